@@ -1,0 +1,1 @@
+"""The rules of the game: pure, deterministic, and free of I/O and clocks."""

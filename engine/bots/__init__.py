@@ -1,0 +1,23 @@
+"""Bots. A strategy turns what one seat can see into a move."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Final, Literal, TypeAlias
+
+from engine.bots import simple
+from engine.facts import Move
+from engine.sight import Sight
+
+Level: TypeAlias = Literal["easy", "normal", "hard"]
+Strategy: TypeAlias = Callable[[Sight, Random], Move]
+
+STRATEGIES: Final[dict[str, Strategy]] = {
+    "random": simple.at_random,
+    "tips": simple.by_tips,
+    "easy": simple.half_at_random,
+    "normal": simple.by_tips,
+    "hard": simple.by_tips,
+}
+
+# The share of last-card calls that each level forgets.
+FORGETS: Final[dict[Level, float]] = {"easy": 0.5, "normal": 0.15, "hard": 0.0}

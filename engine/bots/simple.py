@@ -1,0 +1,56 @@
+"""Strategies that look no further than the hand and the next player."""
+
+from random import Random
+
+from engine.cards import (
+    COLOR,
+    COLORS,
+    DRAW_TWO,
+    FACE,
+    POINTS,
+    REVERSE,
+    SKIP,
+    WILD,
+    WILD_FOUR,
+    Card,
+    Cards,
+    Color,
+)
+from engine.facts import Draw, Move, Play
+from engine.sight import Sight
+
+
+def at_random(sight: Sight, rng: Random) -> Move:
+    if not sight.playable:
+        return Draw(sight.seat)
+    card = rng.choice(sight.playable)
+    return Play(sight.seat, card, None if COLOR[card] else rng.choice(COLORS), call=True)
+
+
+def by_tips(sight: Sight, rng: Random) -> Move:
+    """Attack a short hand; otherwise shed points from the longest colour, and save wilds."""
+    if not sight.playable:
+        return Draw(sight.seat)
+    candidates = _attacks(sight) or sight.playable
+    if colored := [card for card in candidates if COLOR[card]]:
+        card = max(colored, key=lambda card: POINTS[card] + 10 * held(sight.hand, COLOR[card]))
+        return Play(sight.seat, card, call=True)
+    wild = WILD if WILD in candidates else WILD_FOUR
+    return Play(sight.seat, wild, max(COLORS, key=lambda c: held(sight.hand, c)), call=True)
+
+
+def half_at_random(sight: Sight, rng: Random) -> Move:
+    return at_random(sight, rng) if rng.random() < 0.5 else by_tips(sight, rng)
+
+
+def held(hand: Cards, color: Color | None) -> int:
+    return sum(COLOR[card] == color for card in hand)
+
+
+def _attacks(sight: Sight) -> list[Card]:
+    if sight.counts[sight.next_seat] <= 2:
+        skips = (SKIP, REVERSE) if len(sight.seats) == 2 else (SKIP,)
+        for faces in ((DRAW_TWO,), skips, (WILD_FOUR,)):
+            if cards := [card for card in sight.playable if FACE[card] in faces]:
+                return cards
+    return []

@@ -1,0 +1,190 @@
+"""What can happen in a round: the actions that seats take, and their effects.
+
+Facts are stored, so their names and fields are a format that must stay readable. `apply` only
+carries out an outcome. It checks no rule, so a later rule change cannot alter an old log.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from msgspec import Struct
+
+from engine.cards import COLOR, Card, Cards, Color, without
+from engine.rules import Rules
+from engine.seats import drop, put
+
+if TYPE_CHECKING:
+    from engine.round import Round
+
+Why: TypeAlias = Literal["draw", "penalty", "missed_call", "caught"]
+
+
+class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+    def apply(self, round: Round) -> None:
+        """Most actions change nothing themselves: the effects that follow them do."""
+
+
+class Deal(Struct, frozen=True):
+    """How a round began. The pile is drawn from its front; the last discard is on top."""
+
+    rules: Rules
+    seed: str
+    hands: tuple[Cards, ...]
+    pile: Cards
+    discards: Cards
+    lead: int
+
+
+class Play(_Fact, tag="play", frozen=True):
+    seat: int
+    card: Card
+    color: Color | None = None
+    target: int | None = None
+    call: bool = False
+
+    def apply(self, round: Round) -> None:
+        round.hands = put(round.hands, self.seat, without(round.hands[self.seat], self.card))
+        round.discards += (self.card,)
+        round.color = COLOR[self.card] or self.color or round.color
+
+
+class Draw(_Fact, tag="draw", frozen=True):
+    seat: int
+
+
+class Keep(_Fact, tag="keep", frozen=True):
+    seat: int
+
+
+class TimeOut(_Fact, tag="time_out", frozen=True):
+    seat: int
+
+
+class Call(_Fact, tag="call", frozen=True):
+    seat: int
+
+
+class Catch(_Fact, tag="catch", frozen=True):
+    seat: int
+    target: int | None = None
+
+
+class MissCall(_Fact, tag="miss_call", frozen=True):
+    """The time to call has run out."""
+
+    seat: int
+
+
+class ForgetCall(_Fact, tag="forget_call", frozen=True):
+    """A bot is not going to call, and can be caught at once."""
+
+    seat: int
+
+
+class Leave(_Fact, tag="leave", frozen=True):
+    seat: int
+
+    def apply(self, round: Round) -> None:
+        round.pile += round.hands[self.seat]
+        round.hands = put(round.hands, self.seat, ())
+        round.seats = drop(round.seats, self.seat)
+        round.clear_call(self.seat)
+
+
+class Took(_Fact, tag="took", frozen=True):
+    seat: int
+    count: int
+    why: Why
+
+    def apply(self, round: Round) -> None:
+        if self.count:
+            hand = round.hands[self.seat] + round.pile[: self.count]
+            round.hands = put(round.hands, self.seat, hand)
+            round.pile = round.pile[self.count :]
+            round.clear_call(self.seat)
+
+
+class Reshuffled(_Fact, tag="reshuffled", frozen=True):
+    """All discards but the top one went under what was left of the pile, in this order."""
+
+    cards: Cards
+
+    def apply(self, round: Round) -> None:
+        round.pile += self.cards
+        round.discards = round.discards[-1:]
+        round.reshuffles += 1
+
+
+class Skipped(_Fact, tag="skipped", frozen=True):
+    seat: int
+
+
+class Reversed(_Fact, tag="reversed", frozen=True):
+    direction: int
+
+    def apply(self, round: Round) -> None:
+        round.direction = self.direction
+
+
+class Turn(_Fact, tag="turn", frozen=True):
+    """The next decision opens. `drew` means that it is about the card just drawn."""
+
+    seat: int
+    drew: bool = False
+
+    def apply(self, round: Round) -> None:
+        round.turn = self.seat
+        round.drawn = round.hands[self.seat][-1] if self.drew else None
+        round.step += 1
+
+
+class Called(_Fact, tag="called", frozen=True):
+    seat: int
+
+    def apply(self, round: Round) -> None:
+        round.clear_call(self.seat)
+        round.called += (self.seat,)
+
+
+class Owes(_Fact, tag="owes", frozen=True):
+    seat: int
+
+    def apply(self, round: Round) -> None:
+        round.owing += (self.seat,)
+
+
+class Exposed(_Fact, tag="exposed", frozen=True):
+    seat: int
+
+    def apply(self, round: Round) -> None:
+        round.clear_call(self.seat)
+        round.exposed += (self.seat,)
+
+
+class GotAway(_Fact, tag="got_away", frozen=True):
+    seat: int
+
+    def apply(self, round: Round) -> None:
+        round.clear_call(self.seat)
+
+
+class Ended(_Fact, tag="ended", frozen=True):
+    """With no winner, the round ended for lack of players."""
+
+    winner: int | None = None
+    points: int = 0
+
+    def apply(self, round: Round) -> None:
+        round.end = self
+        round.drawn = None
+        round.owing = round.exposed = ()
+        round.step += 1
+
+
+Move: TypeAlias = Play | Draw | Keep | TimeOut
+Action: TypeAlias = Move | Call | Catch | MissCall | ForgetCall | Leave
+Effect: TypeAlias = (
+    Took | Reshuffled | Skipped | Reversed | Turn | Called | Owes | Exposed | GotAway | Ended
+)
+Fact: TypeAlias = Action | Effect

@@ -1,0 +1,149 @@
+"""What a client sends."""
+
+from typing import Annotated, Final, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine.bots import Level
+from engine.cards import Card, Color
+from engine.refusal import Refusal
+from engine.rules import Rules
+
+SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
+
+
+class _Command(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Create(_Command, tag="create", frozen=True):
+    """Open a table. With `bots`, they take the next seats and the cards are dealt at once."""
+
+    name: str
+    token: str | None = None
+    rules: Rules | None = None
+    bots: Annotated[tuple[Level, ...], Meta(max_length=3)] = ()
+
+
+class Join(_Command, tag="join", frozen=True):
+    """Take a seat, or get one back. With `resume`, only get one back."""
+
+    table: str
+    name: str = ""
+    token: str | None = None
+    watch: bool | None = None
+    resume: bool = False
+
+
+class Ping(_Command, tag="ping", frozen=True):
+    pass
+
+
+class SetRules(_Command, tag="set_rules", frozen=True):
+    rules: Rules
+
+
+class AddBot(_Command, tag="add_bot", frozen=True):
+    level: Level = "normal"
+    seat: SeatNumber | None = None
+
+
+class Remove(_Command, tag="remove", frozen=True):
+    seat: SeatNumber
+
+
+class Start(_Command, tag="start", frozen=True):
+    fill: bool | None = None
+
+
+class Play(_Command, tag="play", frozen=True):
+    step: int
+    card: Card
+    color: Color | None = None
+    target: SeatNumber | None = None
+    call: bool | None = None
+
+
+class Draw(_Command, tag="draw", frozen=True):
+    step: int
+
+
+class Keep(_Command, tag="keep", frozen=True):
+    step: int
+
+
+class Call(_Command, tag="call", frozen=True):
+    pass
+
+
+class Catch(_Command, tag="catch", frozen=True):
+    seat: SeatNumber | None = None
+
+
+class Ready(_Command, tag="ready", frozen=True):
+    pass
+
+
+class Back(_Command, tag="back", frozen=True):
+    """Take the seat again from a stand-in."""
+
+
+class StandIn(_Command, tag="stand_in", frozen=True):
+    """Ask for a bot to stand in for an idle player."""
+
+    seat: SeatNumber
+
+
+class Wait(_Command, tag="wait", frozen=True):
+    """Give an absent player more time."""
+
+    seat: SeatNumber
+
+
+class Sit(_Command, tag="sit", frozen=True):
+    """A watcher asks for a seat, or withdraws the request."""
+
+    want: bool = True
+
+
+class Leave(_Command, tag="leave", frozen=True):
+    pass
+
+
+TableCommand: TypeAlias = (
+    SetRules
+    | AddBot
+    | Remove
+    | Start
+    | Play
+    | Draw
+    | Keep
+    | Call
+    | Catch
+    | Ready
+    | Back
+    | StandIn
+    | Wait
+    | Sit
+    | Leave
+)
+Command: TypeAlias = Create | Join | Ping | TableCommand
+
+_decoder: Final = msgspec.json.Decoder(Command)
+
+
+def decode(frame: str | bytes) -> Command:
+    try:
+        command: Command = _decoder.decode(frame)
+    except msgspec.ValidationError as error:
+        code = "bad_rule" if "`$.rules" in str(error) else "bad_message"
+        raise Refusal(code, _shortened(str(error))) from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise Refusal("bad_message", "A message must be one JSON object with a type.") from None
+    return command
+
+
+def _shortened(text: str) -> str:
+    """The decoder's text repeats the client's input, and ends by naming the field."""
+    return text if len(text) <= 160 else f"{text[:100]}…{text[-59:]}"

@@ -1,0 +1,38 @@
+"""What has just happened, for animation, sound and screen readers. The view never needs them."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from engine.sight import Public
+
+Why: TypeAlias = Literal["left", "away", "removed", "replaced"]
+
+
+class _Event(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Dealt(_Event, tag="dealt", frozen=True):
+    lead: int
+
+
+class Reshuffled(_Event, tag="reshuffled", frozen=True):
+    pass
+
+
+class Sat(_Event, tag="sat", frozen=True):
+    seat: int
+
+
+class Left(_Event, tag="left", frozen=True):
+    seat: int
+    name: str
+    why: Why
+
+
+class StoodIn(_Event, tag="stood_in", frozen=True):
+    seat: int
+
+
+Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn

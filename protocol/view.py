@@ -1,0 +1,73 @@
+"""What a viewer knows of a table. A field that has its default is left off the wire."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from engine.bots import Level
+from engine.cards import Card, Cards, Color
+from engine.options import Can
+from engine.rules import Rules
+
+Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
+May: TypeAlias = Literal["start", "ready", "back", "sit"]
+
+
+class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    cards: int
+    score: int
+    bot: Level | None = None
+    called: bool = False
+    catchable: bool = False
+    away: bool = False
+    leaves_at: int | None = None
+    stand_in: bool = False
+    ready: bool = False
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    """A finished round. It carries the names, because the seats may change while it is shown."""
+
+    id: str
+    points: int
+    names: dict[str, str]
+    scores: dict[str, int]
+    hands: dict[str, Cards]
+    values: dict[str, tuple[int, ...]]  # the points of each card in `hands`
+    winner: int | None = None
+    final: bool = False  # it ended the match
+
+
+class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The part that differs from viewer to viewer."""
+
+    you: int | None = None
+    hand: Cards = ()
+    playable: Cards = ()
+    can: tuple[Can, ...] = ()
+    may: tuple[May, ...] = ()
+    drawn: Card | None = None
+    call_by: int | None = None
+    queued: bool = False
+
+
+class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
+    phase: Phase
+    step: int
+    host: int
+    rules: Rules
+    seats: dict[str, SeatView]
+    round: int | None = None
+    top: Card | None = None
+    color: Color | None = None
+    turn: int | None = None
+    direction: int | None = None
+    pile: int | None = None
+    deadline: int | None = None
+    idle_at: int | None = None
+    paused: bool = False
+    watchers: int = 0
+    waiting: tuple[str, ...] = ()
+    unranked: bool = False
+    result: Result | None = None

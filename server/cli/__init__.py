@@ -1,0 +1,34 @@
+"""The `four-colors` command. Each module here is one subcommand."""
+
+import sys
+from argparse import ArgumentParser
+from importlib.metadata import version
+from typing import NoReturn
+
+from engine.refusal import Refusal
+from server.cli import serve, simulate
+from server.settings import BadSetting
+from server.store.base import CannotOpen
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = _Parser(prog="four-colors", description="The colour-matching card game.")
+    parser.add_argument("--version", action="version", version=version("four-colors"))
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (serve, simulate):
+        name = module.__name__.rpartition(".")[2]
+        subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_flags(subcommand)
+        subcommand.set_defaults(run=module.run)
+    flags = parser.parse_args(arguments)
+    try:
+        flags.run(flags)
+    except (BadSetting, CannotOpen, Refusal) as error:
+        sys.exit(f"four-colors: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

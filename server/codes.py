@@ -1,0 +1,39 @@
+"""The secrets that the server makes up: table codes, tokens and seeds."""
+
+import re
+import secrets
+from hashlib import sha256
+from typing import Final
+
+# No two of these look alike, and of the letters that rhyme (B, C, D, E, G, P, T, V) one is left.
+ALPHABET: Final = "AEFHKLNQRUWXY2345679"
+TABLE_CODE_LENGTH: Final = 10  # 43 bits
+
+_TOKEN: Final = re.compile(r"[A-Za-z0-9_-]{32}")
+
+
+def new_code(length: int = TABLE_CODE_LENGTH) -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+
+
+def read_code(typed: str, length: int = TABLE_CODE_LENGTH) -> str | None:
+    """The code as issued, whatever its case, spaces and dashes; None if it cannot be one."""
+    code = "".join(char for char in typed.upper() if char.isalnum())
+    return code if len(code) == length and all(char in ALPHABET for char in code) else None
+
+
+def token_for(offered: str | None) -> str:
+    """The client's token if it has the form of ours, so that a weak one never guards a seat."""
+    return offered if offered and _TOKEN.fullmatch(offered) else secrets.token_urlsafe(24)
+
+
+def hashed(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()[:32]
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)

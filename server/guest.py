@@ -1,0 +1,54 @@
+"""One socket, as a table sees it. Nothing here ever waits for the client."""
+
+import asyncio
+from typing import Final
+
+import msgspec
+from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.frames import CloseCode
+
+from protocol.messages import Message
+from protocol.view import OwnView
+
+CLOSING_SECONDS: Final = 2
+
+encode: Final = msgspec.json.Encoder().encode
+
+
+class Guest:
+    __slots__ = ("_closing", "_max_queued", "link_base", "own", "player", "socket", "token")
+
+    def __init__(self, socket: ServerConnection, max_queued: int, link_base: str | None) -> None:
+        self.socket = socket
+        self.link_base = link_base
+        self.token = ""
+        self.player = ""
+        self.own = OwnView()  # as last sent
+        self._max_queued = max_queued
+        self._closing: asyncio.Task[None] | None = None
+
+    @property
+    def closing(self) -> bool:
+        return self._closing is not None
+
+    def send(self, message: Message) -> None:
+        self.write(encode(message))
+
+    def write(self, frame: bytes) -> None:
+        transport = self.socket.transport
+        if transport.is_closing():
+            return
+        broadcast((self.socket,), frame, text=True)
+        if transport.get_write_buffer_size() > self._max_queued:
+            transport.abort()  # it gets a whole view when it returns
+
+    def close(self, code: CloseCode, reason: str = "") -> None:
+        self._closing = self._closing or asyncio.create_task(self._close(code, reason))
+
+    async def _close(self, code: CloseCode, reason: str) -> None:
+        # A client that has stopped reading would block a polite close for ever.
+        try:
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await self.socket.close(code, reason)
+        except TimeoutError:
+            self.socket.transport.abort()

@@ -1,0 +1,95 @@
+"""One server process: the rooms that it has open, and its housekeeping."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from random import Random
+from typing import Any
+
+from engine.refusal import Refusal
+from engine.rules import Rules
+from protocol import commands as c
+from server import codes
+from server.guest import Guest
+from server.room import Room
+from server.settings import Settings
+from server.store.base import Store, StoreDown
+from server.table import commands, presence
+from server.table.draft import Draft, House
+from server.table.state import Table
+
+logger = logging.getLogger("four_colors")
+
+
+class Node:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings = settings
+        self.store = store
+        self.house = House(settings.timing, Random(), codes.new_seed, settings.max_watchers)
+        self.rooms: dict[str, Room] = {}
+        self.stopping = False
+        self._entries = count()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def create(self, guest: Guest, command: c.Create) -> Room:
+        table = Table(codes.new_id(), command.rules or Rules())
+        with self._visit(codes.new_code()) as room:
+            await room.open(
+                guest, table, lambda d: commands.create(d, guest.player, self.store.node, command)
+            )
+        return room
+
+    async def join(self, guest: Guest, command: c.Join) -> Room:
+        def decision(draft: Draft) -> None:
+            if command.resume and not draft.table.has(guest.player):
+                raise Refusal("no_seat", "You have no seat at that table.")
+            watch = bool(command.watch)
+            presence.join(draft, guest.player, self.store.node, command.name, watch=watch)
+
+        code = codes.read_code(command.table)
+        if not code:
+            raise Refusal("no_table", "That is not a table code. Check it for a slip.")
+        with self._visit(code) as room:
+            await room.admit(guest, decision)
+        return room
+
+    def new_entry_id(self) -> str:
+        return f"{self.store.node}.{next(self._entries)}"
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def release(self, room: Room) -> None:
+        """A table with no socket here needs no memory here."""
+        idle = not (room.audience.guests or room.arriving or room.in_doubt)
+        if idle and self.rooms.get(room.code) is room:
+            room.cancel_timer()
+            del self.rooms[room.code]
+
+    async def sweep(self) -> None:
+        unused = self.house.timing.unused
+        while True:
+            with suppress(StoreDown):
+                await self.store.expire(self.store.now() - unused)
+            await asyncio.sleep(min(60, unused / 4000))
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for room in self.rooms.values():
+            room.cancel_timer()
+
+    @contextmanager
+    def _visit(self, code: str) -> Iterator[Room]:
+        room = self.rooms.get(code) or self.rooms.setdefault(code, Room(code, self))
+        room.arriving += 1
+        try:
+            yield room
+        finally:
+            room.arriving -= 1
+            self.release(room)

@@ -1,0 +1,61 @@
+"""What the server asks of a store. To a store, a log entry is only bytes."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from server.codes import new_id
+
+
+class CannotOpen(Exception):
+    """The store cannot be used. The message is one line for the operator."""
+
+
+class StoreDown(Exception):
+    """The store failed, and nothing was written."""
+
+
+class OutcomeUnknown(StoreDown):
+    """The store failed, and the write may or may not have happened."""
+
+
+class Write(Struct, frozen=True, gc=False):
+    code: str
+    seq: int
+    id: str
+    after: str  # the id that entry `seq - 1` must have
+    at: int
+    entry: bytes
+    checkpoint: bool = False  # earlier entries go
+    last: bool = False  # the whole log goes
+
+
+class Store(ABC):
+    def __init__(self) -> None:
+        self.node = new_id()  # this process, since it started
+
+    def now(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    async def live_nodes(self) -> Collection[str]:
+        return (self.node,)
+
+    @abstractmethod
+    async def append(self, write: Write) -> bool:
+        """Add an entry if the log ends where the writer thinks it does, and say if it did."""
+
+    @abstractmethod
+    async def read(self, code: str, start: int = 0) -> list[bytes]:
+        """The entries still kept, from number `start` on."""
+
+    @abstractmethod
+    async def expire(self, before: int) -> None:
+        """Delete the tables whose last entry is older than `before`."""
+
+    @abstractmethod
+    async def count_tables(self) -> int: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...

@@ -1,0 +1,109 @@
+"""The default store: one file, for one process.
+
+It runs on the event loop. A commit to the write-ahead log waits for no disk, and costs less than
+handing the work to a thread would.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from server.store import sqlite_file
+from server.store.base import CannotOpen, Store, StoreDown, Write
+
+_APPEND: Final = """
+INSERT OR IGNORE INTO log SELECT ?1, ?2, ?3, ?4, ?5
+WHERE EXISTS (SELECT 1 FROM log WHERE code = ?1 AND seq = ?2 - 1 AND id = ?6)
+   OR ?2 = 1 AND NOT EXISTS (SELECT 1 FROM tables WHERE code = ?1)
+"""
+_UNUSED: Final = """
+SELECT code FROM tables WHERE checkpoint_at < ?1
+AND (SELECT at FROM log WHERE log.code = tables.code ORDER BY seq DESC LIMIT 1) < ?1 LIMIT 100
+"""
+
+
+class SqliteStore(Store):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._db = sqlite_file.connect(path)
+        try:
+            self._lock = sqlite_file.claim(path)
+        except CannotOpen:
+            self._db.close()
+            raise
+        self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
+
+    async def append(self, write: Write) -> bool:
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._commit)
+        stored: asyncio.Future[bool] = loop.create_future()
+        self._waiting.append((write, stored))
+        return await stored
+
+    async def read(self, code: str, start: int = 0) -> list[bytes]:
+        query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"
+        return [entry for (entry,) in self._rows(query, code, start)]
+
+    async def expire(self, before: int) -> None:
+        while unused := self._rows(_UNUSED, before):
+            with self._transaction():
+                for (code,) in unused:
+                    self._delete(code)
+            await asyncio.sleep(0)  # tables in play go on between batches
+
+    async def count_tables(self) -> int:
+        return int(self._rows("SELECT count(*) FROM tables")[0][0])
+
+    async def close(self) -> None:
+        self._db.close()
+        self._lock.close()
+
+    def _commit(self) -> None:
+        """Group commit: all the writes of one turn of the loop share a transaction."""
+        batch, self._waiting = self._waiting, []
+        try:
+            with self._transaction():
+                accepted = [self._write(write) for write, _ in batch]
+        except StoreDown as error:
+            for _, stored in batch:
+                if not stored.done():
+                    stored.set_exception(StoreDown(error))
+        else:
+            for (_, stored), outcome in zip(batch, accepted, strict=True):
+                if not stored.done():
+                    stored.set_result(outcome)
+
+    def _write(self, write: Write) -> bool:
+        execute, code = self._db.execute, write.code
+        row = (code, write.seq, write.id, write.at, write.entry, write.after)
+        if not execute(_APPEND, row).rowcount:
+            return False
+        if write.last:
+            self._delete(code)
+        elif write.checkpoint:
+            execute("DELETE FROM log WHERE code = ? AND seq < ?", (code, write.seq))
+            execute("REPLACE INTO tables VALUES (?, ?)", (code, write.at))
+        return True
+
+    def _delete(self, code: str) -> None:
+        self._db.execute("DELETE FROM log WHERE code = ?", (code,))
+        self._db.execute("DELETE FROM tables WHERE code = ?", (code,))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreDown(error) from error
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
+        except sqlite3.Error as error:
+            raise StoreDown(error) from error

@@ -1,0 +1,77 @@
+"""Opening the SQLite file: is it ours, is it whole, and is another server using it?"""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Final
+
+from server.store.base import CannotOpen
+
+FORMAT: Final = 1
+_APPLICATION_ID: Final = int.from_bytes(b"4col")
+
+_SCHEMA: Final = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS log (
+    code TEXT NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
+    entry BLOB NOT NULL, PRIMARY KEY (code, seq)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS tables (
+    code TEXT PRIMARY KEY, checkpoint_at INTEGER NOT NULL
+) WITHOUT ROWID;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+def sqlite_path(where: str) -> Path:
+    return Path(where).expanduser()
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Nothing is written until the file has passed its checks."""
+    try:
+        if path.is_dir():
+            raise CannotOpen(f"the store {path} is a folder: name a file")
+        if path.exists():
+            _inspect(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)  # it holds every hand
+        # The event loop waits while the file is locked, so it must not wait long.
+        db = sqlite3.connect(path, isolation_level=None, timeout=0.25)
+        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise CannotOpen(f"cannot write to the store {path}: {cause}") from None
+    except sqlite3.DatabaseError as error:
+        raise CannotOpen(f"the store {path} is damaged ({error}); it is unchanged") from None
+    return db
+
+
+def claim(path: Path) -> sqlite3.Connection:
+    """Hold a lock beside the store. SQLite's own locks work everywhere, and die with a process."""
+    try:
+        lock = sqlite3.connect(f"{path.resolve()}.lock", isolation_level=None, timeout=0.5)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise CannotOpen(f"the store {path} is in use by another server") from None
+        raise CannotOpen(f"cannot lock the store {path}: {error}") from None
+    return lock
+
+
+def _inspect(path: Path) -> None:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        (owner,) = db.execute("PRAGMA application_id").fetchone()
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if owner != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise CannotOpen(f"{path} is another program's database; it is unchanged")
+        if version > FORMAT:
+            raise CannotOpen(
+                f"the store {path} is from a newer version of Four Colors "
+                f"(format {version}; this one reads {FORMAT}); it is unchanged"
+            )
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])

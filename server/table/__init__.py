@@ -1,0 +1,1 @@
+"""Table life: seats, presence and deadlines. Pure code that is told the time."""

@@ -1,0 +1,146 @@
+"""From a player's command to facts, or a refusal."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from engine import facts as round_facts
+from engine.refusal import Refusal
+from protocol import commands as c
+from server.table import leaving, play, presence, seating
+from server.table.draft import Draft
+from server.table.facts import Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
+
+
+def create(draft: Draft, player: str, node: str, command: c.Create) -> None:
+    draft.table.rules.check()
+    presence.join(draft, player, node, command.name)
+    for level in command.bots:
+        seating.add_bot(draft, level)
+    if command.bots:
+        play.start(draft, fill=False)
+
+
+def obey(draft: Draft, player: str, command: c.TableCommand) -> None:
+    seat = draft.table.seat_of(player)
+    if isinstance(command, c.Sit):
+        seating.queue(draft, player, command.want)
+    elif seat is not None:
+        _SEATED[type(command)](draft, seat, command)
+    elif isinstance(command, c.Leave):
+        draft.add(StoppedWatching(player))
+    else:
+        raise Refusal("not_seated", "Only seated players can do that.")
+
+
+def _play(draft: Draft, seat: int, command: c.Play) -> None:
+    _check_step(draft, command.step)
+    move = round_facts.Play(seat, command.card, command.color, command.target, bool(command.call))
+    play.own_move(draft, move)
+
+
+def _draw(draft: Draft, seat: int, command: c.Draw) -> None:
+    _check_step(draft, command.step)
+    play.own_move(draft, round_facts.Draw(seat))
+
+
+def _keep(draft: Draft, seat: int, command: c.Keep) -> None:
+    _check_step(draft, command.step)
+    play.own_move(draft, round_facts.Keep(seat))
+
+
+def _call(draft: Draft, seat: int, _: c.Call) -> None:
+    play.act(draft, round_facts.Call(seat))
+
+
+def _catch(draft: Draft, seat: int, command: c.Catch) -> None:
+    play.act(draft, round_facts.Catch(seat, command.seat))
+
+
+def _set_rules(draft: Draft, seat: int, command: c.SetRules) -> None:
+    _check_host(draft, seat)
+    _check_between_matches(draft)
+    command.rules.check()
+    draft.add(RulesSet(command.rules))
+
+
+def _add_bot(draft: Draft, seat: int, command: c.AddBot) -> None:
+    _check_host(draft, seat)
+    _check_between_matches(draft)
+    seating.add_bot(draft, command.level, command.seat)
+
+
+def _remove(draft: Draft, seat: int, command: c.Remove) -> None:
+    _check_host(draft, seat)
+    leaving.remove(draft, command.seat)
+
+
+def _start(draft: Draft, seat: int, command: c.Start) -> None:
+    _check_host(draft, seat)
+    _check_between_matches(draft)
+    seating.seat_latecomers(draft)
+    play.start(draft, fill=bool(command.fill))
+
+
+def _ready(draft: Draft, seat: int, _: c.Ready) -> None:
+    if draft.table.phase not in ("round_over", "match_over"):
+        raise Refusal("no_result", "There is no result to move on from.")
+    if not draft.table.who(seat).ready:
+        draft.add(Ready(seat))
+
+
+def _back(draft: Draft, seat: int, _: c.Back) -> None:
+    if draft.table.who(seat).stand_in:
+        draft.add(StandIn(seat, False))
+
+
+def _stand_in(draft: Draft, seat: int, command: c.StandIn) -> None:
+    table, round = draft.table, play.current_round(draft)
+    waited = draft.now - table.since >= draft.house.timing.idle
+    idle = table.deadline is None and round.turn == command.seat and waited
+    if not idle or table.who(command.seat).plays_itself:
+        raise Refusal("not_idle", "That player has not been idle for long enough.")
+    draft.add(StandIn(command.seat, True))
+
+
+def _wait(draft: Draft, seat: int, command: c.Wait) -> None:
+    who = draft.table.seats[command.seat]
+    if not who or not who.away:
+        raise Refusal("not_away", "That player is not away.")
+    draft.add(WaitedFor(command.seat))
+
+
+def _leave(draft: Draft, seat: int, _: c.Leave) -> None:
+    leaving.leave(draft, seat, "left")
+
+
+def _check_step(draft: Draft, step: int) -> None:
+    if step != draft.table.step:
+        raise Refusal("stale", "The game has moved on since that move was chosen.")
+
+
+def _check_host(draft: Draft, seat: int) -> None:
+    if seat != draft.table.host:
+        raise Refusal("not_host", "Only the host can do that.")
+
+
+def _check_between_matches(draft: Draft) -> None:
+    if draft.table.in_match:
+        raise Refusal("locked", "That cannot be done during a match.")
+
+
+_SEATED: Final[dict[type[c.TableCommand], Callable[[Draft, int, Any], None]]] = {
+    c.Play: _play,
+    c.Draw: _draw,
+    c.Keep: _keep,
+    c.Call: _call,
+    c.Catch: _catch,
+    c.SetRules: _set_rules,
+    c.AddBot: _add_bot,
+    c.Remove: _remove,
+    c.Start: _start,
+    c.Ready: _ready,
+    c.Back: _back,
+    c.StandIn: _stand_in,
+    c.Wait: _wait,
+    c.Leave: _leave,
+}

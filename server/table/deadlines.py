@@ -1,0 +1,86 @@
+"""What happens when time passes. Every deadline follows from the table, so one timer serves."""
+
+from collections.abc import Callable
+from operator import itemgetter
+from typing import TypeAlias
+
+from engine import facts as round_facts
+from engine.round import Round
+from engine.seats import next_seat
+from server.table import leaving, play, seating
+from server.table.draft import Draft, Timing
+from server.table.facts import BackToLobby, Closed, Hosting
+from server.table.state import Table
+
+# When, what to do, and the seat that it concerns.
+Due: TypeAlias = tuple[int, Callable[[Draft, int], None], int]
+
+
+def next_due(table: Table, timing: Timing) -> Due:
+    """Of two deadlines at the same moment, the one listed first wins."""
+    dues: list[Due] = []
+    if table.awake:
+        if table.phase == "playing" and table.round:
+            _in_play(dues, table, table.round, timing)
+        elif table.phase != "lobby":
+            dues.append((result_ends(table, timing), _move_on, table.host))
+        _absences(dues, table, timing)
+    dues.append((table.used + timing.unused, _expire, table.host))
+    return min(dues, key=itemgetter(0))
+
+
+def wake(draft: Draft) -> None:
+    """Carry out the nearest deadline, if it has come. Each one is a patch of its own."""
+    at, happen, seat = next_due(draft.table, draft.house.timing)
+    if at <= draft.now:
+        happen(draft, seat)
+
+
+def result_ends(table: Table, timing: Timing) -> int:
+    all_ready = table.awake and all(table.who(seat).ready for seat in table.connected)
+    return table.since if all_ready else table.since + timing.result
+
+
+def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
+    for seat in round.owing:
+        dues.append((table.calls_since[seat] + timing.call, _miss_call, seat))
+    if table.who(round.turn).plays_itself:
+        # People get their chance to catch before a bot's move ends it.
+        chances = [table.calls_since[seat] + timing.call for seat in round.exposed]
+        dues.append((max([table.since + timing.bot_delay, *chances]), play.bot_move, round.turn))
+    elif table.deadline is not None:
+        dues.append((table.deadline, play.time_out, round.turn))
+
+
+def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
+    for seat, who in enumerate(table.seats):
+        if who and not who.nodes and who.player:
+            dues.append((who.waited_since + timing.away, _give_up_on, seat))
+            if seat == table.host:
+                dues.append((who.away_since + timing.host_away, _lend_host, seat))
+
+
+def _miss_call(draft: Draft, seat: int) -> None:
+    play.act(draft, round_facts.MissCall(seat))
+
+
+def _move_on(draft: Draft, _: int) -> None:
+    if draft.table.phase == "round_over":
+        play.deal(draft)
+    else:
+        draft.add(BackToLobby())
+        seating.seat_latecomers(draft)
+
+
+def _give_up_on(draft: Draft, seat: int) -> None:
+    leaving.leave(draft, seat, "away")
+
+
+def _lend_host(draft: Draft, seat: int) -> None:
+    table = draft.table
+    rightful = seat if table.absent_host is None else table.absent_host
+    draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
+
+
+def _expire(draft: Draft, _: int) -> None:
+    draft.add(Closed())

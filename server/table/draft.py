@@ -1,0 +1,47 @@
+"""Scratch paper for one decision at a table."""
+
+from collections.abc import Callable
+from random import Random
+
+from msgspec import Struct
+
+from server.table.facts import Fact, stamped
+from server.table.state import Table
+
+
+class Timing(Struct, frozen=True):
+    """In milliseconds."""
+
+    bot_delay: int = 900
+    call: int = 3_000
+    result: int = 6_000
+    away: int = 300_000
+    unused: int = 24 * 3_600_000
+    after_draw: int = 5_000
+    host_away: int = 60_000
+    idle: int = 60_000
+
+
+class House(Struct, frozen=True):
+    """What a decision needs from outside the table."""
+
+    timing: Timing
+    rng: Random  # for bots
+    new_seed: Callable[[], str]
+    max_watchers: int = 20
+
+
+class Draft:
+    """A copy of the table, and the facts that have changed it so far."""
+
+    __slots__ = ("facts", "house", "now", "table")
+
+    def __init__(self, table: Table, now: int, house: House) -> None:
+        self.now = max(now, table.at)  # time never runs backwards within a log
+        self.table = stamped(table, self.now)
+        self.house = house
+        self.facts: list[Fact] = []
+
+    def add(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        fact.apply(self.table)

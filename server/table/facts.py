@@ -1,0 +1,252 @@
+"""What can happen at a table. Like the engine's facts, these are stored and check no rule."""
+
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+from engine import facts as round_facts
+from engine.round import Round, evolve
+from engine.rules import Rules
+from engine.seats import put
+from protocol.events import Why
+from protocol.view import Result
+from server.table.state import Seat, Table, Watcher
+
+REMEMBERED_PEOPLE: Final = 64
+
+
+class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+    def apply(self, table: Table) -> None:
+        """Some facts are only news, and leave the table as it is."""
+
+
+class Sat(_Fact, tag="sat", frozen=True):
+    seat: int
+    who: Seat
+    score: int = 0
+
+    def apply(self, table: Table) -> None:
+        table.seats = put(table.seats, self.seat, self.who)
+        table.match = table.match.with_score(self.seat, self.score)
+        table.watchers = tuple(w for w in table.watchers if w.player != self.who.player)
+        table.departed = tuple(d for d in table.departed if d[0] != self.who.player)
+
+
+class Left(_Fact, tag="left", frozen=True):
+    seat: int
+    name: str
+    player: str | None
+    why: Why
+
+    def apply(self, table: Table) -> None:
+        if self.player and self.why == "removed":
+            table.banned = (*table.banned, self.player)[-REMEMBERED_PEOPLE:]
+        elif self.player and table.in_match:
+            kept = (self.player, table.match.scores[self.seat])
+            table.departed = (*table.departed, kept)[-REMEMBERED_PEOPLE:]
+        table.seats = put(table.seats, self.seat, None)
+        table.match = table.match.with_score(self.seat, 0)
+        if table.absent_host == self.seat:
+            table.absent_host = None
+
+
+class Presence(_Fact, tag="presence", frozen=True):
+    seat: int
+    nodes: tuple[str, ...]
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, nodes=self.nodes, away_since=table.at, waited_since=table.at)
+        if self.nodes:
+            table.used = table.at
+
+
+class WaitedFor(_Fact, tag="waited_for", frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, waited_since=table.at)
+
+
+class Watching(_Fact, tag="watching", frozen=True):
+    """A watcher came or changed. One with no nodes has gone."""
+
+    watcher: Watcher
+
+    def apply(self, table: Table) -> None:
+        by_player = {w.player: w for w in (*table.watchers, self.watcher)}
+        table.watchers = tuple(w for w in by_player.values() if w.nodes)
+
+
+class StoppedWatching(_Fact, tag="stopped_watching", frozen=True):
+    player: str
+
+    def apply(self, table: Table) -> None:
+        table.watchers = tuple(w for w in table.watchers if w.player != self.player)
+
+
+class Hosting(_Fact, tag="hosting", frozen=True):
+    seat: int
+    absent_host: int | None = None
+
+    def apply(self, table: Table) -> None:
+        table.host, table.absent_host = self.seat, self.absent_host
+
+
+class RulesSet(_Fact, tag="rules_set", frozen=True):
+    rules: Rules
+
+    def apply(self, table: Table) -> None:
+        table.rules = self.rules
+
+
+class MatchBegan(_Fact, tag="match_began", frozen=True):
+    def apply(self, table: Table) -> None:
+        table.match = table.match.rematch()
+        table.departed = ()
+        table.unranked = False
+
+
+class Unranked(_Fact, tag="unranked", frozen=True):
+    def apply(self, table: Table) -> None:
+        table.unranked = True
+
+
+class Dealt(_Fact, tag="dealt", frozen=True):
+    deal: round_facts.Deal
+
+    def apply(self, table: Table) -> None:
+        table.phase, table.result = "playing", None
+        table.match = table.match.dealt(self.deal.lead)
+        table.deals += 1
+        table.step += 1
+        table.round = Round.dealt(self.deal)
+        table.round.step = table.step
+        for seat in table.people:
+            table.amend(seat, ready=False)
+
+
+class Acted(_Fact, tag="acted", frozen=True):
+    """One action in the round, with its effects."""
+
+    facts: tuple[round_facts.Fact, ...]
+
+    def apply(self, table: Table) -> None:
+        assert table.round
+        self.arrive(table, evolve(table.round, self.facts))
+
+    @staticmethod
+    def arrive(table: Table, round: Round) -> None:
+        table.round, table.step = round, round.step
+
+
+class Clock(_Fact, tag="clock", frozen=True):
+    """A decision opened, and must be made by `deadline`."""
+
+    deadline: int | None = None
+
+    def apply(self, table: Table) -> None:
+        table.since, table.deadline = table.at, self.deadline
+
+
+class CallClock(_Fact, tag="call_clock", frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> None:
+        table.calls_since = put(table.calls_since, self.seat, table.at)
+
+
+class ClocksRestarted(_Fact, tag="clocks_restarted", frozen=True):
+    deadline: int | None = None
+
+    def apply(self, table: Table) -> None:
+        table.since, table.deadline = table.at, self.deadline
+        table.calls_since = (table.at,) * len(table.seats)
+        for seat in table.people:
+            table.amend(seat, away_since=table.at, waited_since=table.at)
+
+
+class TimeOuts(_Fact, tag="time_outs", frozen=True):
+    seat: int
+    count: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, time_outs=self.count)
+
+
+class StandIn(_Fact, tag="stand_in", frozen=True):
+    seat: int
+    on: bool
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, stand_in=self.on)
+
+
+class Scored(_Fact, tag="scored", frozen=True):
+    result: Result
+
+    def apply(self, table: Table) -> None:
+        result = self.result
+        table.phase = "match_over" if result.final else "round_over"
+        table.result, table.since, table.deadline = result, table.at, None
+        if result.winner is not None:
+            table.match = table.match.scored(result.winner, result.points)
+
+
+class Ready(_Fact, tag="ready", frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, ready=True)
+
+
+class BackToLobby(_Fact, tag="back_to_lobby", frozen=True):
+    def apply(self, table: Table) -> None:
+        table.phase, table.round = "lobby", None
+        for seat in table.people:
+            table.amend(seat, ready=False)
+
+
+class Closed(_Fact, tag="closed", frozen=True):
+    def apply(self, table: Table) -> None:
+        table.closed = True
+
+
+Fact: TypeAlias = (
+    Sat
+    | Left
+    | Presence
+    | WaitedFor
+    | Watching
+    | StoppedWatching
+    | Hosting
+    | RulesSet
+    | MatchBegan
+    | Unranked
+    | Dealt
+    | Acted
+    | Clock
+    | CallClock
+    | ClocksRestarted
+    | TimeOuts
+    | StandIn
+    | Scored
+    | Ready
+    | BackToLobby
+    | Closed
+)
+
+
+def stamped(table: Table, at: int) -> Table:
+    """A copy of the table, ready for the facts of the moment `at`."""
+    table = table.copy()
+    table.at = at
+    if table.awake:
+        table.used = at
+    return table
+
+
+def evolve_table(table: Table, at: int, facts: tuple[Fact, ...]) -> Table:
+    table = stamped(table, at)
+    for fact in facts:
+        fact.apply(table)
+    return table

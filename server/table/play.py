@@ -1,0 +1,107 @@
+"""A match in play: deals, moves, time-outs and bots' turns, with the clocks that go with them."""
+
+from typing import Final
+
+from msgspec import structs
+
+from engine import calls
+from engine import facts as round_facts
+from engine.bots import FORGETS, STRATEGIES
+from engine.decide import decide
+from engine.refusal import Refusal
+from engine.round import Round, deal_cards
+from engine.sight import sight
+from server.table import results, seating
+from server.table.draft import Draft
+from server.table.facts import Acted, CallClock, Clock, Dealt, MatchBegan, StandIn, TimeOuts
+
+TIME_OUTS_FOR_A_STAND_IN: Final = 2
+
+
+def start(draft: Draft, *, fill: bool) -> None:
+    table = draft.table
+    while fill and table.free:
+        seating.add_bot(draft, "normal")
+    if len(table.occupied) < 2:
+        raise Refusal("too_few", "A match needs at least two players: add a bot or invite someone.")
+    draft.add(MatchBegan())
+    deal(draft)
+
+
+def deal(draft: Draft) -> None:
+    table = draft.table
+    seating.seat_latecomers(draft)
+    seats = tuple(table.occupied)
+    lead = table.match.next_lead(seats)
+    draft.add(Dealt(deal_cards(table.rules, seats, lead, draft.house.new_seed())))
+    draft.add(Clock(turn_deadline(draft)))
+
+
+def current_round(draft: Draft) -> Round:
+    table = draft.table
+    if table.phase != "playing" or not table.round:
+        raise Refusal("not_playing", "No round is being played.")
+    return table.round
+
+
+def act(draft: Draft, action: round_facts.Action) -> None:
+    table, before = draft.table, current_round(draft)
+    round, facts = decide(before, action)
+    draft.facts.append(Acted(facts))
+    Acted.arrive(table, round)  # the same as applying the facts, which the engine has just done
+    if round.end:
+        results.score(draft)
+        return
+    if round.step != before.step:
+        draft.add(Clock(_next_deadline(draft, round)))
+    for seat in round.owing:
+        if seat not in before.owing:
+            draft.add(CallClock(seat))
+
+
+def own_move(draft: Draft, move: round_facts.Move) -> None:
+    """A person's move, which also shows that they are back."""
+    who = draft.table.who(move.seat)
+    if who.time_outs:
+        draft.add(TimeOuts(move.seat, 0))
+    if who.stand_in:
+        draft.add(StandIn(move.seat, False))
+    act(draft, move)
+
+
+def time_out(draft: Draft, seat: int) -> None:
+    count = draft.table.who(seat).time_outs + 1
+    act(draft, round_facts.TimeOut(seat))
+    draft.add(TimeOuts(seat, count))
+    if count >= TIME_OUTS_FOR_A_STAND_IN:
+        draft.add(StandIn(seat, True))
+
+
+def bot_move(draft: Draft, seat: int) -> None:
+    rng, level = draft.house.rng, draft.table.who(seat).bot
+    seen = sight(current_round(draft), seat)
+    move = STRATEGIES[level or "normal"](seen, rng)
+    forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
+    if forgets and isinstance(move, round_facts.Play):
+        move = structs.replace(move, call=False)
+    act(draft, move)
+    if forgets and draft.table.round and seat in draft.table.round.owing:
+        act(draft, round_facts.ForgetCall(seat))
+
+
+def make_owed_call(draft: Draft, seat: int) -> None:
+    """A bot that takes over a hand does not inherit its debt."""
+    if draft.table.round and calls.owes(draft.table.round, seat):
+        act(draft, round_facts.Call(seat))
+
+
+def turn_deadline(draft: Draft) -> int | None:
+    seconds = draft.table.rules.turn_seconds
+    return draft.now + seconds * 1000 if seconds else None
+
+
+def _next_deadline(draft: Draft, round: Round) -> int | None:
+    running = draft.table.deadline
+    if round.drawn and running:
+        return max(running, draft.now + draft.house.timing.after_draw)
+    return turn_deadline(draft)

@@ -1,0 +1,57 @@
+"""Who sits where: people, bots, and watchers who are waiting for a seat."""
+
+from msgspec import structs
+
+from engine.bots import Level
+from engine.refusal import Refusal
+from server.table.draft import Draft
+from server.table.facts import Left, Sat, Watching
+from server.table.names import BOT_NAMES, told_apart
+from server.table.state import Seat, Table
+
+
+def names_at(table: Table) -> list[str]:
+    return [who.name for who in table.occupied.values()] + [w.name for w in table.watchers]
+
+
+def add_bot(draft: Draft, level: Level, seat: int | None = None, score: int = 0) -> None:
+    table = draft.table
+    if seat is None:
+        if not table.free:
+            raise Refusal("table_full", "All four seats are taken.")
+        seat = table.free[0]
+    elif table.seats[seat]:
+        raise Refusal("seat_taken", "That seat is taken.")
+    name = told_apart(BOT_NAMES[seat - 1], names_at(table))
+    draft.add(Sat(seat, Seat(name, bot=level), score))
+
+
+def seat_for_person(table: Table) -> int | None:
+    """A free seat, or failing that the last bot's."""
+    bots = [seat for seat, who in table.occupied.items() if who.bot]
+    return next(iter(table.free + bots[::-1]), None)
+
+
+def seat_person(draft: Draft, seat: int, who: Seat) -> None:
+    table = draft.table
+    if bot := table.seats[seat]:
+        draft.add(Left(seat, bot.name, None, "replaced"))
+    score = dict(table.departed).get(who.player or "", 0) if table.in_match else 0
+    draft.add(Sat(seat, who, score))
+
+
+def seat_latecomers(draft: Draft) -> None:
+    """In the order that they came. Only called between rounds."""
+    for watcher in draft.table.watchers:
+        if watcher.queued and (seat := seat_for_person(draft.table)) is not None:
+            seat_person(draft, seat, Seat(watcher.name, watcher.player, nodes=watcher.nodes))
+
+
+def queue(draft: Draft, player: str, want: bool) -> None:
+    watcher = draft.table.watcher(player)
+    if not watcher:
+        raise Refusal("already_seated", "You already have a seat.")
+    if watcher.queued != want:
+        draft.add(Watching(structs.replace(watcher, queued=want)))
+    if not draft.table.in_match:
+        seat_latecomers(draft)

@@ -1,0 +1,119 @@
+"""All there is to know about a table. Checkpoints store it, so its fields are a stored format."""
+
+from typing import Self
+
+from msgspec import Struct, structs
+
+from engine.bots import Level
+from engine.match import Match
+from engine.round import Round
+from engine.rules import Rules
+from engine.seats import put
+from protocol.view import Phase, Result
+
+
+class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    player: str | None = None  # the hash of a person's token
+    bot: Level | None = None
+    nodes: tuple[str, ...] = ()  # the server processes on which the person has a socket
+    away_since: int = 0
+    waited_since: int = 0
+    time_outs: int = 0  # in a row
+    stand_in: bool = False
+    ready: bool = False
+
+    @property
+    def away(self) -> bool:
+        return self.player is not None and not self.nodes
+
+    @property
+    def plays_itself(self) -> bool:
+        return self.bot is not None or self.stand_in
+
+
+class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    player: str
+    nodes: tuple[str, ...]
+    queued: bool = False  # wants a seat
+
+
+class Table(Struct, omit_defaults=True, gc=False):
+    """Every field holds a value that is never changed, so a shallow copy is a safe one to change.
+
+    Times are epoch milliseconds.
+    """
+
+    id: str  # unlike the code, it lets nobody in
+    rules: Rules
+    at: int = 0  # the time of the latest facts
+    used: int = 0  # when a seated person was last here
+    phase: Phase = "lobby"
+    seats: tuple[Seat | None, ...] = (None, None, None, None)
+    watchers: tuple[Watcher, ...] = ()
+    host: int = 0
+    absent_host: int | None = None  # gets the role back on returning
+    banned: tuple[str, ...] = ()
+    match: Match = Match()
+    departed: tuple[tuple[str, int], ...] = ()  # the scores of people who left this match
+    unranked: bool = False
+    deals: int = 0
+    round: Round | None = None
+    result: Result | None = None
+    step: int = 0
+    since: int = 0  # when the open decision, or the result, began
+    deadline: int | None = None  # of the turn
+    calls_since: tuple[int, ...] = (0, 0, 0, 0)  # when each seat dropped to one card
+    closed: bool = False
+
+    def copy(self) -> Self:
+        return self.__copy__()  # type: ignore[attr-defined,no-any-return]
+
+    @property
+    def awake(self) -> bool:
+        """With no seated person connected, the table is paused."""
+        for who in self.seats:  # noqa: SIM110 - a generator would triple the cost, on every move
+            if who and who.nodes:
+                return True
+        return False
+
+    @property
+    def in_match(self) -> bool:
+        return self.phase in ("playing", "round_over")
+
+    @property
+    def occupied(self) -> dict[int, Seat]:
+        return {seat: who for seat, who in enumerate(self.seats) if who}
+
+    @property
+    def people(self) -> dict[int, Seat]:
+        return {seat: who for seat, who in enumerate(self.seats) if who and who.player}
+
+    @property
+    def connected(self) -> list[int]:
+        return [seat for seat, who in enumerate(self.seats) if who and who.nodes]
+
+    @property
+    def free(self) -> list[int]:
+        return [seat for seat, who in enumerate(self.seats) if not who]
+
+    def who(self, seat: int) -> Seat:
+        who = self.seats[seat]
+        assert who, f"seat {seat} is empty"
+        return who
+
+    def seat_of(self, player: str) -> int | None:
+        for seat, who in enumerate(self.seats):
+            if who and who.player == player:
+                return seat
+        return None
+
+    def watcher(self, player: str) -> Watcher | None:
+        return next((watcher for watcher in self.watchers if watcher.player == player), None)
+
+    def has(self, player: str) -> bool:
+        return self.seat_of(player) is not None or self.watcher(player) is not None
+
+    def amend(self, seat: int, **changes: object) -> None:
+        self.seats = put(self.seats, seat, structs.replace(self.who(seat), **changes))

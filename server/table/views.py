@@ -1,0 +1,105 @@
+"""What each viewer is told. Views are built up from what may be seen, never cut down."""
+
+from typing import Final
+
+from msgspec import structs
+
+from engine import options
+from engine.cards import in_order
+from protocol.view import May, OwnView, SeatView, View
+from server.table.draft import Timing
+from server.table.state import Seat, Table
+
+_KEYS: Final = ("0", "1", "2", "3")
+
+
+def public_view(table: Table, timing: Timing) -> View:
+    """The part that is the same for everyone."""
+    round, awake = table.round, table.awake
+    turn = round.turn if round and table.phase == "playing" else None
+    return View(
+        phase=table.phase,
+        step=table.step,
+        host=table.host,
+        rules=table.rules,
+        seats={
+            _KEYS[seat]: _seat_view(table, seat, who, timing, awake)
+            for seat, who in enumerate(table.seats)
+            if who
+        },
+        round=table.match.rounds if round else None,
+        top=round.discards[-1] if round else None,
+        color=round.color if round else None,
+        turn=turn,
+        direction=round.direction if round else None,
+        pile=len(round.pile) if round else None,
+        deadline=_deadline(table, timing) if awake else None,
+        idle_at=_idle_at(table, turn, timing) if awake else None,
+        paused=not awake,
+        watchers=len(table.watchers),
+        waiting=tuple(w.name for w in table.watchers if w.queued) if table.watchers else (),
+        unranked=table.unranked,
+        result=table.result,
+    )
+
+
+def own_view(table: Table, player: str, timing: Timing) -> OwnView:
+    seat, round = table.seat_of(player), table.round
+    if seat is None:
+        watcher = table.watcher(player)
+        return OwnView(may=("sit",), queued=bool(watcher and watcher.queued))
+    if not round:
+        return OwnView(you=seat, may=_may(table, seat))
+    return OwnView(
+        you=seat,
+        hand=in_order(round.hands[seat]),
+        playable=in_order(playable) if (playable := options.playable(round, seat)) else (),
+        can=options.can(round, seat),
+        may=_may(table, seat),
+        drawn=round.drawn if seat == round.turn else None,
+        call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
+    )
+
+
+def whole_view(public: View, own: OwnView) -> View:
+    return structs.replace(public, **structs.asdict(own))
+
+
+def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) -> SeatView:
+    round, away = table.round, who.away
+    return SeatView(
+        name=who.name,
+        cards=len(round.hands[seat]) if round else 0,
+        score=table.match.scores[seat],
+        bot=who.bot,
+        called=round is not None and seat in round.called and not round.end,
+        catchable=round is not None and seat in round.exposed,
+        away=away,
+        leaves_at=who.waited_since + timing.away if away and awake else None,
+        stand_in=who.stand_in,
+        ready=who.ready,
+    )
+
+
+def _deadline(table: Table, timing: Timing) -> int | None:
+    if table.phase in ("round_over", "match_over"):
+        return table.since + timing.result
+    return table.deadline
+
+
+def _idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
+    if turn is None or table.deadline is not None or table.who(turn).plays_itself:
+        return None
+    return table.since + timing.idle
+
+
+def _may(table: Table, seat: int) -> tuple[May, ...]:
+    who = table.who(seat)
+    may: tuple[May, ...] = ("back",) if who.stand_in else ()
+    if table.phase == "playing":
+        return may
+    if seat == table.host and not table.in_match:
+        may += ("start",)
+    if table.phase != "lobby" and not who.ready:
+        may += ("ready",)
+    return may
