@@ -1,0 +1,63 @@
+import pytest
+from playwright.async_api import Error, async_playwright, expect
+
+from tests.support.pages import PHONE, Visitor
+from tests.support.programs import missing
+from tests.support.saved import CODE, save, token
+from tools.prepare_tests import find_chromium
+
+FLAGS = [
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-gpu",
+]
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    expect.set_options(timeout=20_000)
+    async with async_playwright() as playwright:
+        try:
+            browser = await playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        except Error:
+            missing("Chromium", "install it, or run `playwright install chromium`")
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def visit(browser):
+    """Open a page as a new device. A script error or an outside request fails the test."""
+    visitors = []
+
+    async def open(url, device=PHONE, name=None, script=None, **options):
+        context = await browser.new_context(**device | options)
+        if name:
+            await context.add_init_script(
+                f"localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"
+            )
+        if script:
+            await context.add_init_script(script)
+        visitors.append(Visitor(await context.new_page(), url, device.get("has_touch", False)))
+        await visitors[-1].page.goto(url)
+        return visitors[-1]
+
+    yield open
+    for visitor in visitors:
+        await visitor.page.context.close()
+    assert [problem for visitor in visitors for problem in visitor.problems] == []
+
+
+@pytest.fixture
+def sit(serve, visit):
+    """Serve a prepared table and open it as Ana. `ana.lobby` reaches the same server."""
+
+    async def open(evening, device=PHONE, settings=None, host="127.0.0.1", **options):
+        lobby = await serve(**{"bot_delay": 0.02, "result_seconds": 600} | (settings or {}))
+        await save(evening, lobby.service.node.store)
+        ana = await visit(f"http://{host}:{lobby.port}/?table={CODE}", device, "Ana", **options)
+        await ana.page.wait_for_selector(".table, .lobby")
+        ana.lobby = lobby
+        return ana
+
+    return open

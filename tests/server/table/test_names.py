@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from server.table.names import clean_name, tidy, told_apart
+from tests.support.positions import refused
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Zoë", "李小龙", "ليلى", "علی\u200cرضا", "क्षत्रिय", "👩🏽‍🚀 Jo", "🇧🇷", "❤️", "<b>&", "Ann Lee"],
+)
+def test_a_name_takes_any_script_and_emoji(name):
+    assert clean_name(name) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("  Ann \n\t Lee ", "Ann Lee"),
+        ("A\x00n\x1bn\u202e\u200b", "Ann"),
+        ("x" * 100, "x" * 20),
+        ("👨‍👩‍👧" * 21, "👨‍👩‍👧" * 20),
+        ("x" + "\u0489" * 500, "x" + "\u0489" * 8),
+    ],
+)
+def test_a_name_is_trimmed_limited_and_freed_of_control_characters(typed, shown):
+    assert clean_name(typed) == shown
+
+
+@pytest.mark.parametrize("name", ["", "  ", "\u200b\u200d", "\u3164", "\u0301", "\x00"])
+def test_a_name_that_shows_nothing_is_refused(name):
+    with refused("bad_name"):
+        clean_name(name)
+
+
+def test_equal_names_are_told_apart():
+    assert told_apart("Ana", ["Ben"]) == "Ana"
+    assert told_apart("ana", ["ＡNA", "A\u200dna 2"]) == "ana 3"
+
+
+@given(st.text(st.characters()))
+def test_any_text_becomes_one_short_line_that_can_be_stored(text):
+    line = tidy(text, 20)
+    assert line == line.strip()
+    assert len(line.splitlines()) <= 1
+    assert len(line.encode()) <= 20 * 9 * 4

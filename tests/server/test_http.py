@@ -1,0 +1,67 @@
+import asyncio
+import gzip
+
+import ifaddr
+import pytest
+
+from server import addresses
+from tests.support.sockets import fetch
+
+
+@pytest.mark.parametrize("path", ["/", "/?table=ABC", "/main.js", "/healthz", "/readyz"])
+async def test_head_gives_the_headers_of_get_and_no_body(serve, path):
+    port = (await serve()).port
+    status, headers, body = await fetch(port, path)
+    assert (status, int(headers["content-length"])) == (200, len(body))
+    assert await fetch(port, path, "HEAD") == (200, headers, b"")
+
+
+@pytest.mark.parametrize("path", ["/../pyproject.toml", "/__init__.py", "/style", "//etc/passwd"])
+async def test_only_the_pages_own_files_are_served(serve, path):
+    assert (await fetch((await serve()).port, path))[0] == 404
+
+
+async def test_files_are_zipped_and_revalidated(serve):
+    port = (await serve()).port
+    _, headers, plain = await fetch(port, "/main.js")
+    zipped = (await fetch(port, "/main.js", headers=["Accept-Encoding: gzip"] * 2))[2]
+    assert gzip.decompress(zipped) == plain
+    assert (await fetch(port, "/main.js", headers=[f"If-None-Match: {headers['etag']}"]))[0] == 304
+
+
+async def test_a_port_probe_is_harmless(serve):
+    port = (await serve()).port
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(b"\x16\x03\x01 hello\r\n\r\n")
+    await reader.read()
+    writer.close()
+    assert (await fetch(port, "/healthz"))[0] == 200
+
+
+def adapter(name, *ips):
+    return ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name) for ip in ips])
+
+
+ADAPTERS = [
+    adapter("lo", "127.0.0.1", ("::1", 0, 0)),
+    adapter("docker0", "172.17.0.1"),
+    adapter("eth1", "169.254.3.4"),
+    adapter("wlan0", "10.0.0.7"),
+]
+
+
+def test_friends_get_the_address_of_a_real_interface(monkeypatch):
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: ADAPTERS)
+    assert addresses.lan_url("", 8000) == "http://10.0.0.7:8000/"
+    assert addresses.lan_url("127.0.0.1", 8000) is None
+
+
+async def test_a_host_on_localhost_gets_a_link_that_friends_can_use(serve, monkeypatch):
+    monkeypatch.setattr(addresses, "lan_url", lambda *_: "http://10.0.0.7:8000/")
+    ana = await (await serve()).create()
+    assert ana.heard[0]["link"] == f"http://10.0.0.7:8000/?table={ana.table}"
+
+
+async def test_the_public_url_overrides_the_link(serve):
+    ana = await (await serve(public_url="https://example.org/cards/")).create()
+    assert ana.heard[0]["link"] == f"https://example.org/cards/?table={ana.table}"

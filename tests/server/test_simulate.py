@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from tests.support.process import four_colors
+
+
+def simulate(bots, rounds, *flags):
+    return json.loads(
+        four_colors("simulate", "--bots", bots, "--rounds", rounds, "--json", *flags).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("players", "plays", "draws", "points", "lead"),
+    [(2, 37.6, 16.9, 41.5, 0.513), (3, 39.2, 14.3, 71.9, 0.351), (4, 43.4, 14.0, 109.3, 0.270)],
+)
+def test_random_bots_match_the_figures_of_an_independent_simulator(
+    players, plays, draws, points, lead
+):
+    """Each margin is about three standard errors of 5,000 rounds."""
+    figures = simulate(",".join(["random"] * players), 5000)
+    assert sum(figures["round_wins"]) == figures["rounds"] == 5000
+    assert figures["mean_plays"] == pytest.approx(plays, abs=1.2)
+    assert figures["mean_draws"] == pytest.approx(draws, abs=0.8)
+    assert figures["mean_points"] == pytest.approx(points, abs=2.4)
+    assert figures["lead_wins"] / 5000 == pytest.approx(lead, abs=0.021)
+
+
+def test_wins_are_listed_in_the_order_of_the_bots():
+    assert simulate("random,tips", 3000)["round_wins"][1] / 3000 == pytest.approx(0.626, abs=0.027)
+
+
+def test_a_seed_repeats_its_result():
+    first, again, other = (simulate("easy,tips", 50, "--seed", seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(("bots", "cause"), [("tips,clever", "clever"), ("tips", "2 to 4")])
+def test_a_wrong_list_of_bots_is_named(bots, cause):
+    assert cause in four_colors("simulate", "--bots", bots).stderr

@@ -1,0 +1,81 @@
+"""A person at the page."""
+
+import asyncio
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+from playwright.async_api import expect
+
+from tests.support.saved import CODE, token
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+
+PLAYABLE = '.hand [aria-disabled="false"]'
+CORNER = {"x": 14, "y": 24}  # the part of a card that its neighbours leave showing
+POSITION = """() => [...document.querySelectorAll('.hand button, .top, .pile, .count')]
+    .map((el) => el.getAttribute('aria-label'))"""
+
+
+class Visitor:
+    def __init__(self, page, url, touch):
+        self.page, self.touch, self.problems = page, touch, []
+        home = urlsplit(url).netloc
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("request", lambda r: home in r.url or self.problems.append(r.url))
+        page.on("console", lambda m: "Security Policy" in m.text and self.problems.append(m.text))
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    async def press(self, target, **options):
+        target = self.button(target) if isinstance(target, str) else target
+        await (target.tap if self.touch else target.click)(**options)
+
+    async def play(self, card):
+        await self.press(self(f'.hand [data-card="{card}"]').last, position=CORNER)
+
+    async def sees(self, text, within="body"):
+        await expect(self(within)).to_contain_text(text)
+
+    async def give_name(self, name):
+        await self.page.get_by_label("Your name").fill(name)
+        await self.page.keyboard.press("Enter")
+
+    async def host(self, name):
+        """Open a table from the home screen, and return its link."""
+        await self.press("Play with friends")
+        await self.give_name(name)
+        return await self.page.get_by_label("Link to this table").input_value()
+
+    async def friend(self, name):
+        """A socket in another seat of the prepared table."""
+        return await self.lobby.join(CODE, name, token=token(name))
+
+    async def position(self):
+        return await self.page.evaluate(POSITION)
+
+    async def take_turn(self):
+        """Do the next thing that is open to this player, if anything is."""
+        with suppress(PlaywrightTimeout):  # the table may move on between a look and a tap
+            quickly = {"timeout": 500}
+            if await self(".picker").is_visible():
+                await self.press(self(".choice").first, **quickly)
+            elif await self('.call[aria-disabled="false"]').count():
+                await self.press(self(".call"), **quickly)
+            elif await self(PLAYABLE).count():
+                await self.press(self(PLAYABLE).last, position=CORNER, **quickly)
+            elif await self('.draw[aria-disabled="false"]').count():
+                await self.press(self(".draw"), **quickly)
+            elif await self.button("Next round").count():
+                await self.press("Next round", **quickly)
+
+    async def play_until(self, selector):
+        async with asyncio.timeout(240):
+            while not await self(selector).is_visible():
+                await self.take_turn()

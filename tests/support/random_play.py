@@ -1,0 +1,154 @@
+"""People who do anything at all, and what must hold whatever they do."""
+
+from collections import Counter
+from contextlib import suppress
+from copy import copy, deepcopy
+from random import Random
+
+from msgspec import structs
+
+from engine.cards import DECK
+from engine.refusal import Refusal
+from engine.seats import put
+from protocol import commands as c
+from protocol.diff import diff, merge
+from server.table import log
+from tests.support.positions import all_cards
+from tests.support.tables import as_json, view_of
+
+PEOPLE = ["Ana", "Ben", "Cy", "Di", "Eve"]
+
+
+def open_moves(view, rng):
+    step, others = view["step"], [int(s) for s in view["seats"] if int(s) != view.get("you")]
+    moves = [
+        c.Play(step, card, rng.choice("rygb"), rng.choice(others), rng.random() < 0.6)
+        for card in view.get("playable", [])
+    ]
+    kinds = {"draw": c.Draw, "keep": c.Keep}
+    return moves + [kinds[name](step) for name in view.get("can", []) if name in kinds]
+
+
+def any_command(evening, rng):
+    seat, step = rng.randrange(4), evening.table.step
+    card = c.Play(step, rng.choice(DECK), rng.choice("rygb"), seat)
+    return rng.choice(
+        [c.Call(), c.Catch(), c.Catch(seat), c.Ready(), c.Back(), c.Sit(), c.Wait(seat), card]
+        + [c.StandIn(seat), c.AddBot("easy"), c.Start(), c.Draw(step), c.Keep(step)]
+        + ([c.Leave(), c.Remove(seat)] if rng.random() < 0.3 else [])
+    )
+
+
+def something_happens(evening, rng, hoarding):
+    """One decision. Returns the person's command, if it was one and was accepted."""
+    table, luck, name = evening.table, rng.random(), rng.choice(PEOPLE)
+    movers = [
+        (who.player, open_moves(evening.view(who.player), rng))
+        for who in table.people.values()
+        if who.nodes
+    ]
+    movers = [(player, moves) for player, moves in movers if moves]
+    if luck < 0.7 and movers:
+        name, moves = rng.choice(movers)
+        command = moves[-1] if rng.random() < hoarding else rng.choice(moves[:-1] or moves)
+        evening.send(name, command)  # an offered move is never refused
+        return name, command
+    with suppress(Refusal):
+        if luck < 0.82 and table.awake and evening.due - evening.now < 3_600_000:
+            evening.wake()
+        elif luck < 0.85:
+            evening.drop(name)
+        elif luck < 0.9 or not table.awake:
+            evening.join(name, watch=rng.random() < 0.3)
+        elif table.has(name):
+            command = any_command(evening, rng)
+            evening.send(name, command)
+            return name, command
+    return None
+
+
+def rearranged(round, seat, rng, *, keep=(), keep_pile=False):
+    """The same round to the eyes of `seat`, with the cards hidden from it dealt anew."""
+    twin = round.copy()
+    places = [list(hand) for hand in round.hands] + [list(round.pile)]
+    hidden = [
+        (place, index)
+        for place, cards in enumerate(places)
+        for index, card in enumerate(cards)
+        if place != seat and card not in keep and not (keep_pile and place == 4)
+    ]
+    cards = [places[place][index] for place, index in hidden]
+    rng.shuffle(cards)
+    for (place, index), card in zip(hidden, cards, strict=True):
+        places[place][index] = card
+    twin.hands, twin.pile = tuple(map(tuple, places[:4])), tuple(places[4])
+    if round.drawn and round.turn != seat:
+        twin.drawn = twin.hands[round.turn][-1]
+    if not keep_pile:
+        hands = put(twin.hands, seat, round.deal.hands[seat]) if seat is not None else twin.hands
+        twin.deal = structs.replace(round.deal, seed="0" * 64, hands=hands, pile=twin.pile)
+    return twin
+
+
+def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
+    """Replay the command in a world that differs only in what `viewer` cannot see."""
+    after, seat = evening.table, before.seat_of(viewer)
+    if before.phase != "playing" or after.phase != "playing":
+        return
+    twin = after.copy()
+    twin.round = rearranged(after.round, seat, rng)
+    assert view_of(twin, viewer, evening.timing) == view_of(after, viewer, evening.timing)
+    if not sent or isinstance(sent[1], c.Draw):  # the rules show whether a drawn card fits
+        return
+    dealt_to_viewer = any(e["type"] == "took" and e["seat"] == seat for e in evening.events)
+    if dealt_to_viewer and after.round.reshuffles != before.round.reshuffles:
+        return
+    other = rewound(evening, before)
+    keep = (getattr(sent[1], "card", None), before.round.drawn)
+    other.table.round = rearranged(before.round, seat, rng, keep=keep, keep_pile=dealt_to_viewer)
+    other.send(*sent)
+    assert (other.view(viewer), other.events) == (evening.view(viewer), evening.events)
+
+
+def rewound(evening, table):
+    other = copy(evening)
+    other.log, other.table = [], table.copy()
+    return other
+
+
+def check_position(evening, rng):
+    table = evening.table
+    if table.round:
+        assert all_cards(table.round) == Counter(DECK)
+    assert table.who(table.host).player
+    if table.phase == "playing":
+        assert set(table.round.seats) == set(table.occupied)
+        who = table.who(table.round.turn)
+        if who.player:
+            assert open_moves(evening.view(who.player), rng)
+        if table.awake and who.plays_itself:
+            assert evening.due <= evening.now + 5000
+
+
+def play_at_random(evening, seed, steps, hoarding=0.1):
+    rng = Random(seed)
+    seen = {name: evening.view(name) for name in PEOPLE}
+    stored = log.load([log.decode(log.encode(entry)) for entry in evening.log])
+    for _ in range(steps):
+        before, length = evening.table, len(evening.log)
+        untouched = deepcopy(before) if rng.random() < 0.05 else before
+        sent = something_happens(evening, rng, hoarding)
+        assert before == untouched
+        if evening.table.closed:
+            return
+        if len(evening.log) == length:
+            continue
+        check_position(evening, rng)
+        entry = log.decode(log.encode(evening.log[-1]))
+        stored = log.follow(stored, structs.replace(entry, checkpoint=None))
+        assert stored == evening.table == (entry.checkpoint or stored)
+        for name in PEOPLE:
+            old, new = (view_of(table, name, evening.timing) for table in (before, evening.table))
+            seen[name] = merge(seen[name], as_json(diff(old, new)))
+            assert seen[name] == as_json(new)
+        check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)

@@ -1,0 +1,103 @@
+"""Table life on a fake clock. People are named; a person's name is also their player id."""
+
+from random import Random
+
+import msgspec
+
+from engine.rules import Rules
+from protocol import commands as c
+from server.table import commands, deadlines, log, presence
+from server.table.draft import Draft, House, Timing
+from server.table.facts import Clock, Dealt, MatchBegan
+from server.table.news import public_events
+from server.table.play import turn_deadline
+from server.table.state import Table
+from server.table.views import own_view, public_view, whole_view
+from tests.support.positions import rigged
+
+START = 1_800_000_000_000
+NODE = "node"
+
+
+def as_json(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def view_of(table, player, timing):
+    return whole_view(public_view(table, timing), own_view(table, player, timing))
+
+
+class Evening:
+    def __init__(self, *company, seed=0, start=START, **rules):
+        """`company` is people's names and bots' levels, by seat."""
+        self.now, self.log, self.rules = start, [], rules
+        self.timing = Timing()
+        seeds = Random(seed)
+        self.house = House(self.timing, Random(seed), lambda: f"{seeds.getrandbits(256):064x}")
+        self.table = Table("table", Rules(**rules))
+        for name in company:
+            if name in ("easy", "normal", "hard"):
+                self.send(company[0], c.AddBot(name))
+            else:
+                self.join(name)
+
+    def commit(self, decision):
+        draft = Draft(self.table, self.now, self.house)
+        decision(draft)
+        self.events = as_json(public_events(draft.facts))
+        if draft.facts:
+            seq = len(self.log) + 1
+            after = str(seq - 1) if seq > 1 else ""
+            self.log.append(log.new_entry(seq, str(seq), after, draft.table, tuple(draft.facts)))
+            self.table = draft.table
+        return self
+
+    def join(self, name, player=None, node=NODE, watch=False):
+        return self.commit(lambda d: presence.join(d, player or name, node, name, watch=watch))
+
+    def drop(self, *names):
+        return self.commit(lambda d: presence.forget(d, lambda player, _: player in names))
+
+    def send(self, name, command):
+        return self.commit(lambda draft: commands.obey(draft, name, command))
+
+    def deal(self, hands, **position):
+        """Begin a match, or the next round of one, from a chosen position."""
+
+        def decision(draft):
+            if not draft.table.in_match:
+                draft.add(MatchBegan())
+            draft.add(Dealt(rigged(hands, **position, **self.rules)))
+            draft.add(Clock(turn_deadline(draft)))
+
+        return self.commit(decision)
+
+    def play(self, name, card, color=None, **more):
+        return self.send(name, c.Play(self.table.step, card, color, **more))
+
+    def draw(self, name):
+        return self.send(name, c.Draw(self.table.step))
+
+    def wait(self, seconds):
+        end = self.now + round(seconds * 1000)
+        while not self.table.closed and self.due <= end:
+            self.wake()
+        self.now = end
+        return self
+
+    def wake(self):
+        self.now = max(self.now, self.due)
+        return self.commit(deadlines.wake)
+
+    @property
+    def due(self):
+        return deadlines.next_due(self.table, self.timing)[0]
+
+    def view(self, name="nobody"):
+        return as_json(view_of(self.table, name, self.timing))
+
+    def seat(self, seat):
+        return self.view()["seats"].get(str(seat))
+
+    def __getitem__(self, field):
+        return self.view().get(field)

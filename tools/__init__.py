@@ -1,0 +1,1 @@
+"""Scripts for contributors. They are not part of the installed package."""

@@ -1,0 +1,79 @@
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * Children are nodes or text, never markup, so what players type stays text.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string | Record<string, unknown>} [attrs] a class, or attributes and `on…` listeners
+ * @param {Child[]} children
+ */
+export function h(tag, attrs = {}, ...children) {
+	const el = set(document.createElement(tag), typeof attrs === "string" ? { class: attrs } : attrs);
+	fill(el, ...children);
+	return el;
+}
+
+/** @param {string} tag @param {Record<string, unknown>} attrs @param {Child[]} children */
+export function svg(tag, attrs, ...children) {
+	const el = set(document.createElementNS("http://www.w3.org/2000/svg", tag), attrs);
+	fill(el, ...children);
+	return el;
+}
+
+/** @template {Element} E @param {E} el @param {Record<string, unknown>} attrs */
+export function set(el, attrs) {
+	for (const [name, value] of Object.entries(attrs)) {
+		if (typeof value === "function") el.addEventListener(name.slice(2), (event) => value(event));
+		else if (value == null || (value === false && !name.startsWith("aria-"))) el.removeAttribute(name);
+		else if (el.getAttribute(name) !== `${value}`) el.setAttribute(name, `${value}`);
+	}
+	return el;
+}
+
+/** @param {Element} el @param {Child[]} children */
+export function fill(el, ...children) {
+	el.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/** @param {Element} el @param {string} text */
+export function write(el, text) {
+	if (el.textContent !== text) el.textContent = text;
+}
+
+/** @param {Child} label @param {(event: MouseEvent) => void} onclick @param {string} [kind] */
+export function button(label, onclick, kind = "") {
+	return h("button", { type: "button", class: `button ${kind}`, onclick }, label);
+}
+
+/** @param {Child} label @param {HTMLElement} control @param {string} [kind] */
+export const field = (label, control, kind = "field") => h("label", kind, h("span", {}, label), control);
+
+/** @param {Record<string, string>} options @param {string} value @param {(value: string) => void} onchange */
+export function select(options, value, onchange) {
+	const choices = Object.entries(options).map(([value, label]) => h("option", { value }, label));
+	const el = h("select", { onchange: () => onchange(el.value) }, ...choices);
+	el.value = value;
+	return el;
+}
+
+/**
+ * Rebuilds `el` only when `state` has changed, and keeps the keyboard's place in it.
+ * @param {HTMLElement} el @param {unknown} state @param {() => Child[]} build
+ */
+export function refresh(el, state, build) {
+	const key = JSON.stringify([state]);
+	if (drawn.get(el) === key) return;
+	drawn.set(el, key);
+	const place = controls(el).indexOf(/** @type {HTMLElement} */ (document.activeElement));
+	fill(el, ...build());
+	const now = controls(el);
+	if (place >= 0) (now[place] ?? now.at(-1) ?? el.closest("main"))?.focus();
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const drawn = new WeakMap();
+
+/** @param {HTMLElement} el @returns {HTMLElement[]} */
+const controls = (el) => [
+	.../** @type {NodeListOf<HTMLElement>} */ (el.querySelectorAll("button,input,select,a")),
+];

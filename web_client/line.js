@@ -1,0 +1,81 @@
+const QUIET_MS = 4000;
+const ANSWER_MS = 3000;
+
+/** A socket that notices when it has died, and comes back. */
+export class Line {
+	/** @type {WebSocket | undefined} */
+	#socket;
+	#timer = 0;
+	#tries = 0;
+	#waiting = false;
+	#ended = new AbortController();
+	#on;
+
+	/** @param {{url(): URL, open(): void, message(message: any): void, lost(): void, probe(): void}} on */
+	constructor(on) {
+		this.#on = on;
+		const options = { signal: this.#ended.signal };
+		// A phone can kill the socket while locked, with no event.
+		for (const name of ["visibilitychange", "pageshow", "online", "offline"]) {
+			addEventListener(name, () => document.hidden || this.#wake(), options);
+		}
+		this.#connect();
+	}
+
+	/** @param {Command} command */
+	send(command) {
+		if (this.#socket?.readyState !== WebSocket.OPEN) return;
+		this.#socket.send(JSON.stringify(command));
+		if (!this.#waiting) this.#after(ANSWER_MS, () => this.drop());
+		this.#waiting = true;
+	}
+
+	/** The server has let us in, so the next loss starts with a short wait again. */
+	settle() {
+		this.#tries = 0;
+	}
+
+	drop() {
+		this.#hangUp();
+		// Jitter keeps a restarted server from meeting everyone at once.
+		this.#after(Math.min(5000, 300 * 2 ** this.#tries++) * (0.5 + Math.random() / 2), () => this.#connect());
+		this.#on.lost();
+	}
+
+	close() {
+		this.#ended.abort();
+		this.#hangUp();
+	}
+
+	#connect() {
+		const socket = new WebSocket(this.#on.url());
+		this.#socket = socket;
+		socket.onopen = () => this.#on.open();
+		socket.onclose = () => this.drop();
+		socket.onmessage = ({ data }) => {
+			this.#waiting = false;
+			this.#after(QUIET_MS, () => document.hidden || this.#on.probe());
+			this.#on.message(JSON.parse(data));
+		};
+		this.#after(2 * ANSWER_MS, () => this.drop());
+	}
+
+	#wake() {
+		if (this.#socket?.readyState === WebSocket.OPEN) return this.#on.probe();
+		this.#hangUp();
+		this.#connect();
+	}
+
+	#hangUp() {
+		clearTimeout(this.#timer);
+		this.#waiting = false;
+		if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+		this.#socket = undefined;
+	}
+
+	/** @param {number} ms @param {() => void} then */
+	#after(ms, then) {
+		clearTimeout(this.#timer);
+		this.#timer = setTimeout(then, ms);
+	}
+}

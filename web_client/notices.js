@@ -1,0 +1,29 @@
+// What the page says above any screen: passing notes, the connection, and lines for screen readers.
+import { h, write } from "./dom.js";
+
+const toastEl = h("p", { class: "toast", role: "status" });
+const bannerEl = h("p", { class: "banner", role: "alert" });
+const spoken = h("div", { class: "unseen", role: "log" });
+const notices = h("div", "notices", bannerEl, toastEl, spoken);
+let timer = 0;
+
+/** An open dialog makes the rest of the page silent, so the notices go with it. */
+export function placeNotices() {
+	([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(notices);
+}
+
+/** @param {string} text */
+export function toast(text) {
+	toastEl.textContent = text;
+	clearTimeout(timer);
+	timer = setTimeout(() => write(toastEl, ""), 3500);
+}
+
+/** @param {string} text */
+export const banner = (text) => write(bannerEl, text);
+
+/** @param {string} text */
+export function announce(text) {
+	if (text) spoken.append(h("p", {}, text));
+	if (spoken.childElementCount > 8) spoken.firstChild?.remove();
+}

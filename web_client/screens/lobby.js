@@ -1,0 +1,56 @@
+import { logo } from "../art.js";
+import { button, field, h, write } from "../dom.js";
+import { invitation } from "../invite.js";
+import { leaveButton, playerList } from "../players.js";
+import { ruleList } from "../rules.js";
+import { noticeStrip } from "../table/notice.js";
+import { resultSheet } from "../table/result.js";
+import { isolated, say, words } from "../words.js";
+
+/** @param {string} title @param {HTMLElement} content */
+const panel = (title, content) => h("section", "panel", h("h2", {}, title), content);
+
+/** @param {import("../session.js").Session} session @returns {Part} */
+export function lobbyScreen(session) {
+	const players = playerList(session);
+	const rules = ruleList((rules) => session.send({ type: "set_rules", rules }));
+	const result = resultSheet(session);
+	const notice = noticeStrip(session);
+	const fill = h("input", { type: "checkbox", checked: true });
+	const filling = field(words.fill, fill, "tick");
+	const start = button(words.start, () => session.send({ type: "start", fill: fill.checked }), "main");
+	const waiting = h("p", "quiet");
+	const el = h(
+		"main",
+		"lobby",
+		h("div", "heading", logo(), h("h1", {}, words.lobby), leaveButton(session)),
+		notice.el,
+		h(
+			"div",
+			"columns",
+			h(
+				"div",
+				"stack",
+				result.el,
+				panel(words.invite, invitation(session)),
+				panel(words.players, players.el),
+			),
+			panel(words.rules, rules.el),
+		),
+		h("div", "starter", filling, start, waiting),
+	);
+	return {
+		el,
+		tick: notice.tick,
+		update(view, events) {
+			for (const part of [players, rules, result, notice]) part.update(view, events);
+			waiting.hidden = !!view.may?.includes("start");
+			start.hidden = !waiting.hidden;
+			filling.hidden = start.hidden || Object.keys(view.seats).length === 4;
+			// A rematch keeps the company that the host chose.
+			if (view.result && start.textContent === words.start) fill.checked = Object.keys(view.seats).length < 2;
+			write(start, view.result ? words.rematch : words.start);
+			write(waiting, say.waitingFor(isolated(view.seats[view.host].name)));
+		},
+	};
+}

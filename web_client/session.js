@@ -1,0 +1,136 @@
+import { Line } from "./line.js";
+import { merge } from "./merge.js";
+import { banner, toast } from "./notices.js";
+import { recall, remember } from "./storage.js";
+import { errorText, words } from "./words.js";
+
+/** A stay at one table: the current view, the server's time, and commands that arrive once. */
+export class Session {
+	/** @type {View | undefined} */
+	view;
+	table = "";
+	link = "";
+	#token = recall("token", "");
+	#seated = false;
+	#offset = 0;
+	/** @type {Command | undefined} the move on its way; its step makes it safe to send again */
+	#move;
+	/** @type {string[]} one for each ping that is out, with the command that it follows */
+	#unanswered = [];
+	#entry;
+	#on;
+	#line;
+
+	/**
+	 * @param {Command} entry a create or a join
+	 * @param {{view(view: View, events: GameEvent[]): void, over(why: string, detail: string): void}} on
+	 */
+	constructor(entry, on) {
+		this.#entry = entry;
+		this.#on = on;
+		this.table = `${entry.table ?? ""}`;
+		this.#line = new Line({
+			url: () => {
+				const url = new URL(this.table ? `ws?table=${encodeURIComponent(this.table)}` : "ws", location.href);
+				url.protocol = url.protocol.replace("http", "ws");
+				return url;
+			},
+			open: () => this.#line.send({ ...this.#hello(), token: this.#token || undefined }),
+			message: (message) => this.#hear(message),
+			probe: () => this.#ping(""),
+			lost: () => {
+				if (this.#unanswered.some(Boolean)) toast(words.maybeLost);
+				this.#unanswered = [];
+				this.#seated = false;
+				banner(this.view ? words.reconnecting : words.unreachable);
+			},
+		});
+	}
+
+	/** The server's time. The device's clock may be wrong, so only its stopwatch is used. */
+	now() {
+		return performance.now() + this.#offset;
+	}
+
+	/** @param {Command} command @returns {boolean} whether it was sent */
+	send(command) {
+		const text = JSON.stringify(command);
+		if (!this.#seated) toast(words.notSent);
+		if (!this.#seated || this.#unanswered.includes(text)) return false;
+		this.#line.send(command);
+		this.#ping(text); // the server answers in order, so the pong is a receipt
+		return true;
+	}
+
+	/** @param {Command} command */
+	move(command) {
+		if (this.#move && this.#seated) return;
+		this.#move = { ...command, step: this.view?.step };
+		if (this.#seated) this.#line.send(this.#move);
+		else toast(words.moveHeld);
+	}
+
+	close() {
+		this.#line.close();
+		banner("");
+	}
+
+	#hello() {
+		const { view, table } = this;
+		if (!view) return this.#entry;
+		if (view.you !== undefined) return { type: "join", table, resume: true };
+		return { type: "join", table, name: this.#entry.name || recall("name", ""), watch: !view.queued };
+	}
+
+	/** @param {string} after */
+	#ping(after) {
+		this.#unanswered.push(after);
+		this.#line.send({ type: "ping" });
+	}
+
+	/** @param {any} message */
+	#hear(message) {
+		if (message.now) this.#offset = message.now - performance.now();
+		if (message.type === "welcome") this.#welcome(message);
+		else if (message.type === "patch") this.#show(merge(this.view, message.diff), message.events ?? []);
+		else if (message.type === "pong") this.#unanswered.shift();
+		else if (message.type === "bye") this.#end(message.why, "");
+		else if (message.type === "error") this.#refused(message.code, message.message);
+	}
+
+	/** @param {{token: string, table: string, link?: string, view: View}} welcome */
+	#welcome({ token, table, link, view }) {
+		this.#seated = true;
+		this.#token = token;
+		this.table = table;
+		this.link = link ?? new URL(`?table=${table}`, location.href).href;
+		this.#line.settle();
+		remember("token", token);
+		banner("");
+		if (this.#move?.step === view.step) this.#line.send(this.#move);
+		else if (this.#move) toast(words.movedOn);
+		this.#show(view, []);
+	}
+
+	/** @param {View} view @param {GameEvent[]} events */
+	#show(view, events) {
+		if (this.#move?.step !== view.step) this.#move = undefined;
+		this.view = view;
+		this.#on.view(view, events);
+	}
+
+	/** @param {string} code @param {string} message */
+	#refused(code, message) {
+		if (this.#seated) {
+			this.#move = undefined;
+			toast(errorText(code, message));
+		} else if (code === "store_down" || (this.view && code.startsWith("too_many"))) this.#line.drop();
+		else this.#end(code === "no_seat" && this.view ? "lost_seat" : code, message);
+	}
+
+	/** @param {string} why @param {string} detail */
+	#end(why, detail) {
+		this.close();
+		this.#on.over(why, detail);
+	}
+}

@@ -1,0 +1,34 @@
+import { button, h, set, write } from "../dom.js";
+import { isolated, say, words } from "../words.js";
+import { catchable, once } from "./moves.js";
+
+/** @param {import("./moves.js").Moves} act @returns {Part} */
+export function actionBar(act) {
+	let keeping = false;
+	const draw = button(
+		"",
+		once(() => (keeping ? act.keep() : act.draw())),
+		"draw",
+	);
+	const one = button("", act.callOrCatch, "call");
+	const el = h("div", "actions", draw, one);
+	return {
+		el,
+		update(view) {
+			const can = view.can ?? [];
+			const catching = can.includes("catch") && !can.includes("call");
+			keeping = can.includes("keep");
+			el.hidden = view.you === undefined;
+			write(draw, keeping ? words.keep : words.draw);
+			set(draw, { "aria-disabled": !keeping && !can.includes("draw") });
+			draw.classList.toggle("main", keeping || (can.includes("draw") && !view.playable));
+			write(one, catching ? words.catch : words.callKey);
+			set(one, {
+				hidden: view.rules.last_call === "off",
+				"aria-label": catching ? say.catchName(isolated(view.seats[catchable(view)].name)) : words.call,
+				"aria-disabled": !catching && !can.includes("call"),
+				"data-urgent": catching || !!view.call_by,
+			});
+		},
+	};
+}

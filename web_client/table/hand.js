@@ -1,0 +1,68 @@
+// A card keeps its node for as long as it is held, so focus and animation survive a patch.
+import { cardArt } from "../art.js";
+import { h, set } from "../dom.js";
+import { cardName, words } from "../words.js";
+import { once } from "./moves.js";
+
+const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
+const LIFT = 12;
+
+/** @param {(card: string) => void} play */
+export function handOfCards(play) {
+	const el = h("div", { class: "hand", role: "toolbar", "aria-label": words.hand });
+	/** @type {Map<string, HTMLElement>} */
+	let held = new Map();
+	new ResizeObserver(() => spread(el, [...held.values()])).observe(el);
+
+	/** @param {string} card */
+	const node = (card) =>
+		h(
+			"button",
+			{ type: "button", "data-card": card, "aria-label": cardName(card), onclick: once(() => play(card)) },
+			cardArt(card),
+		);
+
+	return {
+		el,
+		/** @param {View} view */
+		update({ hand = [], playable = [], drawn }) {
+			const before = held;
+			held = new Map();
+			hand.forEach((card, place) => {
+				const key = `${card}.${place - hand.indexOf(card)}`;
+				const open = playable.includes(card) && (!drawn || place === hand.lastIndexOf(card));
+				held.set(key, set(before.get(key) ?? node(card), { "aria-disabled": !open }));
+			});
+			for (const [key, card] of before) if (!held.has(key)) card.remove();
+			const cards = [...held.values()];
+			cards.forEach((card, place) => {
+				if (el.children[place] !== card) el.insertBefore(card, el.children[place] ?? null);
+			});
+			spread(el, cards);
+		},
+	};
+}
+
+/** The fewest rows in which every card shows its corner. @param {HTMLElement} el @param {HTMLElement[]} cards */
+function spread(el, cards) {
+	const across = el.clientWidth - 12;
+	const down = el.clientHeight - LIFT - 8;
+	let rows = 0;
+	let width, each, step;
+	do {
+		rows++;
+		width = Math.max(50, Math.min(112, across / 4.2, down / (1.4 + 0.85 * (rows - 1))));
+		each = Math.ceil(cards.length / rows);
+		step = Math.min(width + 6, (across - width) / Math.max(1, each - 1));
+	} while (each > 1 && step < Math.max(TOUCH, width * 0.48));
+	const drop = width * 0.85;
+	const top = LIFT + 4 + Math.max(0, (down - width * 1.4 - drop * (rows - 1)) / 2);
+	el.style.setProperty("--card", `${width}px`);
+	cards.forEach((card, place) => {
+		const row = Math.floor(place / each);
+		const inRow = Math.min(each, cards.length - row * each);
+		const left = 6 + (across - width - step * (inRow - 1)) / 2;
+		card.style.left = `${left + step * (place % each)}px`;
+		card.style.top = `${top + drop * row}px`;
+	});
+}

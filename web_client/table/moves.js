@@ -1,0 +1,38 @@
+// What a tap or a key means. The view says what is open; nothing here knows a rule.
+import { toast } from "../notices.js";
+import { errorText, words } from "../words.js";
+
+/** @typedef {ReturnType<typeof moves>} Moves */
+
+/** @param {import("../session.js").Session} session @param {import("./picker.js").Picker} picker */
+export function moves(session, picker) {
+	const view = () => /** @type {View} */ (session.view);
+	/** @param {string} what */
+	const can = (what) => view().can?.includes(what);
+	/** @param {string} onTurn what to say if it is this player's turn */
+	const refuse = (onTurn) => toast(view().turn === view().you ? onTurn : errorText("not_your_turn"));
+	return {
+		/** @param {string} card */
+		play(card) {
+			picker.close();
+			if (!view().playable?.includes(card)) refuse(errorText("not_playable"));
+			else if (card[0] === "W") picker.color((color) => session.move({ type: "play", card, color }));
+			else session.move({ type: "play", card });
+		},
+		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(words.playOrKeep)),
+		keep: () => can("keep") && session.move({ type: "keep" }),
+		callOrCatch() {
+			if (can("call")) session.send({ type: "call" });
+			else if (can("catch")) session.send({ type: "catch", seat: catchable(view()) });
+			else toast(words.nothingToCall);
+		},
+	};
+}
+
+/** @param {View} view */
+export const catchable = ({ seats, you }) =>
+	Number(Object.keys(seats).find((s) => seats[s].catchable && +s !== you));
+
+/** The second half of a double tap would land on whatever took the first one's place.
+ * @param {() => void} action */
+export const once = (action) => (/** @type {MouseEvent} */ event) => event.detail < 2 && action();

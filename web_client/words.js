@@ -1,0 +1,183 @@
+// Every word that the page shows or speaks. To translate it, change this module alone.
+
+/** @param {number} n @param {string} thing */
+const some = (n, thing) => `${n} ${thing}${n === 1 ? "" : "s"}`;
+
+/** A name keeps its own direction, whatever its script. @param {string} name */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+export const colorNames = { r: "Red", y: "Yellow", g: "Green", b: "Blue" };
+
+/** @type {Record<string, string>} */
+const faces = { S: "Skip", R: "Reverse", D: "Draw Two", W: "Wild", W4: "Wild Draw Four" };
+
+/** @param {string} card */
+export const cardName = (card) =>
+	faces[card] ?? `${colorNames[/** @type {Color} */ (card[0])]} ${faces[card[1]] ?? card[1]}`;
+
+/** @type {Record<Level, string>} */
+export const levels = { easy: "Easy", normal: "Normal", hard: "Hard" };
+
+export const words = {
+	title: "Four Colors",
+	tagline: "Match the colour. Empty your hand. No account needed.",
+	close: "Close",
+	cancel: "Cancel",
+	menu: "Menu",
+	home: "Home",
+	withFriends: "Play with friends",
+	yourName: "Your name",
+	invited: "You are invited to a table",
+	sitDown: "Sit down",
+	justWatch: "Just watch",
+	newTable: "New table",
+	connecting: "Finding your table…",
+	reconnecting: "Connection lost. Reconnecting…",
+	unreachable: "Cannot reach the server. Trying again…",
+	notSent: "You are offline, so that was not sent.",
+	maybeLost: "The connection dropped, so your last tap may not have arrived.",
+	moveHeld: "You are offline. That move will be sent when you are back.",
+	movedOn: "The game moved on while you were offline.",
+
+	lobby: "Your table",
+	players: "Players",
+	invite: "Invite friends",
+	link: "Link to this table",
+	copy: "Copy link",
+	copied: "Link copied.",
+	selected: "The link is selected: copy it from there.",
+	code: "Table code",
+	freeSeat: "Free seat",
+	addBot: "Add bot",
+	fill: "Fill empty seats with bots",
+	start: "Start",
+	rematch: "Rematch",
+	remove: "Remove",
+	leave: "Leave the table",
+	rules: "House rules",
+	leaveQuestion: ["Leave the table?", "You give up your seat and your cards.", "Leave"],
+
+	you: "You",
+	host: "Host",
+	bot: "Bot",
+	away: "Away",
+	standIn: "Stand-in",
+	isReady: "Ready",
+	one: "ONE!",
+	hand: "Your hand",
+	draw: "Draw",
+	keep: "Keep",
+	call: "Call last card",
+	callKey: "1",
+	catch: "Catch!",
+	nothingToCall: "Press this when you are about to hold one card, or to catch someone who forgot.",
+	pickColor: "Choose a colour",
+	yourTurn: "Your turn",
+	mustDraw: "Your turn: draw a card",
+	playOrKeep: "Play it or keep it",
+	callNow: "Last card: press 1!",
+	paused: "Paused until a player returns",
+	clockwise: "Play goes clockwise",
+	anticlockwise: "Play goes anticlockwise",
+	standingIn: "A bot is playing for you.",
+	back: "I’m back",
+	wait: "Wait longer",
+	askStandIn: "Let a bot play",
+	watching: "You are watching.",
+	queued: "You will get a seat when one is free at a deal.",
+	sit: "Ask for a seat",
+	ready: "Next round",
+	waitingForOthers: "Waiting for the others",
+	noWinner: "The game ended: too few players are left",
+	score: "Score",
+};
+
+/** @type {Record<string, (...values: any[]) => string>} */
+export const say = {
+	cards: (n) => some(n, "card"),
+	points: (n) => `${n} pts`,
+	botLevel: (level) => `${level} bot`,
+	levelFor: (seat) => `Level of a bot for seat ${seat}`,
+	removeName: (name) => `Remove ${name}`,
+	waitingFor: (name) => `Waiting for ${name} to start`,
+	watchers: (n, waiting) => `${n} watching${waiting ? `. Waiting for a seat: ${waiting}` : ""}`,
+	round: (n, target) => (target ? `Round ${n} · to ${target}` : "One round"),
+	turnOf: (name) => `${name}’s turn`,
+	pile: (n) => `Draw pile, ${some(n, "card")}`,
+	top: (card, color) => `Top card: ${card}. Colour: ${color}.`,
+	leavesIn: (name, time) => `${name} is away, and leaves in ${time}.`,
+	idle: (name) => `${name} has not moved for a minute.`,
+	won: (name, me, final) => `${me ? "You win" : `${name} wins`} the ${final ? "match" : "round"}!`,
+	adds: (parts, total) => `${parts.length > 1 ? `${parts.join(" + ")} = ` : ""}${some(total, "point")}`,
+	nextIn: (s) => `Next round in ${s}`,
+	catchName: (name) => `Catch ${name}`,
+};
+
+/** @param {string} name */
+export const removeQuestion = (name) => [`Remove ${name}?`, "They cannot come back to this table.", "Remove"];
+
+/** @type {Record<string, [name: string, meaning: string, choices?: Record<string, string>]>} */
+export const ruleWords = {
+	target: ["Points to win", "0 makes a match one round."],
+	starting_hand: ["Cards dealt", "How many each player starts with."],
+	turn_seconds: ["Seconds a turn", "From 5 to 300; 0 is no clock."],
+	last_call: ["Last-card call", "What happens if you do not call.", { auto: "Take two", off: "No call" }],
+};
+
+/** Why a stay at a table ended, or never began. @type {Record<string, string[]>} */
+export const endings = {
+	no_table: ["This table is gone", "The link is mistyped, or the table has closed."],
+	closed: ["The table has closed", "Everyone has left, or it went unused for too long."],
+	removed: ["You were removed", "The host has removed you from this table."],
+	away: ["You were away too long", "Your seat was given up, but you can join again."],
+	lost_seat: ["Your seat is gone", "It was given up while you were offline. You can join again."],
+	other: ["Cannot join"],
+};
+
+/** @type {Record<string, string>} */
+const errors = {
+	stale: "Too late: the game had moved on.",
+	not_your_turn: "It is not your turn yet.",
+	not_playable: "That card cannot be played now.",
+	not_playing: "The round is over.",
+	call_first: "Press 1 to call your last card first.",
+	no_call: "Too late to call.",
+	no_catch: "Too late: there is nobody to catch.",
+	too_few: "A match needs two players. Add a bot or invite a friend.",
+	bad_name: "Please type a name.",
+	store_down: "The server cannot save just now. Try again in a moment.",
+};
+
+/** @param {string} code @param {string} [message] the server's own words, for the rarer errors */
+export const errorText = (code, message = "") => errors[code] ?? message;
+
+/**
+ * One line for the log and for screen readers.
+ * @param {GameEvent} e @param {(seat: number) => string} name @param {number} [you]
+ */
+export function eventText(e, name, you) {
+	const me = e.seat === you;
+	const who = me ? "You" : name(e.seat);
+	const cards = some(e.count, "card");
+	/** @type {Record<string, () => string | undefined>} */
+	const lines = {
+		dealt: () => `New deal. ${e.lead === you ? "You lead" : `${name(e.lead)} leads`}.`,
+		play: () => `${who} played ${cardName(e.card)}${e.color ? ` and chose ${colorNames[e.color]}` : ""}.`,
+		took: () =>
+			({
+				draw: e.count ? `${who} drew ${cards}.` : `${who} found no card to draw.`,
+				missed_call: `${who}: Missed Last Card! +${e.count}`,
+			})[e.why] ?? `${who} took ${cards}.`,
+		keep: () => `${who} kept the card.`,
+		time_out: () => `${who} ran out of time.`,
+		skipped: () => `${who} missed a turn.`,
+		reversed: () => `${e.direction > 0 ? words.clockwise : words.anticlockwise}.`,
+		reshuffled: () => "The discards were shuffled into a new pile.",
+		called: () => `${who} called ONE!`,
+		catch: () => `${who} caught ${e.target === you ? "you" : name(e.target)}!`,
+		sat: () => `${who} sat down.`,
+		left: () => `${isolated(e.name)} ${e.why === "removed" ? "was removed" : "left"}.`,
+		stood_in: () => `A bot is playing for ${me ? "you" : who}.`,
+	};
+	return lines[e.type]?.() ?? "";
+}
