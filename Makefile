@@ -14,7 +14,7 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	npx biome ci --error-on-warnings
 	npx tsc -p web_client
 

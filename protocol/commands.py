@@ -1,6 +1,6 @@
 """What a client sends."""
 
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
@@ -34,6 +34,7 @@ class Join(_Command, tag="join", frozen=True):
     token: str | None = None
     watch: bool | None = None
     resume: bool = False
+    move_code: str | None = None
 
 
 class Ping(_Command, tag="ping", frozen=True):
@@ -55,6 +56,7 @@ class Remove(_Command, tag="remove", frozen=True):
 
 class Start(_Command, tag="start", frozen=True):
     fill: bool | None = None
+    restart: bool = False  # gives up a match that is under way
 
 
 class Play(_Command, tag="play", frozen=True):
@@ -107,6 +109,18 @@ class Sit(_Command, tag="sit", frozen=True):
     want: bool = True
 
 
+class Say(_Command, tag="say", frozen=True):
+    text: str
+
+
+class React(_Command, tag="react", frozen=True):
+    emoji: Literal["👍", "😂", "😮", "😭", "😈", "🎉"]
+
+
+class MoveSeat(_Command, tag="move_seat", frozen=True):
+    """Ask for a code that moves this seat to another browser."""
+
+
 class Leave(_Command, tag="leave", frozen=True):
     pass
 
@@ -126,9 +140,11 @@ TableCommand: TypeAlias = (
     | StandIn
     | Wait
     | Sit
+    | Say
+    | React
     | Leave
 )
-Command: TypeAlias = Create | Join | Ping | TableCommand
+Command: TypeAlias = Create | Join | Ping | MoveSeat | TableCommand
 
 _decoder: Final = msgspec.json.Decoder(Command)
 

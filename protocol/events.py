@@ -35,4 +35,14 @@ class StoodIn(_Event, tag="stood_in", frozen=True):
     seat: int
 
 
-Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn
+class Said(_Event, tag="said", frozen=True):
+    seat: int
+    text: str
+
+
+class Reacted(_Event, tag="reacted", frozen=True):
+    seat: int
+    text: str
+
+
+Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted

@@ -7,7 +7,7 @@ from msgspec import Struct
 from protocol.events import Event, Why
 from protocol.view import View
 
-Farewell: TypeAlias = Why | Literal["closed"]
+Farewell: TypeAlias = Why | Literal["moved", "closed"]
 
 
 class _Message(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -37,10 +37,15 @@ class Pong(_Message, tag="pong", frozen=True):
     now: int
 
 
+class MoveCode(_Message, tag="move_code", frozen=True):
+    code: str
+    until: int
+
+
 class Bye(_Message, tag="bye", frozen=True):
     """The viewer is no longer at this table. The socket closes, and should not reconnect."""
 
     why: Farewell
 
 
-Message: TypeAlias = Welcome | Patch | Error | Pong | Bye
+Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Bye

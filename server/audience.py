@@ -8,7 +8,7 @@ from protocol.messages import Bye, Farewell, Patch, Welcome
 from protocol.view import View
 from server.guest import Guest, encode
 from server.table.draft import Timing
-from server.table.facts import Fact, Left, StoppedWatching
+from server.table.facts import Fact, Left, SeatMoved, StoppedWatching
 from server.table.news import public_events
 from server.table.state import Table
 from server.table.views import own_view, public_view, whole_view
@@ -61,6 +61,7 @@ class Audience:
         """Close the sockets of everyone who is no longer at the table."""
         reasons: dict[str | None, Farewell] = {f.player: f.why for f in facts if type(f) is Left}
         reasons |= {f.player: "left" for f in facts if type(f) is StoppedWatching}
+        reasons |= {f.old_player: "moved" for f in facts if type(f) is SeatMoved}
         for guest in list(self.guests):
             player = guest.player
             if table is None or table.closed:

@@ -8,6 +8,7 @@ from typing import Final
 # No two of these look alike, and of the letters that rhyme (B, C, D, E, G, P, T, V) one is left.
 ALPHABET: Final = "AEFHKLNQRUWXY2345679"
 TABLE_CODE_LENGTH: Final = 10  # 43 bits
+MOVE_CODE_LENGTH: Final = 5  # it works once, for minutes, and only with the table's code
 
 _TOKEN: Final = re.compile(r"[A-Za-z0-9_-]{32}")
 

@@ -8,13 +8,13 @@ from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.messages import Error, Pong
+from protocol.messages import Error, MoveCode, Pong
 from server import codes
 from server.guest import Guest
 from server.node import Node
 from server.room import Room
 from server.store.base import OutcomeUnknown, StoreDown
-from server.table import commands
+from server.table import commands, moving
 from server.table.log import UnreadableLog
 
 logger = logging.getLogger("four_colors")
@@ -67,6 +67,10 @@ class Conversation:
             await self._enter(command)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
+        elif isinstance(command, c.MoveSeat):
+            code = codes.new_code(codes.MOVE_CODE_LENGTH)
+            await room.submit(lambda draft: moving.offer(draft, guest.player, codes.hashed(code)))
+            guest.send(MoveCode(code, self.node.store.now() + self.node.house.timing.move_code))
         else:
             await room.submit(lambda draft: commands.obey(draft, guest.player, command))
 

@@ -16,7 +16,7 @@ from server.guest import Guest
 from server.room import Room
 from server.settings import Settings
 from server.store.base import Store, StoreDown
-from server.table import commands, presence
+from server.table import commands, moving, presence
 from server.table.draft import Draft, House
 from server.table.state import Table
 
@@ -43,6 +43,9 @@ class Node:
 
     async def join(self, guest: Guest, command: c.Join) -> Room:
         def decision(draft: Draft) -> None:
+            if command.move_code is not None:
+                typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
+                moving.claim(draft, guest.player, codes.hashed(typed or ""))
             if command.resume and not draft.table.has(guest.player):
                 raise Refusal("no_seat", "You have no seat at that table.")
             watch = bool(command.watch)

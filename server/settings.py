@@ -115,4 +115,5 @@ class Settings:
             result=round(self.result_seconds * 1000),
             away=round(self.away_seconds * 1000),
             unused=max(1000, round(self.table_hours * 3_600_000)),
+            between_lines=0 if self.unlimited else Timing().between_lines,
         )

@@ -7,15 +7,17 @@ from http import HTTPStatus
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Final, NamedTuple
+from urllib.parse import parse_qs, quote
 
 from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from server import invitations
 from server.node import Node
 from server.store.base import StoreDown
 
-_TYPES: Final = {
+TYPES: Final = {
     "html": "text/html; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "css": "text/css; charset=utf-8",
@@ -59,11 +61,11 @@ class Web:
         self._node = node
         # Paths arrive raw, ".." included, so only exact names are ever looked up.
         self._assets = dict(_assets(files("web_client"), "/"))
-        self._assets["/"] = self._assets.pop("/index.html")
+        self._page = self._assets.pop("/index.html")
 
     async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
         """None lets the WebSocket handshake go ahead."""
-        path = request.path.partition("?")[0]
+        path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             return respond(request, HTTPStatus.METHOD_NOT_ALLOWED, extra={"Allow": "GET, HEAD"})
         if path == "/ws":
@@ -72,9 +74,19 @@ class Web:
             return respond(request, HTTPStatus.OK)
         if path == "/readyz":
             return await self._ready(request)
+        if path == "/":
+            page = invitations.with_preview(self._page.body, self._base_url(request))
+            return respond(request, HTTPStatus.OK, page, self._page.type)
+        if path == "/qr.svg":
+            return _qr_code(request, parse_qs(query).get("link", [""])[0])
         if asset := self._assets.get(path):
             return _file(request, asset)
         return respond(request, HTTPStatus.NOT_FOUND)
+
+    def _base_url(self, request: Request) -> str:
+        scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
+        host = quote(header(request, "Host"), safe=":[]", errors="replace")
+        return self._node.settings.public_url or f"{scheme}://{host}/"
 
     async def _ready(self, request: Request) -> Response:
         try:
@@ -82,6 +94,12 @@ class Web:
         except StoreDown:
             return respond(request, HTTPStatus.SERVICE_UNAVAILABLE)
         return respond(request, HTTPStatus.OK)
+
+
+def _qr_code(request: Request, link: str) -> Response:
+    if not invitations.is_invitation(link):
+        return respond(request, HTTPStatus.BAD_REQUEST, b"link must be a link to a table\n")
+    return respond(request, HTTPStatus.OK, invitations.qr_code(link), TYPES["svg"])
 
 
 def _file(request: Request, asset: Asset) -> Response:
@@ -98,7 +116,7 @@ def _assets(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
     for item in folder.iterdir():
         if item.is_dir():
             yield from _assets(item, f"{prefix}{item.name}/")
-        elif type := _TYPES.get(item.name.rpartition(".")[2]):
+        elif type := TYPES.get(item.name.rpartition(".")[2]):
             body = item.read_bytes()
             tag = f'W/"{sha256(body).hexdigest()[:16]}"'
             yield prefix + item.name, Asset(type, body, gzip.compress(body), tag)

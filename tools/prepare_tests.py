@@ -41,6 +41,8 @@ def has_browser() -> bool:
 
 
 def main() -> None:
+    if not (ROOT / "node_modules/axe-core").exists():
+        attempt("npm", "ci", "--no-audit", "--no-fund")
     if not has_browser():
         apt_install("chromium", "fonts-noto-color-emoji")
     if not has_browser():

@@ -14,9 +14,24 @@ const SHAPES = {
 
 /** @type {Record<string, string>} */
 const ICONS = {
+	0: "M12 3C8 3 6.5 6.5 6.5 12S8 21 12 21s5.5-3.5 5.5-9S16 3 12 3z",
+	1: "M8 7l5-4v18",
+	2: "M6.5 8c0-6.5 11-6.5 11 0 0 4-6 7-11 13H18",
+	3: "M7 3h10l-6 7c9-1 9 11 1 11q-4 0-5.5-3",
+	4: "M15 21V3L5 16h14",
+	5: "M17 3H8l-1 8c5-3 10.5-1 10.5 4.5 0 6-8 7.5-11 3",
+	6: "M14 3l-6.5 9.5M12 10a5.5 5.5 0 1 0 .01 0",
+	7: "M6 3h12l-8 18",
+	8: "M12 3a4 4 0 1 0 .01 0M12 11a5 5 0 1 0 .01 0",
+	9: "M10 21l6.5-9.5M12 3a5.5 5.5 0 1 0 .01 0",
+	D: "M-1 12h8M3 8v8M13 8.5c0-6 10-6 10 0 0 3.5-5.5 6-10 11.5h10.5",
+	W4: "M-2 12h8M2 8v8M21 21V3L11 16h14",
 	S: "M4 6l7 6-7 6M11 6l7 6-7 6M21 6v12",
 	R: "M9 3L4 8l5 5M4 8h10a6 6 0 0 1 0 12H9",
 	close: "M6 6l12 12M18 6L6 18",
+	chat: "M5 4h14q2 0 2 2v9q0 2-2 2h-8l-5 4v-4H5q-2 0-2-2V6q0-2 2-2",
+	sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6M19 6q4 6 0 12",
+	muted: "M3 9h4l5-4v14l-5-4H3zM16 9l6 6M22 9l-6 6",
 	menu: "M4 6h16M4 12h16M4 18h16",
 };
 
@@ -44,18 +59,16 @@ export function cardArt(card) {
 	const drawn = (kind, ...parts) => picture(`card ${kind}`, "0 0 100 140", blank, ...parts);
 	if (!card) return drawn("back", ...foursome(50, 70, 22));
 	if (card[0] === "W") {
-		const corner = card === "W" ? foursome(26, 27, 15) : [face("+4", 28, 26, 34)];
+		const corner = card === "W" ? foursome(26, 27, 15) : [face(card, 29, 27, 32)];
 		return drawn("wild", ...corner, ...foursome(50, 90, 33));
 	}
-	const sign = card[1] === "D" ? "+2" : card[1];
-	const middle = { r: 99, y: 89, g: 89, b: 89 }[color];
-	const size = (color === "r" || color === "b" ? 34 : 46) * (sign === "+2" ? 0.8 : 1);
+	const pointed = color === "r" || color === "b";
 	return drawn(
 		color,
-		face(sign, sign === "+2" ? 27 : 23, 25, 36),
-		mark(color, 80, 22, 19, "pip"),
-		mark(color, 50, 89, color === "r" || color === "b" ? 80 : 74, "paper"),
-		svg("g", { class: "ink" }, face(sign, 50, middle, size)),
+		face(card[1], card[1] === "D" ? 27 : 23, 24, 31),
+		mark(color, 22, 51, 17, "pip"),
+		mark(color, 55, 94, pointed ? 70 : 66, "paper"),
+		svg("g", { class: "ink" }, face(card[1], 55, color === "r" ? 104 : 94, pointed ? 26 : 37)),
 	);
 }
 
@@ -81,7 +94,4 @@ const foursome = (x, y, size) =>
 	);
 
 /** @param {string} sign @param {number} x @param {number} y @param {number} size */
-function face(sign, x, y, size) {
-	if (sign in ICONS) return svg("path", { d: ICONS[sign], class: "sign", transform: at(x, y, size * 0.85) });
-	return svg("text", { x, y: y + size * 0.36, "font-size": size }, sign);
-}
+const face = (sign, x, y, size) => svg("path", { d: ICONS[sign], class: "sign", transform: at(x, y, size) });

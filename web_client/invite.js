@@ -2,8 +2,8 @@ import { button, h } from "./dom.js";
 import { toast } from "./notices.js";
 import { words } from "./words.js";
 
-/** @param {import("./session.js").Session} session */
-export function invitation({ link, table }) {
+/** @param {string} link @param {string} code */
+export function invitation(link, code) {
 	const input = h("input", {
 		readonly: true,
 		value: link,
@@ -20,6 +20,13 @@ export function invitation({ link, table }) {
 			toast(document.execCommand("copy") ? words.copied : words.selected);
 		}
 	};
-	const code = h("p", "quiet", words.code, h("b", "code", table.replace(/(.{5})(?=.)/g, "$1 ")));
-	return h("div", "invite", h("div", "stack", input, h("div", "row", button(words.copy, copy)), code));
+	const share = () => navigator.share({ title: words.title, url: link }).catch(() => {});
+	return h(
+		"div",
+		"invite",
+		h("img", { src: `qr.svg?link=${encodeURIComponent(link)}`, alt: words.qr }),
+		h("p", "quiet", words.code, h("b", "code", code.replace(/(.{5})(?=.)/g, "$1 "))),
+		h("div", "row", button(words.copy, copy, "main"), "share" in navigator && button(words.share, share)),
+		input,
+	);
 }

@@ -1,19 +1,28 @@
 // Which screen is showing, and the session behind it.
+import { tableTalk } from "./chat.js";
+import { cue, cueClock } from "./cues.js";
 import { closeDialogs } from "./dialogs.js";
+import { listenForKeys } from "./keys.js";
 import { announce, placeNotices } from "./notices.js";
-import { ending, homeScreen, nameScreen, waitScreen } from "./screens/door.js";
+import { ending, nameScreen, waitScreen } from "./screens/door.js";
+import { entryFor, homeScreen } from "./screens/home.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { tableScreen } from "./screens/table.js";
 import { Session } from "./session.js";
+import { countResult } from "./stats.js";
+import { recall, remember } from "./storage.js";
 import { narrate } from "./table/narration.js";
+import { words } from "./words.js";
 
 /** @type {Session | undefined} */
 let session;
 /** @type {Part | undefined} */
 let screen;
 
-/** @param {HTMLElement} el */
-function show(el) {
+/** @param {HTMLElement | Part} next */
+function show(next) {
+	screen = next instanceof HTMLElement ? undefined : next;
+	const el = next instanceof HTMLElement ? next : next.el;
 	document.querySelector("main")?.remove();
 	document.body.prepend(el);
 	el.tabIndex = -1;
@@ -23,7 +32,7 @@ function show(el) {
 
 /** @param {string} table */
 function goTo(table) {
-	const url = new URL(table ? `?table=${encodeURIComponent(table)}` : ".", location.href);
+	const url = new URL(table ? `?table=${table}` : ".", location.href);
 	if (url.href === location.href) return;
 	if (location.search) history.replaceState(history.state, "", url);
 	else history.pushState(history.state, "", url);
@@ -31,7 +40,8 @@ function goTo(table) {
 
 function hangUp() {
 	session?.close();
-	session = screen = undefined;
+	session = undefined;
+	document.title = words.title;
 	closeDialogs();
 }
 
@@ -49,40 +59,50 @@ const doors = {
 		/** @type {View | undefined} */
 		let last;
 		const stay = new Session(entry, {
-			view(view, events) {
-				if (!last) goTo(stay.table);
+			view(view, all) {
 				const inLobby = view.phase === "lobby";
-				if (!screen || inLobby !== (last?.phase === "lobby")) {
-					screen = inLobby ? lobbyScreen(stay) : tableScreen(stay);
-					show(screen.el);
-				}
-				screen.update(view, events);
+				if (!last) goTo(stay.table);
+				if (!last || inLobby !== (last.phase === "lobby"))
+					show((inLobby ? lobbyScreen : tableScreen)(stay, chat));
+				if (view.phase !== last?.phase && view.you !== undefined)
+					remember("game", { table: stay.table, at: Date.now() });
+				const events = chat.hear(view, all);
+				screen?.update(view, events);
 				announce(narrate(last, view, events));
+				cue(last, view, events);
+				countResult(view);
 				last = view;
 			},
 			over(why, detail) {
 				hangUp();
+				if (recall("game", { table: "" }).table === stay.table && !why.startsWith("too_"))
+					remember("game", {});
 				if (why === "left") doors.home();
 				else if (why === "no_seat") show(nameScreen(doors, stay.table));
 				else show(ending(doors, why, detail, stay.table));
 			},
 		});
+		const chat = tableTalk(stay);
 		session = stay;
 	},
 };
 
 function route() {
-	const table = new URLSearchParams(location.search).get("table");
-	if (table) doors.enter({ type: "join", table, resume: true });
+	if (new URLSearchParams(location.search).get("table"))
+		doors.enter(entryFor(location.search + location.hash));
 	else doors.home();
 }
 
 function tick() {
-	if (session) screen?.tick?.(session.now());
+	if (session?.view) {
+		screen?.tick?.(session.now());
+		cueClock(session.view, session.now());
+	}
 	requestAnimationFrame(tick);
 }
 
 addEventListener("popstate", route);
+listenForKeys(() => screen?.keys);
 placeNotices();
 route();
 tick();

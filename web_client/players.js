@@ -71,7 +71,3 @@ export function playerList(session) {
 		},
 	};
 }
-
-/** @param {import("./session.js").Session} session */
-export const leaveButton = (session) =>
-	button(words.leave, () => ask(words.leaveQuestion, () => session.send({ type: "leave" })), "bare");

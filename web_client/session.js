@@ -10,6 +10,8 @@ export class Session {
 	view;
 	table = "";
 	link = "";
+	/** @type {(code: string) => void} */
+	onMoveCode = () => {};
 	#token = recall("token", "");
 	#seated = false;
 	#offset = 0;
@@ -94,6 +96,7 @@ export class Session {
 		if (message.type === "welcome") this.#welcome(message);
 		else if (message.type === "patch") this.#show(merge(this.view, message.diff), message.events ?? []);
 		else if (message.type === "pong") this.#unanswered.shift();
+		else if (message.type === "move_code") this.onMoveCode(message.code);
 		else if (message.type === "bye") this.#end(message.why, "");
 		else if (message.type === "error") this.#refused(message.code, message.message);
 	}

@@ -1,6 +1,9 @@
 // What this device remembers. The number in each key is the version of its format.
 const PREFIX = "four-colors.1.";
 
+/** What storage would not take. It rides in the history entry, which survives a reload. */
+const unstored = { ...history.state };
+
 /**
  * Anything missing, damaged or of the wrong kind gives the fallback.
  * @template T @param {string} name @param {T} fallback @returns {T}
@@ -8,7 +11,7 @@ const PREFIX = "four-colors.1.";
 export function recall(name, fallback) {
 	let value;
 	try {
-		value = history.state?.[name] ?? JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
+		value = unstored[name] ?? JSON.parse(localStorage.getItem(PREFIX + name) ?? "null");
 	} catch {
 		return fallback;
 	}
@@ -20,7 +23,6 @@ export function remember(name, value) {
 	try {
 		localStorage.setItem(PREFIX + name, JSON.stringify(value));
 	} catch {
-		// Storage is blocked or full. The history entry still survives a reload.
-		history.replaceState({ ...history.state, [name]: value }, "");
+		history.replaceState(Object.assign(unstored, { [name]: value }), "");
 	}
 }

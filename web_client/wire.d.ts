@@ -66,6 +66,7 @@ interface GameEvent {
 	count: number;
 	why: string;
 	name: string;
+	text: string;
 	direction: number;
 	lead: number;
 	winner?: number;
@@ -79,4 +80,6 @@ interface Part {
 	el: HTMLElement;
 	update(view: View, events: GameEvent[]): void;
 	tick?(now: number): void;
+	/** What each key does, by its name in lower case. */
+	keys?: Record<string, () => unknown>;
 }

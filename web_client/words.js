@@ -20,11 +20,34 @@ export const levels = { easy: "Easy", normal: "Normal", hard: "Hard" };
 
 export const words = {
 	title: "Four Colors",
-	tagline: "Match the colour. Empty your hand. No account needed.",
+	tagline: "Match the colour. Empty your hand.",
 	close: "Close",
 	cancel: "Cancel",
 	menu: "Menu",
 	home: "Home",
+	playNow: "Play now",
+	opponents: "Bots",
+	level: "Level",
+	defaultName: "Player",
+	resume: "Back to your game",
+	haveCode: "Have a code?",
+	join: "Join",
+	guide: "How to play",
+	stats: "Your stats",
+	keys: "Keyboard",
+	sound: "Sound",
+	chat: "Chat",
+	message: "Message",
+	send: "Send",
+	muteChat: "Mute chat and reactions",
+	reset: "Reset",
+	resetQuestion: ["Reset your stats?", "The figures on this device go back to zero.", "Reset"],
+	newMatch: "New match",
+	restartQuestion: ["Start a new match?", "This one ends for everyone, with no winner.", "Start again"],
+	moveSeat: "Change device",
+	moveHow: "Open this link on the other device, or type the code there. It works once, for five minutes.",
+	share: "Share",
+	qr: "QR code of the link",
 	withFriends: "Play with friends",
 	yourName: "Your name",
 	invited: "You are invited to a table",
@@ -46,7 +69,7 @@ export const words = {
 	copy: "Copy link",
 	copied: "Link copied.",
 	selected: "The link is selected: copy it from there.",
-	code: "Table code",
+	code: "Code",
 	freeSeat: "Free seat",
 	addBot: "Add bot",
 	fill: "Fill empty seats with bots",
@@ -67,7 +90,7 @@ export const words = {
 	hand: "Your hand",
 	draw: "Draw",
 	keep: "Keep",
-	call: "Call last card",
+	call: "1: call last card",
 	callKey: "1",
 	catch: "Catch!",
 	nothingToCall: "Press this when you are about to hold one card, or to catch someone who forgot.",
@@ -110,7 +133,11 @@ export const say = {
 	won: (name, me, final) => `${me ? "You win" : `${name} wins`} the ${final ? "match" : "round"}!`,
 	adds: (parts, total) => `${parts.length > 1 ? `${parts.join(" + ")} = ` : ""}${some(total, "point")}`,
 	nextIn: (s) => `Next round in ${s}`,
-	catchName: (name) => `Catch ${name}`,
+	played: (n) => (n ? `${some(n, "card")} can be played.` : ""),
+	drew: (cards) => `New in your hand: ${cards.join(", ")}.`,
+	canCatch: (name) => `${name} can be caught!`,
+	tabTitle: (title) => `▶ Your turn · ${title}`,
+	catchName: (name) => `Catch! ${name}`,
 };
 
 /** @param {string} name */
@@ -124,6 +151,78 @@ export const ruleWords = {
 	last_call: ["Last-card call", "What happens if you do not call.", { auto: "Take two", off: "No call" }],
 };
 
+/** What pops up where a card lands. */
+export const pops = {
+	skipped: "Skipped",
+	reversed: "Reverse",
+	time_out: "Time!",
+	caught: "Caught!",
+	missed_call: "Missed Last Card!",
+};
+
+export const statNames = {
+	rounds: "Rounds played",
+	wins: "Rounds won",
+	matches: "Matches won",
+	best: "Best round",
+	streak: "Rounds won in a row",
+	bestStreak: "Best streak",
+};
+
+export const keyWords = [
+	["← →", "Choose a card"],
+	["Enter, Space", "Play it"],
+	["D", "Draw"],
+	["P", "Keep the drawn card"],
+	["1, C", "Call your last card, or catch"],
+	["R, Y, G, B", "Name a colour"],
+	["Esc", "Cancel"],
+	["N", "New match"],
+	["M", "Sound on or off"],
+	["?", "This list"],
+];
+
+/** Each topic is lines of example cards and text. @type {(rules?: Rules) => Record<string, string[][]>} */
+export const guideWords = (rules) => ({
+	"Your turn": [
+		[
+			"r7 r2 b2",
+			"Match the top card’s colour, number or symbol. The first to run out of cards wins the round.",
+		],
+		["", "Or draw a card. If it fits, play it or keep it."],
+	],
+	"The cards": [
+		["gS", "Skip: the next player loses their turn."],
+		["yR", "Reverse: play turns around. With two players, you go again."],
+		["bD", "Draw Two: the next player takes two and loses their turn."],
+		["W", "Wild: goes on anything, and you choose the colour."],
+		["W4", "Wild Draw Four: a Wild, and the next player takes four and loses their turn."],
+	],
+	"Your last card": [
+		[
+			"",
+			rules?.last_call === "off"
+				? "This table has no call."
+				: "Press 1 before you play your second-last card, or within 3 seconds after. If you forget, it can cost you two cards. Bots forget too: when the button says Catch!, press it.",
+		],
+	],
+	Scoring: [
+		[
+			"g9 rS W",
+			`The winner scores everyone else’s cards: numbers as shown, action cards 20, wilds 50. ${rules?.target === 0 ? "One round decides the match." : `The first to ${rules?.target ?? 250} wins the match.`}`,
+		],
+	],
+	Controls: [
+		["", "Tap a raised card to play it, and the pile to draw. With a keyboard, press ? for the keys."],
+	],
+	Advice: [
+		["", "Call early, and you cannot be late."],
+		["", "Watch who is next: Skips and draw cards hurt most when that hand is short."],
+		["", "Use a matching number to switch to the colour that you hold most of, and finish with your wilds."],
+		["", "Do not sit on action cards. If someone else goes out, they score them."],
+	],
+});
+
 /** Why a stay at a table ended, or never began. @type {Record<string, string[]>} */
 export const endings = {
 	no_table: ["This table is gone", "The link is mistyped, or the table has closed."],
@@ -131,6 +230,7 @@ export const endings = {
 	removed: ["You were removed", "The host has removed you from this table."],
 	away: ["You were away too long", "Your seat was given up, but you can join again."],
 	lost_seat: ["Your seat is gone", "It was given up while you were offline. You can join again."],
+	moved: ["Your seat has moved", "You are now playing on another browser or device."],
 	other: ["Cannot join"],
 };
 
@@ -144,6 +244,8 @@ const errors = {
 	no_call: "Too late to call.",
 	no_catch: "Too late: there is nobody to catch.",
 	too_few: "A match needs two players. Add a bot or invite a friend.",
+	not_host: "Only the host can do that.",
+	too_chatty: "Not so fast. Try again in a moment.",
 	bad_name: "Please type a name.",
 	store_down: "The server cannot save just now. Try again in a moment.",
 };

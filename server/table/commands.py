@@ -6,7 +6,7 @@ from typing import Any, Final
 from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
-from server.table import leaving, play, presence, seating
+from server.table import leaving, play, presence, seating, talk
 from server.table.draft import Draft
 from server.table.facts import Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
 
@@ -76,7 +76,8 @@ def _remove(draft: Draft, seat: int, command: c.Remove) -> None:
 
 def _start(draft: Draft, seat: int, command: c.Start) -> None:
     _check_host(draft, seat)
-    _check_between_matches(draft)
+    if not command.restart:
+        _check_between_matches(draft)
     seating.seat_latecomers(draft)
     play.start(draft, fill=bool(command.fill))
 
@@ -107,6 +108,14 @@ def _wait(draft: Draft, seat: int, command: c.Wait) -> None:
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
     draft.add(WaitedFor(command.seat))
+
+
+def _say(draft: Draft, seat: int, command: c.Say) -> None:
+    talk.say(draft, seat, command.text)
+
+
+def _react(draft: Draft, seat: int, command: c.React) -> None:
+    talk.say(draft, seat, command.emoji, reaction=True)
 
 
 def _leave(draft: Draft, seat: int, _: c.Leave) -> None:
@@ -142,5 +151,7 @@ _SEATED: Final[dict[type[c.TableCommand], Callable[[Draft, int, Any], None]]] = 
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,
+    c.Say: _say,
+    c.React: _react,
     c.Leave: _leave,
 }

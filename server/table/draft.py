@@ -20,6 +20,8 @@ class Timing(Struct, frozen=True):
     after_draw: int = 5_000
     host_away: int = 60_000
     idle: int = 60_000
+    move_code: int = 300_000
+    between_lines: int = 2_000  # of chat, on average
 
 
 class House(Struct, frozen=True):

@@ -16,8 +16,7 @@ REMEMBERED_PEOPLE: Final = 64
 
 
 class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
-    def apply(self, table: Table) -> None:
-        """Some facts are only news, and leave the table as it is."""
+    pass
 
 
 class Sat(_Fact, tag="sat", frozen=True):
@@ -65,6 +64,37 @@ class WaitedFor(_Fact, tag="waited_for", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, waited_since=table.at)
+
+
+class MoveOffered(_Fact, tag="move_offered", frozen=True):
+    seat: int
+    code: str
+    until: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, move_code=self.code, move_code_until=self.until)
+
+
+class SeatMoved(_Fact, tag="seat_moved", frozen=True):
+    seat: int
+    old_player: str
+    player: str
+
+    def apply(self, table: Table) -> None:
+        watcher = table.watcher(self.player)
+        nodes = watcher.nodes if watcher else ()
+        table.amend(self.seat, player=self.player, nodes=nodes, move_code=None)
+        StoppedWatching(self.player).apply(table)
+
+
+class Said(_Fact, tag="said", frozen=True):
+    seat: int
+    text: str
+    reaction: bool
+    rested_at: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, rested_at=self.rested_at)
 
 
 class Watching(_Fact, tag="watching", frozen=True):
@@ -216,6 +246,9 @@ Fact: TypeAlias = (
     | Left
     | Presence
     | WaitedFor
+    | MoveOffered
+    | SeatMoved
+    | Said
     | Watching
     | StoppedWatching
     | Hosting

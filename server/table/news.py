@@ -20,6 +20,8 @@ def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
             told.append(events.Sat(fact.seat))
         elif type(fact) is f.Left:
             told.append(events.Left(fact.seat, fact.name, fact.why))
+        elif type(fact) is f.Said:
+            told.append((events.Reacted if fact.reaction else events.Said)(fact.seat, fact.text))
         elif type(fact) is f.StandIn and fact.on:
             told.append(events.StoodIn(fact.seat))
     return tuple(told)

@@ -22,6 +22,9 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     time_outs: int = 0  # in a row
     stand_in: bool = False
     ready: bool = False
+    rested_at: int = 0  # when their recent chat stops counting against them
+    move_code: str | None = None  # as a hash
+    move_code_until: int = 0
 
     @property
     def away(self) -> bool:

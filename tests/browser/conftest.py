@@ -39,6 +39,7 @@ async def visit(browser):
         if script:
             await context.add_init_script(script)
         visitors.append(Visitor(await context.new_page(), url, device.get("has_touch", False)))
+        visitors[-1].page.set_default_timeout(20_000)
         await visitors[-1].page.goto(url)
         return visitors[-1]
 

@@ -106,6 +106,7 @@ async def test_leaving_asks_first(sit):
     await ana.press("Menu")
     await ana.press("Leave the table")
     await ana.press("Cancel")
+    await ana.press("Menu")
     await ana.press("Leave the table")
     assert await ben.sync() == []
     await ana.press("Leave")

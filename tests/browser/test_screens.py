@@ -1,25 +1,39 @@
 """Every screen at three sizes. With SCREENSHOTS=folder, each is saved there too."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from tests.support.pages import DESKTOP, PHONE, SIDEWAYS
+from tests.support.programs import missing
 from tests.support.saved import evening_of
 
 SIZES = {"phone": PHONE, "sideways": SIDEWAYS, "desktop": DESKTOP}
 HANDS = ["r2 r7 yS y3 g5 gD b8 W", "g1 g2 g4 y8 b9", "b1 b2", "y1 y2 y4 rS W4 bD"]
 THIRTY = " ".join(color + face for color in "ygb" for face in "012345SRD") + " r1 W W4"
 
-FITS = """() => [...document.querySelectorAll('.table :is(.seat, .pile, .top, .hand button, .actions button)')]
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations
+    .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`))"""
+
+SETTLED = """() => !document.querySelector('.pop:not(.said)')
+    && document.getAnimations().every((a) => a.effect.getTiming().iterations === Infinity)
+    && [...document.images].every((image) => image.naturalWidth)"""
+
+FITS = """() => [...document.querySelectorAll('.seat, .pile, .top, .hand button, .actions button')]
     .map((el) => el.getBoundingClientRect())
-    .every((box) => box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight)
-    && document.documentElement.scrollWidth <= innerWidth"""
+    .every((b) => b.left >= 0 && b.top >= 0 && b.right <= innerWidth && b.bottom <= innerHeight)
+    && document.documentElement.scrollWidth <= innerWidth
+    && (!document.querySelector('.table') || document.documentElement.scrollHeight <= innerHeight)
+"""
 
 # How many cards show their corner, with room for a finger.
 TAPPABLE = """() => [...document.querySelectorAll('.hand button')].filter((card) => {
     const {x, y} = card.getBoundingClientRect();
-    return [[4, 4], [28, 4], [4, 28], [28, 28]].every(([dx, dy]) => card.contains(document.elementFromPoint(x + dx, y + dy)));
+    return [[4, 4], [28, 4], [4, 28], [28, 28]]
+        .every(([dx, dy]) => card.contains(document.elementFromPoint(x + dx, y + dy)));
 }).length"""
 
 
@@ -30,15 +44,20 @@ def size(request):
 
 @pytest.fixture
 def look(size):
+    if not AXE.exists():
+        missing("axe-core", "install Node.js and run `npm ci`")
+    axe = AXE.read_text()
+
     async def check(visitor, name, selector):
         page = visitor.page
         await page.wait_for_selector(selector)
-        await page.wait_for_function(
-            "() => document.getAnimations().every((a) => a.effect.getTiming().iterations > 9)"
-        )
+        await page.wait_for_function(SETTLED)
         if folder := os.environ.get("SCREENSHOTS"):
             await page.screenshot(path=f"{folder}/{size}-{name}.png")
         assert await page.evaluate(FITS), name
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(axe)
+        assert await page.evaluate(VIOLATIONS) == [], name
 
     return check
 
@@ -47,6 +66,10 @@ async def test_the_way_in(serve, visit, size, look):
     lobby = await serve(public_url="https://cards.example.org/")
     ana = await visit(f"http://127.0.0.1:{lobby.port}/", SIZES[size])
     await look(ana, "home", ".door")
+    for page in ("How to play", "Your stats"):
+        await ana.press(page)
+        await look(ana, page.split()[-1], "dialog")
+        await ana.press("Close")
     await ana.press("Play with friends")
     await look(ana, "name", "form")
     await ana.give_name("Ana")
@@ -73,10 +96,15 @@ async def test_the_table(sit, size, look):
     await ana.press("Cancel")
     await ana.press("Menu")
     await look(ana, "menu", "dialog")
-    for page in ("Players", "House rules", "Invite friends"):
+    await ana.press("Close")
+    for page in ("Players", "House rules", "Change device", "Keyboard", "Leave the table"):
+        await ana.press("Menu")
         await ana.press(page)
-        await look(ana, page.split()[0].lower(), f"dialog[aria-label='{page}']")
-        await ana.page.keyboard.press("Escape")
+        await look(ana, page.split()[0].lower(), "dialog:not([aria-label=Menu])")
+        await ana.press("Close")
+    await ben.do("say", text="Good luck, everyone!")
+    await ana.press("Chat")
+    await look(ana, "chat", ".lines li")
 
 
 async def test_a_hand_of_thirty(sit, size, look):

@@ -1,10 +1,13 @@
 import asyncio
 import gzip
+from pathlib import Path
 
 import ifaddr
 import pytest
 
+import web_client
 from server import addresses
+from server.web import TYPES
 from tests.support.sockets import fetch
 
 
@@ -65,3 +68,22 @@ async def test_a_host_on_localhost_gets_a_link_that_friends_can_use(serve, monke
 async def test_the_public_url_overrides_the_link(serve):
     ana = await (await serve(public_url="https://example.org/cards/")).create()
     assert ana.heard[0]["link"] == f"https://example.org/cards/?table={ana.table}"
+
+
+async def test_a_link_previews_with_a_picture_at_a_whole_address(serve):
+    port = (await serve()).port
+    page = (await fetch(port, "/?table=A", headers=['Host: cards.test"><b>']))[2].decode()
+    assert 'property="og:image" content="http://cards.test%22%3E%3Cb%3E/preview.png"' in page
+    assert (await fetch(port, "/preview.png"))[2].startswith(b"\x89PNG")
+
+
+async def test_qr_codes_are_made_for_links_to_tables_only(serve):
+    port = (await serve()).port
+    assert b"<svg" in (await fetch(port, "/qr.svg?link=http://a.test/%3Ftable=AEFHK23456"))[2]
+    for link in ("", "http://a.test/", "http://[", f"http://{'a' * 300}/%3Ftable=AEFHK23456"):
+        assert (await fetch(port, f"/qr.svg?link={link}"))[0] == 400
+
+
+def test_everything_that_the_page_is_served_comes_to_under_150_kb():
+    served = [f for f in Path(web_client.__file__).parent.rglob("*") if f.suffix[1:] in TYPES]
+    assert 50_000 < sum(file.stat().st_size for file in served) < 150_000

@@ -1,10 +1,8 @@
 """A person at the page."""
 
 import asyncio
-from contextlib import suppress
 from urllib.parse import urlsplit
 
-from playwright.async_api import TimeoutError as PlaywrightTimeout
 from playwright.async_api import expect
 
 from tests.support.saved import CODE, token
@@ -17,6 +15,14 @@ PLAYABLE = '.hand [aria-disabled="false"]'
 CORNER = {"x": 14, "y": 24}  # the part of a card that its neighbours leave showing
 POSITION = """() => [...document.querySelectorAll('.hand button, .top, .pile, .count')]
     .map((el) => el.getAttribute('aria-label'))"""
+NEXT_TAP = """(goal) => {
+    const showing = (css) => [...document.querySelectorAll(css)].find((e) => e.checkVisibility());
+    if (showing(goal)) return 'done';
+    const open = ['.call', '.hand button', '.draw', '.result:not(.final) .main']
+        .map((css) => `${css}[aria-disabled="false"]`);
+    const box = ['.choice', ...open].map(showing).find(Boolean)?.getBoundingClientRect();
+    return box && [box.x + 16, box.y + 20];
+}"""
 
 
 class Visitor:
@@ -60,22 +66,12 @@ class Visitor:
     async def position(self):
         return await self.page.evaluate(POSITION)
 
-    async def take_turn(self):
-        """Do the next thing that is open to this player, if anything is."""
-        with suppress(PlaywrightTimeout):  # the table may move on between a look and a tap
-            quickly = {"timeout": 500}
-            if await self(".picker").is_visible():
-                await self.press(self(".choice").first, **quickly)
-            elif await self('.call[aria-disabled="false"]').count():
-                await self.press(self(".call"), **quickly)
-            elif await self(PLAYABLE).count():
-                await self.press(self(PLAYABLE).last, position=CORNER, **quickly)
-            elif await self('.draw[aria-disabled="false"]').count():
-                await self.press(self(".draw"), **quickly)
-            elif await self.button("Next round").count():
-                await self.press("Next round", **quickly)
-
-    async def play_until(self, selector):
+    async def play_until(self, goal):
+        """Play by pointer until `goal` shows. A tap that comes too late is refused, as ever."""
+        pointer = self.page.touchscreen.tap if self.touch else self.page.mouse.click
         async with asyncio.timeout(240):
-            while not await self(selector).is_visible():
-                await self.take_turn()
+            while True:
+                spot = await self.page.wait_for_function(NEXT_TAP, arg=goal, timeout=0)
+                if (spot := await spot.json_value()) == "done":
+                    return
+                await pointer(*spot)

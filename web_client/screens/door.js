@@ -11,14 +11,6 @@ import { endings, errorText, words } from "../words.js";
 export const door = (title, ...content) => h("main", "door", logo(), h("h1", {}, title), ...content);
 
 /** @param {Doors} doors */
-export const homeScreen = (doors) =>
-	door(
-		words.title,
-		h("p", "quiet", words.tagline),
-		button(words.withFriends, () => doors.show(nameScreen(doors)), "main"),
-	);
-
-/** @param {Doors} doors */
 export const waitScreen = (doors) => door(words.connecting, button(words.cancel, doors.home, "bare"));
 
 /** With no table, the name is a host's. @param {Doors} doors @param {string} [table] */

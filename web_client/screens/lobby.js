@@ -1,7 +1,7 @@
-import { logo } from "../art.js";
+import { topBar } from "../bar.js";
 import { button, field, h, write } from "../dom.js";
 import { invitation } from "../invite.js";
-import { leaveButton, playerList } from "../players.js";
+import { playerList } from "../players.js";
 import { ruleList } from "../rules.js";
 import { noticeStrip } from "../table/notice.js";
 import { resultSheet } from "../table/result.js";
@@ -10,8 +10,9 @@ import { isolated, say, words } from "../words.js";
 /** @param {string} title @param {HTMLElement} content */
 const panel = (title, content) => h("section", "panel", h("h2", {}, title), content);
 
-/** @param {import("../session.js").Session} session @returns {Part} */
-export function lobbyScreen(session) {
+/** @param {import("../session.js").Session} session @param {import("../chat.js").Chat} chat @returns {Part} */
+export function lobbyScreen(session, chat) {
+	const bar = topBar(session, chat);
 	const players = playerList(session);
 	const rules = ruleList((rules) => session.send({ type: "set_rules", rules }));
 	const result = resultSheet(session);
@@ -23,7 +24,7 @@ export function lobbyScreen(session) {
 	const el = h(
 		"main",
 		"lobby",
-		h("div", "heading", logo(), h("h1", {}, words.lobby), leaveButton(session)),
+		bar.el,
 		notice.el,
 		h(
 			"div",
@@ -32,7 +33,7 @@ export function lobbyScreen(session) {
 				"div",
 				"stack",
 				result.el,
-				panel(words.invite, invitation(session)),
+				panel(words.invite, invitation(session.link, session.table)),
 				panel(words.players, players.el),
 			),
 			panel(words.rules, rules.el),
@@ -42,8 +43,9 @@ export function lobbyScreen(session) {
 	return {
 		el,
 		tick: notice.tick,
+		keys: { n: () => start.click() },
 		update(view, events) {
-			for (const part of [players, rules, result, notice]) part.update(view, events);
+			for (const part of [bar, players, rules, result, notice]) part.update(view, events);
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || Object.keys(view.seats).length === 4;

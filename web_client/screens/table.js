@@ -1,52 +1,81 @@
-import { iconButton } from "../art.js";
-import { h, write } from "../dom.js";
+import { COLORS } from "../art.js";
+import { newMatch, topBar } from "../bar.js";
+import { myTurn } from "../cues.js";
+import { h } from "../dom.js";
+import { focusAlong } from "../keys.js";
 import { actionBar } from "../table/actions.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
-import { tableMenu } from "../table/menu.js";
+import { motion } from "../table/motion.js";
 import { moves } from "../table/moves.js";
 import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
-import { say, words } from "../words.js";
 
-/** @param {import("../session.js").Session} session @returns {Part} */
-export function tableScreen(session) {
+/** @param {import("../session.js").Session} session @param {import("../chat.js").Chat} chat @returns {Part} */
+export function tableScreen(session, chat) {
 	const choice = picker();
 	const act = moves(session, choice);
 	const middle = felt(act.draw);
 	const hand = handOfCards(act.play);
 	const actions = actionBar(act);
-	const status = statusLine();
-	const notice = noticeStrip(session);
 	const result = resultSheet(session);
-	const menu = tableMenu(session);
-	const title = h("h1");
-	const parts = [notice, middle, status, hand, actions, choice, result, menu];
-	const el = h(
-		"main",
-		"table",
-		h("div", "bar", iconButton("menu", words.menu, menu.open), title),
-		notice.el,
-		middle.el,
-		status.el,
-		choice.el,
-		hand.el,
-		middle.near,
-		actions.el,
-		result.el,
-	);
+	/** @type {Part[]} */
+	const parts = [
+		topBar(session, chat),
+		noticeStrip(session),
+		middle,
+		statusLine(),
+		hand,
+		choice,
+		actions,
+		result,
+	];
+	const el = h("main", "table", ...parts.map((part) => part.el), middle.near);
+	const animate = motion(el);
+
+	/** @param {number} way */
+	function choose(way) {
+		if (!choice.el.hidden) focusAlong(choice.el, way);
+		else if (hand.el.contains(document.activeElement)) focusAlong(hand.el, way);
+		else hand.focus();
+	}
+
+	function confirm() {
+		if (!result.el.hidden) return result.keys?.enter();
+		hand.focus();
+		if (hand.el.contains(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).click();
+	}
+
 	return {
 		el,
+		keys: {
+			arrowleft: () => choose(-1),
+			arrowright: () => choose(1),
+			enter: confirm,
+			escape: choice.close,
+			d: act.draw,
+			p: act.keep,
+			1: act.callOrCatch,
+			c: act.callOrCatch,
+			n: () => newMatch(session),
+			...Object.fromEntries(COLORS.map((color) => [color, () => choice.pick(color)])),
+		},
 		update(view, events) {
-			write(title, say.round(view.round, view.rules.target));
+			const showMotion = animate(view, events);
+			const wasOver = !result.el.hidden;
 			el.dataset.color = view.color;
-			el.classList.toggle("mine", view.you !== undefined && view.turn === view.you);
+			el.classList.toggle("mine", myTurn(view));
+			for (const covered of [middle.el, middle.near, hand.el, actions.el]) covered.inert = !!view.result;
 			for (const part of parts) part.update(view, events);
+			// The focus follows the game between the hand and the result.
+			if (view.result && !wasOver) result.el.querySelector("h2")?.focus();
+			if (!view.result && wasOver && events.length) hand.focus();
+			showMotion();
 		},
 		tick(now) {
-			for (const part of parts) /** @type {Part} */ (part).tick?.(now);
+			for (const part of parts) part.tick?.(now);
 		},
 	};
 }

@@ -1,6 +1,6 @@
 // The middle of the table: the players around it, the piles, the colour and the direction.
 import { cardArt, shape } from "../art.js";
-import { h, refresh, set, svg, write } from "../dom.js";
+import { fill, h, refresh, set, svg, write } from "../dom.js";
 import { cardName, colorNames, say, words } from "../words.js";
 import { once } from "./moves.js";
 import { seatPlate } from "./seat.js";
@@ -23,6 +23,7 @@ export function felt(draw) {
 	const direction = svg("svg", { class: "direction", role: "img", viewBox: "-2 -2 104 104" }, ...arrows);
 	const middle = h("div", "middle", direction, h("div", "piles", pile, top), color);
 	const el = h("div", "felt", plates.left.el, plates.far.el, plates.right.el, middle);
+	let onTop = "";
 	return {
 		el,
 		near: plates.near.el,
@@ -38,7 +39,8 @@ export function felt(draw) {
 			set(pile, { "aria-label": say.pile(view.pile), "aria-disabled": !view.can?.includes("draw") });
 			write(count, `${view.pile}`);
 			set(top, { "aria-label": say.top(cardName(card), colorNames[inForce]), "data-card": card });
-			refresh(top, card, () => [cardArt(card)]);
+			if (card !== onTop) fill(top, onTop && cardArt(onTop), cardArt(card));
+			onTop = card;
 			refresh(color, inForce, () => [shape(inForce), colorNames[inForce]]);
 			set(direction, {
 				"aria-label": view.direction === 1 ? words.clockwise : words.anticlockwise,

@@ -12,6 +12,17 @@ export function handOfCards(play) {
 	const el = h("div", { class: "hand", role: "toolbar", "aria-label": words.hand });
 	/** @type {Map<string, HTMLElement>} */
 	let held = new Map();
+	let decision = 0;
+	/** @type {HTMLElement | undefined} the one card that Tab stops at */
+	let chosen;
+	/** @param {HTMLElement | undefined} card */
+	function choose(card) {
+		chosen = card;
+		for (const other of held.values()) other.tabIndex = other === card ? 0 : -1;
+	}
+	el.addEventListener("focusin", ({ target }) =>
+		choose([...held.values()].find((card) => card === target) ?? chosen),
+	);
 	new ResizeObserver(() => spread(el, [...held.values()])).observe(el);
 
 	/** @param {string} card */
@@ -24,9 +35,12 @@ export function handOfCards(play) {
 
 	return {
 		el,
+		focus: () => chosen?.focus(),
 		/** @param {View} view */
-		update({ hand = [], playable = [], drawn }) {
+		update({ hand = [], playable = [], drawn, step }) {
 			const before = held;
+			const focused = el.contains(document.activeElement);
+			const place = [...before.values()].indexOf(/** @type {HTMLElement} */ (chosen));
 			held = new Map();
 			hand.forEach((card, place) => {
 				const key = `${card}.${place - hand.indexOf(card)}`;
@@ -39,6 +53,12 @@ export function handOfCards(play) {
 				if (el.children[place] !== card) el.insertBefore(card, el.children[place] ?? null);
 			});
 			spread(el, cards);
+			// A new decision starts from a playable card; otherwise the choice stays where it was.
+			const stays = chosen?.isConnected ? chosen : cards[Math.max(0, Math.min(place, cards.length - 1))];
+			const open = cards.filter((card) => card.getAttribute("aria-disabled") === "false");
+			choose(step === decision || !open.length || (stays && open.includes(stays)) ? stays : open[0]);
+			decision = step;
+			if (focused) chosen?.focus();
 		},
 	};
 }
@@ -55,7 +75,7 @@ function spread(el, cards) {
 		each = Math.ceil(cards.length / rows);
 		step = Math.min(width + 6, (across - width) / Math.max(1, each - 1));
 	} while (each > 1 && step < Math.max(TOUCH, width * 0.48));
-	const drop = width * 0.85;
+	const drop = Math.max(TOUCH + LIFT, Math.min(width * 0.85, (down - width * 1.4) / (rows - 1 || 1)));
 	const top = LIFT + 4 + Math.max(0, (down - width * 1.4 - drop * (rows - 1)) / 2);
 	el.style.setProperty("--card", `${width}px`);
 	cards.forEach((card, place) => {

@@ -1,5 +1,10 @@
 // The game in words, for the log and for screen readers.
 import { cardName, colorNames, eventText, isolated, say, words } from "../words.js";
+import { catchable } from "./moves.js";
+
+/** @param {string[]} before @param {string[]} now */
+const added = (before, now) =>
+	now.filter((card, i) => i - now.indexOf(card) >= before.filter((c) => c === card).length);
 
 /** @param {View} view @param {GameEvent[]} events */
 export function story(view, events) {
@@ -24,6 +29,12 @@ export const verdict = ({ winner, names, final }, you) =>
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
 export function narrate(last, view, events) {
 	const lines = story(view, events);
+	const took = events.some((event) => event.type === "took" && event.seat === view.you && event.count);
+	if (took) lines.push(say.drew(added(last?.hand ?? [], view.hand ?? []).map(cardName)));
+	if (view.call_by && !last?.call_by) lines.unshift(words.callNow);
+	if (view.can?.includes("catch") && !last?.can?.includes("catch")) {
+		lines.unshift(say.canCatch(isolated(view.seats[catchable(view)].name)));
+	}
 	if (view.result && view.result.id !== last?.result?.id) lines.push(verdict(view.result, view.you));
 	if (
 		view.top &&
@@ -32,7 +43,11 @@ export function narrate(last, view, events) {
 		view.turn !== undefined &&
 		view.step !== last?.step
 	) {
-		lines.push(`${prompt(view)}.`, say.top(cardName(view.top), colorNames[view.color]));
+		lines.push(
+			`${prompt(view)}.`,
+			say.top(cardName(view.top), colorNames[view.color]),
+			say.played(view.playable?.length),
+		);
 	}
 	return lines.join(" ");
 }

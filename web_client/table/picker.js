@@ -36,6 +36,9 @@ export function picker() {
 	return {
 		el,
 		close,
+		/** @param {string} kind */
+		pick: (kind) =>
+			el.hidden || /** @type {HTMLElement | null} */ (el.querySelector(`.choice.${kind}`))?.click(),
 		/** @param {(color: Color) => void} then */
 		color: (then) =>
 			open(

@@ -30,7 +30,7 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 
 /** @param {import("../session.js").Session} session @returns {Part} */
 export function resultSheet(session) {
-	const title = h("h2");
+	const title = h("h2", { tabindex: -1 });
 	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": words.score });
 	const next = button(
 		"",
@@ -41,6 +41,7 @@ export function resultSheet(session) {
 	const el = h("section", "result panel", title, rows, h("div", "row", wait, next));
 	return {
 		el,
+		keys: { enter: () => next.hidden || next.click() },
 		update({ result, you, phase, may = [] }) {
 			el.hidden = !result;
 			if (!result) return;

@@ -1,4 +1,3 @@
-import { cardArt } from "../art.js";
 import { h, refresh, set } from "../dom.js";
 import { avatar } from "../players.js";
 import { say, words } from "../words.js";
@@ -30,7 +29,7 @@ export function seatPlate(place) {
 				h(
 					"span",
 					{ class: "count", role: "img", "aria-label": say.cards(who.cards) },
-					cardArt(),
+					h("span", "fan", ...Array.from({ length: Math.min(who.cards, 5) }, () => h("i"))),
 					`${who.cards}`,
 				),
 				h("span", "score", say.points(who.score)),

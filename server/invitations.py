@@ -1,0 +1,41 @@
+"""What makes a link easy to pass on: its QR code, and its preview in chat apps."""
+
+from functools import lru_cache
+from html import escape
+from io import BytesIO
+from typing import Final
+from urllib.parse import parse_qs, urlsplit
+
+import segno
+
+from server.codes import read_code
+
+_LONGEST_LINK: Final = 200
+
+
+def is_invitation(link: str) -> bool:
+    try:
+        url = urlsplit(link)
+    except ValueError:
+        return False
+    table = parse_qs(url.query).get("table", [""])[0]
+    return (
+        len(link.encode()) <= _LONGEST_LINK
+        and url.scheme in ("http", "https")
+        and bool(read_code(table))
+    )
+
+
+@lru_cache(maxsize=64)
+def qr_code(link: str) -> bytes:
+    picture = BytesIO()
+    # Naming the mask saves trying all eight, which would hold up every table.
+    segno.make_qr(link, mask=2).save(picture, kind="svg", light="#fff", border=3, omitsize=True)
+    return picture.getvalue()
+
+
+def with_preview(page: bytes, base_url: str) -> bytes:
+    """Chat apps want the picture's whole address."""
+    return page.replace(
+        b'content="preview.png"', f'content="{escape(base_url)}preview.png"'.encode()
+    )

@@ -1,0 +1,21 @@
+"""Chat and reactions. The limit is kept with the seat, so more tabs do not buy more of it."""
+
+from typing import Final
+
+from engine.refusal import Refusal
+from server.table.draft import Draft
+from server.table.facts import Said
+from server.table.names import tidy
+
+LINE_LIMIT: Final = 140
+BURST: Final = 5
+
+
+def say(draft: Draft, seat: int, text: str, *, reaction: bool = False) -> None:
+    line, gap = tidy(text, LINE_LIMIT), draft.house.timing.between_lines
+    if not line:
+        raise Refusal("bad_message", "There is nothing to say in that text.")
+    rested_at = max(draft.now, draft.table.who(seat).rested_at) + gap
+    if rested_at > draft.now + BURST * gap:
+        raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
+    draft.add(Said(seat, line, reaction, rested_at))

@@ -1,0 +1,89 @@
+from playwright.async_api import expect
+
+from tests.support.relay import Relay
+from tests.support.saved import CODE, evening_of, save
+
+
+async def test_going_offline_is_said_and_a_move_made_meanwhile_is_played_once(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["rS rS r1 r2", "b1"]))
+    ben = await ana.friend("Ben")
+    await ana.page.context.set_offline(True)
+    await ana.sees("Reconnecting", ".banner")
+    await ana.play("rS")
+    await ana.sees("will be sent when you are back", ".toast")
+    await ana.page.context.set_offline(False)
+    await expect(ana(".banner")).to_be_empty()
+    await expect(ana(".hand button")).to_have_count(3)
+    await ana.play("r1")
+    await ben.until(lambda view: view["turn"] == 1)
+    assert ben.view["seats"]["0"]["cards"] == 2
+
+
+async def test_a_socket_that_dies_silently_is_noticed_and_the_lost_move_is_sent_again(serve, visit):
+    lobby = await serve()
+    await save(evening_of("Ana", "Ben").deal(["rS rS r1", "b1"]), lobby.service.node.store)
+    async with Relay(lobby.port) as relay:
+        ana = await visit(f"http://127.0.0.1:{relay.port}/?table={CODE}", name="Ana")
+        await ana.page.wait_for_selector(".mine")
+        relay.go_silent()
+        await ana.play("rS")
+        await expect(ana(".hand button")).to_have_count(2)
+        relay.go_silent()
+        relay.refusing = True
+        await ana.sees("Reconnecting", ".banner")
+        relay.refusing = False
+        await expect(ana(".banner")).to_be_empty()
+        await expect(ana(".hand button")).to_have_count(2)
+
+
+async def test_copying_the_link_works_on_plain_http(sit):
+    ana = await sit(evening_of("Ana"), host="lan.test")
+    await ana.press("Copy link")
+    await ana.sees("Link copied", ".toast")
+    await ana.press("Chat")
+    await ana.page.get_by_label("Message").focus()
+    await ana.page.keyboard.press("ControlOrMeta+v")
+    await expect(ana.page.get_by_label("Message")).to_have_value(ana.page.url)
+
+
+async def test_a_code_can_be_typed_and_a_game_in_progress_is_offered_back(sit, visit):
+    ana = await sit(evening_of("Ana"))
+    home = ana.page.url.partition("?")[0]
+    ben = await visit(home)
+    await ben.page.get_by_label("Have a code?").fill(f"{CODE[:5].lower()} {CODE[5:]}")
+    await ben.press("Join")
+    await ben.give_name("Ben")
+    await ana.sees("Ben", ".players")
+    await ben.page.goto(home)
+    await ben.press("Back to your game")
+    await ben.sees("You", ".players li:nth-child(2)")
+
+
+async def test_a_code_moves_a_seat_to_another_browser_once(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["r7", "b1"]))
+    await ana.press("Menu")
+    await ana.press("Change device")
+    link = await ana.page.get_by_label("Link to this table").input_value()
+    tablet = await visit(link)
+    await expect(tablet.button("Red 7")).to_be_visible()
+    await ana.sees("Your seat has moved")
+    assert "move" not in tablet.page.url
+    await (await visit(link)).sees("That code is wrong, used or out of date")
+
+
+async def test_a_name_and_a_chat_line_made_of_html_stay_text_and_chat_can_be_muted(sit):
+    name, line = "<b>Ben</b><i x=", "<img src=x onerror=alert(1)>"
+    ana = await sit(evening_of("Ana"))
+    ben = await ana.lobby.join(CODE, name)
+    await ana.sees(name, ".players")
+    await ana.press("Start")
+    await ana.sees(name, ".seat.left")
+    await ben.do("say", text=line)
+    await ana.press("Chat")
+    await ana.sees(line, ".lines")
+    await expect(ana("img, .name b")).to_have_count(0)
+    await ana.page.get_by_label("Mute chat").check()
+    await ben.do("say", text="unwanted")
+    await ana.press("👍")
+    await ana.press("Chat")
+    await expect(ana(".lines li")).to_have_text([f"{name} {line}", "Ana 👍"])

@@ -1,0 +1,58 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.saved import evening_of
+
+
+async def figures(visitor):
+    await visitor.press("Menu")
+    await visitor.press("Your stats")
+    return [int(text) for text in await visitor("dd").all_inner_texts()]
+
+
+def about_to_win():
+    return evening_of("Ana", "Ben", target=0).deal(["r1", "b9 W"])
+
+
+async def test_a_reload_or_a_second_tab_never_counts_a_round_twice_and_stats_can_be_reset(sit):
+    ana = await sit(about_to_win())
+    tab = await ana.page.context.new_page()
+    await tab.goto(ana.page.url)
+    await tab.wait_for_selector(".mine")
+    await ana.play("r1")
+    await tab.wait_for_selector(".result.final")
+    await ana.page.reload()
+    assert await figures(ana) == [1, 1, 1, 59, 1, 1]
+    await ana.press("Reset")
+    await ana.press(ana("dialog .main"))
+    await expect(ana("dd")).to_have_text(["0"] * 6)
+    await ana.page.reload()
+    assert await figures(ana) == [0] * 6
+
+
+async def test_a_lost_round_ends_the_streak(sit):
+    earlier = """localStorage['four-colors.1.stats'] ??= '{"rounds":2,"streak":2,"bestStreak":2}'"""
+    ana = await sit(evening_of("Ana", "easy").deal(["b9", "r1"], lead=1), script=earlier)
+    await ana.page.wait_for_selector(".result")
+    assert await figures(ana) == [3, 0, 0, 0, 0, 2]
+
+
+BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})"
+KEYS = "['token', 'name', 'stats', 'game', 'bots', 'level', 'muted', 'chatMuted', 'rules']"
+DAMAGED = f"for (const key of {KEYS}) localStorage['four-colors.1.' + key] ??= "
+
+
+@pytest.mark.parametrize(
+    "script", [BLOCKED, DAMAGED + "'{oops'", DAMAGED + """'{"rounds":"x","counted":7,"at":[]}'"""]
+)
+async def test_with_storage_blocked_or_damaged_the_game_plays_and_survives_a_reload(
+    serve, visit, script
+):
+    ana = await visit(f"http://127.0.0.1:{(await serve()).port}/", script=script)
+    await ana.press("Play now")
+    await ana.page.wait_for_selector(".mine")
+    before = await ana.position()
+    await ana.page.reload()
+    await ana.page.wait_for_selector(".mine")
+    assert await ana.position() == before
+    assert await figures(ana) == [0] * 6

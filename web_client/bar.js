@@ -1,0 +1,68 @@
+// The bar above a table or a lobby, and its menu.
+import { iconButton } from "./art.js";
+import { ask, dialog } from "./dialogs.js";
+import { button, h, write } from "./dom.js";
+import { showGuide, showKeys } from "./guide.js";
+import { invitation } from "./invite.js";
+import { toast } from "./notices.js";
+import { playerList } from "./players.js";
+import { ruleList } from "./rules.js";
+import { soundButton } from "./sound.js";
+import { showStats } from "./stats.js";
+import { errorText, say, words } from "./words.js";
+
+/** @param {import("./session.js").Session} session */
+export function newMatch(session) {
+	const { view } = session;
+	if (view?.may?.includes("start")) session.send({ type: "start" });
+	else if (view?.you !== view?.host) toast(errorText("not_host"));
+	else ask(words.restartQuestion, () => session.send({ type: "start", restart: true }));
+}
+
+/** @param {import("./session.js").Session} session @param {import("./chat.js").Chat} chat @returns {Part} */
+export function topBar(session, chat) {
+	const title = h("h1");
+	const players = playerList(session);
+	const rules = ruleList(() => {});
+	session.onMoveCode = (code) =>
+		dialog(
+			words.moveSeat,
+			h("p", {}, words.moveHow),
+			invitation(`${session.link}#move=${code}`, session.table + code),
+		);
+
+	function menu() {
+		const { you, host, phase, rules: chosen } = /** @type {View} */ (session.view);
+		const playing = phase !== "lobby";
+		/** @type {[string, unknown, () => void][]} */
+		const items = [
+			[words.guide, true, () => showGuide(chosen)],
+			[words.rules, playing, () => dialog(words.rules, rules.el)],
+			[words.players, playing, () => dialog(words.players, players.el)],
+			[words.invite, playing, () => dialog(words.invite, invitation(session.link, session.table))],
+			[words.moveSeat, you !== undefined, () => session.send({ type: "move_seat" })],
+			[words.stats, true, showStats],
+			[words.keys, true, showKeys],
+			[words.newMatch, playing && you === host, () => newMatch(session)],
+			[words.leave, true, () => ask(words.leaveQuestion, () => session.send({ type: "leave" }))],
+		];
+		const buttons = items.map(
+			([label, shown, action]) =>
+				!!shown &&
+				button(label, () => {
+					el.close();
+					action();
+				}),
+		);
+		const el = dialog(words.menu, h("div", "menu", ...buttons));
+	}
+
+	return {
+		el: h("div", "bar", iconButton("menu", words.menu, menu), title, chat.button, soundButton),
+		update(view) {
+			write(title, view.phase === "lobby" ? words.lobby : say.round(view.round, view.rules.target));
+			players.update(view, []);
+			rules.update(view, []);
+		},
+	};
+}

@@ -1,0 +1,34 @@
+// How the game gets a player's attention: sound, the tab's title and a buzz.
+import { sound } from "./sound.js";
+import { say, words } from "./words.js";
+
+/** @param {View} [view] */
+export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;
+
+/** @param {GameEvent} event @param {View} view */
+function tune({ type, card, why, winner }, view) {
+	if (type === "play") return /^.\d$/.test(card) && card !== "W4" ? "play" : "action";
+	if (type === "took") return why === "draw" ? "draw" : "penalty";
+	if (type === "ended") return winner === view.you ? "win" : "lose";
+	return { called: "call", dealt: "draw" }[type];
+}
+
+/** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
+export function cue(last, view, events) {
+	const tunes = events.flatMap((event) => tune(event, view) ?? []);
+	if (myTurn(view) && !myTurn(last)) {
+		tunes.push("turn");
+		if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+	}
+	for (const [place, name] of tunes.entries()) sound(name, place * 0.18);
+	document.title = myTurn(view) ? say.tabTitle(words.title) : words.title;
+}
+
+let lastSecond = 0;
+
+/** @param {View} view @param {number} now */
+export function cueClock(view, now) {
+	const second = myTurn(view) && view.deadline ? Math.ceil((view.deadline - now) / 1000) : 0;
+	if (second !== lastSecond && second > 0 && second < 5) sound("clock");
+	lastSecond = second;
+}
