@@ -125,14 +125,13 @@ class Leave(_Command, tag="leave", frozen=True):
     pass
 
 
+Move: TypeAlias = Play | Draw | Keep
 TableCommand: TypeAlias = (
     SetRules
     | AddBot
     | Remove
     | Start
-    | Play
-    | Draw
-    | Keep
+    | Move
     | Call
     | Catch
     | Ready

@@ -27,6 +27,11 @@ class Audience:
     def players(self) -> set[str]:
         return {guest.player for guest in self.guests}
 
+    def all_known(self, table: Table, node: str) -> bool:
+        """Does the table know that its seated guests are on this node?"""
+        here = self.players
+        return all(node in who.nodes for who in table.seats if who and who.player in here)
+
     def admit(self, guest: Guest, table: Table, now: int) -> None:
         self.guests.append(guest)
         self._welcome(guest, table, now)
@@ -35,11 +40,12 @@ class Audience:
         if guest in self.guests:
             self.guests.remove(guest)
 
-    def start_over(self, table: Table, now: int) -> None:
+    def start_over(self, table: Table | None, now: int) -> None:
         """No patch can lead from what the guests have seen to this table."""
         self.see_out(table, ())
-        for guest in self.guests:
-            self._welcome(guest, table, now)
+        if table:
+            for guest in self.guests:
+                self._welcome(guest, table, now)
 
     def show(self, table: Table, facts: tuple[Fact, ...]) -> None:
         if not self.guests or not self._public:

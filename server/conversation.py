@@ -1,16 +1,19 @@
 """One socket from start to end: read a command, route it, answer a refusal."""
 
+import asyncio
 import logging
 from contextlib import suppress
+from time import perf_counter
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.messages import Error, MoveCode, Pong
-from server import codes
+from protocol.messages import MoveCode, Pong
+from server import codes, metrics
 from server.guest import Guest
+from server.limits import Visitor
 from server.node import Node
 from server.room import Room
 from server.store.base import OutcomeUnknown, StoreDown
@@ -21,12 +24,19 @@ logger = logging.getLogger("four_colors")
 
 
 class Conversation:
-    __slots__ = ("guest", "node", "room")
+    __slots__ = ("_join_timer", "guest", "node", "room", "visitor")
 
-    def __init__(self, node: Node, guest: Guest) -> None:
+    def __init__(self, node: Node, guest: Guest, visitor: Visitor) -> None:
         self.node = node
         self.guest = guest
+        self.visitor = visitor
         self.room: Room | None = None
+        self._join_timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
+            node.settings.join_seconds,
+            guest.turn_away,
+            "join_timeout",
+            "No table was joined in time.",
+        )
 
     async def run(self) -> None:
         try:
@@ -36,6 +46,7 @@ class Conversation:
                     if not self.guest.closing:
                         await self._answer(frame)
         finally:
+            self._stop_join_timer()
             if self.room:
                 await self.room.part(self.guest)
 
@@ -44,17 +55,14 @@ class Conversation:
         try:
             await self._obey(c.decode(frame))
         except Refusal as refusal:
-            guest.send(Error(refusal.code, refusal.message))
+            guest.refuse(refusal.code, refusal.message)
         except OutcomeUnknown:
             guest.close(CloseCode.TRY_AGAIN_LATER, "join again to see if that was saved")
-        except StoreDown as error:
-            logger.warning("store failed", extra={"cause": str(error)})
-            guest.send(Error("store_down", "The server cannot save just now. Try again shortly."))
+        except StoreDown:
+            guest.refuse("store_down", "The server cannot save just now. Try again shortly.")
         except UnreadableLog as error:
             logger.error("table unreadable", extra={"cause": str(error)})
-            guest.send(
-                Error("unreadable", "This table's saved game cannot be read by this server.")
-            )
+            guest.refuse("unreadable", "This server cannot read that table's saved game.")
         except Exception:
             logger.exception("command failed")
             guest.close(CloseCode.INTERNAL_ERROR)
@@ -72,7 +80,10 @@ class Conversation:
             await room.submit(lambda draft: moving.offer(draft, guest.player, codes.hashed(code)))
             guest.send(MoveCode(code, self.node.store.now() + self.node.house.timing.move_code))
         else:
+            started = perf_counter()
             await room.submit(lambda draft: commands.obey(draft, guest.player, command))
+            if isinstance(command, c.Move):
+                metrics.MOVE_SECONDS.observe(perf_counter() - started)
 
     async def _enter(self, command: c.Create | c.Join) -> None:
         guest = self.guest
@@ -80,7 +91,28 @@ class Conversation:
             raise Refusal("already_joined", "This socket is already at a table.")
         guest.token = codes.token_for(command.token)
         guest.player = codes.hashed(guest.token)
-        if isinstance(command, c.Create):
+        if isinstance(command, c.Join):
+            self.room = await self._join(command)
+        elif self.visitor.tables.spend():
             self.room = await self.node.create(guest, command)
         else:
-            self.room = await self.node.join(guest, command)
+            raise Refusal("too_many_tables", "Your network has opened too many tables. Try later.")
+        self._stop_join_timer()
+
+    async def _join(self, command: c.Join) -> Room:
+        """An address that has guessed too often can still return to its own seats."""
+        may_guess = self.visitor.wrong_codes.has()
+        try:
+            return await self.node.join(self.guest, command, only_return=not may_guess)
+        except Refusal as refusal:
+            if not may_guess:  # one answer for every code, or it could go on guessing
+                message = "Your network has tried too many wrong codes. Wait a minute."
+                raise Refusal("too_many_guesses", message) from None
+            if refusal.code in ("no_table", "bad_move_code"):
+                self.visitor.wrong_codes.spend()
+            raise
+
+    def _stop_join_timer(self) -> None:
+        if self._join_timer:
+            self._join_timer.cancel()
+            self._join_timer = None

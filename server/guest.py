@@ -7,8 +7,9 @@ import msgspec
 from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.frames import CloseCode
 
-from protocol.messages import Message
+from protocol.messages import Error, Message
 from protocol.view import OwnView
+from server import metrics
 
 CLOSING_SECONDS: Final = 2
 
@@ -34,12 +35,21 @@ class Guest:
     def send(self, message: Message) -> None:
         self.write(encode(message))
 
+    def refuse(self, code: str, message: str) -> None:
+        metrics.REFUSALS.labels(code).inc()
+        self.send(Error(code, message))
+
+    def turn_away(self, code: str, message: str) -> None:
+        self.refuse(code, message)
+        self.close(CloseCode.POLICY_VIOLATION, code)
+
     def write(self, frame: bytes) -> None:
         transport = self.socket.transport
         if transport.is_closing():
             return
         broadcast((self.socket,), frame, text=True)
         if transport.get_write_buffer_size() > self._max_queued:
+            metrics.REFUSALS.labels("too_slow").inc()
             transport.abort()  # it gets a whole view when it returns
 
     def close(self, code: CloseCode, reason: str = "") -> None:

@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterator
+from collections.abc import Collection, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from random import Random
-from typing import Any
+from typing import Any, Final
 
 from engine.refusal import Refusal
 from engine.rules import Rules
@@ -20,6 +19,8 @@ from server.table import commands, moving, presence
 from server.table.draft import Draft, House
 from server.table.state import Table
 
+SOCKETS_A_PLAYER: Final = 16
+
 logger = logging.getLogger("four_colors")
 
 
@@ -30,23 +31,31 @@ class Node:
         self.house = House(settings.timing, Random(), codes.new_seed, settings.max_watchers)
         self.rooms: dict[str, Room] = {}
         self.stopping = False
-        self._entries = count()
         self._tasks: set[asyncio.Task[None]] = set()
+        store.listen(self)
 
     async def create(self, guest: Guest, command: c.Create) -> Room:
+        if await self.store.count_tables() >= self.settings.max_tables:
+            raise Refusal("server_full", "This server has as many tables as it can hold.")
         table = Table(codes.new_id(), command.rules or Rules())
         with self._visit(codes.new_code()) as room:
             await room.open(
                 guest, table, lambda d: commands.create(d, guest.player, self.store.node, command)
             )
+        logger.info("table opened", extra={"table": table.id})
         return room
 
-    async def join(self, guest: Guest, command: c.Join) -> Room:
+    async def join(self, guest: Guest, command: c.Join, *, only_return: bool) -> Room:
         def decision(draft: Draft) -> None:
-            if command.move_code is not None:
+            if (
+                sum(other.player == guest.player for other in room.audience.guests)
+                >= SOCKETS_A_PLAYER
+            ):
+                raise Refusal("too_many_sockets", "This seat is open in too many tabs.")
+            if command.move_code is not None and not only_return:
                 typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
                 moving.claim(draft, guest.player, codes.hashed(typed or ""))
-            if command.resume and not draft.table.has(guest.player):
+            if (command.resume or only_return) and not draft.table.has(guest.player):
                 raise Refusal("no_seat", "You have no seat at that table.")
             watch = bool(command.watch)
             presence.join(draft, guest.player, self.store.node, command.name, watch=watch)
@@ -58,8 +67,17 @@ class Node:
             await room.admit(guest, decision)
         return room
 
-    def new_entry_id(self) -> str:
-        return f"{self.store.node}.{next(self._entries)}"
+    def heard(self, code: str, entry: bytes) -> None:
+        if room := self.rooms.get(code):
+            self.spawn(room.hear(entry))
+
+    def roll_call(self, live: Collection[str]) -> None:
+        for room in self.rooms.values():
+            room.roll_call(live)
+
+    def lost_touch(self) -> None:
+        for room in self.rooms.values():
+            room.doubt()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

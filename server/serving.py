@@ -6,20 +6,26 @@ import logging
 import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Final
+from typing import Final, cast
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.frames import CloseCode
+from websockets.protocol import State
 
-from server import addresses
+from server import addresses, metrics
 from server.conversation import Conversation
+from server.gate import Connection, Gate
 from server.guest import Guest
+from server.limits import Headcount, Visitors
 from server.node import Node
+from server.origins import client_address, header
 from server.settings import BadSetting, Settings
 from server.store import open_store
-from server.web import Web, header
+from server.web import Web
 
 STOPPING_SECONDS: Final = 3
+
+logger = logging.getLogger("four_colors")
 
 # The library reports every port probe and broken client, with a traceback. None is our fault.
 _socket_logger = logging.getLogger("four_colors.sockets")
@@ -31,37 +37,44 @@ class Service:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.port = node.settings.port
+        self.settings = settings = node.settings
+        self.port = settings.port
         self._guests: set[Guest] = set()
+        self._gate = Gate(settings)
+        self._visitors = Visitors(settings)
+        self._sockets = Headcount(None if settings.unlimited else settings.sockets_per_address)
+        metrics.SOCKETS.set_function(lambda: len(self._guests))
+        metrics.TABLES.set_function(lambda: len(node.rooms))
 
     async def listen(self) -> Server:
-        settings = self.node.settings
+        host, port = self.settings.host, self.settings.port
         try:
             server = await serve(
                 self._converse,
-                settings.host or None,
-                settings.port,
-                process_request=Web(self.node).answer,
+                host or None,
+                port,
+                process_request=Web(self.node, self._visitors).answer,
+                create_connection=cast(type[ServerConnection], self._gate),
                 compression=None,
-                max_size=settings.max_frame_bytes,
+                max_size=self.settings.max_frame_bytes,
                 server_header=None,
                 logger=_socket_logger,
                 backlog=4096,
             )
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
-                raise BadSetting(
-                    f"port {settings.port} is in use: choose another with --port"
-                ) from None
-            raise BadSetting(
-                f"cannot listen on --host {settings.host!r} --port {settings.port}: {error}"
-            ) from None
+                raise BadSetting(f"port {port} is in use: choose another with --port") from None
+            raise BadSetting(f"cannot listen on --host {host!r} --port {port}: {error}") from None
         self.port = min(server.sockets, key=lambda socket: socket.family).getsockname()[1]
         return server
 
     async def stop(self, server: Server) -> None:
+        """Clients are told to reconnect, which takes them to another node if there is one."""
         self.node.stopping = True
         server.close(close_connections=False)
+        for connection in list(self._gate.connections):
+            if connection.state is State.CONNECTING:
+                connection.transport.abort()
         for guest in self._guests:
             guest.close(CloseCode.SERVICE_RESTART)
         with suppress(TimeoutError):
@@ -69,46 +82,55 @@ class Service:
                 await server.wait_closed()
 
     def greeting(self) -> str:
-        settings = self.node.settings
-        anywhere = settings.host in ("", "0.0.0.0", "::")
-        lines = ["Four Colors is ready. Ctrl-C stops it."]
-        lines.append(
-            f"  You:      {addresses.url('localhost' if anywhere else settings.host, self.port)}"
+        host = self.settings.host
+        you = addresses.url("localhost" if host in ("", "0.0.0.0", "::") else host, self.port)
+        friends = self.settings.public_url or addresses.lan_url(host, self.port)
+        return (
+            f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n"
+            f"  Friends:  {friends or 'none: other machines cannot reach this server'}"
         )
-        friends = settings.public_url or addresses.lan_url(settings.host, self.port)
-        lines.append(
-            f"  Friends:  {friends or 'none: this server cannot be reached from other machines'}"
-        )
-        return "\n".join(lines)
 
     async def _converse(self, socket: ServerConnection) -> None:
-        guest = Guest(socket, self.node.settings.max_queued_bytes, self._link_base(socket))
+        assert isinstance(socket, Connection)
+        assert socket.request
+        settings = self.settings
+        address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
+        guest = Guest(
+            socket, settings.max_queued_bytes, self._link_base(header(socket.request, "Host"))
+        )
         self._guests.add(guest)
+        if not self._sockets.enter(address):
+            guest.turn_away("too_many_sockets", "Your network has too many games open.")
         try:
-            await Conversation(self.node, guest).run()
+            await Conversation(self.node, guest, self._visitors[address]).run()
         finally:
+            self._sockets.leave(address)
             self._guests.discard(guest)
 
-    def _link_base(self, socket: ServerConnection) -> str | None:
-        settings = self.node.settings
-        if settings.public_url:
-            return settings.public_url
-        if socket.request and addresses.opened_locally(header(socket.request, "Host")):
-            return addresses.lan_url(settings.host, self.port)
-        return None
+    def _link_base(self, host: str) -> str | None:
+        if self.settings.public_url:
+            return self.settings.public_url
+        return (
+            addresses.lan_url(self.settings.host, self.port)
+            if addresses.opened_locally(host)
+            else None
+        )
 
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Service]:
-    store = await open_store(settings.store)
+    store = await open_store(settings)
     node = Node(settings, store)
     try:
         service = Service(node)
         server = await service.listen()
         node.spawn(node.sweep())
+        node.spawn(metrics.watch_the_loop())
+        logger.info("started", extra={"node": store.node, "port": service.port})
         try:
             yield service
         finally:
+            logger.info("stopping")
             await service.stop(server)
     finally:
         await node.stop()

@@ -1,15 +1,25 @@
 """The settings of `four-colors serve`. Each is a flag and a FOUR_COLORS_* variable."""
 
-import math
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from ipaddress import IPv4Network, IPv6Network
 from typing import Any, Self, TypeVar
-from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
 from server.table.draft import Timing
+from server.values import (
+    duration,
+    key_prefix,
+    networks,
+    one_of,
+    switch,
+    timeout,
+    web_address,
+    web_addresses,
+    whole_number,
+)
 
 T = TypeVar("T")
 
@@ -18,56 +28,32 @@ class BadSetting(Exception):
     pass
 
 
-def duration(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value <= 10_000_000:
-        raise ArgumentTypeError(f"must be a number from 0 to 10000000, not {text!r}")
-    return value
+def _setting(default: Any, parse: Callable[[str], T], help: str) -> T:
+    return field(  # type: ignore[no-any-return]
+        default=default, metadata={"parse": parse, "help": help}
+    )
 
 
-def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
-            raise ArgumentTypeError(f"must be a whole number from {low} to {high}, not {text!r}")
-        return int(text)
-
-    return parse
-
-
-def switch(text: str) -> bool:
-    if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise ArgumentTypeError(f"must be true or false, not {text!r}")
-    return text.lower() in ("1", "true", "yes", "on")
-
-
-def web_address(text: str) -> str:
-    try:
-        url = urlsplit(text)
-        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
-    except ValueError:
-        usable = False
-    if not usable or url.query or url.fragment or not text.isprintable():
-        raise ArgumentTypeError(f"must look like https://cards.example.org/, not {text!r}")
-    return text.rstrip("/") + "/"
-
-
-def _setting(default: T, parse: Callable[[str], T], help: str) -> T:
-    return field(default=default, metadata={"parse": parse, "help": help})
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # the store may hold a password
 class Settings:
     host: str = _setting("", str, "the address to listen on; all interfaces if left out")
     port: int = _setting(8000, whole_number(0, 65535), "the port to listen on; 0 picks a free one")
     store: str = _setting(
         str(user_data_path("four-colors", appauthor=False) / "four-colors.db"),
         str,
-        "a SQLite file, or memory",
+        "a SQLite file, memory, or a redis:// or rediss:// URL",
     )
     public_url: str = _setting("", web_address, "the address to put in invitations")
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
+        (), networks, "proxies whose forwarded addresses count"
+    )
+    allowed_origins: tuple[str, ...] = _setting(
+        (), web_addresses, "other sites that may open sockets"
+    )
+    redis_prefix: str = _setting("four-colors", key_prefix, "the start of every key in Redis")
+    node_seconds: float = _setting(6.0, timeout, "silence after which a node counts as dead")
+    log_level: str = _setting("info", one_of("info", "warning", "error"), "info, warning or error")
+    log_format: str = _setting("text", one_of("text", "json"), "text or json")
     bot_delay: float = _setting(0.9, duration, "seconds that a bot waits before a move")
     call_seconds: float = _setting(3.0, duration, "time to call the last card")
     result_seconds: float = _setting(6.0, duration, "time that a result is shown")
@@ -77,6 +63,13 @@ class Settings:
     max_frame_bytes: int = _setting(4096, whole_number(512), "size of a message from a client")
     max_queued_bytes: int = _setting(131072, whole_number(1024), "bytes queued for a slow client")
     max_watchers: int = _setting(20, whole_number(0, 1000), "watchers at one table")
+    max_tables: int = _setting(50_000, whole_number(1), "tables in the store")
+    join_seconds: float = _setting(10.0, timeout, "time for a new socket to join a table")
+    messages_per_second: int = _setting(30, whole_number(1), "messages from one socket")
+    sockets_per_address: int = _setting(200, whole_number(1), "sockets from one address")
+    requests_per_minute: int = _setting(6000, whole_number(100), "HTTP requests from one address")
+    tables_per_hour: int = _setting(300, whole_number(1), "new tables from one address")
+    wrong_codes_per_hour: int = _setting(300, whole_number(1), "wrong codes from one address")
 
     @classmethod
     def add_flags(cls, parser: ArgumentParser, *only: str) -> None:

@@ -1,122 +1,151 @@
-"""HTTP: the page, its files and the health checks. Everything that acts goes over the socket."""
+"""HTTP: the page, its files and the routes that only read. Whatever acts goes over the socket."""
 
-import gzip
-from collections.abc import Iterator
-from hashlib import sha256
+import logging
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Final, NamedTuple
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qsl, quote
 
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from server import invitations
+from engine.refusal import Refusal
+from server import invitations, metrics
+from server.assets import TYPES, Asset, load_assets
+from server.gate import Connection
+from server.limits import Visitors
 from server.node import Node
+from server.origins import client_address, header, origin_allowed
 from server.store.base import StoreDown
 
-TYPES: Final = {
-    "html": "text/html; charset=utf-8",
-    "js": "text/javascript; charset=utf-8",
-    "css": "text/css; charset=utf-8",
-    "svg": "image/svg+xml",
-    "png": "image/png",
+_HEADERS: Final = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+    "Referrer-Policy": "no-referrer",  # the page's address holds the table's code
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cache-Control": "no-store",
+    "Connection": "close",
+}
+_STATUSES: Final = {
+    "bad_request": HTTPStatus.BAD_REQUEST,
+    "bad_origin": HTTPStatus.FORBIDDEN,
+    "not_found": HTTPStatus.NOT_FOUND,
+    "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
+    "too_many_requests": HTTPStatus.TOO_MANY_REQUESTS,
 }
 
+logger = logging.getLogger("four_colors")
 
-class Asset(NamedTuple):
-    type: str
+
+class Reply(NamedTuple):
     body: bytes
-    zipped: bytes
-    tag: str
+    type: str = "text/plain; charset=utf-8"
+    status: HTTPStatus = HTTPStatus.OK
+    headers: tuple[tuple[str, str], ...] = ()
 
 
-def header(request: Request, name: str) -> str:
-    """`Headers.get` raises when a header is repeated."""
-    return ",".join(request.headers.get_all(name))
-
-
-def respond(
-    request: Request,
-    status: HTTPStatus,
-    body: bytes | None = None,
-    type: str = "text/plain; charset=utf-8",
-    extra: dict[str, str] | None = None,
-) -> Response:
-    body = f"{status.phrase}\n".encode() if body is None else body
-    headers = {
-        "Content-Type": type,
-        "Content-Length": str(len(body)),
-        "Cache-Control": "no-store",
-        "Connection": "close",
-    }
-    bare = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
-    return Response(status, status.phrase, Headers(headers | (extra or {})), b"" if bare else body)
+class Route(NamedTuple):
+    reply: Callable[[Request, dict[str, str]], Awaitable[Reply]]
+    cost: int  # against the address's requests a minute
 
 
 class Web:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, visitors: Visitors) -> None:
         self._node = node
-        # Paths arrive raw, ".." included, so only exact names are ever looked up.
-        self._assets = dict(_assets(files("web_client"), "/"))
-        self._page = self._assets.pop("/index.html")
+        self._visitors = visitors
+        self._assets = load_assets()
+        self._index = self._assets.pop("/index.html")
+        self._routes = {
+            "/": Route(self._page, 1),
+            "/qr.svg": Route(self._qr_code, 20),
+            "/healthz": Route(self._health, 0),
+            "/readyz": Route(self._readiness, 0),
+            "/metrics": Route(self._metrics, 10),
+        }
 
     async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
         """None lets the WebSocket handshake go ahead."""
-        path, _, query = request.path.partition("?")
-        if request.method not in ("GET", "HEAD"):
-            return respond(request, HTTPStatus.METHOD_NOT_ALLOWED, extra={"Allow": "GET, HEAD"})
-        if path == "/ws":
+        assert isinstance(socket, Connection)
+        try:
+            reply = await self._reply(socket.peer, request)
+        except Refusal as refusal:
+            metrics.REFUSALS.labels(refusal.code).inc()
+            reply = _failure(_STATUSES[refusal.code], refusal.message)
+        except StoreDown:
+            reply = _failure(HTTPStatus.SERVICE_UNAVAILABLE, "The store is not answering.")
+        except Exception:
+            logger.exception("request failed")
+            reply = _failure(HTTPStatus.INTERNAL_SERVER_ERROR, "The server made a mistake.")
+        if reply is None:
             return None
-        if path == "/healthz":
-            return respond(request, HTTPStatus.OK)
-        if path == "/readyz":
-            return await self._ready(request)
-        if path == "/":
-            page = invitations.with_preview(self._page.body, self._base_url(request))
-            return respond(request, HTTPStatus.OK, page, self._page.type)
-        if path == "/qr.svg":
-            return _qr_code(request, parse_qs(query).get("link", [""])[0])
-        if asset := self._assets.get(path):
-            return _file(request, asset)
-        return respond(request, HTTPStatus.NOT_FOUND)
+        body, type, status, extra = reply
+        headers = _HEADERS | {"Content-Type": type, "Content-Length": str(len(body))} | dict(extra)
+        bare = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
+        return Response(status, status.phrase, Headers(headers), b"" if bare else body)
 
-    def _base_url(self, request: Request) -> str:
+    async def _reply(self, peer: str, request: Request) -> Reply | None:
+        settings = self._node.settings
+        path, _, query = request.path.partition("?")
+        route = self._routes.get(path)
+        address = client_address(peer, header(request, "X-Forwarded-For"), settings)
+        if not self._visitors[address].requests.spend(route.cost if route else 1):
+            raise Refusal(
+                "too_many_requests", "Too many requests from your network. Wait a little."
+            )
+        if request.method not in ("GET", "HEAD"):
+            raise Refusal("bad_method", "Only GET and HEAD are served.")
+        if path == "/ws":
+            if not origin_allowed(request, peer, settings):
+                raise Refusal(
+                    "bad_origin", "That page may not use this server: see --allowed-origins."
+                )
+            return None
+        if route:
+            return await route.reply(request, dict(parse_qsl(query)))
+        if path in self._assets:
+            return _file(request, self._assets[path])
+        raise Refusal("not_found", "There is nothing here.")
+
+    async def _page(self, request: Request, _: dict[str, str]) -> Reply:
         scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
-        return self._node.settings.public_url or f"{scheme}://{host}/"
+        base = self._node.settings.public_url or f"{scheme}://{host}/"
+        return Reply(invitations.with_preview(self._index.body, base), self._index.type)
 
-    async def _ready(self, request: Request) -> Response:
-        try:
-            await self._node.store.count_tables()
-        except StoreDown:
-            return respond(request, HTTPStatus.SERVICE_UNAVAILABLE)
-        return respond(request, HTTPStatus.OK)
+    async def _qr_code(self, _: Request, query: dict[str, str]) -> Reply:
+        link = query.get("link", "")
+        if not invitations.is_invitation(link):
+            raise Refusal("bad_request", "link must be a link to a table.")
+        return Reply(invitations.qr_code(link), TYPES["svg"])
+
+    async def _health(self, *_: object) -> Reply:
+        return Reply(b"OK\n")
+
+    async def _readiness(self, *_: object) -> Reply:
+        await self._node.store.read("")
+        return Reply(b"OK\n")
+
+    async def _metrics(self, *_: object) -> Reply:
+        return Reply(generate_latest(metrics.REGISTRY), CONTENT_TYPE_LATEST)
 
 
-def _qr_code(request: Request, link: str) -> Response:
-    if not invitations.is_invitation(link):
-        return respond(request, HTTPStatus.BAD_REQUEST, b"link must be a link to a table\n")
-    return respond(request, HTTPStatus.OK, invitations.qr_code(link), TYPES["svg"])
+def _failure(status: HTTPStatus, message: str) -> Reply:
+    allow = (("Allow", "GET, HEAD"),) if status == HTTPStatus.METHOD_NOT_ALLOWED else ()
+    return Reply(f"{message}\n".encode(), status=status, headers=allow)
 
 
-def _file(request: Request, asset: Asset) -> Response:
-    extra = {"Cache-Control": "no-cache", "ETag": asset.tag, "Vary": "Accept-Encoding"}
+def _file(request: Request, asset: Asset) -> Reply:
+    headers = {"Cache-Control": "no-cache", "ETag": asset.tag, "Vary": "Accept-Encoding"}
     body = asset.body
     if "gzip" in header(request, "Accept-Encoding") and len(asset.zipped) < len(body):
-        body, extra["Content-Encoding"] = asset.zipped, "gzip"
+        body, headers["Content-Encoding"] = asset.zipped, "gzip"
     cached = asset.tag in header(request, "If-None-Match")
     status = HTTPStatus.NOT_MODIFIED if cached else HTTPStatus.OK
-    return respond(request, status, body, asset.type, extra)
-
-
-def _assets(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
-    for item in folder.iterdir():
-        if item.is_dir():
-            yield from _assets(item, f"{prefix}{item.name}/")
-        elif type := TYPES.get(item.name.rpartition(".")[2]):
-            body = item.read_bytes()
-            tag = f'W/"{sha256(body).hexdigest()[:16]}"'
-            yield prefix + item.name, Asset(type, body, gzip.compress(body), tag)
+    return Reply(body, asset.type, status, tuple(headers.items()))

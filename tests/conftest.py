@@ -1,3 +1,4 @@
+import subprocess
 from contextlib import AsyncExitStack
 
 import pytest
@@ -5,8 +6,9 @@ from hypothesis import HealthCheck, settings
 
 from server.serving import running
 from server.settings import Settings
-from tests.support.process import ServerProcess
+from tests.support.programs import need
 from tests.support.sockets import Lobby
+from tools.processes import Node, Redis
 
 settings.register_profile(
     "seeded",
@@ -38,12 +40,30 @@ async def spawn(tmp_path):
     async with AsyncExitStack() as stack:
 
         async def start(*flags, store=None):
-            process = ServerProcess(store or tmp_path / "tables.db", *flags)
+            process = Node(store or tmp_path / "tables.db", *flags)
             return await stack.enter_async_context(process)
 
         yield start
 
 
-@pytest.fixture(params=["memory", "sqlite"])
+@pytest.fixture
+async def redis(tmp_path):
+    need("redis-server")
+    async with Redis(tmp_path, *Redis.DURABLE) as redis:
+        yield redis
+
+
+@pytest.fixture(params=["memory", "sqlite", "redis"])
 def store_url(request, tmp_path):
+    if request.param == "redis":
+        return request.getfixturevalue("redis").url
     return "memory" if request.param == "memory" else str(tmp_path / "tables.db")
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    crt, key = tmp_path / "crt.pem", tmp_path / "key.pem"
+    names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"]
+    command = [need("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", *names]
+    subprocess.run([*command, "-out", crt, "-keyout", key], check=True, capture_output=True)
+    return crt, key

@@ -4,8 +4,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.support.programs import free_port
 from tests.support.sockets import fetch
+from tools.processes import free_port
 
 ROOT = Path(__file__).parent.parent
 
@@ -16,8 +16,8 @@ async def test_the_wheel_serves_the_page_outside_the_checkout(tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     port = free_port()
     script = (
-        "import engine, protocol, server.cli, web_client\n"
-        "for package in engine, protocol, server, web_client:\n"
+        "import engine, four_colors, protocol, server.cli, web_client\n"
+        "for package in engine, four_colors, protocol, server, web_client:\n"
         f"    assert package.__file__.startswith({str(tmp_path)!r})\n"
         f"server.cli.main('serve --host 127.0.0.1 --port {port} --store memory'.split())"
     )

@@ -41,6 +41,12 @@ def has_browser() -> bool:
 
 
 def main() -> None:
+    if not shutil.which("redis-server"):
+        apt_install("redis-server")
+    if not shutil.which("redis-server") and shutil.which("brew"):
+        attempt("brew", "install", "redis")
+    if not shutil.which("redis-server"):
+        print("No redis-server, so its tests will be skipped. Install Redis to run them.")
     if not (ROOT / "node_modules/axe-core").exists():
         attempt("npm", "ci", "--no-audit", "--no-fund")
     if not has_browser():

@@ -127,7 +127,8 @@ export class Session {
 		if (this.#seated) {
 			this.#move = undefined;
 			toast(errorText(code, message));
-		} else if (code === "store_down" || (this.view && code.startsWith("too_many"))) this.#line.drop();
+		} else if (code === "store_down" || code === "join_timeout" || (this.view && code.startsWith("too_")))
+			this.#line.drop();
 		else this.#end(code === "no_seat" && this.view ? "lost_seat" : code, message);
 	}
 

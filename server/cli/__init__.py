@@ -1,5 +1,6 @@
 """The `four-colors` command. Each module here is one subcommand."""
 
+import re
 import sys
 from argparse import ArgumentParser
 from importlib.metadata import version
@@ -13,6 +14,7 @@ from server.store.base import CannotOpen
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"://.*@", "://…@", message)  # a mistyped flag may carry a password
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 

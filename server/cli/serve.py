@@ -1,10 +1,10 @@
 """Run the server. Each flag is also a FOUR_COLORS_* environment variable."""
 
 import asyncio
-import logging
 import os
 from argparse import ArgumentParser, Namespace
 
+from server.logs import log_to_stderr
 from server.serving import serve_until_stopped
 from server.settings import Settings
 
@@ -15,5 +15,5 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace) -> None:
     settings = Settings.read(flags, os.environ)
-    logging.basicConfig(level=logging.INFO)
+    log_to_stderr(settings.log_level, settings.log_format)
     asyncio.run(serve_until_stopped(settings))

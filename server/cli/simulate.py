@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from engine.bots import STRATEGIES
 from engine.bots.arena import tournament
 from engine.rules import Rules
-from server.settings import whole_number
+from server.values import whole_number
 
 
 def add_flags(parser: ArgumentParser) -> None:

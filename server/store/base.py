@@ -3,6 +3,8 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from itertools import count
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -30,11 +32,29 @@ class Write(Struct, frozen=True, gc=False):
     entry: bytes
     checkpoint: bool = False  # earlier entries go
     last: bool = False  # the whole log goes
+    tell: tuple[str, ...] = ()  # the other nodes that have this table open
+
+
+class Listener(Protocol):
+    """What a shared store has to tell its node."""
+
+    def heard(self, code: str, entry: bytes) -> None: ...
+    def roll_call(self, live: Collection[str]) -> None: ...
+    def lost_touch(self) -> None: ...
 
 
 class Store(ABC):
+    shared = False  # other nodes write to it too
+
     def __init__(self) -> None:
         self.node = new_id()  # this process, since it started
+        self._entries = count()
+
+    def new_id(self) -> str:
+        return f"{self.node}.{next(self._entries)}"
+
+    def listen(self, listener: Listener) -> None:  # noqa: B027 - only a shared store has news
+        pass
 
     def now(self) -> int:
         return time.time_ns() // 1_000_000

@@ -5,6 +5,7 @@ handing the work to a thread would.
 """
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ _UNUSED: Final = """
 SELECT code FROM tables WHERE checkpoint_at < ?1
 AND (SELECT at FROM log WHERE log.code = tables.code ORDER BY seq DESC LIMIT 1) < ?1 LIMIT 100
 """
+
+logger = logging.getLogger("four_colors")
 
 
 class SqliteStore(Store):
@@ -69,6 +72,7 @@ class SqliteStore(Store):
             with self._transaction():
                 accepted = [self._write(write) for write, _ in batch]
         except StoreDown as error:
+            logger.warning("store down", extra={"cause": str(error)})
             for _, stored in batch:
                 if not stored.done():
                     stored.set_exception(StoreDown(error))

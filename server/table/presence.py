@@ -40,10 +40,10 @@ def connect(draft: Draft, seat: int, node: str) -> None:
         draft.add(Hosting(seat))
 
 
-def put_right(draft: Draft, node: str, here: Collection[str], live: Collection[str]) -> None:
+def put_right(draft: Draft, node: str, here: Collection[str], dead: Collection[str]) -> None:
     """Record that exactly the players `here` are on `node`, and that nobody is on a dead node."""
     was_awake = draft.table.awake
-    forget(draft, lambda player, at: player not in here if at == node else at not in live)
+    forget(draft, lambda player, at: player not in here if at == node else at in dead)
     for seat, who in draft.table.people.items():
         if who.player in here:
             connect(draft, seat, node)

@@ -98,6 +98,10 @@ class Table(Struct, omit_defaults=True, gc=False):
         return [seat for seat, who in enumerate(self.seats) if who and who.nodes]
 
     @property
+    def nodes(self) -> set[str]:
+        return {node for who in (*self.seats, *self.watchers) if who for node in who.nodes}
+
+    @property
     def free(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seats) if not who]
 

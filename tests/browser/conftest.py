@@ -7,7 +7,8 @@ from tests.support.saved import CODE, save, token
 from tools.prepare_tests import find_chromium
 
 FLAGS = [
-    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
+    "EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-gpu",
 ]

@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
-from tests.support.relay import Relay
 from tests.support.saved import CODE, evening_of, save
+from tools.relay import Relay
 
 
 async def test_going_offline_is_said_and_a_move_made_meanwhile_is_played_once(sit):

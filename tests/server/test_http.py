@@ -7,7 +7,7 @@ import pytest
 
 import web_client
 from server import addresses
-from server.web import TYPES
+from server.assets import TYPES
 from tests.support.sockets import fetch
 
 

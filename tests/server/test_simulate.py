@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.process import four_colors
+from tests.support.programs import four_colors
 
 
 def simulate(bots, rounds, *flags):

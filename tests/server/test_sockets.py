@@ -25,7 +25,7 @@ async def test_a_code_survives_another_case_spaces_and_dashes(serve):
 
 
 @pytest.mark.parametrize("code", ["AAAAAAAAAA", "", "../../etc", "'; DROP TABLE log; --"])
-async def test_a_dead_link_is_named_and_the_socket_can_try_again(serve, store_url, code):
+async def test_a_dead_link_is_named_and_the_socket_can_try_again(store_url, serve, code):
     lobby = await serve(store=store_url)
     socket = await lobby.connect()
     assert await socket.refused("join", table=code, name="Ben") == "no_table"
@@ -33,7 +33,7 @@ async def test_a_dead_link_is_named_and_the_socket_can_try_again(serve, store_ur
     assert (await socket.ask("create", name="Ben"))["type"] == "welcome"
 
 
-async def test_two_people_and_two_bots_finish_a_match(serve, store_url):
+async def test_two_people_and_two_bots_finish_a_match(store_url, serve):
     lobby = await serve(store=store_url, bot_delay=0, call_seconds=0, result_seconds=0)
     ana = await lobby.create()
     ben = await lobby.join(ana.table)
@@ -81,7 +81,7 @@ async def test_several_tabs_share_a_seat_which_is_away_only_when_all_have_gone(s
     await ben.until(lambda view: view["seats"]["0"].get("away"))
 
 
-async def test_a_table_with_no_socket_leaves_memory_and_comes_back_the_same(serve, store_url):
+async def test_a_table_with_no_socket_leaves_memory_and_comes_back_the_same(store_url, serve):
     lobby = await serve(store=store_url)
     ana = await lobby.create(bots=["easy"], rules={"turn_seconds": 0})
     await ana.socket.close()
@@ -101,7 +101,7 @@ async def test_a_token_is_stored_only_as_a_hash(serve):
     assert codes.hashed(ana.token).encode() in stored
 
 
-async def test_a_leaver_a_removed_player_and_a_watcher_are_each_told_why(serve, store_url):
+async def test_a_leaver_a_removed_player_and_a_watcher_are_each_told_why(store_url, serve):
     lobby = await serve(store=store_url)
     ana, ben = await lobby.pair()
     wes, vi = [await lobby.join(ana.table, name, watch=True) for name in ("Wes", "Vi")]

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from server.store.sqlite_file import connect
-from tests.support.process import four_colors
+from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import Lobby, play_moves
 
@@ -83,12 +83,12 @@ async def test_a_second_server_on_the_same_file_is_refused(spawn, tmp_path):
 
 async def test_ctrl_c_stops_it_cleanly(spawn):
     server = await spawn("--public-url", "https://example.org/cards")
-    assert "https://example.org/cards/" in server.greeting
     async with Lobby(server.port) as lobby:
         ana = await lobby.create()
         server.process.send_signal(signal.SIGINT)
         assert await ana.closed() == 1012
     assert await server.process.wait() == 0
+    assert "Friends:  https://example.org/cards/" in server.output
 
 
 async def test_after_a_kill_everyone_returns_to_the_position_last_shown(spawn):

@@ -1,7 +1,10 @@
 import os
-import socket
+import shutil
+import subprocess
 
 import pytest
+
+from tools.processes import FOUR_COLORS
 
 
 def missing(what, how):
@@ -11,6 +14,10 @@ def missing(what, how):
     pytest.skip(message)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+def need(program):
+    return shutil.which(program) or missing(program, f"install the {program} package")
+
+
+def four_colors(*arguments, **options):
+    command = [*FOUR_COLORS, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)

@@ -3,6 +3,7 @@
 import time
 
 from server import codes
+from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
 from server.table import log
@@ -28,7 +29,7 @@ def evening_of(*company, **rules):
 
 
 async def save(evening, where, code=CODE):
-    store = await open_store(where) if isinstance(where, str) else where
+    store = await open_store(Settings(store=where)) if isinstance(where, str) else where
     for e in evening.log:
         assert await store.append(
             Write(code, e.seq, e.id, e.after, e.at, log.encode(e), bool(e.checkpoint))

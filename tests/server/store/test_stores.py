@@ -4,13 +4,14 @@ import asyncio
 
 import pytest
 
+from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
 
 
 @pytest.fixture
 async def store(store_url):
-    store = await open_store(store_url)
+    store = await open_store(Settings(store=store_url))
     yield store
     await store.close()
 

@@ -1,0 +1,11 @@
+FROM python:3.13-slim AS build
+COPY . /source
+RUN python -m venv --without-pip /app && pip --python /app/bin/python install --no-cache-dir /source
+
+FROM python:3.13-slim
+COPY --from=build /app /app
+RUN useradd --system --uid 10001 cards && install -d -o cards /data
+USER 10001
+ENV PATH=/app/bin:$PATH FOUR_COLORS_STORE=/data/four-colors.db
+EXPOSE 8000
+CMD ["four-colors", "serve"]

@@ -1,0 +1,243 @@
+"""A seat at a table, for a program: the view stays up to date, and a lost socket comes back."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from typing import Any, Final, Self
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from engine.bots import Level
+from engine.cards import Card, Color
+from engine.refusal import Refusal
+from engine.rules import Rules
+from protocol import commands as c
+from protocol.diff import merge
+from protocol.view import View
+
+_PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
+_LONGEST_WAIT_SECONDS: Final = 5
+
+
+class Gone(Exception):
+    """This client is no longer at the table. The message says why."""
+
+
+class Client:
+    """Use as `async with Client(link, name) as table`. A link with no table opens a new one."""
+
+    def __init__(
+        self,
+        link: str,
+        name: str,
+        *,
+        token: str | None = None,
+        watch: bool = False,
+        rules: Rules | None = None,
+        on_message: Callable[[dict[str, Any]], None] | None = None,
+        timeout: float = 10,
+    ) -> None:
+        url = urlsplit(link)
+        if url.scheme not in ("http", "https") or not url.hostname:
+            raise ValueError(f"a link starts with http:// or https://, unlike {link!r}")
+        folder = url.path if url.path.endswith("/") else url.path + "/"
+        self.server = urljoin(link, folder)
+        self.table = parse_qs(url.query).get("table", [""])[0]
+        self.token = token
+        self._name, self._watch, self._rules = name, watch, rules
+        self._on_message = on_message
+        self._timeout = timeout
+        self._json: dict[str, Any] = {}
+        self._view: View | None = None
+        self._socket: ClientConnection | None = None  # only while seated
+        self._welcomes = self._pongs = 0
+        self._refusal: Refusal | None = None
+        self._end: BaseException | None = None
+        self._news = asyncio.Event()
+        self._one_at_a_time = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        self._task = asyncio.create_task(self._stay())
+        try:
+            async with asyncio.timeout(self._timeout):
+                await self._wait(lambda: self._welcomes > 0)
+        except BaseException as error:
+            await self.__aexit__()
+            if isinstance(error, TimeoutError):
+                raise ConnectionError(f"no game server answered at {self.server}") from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """Disconnect. The seat is held, as for anyone who is away; `leave` gives it up."""
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    @property
+    def view(self) -> View:
+        self._view = self._view or msgspec.convert(self._json, View)
+        return self._view
+
+    @property
+    def link(self) -> str:
+        return f"{self.server}?table={self.table}"
+
+    @property
+    def connected(self) -> bool:
+        return self._socket is not None
+
+    async def until(self, condition: Callable[[View], object]) -> View:
+        await self._wait(lambda: self.connected and condition(self.view))
+        return self.view
+
+    async def turns(self) -> AsyncIterator[View]:
+        """The view at each decision that is this seat's, until the seat or the table is gone."""
+        with suppress(Gone):
+            while True:
+                view = await self.until(
+                    lambda view: view.turn is not None and view.turn == view.you
+                )
+                moment = (view.step, self._welcomes)
+                yield view
+                await self._wait(lambda: (self._json["step"], self._welcomes) != moment)  # noqa: B023
+
+    async def play(
+        self,
+        card: Card,
+        color: Color | None = None,
+        *,
+        target: int | None = None,
+        call: bool = True,
+    ) -> None:
+        await self.send(c.Play(self._json["step"], card, color, target, call))
+
+    async def draw(self) -> None:
+        await self.send(c.Draw(self._json["step"]))
+
+    async def keep(self) -> None:
+        await self.send(c.Keep(self._json["step"]))
+
+    async def catch(self, seat: int | None = None) -> None:
+        await self.send(c.Catch(seat))
+
+    async def start(self, bots: Sequence[Level] = ()) -> None:
+        for level in bots:
+            await self.send(c.AddBot(level))
+        await self.send(c.Start())
+
+    async def leave(self) -> None:
+        with suppress(Gone):
+            while True:
+                await self.send(c.Leave())
+
+    async def send(self, command: c.TableCommand) -> None:
+        """Wait until the command has been dealt with, and raise `Refusal` if it was refused.
+
+        A move that came too late is dropped quietly, and so is anything sent as the socket died:
+        the view shows what happened.
+        """
+        async with self._one_at_a_time:
+            await self._wait(lambda: self.connected)
+            socket, pongs, self._refusal = self._socket, self._pongs, None
+            assert socket
+            step = command.step if isinstance(command, c.Move) else None
+            with suppress(ConnectionClosed):
+                await socket.send(msgspec.json.encode(command), text=True)
+                if step is None:  # answers come in order, so the pong is a receipt
+                    await socket.send(msgspec.json.encode(c.Ping()), text=True)
+
+            def answered() -> object:
+                if step is None:
+                    return self._pongs > pongs
+                return self._refusal or self._json["step"] != step
+
+            await self._wait(lambda: self._socket is not socket or answered())
+            if self._refusal and step is not None and self._refusal.code in _PASSING:
+                await socket.close()  # coming back offers the decision again
+                await self._wait(lambda: self._socket is not socket)
+            elif self._refusal:
+                raise self._refusal
+
+    def _dial(self) -> connect:
+        url = (
+            "ws" + self.server.removeprefix("http") + "ws" + (self.table and f"?table={self.table}")
+        )
+        local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+        return connect(
+            url.replace(" ", ""),
+            compression=None,
+            proxy=None if local else True,
+            open_timeout=self._timeout,
+            ping_interval=self._timeout,
+            ping_timeout=self._timeout,
+            close_timeout=0.5,
+        )
+
+    async def _wait(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            if self._end:
+                raise self._end
+            self._news.clear()
+            await self._news.wait()
+
+    async def _stay(self) -> None:
+        failures = 0
+        try:
+            while True:
+                welcomes = self._welcomes
+                with suppress(OSError, EOFError, WebSocketException):
+                    await self._converse()
+                failures = failures + 1 if self._welcomes == welcomes else 0
+                pause = min(_LONGEST_WAIT_SECONDS, 0.2 * 2 ** min(failures, 10))
+                await asyncio.sleep(pause * random.uniform(0.5, 1))
+        except Exception as error:
+            self._end = error
+        finally:
+            self._end = self._end or Gone("closed")
+            self._news.set()
+
+    async def _converse(self) -> None:
+        hello: c.Command = c.Create(self._name, self.token, self._rules)
+        if self.table:
+            hello = c.Join(
+                self.table, self._name, self.token, self._watch, resume="you" in self._json
+            )
+        async with self._dial() as socket:
+            try:
+                await socket.send(msgspec.json.encode(hello), text=True)
+                while True:
+                    self._hear(socket, msgspec.json.decode(await socket.recv(decode=False)))
+            finally:
+                self._socket = None
+                self._news.set()
+
+    def _hear(self, socket: ClientConnection, message: dict[str, Any]) -> None:
+        match message["type"]:
+            case "patch":
+                self._json, self._view = merge(self._json, message["diff"]), None
+            case "welcome":
+                self._json, self._view, self._socket = message["view"], None, socket
+                self.table, self.token = message["table"], message["token"]
+                self._welcomes += 1
+            case "pong":
+                self._pongs += 1
+            case "bye":
+                raise Gone(message["why"])
+            case "error" if self.connected:
+                if message["code"] != "stale":
+                    self._refusal = Refusal(message["code"], message["message"])
+            case "error":
+                if message["code"] in _PASSING:
+                    raise ConnectionError(message["message"])
+                raise (
+                    Gone(message["code"])
+                    if self._welcomes
+                    else Refusal(message["code"], message["message"])
+                )
+        if self._on_message:
+            self._on_message(message)
+        self._news.set()

@@ -1,0 +1,71 @@
+"""Allowances that refill with time, and the ones kept for each address."""
+
+from collections import Counter, OrderedDict
+from time import monotonic
+from typing import Final
+
+from server.settings import Settings
+
+REMEMBERED_ADDRESSES: Final = 50_000
+
+
+class Allowance:
+    """`count` every `seconds`, all of which may be spent at once."""
+
+    __slots__ = ("_cost", "_full_at", "_seconds")
+
+    def __init__(self, count: float, seconds: float) -> None:
+        self._cost, self._seconds, self._full_at = seconds / count, seconds, 0.0
+
+    def has(self, amount: int = 1) -> bool:
+        return max(0, self._full_at - monotonic()) + amount * self._cost <= self._seconds + 1e-6
+
+    def spend(self, amount: int = 1) -> bool:
+        if not self.has(amount):
+            return False
+        self._full_at = max(self._full_at, monotonic()) + amount * self._cost
+        return True
+
+
+class Visitor:
+    """What one address may still do."""
+
+    __slots__ = ("requests", "tables", "wrong_codes")
+
+    def __init__(self, settings: Settings) -> None:
+        lifted = 1e12 if settings.unlimited else 0
+        self.requests = Allowance(lifted or settings.requests_per_minute, 60)
+        self.tables = Allowance(lifted or settings.tables_per_hour, 3600)
+        self.wrong_codes = Allowance(lifted or settings.wrong_codes_per_hour, 3600)
+
+
+class Visitors:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._recent: OrderedDict[str, Visitor] = OrderedDict()
+
+    def __getitem__(self, address: str) -> Visitor:
+        if address not in self._recent:
+            self._recent[address] = Visitor(self._settings)
+            if len(self._recent) > REMEMBERED_ADDRESSES:
+                self._recent.popitem(last=False)
+        self._recent.move_to_end(address)
+        return self._recent[address]
+
+
+class Headcount:
+    """How many of something each address has open."""
+
+    def __init__(self, limit: int | None) -> None:
+        self._limit = limit
+        self._open: Counter[str] = Counter()
+
+    def enter(self, address: str) -> bool:
+        """Counted whatever the answer, so every `enter` needs its `leave`."""
+        self._open[address] += 1
+        return self._limit is None or self._open[address] <= self._limit
+
+    def leave(self, address: str) -> None:
+        self._open[address] -= 1
+        if not self._open[address]:
+            del self._open[address]

@@ -1,0 +1,63 @@
+"""Where a request comes from: which address, and which page."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+from websockets.http11 import Request
+
+from server.settings import Settings
+
+
+def header(request: Request, name: str) -> str:
+    """`Headers.get` raises when a header is repeated."""
+    return ",".join(request.headers.get_all(name))
+
+
+def is_trusted(peer: str, settings: Settings) -> bool:
+    address = _parsed(peer) if settings.trusted_proxies else None
+    return address is not None and any(address in net for net in settings.trusted_proxies)
+
+
+def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
+    """The nearest hop that is not a trusted proxy. What lies beyond it, the client made up."""
+    hops = [hop.strip() for hop in forwarded_for.split(",")]
+    while hops and is_trusted(peer, settings) and _parsed(hops[-1]):
+        peer = hops.pop()
+    address = _parsed(peer) if ":" in peer else None
+    if isinstance(address, IPv6Address):  # one subscriber has a whole /64 to choose from
+        return str(ip_network((int(address), 64), strict=False))
+    return str(address or peer)
+
+
+def origin_allowed(request: Request, peer: str, settings: Settings) -> bool:
+    """Browsers name the page that opens a socket. Programs name none."""
+    origin = header(request, "Origin")
+    if not origin:
+        return True
+    hosts = [header(request, "Host")]
+    if is_trusted(peer, settings):
+        hosts.append(header(request, "X-Forwarded-Host"))
+    scheme = origin.partition(":")[0]
+    ours = [
+        *(f"{scheme}://{host}" for host in hosts),
+        settings.public_url,
+        *settings.allowed_origins,
+    ]
+    return (site := _site(origin)) is not None and site in map(_site, ours)
+
+
+def _site(url: str) -> tuple[str, str, int] | None:
+    try:
+        parts = urlsplit(url)
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:
+        return None
+    return (parts.scheme, parts.hostname, port) if parts.hostname else None
+
+
+def _parsed(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address

@@ -1,0 +1,66 @@
+"""The Lua that runs in Redis. Each script checks before it writes: an error undoes nothing."""
+
+from typing import Final
+
+_NOW: Final = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+"""
+
+FORMAT: Final = """
+redis.call('SET', KEYS[1], ARGV[1], 'NX')
+return redis.call('GET', KEYS[1])
+"""
+
+STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
+
+APPEND: Final = """
+local log, tables = KEYS[1], KEYS[2]
+local code, seq, id, after, at, entry, kind, keep = unpack(ARGV, 1, 8)
+local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
+local last_seq, last_id = '0-0', ''
+if last then last_seq, last_id = last[1], last[2][2] end
+if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
+  local there = redis.call('XRANGE', log, seq, seq)[1]
+  if not there then return -1 end
+  return there[2][2] == id and 1 or 0
+end
+if kind == 'last' then
+  redis.call('DEL', log)
+  redis.call('ZREM', tables, code)
+else
+  redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry)
+  if kind == 'checkpoint' then redis.call('XTRIM', log, 'MAXLEN', 1) end
+  redis.call('PEXPIRE', log, keep)
+  redis.call('ZADD', tables, at, code)
+end
+for i = 9, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
+return 1
+"""
+
+READ: Final = """
+local entries = redis.call('XRANGE', KEYS[1], ARGV[1], '+')
+for i, entry in ipairs(entries) do entries[i] = entry[2][4] end
+return entries
+"""
+
+EXPIRE: Final = """
+local codes = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', '(' .. ARGV[1], 'LIMIT', 0, 200)
+for _, code in ipairs(codes) do
+  redis.call('DEL', string.format(ARGV[2], code))
+  redis.call('ZREM', KEYS[1], code)
+end
+return #codes
+"""
+
+# Gives the time, whether this node had lapsed, and the nodes alive.
+BEAT: Final = f"""{_NOW}
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+local lapsed = redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
+redis.call('PUBLISH', ARGV[3], '')
+return {{now, lapsed, redis.call('ZRANGE', KEYS[1], 0, -1)}}
+"""
+
+LIVE_NODES: Final = f"""{_NOW}
+return redis.call('ZRANGEBYSCORE', KEYS[1], now, '+inf')
+"""

@@ -1,0 +1,79 @@
+"""Three people and a bot play one round, each through whichever node answers."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from random import Random
+from typing import Any
+
+from websockets.asyncio.client import connect
+
+from four_colors import Client, Refusal, Rules
+from protocol import commands as c
+from tools.faults.ledger import Ledger
+
+RULES = Rules(target=0, turn_seconds=5, last_call="off")  # with no call, only moves move cards
+DAWDLES = 0.004  # the share of turns on which a player lets the clock run out
+
+
+class Witness(Client):
+    def __init__(self, urls: Sequence[str], table: str, ledger: Ledger, rng: Random) -> None:
+        link = urls[0] + (table and f"?table={table}")
+        super().__init__(
+            link,
+            "P",
+            token=f"{rng.getrandbits(128):032x}",
+            rules=RULES,
+            on_message=self._note,
+            timeout=60,
+        )
+        self._urls, self._ledger, self._rng = urls, ledger, rng
+        self._step = self._latest_at_dial = 0
+
+    def _dial(self) -> connect:
+        self.server, self._latest_at_dial = self._rng.choice(self._urls), self._ledger.latest
+        return super()._dial()
+
+    def _note(self, message: dict[str, Any]) -> None:
+        if message["type"] in ("welcome", "patch"):
+            self._ledger.saw(self.view, message, self._step, self._latest_at_dial)
+            self._step = self.view.step
+
+    async def play_on(self) -> None:
+        async for view in self.turns():
+            assert view.you is not None
+            if self._rng.random() < DAWDLES:
+                continue
+            await asyncio.sleep(self._rng.uniform(0, 0.1))
+            card = self._rng.choice(view.playable) if view.playable else None
+            self._ledger.sent(view.step, view.you, card or "draw")
+            await self.send(c.Play(view.step, card, "g") if card else c.Draw(view.step))
+
+
+async def play_round(urls: Sequence[str], ledger: Ledger, rng: Random) -> str:
+    """Returns the table's code."""
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(Witness(urls, "", ledger, rng))
+        players = [host]
+        for _ in range(2):
+            players.append(await stack.enter_async_context(Witness(urls, host.table, ledger, rng)))
+        while host.view.phase == "lobby":
+            await _try(host, c.Start(fill=True))
+        async with asyncio.TaskGroup() as group:
+            turns = [group.create_task(player.play_on()) for player in players]
+            for player in players:
+                await player.until(lambda view: view.result)
+            for task in turns:
+                task.cancel()
+        if any(player.view.result != host.view.result for player in players):
+            ledger.problems.append("viewers disagree about the result")
+    return host.table
+
+
+async def _try(client: Client, command: c.TableCommand) -> None:
+    try:
+        await client.send(command)
+    except Refusal as refusal:
+        if refusal.code not in ("store_down", "locked"):
+            raise
+        await asyncio.sleep(0.2)
