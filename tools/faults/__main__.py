@@ -70,8 +70,9 @@ class Run:
         await asyncio.sleep(rng.uniform(0.5, 3.5))  # some outlast --node-seconds
         node.process.send_signal(signal.SIGCONT)
 
-    async def restart_redis(self, _: Random) -> None:
+    async def restart_redis(self, rng: Random) -> None:
         await self.redis.kill()
+        await asyncio.sleep(rng.uniform(0, 0.5))
         await self.redis.start()
 
     async def lose_replies(self, rng: Random) -> None:
