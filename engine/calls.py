@@ -1,4 +1,4 @@
-"""The last-card call. The table keeps the time, and says when it has run out."""
+"""The last-card call, in each form of `last_call`. The table says when its time is up."""
 
 from typing import Final
 
@@ -47,7 +47,7 @@ def miss(draft: Draft, action: MissCall | ForgetCall) -> None:
     if action.seat not in draft.round.owing:
         raise Refusal("no_call", "That seat owes no call.")
     draft.add(action)
-    if isinstance(action, MissCall):
+    if isinstance(action, MissCall) and draft.round.rules.last_call == "auto":
         _forfeit(draft, action.seat, caught=False)
     else:
         draft.add(Exposed(action.seat))

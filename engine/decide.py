@@ -13,6 +13,7 @@ _RULES: Final[dict[type[f.Action], Callable[[Draft, Any], None]]] = {
     f.Play: turns.play,
     f.Draw: turns.draw,
     f.Keep: turns.keep,
+    f.Challenge: turns.challenge,
     f.TimeOut: turns.time_out,
     f.Leave: turns.leave,
     f.Call: calls.call,

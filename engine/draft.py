@@ -1,6 +1,6 @@
 """Scratch paper for working out one action."""
 
-from engine.facts import Fact, Reshuffled, Took, Turn, Why
+from engine.facts import Fact, PenaltyOver, Reshuffled, Took, Turn, Why
 from engine.round import Round
 from engine.shuffle import shuffled
 
@@ -32,6 +32,12 @@ class Draft:
         count = min(count, len(self.round.pile))
         self.add(Took(seat, count, why))
         return count
+
+    def serve(self, seat: int, more: int = 0) -> None:
+        """`seat` takes the open penalty, if there is one, and `more` cards."""
+        self.take(seat, self.round.penalty + more, "penalty")
+        if self.round.penalty:
+            self.add(PenaltyOver())
 
     def pass_turn(self, seat: int) -> None:
         self.add(Turn(self.round.after(seat)))

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from engine.cards import COLOR, Card, Cards, Color, without
 from engine.rules import Rules
-from engine.seats import drop, put
+from engine.seats import drop, next_seat, put
 
 if TYPE_CHECKING:
     from engine.round import Round
@@ -54,6 +54,10 @@ class Draw(_Fact, tag="draw", frozen=True):
 
 
 class Keep(_Fact, tag="keep", frozen=True):
+    seat: int
+
+
+class Challenge(_Fact, tag="challenge", frozen=True):
     seat: int
 
 
@@ -136,6 +140,7 @@ class Turn(_Fact, tag="turn", frozen=True):
     def apply(self, round: Round) -> None:
         round.turn = self.seat
         round.drawn = round.hands[self.seat][-1] if self.drew else None
+        round.shown = None
         round.step += 1
 
 
@@ -169,6 +174,68 @@ class GotAway(_Fact, tag="got_away", frozen=True):
         round.clear_call(self.seat)
 
 
+class Penalty(_Fact, tag="penalty", frozen=True):
+    """`seat` must answer, challenge or take `count` cards."""
+
+    seat: int
+    count: int
+
+    def apply(self, round: Round) -> None:
+        round.penalty, round.suspect = self.count, None
+
+
+class PenaltyOver(_Fact, tag="penalty_over", frozen=True):
+    def apply(self, round: Round) -> None:
+        round.penalty, round.suspect = 0, None
+
+
+class Suspect(_Fact, tag="suspect", frozen=True):
+    """Who played the Wild Draw Four, what else they held, and the colour then in force."""
+
+    seat: int
+    hand: Cards
+    color: Color
+
+    def apply(self, round: Round) -> None:
+        round.suspect = self
+
+
+class Challenged(_Fact, tag="challenged", frozen=True):
+    seat: int
+    target: int
+    guilty: bool
+
+
+class Shown(_Fact, tag="shown", frozen=True):
+    """`seat` alone sees the hand of `target`, until the next move."""
+
+    seat: int
+    target: int
+    hand: Cards
+
+    def apply(self, round: Round) -> None:
+        round.shown = self
+
+
+class Swapped(_Fact, tag="swapped", frozen=True):
+    seat: int
+    target: int
+
+    def apply(self, round: Round) -> None:
+        round.pass_hands({self.seat: self.target, self.target: self.seat})
+
+
+class Rotated(_Fact, tag="rotated", frozen=True):
+    direction: int
+
+    def apply(self, round: Round) -> None:
+        round.pass_hands({s: next_seat(round.seats, s, self.direction) for s in round.seats})
+
+
+class JumpedIn(_Fact, tag="jumped_in", frozen=True):
+    seat: int
+
+
 class Ended(_Fact, tag="ended", frozen=True):
     """With no winner, the round ended for lack of players."""
 
@@ -177,14 +244,18 @@ class Ended(_Fact, tag="ended", frozen=True):
 
     def apply(self, round: Round) -> None:
         round.end = self
-        round.drawn = None
+        round.drawn = round.shown = None
+        PenaltyOver().apply(round)
         round.owing = round.exposed = ()
         round.step += 1
 
 
-Move: TypeAlias = Play | Draw | Keep | TimeOut
+Move: TypeAlias = Play | Draw | Keep | Challenge | TimeOut
 Action: TypeAlias = Move | Call | Catch | MissCall | ForgetCall | Leave
 Effect: TypeAlias = (
     Took | Reshuffled | Skipped | Reversed | Turn | Called | Owes | Exposed | GotAway | Ended
 )
-Fact: TypeAlias = Action | Effect
+HouseEffect: TypeAlias = (
+    Penalty | PenaltyOver | Suspect | Challenged | Shown | Swapped | Rotated | JumpedIn
+)
+Fact: TypeAlias = Action | Effect | HouseEffect

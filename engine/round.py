@@ -6,7 +6,7 @@ from typing import Final, Self
 from msgspec import Struct
 
 from engine.cards import COLOR, DECK, Card, Cards, Color, is_number
-from engine.facts import Deal, Ended, Fact
+from engine.facts import Deal, Ended, Fact, Shown, Suspect
 from engine.rules import Rules
 from engine.seats import SEATS, drop, next_seat
 from engine.shuffle import shuffled
@@ -31,6 +31,9 @@ class Round(Struct, omit_defaults=True, gc=False):
     called: tuple[int, ...] = ()
     owing: tuple[int, ...] = ()  # on one card, with time left to call
     exposed: tuple[int, ...] = ()  # on one card, and open to a catch
+    penalty: int = 0  # still open to an answer or a challenge
+    suspect: Suspect | None = None
+    shown: Shown | None = None
     reshuffles: int = 0
     end: Ended | None = None
     history: tuple[Fact, ...] = ()
@@ -61,6 +64,13 @@ class Round(Struct, omit_defaults=True, gc=False):
         self.called = drop(self.called, seat)
         self.owing = drop(self.owing, seat)
         self.exposed = drop(self.exposed, seat)
+
+    def pass_hands(self, to: dict[int, int]) -> None:
+        hands = list(self.hands)
+        for giver, taker in to.items():
+            hands[taker] = self.hands[giver]
+            self.clear_call(giver)
+        self.hands = tuple(hands)
 
     def remember(self, facts: Iterable[Fact]) -> None:
         self.history += tuple(facts)

@@ -9,11 +9,24 @@ from engine import options
 from engine.cards import Card, Cards, Color
 from engine.round import Round
 from engine.rules import Rules
-from engine.seats import next_seat
+from engine.seats import drop, next_seat
 
 # The facts that everyone at the table witnesses in full. A new fact is secret until listed here.
 Public: TypeAlias = (
-    f.Play | f.Keep | f.TimeOut | f.Catch | f.Took | f.Skipped | f.Reversed | f.Called | f.Ended
+    f.Play
+    | f.Keep
+    | f.TimeOut
+    | f.Catch
+    | f.Took
+    | f.Skipped
+    | f.Reversed
+    | f.Called
+    | f.Ended
+    | f.Penalty
+    | f.Challenged
+    | f.Swapped
+    | f.Rotated
+    | f.JumpedIn
 )
 PUBLIC: Final = frozenset(get_args(Public))
 
@@ -23,6 +36,7 @@ class Sight(Struct, frozen=True):
     seat: int
     hand: Cards
     playable: Cards
+    swaps: Cards
     can: tuple[options.Can, ...]
     drawn: Card | None
     seats: tuple[int, ...]
@@ -31,18 +45,26 @@ class Sight(Struct, frozen=True):
     color: Color
     direction: int
     pile: int
+    penalty: int
+    suspect: int | None  # who may be challenged
 
     @property
     def next_seat(self) -> int:
         return next_seat(self.seats, self.seat, self.direction)
 
+    @property
+    def others(self) -> tuple[int, ...]:
+        return drop(self.seats, self.seat)
+
 
 def sight(round: Round, seat: int) -> Sight:
+    playable = options.playable(round, seat)
     return Sight(
         rules=round.rules,
         seat=seat,
         hand=round.hands[seat],
-        playable=options.playable(round, seat),
+        playable=playable,
+        swaps=options.swapping(round, seat, playable),
         can=options.can(round, seat),
         drawn=round.drawn if seat == round.turn else None,
         seats=round.seats,
@@ -51,4 +73,6 @@ def sight(round: Round, seat: int) -> Sight:
         color=round.color,
         direction=round.direction,
         pile=len(round.pile),
+        penalty=round.penalty,
+        suspect=round.suspect.seat if round.suspect else None,
     )

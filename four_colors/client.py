@@ -121,6 +121,9 @@ class Client:
     async def keep(self) -> None:
         await self.send(c.Keep(self._json["step"]))
 
+    async def challenge(self) -> None:
+        await self.send(c.Challenge(self._json["step"]))
+
     async def catch(self, seat: int | None = None) -> None:
         await self.send(c.Catch(seat))
 

@@ -75,6 +75,10 @@ class Keep(_Command, tag="keep", frozen=True):
     step: int
 
 
+class Challenge(_Command, tag="challenge", frozen=True):
+    step: int
+
+
 class Call(_Command, tag="call", frozen=True):
     pass
 
@@ -125,7 +129,7 @@ class Leave(_Command, tag="leave", frozen=True):
     pass
 
 
-Move: TypeAlias = Play | Draw | Keep
+Move: TypeAlias = Play | Draw | Keep | Challenge
 TableCommand: TypeAlias = (
     SetRules
     | AddBot

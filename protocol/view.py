@@ -39,16 +39,25 @@ class Result(Struct, frozen=True, omit_defaults=True):
     final: bool = False  # it ended the match
 
 
+class Shown(Struct, frozen=True):
+    """The hand that a challenge revealed."""
+
+    seat: int
+    hand: Cards
+
+
 class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The part that differs from viewer to viewer."""
 
     you: int | None = None
     hand: Cards = ()
     playable: Cards = ()
+    swaps: Cards = ()
     can: tuple[Can, ...] = ()
     may: tuple[May, ...] = ()
     drawn: Card | None = None
     call_by: int | None = None
+    shown: Shown | None = None
     queued: bool = False
 
 
@@ -64,6 +73,8 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     turn: int | None = None
     direction: int | None = None
     pile: int | None = None
+    penalty: int = 0
+    suspect: int | None = None
     deadline: int | None = None
     idle_at: int | None = None
     paused: bool = False

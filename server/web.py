@@ -6,12 +6,14 @@ from http import HTTPStatus
 from typing import Final, NamedTuple
 from urllib.parse import parse_qsl, quote
 
+import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from engine.refusal import Refusal
+from engine.rules import PRESETS, RANGES
 from server import invitations, metrics
 from server.assets import TYPES, Asset, load_assets
 from server.gate import Connection
@@ -65,6 +67,7 @@ class Web:
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
+            "/api/rules": Route(self._rules, 1),
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
@@ -125,6 +128,9 @@ class Web:
             raise Refusal("bad_request", "link must be a link to a table.")
         return Reply(invitations.qr_code(link), TYPES["svg"])
 
+    async def _rules(self, *_: object) -> Reply:
+        return _json({"presets": PRESETS, "ranges": RANGES})
+
     async def _health(self, *_: object) -> Reply:
         return Reply(b"OK\n")
 
@@ -134,6 +140,10 @@ class Web:
 
     async def _metrics(self, *_: object) -> Reply:
         return Reply(generate_latest(metrics.REGISTRY), CONTENT_TYPE_LATEST)
+
+
+def _json(value: object) -> Reply:
+    return Reply(msgspec.json.encode(value), "application/json")
 
 
 def _failure(status: HTTPStatus, message: str) -> Reply:

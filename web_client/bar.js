@@ -62,7 +62,7 @@ export function topBar(session, chat) {
 		update(view) {
 			write(title, view.phase === "lobby" ? words.lobby : say.round(view.round, view.rules.target));
 			players.update(view, []);
-			rules.update(view, []);
+			rules.show(view.rules, false);
 		},
 	};
 }

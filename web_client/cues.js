@@ -10,7 +10,7 @@ function tune({ type, card, why, winner }, view) {
 	if (type === "play") return /^.\d$/.test(card) && card !== "W4" ? "play" : "action";
 	if (type === "took") return why === "draw" ? "draw" : "penalty";
 	if (type === "ended") return winner === view.you ? "win" : "lose";
-	return { called: "call", dealt: "draw" }[type];
+	return { called: "call", challenged: "action", dealt: "draw" }[type];
 }
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
@@ -20,6 +20,7 @@ export function cue(last, view, events) {
 		tunes.push("turn");
 		if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
 	}
+	if (!myTurn(view) && view.playable && view.step !== last?.step) tunes.push("clock");
 	for (const [place, name] of tunes.entries()) sound(name, place * 0.18);
 	document.title = myTurn(view) ? say.tabTitle(words.title) : words.title;
 }

@@ -3,7 +3,7 @@ import { tableTalk } from "./chat.js";
 import { cue, cueClock } from "./cues.js";
 import { closeDialogs } from "./dialogs.js";
 import { listenForKeys } from "./keys.js";
-import { announce, placeNotices } from "./notices.js";
+import { announce, placeNotices, toast } from "./notices.js";
 import { ending, nameScreen, waitScreen } from "./screens/door.js";
 import { entryFor, homeScreen } from "./screens/home.js";
 import { lobbyScreen } from "./screens/lobby.js";
@@ -77,7 +77,12 @@ const doors = {
 				hangUp();
 				if (recall("game", { table: "" }).table === stay.table && !why.startsWith("too_"))
 					remember("game", {});
-				if (why === "left") doors.home();
+				if (why === "bad_rule" && entry.rules) {
+					// Remembered rules that this server does not take must not block every new game.
+					remember(entry.bots ? "soloRules" : "rules", null);
+					doors.enter({ ...entry, rules: undefined });
+					toast(detail);
+				} else if (why === "left") doors.home();
 				else if (why === "no_seat") show(nameScreen(doors, stay.table));
 				else show(ending(doors, why, detail, stay.table));
 			},

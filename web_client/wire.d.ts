@@ -36,6 +36,10 @@ interface View {
 	you?: number;
 	hand?: string[];
 	playable?: string[];
+	swaps?: string[];
+	shown?: { seat: number; hand: string[] };
+	penalty?: number;
+	suspect?: number;
 	can?: string[];
 	may?: string[];
 	drawn?: string;
@@ -69,6 +73,7 @@ interface GameEvent {
 	text: string;
 	direction: number;
 	lead: number;
+	guilty: boolean;
 	winner?: number;
 	points?: number;
 }

@@ -94,6 +94,13 @@ export const words = {
 	callKey: "1",
 	catch: "Catch!",
 	nothingToCall: "Press this when you are about to hold one card, or to catch someone who forgot.",
+	pickSeat: "Swap hands with…",
+	challenge: "Challenge",
+	jumpNow: "You can jump in!",
+	preset: "Preset",
+	custom: "Custom",
+	on: "On",
+	off: "Off",
 	pickColor: "Choose a colour",
 	yourTurn: "Your turn",
 	mustDraw: "Your turn: draw a card",
@@ -137,19 +144,62 @@ export const say = {
 	drew: (cards) => `New in your hand: ${cards.join(", ")}.`,
 	canCatch: (name) => `${name} can be caught!`,
 	tabTitle: (title) => `▶ Your turn · ${title}`,
+	take: (n) => `Take ${n}`,
+	penalty: (n, stack) => (stack ? `Stack a card, or take ${n}` : `Your turn: take ${n}`),
+	accuse: (name) => `Was ${name} holding the colour?`,
+	stakes: (n) => `If so, they take ${n}. If not, you take ${n + 2}.`,
+	held: (name) => `${name} was holding`,
+	newHand: (cards) => `Your hand is now: ${cards.join(", ")}.`,
 	catchName: (name) => `Catch! ${name}`,
 };
 
 /** @param {string} name */
 export const removeQuestion = (name) => [`Remove ${name}?`, "They cannot come back to this table.", "Remove"];
 
-/** @type {Record<string, [name: string, meaning: string, choices?: Record<string, string>]>} */
+export const presetNames = {
+	classic: "Classic",
+	quick: "Quick",
+	friendly: "Friendly",
+	strict: "Strict",
+	party: "Party",
+};
+
+/** A rule's name, its meaning, and for a choice each value's name and meaning.
+ * @type {Record<string, [string, string, Record<string, string[]>?]>} */
 export const ruleWords = {
 	target: ["Points to win", "0 makes a match one round."],
 	starting_hand: ["Cards dealt", "How many each player starts with."],
 	turn_seconds: ["Seconds a turn", "From 5 to 300; 0 is no clock."],
-	last_call: ["Last-card call", "What happens if you do not call.", { auto: "Take two", off: "No call" }],
+	last_call: [
+		"Last-card call",
+		"",
+		{
+			auto: ["Take two", "Forget to call for 3 seconds, and you take two cards."],
+			catch: ["Get caught", "After 3 seconds anyone can catch you, until the next move. Then you take two."],
+			off: ["No call", "Nobody has to call their last card."],
+		},
+	],
+	wild_four: [
+		"Wild Draw Four",
+		"",
+		{
+			free: ["Any time", "It can be played whatever you hold."],
+			strict: ["Last resort", "Only when you hold no card of the current colour."],
+			challenge: [
+				"Challenge",
+				"If its player held the current colour, a challenge makes them take the four. If not, you take six.",
+			],
+		},
+	],
+	stacking: ["Stacking", "Answer +2 with +2, or +4 with +4. Whoever cannot takes them all."],
+	seven_zero: ["Seven-zero", "A 7 swaps hands with a player you choose. A 0 passes every hand along."],
+	jump_in: ["Jump-in", "Play the top card’s exact twin at once, even out of turn."],
+	draw_until_playable: ["Draw until playable", "A draw goes on until a card fits."],
+	play_drawn: ["Play after drawing", "A drawn card that fits can be played at once."],
 };
+
+/** @param {string} rule @param {Rules} rules */
+export const ruleMeaning = (rule, rules) => ruleWords[rule][2]?.[`${rules[rule]}`]?.[1] ?? ruleWords[rule][1];
 
 /** What pops up where a card lands. */
 export const pops = {
@@ -158,6 +208,10 @@ export const pops = {
 	time_out: "Time!",
 	caught: "Caught!",
 	missed_call: "Missed Last Card!",
+	jumped_in: "Jump in!",
+	swapped: "Swap!",
+	rotated: "Pass it on!",
+	challenged: "Challenge!",
 };
 
 export const statNames = {
@@ -172,10 +226,12 @@ export const statNames = {
 export const keyWords = [
 	["← →", "Choose a card"],
 	["Enter, Space", "Play it"],
-	["D", "Draw"],
+	["D", "Draw, or take a penalty"],
 	["P", "Keep the drawn card"],
 	["1, C", "Call your last card, or catch"],
 	["R, Y, G, B", "Name a colour"],
+	["X", "Challenge a Wild Draw Four"],
+	["J", "Jump in"],
 	["Esc", "Cancel"],
 	["N", "New match"],
 	["M", "Sound on or off"],
@@ -189,7 +245,10 @@ export const guideWords = (rules) => ({
 			"r7 r2 b2",
 			"Match the top card’s colour, number or symbol. The first to run out of cards wins the round.",
 		],
-		["", "Or draw a card. If it fits, play it or keep it."],
+		[
+			"",
+			`Or draw ${rules?.draw_until_playable ? "until a card fits" : "a card"}. ${rules?.play_drawn === false ? "That ends your turn." : "If it fits, play it or keep it."}`,
+		],
 	],
 	"The cards": [
 		["gS", "Skip: the next player loses their turn."],
@@ -198,6 +257,13 @@ export const guideWords = (rules) => ({
 		["W", "Wild: goes on anything, and you choose the colour."],
 		["W4", "Wild Draw Four: a Wild, and the next player takes four and loses their turn."],
 	],
+	"At this table": [
+		rules?.stacking && ["rD gD", ruleWords.stacking[1]],
+		rules?.seven_zero && ["y7 b0", ruleWords.seven_zero[1]],
+		rules?.jump_in && ["g5 g5", ruleWords.jump_in[1]],
+		rules && rules.wild_four !== "free" && ["W4", ruleMeaning("wild_four", rules)],
+		rules?.last_call === "catch" && ["", ruleMeaning("last_call", rules)],
+	].filter((line) => Array.isArray(line)),
 	"Your last card": [
 		[
 			"",
@@ -277,6 +343,11 @@ export function eventText(e, name, you) {
 		reshuffled: () => "The discards were shuffled into a new pile.",
 		called: () => `${who} called ONE!`,
 		catch: () => `${who} caught ${e.target === you ? "you" : name(e.target)}!`,
+		penalty: () => `${who} ${me ? "face" : "faces"} +${e.count}.`,
+		challenged: () => `${who} challenged, and ${e.guilty ? "won" : "lost"}.`,
+		swapped: () => `${who} swapped hands with ${e.target === you ? "you" : name(e.target)}.`,
+		rotated: () => "Every hand moved one seat on.",
+		jumped_in: () => `${who} jumped in!`,
 		sat: () => `${who} sat down.`,
 		left: () => `${isolated(e.name)} ${e.why === "removed" ? "was removed" : "left"}.`,
 		stood_in: () => `A bot is playing for ${me ? "you" : who}.`,

@@ -21,3 +21,6 @@ STRATEGIES: Final[dict[str, Strategy]] = {
 
 # The share of last-card calls that each level forgets.
 FORGETS: Final[dict[Level, float]] = {"easy": 0.5, "normal": 0.15, "hard": 0.0}
+
+# The share of chances to catch or to jump in that each level notices.
+NOTICES: Final[dict[Level, float]] = {"easy": 0.4, "normal": 0.75, "hard": 1.0}

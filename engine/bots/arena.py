@@ -5,6 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
+from engine import options
 from engine.bots import STRATEGIES, Strategy
 from engine.decide import decide
 from engine.facts import Play, Took
@@ -24,10 +25,20 @@ def play_round(strategies: Sequence[Strategy], rules: Rules, lead: int, rng: Ran
     seed = f"{rng.getrandbits(256):064x}"
     round = Round.dealt(deal_cards(rules, tuple(range(len(strategies))), lead, seed))
     for _ in range(MOVE_LIMIT):
-        round, _ = decide(round, strategies[round.turn](sight(round, round.turn), rng))
+        seat = _mover(round, rng)
+        round, _ = decide(round, strategies[seat](sight(round, seat), rng))
         if round.end:
             return round
     raise Stalled(f"no winner after {MOVE_LIMIT} moves, with seed {seed} and {rules}")
+
+
+def _mover(round: Round, rng: Random) -> int:
+    """A bot that can jump in wins the race half the time."""
+    if round.rules.jump_in:
+        for seat in round.seats:
+            if seat != round.turn and options.playable(round, seat) and rng.random() < 0.5:
+                return seat
+    return round.turn
 
 
 class Tally(Struct):
@@ -39,13 +50,14 @@ class Tally(Struct):
     points: int = 0
 
 
-def tournament(bots: Sequence[str], rules: Rules, seed: int, numbers: range) -> Tally:
-    """Seats and lead rotate. A round depends only on `seed` and its number."""
+def tournament(bots: Sequence[str], rules: Sequence[Rules], seed: int, numbers: range) -> Tally:
+    """Seats, lead and rules rotate. A round depends only on `seed` and its number."""
     tally, size = Tally([0] * len(bots)), len(bots)
     for number in numbers:
         order = [(seat + number // size) % size for seat in range(size)]
         strategies = [STRATEGIES[bots[bot]] for bot in order]
-        round = play_round(strategies, rules, number % size, Random(f"{seed}:{number}"))
+        chosen = rules[(number + number // len(rules)) % len(rules)]  # shifted on each lap
+        round = play_round(strategies, chosen, number % size, Random(f"{seed}:{number}"))
         assert round.end
         assert round.end.winner is not None
         tally.rounds += 1

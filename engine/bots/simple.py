@@ -2,6 +2,7 @@
 
 from random import Random
 
+from engine.bots import house
 from engine.cards import (
     COLOR,
     COLORS,
@@ -16,25 +17,36 @@ from engine.cards import (
     Cards,
     Color,
 )
-from engine.facts import Draw, Move, Play
+from engine.facts import Challenge, Draw, Move, Play
 from engine.sight import Sight
 
 
 def at_random(sight: Sight, rng: Random) -> Move:
     if not sight.playable:
-        return Draw(sight.seat)
+        return (
+            Challenge(sight.seat)
+            if "challenge" in sight.can and rng.random() < 0.5
+            else Draw(sight.seat)
+        )
     card = rng.choice(sight.playable)
-    return Play(sight.seat, card, None if COLOR[card] else rng.choice(COLORS), call=True)
+    target = rng.choice(sight.others) if card in sight.swaps else None
+    return Play(sight.seat, card, None if COLOR[card] else rng.choice(COLORS), target, call=True)
 
 
 def by_tips(sight: Sight, rng: Random) -> Move:
     """Attack a short hand; otherwise shed points from the longest colour, and save wilds."""
+
+    def worth(card: Card) -> int:
+        return (
+            POINTS[card] + 10 * held(sight.hand, COLOR[card]) + 30 * house.cards_saved(sight, card)
+        )
+
     if not sight.playable:
-        return Draw(sight.seat)
+        return Challenge(sight.seat) if house.should_challenge(sight, rng) else Draw(sight.seat)
     candidates = _attacks(sight) or sight.playable
     if colored := [card for card in candidates if COLOR[card]]:
-        card = max(colored, key=lambda card: POINTS[card] + 10 * held(sight.hand, COLOR[card]))
-        return Play(sight.seat, card, call=True)
+        card = max(colored, key=worth)
+        return Play(sight.seat, card, target=house.swap_target(sight, card), call=True)
     wild = WILD if WILD in candidates else WILD_FOUR
     return Play(sight.seat, wild, max(COLORS, key=lambda c: held(sight.hand, c)), call=True)
 

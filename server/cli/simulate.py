@@ -3,9 +3,12 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+import msgspec
+
 from engine.bots import STRATEGIES
 from engine.bots.arena import tournament
-from engine.rules import Rules
+from engine.refusal import Refusal
+from engine.rules import PRESETS, Rules, combinations
 from server.values import whole_number
 
 
@@ -14,11 +17,17 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--bots", type=_bots, default="normal,random", help=f"2 to 4 of {names}")
     parser.add_argument("--rounds", type=whole_number(1), default=2000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--rules",
+        type=_rules,
+        default="classic",
+        help=f"a preset ({', '.join(PRESETS)}), changes such as party,wild_four=strict, or all",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(flags: Namespace) -> None:
-    tally = tournament(flags.bots, Rules(), flags.seed, range(flags.rounds))
+    tally = tournament(flags.bots, flags.rules, flags.seed, range(flags.rounds))
     figures = {
         "rounds": tally.rounds,
         "round_wins": tally.wins,
@@ -41,3 +50,22 @@ def _bots(text: str) -> list[str]:
     if not 2 <= len(names) <= 4:
         raise ArgumentTypeError("name 2 to 4 bots, with commas between them")
     return names
+
+
+def _rules(text: str) -> list[Rules]:
+    if text == "all":
+        return [Rules(**chosen) for chosen in combinations()]
+    chosen: dict[str, object] = {}
+    for part in text.lower().replace(",", " ").split():
+        name, equals, value = part.partition("=")
+        chosen |= (
+            msgspec.structs.asdict(PRESETS[part])
+            if part in PRESETS
+            else {name: value if equals else True}
+        )
+    try:
+        rules = msgspec.convert(chosen, Rules, strict=False)
+        rules.check()
+    except (msgspec.ValidationError, Refusal) as error:
+        raise ArgumentTypeError(str(error)) from None
+    return [rules]

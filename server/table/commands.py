@@ -38,14 +38,12 @@ def _play(draft: Draft, seat: int, command: c.Play) -> None:
     play.own_move(draft, move)
 
 
-def _draw(draft: Draft, seat: int, command: c.Draw) -> None:
-    _check_step(draft, command.step)
-    play.own_move(draft, round_facts.Draw(seat))
+def _plain_move(move: Callable[[int], round_facts.Move]) -> Callable[[Draft, int, c.Move], None]:
+    def make(draft: Draft, seat: int, command: c.Move) -> None:
+        _check_step(draft, command.step)
+        play.own_move(draft, move(seat))
 
-
-def _keep(draft: Draft, seat: int, command: c.Keep) -> None:
-    _check_step(draft, command.step)
-    play.own_move(draft, round_facts.Keep(seat))
+    return make
 
 
 def _call(draft: Draft, seat: int, _: c.Call) -> None:
@@ -139,8 +137,9 @@ def _check_between_matches(draft: Draft) -> None:
 
 _SEATED: Final[dict[type[c.TableCommand], Callable[[Draft, int, Any], None]]] = {
     c.Play: _play,
-    c.Draw: _draw,
-    c.Keep: _keep,
+    c.Draw: _plain_move(round_facts.Draw),
+    c.Keep: _plain_move(round_facts.Keep),
+    c.Challenge: _plain_move(round_facts.Challenge),
     c.Call: _call,
     c.Catch: _catch,
     c.SetRules: _set_rules,

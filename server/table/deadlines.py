@@ -1,19 +1,15 @@
 """What happens when time passes. Every deadline follows from the table, so one timer serves."""
 
-from collections.abc import Callable
 from operator import itemgetter
-from typing import TypeAlias
 
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
-from server.table import leaving, play, seating
+from server.table import bots, leaving, play, seating
+from server.table.bots import Due
 from server.table.draft import Draft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting
 from server.table.state import Table
-
-# When, what to do, and the seat that it concerns.
-Due: TypeAlias = tuple[int, Callable[[Draft, int], None], int]
 
 
 def next_due(table: Table, timing: Timing) -> Due:
@@ -44,10 +40,10 @@ def result_ends(table: Table, timing: Timing) -> int:
 def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
     for seat in round.owing:
         dues.append((table.calls_since[seat] + timing.call, _miss_call, seat))
+    if round.exposed or round.rules.jump_in:
+        dues += bots.out_of_turn(table, round, timing)
     if table.who(round.turn).plays_itself:
-        # People get their chance to catch before a bot's move ends it.
-        chances = [table.calls_since[seat] + timing.call for seat in round.exposed]
-        dues.append((max([table.since + timing.bot_delay, *chances]), play.bot_move, round.turn))
+        dues.append(bots.on_turn(table, round, timing))
     elif table.deadline is not None:
         dues.append((table.deadline, play.time_out, round.turn))
 

@@ -17,6 +17,7 @@ class Timing(Struct, frozen=True):
     result: int = 6_000
     away: int = 300_000
     unused: int = 24 * 3_600_000
+    catch: int = 2_000
     after_draw: int = 5_000
     host_away: int = 60_000
     idle: int = 60_000

@@ -2,15 +2,11 @@
 
 from typing import Final
 
-from msgspec import structs
-
 from engine import calls
 from engine import facts as round_facts
-from engine.bots import FORGETS, STRATEGIES
 from engine.decide import decide
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
-from engine.sight import sight
 from server.table import results, seating
 from server.table.draft import Draft
 from server.table.facts import Acted, CallClock, Clock, Dealt, MatchBegan, StandIn, TimeOuts
@@ -75,18 +71,6 @@ def time_out(draft: Draft, seat: int) -> None:
     draft.add(TimeOuts(seat, count))
     if count >= TIME_OUTS_FOR_A_STAND_IN:
         draft.add(StandIn(seat, True))
-
-
-def bot_move(draft: Draft, seat: int) -> None:
-    rng, level = draft.house.rng, draft.table.who(seat).bot
-    seen = sight(current_round(draft), seat)
-    move = STRATEGIES[level or "normal"](seen, rng)
-    forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
-    if forgets and isinstance(move, round_facts.Play):
-        move = structs.replace(move, call=False)
-    act(draft, move)
-    if forgets and draft.table.round and seat in draft.table.round.owing:
-        act(draft, round_facts.ForgetCall(seat))
 
 
 def make_owed_call(draft: Draft, seat: int) -> None:

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from engine import options
 from engine.cards import in_order
-from protocol.view import May, OwnView, SeatView, View
+from protocol.view import May, OwnView, SeatView, Shown, View
 from server.table.draft import Timing
 from server.table.state import Seat, Table
 
@@ -33,6 +33,8 @@ def public_view(table: Table, timing: Timing) -> View:
         turn=turn,
         direction=round.direction if round else None,
         pile=len(round.pile) if round else None,
+        penalty=round.penalty if round else 0,
+        suspect=round.suspect.seat if round and round.suspect else None,
         deadline=_deadline(table, timing) if awake else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
@@ -50,12 +52,15 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         return OwnView(may=("sit",), queued=bool(watcher and watcher.queued))
     if not round:
         return OwnView(you=seat, may=_may(table, seat))
+    playable, shown = options.playable(round, seat), round.shown
     return OwnView(
         you=seat,
         hand=in_order(round.hands[seat]),
-        playable=in_order(playable) if (playable := options.playable(round, seat)) else (),
+        playable=playable and in_order(playable),
+        swaps=playable and in_order(options.swapping(round, seat, playable)),
         can=options.can(round, seat),
         may=_may(table, seat),
+        shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
         drawn=round.drawn if seat == round.turn else None,
         call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
     )

@@ -18,7 +18,7 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations
     .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`))"""
 
-SETTLED = """() => !document.querySelector('.pop:not(.said)')
+SETTLED = """() => !document.querySelector('.motion .pop:not(.said)')
     && document.getAnimations().every((a) => a.effect.getTiming().iterations === Infinity)
     && [...document.images].every((image) => image.naturalWidth)"""
 
@@ -123,3 +123,19 @@ async def test_the_results(sit, size, look):
     ana = await sit(evening_of("Ana", "Ben", "Cy").deal(["r1", THIRTY[:50], "W4"]), SIZES[size])
     await ana.play("r1")
     await look(ana, "round", ".result")
+
+
+async def test_the_house_rules(sit, size, look):
+    rules = {"stacking": True, "wild_four": "challenge", "seven_zero": True, "jump_in": True}
+    hands = ["g7 g7 g1 b2 W4", "r1 r2 r4", "W4 r9 b1 y5 yS"]
+    ana = await sit(evening_of("Ana", "Ben", "Cy", **rules).deal(hands, lead=2), SIZES[size])
+    await (await ana.friend("Cy")).do("play", step=1, card="W4", color="g")
+    await look(ana, "challenge", ".asking")
+    await ana.press("Challenge")
+    await look(ana, "shown", ".asking .small")
+    await ana.press("Close")
+    await ana.play("g7")
+    await look(ana, "swap", ".choice")
+    evening = evening_of("Ana", "Ben", "Cy", **rules).deal(["rD g1 b2", "rD r1 r2", "y1"], lead=1)
+    ana = await sit(evening.play("Ben", "rD"), SIZES[size])
+    await look(ana, "jump", ".jump")

@@ -39,3 +39,19 @@ def test_a_seed_repeats_its_result():
 @pytest.mark.parametrize(("bots", "cause"), [("tips,clever", "clever"), ("tips", "2 to 4")])
 def test_a_wrong_list_of_bots_is_named(bots, cause):
     assert cause in four_colors("simulate", "--bots", bots).stderr
+
+
+@pytest.mark.parametrize("bots", ["hard,easy", "random,normal,hard", "hard,random,easy,normal"])
+def test_bots_finish_their_rounds_under_every_combination_of_rules(bots):
+    assert sum(simulate(bots, 288 * 2, "--rules", "all")["round_wins"]) == 288 * 2
+
+
+def test_rules_are_a_preset_and_changes_and_a_wrong_one_is_named():
+    short = simulate("tips,tips", 200, "--rules", "quick,starting_hand=3,jump_in")
+    assert short["mean_plays"] < simulate("tips,tips", 200)["mean_plays"]
+    for rules, name in [
+        ("stakking", "stakking"),
+        ("target=9999", "target"),
+        ("wild_four=x", "wild_four"),
+    ]:
+        assert name in four_colors("simulate", "--rules", rules).stderr

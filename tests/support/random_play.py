@@ -22,10 +22,16 @@ PEOPLE = ["Ana", "Ben", "Cy", "Di", "Eve"]
 def open_moves(view, rng):
     step, others = view["step"], [int(s) for s in view["seats"] if int(s) != view.get("you")]
     moves = [
-        c.Play(step, card, rng.choice("rygb"), rng.choice(others), rng.random() < 0.6)
+        c.Play(
+            step,
+            card,
+            rng.choice("rygb"),
+            rng.choice(others),
+            len(view["hand"]) == 1 or rng.random() < 0.6,
+        )
         for card in view.get("playable", [])
     ]
-    kinds = {"draw": c.Draw, "keep": c.Keep}
+    kinds = {"draw": c.Draw, "keep": c.Keep, "challenge": c.Challenge}
     return moves + [kinds[name](step) for name in view.get("can", []) if name in kinds]
 
 
@@ -100,6 +106,11 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
     assert view_of(twin, viewer, evening.timing) == view_of(after, viewer, evening.timing)
     if not sent or isinstance(sent[1], c.Draw):  # the rules show whether a drawn card fits
         return
+    kinds = {event["type"] for event in evening.events}
+    if kinds & {"swapped", "rotated"} or (
+        before.rules.wild_four == "strict" and after.round.top == "W4"
+    ):
+        return  # the rules hand over hidden cards, or make the play itself tell of them
     dealt_to_viewer = any(e["type"] == "took" and e["seat"] == seat for e in evening.events)
     if dealt_to_viewer and after.round.reshuffles != before.round.reshuffles:
         return

@@ -26,7 +26,9 @@ export function nameScreen(doors, table) {
 		const name = input.value.replace(/\p{Cs}/gu, "").trim();
 		if (!name) return toast(errorText("bad_name"));
 		remember("name", name);
-		doors.enter(table ? { type: "join", table, name, watch } : { type: "create", name });
+		doors.enter(
+			table ? { type: "join", table, name, watch } : { type: "create", name, rules: recall("rules", {}) },
+		);
 	};
 	const onsubmit = (/** @type {Event} */ event) => {
 		event.preventDefault();

@@ -1,11 +1,14 @@
 import { cardArt } from "../art.js";
+import { dialog } from "../dialogs.js";
 import { button, field, h, select } from "../dom.js";
 import { showGuide } from "../guide.js";
+import { ruleList } from "../rules.js";
 import { showStats } from "../stats.js";
 import { recall, remember } from "../storage.js";
 import { levels, words } from "../words.js";
 import { nameScreen } from "./door.js";
 
+const NO_CLOCK = { turn_seconds: 0 };
 const DAY_MS = 86400000;
 
 /** A choice that this device remembers. @param {string} name @param {Record<string, string>} options @param {string} usual */
@@ -19,6 +22,15 @@ export function entryFor(typed) {
 	const [, table = typed, move = ""] = typed.match(/table=([^&#]*)(?:.*#move=(.*))?/) ?? [];
 	const code = (table + move).replace(/%20|[^a-z\d]/gi, "");
 	return { type: "join", table: code.slice(0, 10), move_code: code.slice(10, 20) || undefined, resume: true };
+}
+
+function chooseRules() {
+	const list = ruleList((rules) => {
+		remember("soloRules", rules);
+		list.show(rules, true);
+	}, NO_CLOCK);
+	list.show(recall("soloRules", NO_CLOCK), true);
+	dialog(words.rules, list.el);
 }
 
 /** @param {import("./door.js").Doors} doors @returns {Part} */
@@ -37,7 +49,7 @@ export function homeScreen(doors) {
 		doors.enter({
 			type: "create",
 			name: recall("name", "") || words.defaultName,
-			rules: { turn_seconds: 0 },
+			rules: recall("soloRules", NO_CLOCK),
 			bots: Array(+count.value).fill(level.value),
 		});
 	const onsubmit = (/** @type {Event} */ event) => {
@@ -64,7 +76,13 @@ export function homeScreen(doors) {
 				"div",
 				"panel",
 				button(words.playNow, playNow, "main"),
-				h("div", "row", field(words.opponents, count, "inline"), field(words.level, level, "inline")),
+				h(
+					"div",
+					"row",
+					field(words.opponents, count, "inline"),
+					field(words.level, level, "inline"),
+					button(words.rules, chooseRules, "bare"),
+				),
 			),
 			button(words.withFriends, () => doors.show(nameScreen(doors))),
 			h("form", { class: "inline", onsubmit }, code, h("button", "button", words.join)),

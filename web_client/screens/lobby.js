@@ -3,6 +3,7 @@ import { button, field, h, write } from "../dom.js";
 import { invitation } from "../invite.js";
 import { playerList } from "../players.js";
 import { ruleList } from "../rules.js";
+import { remember } from "../storage.js";
 import { noticeStrip } from "../table/notice.js";
 import { resultSheet } from "../table/result.js";
 import { isolated, say, words } from "../words.js";
@@ -14,7 +15,10 @@ const panel = (title, content) => h("section", "panel", h("h2", {}, title), cont
 export function lobbyScreen(session, chat) {
 	const bar = topBar(session, chat);
 	const players = playerList(session);
-	const rules = ruleList((rules) => session.send({ type: "set_rules", rules }));
+	const rules = ruleList((rules) => {
+		remember("rules", rules);
+		session.send({ type: "set_rules", rules });
+	});
 	const result = resultSheet(session);
 	const notice = noticeStrip(session);
 	const fill = h("input", { type: "checkbox", checked: true });
@@ -45,7 +49,8 @@ export function lobbyScreen(session, chat) {
 		tick: notice.tick,
 		keys: { n: () => start.click() },
 		update(view, events) {
-			for (const part of [bar, players, rules, result, notice]) part.update(view, events);
+			for (const part of [bar, players, result, notice]) part.update(view, events);
+			rules.show(view.rules, view.you === view.host);
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || Object.keys(view.seats).length === 4;

@@ -4,6 +4,7 @@ import { myTurn } from "../cues.js";
 import { h } from "../dom.js";
 import { focusAlong } from "../keys.js";
 import { actionBar } from "../table/actions.js";
+import { challengePanel } from "../table/challenge.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
 import { motion } from "../table/motion.js";
@@ -20,6 +21,7 @@ export function tableScreen(session, chat) {
 	const middle = felt(act.draw);
 	const hand = handOfCards(act.play);
 	const actions = actionBar(act);
+	const challenge = challengePanel(act);
 	const result = resultSheet(session);
 	/** @type {Part[]} */
 	const parts = [
@@ -28,6 +30,7 @@ export function tableScreen(session, chat) {
 		middle,
 		statusLine(),
 		hand,
+		challenge,
 		choice,
 		actions,
 		result,
@@ -38,6 +41,8 @@ export function tableScreen(session, chat) {
 	/** @param {number} way */
 	function choose(way) {
 		if (!choice.el.hidden) focusAlong(choice.el, way);
+		else if (challenge.el.contains(document.activeElement) && !session.view?.playable)
+			focusAlong(challenge.el, way);
 		else if (hand.el.contains(document.activeElement)) focusAlong(hand.el, way);
 		else hand.focus();
 	}
@@ -54,7 +59,9 @@ export function tableScreen(session, chat) {
 			arrowleft: () => choose(-1),
 			arrowright: () => choose(1),
 			enter: confirm,
-			escape: choice.close,
+			escape: () => (choice.el.hidden ? challenge.dismiss() : choice.close()),
+			x: act.challenge,
+			j: () => !myTurn(session.view) && session.view?.playable && act.play(session.view.playable[0]),
 			d: act.draw,
 			p: act.keep,
 			1: act.callOrCatch,
@@ -67,11 +74,14 @@ export function tableScreen(session, chat) {
 			const wasOver = !result.el.hidden;
 			el.dataset.color = view.color;
 			el.classList.toggle("mine", myTurn(view));
+			el.classList.toggle("jump", !myTurn(view) && !!view.playable);
+			const asking = challenge.el.contains(document.activeElement);
 			for (const covered of [middle.el, middle.near, hand.el, actions.el]) covered.inert = !!view.result;
 			for (const part of parts) part.update(view, events);
 			// The focus follows the game between the hand and the result.
 			if (view.result && !wasOver) result.el.querySelector("h2")?.focus();
 			if (!view.result && wasOver && events.length) hand.focus();
+			if (asking && challenge.el.hidden && !view.result) hand.focus();
 			showMotion();
 		},
 		tick(now) {

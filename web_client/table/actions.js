@@ -19,7 +19,10 @@ export function actionBar(act) {
 			const catching = can.includes("catch") && !can.includes("call");
 			keeping = can.includes("keep");
 			el.hidden = view.you === undefined;
-			write(draw, keeping ? words.keep : words.draw);
+			write(
+				draw,
+				keeping ? words.keep : view.penalty && can.includes("draw") ? say.take(view.penalty) : words.draw,
+			);
 			set(draw, { "aria-disabled": !keeping && !can.includes("draw") });
 			draw.classList.toggle("main", keeping || (can.includes("draw") && !view.playable));
 			write(one, catching ? words.catch : words.callKey);

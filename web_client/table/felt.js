@@ -16,12 +16,13 @@ export function felt(draw) {
 	const count = h("span", "left-in-pile");
 	const pile = h("button", { type: "button", class: "pile", onclick: once(draw) }, cardArt(), count);
 	const top = h("div", { class: "top", role: "img" });
+	const penalty = h("b", "stack-size");
 	const color = h("p", "in-force");
 	const arrows = [0, 90, 180, 270].map((turn) =>
 		svg("path", { d: "M58 2.7A48 48 0 0 1 94 31m-4.8-2l4.8 2 1.6-5", transform: `rotate(${turn} 50 50)` }),
 	);
 	const direction = svg("svg", { class: "direction", role: "img", viewBox: "-2 -2 104 104" }, ...arrows);
-	const middle = h("div", "middle", direction, h("div", "piles", pile, top), color);
+	const middle = h("div", "middle", direction, h("div", "piles", pile, top, penalty), color);
 	const el = h("div", "felt", plates.left.el, plates.far.el, plates.right.el, middle);
 	let onTop = "";
 	return {
@@ -41,6 +42,7 @@ export function felt(draw) {
 			set(top, { "aria-label": say.top(cardName(card), colorNames[inForce]), "data-card": card });
 			if (card !== onTop) fill(top, onTop && cardArt(onTop), cardArt(card));
 			onTop = card;
+			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", "pop penalty", `+${view.penalty}`)]);
 			refresh(color, inForce, () => [shape(inForce), colorNames[inForce]]);
 			set(direction, {
 				"aria-label": view.direction === 1 ? words.clockwise : words.anticlockwise,

@@ -49,19 +49,31 @@ export function motion(table) {
 		const start = mine && box(`.hand [data-card="${mine.card}"]`);
 		/** @param {number} seat */
 		const handBox = (seat) => (seat === view.you ? box(".hand") : seatBox(seat));
-		/** @param {number} seat @param {number} count */
-		const deal = (seat, count) => {
-			for (let n = 0; n < Math.min(count, 6); n++) fly(box(".pile"), handBox(seat), n * 80);
+		/** From a seat, or else from the pile. @param {number | undefined} from @param {number} to */
+		const pass = (from, to, count = 3) => {
+			const source = from === undefined ? box(".pile") : handBox(from);
+			for (let n = 0; n < Math.min(count, 6); n++) fly(source, handBox(to), n * 80);
 		};
 		return () => {
 			if (document.hidden) return;
-			for (const { type, seat, card, count, why, text } of events) {
+			for (const { type, seat, target, card, count, why, text } of events) {
 				/** @type {Record<string, string>} */
 				const said = pops;
+				const seats = Object.keys(view.seats).map(Number);
+				if (type === "swapped")
+					for (const [a, b] of [
+						[seat, target],
+						[target, seat],
+					])
+						pass(a, b);
+				if (type === "rotated")
+					seats.forEach(
+						(each, i) => void pass(each, seats.at((i + (view.direction ?? 1)) % seats.length) ?? 0),
+					);
 				if (type === "play") fly(start ?? seatBox(seat), box(".top"), 0, card);
-				else if (type === "dealt") for (const each in view.seats) deal(+each, 4);
+				else if (type === "dealt") for (const each in view.seats) pass(undefined, +each);
 				else if (type === "took") {
-					deal(seat, count);
+					pass(undefined, seat, count);
 					if (why !== "draw") pop(seatBox(seat), `${said[why] ?? ""} +${count}`, "penalty");
 				} else if (text) pop(seatBox(seat), text, type);
 				else if (said[type]) pop(seat === undefined ? box(".middle") : seatBox(seat), said[type]);

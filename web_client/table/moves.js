@@ -17,10 +17,13 @@ export function moves(session, picker) {
 			picker.close();
 			if (!view().playable?.includes(card)) refuse(errorText("not_playable"));
 			else if (card[0] === "W") picker.color((color) => session.move({ type: "play", card, color }));
+			else if (view().swaps?.includes(card))
+				picker.seat(view(), (target) => session.move({ type: "play", card, target }));
 			else session.move({ type: "play", card });
 		},
 		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(words.playOrKeep)),
 		keep: () => can("keep") && session.move({ type: "keep" }),
+		challenge: () => can("challenge") && session.move({ type: "challenge" }),
 		callOrCatch() {
 			if (can("call")) session.send({ type: "call" });
 			else if (can("catch")) session.send({ type: "catch", seat: catchable(view()) });

@@ -17,7 +17,9 @@ export function prompt(view) {
 	if (view.paused) return words.paused;
 	if (view.turn === undefined) return "";
 	if (view.call_by) return words.callNow;
+	if (view.turn !== view.you && view.playable) return words.jumpNow;
 	if (view.turn !== view.you) return say.turnOf(isolated(view.seats[view.turn].name));
+	if (view.penalty) return say.penalty(view.penalty, view.playable);
 	if (view.drawn) return words.playOrKeep;
 	return view.playable ? words.yourTurn : words.mustDraw;
 }
@@ -31,6 +33,11 @@ export function narrate(last, view, events) {
 	const lines = story(view, events);
 	const took = events.some((event) => event.type === "took" && event.seat === view.you && event.count);
 	if (took) lines.push(say.drew(added(last?.hand ?? [], view.hand ?? []).map(cardName)));
+	const swapped = events.some(
+		(e) => e.type === "rotated" || (e.type === "swapped" && [e.seat, e.target].includes(view.you ?? -1)),
+	);
+	if (swapped && view.hand) lines.push(say.newHand(view.hand.map(cardName)));
+	if (prompt(view) === words.jumpNow && view.step !== last?.step) lines.push(words.jumpNow);
 	if (view.call_by && !last?.call_by) lines.unshift(words.callNow);
 	if (view.can?.includes("catch") && !last?.can?.includes("catch")) {
 		lines.unshift(say.canCatch(isolated(view.seats[catchable(view)].name)));

@@ -1,7 +1,7 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
 import { COLORS, shape } from "../art.js";
 import { button, fill, h, set } from "../dom.js";
-import { colorNames, words } from "../words.js";
+import { colorNames, say, words } from "../words.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
 
@@ -45,6 +45,16 @@ export function picker() {
 				words.pickColor,
 				COLORS.map((c) => choice(shape(c), colorNames[c], c, () => then(c))),
 			),
+		/** @param {View} view @param {(seat: number) => void} then */
+		seat({ seats, you }, then) {
+			const others = Object.entries(seats).filter(([seat]) => +seat !== you);
+			open(
+				words.pickSeat,
+				others.map(([seat, who]) =>
+					choice(h("span", {}, say.cards(who.cards)), who.name, "", () => then(+seat)),
+				),
+			);
+		},
 		/** @param {View} view */
 		update(view) {
 			if (view.step !== step) close();

@@ -1,6 +1,11 @@
-from hypothesis import given, settings
+from operator import or_
+from random import Random
+
+import pytest
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from engine.rules import combinations
 from protocol import commands as c
 from server.table import log
 from tests.support.random_play import play_at_random
@@ -14,13 +19,29 @@ rules = st.fixed_dictionaries(
         "target": st.sampled_from([0, 100, 250]),
         "starting_hand": st.sampled_from([3, 7, 15]),
         "turn_seconds": st.sampled_from([0, 25]),
-        "last_call": st.sampled_from(["auto", "off"]),
     }
 )
 
 
-@settings(max_examples=120)
-@given(others, rules, st.integers(0, 2**32), st.sampled_from([0.1, 0.95]))
+@pytest.mark.parametrize("share", range(4))
+@settings(max_examples=2, phases=[Phase.generate])
+@given(st.integers(0, 2**32))
+def test_every_combination_of_house_rules_keeps_the_invariants(share, start):
+    rng = Random(start + share)
+    for house in combinations()[share::4]:
+        seed = rng.getrandbits(32)
+        company = ["Ben", "hard", "Cy"][: 1 + seed % 3]
+        evening = Evening("Ana", *company, seed=seed, starting_hand=3 + seed % 13, **house)
+        play_at_random(evening.send("Ana", c.Start()), seed, steps=120, hoarding=seed % 2 * 0.8)
+
+
+@settings(max_examples=100)
+@given(
+    others,
+    st.builds(or_, rules, st.just({}) | st.sampled_from(combinations())),
+    st.integers(0, 2**32),
+    st.sampled_from([0.1, 0.95]),
+)
 def test_whatever_happens_the_table_keeps_its_invariants(others, rules, seed, hoarding):
     """108 cards; a move is open; patches add up; the log reloads; hidden cards change nothing."""
     evening = Evening("Ana", *others, seed=seed, **rules).send("Ana", c.Start())

@@ -1,0 +1,1 @@
+"""The house rules, one to a module. `turns` and `options` call them at the moments they affect."""

@@ -1,0 +1,41 @@
+"""`seven_zero`: a 7 swaps hands with a chosen player, and a 0 passes every hand along."""
+
+from engine.cards import FACE, Card
+from engine.draft import Draft
+from engine.facts import Called, Play, Rotated, Swapped
+from engine.refusal import Refusal
+from engine.round import Round
+from engine.seats import drop
+
+
+def swaps(round: Round, seat: int, card: Card) -> bool:
+    """Asked before the card is played."""
+    return round.rules.seven_zero and FACE[card] == "7" and len(round.hands[seat]) > 1
+
+
+def target(round: Round, play: Play) -> int | None:
+    if not swaps(round, play.seat, play.card):
+        return None
+    others = drop(round.seats, play.seat)
+    chosen = others[0] if play.target is None and len(others) == 1 else play.target
+    if chosen not in others:
+        raise Refusal("target_needed", "A 7 needs another player's seat to swap hands with.")
+    return chosen
+
+
+def move_hands(draft: Draft, play: Play) -> bool:
+    """Say whether any moved."""
+    round = draft.round
+    if play.target is not None:
+        draft.add(Swapped(play.seat, play.target))
+        moved: tuple[int, ...] = (play.seat, play.target)
+    elif round.rules.seven_zero and FACE[play.card] == "0":
+        draft.add(Rotated(round.direction))
+        moved = round.seats
+    else:
+        return False
+    for seat in moved:
+        # Nobody owes a call for a hand that they were given, so it comes with its badge.
+        if len(round.hands[seat]) == 1 and round.rules.last_call != "off":
+            draft.add(Called(seat))
+    return True

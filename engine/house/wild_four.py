@@ -1,0 +1,53 @@
+"""`wild_four`: forbidden (`strict`) or risky (`challenge`) while holding the colour in force."""
+
+from typing import Final
+
+from engine.cards import COLOR, PENALTY, WILD_FOUR, Cards, Color
+from engine.draft import Draft
+from engine.facts import Challenge, Challenged, Penalty, PenaltyOver, Play, Shown, Suspect, Turn
+from engine.refusal import Refusal
+from engine.round import Round
+
+WRONG_CHALLENGE: Final = 2
+
+
+def forbidden(round: Round, seat: int) -> bool:
+    return round.rules.wild_four == "strict" and _holds(round.hands[seat], round.color)
+
+
+def holds_penalty_open(round: Round) -> bool:
+    return round.rules.wild_four == "challenge" and round.top == WILD_FOUR
+
+
+def note_suspect(draft: Draft, play: Play, color_before: Color) -> None:
+    """The hand is recorded now, because a missed call could add to it before the challenge."""
+    if holds_penalty_open(draft.round):
+        draft.add(Suspect(play.seat, draft.round.hands[play.seat], color_before))
+
+
+def challenge(draft: Draft, move: Challenge) -> None:
+    suspect, seat = draft.round.suspect, move.seat
+    if not suspect:
+        raise Refusal("no_challenge", "There is no Wild Draw Four to challenge.")
+    guilty = _holds(suspect.hand, suspect.color)
+    draft.add(Challenged(seat, suspect.seat, guilty))
+    if guilty:
+        draft.serve(suspect.seat)
+        draft.add(Turn(seat))
+    else:
+        draft.serve(seat, WRONG_CHALLENGE)
+        draft.pass_turn(seat)
+    draft.add(Shown(seat, suspect.seat, suspect.hand))
+
+
+def withdraw(draft: Draft, leaver: int) -> None:
+    """A card that can no longer be challenged no longer counts."""
+    round = draft.round
+    if round.suspect and round.suspect.seat == leaver:
+        rest = round.penalty - PENALTY[WILD_FOUR]
+        draft.add(Penalty(round.turn, rest) if rest else PenaltyOver())
+        draft.add(Turn(round.turn))
+
+
+def _holds(hand: Cards, color: Color) -> bool:
+    return any(COLOR[card] == color for card in hand)

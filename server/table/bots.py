@@ -1,0 +1,77 @@
+"""When bots and stand-ins act, and what they do. They keep to a pace that people can follow."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+from zlib import crc32
+
+from msgspec import structs
+
+from engine import calls, options
+from engine import facts as round_facts
+from engine.bots import FORGETS, NOTICES, STRATEGIES
+from engine.round import Round
+from engine.sight import sight
+from server.table import play
+from server.table.draft import Draft, Timing
+from server.table.state import Table
+
+# When, what to do, and the seat that it concerns.
+Due: TypeAlias = tuple[int, Callable[[Draft, int], None], int]
+
+QUICKEST, SLOWEST = 0.9, 2.0  # reactions, as multiples of the pause before a move
+
+
+def on_turn(table: Table, round: Round, timing: Timing) -> Due:
+    return max(table.since + timing.bot_delay, _held_until(table, round, timing)), move, round.turn
+
+
+def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
+    for seat in round.seats:
+        if not table.who(seat).plays_itself:
+            continue
+        jumps = seat != round.turn and options.playable(round, seat)
+        if jumps and (delay := _reaction(table, seat, timing)) is not None:
+            yield max(table.since + delay, _held_until(table, round, timing)), move, seat
+        targets = _catchable(round, seat)
+        if targets and (delay := _reaction(table, seat, timing)) is not None:
+            opened = table.calls_since[targets[0]] + timing.call
+            yield opened + min(delay, timing.catch - 1), _catch, seat
+
+
+def move(draft: Draft, seat: int) -> None:
+    rng, level = draft.house.rng, draft.table.who(seat).bot
+    seen = sight(play.current_round(draft), seat)
+    chosen = STRATEGIES[level or "normal"](seen, rng)
+    forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
+    if forgets and isinstance(chosen, round_facts.Play):
+        chosen = structs.replace(chosen, call=False)
+    play.act(draft, chosen)
+    round = draft.table.round
+    if forgets and round and seat in round.owing and round.rules.last_call == "auto":
+        play.act(draft, round_facts.ForgetCall(seat))
+
+
+def _catch(draft: Draft, seat: int) -> None:
+    play.act(draft, round_facts.Catch(seat, _catchable(play.current_round(draft), seat)[0]))
+
+
+def _catchable(round: Round, seat: int) -> tuple[int, ...]:
+    """Under the Classic call, catching is left to people."""
+    return calls.catchable(round, seat) if round.rules.last_call == "catch" else ()
+
+
+def _held_until(table: Table, round: Round, timing: Timing) -> int:
+    """A move ends the chance to catch, so a bot lets that chance run its course."""
+    if round.rules.last_call == "catch":
+        seats, wait = round.owing + round.exposed, timing.call + timing.catch
+    else:
+        seats, wait = round.exposed, timing.call
+    return max((table.calls_since[seat] + wait for seat in seats), default=0)
+
+
+def _reaction(table: Table, seat: int, timing: Timing) -> int | None:
+    """None if the bot does not notice. It follows from the table, so that all nodes agree."""
+    noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
+    if noticing / 100 >= NOTICES[table.who(seat).bot or "normal"]:
+        return None
+    return round(timing.bot_delay * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))

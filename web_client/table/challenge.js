@@ -1,0 +1,57 @@
+// A Wild Draw Four that can be challenged: the question, and then the hand that it reveals.
+import { smallCard } from "../art.js";
+import { button, fill, h, set } from "../dom.js";
+import { announce } from "../notices.js";
+import { cardName, isolated, say, words } from "../words.js";
+
+/** @param {import("./moves.js").Moves} act */
+export function challengePanel(act) {
+	const el = h("div", { class: "picker asking", role: "group", hidden: true });
+	let step = 0;
+	let revealing = false;
+
+	function dismiss() {
+		if (!revealing) return;
+		if (el.contains(document.activeElement)) el.closest("main")?.focus();
+		el.hidden = true;
+	}
+
+	/** @param {string} title @param {string} spoken @param {HTMLElement[]} content */
+	function open(title, spoken, ...content) {
+		fill(set(el, { "aria-label": title, hidden: false }), h("h2", { tabindex: -1 }, title), ...content);
+		announce(`${title} ${spoken}`);
+		el.querySelector("h2")?.focus();
+	}
+
+	return {
+		el,
+		dismiss,
+		/** @param {View} view @param {GameEvent[]} events */
+		update({ can, seats, suspect = 0, penalty, shown, result, you, step: now }, events) {
+			// A revealed hand stays until it has been read, however fast the others move.
+			if (result || (now !== step && (!revealing || events.some((e) => e.type === "play" && e.seat === you))))
+				el.hidden = true;
+			if (now === step) return;
+			step = now;
+			if (can?.includes("challenge")) {
+				revealing = false;
+				const answers = h(
+					"div",
+					"row",
+					button(words.challenge, act.challenge, "main"),
+					button(say.take(penalty), act.draw),
+				);
+				open(
+					say.accuse(isolated(seats[suspect].name)),
+					say.stakes(penalty),
+					h("p", "quiet", say.stakes(penalty)),
+					answers,
+				);
+			} else if (shown) {
+				revealing = true;
+				const cards = h("div", "row", ...shown.hand.map(smallCard), button(words.close, dismiss));
+				open(say.held(isolated(seats[shown.seat]?.name ?? "")), shown.hand.map(cardName).join(", "), cards);
+			}
+		},
+	};
+}
