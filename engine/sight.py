@@ -30,6 +30,8 @@ Public: TypeAlias = (
 )
 PUBLIC: Final = frozenset(get_args(Public))
 
+_RECALL: Final = 200  # facts, or about 80 moves; it bounds the time that a decision takes
+
 
 class Sight(Struct, frozen=True):
     rules: Rules
@@ -46,7 +48,11 @@ class Sight(Struct, frozen=True):
     direction: int
     pile: int
     penalty: int
-    suspect: int | None  # who may be challenged
+    suspect: int | None  # who may be challenged,
+    suspect_color: Color | None  # and the colour that they must not have held
+    reshuffles: int
+    history: tuple[Public, ...]  # the latest of it
+    opening: Card | None  # the first top card, if `history` goes back that far
 
     @property
     def next_seat(self) -> int:
@@ -75,4 +81,8 @@ def sight(round: Round, seat: int) -> Sight:
         pile=len(round.pile),
         penalty=round.penalty,
         suspect=round.suspect.seat if round.suspect else None,
+        suspect_color=round.suspect.color if round.suspect else None,
+        reshuffles=round.reshuffles,
+        history=tuple([fact for fact in round.history[-_RECALL:] if type(fact) in PUBLIC]),  # type: ignore[misc]
+        opening=round.deal.discards[-1] if len(round.history) <= _RECALL else None,
     )

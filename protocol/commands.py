@@ -113,6 +113,10 @@ class Sit(_Command, tag="sit", frozen=True):
     want: bool = True
 
 
+class AskHint(_Command, tag="hint", frozen=True):
+    pass
+
+
 class Say(_Command, tag="say", frozen=True):
     text: str
 
@@ -143,6 +147,7 @@ TableCommand: TypeAlias = (
     | StandIn
     | Wait
     | Sit
+    | AskHint
     | Say
     | React
     | Leave

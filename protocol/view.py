@@ -5,12 +5,13 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from engine.bots import Level
+from engine.bots.hard import Reason
 from engine.cards import Card, Cards, Color
 from engine.options import Can
 from engine.rules import Rules
 
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
-May: TypeAlias = Literal["start", "ready", "back", "sit"]
+May: TypeAlias = Literal["start", "ready", "back", "sit", "hint"]
 
 
 class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -46,6 +47,17 @@ class Shown(Struct, frozen=True):
     hand: Cards
 
 
+class Hint(Struct, frozen=True, omit_defaults=True):
+    """What the hard bot would send at `step`."""
+
+    step: int
+    move: str
+    why: Reason
+    card: Card | None = None
+    color: Color | None = None
+    target: int | None = None
+
+
 class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The part that differs from viewer to viewer."""
 
@@ -58,6 +70,7 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     drawn: Card | None = None
     call_by: int | None = None
     shown: Shown | None = None
+    hint: Hint | None = None
     queued: bool = False
 
 
@@ -75,6 +88,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     pile: int | None = None
     penalty: int = 0
     suspect: int | None = None
+    suspect_color: Color | None = None
     deadline: int | None = None
     idle_at: int | None = None
     paused: bool = False

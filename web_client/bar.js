@@ -24,6 +24,7 @@ export function topBar(session, chat) {
 	const title = h("h1");
 	const players = playerList(session);
 	const rules = ruleList(() => {});
+	const hint = iconButton("hint", words.hint, () => session.send({ type: "hint" }));
 	session.onMoveCode = (code) =>
 		dialog(
 			words.moveSeat,
@@ -58,9 +59,13 @@ export function topBar(session, chat) {
 	}
 
 	return {
-		el: h("div", "bar", iconButton("menu", words.menu, menu), title, chat.button, soundButton),
+		el: h("div", "bar", iconButton("menu", words.menu, menu), title, hint, chat.button, soundButton),
 		update(view) {
-			write(title, view.phase === "lobby" ? words.lobby : say.round(view.round, view.rules.target));
+			const round = say.round(view.round, view.rules.target) + (view.unranked ? ` · ${words.unranked}` : "");
+			write(title, view.phase === "lobby" ? words.lobby : round);
+			const people = Object.values(view.seats).filter((who) => !who.bot).length;
+			hint.hidden = view.phase === "lobby" || view.you === undefined || people > 1;
+			chat.button.hidden = !hint.hidden && !view.watchers;
 			players.update(view, []);
 			rules.show(view.rules, false);
 		},

@@ -38,8 +38,10 @@ interface View {
 	playable?: string[];
 	swaps?: string[];
 	shown?: { seat: number; hand: string[] };
+	hint?: { move: string; why: string; card?: string; color?: Color; target?: number };
 	penalty?: number;
 	suspect?: number;
+	suspect_color?: Color;
 	can?: string[];
 	may?: string[];
 	drawn?: string;

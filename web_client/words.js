@@ -94,6 +94,8 @@ export const words = {
 	callKey: "1",
 	catch: "Catch!",
 	nothingToCall: "Press this when you are about to hold one card, or to catch someone who forgot.",
+	hint: "Hint",
+	unranked: "unranked",
 	pickSeat: "Swap hands with…",
 	challenge: "Challenge",
 	jumpNow: "You can jump in!",
@@ -146,7 +148,7 @@ export const say = {
 	tabTitle: (title) => `▶ Your turn · ${title}`,
 	take: (n) => `Take ${n}`,
 	penalty: (n, stack) => (stack ? `Stack a card, or take ${n}` : `Your turn: take ${n}`),
-	accuse: (name) => `Was ${name} holding the colour?`,
+	accuse: (name, color) => `Was ${name} holding a ${color.toLowerCase()} card?`,
 	stakes: (n) => `If so, they take ${n}. If not, you take ${n + 2}.`,
 	held: (name) => `${name} was holding`,
 	newHand: (cards) => `Your hand is now: ${cards.join(", ")}.`,
@@ -201,6 +203,31 @@ export const ruleWords = {
 /** @param {string} rule @param {Rules} rules */
 export const ruleMeaning = (rule, rules) => ruleWords[rule][2]?.[`${rules[rule]}`]?.[1] ?? ruleWords[rule][1];
 
+/** @type {Record<string, string>} */
+const reasons = {
+	go_out: "it is your last card",
+	stuck: "nothing can be played",
+	challenge: "they very likely held that colour",
+	stack: "it passes the penalty on",
+	jump_in: "it is a free turn",
+	swap: "you get a shorter hand",
+	hold_on: "your cards are worth more later",
+	only_card: "it is the only card that fits",
+	chain: "it starts a run that could take you out",
+	attack: "the next player is close to going out",
+	again: "you get another turn",
+	they_lack: "the next to play probably lacks that colour",
+	long_color: "you hold most of that colour",
+	shape: "it leaves you the best hand",
+};
+
+/** @param {NonNullable<View["hint"]>} hint @param {string} [swapWith] */
+export function hintText({ move, why, card, color }, swapWith) {
+	const more = color ? ` as ${colorNames[color]}` : swapWith ? ` and swap with ${isolated(swapWith)}` : "";
+	const plain = { draw: words.draw, keep: words.keep, challenge: words.challenge }[move];
+	return `Hint: ${plain ?? `${cardName(card ?? "")}${more}`}, because ${reasons[why]}.`;
+}
+
 /** What pops up where a card lands. */
 export const pops = {
 	skipped: "Skipped",
@@ -232,6 +259,7 @@ export const keyWords = [
 	["R, Y, G, B", "Name a colour"],
 	["X", "Challenge a Wild Draw Four"],
 	["J", "Jump in"],
+	["H", "Hint, in a game against bots"],
 	["Esc", "Cancel"],
 	["N", "New match"],
 	["M", "Sound on or off"],
@@ -312,6 +340,7 @@ const errors = {
 	too_few: "A match needs two players. Add a bot or invite a friend.",
 	not_host: "Only the host can do that.",
 	too_chatty: "Not so fast. Try again in a moment.",
+	no_hint: "Hints are for your own move, in a game against bots.",
 	bad_name: "Please type a name.",
 	store_down: "The server cannot save just now. Try again in a moment.",
 };

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Final, Literal, TypeAlias
 
-from engine.bots import simple
+from engine.bots import hard, simple
 from engine.facts import Move
 from engine.sight import Sight
 
@@ -14,9 +14,10 @@ Strategy: TypeAlias = Callable[[Sight, Random], Move]
 STRATEGIES: Final[dict[str, Strategy]] = {
     "random": simple.at_random,
     "tips": simple.by_tips,
+    "saver": simple.saving,
     "easy": simple.half_at_random,
     "normal": simple.by_tips,
-    "hard": simple.by_tips,
+    "hard": hard.choose,
 }
 
 # The share of last-card calls that each level forgets.

@@ -1,19 +1,20 @@
 """Bots against each other, with no table and no clock."""
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
-
-from msgspec import Struct
+from typing import Final
 
 from engine import options
 from engine.bots import STRATEGIES, Strategy
 from engine.decide import decide
 from engine.facts import Play, Took
+from engine.match import Match
 from engine.round import Round, deal_cards
 from engine.rules import Rules
 from engine.sight import sight
 
-MOVE_LIMIT = 20_000
+MOVE_LIMIT: Final = 20_000
 
 
 class Stalled(Exception):
@@ -32,6 +33,35 @@ def play_round(strategies: Sequence[Strategy], rules: Rules, lead: int, rng: Ran
     raise Stalled(f"no winner after {MOVE_LIMIT} moves, with seed {seed} and {rules}")
 
 
+def tournament(
+    bots: Sequence[str], rules: Sequence[Rules], seed: int, numbers: range
+) -> Counter[str]:
+    """Seats, lead and rules rotate from round to round, and scores follow the bots.
+
+    A round depends only on `seed` and its number, so the work can be shared out. A match still
+    under way when `numbers` ends is not counted.
+    """
+    tally: Counter[str] = Counter()
+    size, match = len(bots), Match()
+    for number in numbers:
+        order = [(seat + number // size) % size for seat in range(size)]
+        chosen = rules[(number + number // len(rules)) % len(rules)]  # shifted on each lap
+        strategies = [STRATEGIES[bots[bot]] for bot in order]
+        round = play_round(strategies, chosen, number % size, Random(f"{seed}:{number}"))
+        assert round.end
+        assert round.end.winner is not None
+        winner = order[round.end.winner]
+        tally.update({f"round {winner}": 1, "points": round.end.points})
+        tally["lead"] += round.end.winner == round.deal.lead
+        tally["plays"] += sum(type(fact) is Play for fact in round.history)
+        tally["draws"] += sum(f.count for f in round.history if type(f) is Took and f.why == "draw")
+        match = match.scored(winner, round.end.points)
+        if match.is_won(chosen):
+            tally[f"match {winner}"] += 1
+            match = Match()
+    return tally
+
+
 def _mover(round: Round, rng: Random) -> int:
     """A bot that can jump in wins the race half the time."""
     if round.rules.jump_in:
@@ -39,31 +69,3 @@ def _mover(round: Round, rng: Random) -> int:
             if seat != round.turn and options.playable(round, seat) and rng.random() < 0.5:
                 return seat
     return round.turn
-
-
-class Tally(Struct):
-    wins: list[int]  # in the order that the bots were named
-    rounds: int = 0
-    lead_wins: int = 0
-    plays: int = 0
-    draws: int = 0
-    points: int = 0
-
-
-def tournament(bots: Sequence[str], rules: Sequence[Rules], seed: int, numbers: range) -> Tally:
-    """Seats, lead and rules rotate. A round depends only on `seed` and its number."""
-    tally, size = Tally([0] * len(bots)), len(bots)
-    for number in numbers:
-        order = [(seat + number // size) % size for seat in range(size)]
-        strategies = [STRATEGIES[bots[bot]] for bot in order]
-        chosen = rules[(number + number // len(rules)) % len(rules)]  # shifted on each lap
-        round = play_round(strategies, chosen, number % size, Random(f"{seed}:{number}"))
-        assert round.end
-        assert round.end.winner is not None
-        tally.rounds += 1
-        tally.wins[order[round.end.winner]] += 1
-        tally.lead_wins += round.end.winner == round.deal.lead
-        tally.plays += sum(type(fact) is Play for fact in round.history)
-        tally.draws += sum(f.count for f in round.history if type(f) is Took and f.why == "draw")
-        tally.points += round.end.points
-    return tally

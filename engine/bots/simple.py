@@ -16,8 +16,9 @@ from engine.cards import (
     Card,
     Cards,
     Color,
+    is_number,
 )
-from engine.facts import Challenge, Draw, Move, Play
+from engine.facts import Challenge, Draw, Keep, Move, Play
 from engine.sight import Sight
 
 
@@ -49,6 +50,19 @@ def by_tips(sight: Sight, rng: Random) -> Move:
         return Play(sight.seat, card, target=house.swap_target(sight, card), call=True)
     wild = WILD if WILD in candidates else WILD_FOUR
     return Play(sight.seat, wild, max(COLORS, key=lambda c: held(sight.hand, c)), call=True)
+
+
+def saving(sight: Sight, rng: Random) -> Move:
+    """A cautious player, as a yardstick: numbers go first, and a drawn wild is kept for later."""
+    if sight.drawn and not COLOR[sight.drawn] and len(sight.hand) <= 3:
+        return Keep(sight.seat)
+    numbers = [card for card in sight.playable if is_number(card)]
+    if not numbers or _attacks(sight):
+        return by_tips(sight, rng)
+    card = max(
+        numbers, key=lambda card: (held(sight.hand, COLOR[card]), COLOR[card] == sight.color)
+    )
+    return Play(sight.seat, card, target=house.swap_target(sight, card), call=True)
 
 
 def half_at_random(sight: Sight, rng: Random) -> Move:

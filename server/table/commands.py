@@ -6,7 +6,7 @@ from typing import Any, Final
 from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
-from server.table import leaving, play, presence, seating, talk
+from server.table import hints, leaving, play, presence, seating, talk
 from server.table.draft import Draft
 from server.table.facts import Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
 
@@ -108,6 +108,10 @@ def _wait(draft: Draft, seat: int, command: c.Wait) -> None:
     draft.add(WaitedFor(command.seat))
 
 
+def _hint(draft: Draft, seat: int, _: c.AskHint) -> None:
+    hints.give(draft, seat)
+
+
 def _say(draft: Draft, seat: int, command: c.Say) -> None:
     talk.say(draft, seat, command.text)
 
@@ -150,6 +154,7 @@ _SEATED: Final[dict[type[c.TableCommand], Callable[[Draft, int, Any], None]]] = 
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,
+    c.AskHint: _hint,
     c.Say: _say,
     c.React: _react,
     c.Leave: _leave,

@@ -9,7 +9,7 @@ from engine.round import Round, evolve
 from engine.rules import Rules
 from engine.seats import put
 from protocol.events import Why
-from protocol.view import Result
+from protocol.view import Hint, Result
 from server.table.state import Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
@@ -145,7 +145,7 @@ class Dealt(_Fact, tag="dealt", frozen=True):
     deal: round_facts.Deal
 
     def apply(self, table: Table) -> None:
-        table.phase, table.result = "playing", None
+        table.phase, table.result, table.hint = "playing", None, None
         table.match = table.match.dealt(self.deal.lead)
         table.deals += 1
         table.step += 1
@@ -211,6 +211,13 @@ class StandIn(_Fact, tag="stand_in", frozen=True):
         table.amend(self.seat, stand_in=self.on)
 
 
+class Hinted(_Fact, tag="hinted", frozen=True):
+    hint: Hint
+
+    def apply(self, table: Table) -> None:
+        table.hint = self.hint
+
+
 class Scored(_Fact, tag="scored", frozen=True):
     result: Result
 
@@ -262,6 +269,7 @@ Fact: TypeAlias = (
     | ClocksRestarted
     | TimeOuts
     | StandIn
+    | Hinted
     | Scored
     | Ready
     | BackToLobby

@@ -9,7 +9,7 @@ from engine.match import Match
 from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
-from protocol.view import Phase, Result
+from protocol.view import Hint, Phase, Result
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -64,6 +64,7 @@ class Table(Struct, omit_defaults=True, gc=False):
     deals: int = 0
     round: Round | None = None
     result: Result | None = None
+    hint: Hint | None = None  # the last one of this round
     step: int = 0
     since: int = 0  # when the open decision, or the result, began
     deadline: int | None = None  # of the turn
@@ -80,6 +81,10 @@ class Table(Struct, omit_defaults=True, gc=False):
             if who and who.nodes:
                 return True
         return False
+
+    @property
+    def ranked(self) -> bool:
+        return not self.unranked and self.hint is None
 
     @property
     def in_match(self) -> bool:

@@ -7,6 +7,7 @@ from msgspec import structs
 from engine import options
 from engine.cards import in_order
 from protocol.view import May, OwnView, SeatView, Shown, View
+from server.table import hints
 from server.table.draft import Timing
 from server.table.state import Seat, Table
 
@@ -17,6 +18,7 @@ def public_view(table: Table, timing: Timing) -> View:
     """The part that is the same for everyone."""
     round, awake = table.round, table.awake
     turn = round.turn if round and table.phase == "playing" else None
+    suspect = round.suspect if round else None
     return View(
         phase=table.phase,
         step=table.step,
@@ -34,13 +36,14 @@ def public_view(table: Table, timing: Timing) -> View:
         direction=round.direction if round else None,
         pile=len(round.pile) if round else None,
         penalty=round.penalty if round else 0,
-        suspect=round.suspect.seat if round and round.suspect else None,
+        suspect=suspect.seat if suspect else None,
+        suspect_color=suspect.color if suspect else None,
         deadline=_deadline(table, timing) if awake else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
         watchers=len(table.watchers),
         waiting=tuple(w.name for w in table.watchers if w.queued) if table.watchers else (),
-        unranked=table.unranked,
+        unranked=not table.ranked,
         result=table.result,
     )
 
@@ -61,6 +64,9 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         can=options.can(round, seat),
         may=_may(table, seat),
         shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
+        hint=table.hint
+        if table.hint and table.hint.step == table.step and hints.available(table, seat)
+        else None,
         drawn=round.drawn if seat == round.turn else None,
         call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
     )
@@ -102,7 +108,7 @@ def _may(table: Table, seat: int) -> tuple[May, ...]:
     who = table.who(seat)
     may: tuple[May, ...] = ("back",) if who.stand_in else ()
     if table.phase == "playing":
-        return may
+        return (*may, "hint") if hints.available(table, seat) else may
     if seat == table.host and not table.in_match:
         may += ("start",)
     if table.phase != "lobby" and not who.ready:

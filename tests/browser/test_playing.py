@@ -171,3 +171,12 @@ async def test_the_countdown_is_right_when_the_devices_clock_is_wrong(sit):
     ana = await sit(evening_of("Ana", "Ben", turn_seconds=300).deal(["g1", "b1"]), script=wrong)
     await expect(ana(".seconds")).not_to_be_empty()
     assert 200 < int(await ana(".seconds").inner_text()) <= 300
+
+
+async def test_a_hint_names_a_card_and_a_reason(sit):
+    ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]), DESKTOP)
+    await ana.page.keyboard.press("h")
+    for place in (".hint", "[role=log]"):
+        await ana.sees("Hint: Red 1, because it is your last card.", place)
+    await expect(ana("[data-hint]")).to_have_attribute("data-card", "r1")
+    await ana.sees("unranked", "h1")

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -55,3 +56,11 @@ def test_rules_are_a_preset_and_changes_and_a_wrong_one_is_named():
         ("wild_four=x", "wild_four"),
     ]:
         assert name in four_colors("simulate", "--rules", rules).stderr
+
+
+def test_the_table_gives_each_bot_its_share_and_an_interval():
+    text = four_colors("simulate", "--bots", "hard,random", "--rounds", 100).stdout
+    share, low, high = map(
+        float, re.search(r"hard +([\d.]+)% \(([\d.]+)-([\d.]+)\)", text).groups()
+    )
+    assert low < share < high < low + 20

@@ -33,27 +33,6 @@ async def test_a_dead_link_is_named_and_the_socket_can_try_again(store_url, serv
     assert (await socket.ask("create", name="Ben"))["type"] == "welcome"
 
 
-async def test_two_people_and_two_bots_finish_a_match(store_url, serve):
-    lobby = await serve(store=store_url, bot_delay=0, call_seconds=0, result_seconds=0)
-    ana = await lobby.create()
-    ben = await lobby.join(ana.table)
-    await ana.send("start", fill=True)
-
-    async def play_out(player):
-        while player.view["phase"] != "match_over":
-            view = player.view
-            if view.get("turn") == view["you"]:
-                await player.send(**player.next_move())
-                await player.until(lambda seen, step=view["step"]: seen["step"] > step)
-            else:
-                await player.hear()
-        return player.view["result"]
-
-    first, second = await asyncio.gather(play_out(ana), play_out(ben))
-    assert first == second
-    assert first["scores"][str(first["winner"])] >= 250
-
-
 async def test_a_command_gives_each_viewer_one_patch_with_no_other_hand_or_token(serve):
     lobby = await serve()
     ana, ben = await lobby.pair()

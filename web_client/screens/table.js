@@ -60,6 +60,7 @@ export function tableScreen(session, chat) {
 			arrowright: () => choose(1),
 			enter: confirm,
 			escape: () => (choice.el.hidden ? challenge.dismiss() : choice.close()),
+			h: () => session.send({ type: "hint" }),
 			x: act.challenge,
 			j: () => !myTurn(session.view) && session.view?.playable && act.play(session.view.playable[0]),
 			d: act.draw,

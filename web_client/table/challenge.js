@@ -2,7 +2,7 @@
 import { smallCard } from "../art.js";
 import { button, fill, h, set } from "../dom.js";
 import { announce } from "../notices.js";
-import { cardName, isolated, say, words } from "../words.js";
+import { cardName, colorNames, isolated, say, words } from "../words.js";
 
 /** @param {import("./moves.js").Moves} act */
 export function challengePanel(act) {
@@ -27,7 +27,7 @@ export function challengePanel(act) {
 		el,
 		dismiss,
 		/** @param {View} view @param {GameEvent[]} events */
-		update({ can, seats, suspect = 0, penalty, shown, result, you, step: now }, events) {
+		update({ can, seats, suspect = 0, suspect_color = "r", penalty, shown, result, you, step: now }, events) {
 			// A revealed hand stays until it has been read, however fast the others move.
 			if (result || (now !== step && (!revealing || events.some((e) => e.type === "play" && e.seat === you))))
 				el.hidden = true;
@@ -42,7 +42,7 @@ export function challengePanel(act) {
 					button(say.take(penalty), act.draw),
 				);
 				open(
-					say.accuse(isolated(seats[suspect].name)),
+					say.accuse(isolated(seats[suspect].name), colorNames[suspect_color]),
 					say.stakes(penalty),
 					h("p", "quiet", say.stakes(penalty)),
 					answers,

@@ -37,7 +37,7 @@ export function handOfCards(play) {
 		el,
 		focus: () => chosen?.focus(),
 		/** @param {View} view */
-		update({ hand = [], playable = [], drawn, step }) {
+		update({ hand = [], playable = [], drawn, step, hint }) {
 			const before = held;
 			const focused = el.contains(document.activeElement);
 			const place = [...before.values()].indexOf(/** @type {HTMLElement} */ (chosen));
@@ -45,7 +45,13 @@ export function handOfCards(play) {
 			hand.forEach((card, place) => {
 				const key = `${card}.${place - hand.indexOf(card)}`;
 				const open = playable.includes(card) && (!drawn || place === hand.lastIndexOf(card));
-				held.set(key, set(before.get(key) ?? node(card), { "aria-disabled": !open }));
+				held.set(
+					key,
+					set(before.get(key) ?? node(card), {
+						"aria-disabled": !open,
+						"data-hint": open && hint?.card === card,
+					}),
+				);
 			});
 			for (const [key, card] of before) if (!held.has(key)) card.remove();
 			const cards = [...held.values()];

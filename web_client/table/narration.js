@@ -1,5 +1,5 @@
 // The game in words, for the log and for screen readers.
-import { cardName, colorNames, eventText, isolated, say, words } from "../words.js";
+import { cardName, colorNames, eventText, hintText, isolated, say, words } from "../words.js";
 import { catchable } from "./moves.js";
 
 /** @param {string[]} before @param {string[]} now */
@@ -11,6 +11,9 @@ export function story(view, events) {
 	const name = (/** @type {number} */ seat) => isolated(view.seats[seat]?.name ?? "");
 	return events.map((event) => eventText(event, name, view.you)).filter(Boolean);
 }
+
+/** @param {View} view */
+export const advice = ({ hint, seats }) => (hint ? hintText(hint, seats[hint.target ?? -1]?.name) : "");
 
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
@@ -38,6 +41,7 @@ export function narrate(last, view, events) {
 	);
 	if (swapped && view.hand) lines.push(say.newHand(view.hand.map(cardName)));
 	if (prompt(view) === words.jumpNow && view.step !== last?.step) lines.push(words.jumpNow);
+	if (advice(view) !== (last && advice(last))) lines.push(advice(view));
 	if (view.call_by && !last?.call_by) lines.unshift(words.callNow);
 	if (view.can?.includes("catch") && !last?.can?.includes("catch")) {
 		lines.unshift(say.canCatch(isolated(view.seats[catchable(view)].name)));
@@ -56,5 +60,5 @@ export function narrate(last, view, events) {
 			say.played(view.playable?.length),
 		);
 	}
-	return lines.join(" ");
+	return lines.join(" ").trim();
 }

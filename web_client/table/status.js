@@ -1,6 +1,6 @@
 // Whose turn it is, how long they have, and what has just happened.
 import { h, write } from "../dom.js";
-import { prompt, story } from "./narration.js";
+import { advice, prompt, story } from "./narration.js";
 
 /** @returns {Part} */
 export function statusLine() {
@@ -8,7 +8,8 @@ export function statusLine() {
 	const seconds = h("span", { class: "seconds", role: "timer" });
 	const fuse = h("span", "fuse");
 	const log = h("ol", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
-	const el = h("div", "status", log, h("p", "prompt", text, seconds, fuse));
+	const hint = h("p", "log hint");
+	const el = h("div", "status", log, hint, h("p", "prompt", text, seconds, fuse));
 	let deadline = 0;
 	let span = 1;
 	return {
@@ -17,6 +18,9 @@ export function statusLine() {
 			write(text, prompt(view));
 			deadline = view.phase === "playing" ? (view.call_by ?? view.deadline ?? 0) : 0;
 			span = view.call_by ? 3000 : +view.rules.turn_seconds * 1000;
+			write(hint, advice(view));
+			log.hidden = !!view.hint;
+			hint.hidden = !view.hint;
 			const line = story(view, events).join(" ");
 			if (line) log.append(h("li", {}, line));
 			if (log.childElementCount > 6) log.firstChild?.remove();

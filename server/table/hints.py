@@ -1,0 +1,29 @@
+"""What the hard bot would play, for a person who is alone with bots."""
+
+from engine import options
+from engine.bots.hard import advise
+from engine.facts import Play
+from engine.refusal import Refusal
+from engine.sight import sight
+from protocol.view import Hint
+from server.table.draft import Draft
+from server.table.facts import Hinted
+from server.table.state import Table
+
+
+def available(table: Table, seat: int) -> bool:
+    round = table.round
+    if not round or round.end or not (seat == round.turn or options.playable(round, seat)):
+        return False
+    return len(table.people) == 1
+
+
+def give(draft: Draft, seat: int) -> None:
+    table = draft.table
+    if not table.round or not available(table, seat):
+        raise Refusal("no_hint", "Hints are for your own move, in a game against bots alone.")
+    move, why = advise(sight(table.round, seat))
+    played = (move.card, move.color, move.target) if isinstance(move, Play) else ()
+    hint = Hint(table.step, str(move.__struct_config__.tag), why, *played)
+    if hint != table.hint:
+        draft.add(Hinted(hint))

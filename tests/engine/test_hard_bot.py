@@ -1,0 +1,105 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import facts as f
+from engine.bots import STRATEGIES, hard
+from engine.bots.arena import tournament
+from engine.bots.hard import kinds, memory
+from engine.bots.hard.reading import chance_holds
+from engine.cards import DECK
+from engine.decide import decide
+from engine.round import Round, deal_cards
+from engine.rules import Rules, combinations
+from engine.sight import sight
+from server.table import log
+from tests.support.positions import Game
+from tests.support.random_play import rearranged
+from tests.support.tables import Evening
+
+
+def advice(game):
+    return hard.advise(sight(game.round, game.turn))
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32), st.integers(2, 4), st.just({}) | st.sampled_from(combinations()))
+def test_rearranging_the_cards_that_it_cannot_see_never_changes_its_choice(seed, players, rules):
+    rng = Random(seed)
+    round = Round.dealt(deal_cards(Rules(**rules), tuple(range(players)), 0, str(seed)))
+    for _ in range(120):
+        seen = sight(round, round.turn)
+        twin = rearranged(round, round.turn, rng)
+        if twin.suspect:
+            twin.suspect = f.Suspect(twin.suspect.seat, ("W",), twin.suspect.color)
+        assert sight(twin, round.turn) == seen
+        assert hard.advise(sight(twin, round.turn)) == hard.advise(seen)
+        round, _ = decide(round, STRATEGIES[rng.choice(["hard", "random"])](seen, rng))
+        if round.end:
+            break
+
+
+def test_its_beliefs_come_from_the_log_so_a_restart_changes_nothing():
+    evening = Evening("Ana", "hard", "hard", seed=3).deal(["r1 r2", "g1 g2 b4 W y3", "b1 y2 y7 gS"])
+    evening.wait(60)
+    start = max(place for place, entry in enumerate(evening.log) if entry.checkpoint)
+    reloaded = log.load([log.decode(log.encode(entry)) for entry in evening.log[start:]])
+    readings = [memory.read_table(sight(table.round, 1)) for table in (evening.table, reloaded)]
+    assert readings[0] == readings[1]
+
+
+def test_it_counts_the_whole_deck():
+    cards = kinds.WHOLE_DECK
+    for left, card in enumerate(DECK):
+        assert kinds.count(cards, kinds.ALL) == 108 - left
+        cards = kinds.take_one(cards, kinds.KIND[card])
+    assert cards == (0, 0)
+
+
+def chance_of_red(game):
+    seen = sight(game.round, 1)
+    return chance_holds(memory.read_table(seen), 0, kinds.of_hue(0), memory.position(seen).unseen)
+
+
+def test_a_player_who_draws_is_taken_to_lack_the_colour_until_they_show_otherwise():
+    def game():
+        return Game(["r1 r2 r4 g5", "r5 r6 b1 b2"], pile="y9")
+
+    assert chance_of_red(game().draw()) == 0
+    assert chance_of_red(game().time_out()) > 0.5
+    assert chance_of_red(game().draw().play("r5").play("r1")) > 0.5
+
+
+def test_it_finds_a_chain_that_goes_out():
+    game = Game(["r5 rS gS gR", "b1 b2 b4"], top="g3")
+    for _ in range(4):
+        game.do(advice(game).move)
+    assert game.end.winner == 0
+
+
+def test_it_uses_the_house_rules_sensibly():
+    stack = Game(["rD r1 r2", "gD r5 r6"], stacking=True).play("rD")
+    assert advice(stack) == (f.Play(1, "gD", call=True), "stack")
+    swap = Game(["r7 r9 g1 g2 g4 b5", "b1 b2 b4", "y1"], seven_zero=True)
+    assert advice(swap) == (f.Play(0, "r7", target=2, call=True), "swap")
+    honest = Game(["W4 r1 g2", "b1"], wild_four="challenge")
+    assert advice(honest).move in (f.Play(0, "r1", call=True), f.Draw(0))
+    long_hand = Game(["W4 g1 g2 g4 g5 g6 g7 g8 g9 b1 b2", "y1"], wild_four="challenge")
+    assert advice(long_hand.play("W4", "g")).move == f.Challenge(1)
+
+
+@pytest.mark.parametrize(
+    ("better", "worse", "share"), [("hard", "normal", 0.6), ("normal", "easy", 0.53)]
+)
+def test_the_levels_are_clearly_apart(better, worse, share):
+    assert tournament([better, worse], [Rules()], 5, range(1500))["round 0"] / 1500 > share
+
+
+@pytest.mark.parametrize(
+    ("players", "random_plays", "random_draws"), [(2, 37.6, 16.9), (4, 43.4, 14.0)]
+)
+def test_it_keeps_the_game_moving_even_against_itself(players, random_plays, random_draws):
+    tally = tournament(["hard"] * players, [Rules()], 5, range(250))
+    assert (tally["plays"] + tally["draws"]) / 250 < 1.15 * (random_plays + random_draws)

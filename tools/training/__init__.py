@@ -1,0 +1,1 @@
+"""Trains the hard bot's weights. It needs the `train` extra."""
