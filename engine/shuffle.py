@@ -27,3 +27,8 @@ def shuffled(cards: Cards, seed: str, number: int) -> Cards:
 def _words(seed: str, number: int) -> Iterator[int]:
     for block in count():
         yield from struct.unpack(">8I", sha256(f"{seed}:{number}:{block}".encode()).digest())
+
+
+def commitment(seed: str) -> str:
+    """Shown at the deal. It gives nothing away, and no other seed will match it later."""
+    return sha256(seed.encode()).hexdigest()

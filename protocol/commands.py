@@ -41,6 +41,13 @@ class Ping(_Command, tag="ping", frozen=True):
     pass
 
 
+class Listing(_Command, tag="listing", frozen=True):
+    """Leave the leaderboard, or come back to it. It needs no table."""
+
+    token: str
+    listed: bool
+
+
 class SetRules(_Command, tag="set_rules", frozen=True):
     rules: Rules
 
@@ -152,7 +159,7 @@ TableCommand: TypeAlias = (
     | React
     | Leave
 )
-Command: TypeAlias = Create | Join | Ping | MoveSeat | TableCommand
+Command: TypeAlias = Create | Join | Ping | Listing | MoveSeat | TableCommand
 
 _decoder: Final = msgspec.json.Decoder(Command)
 

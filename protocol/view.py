@@ -25,6 +25,7 @@ class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
     leaves_at: int | None = None
     stand_in: bool = False
     ready: bool = False
+    wins: int = 0  # matches, at this table
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +39,9 @@ class Result(Struct, frozen=True, omit_defaults=True):
     values: dict[str, tuple[int, ...]]  # the points of each card in `hands`
     winner: int | None = None
     final: bool = False  # it ended the match
+    commitment: str | None = None
+    seed: str | None = None
+    replay: str | None = None
 
 
 class Shown(Struct, frozen=True):
@@ -81,6 +85,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     rules: Rules
     seats: dict[str, SeatView]
     round: int | None = None
+    commitment: str | None = None
     top: Card | None = None
     color: Color | None = None
     turn: int | None = None

@@ -73,6 +73,9 @@ class Conversation:
             guest.send(Pong(self.node.store.now()))
         elif isinstance(command, (c.Create, c.Join)):
             await self._enter(command)
+        elif isinstance(command, c.Listing):
+            player = codes.hashed(command.token)
+            await self.node.store.records.set_listed(player, command.listed)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
         elif isinstance(command, c.MoveSeat):

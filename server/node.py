@@ -96,6 +96,7 @@ class Node:
         while True:
             with suppress(StoreDown):
                 await self.store.expire(self.store.now() - unused)
+                await self.store.records.expire(self.store.now())
             await asyncio.sleep(min(60, unused / 4000))
 
     async def stop(self) -> None:

@@ -8,6 +8,7 @@ from server.store.base import Store, Write
 from server.table import log
 from server.table.draft import Draft
 from server.table.facts import Fact
+from server.table.outcome import outcome
 from server.table.state import Table
 
 
@@ -32,6 +33,7 @@ class Replica:
         """False if another node appended first."""
         store, table = self._store, draft.table
         entry = log.new_entry(self._seq + 1, store.new_id(), self._id, table, tuple(draft.facts))
+        scored = self.table and table.result is not self.table.result
         write = Write(
             self._code,
             entry.seq,
@@ -42,6 +44,7 @@ class Replica:
             checkpoint=entry.checkpoint is not None,
             last=table.closed,
             tell=tuple(self.table.nodes - {store.node}) if self.table and store.shared else (),
+            outcome=outcome(table, draft.house.timing.replay) if scored else None,
         )
         started = perf_counter()
         stored = await store.append(write)

@@ -59,6 +59,7 @@ class Settings:
     result_seconds: float = _setting(6.0, duration, "time that a result is shown")
     away_seconds: float = _setting(300.0, duration, "time away that counts as leaving")
     table_hours: float = _setting(24.0, duration, "time unused after which a table is deleted")
+    replay_days: float = _setting(7.0, duration, "time that a replay is kept; 0 keeps none")
     unlimited: bool = _setting(False, switch, "lift the rate limits and the caps per address")
     max_frame_bytes: int = _setting(4096, whole_number(512), "size of a message from a client")
     max_queued_bytes: int = _setting(131072, whole_number(1024), "bytes queued for a slow client")
@@ -108,5 +109,6 @@ class Settings:
             result=round(self.result_seconds * 1000),
             away=round(self.away_seconds * 1000),
             unused=max(1000, round(self.table_hours * 3_600_000)),
+            replay=round(self.replay_days * 86_400_000),
             between_lines=0 if self.unlimited else Timing().between_lines,
         )

@@ -1,25 +1,24 @@
 """HTTP: the page, its files and the routes that only read. Whatever acts goes over the socket."""
 
 import logging
-from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from typing import Final, NamedTuple
+from typing import Final
 from urllib.parse import parse_qsl, quote
 
-import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from engine.refusal import Refusal
-from engine.rules import PRESETS, RANGES
 from server import invitations, metrics
+from server.api import Api
 from server.assets import TYPES, Asset, load_assets
 from server.gate import Connection
 from server.limits import Visitors
 from server.node import Node
 from server.origins import client_address, header, origin_allowed
+from server.routes import Reply, Route
 from server.store.base import StoreDown
 
 _HEADERS: Final = {
@@ -46,18 +45,6 @@ _STATUSES: Final = {
 logger = logging.getLogger("four_colors")
 
 
-class Reply(NamedTuple):
-    body: bytes
-    type: str = "text/plain; charset=utf-8"
-    status: HTTPStatus = HTTPStatus.OK
-    headers: tuple[tuple[str, str], ...] = ()
-
-
-class Route(NamedTuple):
-    reply: Callable[[Request, dict[str, str]], Awaitable[Reply]]
-    cost: int  # against the address's requests a minute
-
-
 class Web:
     def __init__(self, node: Node, visitors: Visitors) -> None:
         self._node = node
@@ -67,7 +54,7 @@ class Web:
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            "/api/rules": Route(self._rules, 1),
+            **Api(node.store).routes,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
@@ -128,9 +115,6 @@ class Web:
             raise Refusal("bad_request", "link must be a link to a table.")
         return Reply(invitations.qr_code(link), TYPES["svg"])
 
-    async def _rules(self, *_: object) -> Reply:
-        return _json({"presets": PRESETS, "ranges": RANGES})
-
     async def _health(self, *_: object) -> Reply:
         return Reply(b"OK\n")
 
@@ -140,10 +124,6 @@ class Web:
 
     async def _metrics(self, *_: object) -> Reply:
         return Reply(generate_latest(metrics.REGISTRY), CONTENT_TYPE_LATEST)
-
-
-def _json(value: object) -> Reply:
-    return Reply(msgspec.json.encode(value), "application/json")
 
 
 def _failure(status: HTTPStatus, message: str) -> Reply:

@@ -14,7 +14,7 @@ from tools.fuzz import fuzz
 
 
 @pytest.mark.parametrize(("store", "faults"), [("redis", 8), ("sqlite", 4)])
-def test_no_fault_loses_or_repeats_a_move_and_every_game_finishes(store, faults):
+def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(store, faults):
     need("redis-server")
     command = f"-m tools.faults --store {store} --faults {faults} --tables 6 --seed 1".split()
     done = subprocess.run([sys.executable, *command], capture_output=True, text=True, timeout=280)
@@ -22,6 +22,7 @@ def test_no_fault_loses_or_repeats_a_move_and_every_game_finishes(store, faults)
     report = json.loads(done.stdout)
     assert sum(report["faults"].values()) == faults
     assert report["rounds_finished"] == report["rounds_begun"] >= 6
+    assert report["credits"] >= 12
 
 
 def test_the_ledger_notices_a_lost_move_and_one_that_nobody_sent():

@@ -24,13 +24,16 @@ VALUES: list[Any] = [
     *({"target": 0}, {"target": -1}, {"last_call": "off"}, {"": 1}, {"starting_hand": 15}),
 ]
 PATHS = ["/", "/ws", "/qr.svg", "/metrics", "/readyz", "/main.js", "/../..", "*", "//[", "/%ff"]
+PATHS += ["/api/rules", "/api/leaderboard", "/api/replay", "/api/replay/views"]
 QUERIES = ["link=http://a/%3Ftable=AEFHK23456", "link=http://[", "link=%ff%00", "table=", "=&&="]
+QUERIES += ["by=wins", "by=%00", "period=week", "id=abc", "id=%0d%0a", "id=%ed%a0%80"]
 HEADERS = [
     "Host",
     "Origin",
     "X-Forwarded-For",
     "X-Forwarded-Host",
     "If-None-Match",
+    "X-Token",
     "Accept-Encoding",
 ]
 HEADER_VALUES = [

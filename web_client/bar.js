@@ -1,8 +1,9 @@
 // The bar above a table or a lobby, and its menu.
 import { iconButton } from "./art.js";
+import { showBoard } from "./board.js";
 import { ask, dialog } from "./dialogs.js";
 import { button, h, write } from "./dom.js";
-import { showGuide, showKeys } from "./guide.js";
+import { replayLink, showFairness, showGuide, showKeys } from "./guide.js";
 import { invitation } from "./invite.js";
 import { toast } from "./notices.js";
 import { playerList } from "./players.js";
@@ -33,7 +34,7 @@ export function topBar(session, chat) {
 		);
 
 	function menu() {
-		const { you, host, phase, rules: chosen } = /** @type {View} */ (session.view);
+		const { you, host, phase, rules: chosen, commitment } = /** @type {View} */ (session.view);
 		const playing = phase !== "lobby";
 		/** @type {[string, unknown, () => void][]} */
 		const items = [
@@ -42,6 +43,8 @@ export function topBar(session, chat) {
 			[words.players, playing, () => dialog(words.players, players.el)],
 			[words.invite, playing, () => dialog(words.invite, invitation(session.link, session.table))],
 			[words.moveSeat, you !== undefined, () => session.send({ type: "move_seat" })],
+			[words.board, true, showBoard],
+			[words.fair, true, () => showFairness(commitment)],
 			[words.stats, true, showStats],
 			[words.keys, true, showKeys],
 			[words.newMatch, playing && you === host, () => newMatch(session)],
@@ -55,7 +58,10 @@ export function topBar(session, chat) {
 					action();
 				}),
 		);
-		const el = dialog(words.menu, h("div", "menu", ...buttons));
+		const el = dialog(
+			words.menu,
+			h("div", "menu", session.lastReplay && replayLink(session.lastReplay, words.lastReplay), ...buttons),
+		);
 	}
 
 	return {

@@ -1,7 +1,7 @@
 import { smallCard } from "./art.js";
 import { dialog } from "./dialogs.js";
 import { h } from "./dom.js";
-import { guideWords, keyWords, words } from "./words.js";
+import { fairWords, guideWords, keyWords, words } from "./words.js";
 
 /** @param {string[]} line */
 const illustrated = ([cards, text]) =>
@@ -12,6 +12,22 @@ export function showGuide(rules) {
 	const topics = Object.entries(guideWords(rules)).filter(([, lines]) => lines.length);
 	dialog(words.guide, ...topics.flatMap(([title, lines]) => [h("h3", {}, title), ...lines.map(illustrated)]));
 }
+
+/** @param {string} [commitment] @param {string} [seed] */
+export function showFairness(commitment, seed) {
+	/** @param {string} label @param {string} [hex] */
+	const figure = (label, hex) => hex && h("p", "quiet", label, h("code", {}, hex));
+	dialog(
+		words.fair,
+		figure(words.commitment, commitment),
+		figure(words.seed, seed),
+		...fairWords.map((text) => h("p", {}, text)),
+	);
+}
+
+/** It opens in a tab of its own, so the seat is kept. @param {string} id @param {string} label */
+export const replayLink = (id, label) =>
+	h("a", { class: "button", href: `?replay=${id}`, target: "_blank" }, label);
 
 export function showKeys() {
 	dialog(

@@ -2,12 +2,12 @@ import { button, h } from "./dom.js";
 import { toast } from "./notices.js";
 import { words } from "./words.js";
 
-/** @param {string} link @param {string} code */
+/** @param {string} link @param {string} [code] without one, it is only a link */
 export function invitation(link, code) {
 	const input = h("input", {
 		readonly: true,
 		value: link,
-		"aria-label": words.link,
+		"aria-label": code ? words.link : words.replay,
 		onfocus: () => input.select(),
 	});
 	const copy = async () => {
@@ -24,8 +24,8 @@ export function invitation(link, code) {
 	return h(
 		"div",
 		"invite",
-		h("img", { src: `qr.svg?link=${encodeURIComponent(link)}`, alt: words.qr }),
-		h("p", "quiet", words.code, h("b", "code", code.replace(/(.{5})(?=.)/g, "$1 "))),
+		code && h("img", { src: `qr.svg?link=${encodeURIComponent(link)}`, alt: words.qr }),
+		code && h("p", "quiet", words.code, h("b", "code", code.replace(/(.{5})(?=.)/g, "$1 "))),
 		h("div", "row", button(words.copy, copy, "main"), "share" in navigator && button(words.share, share)),
 		input,
 	);

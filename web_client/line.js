@@ -1,6 +1,13 @@
 const QUIET_MS = 4000;
 const ANSWER_MS = 3000;
 
+/** @param {string} [table] for a proxy to route on */
+export function socketUrl(table) {
+	const url = new URL(table ? `ws?table=${encodeURIComponent(table)}` : "ws", location.href);
+	url.protocol = url.protocol.replace("http", "ws");
+	return url;
+}
+
 /** A socket that notices when it has died, and comes back. */
 export class Line {
 	/** @type {WebSocket | undefined} */

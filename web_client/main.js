@@ -7,6 +7,7 @@ import { announce, placeNotices, toast } from "./notices.js";
 import { ending, nameScreen, waitScreen } from "./screens/door.js";
 import { entryFor, homeScreen } from "./screens/home.js";
 import { lobbyScreen } from "./screens/lobby.js";
+import { replayScreen } from "./screens/replay.js";
 import { tableScreen } from "./screens/table.js";
 import { Session } from "./session.js";
 import { countResult } from "./stats.js";
@@ -92,9 +93,13 @@ const doors = {
 	},
 };
 
-function route() {
-	if (new URLSearchParams(location.search).get("table"))
-		doors.enter(entryFor(location.search + location.hash));
+async function route() {
+	const query = new URLSearchParams(location.search);
+	const replay = query.get("replay");
+	if (replay) {
+		hangUp();
+		show(await replayScreen(doors, replay));
+	} else if (query.get("table")) doors.enter(entryFor(location.search + location.hash));
 	else doors.home();
 }
 
@@ -102,7 +107,7 @@ function tick() {
 	if (session?.view) {
 		screen?.tick?.(session.now());
 		cueClock(session.view, session.now());
-	}
+	} else screen?.tick?.(performance.now());
 	requestAnimationFrame(tick);
 }
 

@@ -42,6 +42,7 @@ export function playerList(session) {
 			seat === view.host && words.host,
 			who.bot && say.botLevel(levels[who.bot]),
 			who.away && words.away,
+			who.wins && say.wins(who.wins),
 		];
 		const name = isolated(who.name);
 		const remove = () => session.send({ type: "remove", seat });
@@ -63,7 +64,7 @@ export function playerList(session) {
 		el,
 		update(view) {
 			const { seats, you, host, phase, watchers, waiting } = view;
-			const people = Object.entries(seats).map(([seat, s]) => [seat, s.name, s.bot, s.away]);
+			const people = Object.entries(seats).map(([seat, s]) => [seat, s.name, s.bot, s.away, s.wins]);
 			refresh(el, [people, you, host, phase, watchers, waiting], () => [
 				h("ul", "players", ...[0, 1, 2, 3].map((seat) => row(view, seat))),
 				!!watchers && h("p", "quiet", say.watchers(watchers, waiting?.map(isolated).join(", "))),

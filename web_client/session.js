@@ -1,4 +1,4 @@
-import { Line } from "./line.js";
+import { Line, socketUrl } from "./line.js";
 import { merge } from "./merge.js";
 import { banner, toast } from "./notices.js";
 import { recall, remember } from "./storage.js";
@@ -10,6 +10,7 @@ export class Session {
 	view;
 	table = "";
 	link = "";
+	lastReplay = "";
 	/** @type {(code: string) => void} */
 	onMoveCode = () => {};
 	#token = recall("token", "");
@@ -32,11 +33,7 @@ export class Session {
 		this.#on = on;
 		this.table = `${entry.table ?? ""}`;
 		this.#line = new Line({
-			url: () => {
-				const url = new URL(this.table ? `ws?table=${encodeURIComponent(this.table)}` : "ws", location.href);
-				url.protocol = url.protocol.replace("http", "ws");
-				return url;
-			},
+			url: () => socketUrl(this.table),
 			open: () => this.#line.send({ ...this.#hello(), token: this.#token || undefined }),
 			message: (message) => this.#hear(message),
 			probe: () => this.#ping(""),
@@ -119,6 +116,7 @@ export class Session {
 	#show(view, events) {
 		if (this.#move?.step !== view.step) this.#move = undefined;
 		this.view = view;
+		this.lastReplay = view.result?.replay ?? this.lastReplay;
 		this.#on.view(view, events);
 	}
 

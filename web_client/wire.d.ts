@@ -14,6 +14,7 @@ interface SeatView {
 	leaves_at?: number;
 	stand_in?: boolean;
 	ready?: boolean;
+	wins?: number;
 }
 
 interface Result {
@@ -25,6 +26,9 @@ interface Result {
 	values: Record<string, number[]>;
 	winner?: number;
 	final?: boolean;
+	commitment?: string;
+	seed?: string;
+	replay?: string;
 }
 
 interface View {
@@ -48,6 +52,7 @@ interface View {
 	call_by?: number;
 	queued?: boolean;
 	round?: number;
+	commitment?: string;
 	top?: string;
 	color?: Color;
 	turn?: number;

@@ -94,6 +94,36 @@ export const words = {
 	callKey: "1",
 	catch: "Catch!",
 	nothingToCall: "Press this when you are about to hold one card, or to catch someone who forgot.",
+	board: "Leaderboard",
+	boardChoices: {
+		by: { label: "Rank by", options: { points: "Points", wins: "Wins" } },
+		period: { label: "Period", options: { all: "All time", week: "This week" } },
+		games: { label: "Games", options: { people: "People", all: "Bots too" } },
+	},
+	boardColumns: ["#", "Name", "Won", "Lost", "Points"],
+	boardEmpty: "Nobody is here yet. Finish a round to be the first.",
+	unlist: "Take me off the board",
+	relist: "Put me back on the board",
+	unlistQuestion: [
+		"Leave the leaderboard?",
+		"Your figures are erased, and your rounds stop counting.",
+		"Take me off",
+	],
+	failed: "The server did not answer. Try again.",
+	replay: "Replay",
+	lastReplay: "Replay last round",
+	replayControls: {
+		back: "Previous move",
+		play: "Play",
+		pause: "Pause",
+		next: "Next move",
+		move: "Move",
+		link: "Share this replay",
+		save: "Download this replay",
+	},
+	fair: "Is the deal fair?",
+	commitment: "Commitment",
+	seed: "Seed",
 	hint: "Hint",
 	unranked: "unranked",
 	pickSeat: "Swap hands with…",
@@ -152,6 +182,10 @@ export const say = {
 	stakes: (n) => `If so, they take ${n}. If not, you take ${n + 2}.`,
 	held: (name) => `${name} was holding`,
 	newHand: (cards) => `Your hand is now: ${cards.join(", ")}.`,
+	sealed: (commitment) => `Deal ${commitment.slice(0, 12)}…`,
+	wins: (n) => `${n} ${n === 1 ? "match" : "matches"} won`,
+	season: (n) => `Season ${n}`,
+	moveOf: (n, all) => (n ? `Move ${n} of ${all}` : "The deal"),
 	catchName: (name) => `Catch! ${name}`,
 };
 
@@ -227,6 +261,14 @@ export function hintText({ move, why, card, color }, swapWith) {
 	const plain = { draw: words.draw, keep: words.keep, challenge: words.challenge }[move];
 	return `Hint: ${plain ?? `${cardName(card ?? "")}${more}`}, because ${reasons[why]}.`;
 }
+
+export const fairWords = [
+	"At each deal the server picks a secret seed, and shows you its commitment: the seed’s SHA-256 hash. When the round is won it reveals the seed. Download the replay and run “four-colors verify FILE” to check the deal, each reshuffle and every move.",
+	"This proves that the order of the cards was fixed before the first move and never changed. It does not prove that the server chose its seed blindly, or that whoever runs it did not look.",
+	"The deck starts as red, yellow, green, then blue, each as one 0 and two each of 1–9, Skip, Reverse and Draw Two; then four Wilds and four Wild Draw Fours.",
+	"Shuffle n (0 for the deal) hashes the texts “seed:n:0”, “seed:n:1” and so on with SHA-256, and reads the hashes as 32-bit big-endian numbers. For each place i, from the last down to 1, it takes the next number x below 2³² − (2³² mod (i + 1)), and swaps places i and x mod (i + 1).",
+	"Seats take whole hands from the front, in order. Cards are then turned up until a number shows. A reshuffle takes all the discards but the top one, oldest first, and puts them under the pile.",
+];
 
 /** What pops up where a card lands. */
 export const pops = {
@@ -325,6 +367,7 @@ export const endings = {
 	away: ["You were away too long", "Your seat was given up, but you can join again."],
 	lost_seat: ["Your seat is gone", "It was given up while you were offline. You can join again."],
 	moved: ["Your seat has moved", "You are now playing on another browser or device."],
+	no_replay: ["This replay is gone", "The link is mistyped, or the replay has expired."],
 	other: ["Cannot join"],
 };
 

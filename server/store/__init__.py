@@ -1,10 +1,16 @@
 """Where tables' logs are kept."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+
 from server.settings import Settings
 from server.store.base import CannotOpen, Store
+from server.store.database import Database
 from server.store.memory import MemoryStore
+from server.store.records import Records
 from server.store.sqlite import SqliteStore
-from server.store.sqlite_file import sqlite_path
+from server.store.sqlite_file import connect, sqlite_path
+from server.store.sqlite_records import SqliteRecords
 
 
 async def open_store(settings: Settings) -> Store:
@@ -19,3 +25,22 @@ async def open_store(settings: Settings) -> Store:
     if "://" in where or not where:
         raise CannotOpen("--store must be a file path, memory, or a redis:// or rediss:// URL")
     return SqliteStore(sqlite_path(where))
+
+
+@asynccontextmanager
+async def open_records(settings: Settings) -> AsyncIterator[Records]:
+    """For the operator's commands, which share the store with a running server."""
+    if settings.store == "memory":
+        raise CannotOpen("a memory store belongs to its server alone: restart that to clear it")
+    if "://" in settings.store:
+        store = await open_store(settings)
+        try:
+            yield store.records
+        finally:
+            await store.close()
+        return
+    path = sqlite_path(settings.store)
+    if not path.is_file():
+        raise CannotOpen(f"there is no store at {path}: give the server's --store")
+    with closing(Database(connect(path, patience=10))) as db:
+        yield SqliteRecords(db)

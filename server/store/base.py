@@ -9,6 +9,8 @@ from typing import Protocol
 from msgspec import Struct
 
 from server.codes import new_id
+from server.store.records import Records
+from server.table.outcome import Outcome
 
 
 class CannotOpen(Exception):
@@ -33,6 +35,7 @@ class Write(Struct, frozen=True, gc=False):
     checkpoint: bool = False  # earlier entries go
     last: bool = False  # the whole log goes
     tell: tuple[str, ...] = ()  # the other nodes that have this table open
+    outcome: Outcome | None = None  # kept if and only if the entry is
 
 
 class Listener(Protocol):
@@ -44,6 +47,7 @@ class Listener(Protocol):
 
 
 class Store(ABC):
+    records: Records
     shared = False  # other nodes write to it too
 
     def __init__(self) -> None:

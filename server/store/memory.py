@@ -1,8 +1,12 @@
 """A store that forgets everything when the process ends."""
 
+import sqlite3
+
 from msgspec import Struct
 
 from server.store.base import Store, Write
+from server.store.database import Database
+from server.store.sqlite_records import SCHEMA, SqliteRecords
 
 
 class _Log(Struct):
@@ -13,14 +17,23 @@ class _Log(Struct):
 
 
 class MemoryStore(Store):
+    records: SqliteRecords
+
     def __init__(self) -> None:
         super().__init__()
         self._logs: dict[str, _Log] = {}
+        connection = sqlite3.connect(":memory:", isolation_level=None)
+        connection.executescript(SCHEMA)
+        self._db = Database(connection)
+        self.records = SqliteRecords(self._db)
 
     async def append(self, write: Write) -> bool:
         log = self._logs.get(write.code) or _Log(0, "", 0, [])
         if log.seq + 1 != write.seq or log.id != write.after:
             return False
+        if write.outcome:
+            with self._db.transaction():
+                self.records.keep(write.outcome, write.at)
         if write.checkpoint:
             log.entries.clear()
         log.entries.append(write.entry)
@@ -41,4 +54,4 @@ class MemoryStore(Store):
         return len(self._logs)
 
     async def close(self) -> None:
-        self._logs.clear()
+        self._db.close()

@@ -6,14 +6,13 @@ handing the work to a thread would.
 
 import asyncio
 import logging
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from server.store import sqlite_file
 from server.store.base import CannotOpen, Store, StoreDown, Write
+from server.store.database import Database
+from server.store.sqlite_records import SqliteRecords
 
 _APPEND: Final = """
 INSERT OR IGNORE INTO log SELECT ?1, ?2, ?3, ?4, ?5
@@ -29,9 +28,12 @@ logger = logging.getLogger("four_colors")
 
 
 class SqliteStore(Store):
+    records: SqliteRecords
+
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self._db = sqlite_file.connect(path)
+        self._db = Database(sqlite_file.connect(path))
+        self.records = SqliteRecords(self._db)
         try:
             self._lock = sqlite_file.claim(path)
         except CannotOpen:
@@ -49,17 +51,17 @@ class SqliteStore(Store):
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"
-        return [entry for (entry,) in self._rows(query, code, start)]
+        return [entry for (entry,) in self._db.rows(query, code, start)]
 
     async def expire(self, before: int) -> None:
-        while unused := self._rows(_UNUSED, before):
-            with self._transaction():
+        while unused := self._db.rows(_UNUSED, before):
+            with self._db.transaction():
                 for (code,) in unused:
                     self._delete(code)
             await asyncio.sleep(0)  # tables in play go on between batches
 
     async def count_tables(self) -> int:
-        return int(self._rows("SELECT count(*) FROM tables")[0][0])
+        return int(self._db.rows("SELECT count(*) FROM tables")[0][0])
 
     async def close(self) -> None:
         self._db.close()
@@ -69,7 +71,7 @@ class SqliteStore(Store):
         """Group commit: all the writes of one turn of the loop share a transaction."""
         batch, self._waiting = self._waiting, []
         try:
-            with self._transaction():
+            with self._db.transaction():
                 accepted = [self._write(write) for write, _ in batch]
         except StoreDown as error:
             logger.warning("store down", extra={"cause": str(error)})
@@ -86,6 +88,8 @@ class SqliteStore(Store):
         row = (code, write.seq, write.id, write.at, write.entry, write.after)
         if not execute(_APPEND, row).rowcount:
             return False
+        if write.outcome:
+            self.records.keep(write.outcome, write.at)
         if write.last:
             self._delete(code)
         elif write.checkpoint:
@@ -96,18 +100,3 @@ class SqliteStore(Store):
     def _delete(self, code: str) -> None:
         self._db.execute("DELETE FROM log WHERE code = ?", (code,))
         self._db.execute("DELETE FROM tables WHERE code = ?", (code,))
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        try:
-            return self._db.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreDown(error) from error
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        try:
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                yield
-        except sqlite3.Error as error:
-            raise StoreDown(error) from error

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
+from server.store import sqlite_records
 from server.store.base import CannotOpen
 
 FORMAT: Final = 1
@@ -19,6 +20,7 @@ CREATE TABLE IF NOT EXISTS log (
 CREATE TABLE IF NOT EXISTS tables (
     code TEXT PRIMARY KEY, checkpoint_at INTEGER NOT NULL
 ) WITHOUT ROWID;
+{sqlite_records.SCHEMA}
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -29,17 +31,20 @@ def sqlite_path(where: str) -> Path:
     return Path(where).expanduser()
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Nothing is written until the file has passed its checks."""
+def connect(path: Path, patience: float = 0.25) -> sqlite3.Connection:
+    """Nothing is written until the file has passed its checks.
+
+    `patience` is for a locked file. A server's is short, because its event loop waits too.
+    """
     try:
         if path.is_dir():
             raise CannotOpen(f"the store {path} is a folder: name a file")
         if path.exists():
             _inspect(path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)  # it holds every hand
-        # The event loop waits while the file is locked, so it must not wait long.
-        db = sqlite3.connect(path, isolation_level=None, timeout=0.25)
+        if not path.exists():
+            path.touch(mode=0o600)  # it holds every hand
+        db = sqlite3.connect(path, isolation_level=None, timeout=patience)
         db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
     except (OSError, sqlite3.OperationalError) as error:
         cause = error.strerror if isinstance(error, OSError) else error

@@ -13,6 +13,7 @@ from engine.round import Round
 from engine.sight import sight
 from server.table import play
 from server.table.draft import Draft, Timing
+from server.table.facts import StandInMoved
 from server.table.state import Table
 
 # When, what to do, and the seat that it concerns.
@@ -45,6 +46,8 @@ def move(draft: Draft, seat: int) -> None:
     forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
     if forgets and isinstance(chosen, round_facts.Play):
         chosen = structs.replace(chosen, call=False)
+    if not level:
+        draft.add(StandInMoved(seat))
     play.act(draft, chosen)
     round = draft.table.round
     if forgets and round and seat in round.owing and round.rules.last_call == "auto":

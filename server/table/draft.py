@@ -18,6 +18,7 @@ class Timing(Struct, frozen=True):
     away: int = 300_000
     unused: int = 24 * 3_600_000
     catch: int = 2_000
+    replay: int = 7 * 86_400_000
     after_draw: int = 5_000
     host_away: int = 60_000
     idle: int = 60_000

@@ -9,6 +9,7 @@ from engine.round import Round, evolve
 from engine.rules import Rules
 from engine.seats import put
 from protocol.events import Why
+from protocol.replay import Player
 from protocol.view import Hint, Result
 from server.table.state import Seat, Table, Watcher
 
@@ -147,6 +148,11 @@ class Dealt(_Fact, tag="dealt", frozen=True):
     def apply(self, table: Table) -> None:
         table.phase, table.result, table.hint = "playing", None, None
         table.match = table.match.dealt(self.deal.lead)
+        table.dealt_in = tuple(
+            Player(who.name, score, who.bot) if who else None
+            for who, score in zip(table.seats, table.match.scores, strict=True)
+        )
+        table.stand_in_moves = (0,) * len(table.seats)
         table.deals += 1
         table.step += 1
         table.round = Round.dealt(self.deal)
@@ -211,6 +217,14 @@ class StandIn(_Fact, tag="stand_in", frozen=True):
         table.amend(self.seat, stand_in=self.on)
 
 
+class StandInMoved(_Fact, tag="stand_in_moved", frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> None:
+        moves = table.stand_in_moves
+        table.stand_in_moves = put(moves, self.seat, moves[self.seat] + 1)
+
+
 class Hinted(_Fact, tag="hinted", frozen=True):
     hint: Hint
 
@@ -227,6 +241,7 @@ class Scored(_Fact, tag="scored", frozen=True):
         table.result, table.since, table.deadline = result, table.at, None
         if result.winner is not None:
             table.match = table.match.scored(result.winner, result.points)
+            table.amend(result.winner, wins=table.who(result.winner).wins + result.final)
 
 
 class Ready(_Fact, tag="ready", frozen=True):
@@ -269,6 +284,7 @@ Fact: TypeAlias = (
     | ClocksRestarted
     | TimeOuts
     | StandIn
+    | StandInMoved
     | Hinted
     | Scored
     | Ready

@@ -1,47 +1,57 @@
 """The end of a round."""
 
-from engine.cards import POINTS, Cards, in_order
+from hashlib import sha256
+
+from msgspec import structs
+
+from engine.cards import POINTS, in_order
+from engine.match import Match
+from engine.shuffle import commitment
 from protocol.view import Result
 from server.table.draft import Draft
 from server.table.facts import Scored
+from server.table.state import Table
 
 
 def score(draft: Draft) -> None:
     table, round = draft.table, draft.table.round
     assert round
     assert round.end
-    winner, points = round.end.winner, round.end.points
+    winner, points, seed = round.end.winner, round.end.points, round.deal.seed
     if winner is None:
         abandon(draft)
         return
     match = table.match.scored(winner, points)
     hands = {str(seat): in_order(round.hands[seat]) for seat in round.seats if seat != winner}
-    _show(draft, match.scores, hands, winner, points, final=match.is_won(table.rules))
+    kept = draft.house.timing.replay and not round.history_cut
+    result = structs.replace(
+        _standing(table, match),
+        id=f"{table.id}-{table.deals}",
+        winner=winner,
+        points=points,
+        hands=hands,
+        values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},
+        final=match.is_won(table.rules),
+        commitment=commitment(seed),
+        seed=seed,
+        # It comes from the seed, so nobody can know it early, and it says nothing of the table.
+        replay=sha256(f"replay:{seed}".encode()).hexdigest()[:24] if kept else None,
+    )
+    draft.add(Scored(result))
 
 
 def abandon(draft: Draft) -> None:
-    """Too few players are left. Nothing is scored, and the unfinished hands stay hidden."""
-    _show(draft, draft.table.match.scores, {}, None, 0, final=True)
+    """Too few players are left. Nothing is scored, and an unfinished round stays secret."""
+    draft.add(Scored(_standing(draft.table, draft.table.match)))
 
 
-def _show(
-    draft: Draft,
-    scores: tuple[int, ...],
-    hands: dict[str, Cards],
-    winner: int | None,
-    points: int,
-    *,
-    final: bool,
-) -> None:
-    table = draft.table
-    result = Result(
-        id=f"{table.id}-{table.deals}" + ("-void" if winner is None else ""),
-        winner=winner,
-        points=points,
+def _standing(table: Table, match: Match) -> Result:
+    return Result(
+        id=f"{table.id}-{table.deals}-void",
+        points=0,
         names={str(seat): who.name for seat, who in table.occupied.items()},
-        scores={str(seat): scores[seat] for seat in table.occupied},
-        hands=hands,
-        values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},
-        final=final,
+        scores={str(seat): match.scores[seat] for seat in table.occupied},
+        hands={},
+        values={},
+        final=True,
     )
-    draft.add(Scored(result))

@@ -9,6 +9,7 @@ from engine.match import Match
 from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
+from protocol.replay import Player
 from protocol.view import Hint, Phase, Result
 
 
@@ -22,6 +23,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     time_outs: int = 0  # in a row
     stand_in: bool = False
     ready: bool = False
+    wins: int = 0
     rested_at: int = 0  # when their recent chat stops counting against them
     move_code: str | None = None  # as a hash
     move_code_until: int = 0
@@ -63,6 +65,8 @@ class Table(Struct, omit_defaults=True, gc=False):
     unranked: bool = False
     deals: int = 0
     round: Round | None = None
+    dealt_in: tuple[Player | None, ...] = ()
+    stand_in_moves: tuple[int, ...] = (0, 0, 0, 0)  # in this round
     result: Result | None = None
     hint: Hint | None = None  # the last one of this round
     step: int = 0

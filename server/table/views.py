@@ -6,6 +6,7 @@ from msgspec import structs
 
 from engine import options
 from engine.cards import in_order
+from engine.shuffle import commitment
 from protocol.view import May, OwnView, SeatView, Shown, View
 from server.table import hints
 from server.table.draft import Timing
@@ -30,6 +31,7 @@ def public_view(table: Table, timing: Timing) -> View:
             if who
         },
         round=table.match.rounds if round else None,
+        commitment=commitment(round.deal.seed) if round else None,
         top=round.discards[-1] if round else None,
         color=round.color if round else None,
         turn=turn,
@@ -89,6 +91,7 @@ def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) 
         leaves_at=who.waited_since + timing.away if away and awake else None,
         stand_in=who.stand_in,
         ready=who.ready,
+        wins=who.wins,
     )
 
 

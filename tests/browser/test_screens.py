@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from engine import facts as f
+from server.table import play
 from tests.support.pages import DESKTOP, PHONE, SIDEWAYS
 from tests.support.programs import missing
 from tests.support.saved import evening_of
@@ -139,3 +141,24 @@ async def test_the_house_rules(sit, size, look):
     evening = evening_of("Ana", "Ben", "Cy", **rules).deal(["rD g1 b2", "rD r1 r2", "y1"], lead=1)
     ana = await sit(evening.play("Ben", "rD"), SIZES[size])
     await look(ana, "jump", ".jump")
+
+
+async def test_the_board_and_a_replay(sit, size, look):
+    ana = await sit(
+        evening_of("Ana", "Ben", "hard", "Cy").deal(
+            ["rS r1", "g1 g2 g4 y8 b9", "b1 b2 W", "y1 y2 y4 gS W4 bD"]
+        ),
+        SIZES[size],
+    )
+    (room,) = ana.lobby.service.node.rooms.values()
+    for action in (f.Play(0, "rS", call=True), f.TimeOut(2), f.TimeOut(3), f.Play(0, "r1")):
+        await room.submit(lambda draft, action=action: play.act(draft, action))
+    await ana.press(ana(".result u"))
+    await look(ana, "fair", "code")
+    await ana.press("Close")
+    await ana.press("Menu")
+    await ana.press("Leaderboard")
+    await look(ana, "board", "table")
+    await ana.page.goto(await ana(".result a").evaluate("(a) => a.href"))
+    await ana.press("Next move")
+    await look(ana, "replay", ".replay")

@@ -1,14 +1,17 @@
 """Several nodes on one real Redis."""
 
 import asyncio
+import json
 import signal
 import time
 
 import pytest
 from redis.asyncio import Redis as RedisClient
 
+from server import codes
 from server.store.redis.link import TRIES
 from tests.support.programs import four_colors, need
+from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import Lobby, eventually, fetch, play_moves
 from tools.processes import Redis, free_port
 from tools.relay import Relay
@@ -202,3 +205,40 @@ async def test_redis_data_from_a_newer_version_is_left_alone(redis):
     )
     assert "newer version" in done.stderr
     assert await tell(redis, "KEYS", "*") == [b"four-colors:format"]
+
+
+@pytest.mark.parametrize("lost", [1, TRIES])
+async def test_a_round_counts_once_though_the_reply_to_its_last_move_is_lost(
+    redis, relay, serve, lost
+):
+    here, there = await serve(store=relay.url), await serve(store=redis.url)
+    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), there.service.node.store)
+    ana, ben = await here.join(CODE, token=token("Ana")), await there.join(CODE, token=token("Ben"))
+    await ana.sync()
+    relay.replies_to_lose = lost
+    await ana.send(**ana.next_move())
+    await ben.until(lambda view: view.get("result"))
+    await eventually(lambda: not relay.replies_to_lose)
+    await here.rejoin(ana)
+    rows = json.loads((await fetch(there.port, "/api/leaderboard"))[2])["rows"]
+    assert [(row["wins"], row["losses"], row["points"]) for row in rows] == [(1, 0, 9), (0, 1, 0)]
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_a_round_counts_once_when_its_node_is_killed_at_that_instant(store_url, spawn):
+    """The kill comes a little later each time, so it falls before, during and after the write."""
+    tables = [codes.new_code() for _ in range(6)]
+    for code in tables:
+        await save(evening_of("Ana", "Ben", target=0).deal(["r1", "b9"]), store_url, code)
+    node = await spawn("--result-seconds", 600, store=store_url)
+    async with Lobby(node.port) as lobby:
+        for number, code in enumerate(tables):
+            ana = await lobby.join(code, token=token("Ana"))
+            await ana.send(**ana.next_move())
+            time.sleep(number * 0.0004)  # noqa: ASYNC251
+            await node.kill()
+            await node.start()
+            if (ana := await lobby.rejoin(ana)).view["phase"] == "playing":
+                await ana.move()
+    rows = json.loads((await fetch(node.port, "/api/leaderboard"))[2])["rows"]
+    assert [(row["wins"], row["losses"], row["points"]) for row in rows] == [(6, 0, 54), (0, 6, 0)]

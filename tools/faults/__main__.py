@@ -13,9 +13,11 @@ from pathlib import Path
 from random import Random
 
 from server.settings import Settings
-from server.store import open_store
+from server.store import open_records, open_store
 from server.store.base import Store, StoreDown
+from server.store.records import ALL_TIME, Board
 from server.table import log
+from server.table.state import Table
 from tools.faults.games import play_round
 from tools.faults.ledger import Ledger
 from tools.processes import Node, Redis
@@ -32,6 +34,7 @@ class Run:
         self.problems: list[str] = []
         self._folder, self._seed = folder, seed
         self._store: Store | None = None
+        self._earned: dict[str, tuple[int, int, int]] = {}
         self._ledgers: list[Ledger] = []
         self._breaking = True
 
@@ -58,6 +61,7 @@ class Run:
                     await fault(rng)
                     self.faults[fault.__name__] += 1
                 self._breaking = False
+            await self._check_the_board(Settings(store=self.redis.url if self._store else where))
 
     async def kill_node(self, rng: Random) -> None:
         node = rng.choice(self.nodes)
@@ -99,9 +103,26 @@ class Run:
                 code = await play_round([node.url for node in self.nodes], ledger, rng)
                 table = log.load([log.decode(entry) for entry in await self._read(code)])
             moves = ledger.audit(table)
+            self._note_earnings(table)
             self.problems += ledger.problems
             self.counts.update(rounds_finished=1, moves=len(moves))
             self.counts.update(time_outs=sum(move["type"] == "time_out" for move in moves))
+
+    def _note_earnings(self, table: Table) -> None:
+        """Each person plays one round only. What a stand-in played may rightly earn nothing."""
+        assert table.result
+        for seat, who in table.people.items():
+            if who.player and not table.stand_in_moves[seat]:
+                won = seat == table.result.winner
+                self._earned[who.player] = (won, not won, won * table.result.points)
+
+    async def _check_the_board(self, settings: Settings) -> None:
+        async with open_records(settings) as records:
+            for player, earned in self._earned.items():
+                row = (await records.standings(Board(ALL_TIME, with_bots=True), "wins", player)).you
+                self.counts["credits"] += 1
+                if (row and (row.wins, row.losses, row.points)) != earned:
+                    self.problems.append(f"the board has {row} for a player who earned {earned}")
 
     async def _read(self, code: str) -> list[bytes]:
         while True:

@@ -1,4 +1,5 @@
 import { cardArt } from "../art.js";
+import { showBoard } from "../board.js";
 import { dialog } from "../dialogs.js";
 import { button, field, h, select } from "../dom.js";
 import { showGuide } from "../guide.js";
@@ -90,6 +91,7 @@ export function homeScreen(doors) {
 				"div",
 				"row",
 				button(words.guide, () => showGuide(), "bare"),
+				button(words.board, showBoard, "bare"),
 				button(words.stats, showStats, "bare"),
 			),
 		),

@@ -9,7 +9,9 @@ const added = (before, now) =>
 /** @param {View} view @param {GameEvent[]} events */
 export function story(view, events) {
 	const name = (/** @type {number} */ seat) => isolated(view.seats[seat]?.name ?? "");
-	return events.map((event) => eventText(event, name, view.you)).filter(Boolean);
+	const sealed =
+		view.commitment && events.some(({ type }) => type === "dealt") ? say.sealed(view.commitment) : "";
+	return [...events.map((event) => eventText(event, name, view.you)), sealed].filter(Boolean);
 }
 
 /** @param {View} view */

@@ -1,6 +1,7 @@
 // A finished round: every hand, and how the points add up.
 import { smallCard } from "../art.js";
 import { button, h, refresh, set, write } from "../dom.js";
+import { replayLink, showFairness } from "../guide.js";
 import { say, words } from "../words.js";
 import { verdict } from "./narration.js";
 
@@ -38,7 +39,8 @@ export function resultSheet(session) {
 		"main",
 	);
 	const wait = h("span", "quiet");
-	const el = h("section", "result panel", title, rows, h("div", "row", wait, next));
+	const extras = h("div", "row extras");
+	const el = h("section", "result panel", title, rows, h("div", "row", extras, wait, next));
 	return {
 		el,
 		keys: { enter: () => next.hidden || next.click() },
@@ -49,6 +51,12 @@ export function resultSheet(session) {
 			write(title, verdict(result, you));
 			const seats = Object.keys(result.names).sort((a, b) => result.scores[b] - result.scores[a]);
 			refresh(rows, result.id, () => seats.map((seat) => row(result, seat)));
+			const { replay, commitment, seed } = result;
+			refresh(extras, result.id, () => [
+				commitment &&
+					button(h("u", {}, say.sealed(commitment)), () => showFairness(commitment, seed), "bare"),
+				replay && replayLink(replay, words.replay),
+			]);
 			const rematch = may.includes("start");
 			const open = rematch || may.includes("ready");
 			write(

@@ -32,7 +32,13 @@ export function seatPlate(place) {
 					h("span", "fan", ...Array.from({ length: Math.min(who.cards, 5) }, () => h("i"))),
 					`${who.cards}`,
 				),
-				h("span", "score", say.points(who.score)),
+				h(
+					"span",
+					"score",
+					say.points(who.score),
+					!!who.wins &&
+						h("span", { class: "wins", role: "img", "aria-label": say.wins(who.wins) }, ` ★${who.wins}`),
+				),
 				h(
 					"span",
 					"marks",

@@ -10,6 +10,7 @@ from server.store.redis import scripts
 from server.store.redis.appender import Appender
 from server.store.redis.link import Link
 from server.store.redis.pulse import Pulse
+from server.store.redis.records import RedisRecords
 
 FORMAT: Final = 1
 
@@ -21,6 +22,7 @@ class RedisStore(Store):
         super().__init__()
         self._link = Link(url, prefix)
         self._pulse = Pulse(self._link, self.node, node_seconds)
+        self.records = RedisRecords(self._link)
         self._appender = Appender(self._link, unused_ms)
 
     async def open(self) -> Self:

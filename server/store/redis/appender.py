@@ -10,6 +10,7 @@ from redis.exceptions import NoScriptError, ResponseError
 from server.store.base import OutcomeUnknown, StoreDown, Write
 from server.store.redis import scripts
 from server.store.redis.link import FAILURES, PATIENCE_SECONDS, TRIES, Link, describe
+from server.store.redis.records import outcome_argument
 
 _DIGEST: Final = sha1(scripts.APPEND.encode(), usedforsecurity=False).hexdigest()
 
@@ -111,4 +112,7 @@ class Appender:
         kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
         keys = (link.log(w.code), link.key("tables"))
         values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind, self._keep_ms)
-        return ("EVALSHA", _DIGEST, len(keys), *keys, *values, *map(link.channel, w.tell))
+        kept = (
+            (outcome_argument(link, w.outcome, w.at), w.outcome.replay) if w.outcome else ("", "")
+        )
+        return ("EVALSHA", _DIGEST, len(keys), *keys, *values, *kept, *map(link.channel, w.tell))

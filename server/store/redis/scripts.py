@@ -16,7 +16,7 @@ STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
 
 APPEND: Final = """
 local log, tables = KEYS[1], KEYS[2]
-local code, seq, id, after, at, entry, kind, keep = unpack(ARGV, 1, 8)
+local code, seq, id, after, at, entry, kind, keep, outcome, replay = unpack(ARGV, 1, 10)
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 local last_seq, last_id = '0-0', ''
 if last then last_seq, last_id = last[1], last[2][2] end
@@ -24,6 +24,28 @@ if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
   local there = redis.call('XRANGE', log, seq, seq)[1]
   if not there then return -1 end
   return there[2][2] == id and 1 or 0
+end
+if outcome ~= '' then
+  local base, credits, boards, replay_id, keep_until = unpack(cjson.decode(outcome))
+  local season = redis.call('GET', base .. 'season') or '1'
+  if replay ~= '' then
+    redis.call('SET', base .. 'replay:' .. replay_id, replay, 'PXAT', keep_until)
+  end
+  for _, credit in ipairs(credits) do
+    local player, name, won, points = unpack(credit)
+    if redis.call('HEXISTS', base .. 'unlisted', player) == 0 then
+      redis.call('HSET', base .. 'names', player, name)
+      for _, each in ipairs(boards) do
+        local board, ends = base .. 'board:' .. season .. ':' .. each[1] .. ':', each[2]
+        redis.call('ZINCRBY', board .. 'wins', won and 1 or 0, player)
+        redis.call('ZINCRBY', board .. 'points', points, player)
+        redis.call('HINCRBY', board .. 'losses', player, won and 0 or 1)
+        for _, part in ipairs(ends == '' and {} or {'wins', 'points', 'losses'}) do
+          redis.call('PEXPIREAT', board .. part, ends)
+        end
+      end
+    end
+  end
 end
 if kind == 'last' then
   redis.call('DEL', log)
@@ -34,7 +56,7 @@ else
   redis.call('PEXPIRE', log, keep)
   redis.call('ZADD', tables, at, code)
 end
-for i = 9, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
+for i = 11, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
 return 1
 """
 

@@ -1,0 +1,72 @@
+"""The routes under /api."""
+
+import zlib
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from websockets.http11 import Request
+
+from engine.refusal import Refusal
+from engine.rules import PRESETS, RANGES
+from server import codes
+from server.origins import header
+from server.replays.frames import frames
+from server.replays.reading import read_replay
+from server.routes import Reply, Route
+from server.store.base import Store
+from server.store.records import ALL_TIME, Board, By, week_of
+
+
+class _BoardQuery(Struct):
+    by: By = "points"
+    period: Literal["all", "week"] = "all"
+    games: Literal["people", "all"] = "people"
+
+
+class Api:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.routes = {
+            "/api/rules": Route(self._rules, 1),
+            "/api/leaderboard": Route(self._leaderboard, 10),
+            "/api/replay": Route(self._replay_file, 5),
+            "/api/replay/views": Route(self._replay_views, 30),
+        }
+
+    async def _rules(self, *_: object) -> Reply:
+        return _json({"presets": PRESETS, "ranges": RANGES})
+
+    async def _leaderboard(self, request: Request, query: dict[str, str]) -> Reply:
+        try:
+            asked = msgspec.convert(query, _BoardQuery)
+        except msgspec.ValidationError:
+            hint = "by is points or wins, period is all or week, and games is people or all."
+            raise Refusal("bad_request", hint) from None
+        week = week_of(self._store.now()) if asked.period == "week" else ALL_TIME
+        player = codes.hashed(codes.token_for(header(request, "X-Token")))
+        board = Board(week, with_bots=asked.games == "all")
+        return _json(await self._store.records.standings(board, asked.by, player))
+
+    async def _replay_file(self, _: Request, query: dict[str, str]) -> Reply:
+        file = await self._replay(query)
+        name = f'attachment; filename="four-colors-{query["id"][:8]}.json"'
+        return Reply(file, "application/json", headers=(("Content-Disposition", name),))
+
+    async def _replay_views(self, _: Request, query: dict[str, str]) -> Reply:
+        return _json(frames(read_replay(await self._replay(query))))
+
+    async def _replay(self, query: dict[str, str]) -> bytes:
+        id = query.get("id", "")
+        file = (
+            id.isascii()
+            and id.isalnum()
+            and await self._store.records.replay(id, self._store.now())
+        )
+        if not file:
+            raise Refusal("not_found", "There is no such replay. It may have expired.")
+        return zlib.decompress(file)
+
+
+def _json(value: object) -> Reply:
+    return Reply(msgspec.json.encode(value), "application/json")

@@ -1,0 +1,44 @@
+"""Check a replay file against its seed and the rules."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.refusal import Refusal
+from server.replays.checking import check
+from server.replays.reading import LARGEST_FILE, read_replay
+from server.table.names import NAME_LIMIT, tidy
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a replay, as downloaded from the page")
+    parser.add_argument("--commitment", default="", help="the one shown at the deal, or its start")
+
+
+def run(flags: Namespace) -> None:
+    try:
+        with flags.file.open("rb") as file:
+            replay = read_replay(file.read(LARGEST_FILE + 1))
+    except (OSError, Refusal) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        sys.exit(f"four-colors: cannot read {flags.file}: {cause}")
+    try:
+        round = check(replay)
+    except Refusal as refusal:
+        sys.exit(f"This replay does not agree: {refusal.message.rstrip('.')}.")
+    if not replay.commitment.startswith(flags.commitment.strip(" .…").lower()):
+        sys.exit(f"This replay does not agree: its commitment is {replay.commitment}, not yours.")
+    assert round.end
+    assert round.end.winner is not None
+    winner = replay.players[round.end.winner]
+    assert winner
+    report = (
+        f"All agrees: the deal and every reshuffle ({round.reshuffles}) follow from the seed, "
+        f"and all {len(replay.moves)} moves follow the rules.\n"
+        f"{tidy(winner.name, NAME_LIMIT + 3)} won {round.end.points} points.\n"
+        f"Commitment: {replay.commitment}"
+    )
+    if not flags.commitment:
+        report += "\nIt should be the one that the table showed at the deal."
+    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
+    print(report.encode(encoding, "replace").decode(encoding))

@@ -1,0 +1,1 @@
+"""Replay files: reading one, checking it, and turning it into views."""

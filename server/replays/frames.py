@@ -1,0 +1,49 @@
+"""A replay as the page shows it: the table's own views, with every hand beside them."""
+
+from typing import Any
+
+from msgspec import Struct, structs
+
+from engine.cards import Cards, in_order
+from engine.match import Match
+from engine.round import Round, evolve
+from protocol.diff import diff
+from protocol.messages import Patch
+from protocol.replay import Replay
+from protocol.view import View
+from server.table.draft import Timing
+from server.table.news import round_events
+from server.table.state import Seat, Table
+from server.table.views import public_view
+
+
+class Frame(Struct, frozen=True):
+    view: View
+    hands: dict[str, Cards]
+
+
+def frames(replay: Replay) -> dict[str, Any]:
+    """The first frame whole, and a patch for each move."""
+    round = Round.dealt(replay.deal)
+    first = last = _frame(replay, round)
+    patches = []
+    for facts in replay.moves:
+        round = evolve(round, facts)
+        frame = _frame(replay, round)
+        patches.append(Patch(diff(last, frame), tuple(round_events(facts))))
+        last = frame
+    return {"first": first, "patches": patches, "seed": replay.deal.seed}
+
+
+def _frame(replay: Replay, round: Round) -> Frame:
+    seats = tuple(
+        Seat(player.name, bot=player.bot) if player and seat in round.seats else None
+        for seat, player in enumerate(replay.players)
+    )
+    match = Match(tuple(player.score if player else 0 for player in replay.players), replay.round)
+    if round.end and round.end.winner is not None:
+        match = match.scored(round.end.winner, round.end.points)
+    table = Table("", round.rules, seats=seats, match=match, round=round, step=round.step)
+    table.phase = "round_over" if round.end else "playing"
+    view = structs.replace(public_view(table, Timing()), paused=False)
+    return Frame(view, {str(seat): in_order(round.hands[seat]) for seat in round.seats})

@@ -1,0 +1,42 @@
+"""From a file's bytes to a replay, however an editor has saved it."""
+
+import json
+from typing import Final
+
+import msgspec
+
+from engine.refusal import Refusal
+from protocol.replay import FORMAT, VERSION, Replay
+
+LARGEST_FILE: Final = 8_000_000
+
+
+def read_replay(data: bytes) -> Replay:
+    if len(data) > LARGEST_FILE:
+        raise _unreadable(f"it is over {LARGEST_FILE // 1_000_000} MB, larger than any replay")
+    # Only names can hold anything but ASCII, and they are not checked.
+    text = data.decode(json.detect_encoding(data), errors="replace").strip("\ufeff\x1a\x00 \t\r\n")
+    if not text:
+        raise _unreadable("it is empty")
+    try:
+        content = json.loads(text)
+    except json.JSONDecodeError as error:
+        cut = text.startswith("{") and (error.pos >= len(text) - 8 or "Unterminated" in error.msg)
+        where = f"line {error.lineno}, column {error.colno}"
+        raise _unreadable("it is cut short" if cut else f"it is not JSON at {where}") from None
+    except (RecursionError, ValueError):
+        raise _unreadable("it is not a Four Colors replay") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise _unreadable("it is not a Four Colors replay")
+    if isinstance(version := content.get("version"), int) and version > VERSION:
+        raise _unreadable(
+            f"it is in version {version} of the format: upgrade Four Colors to read it"
+        )
+    try:
+        return msgspec.convert(content, Replay)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise _unreadable(f"it has been altered: {str(error)[:200]!a}") from None
+
+
+def _unreadable(cause: str) -> Refusal:
+    return Refusal("bad_replay", cause)

@@ -1,0 +1,62 @@
+"""What a finished round leaves behind: its replay, and what each person earned."""
+
+import zlib
+from typing import Final, get_args
+
+import msgspec
+from msgspec import Struct
+
+from engine import facts as f
+from engine.round import Round
+from engine.shuffle import commitment
+from protocol.replay import FORMAT, VERSION, Replay
+from server.table.state import Table
+
+_ACTIONS: Final = frozenset(get_args(f.Action))
+_CHOSEN_MOVES: Final = frozenset(get_args(f.Move)) - {f.TimeOut}
+
+
+class Credit(Struct, frozen=True, array_like=True):
+    player: str
+    name: str
+    won: bool
+    points: int
+
+
+class Outcome(Struct, frozen=True):
+    credits: tuple[Credit, ...]  # two or more make it a round between people
+    replay_id: str | None
+    replay: bytes  # the file, compressed
+    keep_until: int
+
+
+def outcome(table: Table, keep_ms: int) -> Outcome | None:
+    """For a table that has just scored a round."""
+    round, result = table.round, table.result
+    if not round or not result or result.winner is None:
+        return None
+    credits = tuple(
+        Credit(who.player, who.name, seat == result.winner, result.points * (seat == result.winner))
+        for seat, who in table.people.items()
+        if who.player and table.ranked and _mostly_played_by_its_person(table, round, seat)
+    )
+    file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
+    return Outcome(credits, result.replay, file, table.at + keep_ms)
+
+
+def replay(table: Table, round: Round) -> Replay:
+    starts = [place for place, fact in enumerate(round.history) if type(fact) in _ACTIONS]
+    ends = [*starts[1:], len(round.history)]
+    moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
+    sealed = commitment(round.deal.seed)
+    return Replay(
+        FORMAT, VERSION, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
+    )
+
+
+def _mostly_played_by_its_person(table: Table, round: Round, seat: int) -> bool:
+    by_stand_in = table.stand_in_moves[seat]
+    if not by_stand_in:
+        return True
+    moves = sum(type(fact) in _CHOSEN_MOVES and fact.seat == seat for fact in round.history)  # type: ignore[union-attr]
+    return 2 * by_stand_in <= moves

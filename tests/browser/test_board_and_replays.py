@@ -1,0 +1,78 @@
+import asyncio
+
+from playwright.async_api import expect
+
+from protocol import commands as c
+from server import codes
+from server.store.base import Write
+from server.table.outcome import Credit, Outcome
+from tests.support.pages import DESKTOP
+from tests.support.programs import four_colors
+from tests.support.saved import evening_of
+
+
+async def test_the_board_shows_your_rank_below_the_top_100_and_lets_you_go(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
+    store = ana.lobby.service.node.store
+    credits = tuple(Credit(codes.hashed(str(n)), f"<i>P{n}", True, 500 - n) for n in range(120))
+    await store.append(
+        Write("T", 1, "id", "", store.now(), b"", True, outcome=Outcome(credits, None, b"", 0))
+    )
+    await ana.play("r1")
+    await ana.page.wait_for_selector(".result")
+    await ana.press("Menu")
+    await ana.press("Leaderboard")
+    await expect(ana("tr")).to_have_count(102)
+    await ana.sees("<i>P0", "tr:nth-child(2)")
+    await expect(ana('tr[aria-current="true"] td')).to_have_text(["121", "Ana", "1", "0", "9"])
+    await expect(ana('tr[aria-current="true"]')).to_be_in_viewport()
+    await ana.page.get_by_label("Rank by").select_option("wins")
+    await expect(ana('tr[aria-current="true"] td').first).to_have_text("1")
+    await ana.press("Take me off the board")
+    await ana.press("Take me off")
+    await expect(ana.button("Put me back on the board")).to_be_attached()
+    await expect(ana("table")).not_to_contain_text("Ana")
+
+
+async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, visit, tmp_path):
+    evening = evening_of("Ana", "easy", "hard", starting_hand=3, turn_seconds=0, last_call="off")
+    ana = await sit(evening.send("Ana", c.Start()))
+    await ana.play_until(".result")
+    await ana.press(ana(".result u"))
+    await ana.sees("does not prove that the server chose its seed blindly", "dialog")
+    sealed = await ana("dialog code").first.inner_text()
+    link = await ana(".result a").evaluate("(a) => a.href")
+    assert "table" not in link
+
+    guest = await visit(link)
+    await expect(guest(".hands .small")).to_have_count(9)
+    await guest.press("Next move")
+    await guest.sees("Move 1 of", ".log")
+    await guest.press("Previous move")
+    await guest.sees("The deal", ".log")
+    await guest.press("Play")
+    await guest.sees("Move 2 of", ".log")
+    await guest.press("Pause")
+    async with guest.page.expect_download() as download:
+        await guest.press(guest.page.get_by_label("Download this replay"))
+    await (await download.value).save_as(tmp_path / "round.json")
+    done = await asyncio.to_thread(
+        four_colors, "verify", tmp_path / "round.json", "--commitment", sealed
+    )
+    assert done.stdout.startswith("All agrees")
+
+    typist = await visit(link, DESKTOP)
+    await typist.sees("The deal", ".log")
+    for key, line in [
+        ("ArrowRight", "Move 1 of"),
+        ("End", "wins the round"),
+        ("Home", "The deal"),
+        ("Space", "Move 2 of"),
+    ]:
+        await typist.page.keyboard.press(key)
+        await typist.sees(line, ".log")
+
+
+async def test_a_replay_that_has_expired_says_so(serve, visit):
+    guest = await visit(f"http://127.0.0.1:{(await serve()).port}/?replay=abc")
+    await guest.sees("This replay is gone")

@@ -1,0 +1,163 @@
+import asyncio
+import json
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.refusal import Refusal
+from engine.rules import combinations
+from engine.shuffle import commitment
+from protocol import commands as c
+from protocol.diff import merge
+from server.replays.checking import check
+from server.replays.frames import frames
+from server.replays.reading import read_replay
+from tests.support.programs import four_colors
+from tests.support.random_play import something_happens
+from tests.support.replays import FIXTURES, file_of
+from tests.support.saved import CODE, evening_of, save, token
+from tests.support.sockets import fetch
+from tests.support.tables import Evening, as_json
+from tools.fuzz import VALUES
+
+SAMPLE = FIXTURES / "replay-1.json"
+
+
+def sample():
+    return json.loads(SAMPLE.read_bytes())
+
+
+def verdict(content):
+    with pytest.raises(Refusal) as caught:
+        check(read_replay(content if isinstance(content, bytes) else json.dumps(content).encode()))
+    return caught.value.message
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**32), st.sampled_from(combinations()))
+def test_every_round_that_is_won_verifies_and_replays_to_its_result(seed, rules):
+    evening, rng = Evening("Ana", "Ben", "easy", "Cy", seed=seed, **rules), Random(seed)
+    evening.send("Ana", c.Start())
+    while evening.table.phase == "playing" and not evening.table.closed:
+        something_happens(evening, rng, hoarding=0.1)
+    if evening.table.closed or evening.table.result.winner is None:
+        return
+    replay = read_replay(file_of(evening))
+    assert check(replay).end == evening.table.round.end
+    shown = as_json(frames(replay))
+    last = shown["first"]
+    for patch in shown["patches"]:
+        last = merge(last, patch["diff"])
+    assert {seat: hand for seat, hand in last["hands"].items() if hand} == evening["result"][
+        "hands"
+    ]
+
+
+def test_verify_says_that_all_agrees_and_can_compare_the_commitment():
+    sealed = sample()["commitment"]
+    done = four_colors("verify", SAMPLE, "--commitment", sealed[:12].upper() + "…")
+    assert (done.returncode, done.stdout[:10]) == (0, "All agrees")
+    done = four_colors("verify", SAMPLE, "--commitment", "0123")
+    assert (done.returncode, "not yours" in done.stderr) == (1, True)
+    assert "No such file" in four_colors("verify", FIXTURES / "missing.json").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_again_by_an_editor_verifies_the_same(encoding):
+    text = json.dumps(sample(), indent=4, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
+    assert check(read_replay(text.encode(encoding, "replace"))) == check(
+        read_replay(SAMPLE.read_bytes())
+    )
+
+
+def first(replay, kind):
+    return next(fact for move in replay["moves"] for fact in move if fact["type"] == kind)
+
+
+@pytest.mark.parametrize(
+    ("tamper", "where"),
+    [
+        (lambda r: r["deal"].update(seed="0" * 64), "commitment"),
+        (
+            lambda r: r["deal"].update(seed="1") or r.update(commitment=commitment("1")),
+            "hands are not",
+        ),
+        (lambda r: r["deal"]["pile"].reverse(), "pile is not"),
+        (lambda r: r["deal"].update(lead=9), "lead"),
+        (lambda r: first(r, "reshuffled")["cards"].reverse(), "the reshuffle in move"),
+        (lambda r: first(r, "play").update(card="x1"), "breaks the rules"),
+        (lambda r: first(r, "took").update(count=99), "should lead to took"),
+        (lambda r: first(r, "ended").update(points=999), "should lead to ended"),
+        (lambda r: r["moves"].pop(), "before anyone has won"),
+        (lambda r: r["moves"].append(r["moves"][0]), "The round is over"),
+        (lambda r: r["moves"][0].clear(), "move 1 does not begin"),
+        (lambda r: r.pop("deal"), "altered"),
+        (lambda r: r.update(version=2), "upgrade"),
+        (lambda r: r.update(format="other"), "not a Four Colors replay"),
+    ],
+)
+def test_a_tampered_replay_fails_and_says_where(tamper, where):
+    replay = sample()
+    tamper(replay)
+    assert where in verdict(replay)
+
+
+def test_a_truncated_empty_oversized_or_foreign_file_is_named():
+    whole = SAMPLE.read_bytes()
+    assert all("cut short" in verdict(whole[:end]) for end in range(1, len(whole) - 1, 97))
+    assert "empty" in verdict(b"")
+    assert "over 8 MB" in verdict(whole + b" " * 8_000_000)
+    assert "not JSON" in verdict(b"\x89PNG\r\n")
+    assert "not a Four Colors replay" in verdict(b"[" * 100_000)
+
+
+def test_no_change_to_a_replay_makes_the_check_crash():
+    rng, refused = Random(1), 0
+    for _ in range(1500):
+        place = replay = sample()
+        while True:
+            key = rng.choice(list(place) if isinstance(place, dict) else range(len(place)))
+            if not (isinstance(place[key], (dict, list)) and place[key] and rng.random() < 0.85):
+                break
+            place = place[key]
+        place[key] = rng.choice(VALUES)
+        try:
+            check(read_replay(json.dumps(replay).encode()))
+        except Refusal as refusal:
+            refused += bool(refusal.message.encode())
+    assert refused > 1000
+
+
+async def test_the_seed_and_the_replay_come_only_when_the_round_is_won(store_url, serve):
+    lobby = await serve(store=store_url)
+    evening = evening_of("Ana", "Ben").deal(["r1", "b9"])
+    await save(evening, lobby.service.node.store)
+    ana = await lobby.join(CODE, token=token("Ana"))
+    sealed, seed = ana.view["commitment"], evening.table.round.deal.seed
+    id = evening.play("Ana", "r1")["result"]["replay"]
+    assert seed not in str(ana.heard)
+    assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 404
+    await ana.move()
+    assert commitment(ana.view["result"]["seed"]) == sealed
+    for path in ("/api/replay", "/api/replay/views"):
+        status, _, body = await fetch(lobby.port, f"{path}?id={id}")
+        assert (status, seed.encode() in body) == (200, True)
+        assert CODE.encode() not in body
+        assert evening.table.who(0).player.encode() not in body
+
+
+def test_a_round_that_is_given_up_reveals_nothing():
+    result = Evening("Ana", "Ben").deal(["r1", "b9"]).send("Ben", c.Leave())["result"]
+    assert (result["hands"], result.keys() & {"seed", "replay"}) == ({}, set())
+
+
+async def test_replays_are_kept_for_the_stated_time(store_url, serve):
+    lobby = await serve(store=store_url, replay_days=1.5 / 86_400)
+    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), lobby.service.node.store)
+    ana = await lobby.join(CODE, token=token("Ana"))
+    await ana.move()
+    async with asyncio.timeout(20):
+        while (await fetch(lobby.port, f"/api/replay?id={ana.view['result']['replay']}"))[0] != 404:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
