@@ -137,7 +137,7 @@ class Client:
             while True:
                 await self.send(c.Leave())
 
-    async def send(self, command: c.TableCommand) -> None:
+    async def send(self, command: c.TableCommand | c.Listing) -> None:
         """Wait until the command has been dealt with, and raise `Refusal` if it was refused.
 
         A move that came too late is dropped quietly, and so is anything sent as the socket died:

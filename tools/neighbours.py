@@ -6,12 +6,14 @@ python -m tools.neighbours
 import asyncio
 import json
 import multiprocessing
+import re
 import socket
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
 
 from websockets.frames import Frame, Opcode
 
@@ -71,6 +73,11 @@ async def move_times(url: str) -> list[float]:
     return times
 
 
+def cut_off(node: Node) -> list[str]:
+    with build_opener(ProxyHandler({})).open(f"{node.url}metrics") as reply:
+        return re.findall(r'refusals_total.code="(too_.*)', reply.read().decode())
+
+
 async def beside(name: str, rudeness: Callable[[int], None] | None, *flags: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with Node(f"{folder}/t.db", "--trusted-proxies", "127.0.0.1", *flags) as node:
@@ -80,7 +87,9 @@ async def beside(name: str, rudeness: Callable[[int], None] | None, *flags: str)
             cuts = statistics.quantiles(await move_times(node.url), n=100)
             memory = f"{before:.1f} to {node.memory_mib:.1f} MiB"
             await asyncio.to_thread(rude.join)
-            print(f"{name:14} p50 {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms, {memory}")
+            print(
+                f"{name:14} p50 {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms, {memory}, {cut_off(node)}"
+            )
 
 
 async def come_and_go(url: str, tables: int) -> None:

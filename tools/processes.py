@@ -70,7 +70,9 @@ class Process:
 
     @property
     def cpu_seconds(self) -> float:
-        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        """From the scheduler, because the usual count moves in steps of 10 ms. Linux only."""
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
 
     async def _answers(self) -> bool:
         return await self._reply_to(b"GET /healthz HTTP/1.0\r\n\r\n") != b""

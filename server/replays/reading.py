@@ -21,7 +21,7 @@ def read_replay(data: bytes) -> Replay:
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
-        cut = text.startswith("{") and (error.pos >= len(text) - 8 or "Unterminated" in error.msg)
+        cut = text.startswith("{") and (error.pos >= len(text) or not text.endswith("}"))
         where = f"line {error.lineno}, column {error.colno}"
         raise _unreadable("it is cut short" if cut else f"it is not JSON at {where}") from None
     except (RecursionError, ValueError):

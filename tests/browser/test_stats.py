@@ -1,7 +1,9 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.saved import evening_of
+from server import codes
+from tests.support.replays import FIXTURES
+from tests.support.saved import evening_of, token
 
 
 async def figures(visitor):
@@ -56,3 +58,20 @@ async def test_with_storage_blocked_or_damaged_the_game_plays_and_survives_a_rel
     await ana.page.wait_for_selector(".mine")
     assert await ana.position() == before
     assert await figures(ana) == [0] * 6
+
+
+async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
+    stored = (FIXTURES / "browser-1.json").read_text(encoding="utf-8")
+    lobby = await serve()
+    zoe = await visit(
+        f"http://127.0.0.1:{lobby.port}/", script=f"Object.assign(localStorage, {stored})"
+    )
+    await expect(zoe.button("Back to your game")).to_be_visible()
+    await zoe.press("Play now")
+    await zoe.sees("Zoë", ".seat.near")
+    await expect(zoe(".hand button")).to_have_count(5)
+    await expect(zoe.button("Sound")).to_have_attribute("aria-pressed", "false")
+    assert await figures(zoe) == [9, 4, 1, 87, 2, 3]
+    (room,) = lobby.service.node.rooms.values()
+    assert [who.bot for who in room.table.occupied.values()] == [None, "hard", "hard"]
+    assert room.table.who(0).player == codes.hashed(token("Ana"))

@@ -110,6 +110,7 @@ def test_a_truncated_empty_oversized_or_foreign_file_is_named():
     assert "empty" in verdict(b"")
     assert "over 8 MB" in verdict(whole + b" " * 8_000_000)
     assert "not JSON" in verdict(b"\x89PNG\r\n")
+    assert "not JSON" in verdict(whole[:-1] + b",}")
     assert "not a Four Colors replay" in verdict(b"[" * 100_000)
 
 

@@ -1,0 +1,37 @@
+"""Setting the process up to hold thousands of sockets."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    """On uvloop, where it exists."""
+    gc.freeze()  # what is loaded by now never needs collecting
+    gc.set_threshold(10_000)  # a burst of moves is short-lived, and frees itself
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.run(main)
+    return uvloop.run(main)
+
+
+def raise_open_file_limit() -> int | None:
+    """As far as it will go. Returns the limit, or None where the system has none."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no ceiling, but refuses more than its own.
+    for wanted in (hard, 1_048_576, 61_440, 24_576, 10_240):
+        if wanted > soft >= 0:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return wanted
+    return soft if soft >= 0 else None

@@ -1,0 +1,49 @@
+import asyncio
+import json
+import resource
+
+from server.load import Load
+from tests.support.programs import four_colors
+from tests.support.sockets import eventually, fetch
+
+
+async def test_it_plays_through_rounds_reports_and_leaves_nothing_behind(serve):
+    server = await serve()
+    url = f"http://127.0.0.1:{server.port}"
+    done = await asyncio.to_thread(
+        four_colors, "load", url, "--tables", 3, "--pace", 0, "--seconds", 2, "--json"
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["sockets"], report["errors"]) == (0, 12, {})
+    assert report["moves"] > 0
+    assert 0 < report["latency_ms"]["p50"] <= report["latency_ms"]["p99"]
+    assert await server.service.node.store.count_tables() == 0
+    assert json.loads((await fetch(server.port, "/api/leaderboard"))[2])["rows"] == []
+
+
+async def test_it_counts_a_restart_as_errors_and_times_the_outage(spawn):
+    node, progress = await spawn("--unlimited"), []
+    async with Load([node.url], 2, progress.append) as load:
+        playing = asyncio.create_task(load.play(0.05, 6))
+        await eventually(lambda: "left" in progress[-1])
+        await node.kill()
+        await node.start()
+        report = await playing
+    assert (
+        report.errors.get("reconnected", 0) + report.errors.get("not connected at the end", 0) == 8
+    )
+
+
+async def test_a_server_with_its_limits_on_gets_a_plain_message(serve):
+    url = f"http://127.0.0.1:{(await serve(unlimited=False, tables_per_hour=1)).port}"
+    done = await asyncio.to_thread(four_colors, "load", url, "--tables", 2)
+    assert "--unlimited" in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_it_says_when_it_cannot_open_enough_files():
+    def lower():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 256))
+
+    done = four_colors("load", "http://127.0.0.1:1", "--tables", 100, preexec_fn=lower)
+    assert "cannot raise the limit of 256" in done.stderr
