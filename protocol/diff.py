@@ -1,21 +1,28 @@
 """JSON Merge Patch (RFC 7386) between two views."""
 
 from functools import cache
-from typing import Any, TypeVar
+from itertools import compress, count
+from operator import ne
+from typing import Any, Final, TypeVar
 
 from msgspec import NODEFAULT, Struct, structs
 
 S = TypeVar("S", bound=Struct)
 
+_WHOLE: Final = frozenset({int, bool, str, tuple})  # sent as they are, never in part
+
 
 def diff(old: S, new: S) -> dict[str, Any]:
     """The patch that turns the JSON of `old` into the JSON of `new`."""
     patch = {}
-    fields = _fields(type(new))
-    for field, was, now in zip(fields, structs.astuple(old), structs.astuple(new), strict=True):
-        if was is not now and was != now:
-            name, omitted = field
-            patch[name] = None if now == omitted else _change(was, now)
+    fields, olds, news = _fields(type(new)), structs.astuple(old), structs.astuple(new)
+    for place in compress(count(), map(ne, olds, news)):  # most fields are equal: skip them in C
+        name, omitted = fields[place]
+        now = news[place]
+        if now == omitted:
+            patch[name] = None
+        else:
+            patch[name] = now if type(now) in _WHOLE else _change(olds[place], now)
     return patch
 
 

@@ -11,7 +11,7 @@ from server.table.draft import Timing
 from server.table.facts import Fact, Left, SeatMoved, StoppedWatching
 from server.table.news import public_events
 from server.table.state import Table
-from server.table.views import own_view, public_view, whole_view
+from server.table.views import onlookers, own_view, public_view, whole_view
 
 
 class Audience:
@@ -47,16 +47,20 @@ class Audience:
             for guest in self.guests:
                 self._welcome(guest, table, now)
 
-    def show(self, table: Table, facts: tuple[Fact, ...]) -> None:
+    def show(self, before: Table, table: Table, facts: tuple[Fact, ...]) -> None:
+        """The public part of the patch is worked out once for everyone."""
         if not self.guests or not self._public:
             return
         public = public_view(table, self._timing)
         shared, self._public = diff(self._public, public), public
-        events = public_events(facts)
+        events, unchanged = public_events(facts), onlookers(before, table)
         common = None
         for guest in self.guests:
-            own = own_view(table, guest.player, self._timing)
-            if own != guest.own:
+            own = guest.own
+            if (
+                own.you not in unchanged
+                and (own := own_view(table, guest.player, self._timing)) != guest.own
+            ):
                 guest.write(encode(Patch(shared | diff(guest.own, own), events)))
                 guest.own = own
             elif shared or events:

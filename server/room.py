@@ -142,7 +142,7 @@ class Room:
             self.audience.see_out(table, facts)
             if not self.audience.all_known(table, self._home.store.node):  # taken for dead
                 self._home.spawn(self._tend(self._put_right))
-        self.audience.show(table, facts)
+        self.audience.show(before or table, table, facts)
         self._set_timer()
 
     def _start_over(self, table: Table | None) -> None:

@@ -12,10 +12,11 @@ from server.table.state import Table
 
 
 def available(table: Table, seat: int) -> bool:
+    for other, who in enumerate(table.seats):
+        if who and who.player and other != seat:
+            return False
     round = table.round
-    if not round or round.end or not (seat == round.turn or options.playable(round, seat)):
-        return False
-    return len(table.people) == 1
+    return bool(round and not round.end and (seat == round.turn or options.playable(round, seat)))
 
 
 def give(draft: Draft, seat: int) -> None:

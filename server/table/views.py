@@ -57,21 +57,37 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         return OwnView(may=("sit",), queued=bool(watcher and watcher.queued))
     if not round:
         return OwnView(you=seat, may=_may(table, seat))
-    playable, shown = options.playable(round, seat), round.shown
+    playable, shown, hint = options.playable(round, seat), round.shown, table.hint
+    playable = playable and in_order(playable)
+    may = _may(table, seat)
     return OwnView(
         you=seat,
         hand=in_order(round.hands[seat]),
-        playable=playable and in_order(playable),
-        swaps=playable and in_order(options.swapping(round, seat, playable)),
+        playable=playable,
+        swaps=playable and options.swapping(round, seat, playable),
         can=options.can(round, seat),
-        may=_may(table, seat),
-        shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
-        hint=table.hint
-        if table.hint and table.hint.step == table.step and hints.available(table, seat)
-        else None,
+        may=may,
         drawn=round.drawn if seat == round.turn else None,
         call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
+        shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
+        hint=hint if hint and hint.step == table.step and "hint" in may else None,
     )
+
+
+def onlookers(before: Table, after: Table) -> set[int]:
+    """Seats whose own view cannot have changed, and need not be built again."""
+    was, now = before.round, after.round
+    if not (was and now and before.phase == after.phase == "playing"):
+        return set()
+    if before.seats is not after.seats or after.rules.jump_in:
+        return set()
+    if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
+        return set()
+    return {
+        seat
+        for seat in now.seats
+        if was.hands[seat] is now.hands[seat] and was.turn != seat != now.turn
+    }
 
 
 def whole_view(public: View, own: OwnView) -> View:

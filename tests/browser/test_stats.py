@@ -21,6 +21,7 @@ async def test_a_reload_or_a_second_tab_never_counts_a_round_twice_and_stats_can
     tab = await ana.page.context.new_page()
     await tab.goto(ana.page.url)
     await tab.wait_for_selector(".mine")
+    await ana.page.bring_to_front()
     await ana.play("r1")
     await tab.wait_for_selector(".result.final")
     await ana.page.reload()

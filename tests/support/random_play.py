@@ -12,7 +12,9 @@ from engine.refusal import Refusal
 from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge
+from protocol.view import OwnView
 from server.table import log
+from server.table.views import onlookers
 from tests.support.positions import all_cards
 from tests.support.tables import as_json, view_of
 
@@ -162,4 +164,6 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
             old, new = (view_of(table, name, evening.timing) for table in (before, evening.table))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
+            if old.you in onlookers(before, evening.table):
+                assert not diff(old, new).keys() & set(OwnView.__struct_fields__)
         check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)
