@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
@@ -47,7 +48,7 @@ class Client:
         folder = url.path if url.path.endswith("/") else url.path + "/"
         self.server = urljoin(link, folder)
         self.table = parse_qs(url.query).get("table", [""])[0]
-        self.token = token
+        self.token = token or secrets.token_urlsafe(24)  # so that a lost welcome loses no seat
         self._name, self._watch, self._rules = name, watch, rules
         self._on_message = on_message
         self._timeout = timeout
@@ -55,6 +56,7 @@ class Client:
         self._view: View | None = None
         self._socket: ClientConnection | None = None  # only while seated
         self._welcomes = self._pongs = 0
+        self._deciding: int | None = None
         self._refusal: Refusal | None = None
         self._end: BaseException | None = None
         self._news = asyncio.Event()
@@ -102,7 +104,11 @@ class Client:
                     lambda view: view.turn is not None and view.turn == view.you
                 )
                 moment = (view.step, self._welcomes)
-                yield view
+                self._deciding = view.step
+                try:
+                    yield view
+                finally:
+                    self._deciding = None
                 await self._wait(lambda: (self._json["step"], self._welcomes) != moment)  # noqa: B023
 
     async def play(
@@ -113,16 +119,16 @@ class Client:
         target: int | None = None,
         call: bool = True,
     ) -> None:
-        await self.send(c.Play(self._json["step"], card, color, target, call))
+        await self.send(c.Play(self._step(), card, color, target, call))
 
     async def draw(self) -> None:
-        await self.send(c.Draw(self._json["step"]))
+        await self.send(c.Draw(self._step()))
 
     async def keep(self) -> None:
-        await self.send(c.Keep(self._json["step"]))
+        await self.send(c.Keep(self._step()))
 
     async def challenge(self) -> None:
-        await self.send(c.Challenge(self._json["step"]))
+        await self.send(c.Challenge(self._step()))
 
     async def catch(self, seat: int | None = None) -> None:
         await self.send(c.Catch(seat))
@@ -164,6 +170,11 @@ class Client:
                 await self._wait(lambda: self._socket is not socket)
             elif self._refusal:
                 raise self._refusal
+
+    def _step(self) -> int:
+        """A move answers the decision that `turns` gave out, however long it took to choose."""
+        step, self._deciding = self._deciding or self._json["step"], None
+        return step
 
     def _dial(self) -> connect:
         url = (

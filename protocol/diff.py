@@ -14,7 +14,7 @@ _WHOLE: Final = frozenset({int, bool, str, tuple})  # sent as they are, never in
 
 def diff(old: S, new: S) -> dict[str, Any]:
     """The patch that turns the JSON of `old` into the JSON of `new`."""
-    patch = {}
+    patch: dict[str, Any] = {}
     fields, olds, news = _fields(type(new)), structs.astuple(old), structs.astuple(new)
     for place in compress(count(), map(ne, olds, news)):  # most fields are equal: skip them in C
         name, omitted = fields[place]

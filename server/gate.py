@@ -16,6 +16,8 @@ from server.limits import Allowance, Headcount
 from server.settings import Settings
 
 BURST_SECONDS: Final = 3
+KEEP_ALIVE_SECONDS = 15.0
+_SWEEP_STEPS: Final = 20
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
 _KERNEL_BUFFER_BYTES: Final = (
@@ -36,12 +38,22 @@ class Gate:
     def __call__(self, *arguments: Any, **options: Any) -> "Connection":
         return Connection(self, *arguments, **options)
 
+    async def keep_alive(self) -> None:
+        """One even sweep, where the library would run a task for each socket."""
+        while True:
+            connections = list(self.connections)
+            for start in range(_SWEEP_STEPS):
+                await asyncio.sleep(KEEP_ALIVE_SECONDS / _SWEEP_STEPS)
+                for connection in connections[start::_SWEEP_STEPS]:
+                    connection.check_pulse()
+
 
 class Connection(ServerConnection):
     def __init__(self, gate: Gate, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         rate = gate.settings.messages_per_second
         self.peer = ""
+        self._silent_sweeps = 0
         self._gate = gate
         self._frames = (
             None if gate.settings.unlimited else Allowance(rate * BURST_SECONDS, BURST_SECONDS)
@@ -65,7 +77,27 @@ class Connection(ServerConnection):
         self._gate.headcount.leave(origins.client_address(self.peer, "", self._gate.settings))
         super().connection_lost(exc)
 
+    def forget_handshake(self) -> None:
+        """Its headers would otherwise be a fifth of a socket's memory."""
+        for message in (self.request, self.response):
+            if message:
+                message.headers.clear()
+
+    def check_pulse(self) -> None:
+        """Ping a socket that has been silent for a whole sweep, and drop it after another."""
+        self._silent_sweeps += 1
+        if self._silent_sweeps > 2:
+            self.transport.abort()
+        elif (
+            self._silent_sweeps == 2
+            and self.state is State.OPEN
+            and not self.transport.is_closing()
+        ):
+            self.protocol.send_ping(b"")
+            self.send_data()
+
     def data_received(self, data: bytes) -> None:
+        self._silent_sweeps = 0
         if self.protocol.state is not State.OPEN:
             self._unread -= len(data)
             if self._unread < 0:

@@ -4,8 +4,9 @@ import asyncio
 from typing import Final
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
+from websockets.protocol import State
 
 from protocol.messages import Error, Message
 from protocol.view import OwnView
@@ -44,10 +45,12 @@ class Guest:
         self.close(CloseCode.POLICY_VIOLATION, code)
 
     def write(self, frame: bytes) -> None:
-        transport = self.socket.transport
-        if transport.is_closing():
+        socket = self.socket
+        transport = socket.transport
+        if socket.protocol.state is not State.OPEN or transport.is_closing():
             return
-        broadcast((self.socket,), frame, text=True)
+        socket.protocol.send_text(frame)  # as the library's `broadcast` does
+        socket.send_data()
         if transport.get_write_buffer_size() > self._max_queued:
             metrics.REFUSALS.labels("too_slow").inc()
             transport.abort()  # it gets a whole view when it returns

@@ -125,7 +125,7 @@ class Load:
         """Leave no table behind, and nobody on the leaderboard."""
         self._progress(f"Clearing table {number + 1} of {self._size}")
         for client in self._tables[number]:
-            if client.connected and client.token:
+            if client.connected:
                 with suppress(TimeoutError, Gone, Refusal):
                     async with asyncio.timeout(5):
                         await client.send(c.Listing(client.token, listed=False))

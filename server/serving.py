@@ -56,6 +56,7 @@ class Service:
                 process_request=Web(self.node, self._visitors).answer,
                 create_connection=cast(type[ServerConnection], self._gate),
                 compression=None,
+                ping_interval=None,  # the gate does this
                 max_size=self.settings.max_frame_bytes,
                 server_header=None,
                 logger=_socket_logger,
@@ -65,6 +66,7 @@ class Service:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise BadSetting(f"port {port} is in use: choose another with --port") from None
             raise BadSetting(f"cannot listen on --host {host!r} --port {port}: {error}") from None
+        self.node.spawn(self._gate.keep_alive())
         self.port = min(server.sockets, key=lambda socket: socket.family).getsockname()[1]
         return server
 
@@ -98,6 +100,7 @@ class Service:
         guest = Guest(
             socket, settings.max_queued_bytes, self._link_base(header(socket.request, "Host"))
         )
+        socket.forget_handshake()
         self._guests.add(guest)
         if not self._sockets.enter(address):
             guest.turn_away("too_many_sockets", "Your network has too many games open.")

@@ -104,3 +104,16 @@ async def test_the_schema_describes_a_real_conversation(serve):
         messages.validate(message)
     assert commands.is_valid({"type": "play", "step": 1, "card": "W", "color": "r"})
     assert not commands.is_valid({"type": "play", "card": "W"})
+
+
+async def test_a_move_that_was_chosen_too_slowly_is_dropped_and_not_made_later(serve):
+    async with Client(home(await serve()), "Ana") as ana, Client(ana.link, "Ben"):
+        await ana.start()
+        async with Client(ana.link, "Ana", token=ana.token) as tab:
+            turns = ana.turns()
+            await anext(turns)
+            await tab.draw()
+            await ana.until(lambda view: view.step == 2)
+            await (ana.keep() if ana.view.drawn else ana.draw())
+            await ana.send(c.Back())
+            assert ana.view.step == 2

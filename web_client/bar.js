@@ -48,7 +48,7 @@ export function topBar(session, chat) {
 			[words.stats, true, showStats],
 			[words.keys, true, showKeys],
 			[words.newMatch, playing && you === host, () => newMatch(session)],
-			[words.leave, true, () => ask(words.leaveQuestion, () => session.send({ type: "leave" }))],
+			[words.leave, true, () => ask(words.leaveQuestion, () => session.leave())],
 		];
 		const buttons = items.map(
 			([label, shown, action]) =>

@@ -40,6 +40,7 @@ export function ask([title, text, yes], then) {
 	no.focus();
 }
 
-export function closeDialogs() {
-	for (const el of document.querySelectorAll("dialog")) el.close();
+/** @param {string} [holding] only those with such content */
+export function closeDialogs(holding = "*") {
+	for (const el of document.querySelectorAll("dialog")) if (el.querySelector(holding)) el.close();
 }

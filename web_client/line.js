@@ -24,7 +24,11 @@ export class Line {
 		const options = { signal: this.#ended.signal };
 		// A phone can kill the socket while locked, with no event.
 		for (const name of ["visibilitychange", "pageshow", "online", "offline"]) {
-			addEventListener(name, () => document.hidden || this.#wake(), options);
+			const wake = (/** @type {Event} */ event) => {
+				const firstLoad = event instanceof PageTransitionEvent && !event.persisted;
+				if (!document.hidden && !firstLoad) this.#wake();
+			};
+			addEventListener(name, wake, options);
 		}
 		this.#connect();
 	}
@@ -69,6 +73,7 @@ export class Line {
 
 	#wake() {
 		if (this.#socket?.readyState === WebSocket.OPEN) return this.#on.probe();
+		if (this.#socket) this.#on.lost();
 		this.#hangUp();
 		this.#connect();
 	}

@@ -13,6 +13,7 @@ import { Session } from "./session.js";
 import { countResult } from "./stats.js";
 import { recall, remember } from "./storage.js";
 import { narrate } from "./table/narration.js";
+import { ignoreDoubleTaps } from "./taps.js";
 import { words } from "./words.js";
 
 /** @type {Session | undefined} */
@@ -63,8 +64,10 @@ const doors = {
 			view(view, all) {
 				const inLobby = view.phase === "lobby";
 				if (!last) goTo(stay.table);
-				if (!last || inLobby !== (last.phase === "lobby"))
+				if (!last || inLobby !== (last.phase === "lobby")) {
+					closeDialogs(".players, .rules, .menu"); // these were kept up to date by the old screen
 					show((inLobby ? lobbyScreen : tableScreen)(stay, chat));
+				}
 				if (view.phase !== last?.phase && view.you !== undefined)
 					remember("game", { table: stay.table, at: Date.now() });
 				const events = chat.hear(view, all);
@@ -76,14 +79,14 @@ const doors = {
 			},
 			over(why, detail) {
 				hangUp();
-				if (recall("game", { table: "" }).table === stay.table && !why.startsWith("too_"))
+				if (recall("game", { table: "" }).table === stay.table && !/^(too_|offline)/.test(why))
 					remember("game", {});
 				if (why === "bad_rule" && entry.rules) {
 					// Remembered rules that this server does not take must not block every new game.
 					remember(entry.bots ? "soloRules" : "rules", null);
 					doors.enter({ ...entry, rules: undefined });
 					toast(detail);
-				} else if (why === "left") doors.home();
+				} else if (why === "left" || why === "offline") doors.home();
 				else if (why === "no_seat") show(nameScreen(doors, stay.table));
 				else show(ending(doors, why, detail, stay.table));
 			},
@@ -104,14 +107,14 @@ async function route() {
 }
 
 function tick() {
-	if (session?.view) {
-		screen?.tick?.(session.now());
-		cueClock(session.view, session.now());
-	} else screen?.tick?.(performance.now());
+	screen?.tick?.(session?.now() ?? performance.now());
 	requestAnimationFrame(tick);
 }
 
+// Frames stop in a hidden tab, which is just where the low clock needs to be heard.
+setInterval(() => session?.view && cueClock(session.view, session.now()), 250);
 addEventListener("popstate", route);
+ignoreDoubleTaps();
 listenForKeys(() => screen?.keys);
 placeNotices();
 route();

@@ -28,6 +28,7 @@ export function ruleList(change, twist = {}) {
 	/** @type {Rules} */
 	let rules = {};
 	let asked = false;
+	let changed = false;
 	/** @type {{rule: string, input: HTMLInputElement | HTMLSelectElement, meaning: HTMLElement}[]} */
 	let rows = [];
 	const presets = select({ ...presetNames, "": words.custom }, "", (name) =>
@@ -38,6 +39,7 @@ export function ruleList(change, twist = {}) {
 	/** Changes build on the last one made, which the server may not have confirmed yet. @param {Rules} next */
 	function choose(next) {
 		rules = next;
+		changed = true;
 		showValues();
 		change(next);
 	}
@@ -109,5 +111,13 @@ export function ruleList(change, twist = {}) {
 		showValues();
 	}
 
-	return { el, show };
+	/** Go back to the rules in force, in case a change was refused or never arrived. */
+	function settle() {
+		if (!changed) return;
+		changed = false;
+		last = "";
+		latest();
+	}
+
+	return { el, show, settle };
 }

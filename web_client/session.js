@@ -4,6 +4,15 @@ import { banner, toast } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { errorText, words } from "./words.js";
 
+/** Made here, so that a seat is still ours if the first welcome never arrives. */
+function newToken() {
+	const token = [...crypto.getRandomValues(new Uint8Array(16))]
+		.map((byte) => (byte + 256).toString(16).slice(1))
+		.join("");
+	remember("token", token);
+	return token;
+}
+
 /** A stay at one table: the current view, the server's time, and commands that arrive once. */
 export class Session {
 	/** @type {View | undefined} */
@@ -13,7 +22,7 @@ export class Session {
 	lastReplay = "";
 	/** @type {(code: string) => void} */
 	onMoveCode = () => {};
-	#token = recall("token", "");
+	#token = recall("token", "") || newToken();
 	#seated = false;
 	#offset = 0;
 	/** @type {Command | undefined} the move on its way; its step makes it safe to send again */
@@ -34,11 +43,11 @@ export class Session {
 		this.table = `${entry.table ?? ""}`;
 		this.#line = new Line({
 			url: () => socketUrl(this.table),
-			open: () => this.#line.send({ ...this.#hello(), token: this.#token || undefined }),
+			open: () => this.#line.send({ ...this.#hello(), token: this.#token }),
 			message: (message) => this.#hear(message),
 			probe: () => this.#ping(""),
 			lost: () => {
-				if (this.#unanswered.some(Boolean)) toast(words.maybeLost);
+				if (!this.settled) toast(words.maybeLost);
 				this.#unanswered = [];
 				this.#seated = false;
 				banner(this.view ? words.reconnecting : words.unreachable);
@@ -67,6 +76,17 @@ export class Session {
 		this.#move = { ...command, step: this.view?.step };
 		if (this.#seated) this.#line.send(this.#move);
 		else toast(words.moveHeld);
+	}
+
+	/** Has everything that was sent been answered? */
+	get settled() {
+		return !this.#unanswered.some(Boolean);
+	}
+
+	/** With no connection the seat cannot be given up, but the page need not stay. */
+	leave() {
+		if (this.#seated) this.send({ type: "leave" });
+		else this.#end("offline", "");
 	}
 
 	close() {

@@ -51,9 +51,8 @@ def run(flags: Namespace) -> None:
     try:
         report = runtime.run(_test(flags))
     except (ConnectionError, Refusal) as error:
-        sys.exit(
-            f"four-colors: cannot seat the tables: {str(error).rstrip('.')}. Is it running with --unlimited?"
-        )
+        cause = str(error).rstrip(".")
+        sys.exit(f"four-colors: cannot seat the tables: {cause}. Is it running with --unlimited?")
     if flags.json:
         print(msgspec.json.encode(report).decode())
     else:

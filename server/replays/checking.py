@@ -18,7 +18,7 @@ _ACTIONS: Final = get_args(f.Action)
 
 def check(replay: Replay) -> Round:
     """The finished round, or a refusal that says where the replay first disagrees."""
-    if commitment(replay.deal.seed) != replay.commitment:
+    if not replay.deal.seed.isascii() or commitment(replay.deal.seed) != replay.commitment:
         raise _differs("the seed is not the one that the commitment was made to")
     round = Round.dealt(_checked_deal(replay))
     for number, recorded in enumerate(replay.moves, 1):

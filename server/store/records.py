@@ -71,7 +71,7 @@ def week_of(at: int) -> int:
 
 
 def boards_for(outcome: Outcome, at: int) -> list[Board]:
-    scopes = (True, False) if len(outcome.credits) > 1 else (True,)
+    scopes = (True, False) if outcome.between_people else (True,)
     return [Board(week, with_bots) for week in (ALL_TIME, week_of(at)) for with_bots in scopes]
 
 

@@ -1,18 +1,24 @@
 """The default store: one file, for one process.
 
 It runs on the event loop. A commit to the write-ahead log waits for no disk, and costs less than
-handing the work to a thread would.
+handing the work to a thread would. Only checkpoints, which do wait for the disk, get a thread.
 """
 
 import asyncio
 import logging
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
+from time import perf_counter
 from typing import Final
 
 from server.store import sqlite_file
 from server.store.base import CannotOpen, Store, StoreDown, Write
 from server.store.database import Database
 from server.store.sqlite_records import SqliteRecords
+
+CHECKPOINT_SECONDS: Final = 5
+_QUIET_SECONDS: Final = 0.0005
 
 _APPEND: Final = """
 INSERT OR IGNORE INTO log SELECT ?1, ?2, ?3, ?4, ?5
@@ -39,9 +45,16 @@ class SqliteStore(Store):
         except CannotOpen:
             self._db.close()
             raise
+        self._path = path
+        self._committed_at = 0.0
+        self._checkpoints: asyncio.Task[None] | None = None
+        self._closing = asyncio.Event()
         self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
 
     async def append(self, write: Write) -> bool:
+        self._checkpoints = self._checkpoints or asyncio.create_task(self._checkpoint_soon())
+        if not self._waiting and perf_counter() - self._committed_at > _QUIET_SECONDS:
+            return self._store([write])[0]  # nothing is likely to join it, so why wait?
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._commit)
@@ -64,6 +77,9 @@ class SqliteStore(Store):
         return int(self._db.rows("SELECT count(*) FROM tables")[0][0])
 
     async def close(self) -> None:
+        self._closing.set()
+        if self._checkpoints:
+            await self._checkpoints
         self._db.close()
         self._lock.close()
 
@@ -71,10 +87,8 @@ class SqliteStore(Store):
         """Group commit: all the writes of one turn of the loop share a transaction."""
         batch, self._waiting = self._waiting, []
         try:
-            with self._db.transaction():
-                accepted = [self._write(write) for write, _ in batch]
+            accepted = self._store([write for write, _ in batch])
         except StoreDown as error:
-            logger.warning("store down", extra={"cause": str(error)})
             for _, stored in batch:
                 if not stored.done():
                     stored.set_exception(StoreDown(error))
@@ -82,6 +96,25 @@ class SqliteStore(Store):
             for (_, stored), outcome in zip(batch, accepted, strict=True):
                 if not stored.done():
                     stored.set_result(outcome)
+
+    def _store(self, writes: list[Write]) -> list[bool]:
+        try:
+            with self._db.transaction():
+                return [self._write(write) for write in writes]
+        except StoreDown as error:
+            logger.warning("store down", extra={"cause": str(error)})
+            raise
+        finally:
+            self._committed_at = perf_counter()
+
+    async def _checkpoint_soon(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._closing.wait(), CHECKPOINT_SECONDS)
+        with suppress(sqlite3.Error, StoreDown):  # commits report a failing disk, and it is retried
+            await asyncio.to_thread(sqlite_file.checkpoint, self._path)
+            # The log starts over only once a checkpoint has caught up. What is left is small.
+            self._db.rows("PRAGMA wal_checkpoint(PASSIVE)")
+        self._checkpoints = None
 
     def _write(self, write: Write) -> bool:
         execute, code = self._db.execute, write.code

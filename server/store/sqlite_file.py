@@ -11,6 +11,12 @@ from server.store.base import CannotOpen
 FORMAT: Final = 1
 _APPLICATION_ID: Final = int.from_bytes(b"4col")
 
+_TUNING: Final = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -12000;  -- KiB: the logs of a thousand tables
+PRAGMA wal_autocheckpoint = 50000;  -- pages; only in case the store's own checkpoints fall behind
+"""
 _SCHEMA: Final = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS log (
@@ -45,7 +51,7 @@ def connect(path: Path, patience: float = 0.25) -> sqlite3.Connection:
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
         db = sqlite3.connect(path, isolation_level=None, timeout=patience)
-        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
+        db.executescript(_TUNING + _SCHEMA)
     except (OSError, sqlite3.OperationalError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise CannotOpen(f"cannot write to the store {path}: {cause}") from None
@@ -64,6 +70,13 @@ def claim(path: Path) -> sqlite3.Connection:
             raise CannotOpen(f"the store {path} is in use by another server") from None
         raise CannotOpen(f"cannot lock the store {path}: {error}") from None
     return lock
+
+
+def checkpoint(path: Path) -> None:
+    """Move the write-ahead log to the disk and into the file, without holding up writers."""
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as db:
+        for _ in range(2):  # the second pass takes what was written during the first
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _inspect(path: Path) -> None:

@@ -23,7 +23,8 @@ def create(draft: Draft, player: str, node: str, command: c.Create) -> None:
 def obey(draft: Draft, player: str, command: c.TableCommand) -> None:
     seat = draft.table.seat_of(player)
     if isinstance(command, c.Sit):
-        seating.queue(draft, player, command.want)
+        with presence.waking(draft):
+            seating.queue(draft, player, command.want)
     elif seat is not None:
         _SEATED[type(command)](draft, seat, command)
     elif isinstance(command, c.Leave):
@@ -74,7 +75,7 @@ def _remove(draft: Draft, seat: int, command: c.Remove) -> None:
 
 def _start(draft: Draft, seat: int, command: c.Start) -> None:
     _check_host(draft, seat)
-    if not command.restart:
+    if command.fill or not command.restart:
         _check_between_matches(draft)
     seating.seat_latecomers(draft)
     play.start(draft, fill=bool(command.fill))

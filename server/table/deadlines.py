@@ -8,7 +8,7 @@ from engine.seats import next_seat
 from server.table import bots, leaving, play, seating
 from server.table.bots import Due
 from server.table.draft import Draft, Timing
-from server.table.facts import BackToLobby, Closed, Hosting
+from server.table.facts import BackToLobby, Closed, Hosting, InUse
 from server.table.state import Table
 
 
@@ -21,13 +21,15 @@ def next_due(table: Table, timing: Timing) -> Due:
         elif table.phase != "lobby":
             dues.append((result_ends(table, timing), _move_on, table.host))
         _absences(dues, table, timing)
-    dues.append((table.used + timing.unused, _expire, table.host))
+        dues.append((table.used + timing.unused // 2, _keep, table.host))
+    else:
+        dues.append((table.used + timing.unused, _expire, table.host))
     return min(dues, key=itemgetter(0))
 
 
 def wake(draft: Draft) -> None:
     """Carry out the nearest deadline, if it has come. Each one is a patch of its own."""
-    at, happen, seat = next_due(draft.table, draft.house.timing)
+    at, happen, seat = next_due(draft.before, draft.house.timing)
     if at <= draft.now:
         happen(draft, seat)
 
@@ -76,6 +78,10 @@ def _lend_host(draft: Draft, seat: int) -> None:
     table = draft.table
     rightful = seat if table.absent_host is None else table.absent_host
     draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
+
+
+def _keep(draft: Draft, _: int) -> None:
+    draft.add(InUse())
 
 
 def _expire(draft: Draft, _: int) -> None:

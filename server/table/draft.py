@@ -38,10 +38,11 @@ class House(Struct, frozen=True):
 class Draft:
     """A copy of the table, and the facts that have changed it so far."""
 
-    __slots__ = ("facts", "house", "now", "table")
+    __slots__ = ("before", "facts", "house", "now", "table")
 
     def __init__(self, table: Table, now: int, house: House) -> None:
         self.now = max(now, table.at)  # time never runs backwards within a log
+        self.before = table
         self.table = stamped(table, self.now)
         self.house = house
         self.facts: list[Fact] = []

@@ -82,9 +82,7 @@ class SeatMoved(_Fact, tag="seat_moved", frozen=True):
     player: str
 
     def apply(self, table: Table) -> None:
-        watcher = table.watcher(self.player)
-        nodes = watcher.nodes if watcher else ()
-        table.amend(self.seat, player=self.player, nodes=nodes, move_code=None)
+        table.amend(self.seat, player=self.player, nodes=(), move_code=None)
         StoppedWatching(self.player).apply(table)
 
 
@@ -258,6 +256,13 @@ class BackToLobby(_Fact, tag="back_to_lobby", frozen=True):
             table.amend(seat, ready=False)
 
 
+class InUse(_Fact, tag="in_use", frozen=True):
+    """Nothing has happened for a long time, but someone is here: keep the table."""
+
+    def apply(self, table: Table) -> None:
+        table.used = table.at
+
+
 class Closed(_Fact, tag="closed", frozen=True):
     def apply(self, table: Table) -> None:
         table.closed = True
@@ -289,6 +294,7 @@ Fact: TypeAlias = (
     | Scored
     | Ready
     | BackToLobby
+    | InUse
     | Closed
 )
 

@@ -24,10 +24,11 @@ class Credit(Struct, frozen=True, array_like=True):
 
 
 class Outcome(Struct, frozen=True):
-    credits: tuple[Credit, ...]  # two or more make it a round between people
+    credits: tuple[Credit, ...]
     replay_id: str | None
     replay: bytes  # the file, compressed
     keep_until: int
+    between_people: bool = True
 
 
 def outcome(table: Table, keep_ms: int) -> Outcome | None:
@@ -41,7 +42,8 @@ def outcome(table: Table, keep_ms: int) -> Outcome | None:
         if who.player and table.ranked and _mostly_played_by_its_person(table, round, seat)
     )
     file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
-    return Outcome(credits, result.replay, file, table.at + keep_ms)
+    people = sum(not player.bot for player in table.dealt_in if player)  # leavers count
+    return Outcome(credits, result.replay, file, table.at + keep_ms, people > 1)
 
 
 def replay(table: Table, round: Round) -> Replay:

@@ -1,6 +1,7 @@
 """Arriving, dropping out and coming back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 
 from msgspec import structs
 
@@ -14,8 +15,21 @@ from server.table.state import Seat, Watcher
 
 
 def join(draft: Draft, player: str, node: str, name: str, *, watch: bool = False) -> None:
+    with waking(draft):
+        _join(draft, player, node, name, watch)
+
+
+@contextmanager
+def waking(draft: Draft) -> Iterator[None]:
+    """Around anything that can end a pause: all clocks then start afresh."""
+    was_awake = draft.table.awake
+    yield
+    if draft.table.awake and not was_awake:
+        restart_clocks(draft)
+
+
+def _join(draft: Draft, player: str, node: str, name: str, watch: bool) -> None:
     table = draft.table
-    was_awake = table.awake
     if player in table.banned:
         raise Refusal("removed", "The host has removed you from this table.")
     if (seat := table.seat_of(player)) is not None:
@@ -27,8 +41,6 @@ def join(draft: Draft, player: str, node: str, name: str, *, watch: bool = False
             draft.add(Watching(structs.replace(watcher, nodes=(*watcher.nodes, node))))
     else:
         _arrive(draft, player, node, name, watch)
-    if table.awake and not was_awake:
-        restart_clocks(draft)
 
 
 def connect(draft: Draft, seat: int, node: str) -> None:
@@ -42,13 +54,11 @@ def connect(draft: Draft, seat: int, node: str) -> None:
 
 def put_right(draft: Draft, node: str, here: Collection[str], dead: Collection[str]) -> None:
     """Record that exactly the players `here` are on `node`, and that nobody is on a dead node."""
-    was_awake = draft.table.awake
     forget(draft, lambda player, at: player not in here if at == node else at in dead)
-    for seat, who in draft.table.people.items():
-        if who.player in here:
-            connect(draft, seat, node)
-    if draft.table.awake and not was_awake:
-        restart_clocks(draft)
+    with waking(draft):
+        for seat, who in draft.table.people.items():
+            if who.player in here:
+                connect(draft, seat, node)
 
 
 def forget(draft: Draft, gone: Callable[[str, str], bool]) -> None:

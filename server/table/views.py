@@ -55,7 +55,7 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
     if seat is None:
         watcher = table.watcher(player)
         return OwnView(may=("sit",), queued=bool(watcher and watcher.queued))
-    if not round:
+    if not round or _sat_down_since(table, seat):
         return OwnView(you=seat, may=_may(table, seat))
     playable, shown, hint = options.playable(round, seat), round.shown, table.hint
     playable = playable and in_order(playable)
@@ -98,7 +98,7 @@ def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) 
     round, away = table.round, who.away
     return SeatView(
         name=who.name,
-        cards=len(round.hands[seat]) if round else 0,
+        cards=len(round.hands[seat]) if round and not _sat_down_since(table, seat) else 0,
         score=table.match.scores[seat],
         bot=who.bot,
         called=round is not None and seat in round.called and not round.end,
@@ -109,6 +109,14 @@ def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) 
         ready=who.ready,
         wins=who.wins,
     )
+
+
+def _sat_down_since(table: Table, seat: int) -> bool:
+    """Seats can change hands while a match's last round is still on show."""
+    if table.phase != "match_over":
+        return False
+    dealt_in, who = table.dealt_in[seat], table.who(seat)
+    return not dealt_in or not (who.bot or who.name == dealt_in.name)
 
 
 def _deadline(table: Table, timing: Timing) -> int | None:

@@ -6,6 +6,7 @@ from tests.support.programs import missing
 from tests.support.saved import CODE, save, token
 from tools.prepare_tests import find_chromium
 
+NOTE_CLICKS = "lastClick = -1e9; addEventListener('click', (e) => lastClick = e.timeStamp, true)"
 FLAGS = [
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
     "EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -33,6 +34,7 @@ async def visit(browser):
 
     async def open(url, device=PHONE, name=None, script=None, **options):
         context = await browser.new_context(**device | options)
+        await context.add_init_script(NOTE_CLICKS)
         if name:
             await context.add_init_script(
                 f"localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"

@@ -3,6 +3,19 @@ from playwright.async_api import expect
 from tests.support.saved import CODE, evening_of, save
 from tools.relay import Relay
 
+LOSE_A_WELCOME = """window.lost = false;
+WebSocket = class extends WebSocket {
+    constructor(url) {
+        super(url);
+        this.addEventListener('message', (event) => {
+            if (lost || !event.data.includes('"welcome"')) return;
+            lost = true;
+            event.stopImmediatePropagation();
+            this.close();
+        });
+    }
+};"""
+
 
 async def test_going_offline_is_said_and_a_move_made_meanwhile_is_played_once(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["rS rS r1 r2", "b1"]))
@@ -87,3 +100,25 @@ async def test_a_name_and_a_chat_line_made_of_html_stay_text_and_chat_can_be_mut
     await ana.press("👍")
     await ana.press("Chat")
     await expect(ana(".lines li")).to_have_text([f"{name} {line}", "Ana 👍"])
+
+
+async def test_a_first_welcome_that_is_lost_does_not_seat_a_newcomer_twice(serve, visit):
+    lobby = await serve()
+    ana = await lobby.create()
+    ben = await visit(f"http://127.0.0.1:{lobby.port}/?table={ana.table}", script=LOSE_A_WELCOME)
+    await ben.give_name("Ben")
+    await expect(ben(".players bdi")).to_have_text(["Ana", "Ben"])
+    assert await ben.page.evaluate("lost")
+
+
+async def test_a_rule_changed_while_offline_goes_back_and_leaving_still_leads_home(sit):
+    ana = await sit(evening_of("Ana"))
+    await expect(ana.page.get_by_label("Stacking")).to_be_visible()
+    await ana.page.context.set_offline(True)
+    await ana.sees("Reconnecting", ".banner")
+    await ana.press(ana.page.get_by_label("Stacking"))
+    await ana.sees("was not sent", ".toast")
+    await expect(ana.page.get_by_label("Stacking")).not_to_be_checked()
+    for label in ("Menu", "Leave the table", "Leave"):
+        await ana.press(label)
+    await expect(ana.button("Back to your game")).to_be_visible()

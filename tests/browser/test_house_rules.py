@@ -42,6 +42,15 @@ async def test_a_challenge_or_an_acceptance_by_keyboard(sit):
         await ana.sees(heard, "[role=log]")
 
 
+async def test_enter_puts_a_revealed_hand_away_and_plays_no_card(sit):
+    ana = await challenged(sit, device=DESKTOP)
+    await ana.page.keyboard.press("x")
+    await ana.sees("was holding", ".asking")
+    await ana.page.keyboard.press("Enter")
+    await expect(ana(".asking")).to_be_hidden()
+    await expect(ana(".hand button")).to_have_count(2)
+
+
 async def test_a_swap_by_touch_and_by_keyboard(sit):
     for by_touch in (True, False):
         ana = await sit(

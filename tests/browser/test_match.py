@@ -112,3 +112,13 @@ async def test_leaving_asks_first(sit):
     await ana.press("Leave")
     await ben.until(lambda view: view["phase"] == "match_over")
     await expect(ana.button("Play with friends")).to_be_visible()
+
+
+async def test_a_newcomer_in_the_winners_seat_is_not_told_that_they_won(sit, visit):
+    evening = evening_of("Ana", "easy", "easy", "hard", target=0).deal(
+        ["b1", "b2", "b4", "r1"], lead=3
+    )
+    ana = await sit(evening.wait(10))
+    ben = await visit(ana.page.url)
+    await ben.give_name("Ben")
+    await ben.sees("Zig", ".result h2")

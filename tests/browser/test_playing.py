@@ -38,7 +38,7 @@ async def test_a_round_by_keyboard_alone(serve, visit):
     await ana.page.wait_for_selector(".mine")
     async with asyncio.timeout(120):
         while not await ana(".result").is_visible():
-            if await ana(".picker").is_visible():
+            if await ana(".picker:not(.asking)").is_visible():
                 await press("g")
             elif await ana('.call[aria-disabled="false"]').count():
                 await press("c")
@@ -49,6 +49,7 @@ async def test_a_round_by_keyboard_alone(serve, visit):
             elif await ana(".mine").count():
                 await press("d")
     await expect(ana(".result h2")).to_be_focused()
+    await expect(ana(".result .main")).to_be_enabled()
     await press("Enter")
     await expect(ana(".hand :focus")).to_have_count(1)
 
@@ -114,7 +115,7 @@ async def test_the_call_can_follow_the_play_and_a_missed_one_costs_two(sit):
     await ana.sees("ONE!", ".seat.near")
     ana = await sit(duel("r1 r2", "b1"), settings={"call_seconds": 0})
     await ana.play("r1")
-    await ana.sees("Missed Last Card! +2", ".log")
+    await ana.sees("Missed Last Card! +2", "ol.log")
     await expect(ana(".hand button")).to_have_count(3)
 
 
@@ -129,10 +130,19 @@ async def test_the_1_button_turns_into_catch(sit):
     await expect(ana(".call")).to_have_text("1")
 
 
-async def test_a_double_click_acts_once(sit):
-    ana = await sit(duel("g1", "b1", pile="r9"), DESKTOP)
+# Two clicks with the same time stamp, the second once the first has changed the table.
+DOUBLE_TAP = """async (button) => {
+    const [first, second] = [1, 2].map(() => new MouseEvent('click', {bubbles: true, detail: 1}));
+    button.dispatchEvent(first);
+    while (button.textContent !== 'Keep') await new Promise(requestAnimationFrame);
+    button.dispatchEvent(second);
+}"""
+
+
+async def test_a_double_tap_acts_once(sit):
+    ana = await sit(duel("g1", "b1", pile="r9"))
     ben = await ana.friend("Ben")
-    await ana(".draw").dblclick(delay=60)
+    await ana(".draw").evaluate(DOUBLE_TAP)
     await ana.play("r9")
     await ben.until(lambda view: view["turn"] == 1)
     assert ben.view["top"] == "r9"
@@ -162,7 +172,7 @@ async def test_cards_fly_and_sound_unless_motion_is_reduced_and_sound_muted(sit)
         for _ in range(1 if calm else 2):
             await ana.press("Sound")
         await ana.play("rS")
-        await ana.sees("missed a turn", ".log")
+        await ana.sees("missed a turn", "ol.log")
         assert await ana.page.evaluate("[flights > 0, notes > 0]") == [not calm] * 2
 
 

@@ -94,7 +94,7 @@ async def test_the_table(sit, size, look):
     await cy.do("draw", step=4)
     await look(ana, "table", ".mine")
     await ana.play("W")
-    await look(ana, "picker", ".picker")
+    await look(ana, "picker", ".choice")
     await ana.press("Cancel")
     await ana.press("Menu")
     await look(ana, "menu", "dialog")

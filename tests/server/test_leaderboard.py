@@ -28,7 +28,7 @@ async def credit(server, *earnings, weeks_ago=0):
     """Each earning is a player, the name that they used, and their points."""
     store = server.service.node.store
     credits = tuple(Credit(codes.hashed(token(p)), name, n > 0, n) for p, name, n in earnings)
-    at, earned = store.now() - weeks_ago * WEEK_MS, Outcome(credits, None, b"", 0)
+    at, earned = store.now() - weeks_ago * WEEK_MS, Outcome(credits, None, b"", 0, len(credits) > 1)
     write = Write(f"T{next(TABLES)}", 1, "id", "", at, b"", True, outcome=earned)
     assert await store.append(write)
     return write
@@ -149,6 +149,14 @@ def test_a_round_that_a_stand_in_mostly_played_earns_that_player_nothing(own_mov
     for _ in range(own_moves):
         evening.play("Ana", "rS")
     assert earners(evening.commit(lambda draft: draft.add(StandIn(0, True))).wait(3)) == earn
+
+
+def test_a_loser_who_leaves_does_not_turn_the_win_into_a_game_against_bots():
+    evening = Evening("Ana", "Ben", "easy").deal(["r1", "b9", "b8"]).send("Ben", c.Leave())
+    assert outcome(evening.play("Ana", "r1").table, 0).between_people
+    assert not outcome(
+        Evening("Ana", "easy").deal(["r1", "b9"]).play("Ana", "r1").table, 0
+    ).between_people
 
 
 def test_the_table_tallies_matches_won_across_rematches():

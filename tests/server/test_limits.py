@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from server import limits
+from server import gate, limits
 from server.logs import OneLine
 from server.origins import client_address
 from server.settings import Settings
@@ -179,3 +179,11 @@ def test_a_log_event_is_one_line_whatever_it_holds():
         )
     assert len(OneLine(as_json=False).format(record).splitlines()) == 1
     assert json.loads(OneLine(as_json=True).format(record))["cause"] == "a\nb"
+
+
+async def test_a_socket_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(serve, monkeypatch):
+    monkeypatch.setattr(gate, "KEEP_ALIVE_SECONDS", 0.4)
+    ana, ben = await (await serve()).pair()
+    ben.socket.transport.pause_reading()
+    await ana.until(lambda view: view["seats"]["1"].get("away"))
+    assert await ana.move()

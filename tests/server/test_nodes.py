@@ -214,7 +214,7 @@ async def test_a_round_counts_once_though_the_reply_to_its_last_move_is_lost(
     here, there = await serve(store=relay.url), await serve(store=redis.url)
     await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), there.service.node.store)
     ana, ben = await here.join(CODE, token=token("Ana")), await there.join(CODE, token=token("Ben"))
-    await ana.sync()
+    await ana.until(lambda view: "away" not in view["seats"]["1"])
     relay.replies_to_lose = lost
     await ana.send(**ana.next_move())
     await ben.until(lambda view: view.get("result"))

@@ -84,6 +84,7 @@ def first(replay, kind):
             lambda r: r["deal"].update(seed="1") or r.update(commitment=commitment("1")),
             "hands are not",
         ),
+        (lambda r: r["deal"].update(seed="\ud800"), "commitment"),
         (lambda r: r["deal"]["pile"].reverse(), "pile is not"),
         (lambda r: r["deal"].update(lead=9), "lead"),
         (lambda r: first(r, "reshuffled")["cards"].reverse(), "the reshuffle in move"),

@@ -44,6 +44,9 @@ class Visitor:
         await (target.tap if self.touch else target.click)(**options)
 
     async def play(self, card):
+        await self.page.wait_for_function(
+            "() => performance.now() - lastClick > 300"
+        )  # or it is a double tap
         await self.press(self(f'.hand [data-card="{card}"]').last, position=CORNER)
 
     async def sees(self, text, within="body"):

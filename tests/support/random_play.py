@@ -105,7 +105,7 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
         return
     twin = after.copy()
     twin.round = rearranged(after.round, seat, rng)
-    assert view_of(twin, viewer, evening.timing) == view_of(after, viewer, evening.timing)
+    assert told(rewound(evening, twin), viewer) == told(evening, viewer)
     if not sent or isinstance(sent[1], c.Draw):  # the rules show whether a drawn card fits
         return
     kinds = {event["type"] for event in evening.events}
@@ -120,7 +120,12 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
     keep = (getattr(sent[1], "card", None), before.round.drawn)
     other.table.round = rearranged(before.round, seat, rng, keep=keep, keep_pile=dealt_to_viewer)
     other.send(*sent)
-    assert (other.view(viewer), other.events) == (evening.view(viewer), evening.events)
+    assert told(other, viewer) == told(evening, viewer)
+
+
+def told(evening, viewer):
+    """The commitment is the one thing that is meant to depend on the seed."""
+    return evening.view(viewer) | {"commitment": None}, evening.events
 
 
 def rewound(evening, table):
@@ -129,11 +134,13 @@ def rewound(evening, table):
     return other
 
 
-def check_position(evening, rng):
+def check_position(evening, before, rng):
     table = evening.table
     if table.round:
         assert all_cards(table.round) == Counter(DECK)
     assert table.who(table.host).player
+    if table.awake and not before.awake:
+        assert table.since == evening.now, "a pause ends with fresh clocks"
     if table.phase == "playing":
         assert set(table.round.seats) == set(table.occupied)
         who = table.who(table.round.turn)
@@ -156,7 +163,7 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
             return
         if len(evening.log) == length:
             continue
-        check_position(evening, rng)
+        check_position(evening, before, rng)
         entry = log.decode(log.encode(evening.log[-1]))
         stored = log.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)

@@ -28,7 +28,7 @@ class Witness(Client):
             timeout=60,
         )
         self._urls, self._ledger, self._rng = urls, ledger, rng
-        self._step = self._latest_at_dial = 0
+        self._last_step = self._latest_at_dial = 0
 
     def _dial(self) -> connect:
         self.server, self._latest_at_dial = self._rng.choice(self._urls), self._ledger.latest
@@ -36,8 +36,8 @@ class Witness(Client):
 
     def _note(self, message: dict[str, Any]) -> None:
         if message["type"] in ("welcome", "patch"):
-            self._ledger.saw(self.view, message, self._step, self._latest_at_dial)
-            self._step = self.view.step
+            self._ledger.saw(self.view, message, self._last_step, self._latest_at_dial)
+            self._last_step = self.view.step
 
     async def play_on(self) -> None:
         async for view in self.turns():

@@ -38,7 +38,8 @@ export function nameScreen(doors, table) {
 	return door(
 		table ? words.invited : words.withFriends,
 		h("form", { class: "stack", onsubmit }, field(words.yourName, input), submit),
-		table ? button(words.justWatch, () => go(true), "bare") : button(words.home, doors.home, "bare"),
+		table && button(words.justWatch, () => go(true), "bare"),
+		button(words.home, doors.home, "bare"),
 	);
 }
 

@@ -46,7 +46,10 @@ export function lobbyScreen(session, chat) {
 	);
 	return {
 		el,
-		tick: notice.tick,
+		tick(now) {
+			notice.tick?.(now);
+			if (session.settled) rules.settle();
+		},
 		keys: { n: () => start.click() },
 		update(view, events) {
 			for (const part of [bar, players, result, notice]) part.update(view, events);

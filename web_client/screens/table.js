@@ -49,6 +49,7 @@ export function tableScreen(session, chat) {
 
 	function confirm() {
 		if (!result.el.hidden) return result.keys?.enter();
+		if (challenge.el.contains(document.activeElement)) return challenge.dismiss();
 		hand.focus();
 		if (hand.el.contains(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).click();
 	}

@@ -1,15 +1,11 @@
 import { button, h, set, write } from "../dom.js";
 import { isolated, say, words } from "../words.js";
-import { catchable, once } from "./moves.js";
+import { catchable } from "./moves.js";
 
 /** @param {import("./moves.js").Moves} act @returns {Part} */
 export function actionBar(act) {
 	let keeping = false;
-	const draw = button(
-		"",
-		once(() => (keeping ? act.keep() : act.draw())),
-		"draw",
-	);
+	const draw = button("", () => (keeping ? act.keep() : act.draw()), "draw");
 	const one = button("", act.callOrCatch, "call");
 	const el = h("div", "actions", draw, one);
 	return {

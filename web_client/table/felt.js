@@ -2,7 +2,6 @@
 import { cardArt, shape } from "../art.js";
 import { fill, h, refresh, set, svg, write } from "../dom.js";
 import { cardName, colorNames, say, words } from "../words.js";
-import { once } from "./moves.js";
 import { seatPlate } from "./seat.js";
 
 // Which places the other players take, clockwise from the viewer.
@@ -14,7 +13,7 @@ export function felt(draw) {
 		["near", "left", "far", "right"].map((place) => [place, seatPlate(place)]),
 	);
 	const count = h("span", "left-in-pile");
-	const pile = h("button", { type: "button", class: "pile", onclick: once(draw) }, cardArt(), count);
+	const pile = h("button", { type: "button", class: "pile", onclick: draw }, cardArt(), count);
 	const top = h("div", { class: "top", role: "img" });
 	const penalty = h("b", "stack-size");
 	const color = h("p", "in-force");

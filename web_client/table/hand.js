@@ -2,7 +2,6 @@
 import { cardArt } from "../art.js";
 import { h, set } from "../dom.js";
 import { cardName, words } from "../words.js";
-import { once } from "./moves.js";
 
 const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
 const LIFT = 12;
@@ -29,7 +28,7 @@ export function handOfCards(play) {
 	const node = (card) =>
 		h(
 			"button",
-			{ type: "button", "data-card": card, "aria-label": cardName(card), onclick: once(() => play(card)) },
+			{ type: "button", "data-card": card, "aria-label": cardName(card), onclick: () => play(card) },
 			cardArt(card),
 		);
 

@@ -35,7 +35,3 @@ export function moves(session, picker) {
 /** @param {View} view */
 export const catchable = ({ seats, you }) =>
 	Number(Object.keys(seats).find((s) => seats[s].catchable && +s !== you));
-
-/** The second half of a double tap would land on whatever took the first one's place.
- * @param {() => void} action */
-export const once = (action) => (/** @type {MouseEvent} */ event) => event.detail < 2 && action();

@@ -29,9 +29,11 @@ export function prompt(view) {
 	return view.playable ? words.yourTurn : words.mustDraw;
 }
 
-/** @param {Result} result @param {number} [you] */
-export const verdict = ({ winner, names, final }, you) =>
-	winner === undefined ? words.noWinner : say.won(isolated(names[winner]), winner === you, final);
+/** A newcomer may have the winner's seat by now. @param {Result} result @param {View} view */
+export const verdict = ({ winner, names, final }, { you, seats }) =>
+	winner === undefined
+		? words.noWinner
+		: say.won(isolated(names[winner]), winner === you && names[you] === seats[you].name, final);
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
 export function narrate(last, view, events) {
@@ -48,7 +50,7 @@ export function narrate(last, view, events) {
 	if (view.can?.includes("catch") && !last?.can?.includes("catch")) {
 		lines.unshift(say.canCatch(isolated(view.seats[catchable(view)].name)));
 	}
-	if (view.result && view.result.id !== last?.result?.id) lines.push(verdict(view.result, view.you));
+	if (view.result && view.result.id !== last?.result?.id) lines.push(verdict(view.result, view));
 	if (
 		view.top &&
 		view.color &&

@@ -1,5 +1,6 @@
 // The one thing about comings and goings that most needs this viewer's answer.
 import { button, h, write } from "../dom.js";
+import { announce } from "../notices.js";
 import { isolated, say, words } from "../words.js";
 
 const WARN_MS = 120000;
@@ -32,6 +33,8 @@ export function noticeStrip(session) {
 	/** @param {number} now */
 	function tick(now) {
 		const [line = "", label = "", next] = (session.view && pressing(session.view, now)) ?? [];
+		if (next?.type !== command?.type || next?.seat !== command?.seat) announce(line);
+		if (!next && el.contains(document.activeElement)) el.closest("main")?.focus();
 		command = next;
 		if (el.hidden !== !next) el.hidden = !next;
 		write(text, line);

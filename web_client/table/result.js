@@ -31,11 +31,15 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 
 /** @param {import("../session.js").Session} session @returns {Part} */
 export function resultSheet(session) {
+	let open = false;
+	let shown = { id: "", at: 0 };
+	// A key or tap meant for the last card must not skip a result that has not been seen yet.
+	const usable = () => open && performance.now() - shown.at > 700;
 	const title = h("h2", { tabindex: -1 });
 	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": words.score });
 	const next = button(
 		"",
-		() => session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
+		() => usable() && session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
 		"main",
 	);
 	const wait = h("span", "quiet");
@@ -44,11 +48,12 @@ export function resultSheet(session) {
 	return {
 		el,
 		keys: { enter: () => next.hidden || next.click() },
-		update({ result, you, phase, may = [] }) {
+		update(view) {
+			const { result, you, phase, may = [] } = view;
 			el.hidden = !result;
 			if (!result) return;
 			el.classList.toggle("final", !!result.final && result.winner !== undefined);
-			write(title, verdict(result, you));
+			write(title, verdict(result, view));
 			const seats = Object.keys(result.names).sort((a, b) => result.scores[b] - result.scores[a]);
 			refresh(rows, result.id, () => seats.map((seat) => row(result, seat)));
 			const { replay, commitment, seed } = result;
@@ -58,14 +63,16 @@ export function resultSheet(session) {
 				replay && replayLink(replay, words.replay),
 			]);
 			const rematch = may.includes("start");
-			const open = rematch || may.includes("ready");
+			if (result.id !== shown.id) shown = { id: result.id, at: performance.now() };
+			open = rematch || may.includes("ready");
 			write(
 				next,
 				rematch ? words.rematch : !open ? words.waitingForOthers : result.final ? words.isReady : words.ready,
 			);
-			set(next, { hidden: phase === "lobby" || you === undefined, "aria-disabled": !open });
+			set(next, { hidden: phase === "lobby" || you === undefined, "aria-disabled": !usable() });
 		},
 		tick(now) {
+			set(next, { "aria-disabled": !usable() });
 			const { phase, deadline } = session.view ?? {};
 			write(
 				wait,

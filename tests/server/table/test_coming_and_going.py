@@ -159,3 +159,20 @@ def test_a_latecomer_may_take_a_bots_seat_and_starts_at_0():
 def test_someone_who_left_this_match_gets_their_own_score_back():
     evening = Evening("Ana", "Ben", "Cy").deal(["b9", "r1", "b7"], lead=1).play("Ben", "r1")
     assert evening.send("Ben", c.Leave()).join("Ben").wait(6).seat(1)["score"] == 16
+
+
+def test_a_watcher_who_sits_down_ends_a_pause_with_fresh_clocks():
+    evening = Evening("Ana").drop("Ana").wait(600).join("Ben", watch=True).send("Ben", c.Sit())
+    assert (evening.wait(59).seat(0)["name"], evening["host"]) == ("Ana", 0)
+
+
+def test_a_table_is_kept_for_as_long_as_someone_sits_at_it():
+    evening = Evening("Ana").wait(3 * 24 * 3600)
+    assert not evening.table.closed
+    assert evening.now - evening.log[-1].at <= 12 * 3_600_000
+
+
+def test_someone_who_sits_down_after_a_match_does_not_get_the_last_occupants_hand():
+    evening = playing("Ana", "Ben").send("Ben", c.Leave()).join("Cy").send("Ana", c.Leave())
+    view = evening.join("Di").view("Di")
+    assert (view["phase"], view["you"], "hand" in view) == ("match_over", 0, False)

@@ -51,3 +51,10 @@ def test_the_host_may_give_up_a_match_for_a_new_one_and_nothing_is_scored():
         evening.send("Ben", c.Start(restart=True))
     evening.send("Ana", c.Start(restart=True))
     assert (evening["round"], evening.seat(0)["score"], evening["result"]) == (1, 0, None)
+    with refused("locked"):
+        evening.send("Ana", c.Start(restart=True, fill=True))
+
+
+def test_a_seat_moved_to_a_watcher_ends_a_pause_with_fresh_clocks():
+    evening = offered().drop("Ana", "Ben").join("tablet", watch=True).wait(100)
+    assert claim(evening, "tablet").join("tablet")["deadline"] == evening.now + 25_000
