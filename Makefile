@@ -10,7 +10,7 @@ test: .venv/installed-dev
 	$(BIN)/python tools/prepare_tests.py
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: .venv/installed-dev node_modules
+lint: .venv/installed-train node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,8 +31,13 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,train]'
+	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+# Only so that mypy can check the trainer.
+.venv/installed-train: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[train]'
+	touch $@
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

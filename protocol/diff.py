@@ -41,7 +41,7 @@ def merge(target: Any, patch: Any) -> Any:
 
 def _change(was: Any, now: Any) -> Any:
     if type(now) is dict and was is not None:
-        patch: dict[str, Any] = dict.fromkeys(was.keys() - now.keys())
+        patch: dict[str, Any] = {key: None for key in was if key not in now}
         for key, value in now.items():
             before = was.get(key)
             if before != value:

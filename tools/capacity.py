@@ -71,8 +71,11 @@ async def restart(folder: Path) -> None:
         await asyncio.sleep(2)
         killed = perf_counter()
         await node.kill()
-        await node.start()
+        starting = asyncio.create_task(node.start())
+        while node.process.returncode is not None:  # noqa: ASYNC110
+            await asyncio.sleep(0)
         os.sched_setaffinity(node.process.pid, {0})
+        await starting
         print(f"listening again after {perf_counter() - killed:.1f} s; {await playing}")
 
 

@@ -20,10 +20,13 @@ from server.store.sqlite_records import SqliteRecords
 CHECKPOINT_SECONDS: Final = 5
 _QUIET_SECONDS: Final = 0.0005
 
+# An entry that does not follow the log gets a null id, and so is ignored. INSERT … SELECT would say
+# it more plainly, but builds a temporary table each time.
 _APPEND: Final = """
-INSERT OR IGNORE INTO log SELECT ?1, ?2, ?3, ?4, ?5
-WHERE EXISTS (SELECT 1 FROM log WHERE code = ?1 AND seq = ?2 - 1 AND id = ?6)
-   OR ?2 = 1 AND NOT EXISTS (SELECT 1 FROM tables WHERE code = ?1)
+INSERT OR IGNORE INTO log VALUES (?1, ?2, CASE
+    WHEN ?2 = 1 THEN (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM tables WHERE code = ?1))
+    ELSE (SELECT ?3 FROM log WHERE code = ?1 AND seq = ?2 - 1 AND id = ?6)
+END, ?4, ?5)
 """
 _UNUSED: Final = """
 SELECT code FROM tables WHERE checkpoint_at < ?1

@@ -95,19 +95,25 @@ def whole_view(public: View, own: OwnView) -> View:
 
 
 def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) -> SeatView:
-    round, away = table.round, who.away
+    round, score = table.round, table.match.scores[seat]
+    away = not who.nodes and who.player is not None
+    leaves_at = who.waited_since + timing.away if away and awake else None
+    cards, called, catchable = 0, False, False
+    if round and (not round.end or not _sat_down_since(table, seat)):
+        cards, catchable = len(round.hands[seat]), seat in round.exposed
+        called = seat in round.called and not round.end
     return SeatView(
-        name=who.name,
-        cards=len(round.hands[seat]) if round and not _sat_down_since(table, seat) else 0,
-        score=table.match.scores[seat],
-        bot=who.bot,
-        called=round is not None and seat in round.called and not round.end,
-        catchable=round is not None and seat in round.exposed,
-        away=away,
-        leaves_at=who.waited_since + timing.away if away and awake else None,
-        stand_in=who.stand_in,
-        ready=who.ready,
-        wins=who.wins,
+        who.name,
+        cards,
+        score,
+        who.bot,
+        called,
+        catchable,
+        away,
+        leaves_at,
+        who.stand_in,
+        who.ready,
+        who.wins,
     )
 
 

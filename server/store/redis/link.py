@@ -13,6 +13,7 @@ from server.store.base import CannotOpen, StoreDown
 
 PATIENCE_SECONDS: Final = 2
 TRIES: Final = 3
+_READS_AT_ONCE: Final = 128  # with few, reads time out in the queue when the loop is busy
 FAILURES: Final = (RedisError, OSError)  # OSError includes asyncio's TimeoutError
 
 
@@ -23,7 +24,11 @@ class Link:
         try:
             # The library's own retries would repeat a write whose reply was lost.
             self._pool = BlockingConnectionPool.from_url(
-                url, max_connections=8, protocol=2, socket_timeout=None, retry=Retry(NoBackoff(), 0)
+                url,
+                max_connections=_READS_AT_ONCE,
+                protocol=2,
+                socket_timeout=None,
+                retry=Retry(NoBackoff(), 0),
             )
             self.new_connection()
         except (ValueError, TypeError, RedisError):  # their text could hold the password
