@@ -36,7 +36,10 @@ def be_rude(port: int, burst: bytes, pause: float) -> None:
     """Keep sending, never read, and come back whenever cut off."""
     end = time.monotonic() + SECONDS
     while time.monotonic() < end:
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=3) as raw:
+        with suppress(OSError), socket.socket() as raw:
+            raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)  # or it absorbs megabytes
+            raw.settimeout(3)
+            raw.connect(("127.0.0.1", port))
             raw.sendall(HANDSHAKE)
             raw.recv(1024)
             raw.sendall(frame(type="create", name="Rude"))
@@ -104,11 +107,11 @@ async def churn() -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with Node(f"{folder}/t.db", "--unlimited", "--log-level", "error") as node:
             levels = [node.memory_mib]
-            for batch in (1000, 5000, 5000):
+            for batch in (6000, 10_000):  # the first fills SQLite's page cache
                 await asyncio.gather(*(come_and_go(node.url, batch // 20) for _ in range(20)))
                 levels.append(node.memory_mib)
             print(
-                "after 0, 1000, 6000 and 11000 tables:",
+                "after 0, 6000 and 16000 tables:",
                 ", ".join(f"{mib:.1f}" for mib in levels),
                 "MiB",
             )
