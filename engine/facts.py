@@ -6,7 +6,7 @@ carries out an outcome. It checks no rule, so a later rule change cannot alter a
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -259,3 +259,6 @@ HouseEffect: TypeAlias = (
     Penalty | PenaltyOver | Suspect | Challenged | Shown | Swapped | Rotated | JumpedIn
 )
 Fact: TypeAlias = Action | Effect | HouseEffect
+
+MOVES: Final = frozenset(get_args(Move))
+ACTIONS: Final = frozenset(get_args(Action))

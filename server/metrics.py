@@ -3,17 +3,16 @@
 import asyncio
 from collections.abc import Iterable
 from time import perf_counter
-from typing import Final, get_args
+from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from engine.facts import Move
+from engine import facts as round_facts
 from server.table.facts import Acted, Fact
 
 REGISTRY: Final = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
 
-_MOVES: Final = frozenset(get_args(Move))
 _LAG_SAMPLE_SECONDS: Final = 0.25
 
 
@@ -33,7 +32,7 @@ LAG_SECONDS: Final = _seconds("loop_lag", "How late the event loop runs a timer"
 
 def count_moves(facts: Iterable[Fact]) -> None:
     for fact in facts:
-        if type(fact) is Acted and type(fact.facts[0]) in _MOVES:
+        if type(fact) is Acted and type(fact.facts[0]) in round_facts.MOVES:
             MOVES.inc()
 
 

@@ -1,7 +1,6 @@
 """Does a replay follow from its seed and the rules?"""
 
 from itertools import zip_longest
-from typing import Final, get_args
 
 import msgspec
 
@@ -13,8 +12,6 @@ from engine.seats import SEATS
 from engine.shuffle import commitment
 from protocol.replay import Replay
 
-_ACTIONS: Final = get_args(f.Action)
-
 
 def check(replay: Replay) -> Round:
     """The finished round, or a refusal that says where the replay first disagrees."""
@@ -22,7 +19,7 @@ def check(replay: Replay) -> Round:
         raise _differs("the seed is not the one that the commitment was made to")
     round = Round.dealt(_checked_deal(replay))
     for number, recorded in enumerate(replay.moves, 1):
-        if not recorded or not isinstance(recorded[0], _ACTIONS):
+        if not recorded or not isinstance(recorded[0], f.Action):
             raise _differs(f"move {number} does not begin with an action")
         try:
             round, expected = decide(round, recorded[0])

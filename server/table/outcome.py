@@ -1,7 +1,7 @@
 """What a finished round leaves behind: its replay, and what each person earned."""
 
 import zlib
-from typing import Final, get_args
+from typing import Final
 
 import msgspec
 from msgspec import Struct
@@ -12,8 +12,7 @@ from engine.shuffle import commitment
 from protocol.replay import FORMAT, VERSION, Replay
 from server.table.state import Table
 
-_ACTIONS: Final = frozenset(get_args(f.Action))
-_CHOSEN_MOVES: Final = frozenset(get_args(f.Move)) - {f.TimeOut}
+_CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
 
 
 class Credit(Struct, frozen=True, array_like=True):
@@ -47,7 +46,7 @@ def outcome(table: Table, keep_ms: int) -> Outcome | None:
 
 
 def replay(table: Table, round: Round) -> Replay:
-    starts = [place for place, fact in enumerate(round.history) if type(fact) in _ACTIONS]
+    starts = [place for place, fact in enumerate(round.history) if type(fact) in f.ACTIONS]
     ends = [*starts[1:], len(round.history)]
     moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
     sealed = commitment(round.deal.seed)

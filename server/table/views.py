@@ -96,10 +96,10 @@ def whole_view(public: View, own: OwnView) -> View:
 
 def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) -> SeatView:
     round, score = table.round, table.match.scores[seat]
-    away = not who.nodes and who.player is not None
+    away = who.away
     leaves_at = who.waited_since + timing.away if away and awake else None
     cards, called, catchable = 0, False, False
-    if round and (not round.end or not _sat_down_since(table, seat)):
+    if round and not _sat_down_since(table, seat):
         cards, catchable = len(round.hands[seat]), seat in round.exposed
         called = seat in round.called and not round.end
     return SeatView(

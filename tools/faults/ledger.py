@@ -1,14 +1,12 @@
 """Everything that the clients of one round saw and sent, held against the stored log."""
 
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
-from engine.facts import Move
+from engine.facts import MOVES
 from protocol.view import View
 from server.table.state import Table
-
-_MOVES = get_args(Move)
 
 
 class Ledger:
@@ -43,7 +41,7 @@ class Ledger:
     def audit(self, table: Table) -> list[dict[str, Any]]:
         """The round opened at step 1, so its nth move answered step n. Returns the moves."""
         assert table.round
-        stored = [fact for fact in table.round.history if type(fact) in _MOVES]
+        stored = [fact for fact in table.round.history if type(fact) in MOVES]
         moves: list[dict[str, Any]] = msgspec.to_builtins(stored)
         if len(moves) + 1 != self.latest:
             self.problems.append(f"{len(moves)} moves are stored, but step {self.latest} was seen")
