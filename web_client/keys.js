@@ -1,5 +1,6 @@
 import { showKeys } from "./guide.js";
 import { soundButton } from "./sound.js";
+import { tooSoon } from "./taps.js";
 
 /** @type {Part["keys"]} */
 const ANYWHERE = { m: () => soundButton.click(), "?": showKeys };
@@ -14,7 +15,7 @@ export function listenForKeys(current) {
 		// On a keyboard of another script, a letter is known by its place.
 		const name = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
 		const key = name === " " ? "enter" : name.toLowerCase();
-		if (event.repeat && key === "enter") return event.preventDefault();
+		if (key === "enter" && (event.repeat || tooSoon())) return event.preventDefault();
 		if (key === "enter" && target.closest?.("button, a, input")) return;
 		const action = current()?.[key] ?? ANYWHERE?.[key];
 		if (!action) return;

@@ -13,7 +13,7 @@ import { Session } from "./session.js";
 import { countResult } from "./stats.js";
 import { recall, remember } from "./storage.js";
 import { narrate } from "./table/narration.js";
-import { ignoreDoubleTaps } from "./taps.js";
+import { ignoreDoubleTaps, sudden } from "./taps.js";
 import { words } from "./words.js";
 
 /** @type {Session | undefined} */
@@ -30,6 +30,7 @@ function show(next) {
 	el.tabIndex = -1;
 	/** @type {HTMLElement} */ (el.querySelector("[autofocus]") ?? el).focus({ preventScroll: true });
 	scrollTo(0, 0);
+	return el;
 }
 
 /** @param {string} table */
@@ -66,7 +67,8 @@ const doors = {
 				if (!last) goTo(stay.table);
 				if (!last || inLobby !== (last.phase === "lobby")) {
 					closeDialogs(".players, .rules, .menu"); // these were kept up to date by the old screen
-					show((inLobby ? lobbyScreen : tableScreen)(stay, chat));
+					const el = show((inLobby ? lobbyScreen : tableScreen)(stay, chat));
+					if (last) sudden(el);
 				}
 				if (view.phase !== last?.phase && view.you !== undefined)
 					remember("game", { table: stay.table, at: Date.now() });
@@ -88,7 +90,7 @@ const doors = {
 					toast(detail);
 				} else if (why === "left" || why === "offline") doors.home();
 				else if (why === "no_seat") show(nameScreen(doors, stay.table));
-				else show(ending(doors, why, detail, stay.table));
+				else sudden(show(ending(doors, why, detail, stay.table)));
 			},
 		});
 		const chat = tableTalk(stay);

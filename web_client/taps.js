@@ -1,20 +1,40 @@
+// A tap acts on what it was meant for, never on something that has just taken its place.
 const DOUBLE_TAP_MS = 300;
 const FINGER = 24;
-const CHANGING = ":is(.hand, .piles, .actions, .players, .notice) button";
+const REACTION_MS = 350;
 
-/** The second half of a double tap must not act on whatever has taken the first one's place. */
+/** @type {WeakMap<HTMLElement, number>} */
+const timers = new WeakMap();
+
+/** The second half of a double tap must not act on whatever the first one brought up. */
 export function ignoreDoubleTaps() {
-	/** @type {{event: MouseEvent, button: Element, label: string | null} | undefined} */
+	/** @type {{event: MouseEvent, control: Element, label: string | null} | undefined} */
 	let last;
 	/** @param {MouseEvent} event */
 	function check(event) {
-		const button = /** @type {Element} */ (event.target).closest(CHANGING);
-		if (!button || !event.detail) return; // a key press has no detail
+		const control = /** @type {Element} */ (event.target).closest("button, a, label, dialog");
+		if (!control || !event.detail) return; // a key press has no detail
 		const soon = last && event.timeStamp - last.event.timeStamp < DOUBLE_TAP_MS;
 		const near = last && Math.hypot(event.x - last.event.x, event.y - last.event.y) < FINGER;
-		if (soon && near && (button !== last?.button || button.textContent !== last.label))
+		if (soon && near && (control !== last?.control || control.textContent !== last.label)) {
 			event.stopPropagation();
-		else last = { event, button, label: button.textContent };
+			event.preventDefault();
+		} else last = { event, control, label: control.textContent };
 	}
 	addEventListener("click", check, { capture: true });
 }
+
+/**
+ * `el` has appeared unasked. It takes no tap, and the page no Enter, until anyone could have seen it.
+ * @param {HTMLElement} el @param {number} [unseenMs] how long it takes to show
+ */
+export function sudden(el, unseenMs = 0) {
+	el.dataset.sudden = "";
+	clearTimeout(timers.get(el));
+	timers.set(
+		el,
+		setTimeout(() => delete el.dataset.sudden, unseenMs + REACTION_MS),
+	);
+}
+
+export const tooSoon = () => !!document.querySelector("[data-sudden]");

@@ -1,12 +1,11 @@
 import pytest
 from playwright.async_api import Error, async_playwright, expect
 
-from tests.support.pages import PHONE, Visitor
+from tests.support.pages import PHONE, PLAYER, Visitor
 from tests.support.programs import missing
 from tests.support.saved import CODE, save, token
 from tools.prepare_tests import find_chromium
 
-NOTE_CLICKS = "lastClick = -1e9; addEventListener('click', (e) => lastClick = e.timeStamp, true)"
 FLAGS = [
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
     "EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -34,7 +33,7 @@ async def visit(browser):
 
     async def open(url, device=PHONE, name=None, script=None, **options):
         context = await browser.new_context(**device | options)
-        await context.add_init_script(NOTE_CLICKS)
+        await context.add_init_script(PLAYER)
         if name:
             await context.add_init_script(
                 f"localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"

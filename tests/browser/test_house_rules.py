@@ -23,6 +23,7 @@ async def challenged(sit, **options):
     ana = await sit(evening, **options)
     await (await ana.friend("Ben")).do("play", step=1, card="W4", color="g")
     await ana.sees("If not, you take 6", "[role=log]")
+    await ana.settled()
     return ana
 
 

@@ -1,5 +1,3 @@
-import asyncio
-
 from playwright.async_api import expect
 
 from engine import facts as f
@@ -36,7 +34,7 @@ async def test_a_round_by_keyboard_alone(serve, visit):
     await press("Tab")
     await press("Enter")
     await ana.page.wait_for_selector(".mine")
-    async with asyncio.timeout(120):
+    async with ana.playing_towards(".result"):
         while not await ana(".result").is_visible():
             if await ana(".picker:not(.asking)").is_visible():
                 await press("g")
@@ -49,7 +47,7 @@ async def test_a_round_by_keyboard_alone(serve, visit):
             elif await ana(".mine").count():
                 await press("d")
     await expect(ana(".result h2")).to_be_focused()
-    await expect(ana(".result .main")).to_be_enabled()
+    await ana.settled()
     await press("Enter")
     await expect(ana(".hand :focus")).to_have_count(1)
 
@@ -128,24 +126,6 @@ async def test_the_1_button_turns_into_catch(sit):
     await ana.press(ana(".call").filter(has_text="Catch!"))
     await expect(ana(".seat.far .count")).to_have_text("3")
     await expect(ana(".call")).to_have_text("1")
-
-
-# Two clicks with the same time stamp, the second once the first has changed the table.
-DOUBLE_TAP = """async (button) => {
-    const [first, second] = [1, 2].map(() => new MouseEvent('click', {bubbles: true, detail: 1}));
-    button.dispatchEvent(first);
-    while (button.textContent !== 'Keep') await new Promise(requestAnimationFrame);
-    button.dispatchEvent(second);
-}"""
-
-
-async def test_a_double_tap_acts_once(sit):
-    ana = await sit(duel("g1", "b1", pile="r9"))
-    ben = await ana.friend("Ben")
-    await ana(".draw").evaluate(DOUBLE_TAP)
-    await ana.play("r9")
-    await ben.until(lambda view: view["turn"] == 1)
-    assert ben.view["top"] == "r9"
 
 
 async def test_a_screen_reader_hears_moves_new_cards_and_the_result(sit):

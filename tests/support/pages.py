@@ -1,6 +1,7 @@
 """A person at the page."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 from playwright.async_api import expect
@@ -15,14 +16,28 @@ PLAYABLE = '.hand [aria-disabled="false"]'
 CORNER = {"x": 14, "y": 24}  # the part of a card that its neighbours leave showing
 POSITION = """() => [...document.querySelectorAll('.hand button, .top, .pile, .count')]
     .map((el) => el.getAttribute('aria-label'))"""
-NEXT_TAP = """(goal) => {
-    const showing = (css) => [...document.querySelectorAll(css)].find((e) => e.checkVisibility());
+
+# On a busy machine a scripted press can arrive seconds late, as no person's does. While a script
+# plays towards a goal, a press that has missed the controls of play, or the moment, is dropped.
+PLAYER = """
+lastClick = -1e9;
+goal = null;
+const CONTROLS = ['.choice', ...['.call', '.hand button', '.draw', '.result:not(.final) .main']
+    .map((css) => `${css}[aria-disabled="false"]`)];
+showing = (css) => [...document.querySelectorAll(css)].find((el) => el.checkVisibility());
+nextTap = () => {
     if (showing(goal)) return 'done';
-    const open = ['.call', '.hand button', '.draw', '.result:not(.final) .main']
-        .map((css) => `${css}[aria-disabled="false"]`);
-    const box = ['.choice', ...open].map(showing).find(Boolean)?.getBoundingClientRect();
+    const box = CONTROLS.map(showing).find((el) => el && !el.closest('[data-sudden], [inert]'))
+        ?.getBoundingClientRect();
     return box && [box.x + 16, box.y + 20];
-}"""
+};
+for (const type of ['click', 'keydown']) addEventListener(type, (event) => {
+    if (goal && (showing(goal) || (type === 'click' && !event.target.closest(CONTROLS)))) {
+        event.stopImmediatePropagation();
+        event.preventDefault();
+    } else if (type === 'click') lastClick = event.timeStamp;
+}, true);
+"""
 
 
 class Visitor:
@@ -41,13 +56,19 @@ class Visitor:
 
     async def press(self, target, **options):
         target = self.button(target) if isinstance(target, str) else target
+        await self.pause()
         await (target.tap if self.touch else target.click)(**options)
 
     async def play(self, card):
-        await self.page.wait_for_function(
-            "() => performance.now() - lastClick > 300"
-        )  # or it is a double tap
         await self.press(self(f'.hand [data-card="{card}"]').last, position=CORNER)
+
+    async def pause(self):
+        """Until the next tap would not be half of a double tap."""
+        await self.page.wait_for_function("() => new Event('now').timeStamp - lastClick > 300")
+
+    async def settled(self):
+        """Until whatever has just appeared is ready for a tap."""
+        await expect(self("[data-sudden]")).to_have_count(0)
 
     async def sees(self, text, within="body"):
         await expect(self(within)).to_contain_text(text)
@@ -69,12 +90,19 @@ class Visitor:
     async def position(self):
         return await self.page.evaluate(POSITION)
 
-    async def play_until(self, goal):
-        """Play by pointer until `goal` shows. A tap that comes too late is refused, as ever."""
-        pointer = self.page.touchscreen.tap if self.touch else self.page.mouse.click
+    @asynccontextmanager
+    async def playing_towards(self, goal):
+        await self.page.evaluate("(css) => { goal = css; }", goal)
         async with asyncio.timeout(240):
+            yield
+        await self.page.evaluate("goal = null")
+
+    async def play_until(self, goal):
+        """Play by pointer until `goal` shows."""
+        pointer = self.page.touchscreen.tap if self.touch else self.page.mouse.click
+        async with self.playing_towards(goal):
             while True:
-                spot = await self.page.wait_for_function(NEXT_TAP, arg=goal, timeout=0)
+                spot = await self.page.wait_for_function("() => nextTap()", timeout=0)
                 if (spot := await spot.json_value()) == "done":
                     return
                 await pointer(*spot)

@@ -13,6 +13,9 @@ import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
+import { sudden } from "../taps.js";
+
+const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 
 /** @param {import("../session.js").Session} session @param {import("../chat.js").Chat} chat @returns {Part} */
 export function tableScreen(session, chat) {
@@ -74,6 +77,8 @@ export function tableScreen(session, chat) {
 		update(view, events) {
 			const showMotion = animate(view, events);
 			const wasOver = !result.el.hidden;
+			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
+			if (events.some((event) => event.type === "dealt")) sudden(el);
 			el.dataset.color = view.color;
 			el.classList.toggle("mine", myTurn(view));
 			el.classList.toggle("jump", !myTurn(view) && !!view.playable);

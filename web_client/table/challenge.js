@@ -2,6 +2,7 @@
 import { smallCard } from "../art.js";
 import { button, fill, h, set } from "../dom.js";
 import { announce } from "../notices.js";
+import { sudden } from "../taps.js";
 import { cardName, colorNames, isolated, say, words } from "../words.js";
 
 /** @param {import("./moves.js").Moves} act */
@@ -35,6 +36,7 @@ export function challengePanel(act) {
 			step = now;
 			if (can?.includes("challenge")) {
 				revealing = false;
+				sudden(el);
 				const answers = h(
 					"div",
 					"row",

@@ -32,14 +32,11 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 /** @param {import("../session.js").Session} session @returns {Part} */
 export function resultSheet(session) {
 	let open = false;
-	let shown = { id: "", at: 0 };
-	// A key or tap meant for the last card must not skip a result that has not been seen yet.
-	const usable = () => open && performance.now() - shown.at > 700;
 	const title = h("h2", { tabindex: -1 });
 	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": words.score });
 	const next = button(
 		"",
-		() => usable() && session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
+		() => open && session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
 		"main",
 	);
 	const wait = h("span", "quiet");
@@ -63,16 +60,14 @@ export function resultSheet(session) {
 				replay && replayLink(replay, words.replay),
 			]);
 			const rematch = may.includes("start");
-			if (result.id !== shown.id) shown = { id: result.id, at: performance.now() };
 			open = rematch || may.includes("ready");
 			write(
 				next,
 				rematch ? words.rematch : !open ? words.waitingForOthers : result.final ? words.isReady : words.ready,
 			);
-			set(next, { hidden: phase === "lobby" || you === undefined, "aria-disabled": !usable() });
+			set(next, { hidden: phase === "lobby" || you === undefined, "aria-disabled": !open });
 		},
 		tick(now) {
-			set(next, { "aria-disabled": !usable() });
 			const { phase, deadline } = session.view ?? {};
 			write(
 				wait,

@@ -1,0 +1,120 @@
+"""A tap or a key acts on what it was meant for, or on nothing."""
+
+import pytest
+from playwright.async_api import expect
+
+from server.table import play
+from server.table.facts import BackToLobby
+from tests.support.saved import evening_of
+
+# Two clicks with the same time stamp, the second on whatever shows once the first has acted.
+DOUBLE_TAP = """async (first, second) => {
+    const click = () => new MouseEvent('click', {bubbles: true, cancelable: true, detail: 1});
+    const [one, two] = [click(), click()];
+    first.dispatchEvent(one);
+    while (!document.querySelector(second)) await new Promise(requestAnimationFrame);
+    document.querySelector(second).dispatchEvent(two);
+}"""
+
+
+async def tap_at(visitor, selector):
+    """Where it is, whether or not it is ready for a tap."""
+    await visitor(selector).scroll_into_view_if_needed()
+    box = await visitor(selector).bounding_box()
+    await visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+async def stop_the_clock(visitor):
+    await visitor.page.clock.install(time=0)
+    await visitor.page.clock.pause_at(3600)
+
+
+async def happen(visitor, decision):
+    (room,) = visitor.lobby.service.node.rooms.values()
+    await room.submit(decision)
+
+
+async def step_once_heard(visitor):
+    """The table's step, after the server has read everything that the page has sent."""
+    await visitor.page.keyboard.press("h")
+    await visitor.sees("Hints are for", ".toast")
+    (room,) = visitor.lobby.service.node.rooms.values()
+    return room.table.step
+
+
+async def test_a_double_tap_on_draw_does_not_keep_the_card(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["g1 r1", "b1"], pile="r9"))
+    await ana(".draw").evaluate(DOUBLE_TAP, ".draw.main")
+    assert await step_once_heard(ana) == 2
+
+
+async def test_a_double_tap_on_a_colour_does_not_draw_from_the_pile_beneath(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["W4 g1 g2", "b1"]))
+    await ana.play("W4")
+    await ana.pause()
+    await ana(".choice.g").evaluate(DOUBLE_TAP, '[data-color="g"] .pile')
+    assert await step_once_heard(ana) == 2
+
+
+async def test_a_double_tap_on_play_now_does_not_cancel_it(serve, visit):
+    ana = await visit(f"http://127.0.0.1:{(await serve()).port}/")
+    await ana.button("Play now").evaluate(DOUBLE_TAP, ".door:not(.home) .bare")
+    await ana.sees("Your turn", ".prompt")
+
+
+@pytest.mark.parametrize("second", ["dialog", ".menu button"])
+async def test_a_double_tap_on_the_menu_leaves_it_open(sit, second):
+    ana = await sit(evening_of("Ana"))
+    await ana.button("Menu").evaluate(DOUBLE_TAP, second)
+    await expect(ana("dialog[open]")).to_have_accessible_name("Menu")
+
+
+async def test_a_result_that_has_only_just_appeared_takes_no_tap_and_no_enter(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["g1", "r1"], lead=1))
+    ben = await ana.friend("Ben")
+    await stop_the_clock(ana)
+    await ben.move()
+    for control in (".result u", ".result a", ".result .main"):
+        await tap_at(ana, control)
+    await ana.page.keyboard.press("Enter")
+    await step_once_heard(ana)
+    assert await ben.sync() == []
+    assert (await ana("dialog").count(), len(ana.page.context.pages)) == (0, 1)
+    await ana.page.clock.run_for(1000)
+    await tap_at(ana, ".result .main")
+    await ben.until(lambda view: view["seats"]["0"].get("ready"))
+
+
+async def test_a_press_meant_for_next_round_makes_no_move_in_the_round_that_beat_it(sit):
+    ana = await sit(
+        evening_of("Ana", "Ben", starting_hand=15).deal(["g1", "r1"], lead=1).play("Ben", "r1")
+    )
+    await ana.settled()
+    await stop_the_clock(ana)
+    await happen(ana, play.deal)
+    await expect(ana(".mine .hand :focus")).to_have_count(1)
+    await ana.page.keyboard.press("Enter")
+    await tap_at(ana, ".pile")
+    await expect(ana(".choice")).to_have_count(0)
+    assert await step_once_heard(ana) == 3
+
+
+async def test_a_tap_meant_for_the_pile_does_not_answer_a_challenge(sit):
+    ana = await sit(
+        evening_of("Ana", "Ben", wild_four="challenge").deal(["g1", "W4 b1 b2"], lead=1)
+    )
+    ben = await ana.friend("Ben")
+    await stop_the_clock(ana)
+    await ben.move()
+    await tap_at(ana, ".asking .main")
+    assert await step_once_heard(ana) == 2
+
+
+async def test_a_tap_meant_for_the_last_result_changes_nothing_in_the_lobby(sit):
+    ana = await sit(evening_of("Ana", "easy", target=0).deal(["r1", "g1"]).play("Ana", "r1"))
+    await stop_the_clock(ana)
+    await happen(ana, lambda draft: draft.add(BackToLobby()))
+    await tap_at(ana, '.lobby [aria-label^="Remove"]')
+    await ana.page.clock.run_for(1000)
+    await ana.press(ana.button("Add bot").last)
+    await expect(ana(".players bdi")).to_have_text(["Ana", "Dot", "Zig"])
