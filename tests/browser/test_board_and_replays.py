@@ -10,6 +10,8 @@ from tests.support.pages import DESKTOP
 from tests.support.programs import four_colors
 from tests.support.saved import evening_of
 
+STOPWATCH = "now = 1000; performance.now = () => now"  # it moves when a test moves it
+
 
 async def test_the_board_shows_your_rank_below_the_top_100_and_lets_you_go(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
@@ -44,15 +46,18 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     link = await ana(".result a").evaluate("(a) => a.href")
     assert "table" not in link
 
-    guest = await visit(link)
+    guest = await visit(link, script=STOPWATCH)
     await expect(guest(".hands .small")).to_have_count(9)
     await guest.press("Next move")
     await guest.sees("Move 1 of", ".log")
     await guest.press("Previous move")
     await guest.sees("The deal", ".log")
     await guest.press("Play")
+    await guest.sees("Move 1 of", ".log")
+    await guest.page.evaluate("now += 2000")
     await guest.sees("Move 2 of", ".log")
     await guest.press("Pause")
+    await expect(guest.button("Play")).to_be_visible()
     async with guest.page.expect_download() as download:
         await guest.press(guest.page.get_by_label("Download this replay"))
     await (await download.value).save_as(tmp_path / "round.json")
@@ -61,13 +66,13 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     )
     assert done.stdout.startswith("All agrees")
 
-    typist = await visit(link, DESKTOP)
+    typist = await visit(link, DESKTOP, script=STOPWATCH)
     await typist.sees("The deal", ".log")
     for key, line in [
         ("ArrowRight", "Move 1 of"),
         ("End", "wins the round"),
         ("Home", "The deal"),
-        ("Space", "Move 2 of"),
+        ("Space", "Move 1 of"),
     ]:
         await typist.page.keyboard.press(key)
         await typist.sees(line, ".log")

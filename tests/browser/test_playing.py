@@ -24,7 +24,7 @@ async def test_play_now_deals_in_one_tap_and_a_round_is_played_by_touch_on_plain
     (room,) = lobby.service.node.rooms.values()
     assert [who.bot for who in room.table.occupied.values()] == [None, "easy"]
     await ana.play_until(".result")
-    await ana.sees("points", ".winner")
+    await ana.sees(" point", ".winner")
 
 
 async def test_a_round_by_keyboard_alone(serve, visit):

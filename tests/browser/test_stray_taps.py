@@ -16,17 +16,19 @@ DOUBLE_TAP = """async (first, second) => {
     document.querySelector(second).dispatchEvent(two);
 }"""
 
+# The page's short waits last until `release()`, however slow the test is.
+HOLD = """() => {
+    const [real, held] = [setTimeout, []];
+    setTimeout = (then, ms) => (ms < 1000 ? -held.push(then) : real(then, ms));
+    release = () => held.splice(0).forEach((then) => then());
+}"""
+
 
 async def tap_at(visitor, selector):
     """Where it is, whether or not it is ready for a tap."""
     await visitor(selector).scroll_into_view_if_needed()
     box = await visitor(selector).bounding_box()
     await visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-
-async def stop_the_clock(visitor):
-    await visitor.page.clock.install(time=0)
-    await visitor.page.clock.pause_at(3600)
 
 
 async def happen(visitor, decision):
@@ -72,7 +74,7 @@ async def test_a_double_tap_on_the_menu_leaves_it_open(sit, second):
 async def test_a_result_that_has_only_just_appeared_takes_no_tap_and_no_enter(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["g1", "r1"], lead=1))
     ben = await ana.friend("Ben")
-    await stop_the_clock(ana)
+    await ana.page.evaluate(HOLD)
     await ben.move()
     for control in (".result u", ".result a", ".result .main"):
         await tap_at(ana, control)
@@ -80,7 +82,7 @@ async def test_a_result_that_has_only_just_appeared_takes_no_tap_and_no_enter(si
     await step_once_heard(ana)
     assert await ben.sync() == []
     assert (await ana("dialog").count(), len(ana.page.context.pages)) == (0, 1)
-    await ana.page.clock.run_for(1000)
+    await ana.page.evaluate("release()")
     await tap_at(ana, ".result .main")
     await ben.until(lambda view: view["seats"]["0"].get("ready"))
 
@@ -90,7 +92,7 @@ async def test_a_press_meant_for_next_round_makes_no_move_in_the_round_that_beat
         evening_of("Ana", "Ben", starting_hand=15).deal(["g1", "r1"], lead=1).play("Ben", "r1")
     )
     await ana.settled()
-    await stop_the_clock(ana)
+    await ana.page.evaluate(HOLD)
     await happen(ana, play.deal)
     await expect(ana(".mine .hand :focus")).to_have_count(1)
     await ana.page.keyboard.press("Enter")
@@ -104,7 +106,7 @@ async def test_a_tap_meant_for_the_pile_does_not_answer_a_challenge(sit):
         evening_of("Ana", "Ben", wild_four="challenge").deal(["g1", "W4 b1 b2"], lead=1)
     )
     ben = await ana.friend("Ben")
-    await stop_the_clock(ana)
+    await ana.page.evaluate(HOLD)
     await ben.move()
     await tap_at(ana, ".asking .main")
     assert await step_once_heard(ana) == 2
@@ -112,9 +114,9 @@ async def test_a_tap_meant_for_the_pile_does_not_answer_a_challenge(sit):
 
 async def test_a_tap_meant_for_the_last_result_changes_nothing_in_the_lobby(sit):
     ana = await sit(evening_of("Ana", "easy", target=0).deal(["r1", "g1"]).play("Ana", "r1"))
-    await stop_the_clock(ana)
+    await ana.page.evaluate(HOLD)
     await happen(ana, lambda draft: draft.add(BackToLobby()))
     await tap_at(ana, '.lobby [aria-label^="Remove"]')
-    await ana.page.clock.run_for(1000)
+    await ana.page.evaluate("release()")
     await ana.press(ana.button("Add bot").last)
     await expect(ana(".players bdi")).to_have_text(["Ana", "Dot", "Zig"])
