@@ -40,7 +40,7 @@ class Plan(NamedTuple):
     batches: int
 
 
-PLANS = {"duel": Plan([2], 0.003, 2000), "crowd": Plan([3, 4, 4, 4, 4], 0.002, 2000)}
+PLANS = {"duel": Plan([2], 0.003, 2000), "crowd": Plan([3, 4, 4, 4, 4], 0.002, 8000)}
 
 
 class Network:
