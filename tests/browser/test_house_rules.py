@@ -107,5 +107,4 @@ async def test_a_solo_game_takes_rules_too(serve, visit):
     await ana.press("Close")
     await ana.press("Play now")
     await ana.sees("One round", "h1")
-    (room,) = lobby.service.node.rooms.values()
-    assert (room.table.rules.stacking, room.table.rules.turn_seconds) == (True, 0)
+    assert (lobby.room.table.rules.stacking, lobby.room.table.rules.turn_seconds) == (True, 0)

@@ -85,8 +85,7 @@ async def test_a_latecomer_watches_and_is_dealt_in(sit, visit):
 
 async def test_a_player_takes_the_seat_back_from_a_stand_in(sit):
     ana = await sit(evening_of("Ana", "Ben", turn_seconds=0).deal(["g1 g2", "y1"], pile="b9"))
-    (room,) = ana.lobby.service.node.rooms.values()
-    await room.submit(lambda draft: draft.add(StandIn(0, True)))
+    await ana.lobby.room.submit(lambda draft: draft.add(StandIn(0, True)))
     await ana.press("I’m back")
     await expect(ana(".notice")).to_be_hidden()
 

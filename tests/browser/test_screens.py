@@ -150,9 +150,8 @@ async def test_the_board_and_a_replay(sit, size, look):
         ),
         SIZES[size],
     )
-    (room,) = ana.lobby.service.node.rooms.values()
     for action in (f.Play(0, "rS", call=True), f.TimeOut(2), f.TimeOut(3), f.Play(0, "r1")):
-        await room.submit(lambda draft, action=action: play.act(draft, action))
+        await ana.lobby.room.submit(lambda draft, action=action: play.act(draft, action))
     await ana.press(ana(".result u"))
     await look(ana, "fair", "code")
     await ana.press("Close")

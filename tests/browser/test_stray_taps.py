@@ -31,23 +31,21 @@ async def tap_at(visitor, selector):
     await visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-async def happen(visitor, decision):
-    (room,) = visitor.lobby.service.node.rooms.values()
-    await room.submit(decision)
-
-
 async def step_once_heard(visitor):
     """The table's step, after the server has read everything that the page has sent."""
     await visitor.page.keyboard.press("h")
     await visitor.sees("Hints are for", ".toast")
-    (room,) = visitor.lobby.service.node.rooms.values()
-    return room.table.step
+    return visitor.lobby.room.table.step
 
 
 async def test_a_double_tap_on_draw_does_not_keep_the_card(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["g1 r1", "b1"], pile="r9"))
+    ben = await ana.friend("Ben")
     await ana(".draw").evaluate(DOUBLE_TAP, ".draw.main")
     assert await step_once_heard(ana) == 2
+    await ana.play("r9")
+    await ben.until(lambda view: view["turn"] == 1)
+    assert ben.view["top"] == "r9"
 
 
 async def test_a_double_tap_on_a_colour_does_not_draw_from_the_pile_beneath(sit):
@@ -93,7 +91,7 @@ async def test_a_press_meant_for_next_round_makes_no_move_in_the_round_that_beat
     )
     await ana.settled()
     await ana.page.evaluate(HOLD)
-    await happen(ana, play.deal)
+    await ana.lobby.room.submit(play.deal)
     await expect(ana(".mine .hand :focus")).to_have_count(1)
     await ana.page.keyboard.press("Enter")
     await tap_at(ana, ".pile")
@@ -115,7 +113,7 @@ async def test_a_tap_meant_for_the_pile_does_not_answer_a_challenge(sit):
 async def test_a_tap_meant_for_the_last_result_changes_nothing_in_the_lobby(sit):
     ana = await sit(evening_of("Ana", "easy", target=0).deal(["r1", "g1"]).play("Ana", "r1"))
     await ana.page.evaluate(HOLD)
-    await happen(ana, lambda draft: draft.add(BackToLobby()))
+    await ana.lobby.room.submit(lambda draft: draft.add(BackToLobby()))
     await tap_at(ana, '.lobby [aria-label^="Remove"]')
     await ana.page.evaluate("release()")
     await ana.press(ana.button("Add bot").last)

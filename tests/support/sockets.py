@@ -108,6 +108,12 @@ class Lobby:
         for socket in self.sockets:
             socket.transport.abort()
 
+    @property
+    def room(self):
+        """The server's only one."""
+        (room,) = self.service.node.rooms.values()
+        return room
+
     async def connect(self, path="/ws", **options):
         options = {"proxy": None, "max_queue": None} | options
         self.sockets.append(await connect(f"ws://127.0.0.1:{self.port}{path}", **options))
