@@ -7,9 +7,28 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
+from server.settings import Settings
+
 # Container bridges, virtual machines and tunnels have addresses that a phone cannot reach.
 _VIRTUAL: Final = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual")
 _TUNNELS: Final = ("tun", "utun", "tap", "wg", "tailscale", "zt", "hyper-v", "cni", "podman", "lx")
+
+
+def link_base(settings: Settings, host_header: str, port: int) -> str | None:
+    """What a shared link starts with, where the page's own address would not do."""
+    if settings.public_url:
+        return settings.public_url
+    return lan_url(settings.host, port) if opened_locally(host_header) else None
+
+
+def greeting(settings: Settings, port: int) -> str:
+    host = settings.host
+    you = url("localhost" if host in ("", "0.0.0.0", "::") else host, port)
+    friends = settings.public_url or lan_url(host, port)
+    return (
+        f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n"
+        f"  Friends:  {friends or 'none: other machines cannot reach this server'}"
+    )
 
 
 def lan_addresses(adapters: Iterable[ifaddr.Adapter]) -> list[str]:

@@ -13,7 +13,7 @@ from server import codes
 from server.origins import header
 from server.replays.frames import frames
 from server.replays.reading import read_replay
-from server.routes import Reply, Route
+from server.routes import LinkBase, Reply, Route
 from server.store.base import Store
 from server.store.records import ALL_TIME, Board, By, week_of
 
@@ -25,7 +25,8 @@ class _BoardQuery(Struct):
 
 
 class Api:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, link_base: LinkBase) -> None:
+        self._link_base = link_base
         self._store = store
         self.routes = {
             "/api/rules": Route(self._rules, 1),
@@ -53,8 +54,11 @@ class Api:
         name = f'attachment; filename="four-colors-{query["id"][:8]}.json"'
         return Reply(file, "application/json", headers=(("Content-Disposition", name),))
 
-    async def _replay_views(self, _: Request, query: dict[str, str]) -> Reply:
-        return _json(frames(read_replay(await self._replay(query))))
+    async def _replay_views(self, request: Request, query: dict[str, str]) -> Reply:
+        views = frames(read_replay(await self._replay(query)))
+        if base := self._link_base(request):
+            views["link"] = f"{base}?replay={query['id']}"
+        return _json(views)
 
     async def _replay(self, query: dict[str, str]) -> bytes:
         id = query.get("id", "")

@@ -10,6 +10,7 @@ from typing import Final, cast
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.frames import CloseCode
+from websockets.http11 import Request
 from websockets.protocol import State
 
 from server import addresses, metrics
@@ -53,7 +54,7 @@ class Service:
                 self._converse,
                 host or None,
                 port,
-                process_request=Web(self.node, self._visitors).answer,
+                process_request=Web(self.node, self._visitors, self.link_base).answer,
                 create_connection=cast(type[ServerConnection], self._gate),
                 compression=None,
                 ping_interval=None,  # the gate does this
@@ -83,23 +84,16 @@ class Service:
             async with asyncio.timeout(STOPPING_SECONDS):
                 await server.wait_closed()
 
-    def greeting(self) -> str:
-        host = self.settings.host
-        you = addresses.url("localhost" if host in ("", "0.0.0.0", "::") else host, self.port)
-        friends = self.settings.public_url or addresses.lan_url(host, self.port)
-        return (
-            f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n"
-            f"  Friends:  {friends or 'none: other machines cannot reach this server'}"
-        )
+    def link_base(self, request: Request) -> str | None:
+        return addresses.link_base(self.settings, header(request, "Host"), self.port)
 
     async def _converse(self, socket: ServerConnection) -> None:
         assert isinstance(socket, Connection)
         assert socket.request
         settings = self.settings
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
-        guest = Guest(
-            socket, settings.max_queued_bytes, self._link_base(header(socket.request, "Host"))
-        )
+        link_base = self.link_base(socket.request)
+        guest = Guest(socket, settings.max_queued_bytes, link_base)
         socket.forget_handshake()
         self._guests.add(guest)
         if not self._sockets.enter(address):
@@ -109,15 +103,6 @@ class Service:
         finally:
             self._sockets.leave(address)
             self._guests.discard(guest)
-
-    def _link_base(self, host: str) -> str | None:
-        if self.settings.public_url:
-            return self.settings.public_url
-        return (
-            addresses.lan_url(self.settings.host, self.port)
-            if addresses.opened_locally(host)
-            else None
-        )
 
 
 @asynccontextmanager
@@ -148,5 +133,5 @@ async def serve_until_stopped(settings: Settings) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as service:
-        print(service.greeting(), flush=True)
+        print(addresses.greeting(settings, service.port), flush=True)
         await stop.wait()

@@ -65,6 +65,8 @@ class Settings:
     max_queued_bytes: int = _setting(131072, whole_number(1024), "bytes queued for a slow client")
     max_watchers: int = _setting(20, whole_number(0, 1000), "watchers at one table")
     max_tables: int = _setting(50_000, whole_number(1), "tables in the store")
+    max_players: int = _setting(1_000_000, whole_number(1), "players on the leaderboard")
+    max_replays: int = _setting(200_000, whole_number(1), "replays in the store")
     join_seconds: float = _setting(10.0, timeout, "time for a new socket to join a table")
     messages_per_second: int = _setting(30, whole_number(1), "messages from one socket")
     sockets_per_address: int = _setting(200, whole_number(1), "sockets from one address")

@@ -18,7 +18,7 @@ from server.gate import Connection
 from server.limits import Visitors
 from server.node import Node
 from server.origins import client_address, header, origin_allowed
-from server.routes import Reply, Route
+from server.routes import LinkBase, Reply, Route
 from server.store.base import StoreDown
 
 _HEADERS: Final = {
@@ -46,7 +46,7 @@ logger = logging.getLogger("four_colors")
 
 
 class Web:
-    def __init__(self, node: Node, visitors: Visitors) -> None:
+    def __init__(self, node: Node, visitors: Visitors, link_base: LinkBase) -> None:
         self._node = node
         self._visitors = visitors
         self._assets = load_assets()
@@ -54,7 +54,7 @@ class Web:
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            **Api(node.store).routes,
+            **Api(node.store, link_base).routes,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),

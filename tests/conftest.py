@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from server.serving import running
 from server.settings import Settings
 from tests.support.programs import need
+from tests.support.released import unpack_release
 from tests.support.sockets import Lobby
 from tools.processes import Node, Redis
 
@@ -58,6 +59,11 @@ def store_url(request, tmp_path):
     if request.param == "redis":
         return request.getfixturevalue("redis").url
     return "memory" if request.param == "memory" else str(tmp_path / "tables.db")
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    return unpack_release(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture

@@ -26,11 +26,18 @@ def free_port() -> int:
 
 
 class Process:
-    def __init__(self, port: int, *command: object, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        port: int,
+        *command: object,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+    ) -> None:
         self.port = port
         self.url = f"http://127.0.0.1:{port}/"
         self._command = [str(part) for part in command]
         self._env = os.environ | dict(env or {})
+        self._cwd = cwd
         self._log = tempfile.TemporaryFile("ab+")  # noqa: SIM115
 
     async def __aenter__(self) -> Self:
@@ -44,7 +51,7 @@ class Process:
 
     async def start(self) -> None:
         self.process = await asyncio.create_subprocess_exec(
-            *self._command, env=self._env, stdout=self._log, stderr=subprocess.STDOUT
+            *self._command, env=self._env, cwd=self._cwd, stdout=self._log, stderr=subprocess.STDOUT
         )
         async with asyncio.timeout(30):
             while not await self._answers():
@@ -89,10 +96,16 @@ class Process:
 
 
 class Node(Process):
-    def __init__(self, store: object, *flags: object, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        store: object,
+        *flags: object,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,  # another version's source
+    ) -> None:
         port = free_port()
         where = ("--host", "127.0.0.1", "--port", port, "--store", store)
-        super().__init__(port, *FOUR_COLORS, "serve", *where, *flags, env=env)
+        super().__init__(port, *FOUR_COLORS, "serve", *where, *flags, env=env, cwd=cwd)
 
 
 class Redis(Process):
