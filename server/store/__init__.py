@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager, closing
 
 from server.settings import Settings
 from server.store.base import CannotOpen, Store
-from server.store.database import Database
 from server.store.memory import MemoryStore
 from server.store.records import Records
 from server.store.sqlite import SqliteStore
-from server.store.sqlite_file import connect, sqlite_path
-from server.store.sqlite_records import SqliteRecords
+from server.store.sqlite.database import Database
+from server.store.sqlite.file import connect, sqlite_path
+from server.store.sqlite.records import SqliteRecords
 
 
 async def open_store(settings: Settings) -> Store:

@@ -5,8 +5,8 @@ import sqlite3
 from msgspec import Struct
 
 from server.store.base import Store, Write
-from server.store.database import Database
-from server.store.sqlite_records import SCHEMA, SqliteRecords
+from server.store.sqlite.database import Database
+from server.store.sqlite.records import SCHEMA, SqliteRecords
 
 
 class _Log(Struct):

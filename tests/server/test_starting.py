@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from server.store.sqlite_file import connect
+from server.store.sqlite.file import connect
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import Lobby, play_moves

@@ -7,9 +7,9 @@ from typing import Final, Self
 
 from server.store.base import CannotOpen, Listener, Store, StoreDown, Write
 from server.store.redis import scripts
-from server.store.redis.appender import Appender
+from server.store.redis.heartbeat import Pulse
 from server.store.redis.link import Link
-from server.store.redis.pulse import Pulse
+from server.store.redis.pipeline import Appender
 from server.store.redis.records import RedisRecords
 
 FORMAT: Final = 1

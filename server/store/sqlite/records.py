@@ -3,7 +3,6 @@
 import asyncio
 from typing import Final
 
-from server.store.database import Database
 from server.store.records import (
     ALL_TIME,
     TOP,
@@ -17,6 +16,7 @@ from server.store.records import (
     same_name,
     week_of,
 )
+from server.store.sqlite.database import Database
 from server.table.outcome import Outcome
 
 SCHEMA: Final = """

@@ -12,10 +12,10 @@ from pathlib import Path
 from time import perf_counter
 from typing import Final
 
-from server.store import sqlite_file
 from server.store.base import CannotOpen, Store, StoreDown, Write
-from server.store.database import Database
-from server.store.sqlite_records import SqliteRecords
+from server.store.sqlite import file as sqlite_file
+from server.store.sqlite.database import Database
+from server.store.sqlite.records import SqliteRecords
 
 CHECKPOINT_SECONDS: Final = 5
 _QUIET_SECONDS: Final = 0.0005

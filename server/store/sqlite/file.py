@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
-from server.store import sqlite_records
 from server.store.base import CannotOpen
+from server.store.sqlite import records as sqlite_records
 
 FORMAT: Final = 1
 _APPLICATION_ID: Final = int.from_bytes(b"4col")
