@@ -9,10 +9,10 @@ from websockets.http11 import Request
 
 from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
+from protocol.replay import Replay
 from server import codes
 from server.origins import header
 from server.replays.frames import frames
-from server.replays.reading import read_replay
 from server.routes import LinkBase, Reply, Route
 from server.store.base import Store
 from server.store.records import ALL_TIME, Board, By, week_of
@@ -55,7 +55,7 @@ class Api:
         return Reply(file, "application/json", headers=(("Content-Disposition", name),))
 
     async def _replay_views(self, request: Request, query: dict[str, str]) -> Reply:
-        views = frames(read_replay(await self._replay(query)))
+        views = await frames(msgspec.json.decode(await self._replay(query), type=Replay))
         if base := self._link_base(request):
             views["link"] = f"{base}?replay={query['id']}"
         return _json(views)

@@ -16,7 +16,7 @@ from server.guest import Guest
 from server.limits import Visitor
 from server.node import Node
 from server.room import Room
-from server.store.base import OutcomeUnknown, StoreDown
+from server.store.errors import OutcomeUnknown, StoreDown
 from server.table import commands, moving
 from server.table.log import UnreadableLog
 
@@ -43,11 +43,13 @@ class Conversation:
             with suppress(ConnectionClosed):
                 while True:
                     frame = await self.guest.socket.recv(decode=False)
+                    await self.guest.turn()
                     if not self.guest.closing:
                         await self._answer(frame)
         finally:
             self._stop_join_timer()
             if self.room:
+                await self.guest.turn()
                 await self.room.part(self.guest)
 
     async def _answer(self, frame: bytes) -> None:
@@ -62,7 +64,7 @@ class Conversation:
             guest.refuse("store_down", "The server cannot save just now. Try again shortly.")
         except UnreadableLog as error:
             logger.error("table unreadable", extra={"cause": str(error)})
-            guest.refuse("unreadable", "This server cannot read that table's saved game.")
+            guest.refuse("unreadable", f"This server cannot read that table: {error}.")
         except Exception:
             logger.exception("command failed")
             guest.close(CloseCode.INTERNAL_ERROR)
@@ -74,8 +76,7 @@ class Conversation:
         elif isinstance(command, (c.Create, c.Join)):
             await self._enter(command)
         elif isinstance(command, c.Listing):
-            player = codes.hashed(command.token)
-            await self.node.store.records.set_listed(player, command.listed)
+            await self._set_listed(command)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
         elif isinstance(command, c.MoveSeat):
@@ -87,6 +88,13 @@ class Conversation:
             await room.submit(lambda draft: commands.obey(draft, guest.player, command))
             if isinstance(command, c.Move):
                 metrics.MOVE_SECONDS.observe(perf_counter() - started)
+
+    async def _set_listed(self, command: c.Listing) -> None:
+        """An opt-out is stored for any token, so it must not be a way to fill the store."""
+        if not command.listed and not self.visitor.opt_outs.spend():
+            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+        store = self.node.store
+        await store.records.set_listed(codes.hashed(command.token), command.listed, store.now())
 
     async def _enter(self, command: c.Create | c.Join) -> None:
         guest = self.guest

@@ -2,7 +2,9 @@
 
 import asyncio
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
 from websockets.asyncio.server import ServerConnection
@@ -12,12 +14,13 @@ from websockets.protocol import Event, State
 from protocol.messages import Error
 from server import metrics, origins
 from server.guest import CLOSING_SECONDS, encode
-from server.limits import Allowance, Headcount
+from server.limits import Allowance, Headcount, Visitor, Visitors
 from server.settings import Settings
 
 BURST_SECONDS: Final = 3
 KEEP_ALIVE_SECONDS = 15.0
 _SWEEP_STEPS: Final = 20
+ROLL_CALL_SECONDS = 1.5
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
 _KERNEL_BUFFER_BYTES: Final = (
@@ -29,8 +32,9 @@ _CONNECTIONS_A_SOCKET: Final = 8  # a browser also opens six at a time for the p
 class Gate:
     """Makes the server's connections, and knows all of them, greeted or not."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, visitors: Visitors) -> None:
         self.settings = settings
+        self.visitors = visitors
         self.connections: set[Connection] = set()
         limit = settings.sockets_per_address * _CONNECTIONS_A_SOCKET
         self.headcount = Headcount(None if settings.unlimited else limit)
@@ -48,12 +52,28 @@ class Gate:
                     connection.check_pulse()
 
 
+async def drop_the_dead(connections: Iterable["Connection"]) -> None:
+    """When a network drops, its sockets linger, and would keep out those who come back."""
+    asked = [connection for connection in connections if connection.ping_now()]
+    for _ in range(30):
+        await asyncio.sleep(ROLL_CALL_SECONDS / 30)
+        if not (asked := [connection for connection in asked if connection.owes_pong]):
+            return
+    for connection in asked:
+        connection.transport.abort()
+
+
 class Connection(ServerConnection):
+    visitor: Visitor  # the peer until the request has been read, and then whoever is behind it
+
     def __init__(self, gate: Gate, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         rate = gate.settings.messages_per_second
         self.peer = ""
+        self.owes_pong = False
         self._silent_sweeps = 0
+        self._backlog = b""  # received, and waiting for this address's turn
+        self._held = False  # reading is paused until the backlog is gone
         self._gate = gate
         self._frames = (
             None if gate.settings.unlimited else Allowance(rate * BURST_SECONDS, BURST_SECONDS)
@@ -68,14 +88,20 @@ class Connection(ServerConnection):
         with suppress(OSError):
             raw = transport.get_extra_info("socket")
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
-        welcome = gate.headcount.enter(origins.client_address(self.peer, "", gate.settings))
+        address = origins.client_address(self.peer, "", gate.settings)
+        self.visitor = gate.visitors[address]
+        welcome = gate.headcount.enter(address)
         if not welcome and not origins.is_trusted(self.peer, gate.settings):
             self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._gate.connections.discard(self)
         self._gate.headcount.leave(origins.client_address(self.peer, "", self._gate.settings))
-        super().connection_lost(exc)
+        self._backlog, self.owes_pong = b"", False
+        self.visitor.reads.run(partial(super().connection_lost, exc))
+
+    def eof_received(self) -> None:
+        """The transport now closes, and `connection_lost` does the rest in its turn."""
 
     def forget_handshake(self) -> None:
         """Its headers would otherwise be a fifth of a socket's memory."""
@@ -88,27 +114,48 @@ class Connection(ServerConnection):
         self._silent_sweeps += 1
         if self._silent_sweeps > 2:
             self.transport.abort()
-        elif (
-            self._silent_sweeps == 2
-            and self.state is State.OPEN
-            and not self.transport.is_closing()
-        ):
+        elif self._silent_sweeps == 2:
+            self.ping_now()
+
+    def ping_now(self) -> bool:
+        """False if there is no open socket to ping."""
+        if self.state is not State.OPEN or self.transport.is_closing():
+            return False
+        if not self.owes_pong:
+            self.owes_pong = True
             self.protocol.send_ping(b"")
             self.send_data()
+        return True
 
     def data_received(self, data: bytes) -> None:
-        self._silent_sweeps = 0
+        self._silent_sweeps, self.owes_pong = 0, False
         if self.protocol.state is not State.OPEN:
             self._unread -= len(data)
             if self._unread < 0:
-                self.transport.pause_reading()
-                self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
+                self._cut_off()
                 return
-        if len(data) <= _SLICE_BYTES:
+        queued = bool(self._backlog)
+        self._backlog += data
+        if not queued:
+            self.visitor.reads.run(self._parse_slice)
+        if self._backlog:
+            self._held = True
+            self.transport.pause_reading()
+
+    def _parse_slice(self) -> None:
+        data, self._backlog = self._backlog[:_SLICE_BYTES], self._backlog[_SLICE_BYTES:]
+        if data:
             super().data_received(data)
-            return
-        for start in range(0, len(data), _SLICE_BYTES):
-            super().data_received(data[start : start + _SLICE_BYTES])
+        if self._backlog:
+            self.visitor.reads.run(self._parse_slice)
+        elif self._held and self._unread >= 0:
+            self._held = False
+            self.transport.resume_reading()
+
+    def _cut_off(self) -> None:
+        self._backlog, self._unread = b"", -1
+        self.transport.pause_reading()
+        self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
 
     def process_event(self, event: Event) -> None:
         """Every frame counts: a flood of pings or fragments never becomes a message."""

@@ -11,6 +11,7 @@ from websockets.protocol import State
 from protocol.messages import Error, Message
 from protocol.view import OwnView
 from server import metrics
+from server.fair_queue import FairQueue
 
 CLOSING_SECONDS: Final = 2
 
@@ -18,9 +19,12 @@ encode: Final = msgspec.json.Encoder().encode
 
 
 class Guest:
-    __slots__ = ("_closing", "_max_queued", "link_base", "own", "player", "socket", "token")
+    __slots__ = ("_closing", "_max_queued", "link_base", "own", "player", "socket", "token", "turn")
 
-    def __init__(self, socket: ServerConnection, max_queued: int, link_base: str | None) -> None:
+    def __init__(
+        self, socket: ServerConnection, queue: FairQueue, max_queued: int, link_base: str | None
+    ) -> None:
+        self.turn = queue.turn  # awaited before any work that this guest causes
         self.socket = socket
         self.link_base = link_base
         self.token = ""

@@ -1,9 +1,11 @@
 """Allowances that refill with time, and the ones kept for each address."""
 
+import asyncio
 from collections import Counter, OrderedDict
 from time import monotonic
 from typing import Final
 
+from server.fair_queue import FairQueue, NoQueue
 from server.settings import Settings
 
 REMEMBERED_ADDRESSES: Final = 50_000
@@ -30,13 +32,25 @@ class Allowance:
 class Visitor:
     """What one address may still do."""
 
-    __slots__ = ("requests", "tables", "wrong_codes")
+    __slots__ = (
+        "commands",
+        "costly_request",
+        "opt_outs",
+        "reads",
+        "requests",
+        "tables",
+        "wrong_codes",
+    )
 
     def __init__(self, settings: Settings) -> None:
         lifted = 1e12 if settings.unlimited else 0
         self.requests = Allowance(lifted or settings.requests_per_minute, 60)
         self.tables = Allowance(lifted or settings.tables_per_hour, 3600)
+        self.opt_outs = Allowance(lifted or settings.tables_per_hour, 3600)
         self.wrong_codes = Allowance(lifted or settings.wrong_codes_per_hour, 3600)
+        queue = NoQueue if settings.unlimited else FairQueue
+        self.reads, self.commands = queue(), queue()
+        self.costly_request = asyncio.Lock()
 
 
 class Visitors:

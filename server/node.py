@@ -14,12 +14,14 @@ from server import codes
 from server.guest import Guest
 from server.room import Room
 from server.settings import Settings
-from server.store.base import Store, StoreDown
+from server.store.base import Store
+from server.store.errors import StoreDown
 from server.table import commands, moving, presence
 from server.table.draft import Draft, House
 from server.table.state import Table
 
 SOCKETS_A_PLAYER: Final = 16
+PROBE_SECONDS: Final = 0.5
 
 logger = logging.getLogger("four_colors")
 
@@ -69,7 +71,7 @@ class Node:
 
     def heard(self, code: str, entry: bytes) -> None:
         if room := self.rooms.get(code):
-            self.spawn(room.hear(entry))
+            room.hear(entry)
 
     def roll_call(self, live: Collection[str]) -> None:
         for room in self.rooms.values():
@@ -79,6 +81,12 @@ class Node:
         for room in self.rooms.values():
             room.doubt()
 
+    def clock_stepped(self) -> None:
+        logger.warning("Redis's clock stepped")
+        for room in self.rooms.values():
+            room.audience.start_over(room.table, self.store.now())  # a welcome tells the time
+            room.doubt(0)
+
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -86,18 +94,30 @@ class Node:
 
     def release(self, room: Room) -> None:
         """A table with no socket here needs no memory here."""
-        idle = not (room.audience.guests or room.arriving or room.in_doubt)
-        if idle and self.rooms.get(room.code) is room:
+        room.holders -= 1
+        if not room.holders and not room.in_doubt:
             room.cancel_timer()
             del self.rooms[room.code]
 
     async def sweep(self) -> None:
-        unused = self.house.timing.unused
+        store, settings, unused = self.store, self.settings, self.house.timing.unused
+        earlier = store.now()
         while True:
+            self._follow_system_clock()
+            # If the clock has just stepped forward, tables in play have yet to catch up with it.
+            now = store.now()
             with suppress(StoreDown):
-                await self.store.expire(self.store.now() - unused)
-                await self.store.records.expire(self.store.now())
+                await store.expire(min(earlier, now) - unused)
+                await store.records.expire(now)
+                await store.records.trim(settings.max_players, settings.max_replays)
+            earlier = now
             await asyncio.sleep(min(60, unused / 4000))
+
+    async def watch_store(self) -> None:
+        while True:
+            await asyncio.sleep(PROBE_SECONDS)
+            if self.store.health.cause:
+                await self.store.health.check()
 
     async def stop(self) -> None:
         for task in self._tasks:
@@ -106,12 +126,17 @@ class Node:
         for room in self.rooms.values():
             room.cancel_timer()
 
+    def _follow_system_clock(self) -> None:
+        """Only while no table is open, so that a step of that clock never reaches one."""
+        if not self.rooms and not self.store.shared:
+            self.store.clock.follow_system()
+
     @contextmanager
     def _visit(self, code: str) -> Iterator[Room]:
+        self._follow_system_clock()
         room = self.rooms.get(code) or self.rooms.setdefault(code, Room(code, self))
-        room.arriving += 1
+        room.holders += 1
         try:
             yield room
         finally:
-            room.arriving -= 1
             self.release(room)

@@ -3,17 +3,22 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection, Coroutine
+from functools import partial
 from typing import Any, Final, Protocol, TypeAlias
+
+from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
 from server import metrics
 from server.audience import Audience
 from server.guest import Guest
 from server.replica import Replica
-from server.store.base import Store, StoreDown
+from server.store.base import Store
+from server.store.errors import StoreDown
 from server.table import deadlines, presence
-from server.table.draft import Draft, House
+from server.table.draft import CLOCK_STEP_MS, Draft, House
 from server.table.facts import Fact
+from server.table.log import UnreadableLog
 from server.table.state import Table
 
 Decision: TypeAlias = Callable[[Draft], None]
@@ -40,12 +45,12 @@ class Room:
     def __init__(self, code: str, home: Home) -> None:
         self.code = code
         self.audience = Audience(code, home.house.timing)
-        self.arriving = 0
+        self.holders = 0  # sockets and chores; the node keeps the room while there are any
         self._home = home
         self._replica = Replica(code, home.store, self._show, self._start_over)
         self._queue = asyncio.Lock()  # first come, first served
         self._timer: asyncio.TimerHandle | None = None
-        self._timer_at = 0
+        self._timer_at = self._failed_at = 0
         # Lapses of the store are counted, so that one during a repair is not forgotten.
         self._lapses = self._repaired = 0
 
@@ -64,15 +69,12 @@ class Room:
             decision(draft)
             if not await self._append(draft):
                 raise Refusal("try_again", "That table code was taken. Please try again.")
-            self.audience.admit(guest, draft.table, draft.now)
-            self._set_timer()
+            self._welcome(guest, draft.table)
 
     async def admit(self, guest: Guest, decision: Decision) -> None:
         async with self._queue:
             await self._put_right()
-            table = await self._commit(decision)
-            self.audience.admit(guest, table, self._home.store.now())
-            self._set_timer()
+            self._welcome(guest, await self._commit(decision))
 
     async def submit(self, decision: Decision) -> None:
         async with self._queue:
@@ -88,13 +90,13 @@ class Room:
         self.audience.drop(guest)
         await self._tend(lambda: self._commit(mark_away))
 
-    async def hear(self, entry: bytes) -> None:
-        await self._tend(lambda: self._replica.hear(entry))
+    def hear(self, entry: bytes) -> None:
+        self._tend_soon(lambda: self._replica.hear(entry))
 
     def roll_call(self, live: Collection[str]) -> None:
         """Mark the players of dead nodes away."""
         if self.table and not self.in_doubt and not self.table.nodes.issubset(live):
-            self._home.spawn(self._tend(self._put_right))
+            self._tend_soon(self._put_right)
 
     def doubt(self, retry_seconds: float = RETRY_SECONDS) -> None:
         self._lapses += 1
@@ -105,6 +107,11 @@ class Room:
             self._timer.cancel()
             self._timer = None
 
+    def _welcome(self, guest: Guest, table: Table) -> None:
+        self.holders += 1  # until it parts
+        self.audience.admit(guest, table, self._home.store.now())
+        self._set_timer()
+
     async def _commit(self, decision: Decision) -> Table:
         """Decide, store, show. If another node got there first, catch up and decide again."""
         replica, home = self._replica, self._home
@@ -112,6 +119,8 @@ class Room:
             if replica.table is None or replica.table.closed:
                 raise Refusal("no_table", "There is no table with that code. It may have closed.")
             draft = Draft(replica.table, home.store.now(), home.house)
+            if draft.now < replica.table.at:  # the clock has stepped back
+                presence.restart_clocks(draft)
             try:
                 decision(draft)
             except Refusal:
@@ -141,7 +150,7 @@ class Room:
         if table.closed or not same_company:
             self.audience.see_out(table, facts)
             if not self.audience.all_known(table, self._home.store.node):  # taken for dead
-                self._home.spawn(self._tend(self._put_right))
+                self._tend_soon(self._put_right)
         self.audience.show(before or table, table, facts)
         self._set_timer()
 
@@ -172,6 +181,8 @@ class Room:
         table = self._replica.table
         if table and self.audience.guests and not self.in_doubt:
             at = deadlines.next_due(table, self._home.house.timing)[0]
+            if table.at > self._home.store.now() + CLOCK_STEP_MS:
+                at = self._home.store.now()  # any commit brings it back to the present
             if not self._timer or at < self._timer_at:
                 self._ring_in((at - self._home.store.now()) / 1000)
 
@@ -183,20 +194,42 @@ class Room:
     def _ring(self) -> None:
         self._timer = None
         if not self._home.stopping:
-            self._home.spawn(self._tend(self._wake))
+            self._tend_soon(self._wake)
 
     async def _wake(self) -> None:
-        table = self.table
-        if table and table.awake:
-            due = deadlines.next_due(table, self._home.house.timing)[0]
-            if self._home.store.now() - max(due, table.at) > ASLEEP_MS:
-                self.doubt(0)
-                return
-        await self._commit(deadlines.wake)
-        self._set_timer()
+        table, now = self.table, self._home.store.now()
+        assert table
+        due = deadlines.next_due(table, self._home.house.timing)[0]
+        if table.awake and now - max(due, table.at, self._failed_at) > ASLEEP_MS:
+            self.doubt(0)
+            return
+        if table.at > now + CLOCK_STEP_MS:  # or is it this node that has missed a step?
+            await self._put_right()
+        for skipping in range(deadlines.MOST_AT_ONCE):
+            try:
+                await self._commit(partial(deadlines.wake, skipping=skipping))
+                break
+            except (StoreDown, UnreadableLog):
+                raise
+            except Exception:
+                if not self.table or self.table.closed:
+                    return
+                if self._failed_at < due:  # once for each deadline
+                    logger.exception("timed move failed", extra={"table": table.id})
+                self._failed_at = now
+        if skipping:
+            self._ring_in(RETRY_SECONDS)
+        else:
+            self._set_timer()
+
+    def _tend_soon(self, chore: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        self.holders += 1
+        self._home.spawn(self._tend(chore))
 
     async def _tend(self, chore: Callable[[], Coroutine[Any, Any, object]]) -> None:
         """Do work that no client is waiting for, so that a failure means trying again later."""
+        if self.audience.guests:
+            await self.audience.guests[0].turn()
         async with self._queue:
             try:
                 if self.in_doubt:
@@ -207,6 +240,9 @@ class Room:
                 self._repaired = self._lapses
             except StoreDown:
                 self.doubt()
+            except UnreadableLog as error:
+                self._repaired = self._lapses
+                self._send_away(error)
             except Exception:
                 logger.exception("table failed", extra={"table": self.table and self.table.id})
                 if self.audience.guests:
@@ -214,3 +250,11 @@ class Room:
                 else:  # with nobody waiting, it is let go
                     self._repaired = self._lapses
         self._home.release(self)
+
+    def _send_away(self, error: UnreadableLog) -> None:
+        """During an upgrade, reconnecting may take them to a node that can read it."""
+        if self.audience.guests:
+            logger.error("table unreadable", extra={"cause": str(error)})
+        for guest in list(self.audience.guests):
+            self.audience.drop(guest)
+            guest.close(CloseCode.TRY_AGAIN_LATER, "join again")

@@ -15,9 +15,9 @@ from websockets.protocol import State
 
 from server import addresses, metrics
 from server.conversation import Conversation
-from server.gate import Connection, Gate
+from server.gate import Connection, Gate, drop_the_dead
 from server.guest import Guest
-from server.limits import Headcount, Visitors
+from server.limits import Visitors
 from server.node import Node
 from server.origins import client_address, header
 from server.settings import BadSetting, Settings
@@ -25,6 +25,7 @@ from server.store import open_store
 from server.web import Web
 
 STOPPING_SECONDS: Final = 3
+LISTENER_CHECK_SECONDS: Final = 1
 
 logger = logging.getLogger("four_colors")
 
@@ -36,25 +37,28 @@ _socket_logger.setLevel(logging.CRITICAL)
 class Service:
     """A node behind its port."""
 
+    server: Server
+
     def __init__(self, node: Node) -> None:
         self.node = node
         self.settings = settings = node.settings
         self.port = settings.port
         self._guests: set[Guest] = set()
-        self._gate = Gate(settings)
-        self._visitors = Visitors(settings)
-        self._sockets = Headcount(None if settings.unlimited else settings.sockets_per_address)
+        self._gate = Gate(settings, Visitors(settings))
+        self._web = Web(node, self._gate.visitors, self.link_base)
+        self._sockets: dict[str, set[Connection]] = {}  # by address
+        self._roll_calls: dict[str, asyncio.Task[None]] = {}
         metrics.SOCKETS.set_function(lambda: len(self._guests))
         metrics.TABLES.set_function(lambda: len(node.rooms))
 
-    async def listen(self) -> Server:
-        host, port = self.settings.host, self.settings.port
+    async def listen(self) -> None:
+        host, port = self.settings.host, self.port
         try:
-            server = await serve(
+            self.server = await serve(
                 self._converse,
                 host or None,
                 port,
-                process_request=Web(self.node, self._visitors, self.link_base).answer,
+                process_request=self._web.answer,
                 create_connection=cast(type[ServerConnection], self._gate),
                 compression=None,
                 ping_interval=None,  # the gate does this
@@ -67,14 +71,17 @@ class Service:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise BadSetting(f"port {port} is in use: choose another with --port") from None
             raise BadSetting(f"cannot listen on --host {host!r} --port {port}: {error}") from None
-        self.node.spawn(self._gate.keep_alive())
-        self.port = min(server.sockets, key=lambda socket: socket.family).getsockname()[1]
-        return server
+        self.port = min(self.server.sockets, key=lambda socket: socket.family).getsockname()[1]
 
-    async def stop(self, server: Server) -> None:
+    async def start(self) -> None:
+        await self.listen()
+        self.node.spawn(self._gate.keep_alive())
+        self.node.spawn(self._keep_listening())
+
+    async def stop(self) -> None:
         """Clients are told to reconnect, which takes them to another node if there is one."""
         self.node.stopping = True
-        server.close(close_connections=False)
+        self.server.close(close_connections=False)
         for connection in list(self._gate.connections):
             if connection.state is State.CONNECTING:
                 connection.transport.abort()
@@ -82,27 +89,57 @@ class Service:
             guest.close(CloseCode.SERVICE_RESTART)
         with suppress(TimeoutError):
             async with asyncio.timeout(STOPPING_SECONDS):
-                await server.wait_closed()
+                await self.server.wait_closed()
 
     def link_base(self, request: Request) -> str | None:
         return addresses.link_base(self.settings, header(request, "Host"), self.port)
 
+    async def _keep_listening(self) -> None:
+        """On Windows, asyncio closes a listening socket when one accept fails."""
+        while not self.node.stopping:
+            sockets = self.server.sockets
+            if not sockets or any(socket.fileno() < 0 for socket in sockets):
+                self.server.close(close_connections=False)
+                await asyncio.sleep(0)  # for the other sockets to close
+                with suppress(BadSetting):  # it is tried again
+                    await self.listen()
+                    logger.warning("the port had closed, and is open again")
+            await asyncio.sleep(LISTENER_CHECK_SECONDS)
+
     async def _converse(self, socket: ServerConnection) -> None:
         assert isinstance(socket, Connection)
         assert socket.request
-        settings = self.settings
+        settings, visitor = self.settings, socket.visitor
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self.link_base(socket.request)
-        guest = Guest(socket, settings.max_queued_bytes, link_base)
+        guest = Guest(socket, visitor.commands, settings.max_queued_bytes, link_base)
         socket.forget_handshake()
         self._guests.add(guest)
-        if not self._sockets.enter(address):
-            guest.turn_away("too_many_sockets", "Your network has too many games open.")
         try:
-            await Conversation(self.node, guest, self._visitors[address]).run()
+            if not await self._has_room(address):
+                guest.turn_away("too_many_sockets", "Your network has too many games open.")
+            else:
+                self._sockets.setdefault(address, set()).add(socket)
+            await Conversation(self.node, guest, visitor).run()
         finally:
-            self._sockets.leave(address)
             self._guests.discard(guest)
+            self._sockets.get(address, set()).discard(socket)
+            if not self._sockets.get(address):
+                self._sockets.pop(address, None)
+
+    async def _has_room(self, address: str) -> bool:
+        def in_use() -> list[Connection]:
+            return [s for s in self._sockets.get(address, ()) if not s.transport.is_closing()]
+
+        limit = self.settings.sockets_per_address
+        if self.settings.unlimited or len(self._sockets.get(address, ())) < limit:
+            return True
+        if address not in self._roll_calls:  # those who arrive together share one
+            self._roll_calls[address] = asyncio.create_task(drop_the_dead(in_use()))
+            self._roll_calls[address].add_done_callback(lambda _: self._roll_calls.pop(address))
+        await self._roll_calls[address]
+        await self._gate.visitors[address].commands.turn()
+        return len(in_use()) < limit
 
 
 @asynccontextmanager
@@ -111,15 +148,16 @@ async def running(settings: Settings) -> AsyncIterator[Service]:
     node = Node(settings, store)
     try:
         service = Service(node)
-        server = await service.listen()
+        await service.start()
         node.spawn(node.sweep())
+        node.spawn(node.watch_store())
         node.spawn(metrics.watch_the_loop())
         logger.info("started", extra={"node": store.node, "port": service.port})
         try:
             yield service
         finally:
             logger.info("stopping")
-            await service.stop(server)
+            await service.stop()
     finally:
         await node.stop()
         await store.close()

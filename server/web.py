@@ -1,6 +1,9 @@
 """HTTP: the page, its files and the routes that only read. Whatever acts goes over the socket."""
 
 import logging
+import re
+from collections import defaultdict
+from email.utils import formatdate
 from http import HTTPStatus
 from typing import Final
 from urllib.parse import parse_qsl, quote
@@ -15,11 +18,11 @@ from server import invitations, metrics
 from server.api import Api
 from server.assets import TYPES, Asset, load_assets
 from server.gate import Connection
-from server.limits import Visitors
+from server.limits import Allowance, Visitors
 from server.node import Node
 from server.origins import client_address, header, origin_allowed
 from server.routes import LinkBase, Reply, Route
-from server.store.base import StoreDown
+from server.store.errors import StoreDown
 
 _HEADERS: Final = {
     "Content-Security-Policy": (
@@ -39,8 +42,10 @@ _STATUSES: Final = {
     "bad_origin": HTTPStatus.FORBIDDEN,
     "not_found": HTTPStatus.NOT_FOUND,
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
+    "no_upgrade": HTTPStatus.UPGRADE_REQUIRED,
     "too_many_requests": HTTPStatus.TOO_MANY_REQUESTS,
 }
+_ENCODING: Final = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?))?")
 
 logger = logging.getLogger("four_colors")
 
@@ -49,6 +54,7 @@ class Web:
     def __init__(self, node: Node, visitors: Visitors, link_base: LinkBase) -> None:
         self._node = node
         self._visitors = visitors
+        self._warnings: dict[str, Allowance] = defaultdict(lambda: Allowance(1, 3600))
         self._assets = load_assets()
         self._index = self._assets.pop("/index.html")
         self._routes = {
@@ -64,7 +70,7 @@ class Web:
         """None lets the WebSocket handshake go ahead."""
         assert isinstance(socket, Connection)
         try:
-            reply = await self._reply(socket.peer, request)
+            reply = await self._reply(socket, request)
         except Refusal as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
             reply = _failure(_STATUSES[refusal.code], refusal.message)
@@ -76,16 +82,19 @@ class Web:
         if reply is None:
             return None
         body, type, status, extra = reply
-        headers = _HEADERS | {"Content-Type": type, "Content-Length": str(len(body))} | dict(extra)
+        about = {"Content-Type": type, "Content-Length": str(len(body))}
+        headers = _HEADERS | about | {"Date": formatdate(usegmt=True)} | dict(extra)
         bare = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
         return Response(status, status.phrase, Headers(headers), b"" if bare else body)
 
-    async def _reply(self, peer: str, request: Request) -> Reply | None:
-        settings = self._node.settings
+    async def _reply(self, socket: Connection, request: Request) -> Reply | None:
+        settings, peer = self._node.settings, socket.peer
         path, _, query = request.path.partition("?")
         route = self._routes.get(path)
         address = client_address(peer, header(request, "X-Forwarded-For"), settings)
-        if not self._visitors[address].requests.spend(route.cost if route else 1):
+        visitor = socket.visitor = self._visitors[address]
+        await visitor.commands.turn()
+        if not visitor.requests.spend(route.cost if route else 1):
             raise Refusal(
                 "too_many_requests", "Too many requests from your network. Wait a little."
             )
@@ -93,15 +102,31 @@ class Web:
             raise Refusal("bad_method", "Only GET and HEAD are served.")
         if path == "/ws":
             if not origin_allowed(request, peer, settings):
+                self._warn("a socket came from another site, or a proxy does not pass Host")
                 raise Refusal(
                     "bad_origin", "That page may not use this server: see --allowed-origins."
                 )
+            self._check_upgrade(request)
             return None
+        if route and route.cost > 1:
+            async with visitor.costly_request:
+                await visitor.commands.turn()
+                return await route.reply(request, dict(parse_qsl(query)))
         if route:
             return await route.reply(request, dict(parse_qsl(query)))
         if path in self._assets:
             return _file(request, self._assets[path])
         raise Refusal("not_found", "There is nothing here.")
+
+    def _check_upgrade(self, request: Request) -> None:
+        upgrade, connection = (header(request, name).lower() for name in ("Upgrade", "Connection"))
+        if "websocket" not in upgrade or "upgrade" not in connection:
+            self._warn("a proxy does not pass WebSockets: it must forward Upgrade and Connection")
+            raise Refusal("no_upgrade", "This is a WebSocket. A proxy must pass its upgrade.")
+
+    def _warn(self, event: str) -> None:
+        if self._warnings[event].spend():
+            logger.warning(event)
 
     async def _page(self, request: Request, _: dict[str, str]) -> Reply:
         scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
@@ -119,7 +144,8 @@ class Web:
         return Reply(b"OK\n")
 
     async def _readiness(self, *_: object) -> Reply:
-        await self._node.store.read("")
+        if not await self._node.store.health.check():
+            return _failure(HTTPStatus.SERVICE_UNAVAILABLE, "Moves cannot be saved: see the log.")
         return Reply(b"OK\n")
 
     async def _metrics(self, *_: object) -> Reply:
@@ -131,10 +157,15 @@ def _failure(status: HTTPStatus, message: str) -> Reply:
     return Reply(f"{message}\n".encode(), status=status, headers=allow)
 
 
+def _takes_gzip(request: Request) -> bool:
+    weights = dict(_ENCODING.findall(header(request, "Accept-Encoding")[:256].lower()))
+    return float(weights.get("gzip", weights.get("*", "0")) or 1) > 0
+
+
 def _file(request: Request, asset: Asset) -> Reply:
     headers = {"Cache-Control": "no-cache", "ETag": asset.tag, "Vary": "Accept-Encoding"}
     body = asset.body
-    if "gzip" in header(request, "Accept-Encoding") and len(asset.zipped) < len(body):
+    if _takes_gzip(request) and len(asset.zipped) < len(body):
         body, headers["Content-Encoding"] = asset.zipped, "gzip"
     cached = asset.tag in header(request, "If-None-Match")
     status = HTTPStatus.NOT_MODIFIED if cached else HTTPStatus.OK

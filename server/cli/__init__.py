@@ -7,9 +7,9 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from engine.refusal import Refusal
-from server.cli import board, load, schema, serve, simulate, verify
+from server.cli import backup, board, load, schema, serve, simulate, verify
 from server.settings import BadSetting
-from server.store.base import CannotOpen
+from server.store.errors import CannotOpen
 
 
 class _Parser(ArgumentParser):
@@ -22,7 +22,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = _Parser(prog="four-colors", description="The colour-matching card game.")
     parser.add_argument("--version", action="version", version=version("four-colors"))
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (serve, board, verify, simulate, load, schema):
+    for module in (serve, backup, board, verify, simulate, load, schema):
         name = module.__name__.rpartition(".")[2]
         subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_flags(subcommand)

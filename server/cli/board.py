@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from server.settings import Settings
 from server.store import open_records
-from server.store.base import StoreDown
+from server.store.errors import StoreDown
 
 
 def add_flags(parser: ArgumentParser) -> None:

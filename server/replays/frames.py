@@ -1,6 +1,7 @@
 """A replay as the page shows it: the table's own views, with every hand beside them."""
 
-from typing import Any
+import asyncio
+from typing import Any, Final
 
 from msgspec import Struct, structs
 
@@ -16,18 +17,22 @@ from server.table.news import round_events
 from server.table.state import Seat, Table
 from server.table.views import public_view
 
+_MOVES_A_SLICE: Final = 10
+
 
 class Frame(Struct, frozen=True):
     view: View
     hands: dict[str, Cards]
 
 
-def frames(replay: Replay) -> dict[str, Any]:
-    """The first frame whole, and a patch for each move."""
+async def frames(replay: Replay) -> dict[str, Any]:
+    """The first frame whole, and a patch for each move. Tables go on between slices of them."""
     round = Round.dealt(replay.deal)
     first = last = _frame(replay, round)
     patches = []
-    for facts in replay.moves:
+    for number, facts in enumerate(replay.moves):
+        if not number % _MOVES_A_SLICE:
+            await asyncio.sleep(0)
         round = evolve(round, facts)
         frame = _frame(replay, round)
         patches.append(Patch(diff(last, frame), tuple(round_events(facts))))

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 from server.settings import Settings
-from server.store.base import CannotOpen, Store
+from server.store.base import Store
+from server.store.errors import CannotOpen
 from server.store.memory import MemoryStore
 from server.store.records import Records
 from server.store.sqlite import SqliteStore
@@ -20,8 +22,7 @@ async def open_store(settings: Settings) -> Store:
     if where.startswith(("redis://", "rediss://")):
         from server.store.redis import RedisStore  # the library costs megabytes to load
 
-        unused = settings.timing.unused
-        return await RedisStore(where, settings.redis_prefix, settings.node_seconds, unused).open()
+        return await RedisStore(where, settings.redis_prefix, settings.node_seconds).open()
     if "://" in where or not where:
         raise CannotOpen("--store must be a file path, memory, or a redis:// or rediss:// URL")
     return SqliteStore(sqlite_path(where))
@@ -39,8 +40,12 @@ async def open_records(settings: Settings) -> AsyncIterator[Records]:
         finally:
             await store.close()
         return
-    path = sqlite_path(settings.store)
+    with closing(Database(connect(existing_file(settings.store)), patience=10)) as db:
+        yield SqliteRecords(db)
+
+
+def existing_file(where: str) -> Path:
+    path = sqlite_path(where)
     if not path.is_file():
         raise CannotOpen(f"there is no store at {path}: give the server's --store")
-    with closing(Database(connect(path, patience=10))) as db:
-        yield SqliteRecords(db)
+    return path

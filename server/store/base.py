@@ -1,6 +1,5 @@
 """What the server asks of a store. To a store, a log entry is only bytes."""
 
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from itertools import count
@@ -9,20 +8,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from server.codes import new_id
+from server.store.clock import Clock
+from server.store.health import Health
 from server.store.records import Records
 from server.table.outcome import Outcome
-
-
-class CannotOpen(Exception):
-    """The store cannot be used. The message is one line for the operator."""
-
-
-class StoreDown(Exception):
-    """The store failed, and nothing was written."""
-
-
-class OutcomeUnknown(StoreDown):
-    """The store failed, and the write may or may not have happened."""
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -44,6 +33,7 @@ class Listener(Protocol):
     def heard(self, code: str, entry: bytes) -> None: ...
     def roll_call(self, live: Collection[str]) -> None: ...
     def lost_touch(self) -> None: ...
+    def clock_stepped(self) -> None: ...
 
 
 class Store(ABC):
@@ -52,6 +42,9 @@ class Store(ABC):
 
     def __init__(self) -> None:
         self.node = new_id()  # this process, since it started
+        self.clock = Clock()
+        self.now = self.clock.now
+        self.health = Health(self.probe)
         self._entries = count()
 
     def new_id(self) -> str:
@@ -60,8 +53,8 @@ class Store(ABC):
     def listen(self, listener: Listener) -> None:  # noqa: B027 - only a shared store has news
         pass
 
-    def now(self) -> int:
-        return time.time_ns() // 1_000_000
+    async def probe(self) -> None:  # noqa: B027 - memory cannot fail
+        """Raise `StoreDown` unless a move could be saved now."""
 
     async def live_nodes(self) -> Collection[str]:
         return (self.node,)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from server.store.base import Store, Write
 from server.store.sqlite.database import Database
+from server.store.sqlite.file import check_version
 from server.store.sqlite.records import SCHEMA, SqliteRecords
 
 
@@ -22,6 +23,7 @@ class MemoryStore(Store):
     def __init__(self) -> None:
         super().__init__()
         self._logs: dict[str, _Log] = {}
+        check_version()
         connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.executescript(SCHEMA)
         self._db = Database(connection)
@@ -31,9 +33,8 @@ class MemoryStore(Store):
         log = self._logs.get(write.code) or _Log(0, "", 0, [])
         if log.seq + 1 != write.seq or log.id != write.after:
             return False
-        if write.outcome:
-            with self._db.transaction():
-                self.records.keep(write.outcome, write.at)
+        if outcome := write.outcome:  # nothing else has this database, so it never waits
+            await self._db.write(lambda: self.records.keep(outcome, write.at))
         if write.checkpoint:
             log.entries.clear()
         log.entries.append(write.entry)

@@ -16,6 +16,7 @@ By: TypeAlias = Literal["points", "wins"]
 Unlisted: TypeAlias = Literal["self", "operator"]
 
 TOP: Final = 100
+SEASONS_KEPT: Final = 10
 WEEK_MS: Final = 7 * 86_400_000
 _FIRST_MONDAY_MS: Final = 4 * 86_400_000
 ALL_TIME: Final = 0
@@ -47,7 +48,7 @@ class Records(ABC):
     async def standings(self, board: Board, by: By, player: str) -> Standings: ...
 
     @abstractmethod
-    async def set_listed(self, player: str, listed: bool) -> None:
+    async def set_listed(self, player: str, listed: bool, now: int) -> None:
         """A player's own choice. Going erases their figures; it cannot undo an operator's."""
 
     @abstractmethod
@@ -61,8 +62,13 @@ class Records(ABC):
     @abstractmethod
     async def replay(self, id: str, now: int) -> bytes | None: ...
 
-    async def expire(self, now: int) -> None:  # noqa: B027 - some stores do this themselves
-        """Delete old replays and past weeks."""
+    @abstractmethod
+    async def expire(self, now: int) -> None:
+        """Delete old replays, past weeks, and all but the last `SEASONS_KEPT` seasons."""
+
+    @abstractmethod
+    async def trim(self, players: int, replays: int) -> None:
+        """Keep at most so many, dropping the oldest. An operator's removal is never dropped."""
 
 
 def week_of(at: int) -> int:

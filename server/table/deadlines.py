@@ -1,6 +1,7 @@
 """What happens when time passes. Every deadline follows from the table, so one timer serves."""
 
 from operator import itemgetter
+from typing import Final
 
 from engine import facts as round_facts
 from engine.round import Round
@@ -11,9 +12,28 @@ from server.table.draft import Draft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting, InUse
 from server.table.state import Table
 
+MOST_AT_ONCE: Final = 20
+
 
 def next_due(table: Table, timing: Timing) -> Due:
     """Of two deadlines at the same moment, the one listed first wins."""
+    return min(_all_due(table, timing), key=itemgetter(0))
+
+
+def wake(draft: Draft, skipping: int = 0) -> None:
+    """Carry out the nearest deadline, if it has come. Each one is a patch of its own.
+
+    `skipping` passes over those that have failed, so that one bug does not stop the table.
+    """
+    if draft.facts:  # the clocks have just been restarted
+        return
+    dues = sorted(_all_due(draft.before, draft.house.timing), key=itemgetter(0))
+    for at, happen, seat in dues[skipping : skipping + 1]:
+        if at <= draft.now:
+            happen(draft, seat)
+
+
+def _all_due(table: Table, timing: Timing) -> list[Due]:
     dues: list[Due] = []
     if table.awake:
         if table.phase == "playing" and table.round:
@@ -24,14 +44,7 @@ def next_due(table: Table, timing: Timing) -> Due:
         dues.append((table.used + timing.unused // 2, _keep, table.host))
     else:
         dues.append((table.used + timing.unused, _expire, table.host))
-    return min(dues, key=itemgetter(0))
-
-
-def wake(draft: Draft) -> None:
-    """Carry out the nearest deadline, if it has come. Each one is a patch of its own."""
-    at, happen, seat = next_due(draft.before, draft.house.timing)
-    if at <= draft.now:
-        happen(draft, seat)
+    return dues
 
 
 def result_ends(table: Table, timing: Timing) -> int:
@@ -45,7 +58,8 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
     if round.exposed or round.rules.jump_in:
         dues += bots.out_of_turn(table, round, timing)
     if table.who(round.turn).plays_itself:
-        dues.append(bots.on_turn(table, round, timing))
+        move = bots.on_turn(table, round, timing)
+        dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
     elif table.deadline is not None:
         dues.append((table.deadline, play.time_out, round.turn))
 
@@ -56,6 +70,10 @@ def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
             dues.append((who.waited_since + timing.away, _give_up_on, seat))
             if seat == table.host:
                 dues.append((who.away_since + timing.host_away, _lend_host, seat))
+
+
+def _pass_over(draft: Draft, seat: int) -> None:
+    play.act(draft, round_facts.TimeOut(seat))
 
 
 def _miss_call(draft: Draft, seat: int) -> None:

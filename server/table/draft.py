@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import Final
 
 from msgspec import Struct
 
 from server.table.facts import Fact, stamped
 from server.table.state import Table
+
+# Nodes differ a little about the time. Beyond this, the clock was set back, and so is the table.
+CLOCK_STEP_MS: Final = 2000
 
 
 class Timing(Struct, frozen=True):
@@ -41,7 +45,7 @@ class Draft:
     __slots__ = ("before", "facts", "house", "now", "table")
 
     def __init__(self, table: Table, now: int, house: House) -> None:
-        self.now = max(now, table.at)  # time never runs backwards within a log
+        self.now = now if table.at > now + CLOCK_STEP_MS else max(now, table.at)
         self.before = table
         self.table = stamped(table, self.now)
         self.house = house

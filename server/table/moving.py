@@ -17,7 +17,8 @@ def claim(draft: Draft, player: str, code_hash: str) -> None:
     if table.seat_of(player) is not None:
         return  # it is theirs already: the welcome was lost, or this is the same browser
     for seat, who in table.people.items():
-        if who.player and who.move_code == code_hash and draft.now < who.move_code_until:
+        in_time = 0 < who.move_code_until - draft.now <= draft.house.timing.move_code
+        if who.player and who.move_code == code_hash and in_time:
             draft.add(SeatMoved(seat, who.player, player))
             return
     raise Refusal("bad_move_code", "That code is wrong, used or out of date. Ask for a new one.")

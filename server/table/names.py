@@ -2,32 +2,38 @@
 
 import unicodedata
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, islice
 from typing import Final
+
+import regex
 
 from engine.refusal import Refusal
 
 NAME_LIMIT: Final = 20
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
 
-_JOINERS: Final = "\u200c\u200d"  # emoji, Persian and Indic scripts need them
-_FLAG_TAGS: Final = range(0xE0020, 0xE0080)  # the flags of Wales and others
-_BLANKS: Final = "\u115f\u1160\u2800\u3164\uffa0"  # letters by category, but they show nothing
-_MARKS_ON_A_LETTER: Final = 8
+_LONGEST_LETTER: Final = 9  # code points
+
+# Joiners stay for emoji, Persian and Indic scripts, and tags for flags such as that of Wales.
+_UNPRINTABLE: Final = regex.compile(
+    r"(?V1)[[\p{Cc}\p{Cf}\p{Cs}\p{Co}[\p{L}&&\p{Default_Ignorable_Code_Point}]"
+    r"\N{BRAILLE PATTERN BLANK}]--[\p{Join_Control}\p{Emoji_Component}]]+"
+)
+_UNATTACHED: Final = regex.compile(r"(?<![^ ])[\p{M}\p{Cf}\p{Emoji_Modifier}]+")
+_PILE_OF_MARKS: Final = regex.compile(rf"(\p{{M}}{{{_LONGEST_LETTER}}})\p{{M}}+")
+_LETTER: Final = regex.compile(r"\X")
+_TRAILING_JOINERS: Final = regex.compile(r"(?r)\p{Join_Control}+$")
+_UNREAD: Final = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 
 
 def tidy(text: str, limit: int) -> str:
     """At most `limit` characters, where a letter with its marks, or a joined emoji, is one."""
-    letters: list[str] = []
-    for char in " ".join(filter(None, map(_printable, text.split()))):
-        if _attaches(char, letters[-1] if letters else ""):
-            if letters and letters[-1] != " " and len(letters[-1]) <= _MARKS_ON_A_LETTER:
-                letters[-1] += char
-        elif len(letters) == limit:
-            break
-        else:
-            letters.append(char)
-    return " ".join("".join(letters).split()).rstrip(_JOINERS)
+    text = _UNATTACHED.sub("", _UNPRINTABLE.sub("", " ".join(text.split())))
+    # Normalising takes time in the square of a run of marks, so the text is cut first.
+    text = _PILE_OF_MARKS.sub(r"\1", " ".join(text.split()))[: limit * (_LONGEST_LETTER + 1)]
+    letters = islice(_LETTER.finditer(unicodedata.normalize("NFC", text)), limit)
+    line = "".join(letter[0][:_LONGEST_LETTER] for letter in letters)
+    return _TRAILING_JOINERS.sub("", line).strip()
 
 
 def clean_name(name: str) -> str:
@@ -43,25 +49,5 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
     return next(choice for choice in choices if _reading(choice) not in seen)
 
 
-def _printable(word: str) -> str:
-    return "".join(
-        char
-        for char in unicodedata.normalize("NFC", word)
-        if char in _JOINERS
-        or ord(char) in _FLAG_TAGS
-        or (unicodedata.category(char) not in ("Cc", "Cf", "Cs", "Co") and char not in _BLANKS)
-    )
-
-
-def _attaches(char: str, letter: str) -> bool:
-    category = unicodedata.category(char)
-    if category[0] == "M" or category == "Cf" or "\U0001f3fb" <= char <= "\U0001f3ff":
-        return True
-    if category == "So" and letter.endswith("\u200d"):
-        return True
-    return len(letter) == 1 and all("\U0001f1e6" <= c <= "\U0001f1ff" for c in (letter, char))
-
-
 def _reading(name: str) -> str:
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(c for c in folded if unicodedata.category(c) != "Cf" and c != "\ufe0f")
+    return _UNREAD.sub("", unicodedata.normalize("NFKC", name).casefold())

@@ -15,7 +15,9 @@ def say(draft: Draft, seat: int, text: str, *, reaction: bool = False) -> None:
     line, gap = tidy(text, LINE_LIMIT), draft.house.timing.between_lines
     if not line:
         raise Refusal("bad_message", "There is nothing to say in that text.")
-    rested_at = max(draft.now, draft.table.who(seat).rested_at) + gap
-    if rested_at > draft.now + BURST * gap:
+    rested_at, latest = draft.table.who(seat).rested_at, draft.now + BURST * gap
+    if not draft.now <= rested_at <= latest:  # beyond `latest`, the clock was set back
+        rested_at = draft.now
+    if (rested_at := rested_at + gap) > latest:
         raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
     draft.add(Said(seat, line, reaction, rested_at))

@@ -1,6 +1,8 @@
 import asyncio
 import gzip
+from email.utils import parsedate_to_datetime
 from pathlib import Path
+from unittest.mock import ANY
 
 import ifaddr
 import pytest
@@ -8,7 +10,7 @@ import pytest
 import web_client
 from server import addresses
 from server.assets import TYPES
-from tests.support.sockets import fetch
+from tests.support.sockets import eventually, fetch
 
 
 @pytest.mark.parametrize("path", ["/", "/?table=ABC", "/main.js", "/healthz", "/readyz"])
@@ -16,7 +18,8 @@ async def test_head_gives_the_headers_of_get_and_no_body(serve, path):
     port = (await serve()).port
     status, headers, body = await fetch(port, path)
     assert (status, int(headers["content-length"])) == (200, len(body))
-    assert await fetch(port, path, "HEAD") == (200, headers, b"")
+    assert parsedate_to_datetime(headers["date"]).year >= 2025
+    assert await fetch(port, path, "HEAD") == (200, headers | {"date": ANY}, b"")
 
 
 @pytest.mark.parametrize("path", ["/../pyproject.toml", "/__init__.py", "/style", "//etc/passwd"])
@@ -30,6 +33,40 @@ async def test_files_are_zipped_and_revalidated(serve):
     zipped = (await fetch(port, "/main.js", headers=["Accept-Encoding: gzip"] * 2))[2]
     assert gzip.decompress(zipped) == plain
     assert (await fetch(port, "/main.js", headers=[f"If-None-Match: {headers['etag']}"]))[0] == 304
+
+
+@pytest.mark.parametrize(
+    ("accepted", "zipped"),
+    [
+        ("gzip;q=0", False),
+        ("br, GZIP ; q=0.000, *", False),
+        ("identity, x-gzipped", False),
+        ("deflate, gzip;q=0.5", True),
+        ("*", True),
+    ],
+)
+async def test_gzip_goes_only_to_those_who_accept_it(serve, accepted, zipped):
+    answer = await fetch((await serve()).port, "/main.js", headers=[f"Accept-Encoding: {accepted}"])
+    assert ("content-encoding" in answer[1]) == zipped
+
+
+async def test_a_proxy_that_drops_the_upgrade_is_named_once_in_the_log(serve, caplog):
+    port = (await serve()).port
+    for _ in range(3):
+        assert (await fetch(port, "/ws", headers=["Sec-WebSocket-Version: 13"]))[0] == 426
+    assert caplog.text.count("does not pass WebSockets") == 1
+
+
+async def test_a_listener_that_a_failed_accept_closed_is_opened_again(serve):
+    lobby = await serve()
+    ana, closed = await lobby.create(), lobby.service.server
+    for listener in closed.server._sockets:  # as asyncio does on Windows
+        asyncio.get_running_loop().remove_reader(listener)
+        listener.close()
+    closed.server._sockets = []
+    await eventually(lambda: lobby.service.server is not closed)
+    await lobby.join(ana.table)
+    await ana.until(lambda view: len(view["seats"]) == 2)
 
 
 async def test_a_port_probe_is_harmless(serve):

@@ -9,7 +9,7 @@ import pytest
 from redis.asyncio import Redis as RedisClient
 
 from server import codes
-from server.store.redis.link import TRIES
+from server.store.redis.pipeline import TRIES
 from tests.support.programs import four_colors, need
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import Lobby, eventually, fetch, play_moves

@@ -46,7 +46,7 @@ def test_every_round_that_is_won_verifies_and_replays_to_its_result(seed, rules)
         return
     replay = read_replay(file_of(evening))
     assert check(replay).end == evening.table.round.end
-    shown = as_json(frames(replay))
+    shown = as_json(asyncio.run(frames(replay)))
     last = shown["first"]
     for patch in shown["patches"]:
         last = merge(last, patch["diff"])

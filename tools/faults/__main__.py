@@ -14,7 +14,8 @@ from random import Random
 
 from server.settings import Settings
 from server.store import open_records, open_store
-from server.store.base import Store, StoreDown
+from server.store.base import Store
+from server.store.errors import StoreDown
 from server.store.records import ALL_TIME, Board
 from server.table import log
 from server.table.state import Table

@@ -1,58 +1,66 @@
 """The store for several nodes. Each table is a stream, and Redis does all the ordering."""
 
 import asyncio
+import logging
+import re
 from collections.abc import Collection
 from contextlib import suppress
+from hashlib import sha1
 from typing import Final, Self
 
-from server.store.base import CannotOpen, Listener, Store, StoreDown, Write
+from server.store.base import Listener, Store, Write
+from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
-from server.store.redis.heartbeat import Pulse
+from server.store.redis.heartbeat import Heartbeat
 from server.store.redis.link import Link
-from server.store.redis.pipeline import Appender
-from server.store.redis.records import RedisRecords
+from server.store.redis.pipeline import Request
+from server.store.redis.records import RedisRecords, outcome_argument
 
 FORMAT: Final = 1
+OLDEST_REDIS: Final = 5  # the first with streams
+
+_APPEND: Final = sha1(scripts.APPEND.encode(), usedforsecurity=False).hexdigest()
+
+logger = logging.getLogger("four_colors")
 
 
 class RedisStore(Store):
     shared = True
 
-    def __init__(self, url: str, prefix: str, node_seconds: float, unused_ms: int) -> None:
+    def __init__(self, url: str, prefix: str, node_seconds: float) -> None:
         super().__init__()
         self._link = Link(url, prefix)
-        self._pulse = Pulse(self._link, self.node, node_seconds)
+        self._heartbeat = Heartbeat(self._link, self, node_seconds)
         self.records = RedisRecords(self._link)
-        self._appender = Appender(self._link, unused_ms)
 
     async def open(self) -> Self:
-        link = self._link
         try:
-            version = await link.run(scripts.FORMAT, [link.key("format")], FORMAT)
-            if not version.isdigit() or int(version) > FORMAT:
-                raise CannotOpen(
-                    "the data in Redis is from a newer version of Four Colors; it is unchanged"
-                )
-            await self._pulse.start()
+            await self._inspect()
+            await self._heartbeat.start()
         except (StoreDown, CannotOpen) as error:
-            await link.close()
+            await self._link.disconnect("it could not be opened")
             if isinstance(error, CannotOpen):
                 raise
             raise CannotOpen(f"cannot use Redis: {error}") from None
+        await self.health.check()  # a full Redis is no reason not to start
         return self
 
     def listen(self, listener: Listener) -> None:
-        self._pulse.listener = listener
-
-    def now(self) -> int:
-        return self._pulse.now()
+        self._heartbeat.listener = listener
 
     async def live_nodes(self) -> Collection[str]:
-        nodes = await self._link.run(scripts.LIVE_NODES, [self._link.key("nodes")])
-        return {node.decode() for node in nodes}
+        return await self._heartbeat.live_nodes()
 
     async def append(self, write: Write) -> bool:
-        return await self._appender.append(write)
+        request = Request(self._append_command(write), scripts.APPEND)
+        try:
+            reply = await self._link.write(request)
+        except StoreDown as error:
+            self.health.failed(error)
+            raise
+        if reply == scripts.CANNOT_TELL and request.doubtful:
+            raise OutcomeUnknown("the log has moved on")
+        return bool(reply == scripts.STORED)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         entries: list[bytes] = await self._link.run(scripts.READ, [self._link.log(code)], start)
@@ -66,10 +74,37 @@ class RedisStore(Store):
     async def count_tables(self) -> int:
         return int(await self._link.ask("ZCARD", self._link.key("tables")))
 
+    async def probe(self) -> None:
+        """Redis refuses this whenever it would refuse a move, even if the key is there."""
+        await self._link.write(Request(("SET", self._link.key("format"), FORMAT, "NX")))
+
     async def close(self) -> None:
-        await self._pulse.stop()
+        await self._heartbeat.stop()
         with suppress(StoreDown, TimeoutError):
             async with asyncio.timeout(0.5):  # the others need not wait for this node to lapse
                 await self._link.ask("ZREM", self._link.key("nodes"), self.node)
-        await self._appender.close()
-        await self._link.close()
+        await self._link.disconnect("the server is stopping")
+
+    async def _inspect(self) -> None:
+        stored = await self._link.ask("GET", self._link.key("format")) or b"0"
+        if not stored.isdigit() or int(stored) > FORMAT:
+            raise CannotOpen(
+                "the data in Redis is from a newer version of Four Colors; it is unchanged"
+            )
+        with suppress(StoreDown):  # an account may be denied INFO
+            about = (await self._link.ask("INFO")).decode(errors="replace")
+            version = re.search(r"redis_version:((\d+)\S*)", about)
+            if version and int(version[2]) < OLDEST_REDIS:
+                raise CannotOpen(f"Redis {version[1]} is too old: {OLDEST_REDIS}.0 is needed")
+            if "maxmemory_policy:allkeys" in about:
+                logger.warning("Redis may evict tables in play: set maxmemory-policy noeviction")
+
+    def _append_command(self, w: Write) -> tuple[str | int | bytes, ...]:
+        link = self._link
+        kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
+        keys = (link.log(w.code), link.key("tables"))
+        values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind)
+        kept = (
+            (outcome_argument(link, w.outcome, w.at), w.outcome.replay) if w.outcome else ("", "")
+        )
+        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *map(link.channel, w.tell))

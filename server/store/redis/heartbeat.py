@@ -1,34 +1,28 @@
-"""A node's sign of life, its share of Redis's clock, and its ear for other nodes' entries."""
+"""A node's lease, its share of Redis's clock, and its subscription to other nodes' entries."""
 
 import asyncio
-import logging
-import time
-from typing import Final
+from collections.abc import Collection
+from typing import Any, Final
 
-from server.store.base import Listener, StoreDown
+from server.store.base import Listener, Store
+from server.store.errors import StoreDown
 from server.store.redis import scripts
-from server.store.redis.link import FAILURES, PATIENCE_SECONDS, Link, describe
+from server.store.redis.link import Link
+from server.store.redis.pipeline import FAILURES, PATIENCE_SECONDS, describe
 
-BEATS_A_LIFE: Final = 6
+BEATS_A_LEASE: Final = 6
 RECONNECT_SECONDS: Final = 0.2
 SLOW_SAMPLE_MS: Final = 100
+STEP_MS: Final = 1000
 
-logger = logging.getLogger("four_colors")
 
-
-class Pulse:
-    def __init__(self, link: Link, node: str, node_seconds: float) -> None:
+class Heartbeat:
+    def __init__(self, link: Link, store: Store, lease_seconds: float) -> None:
         self.listener: Listener | None = None
         self._link = link
-        self._node = node
-        self._seconds = node_seconds
-        self._offset = 0.0
-        self._ear = link.new_connection()
+        self._store = store
+        self._lease_seconds = lease_seconds
         self._task: asyncio.Task[None] | None = None
-
-    def now(self) -> int:
-        """Redis's time. By its own clock, the fastest node would fire every deadline early."""
-        return int(time.monotonic() * 1000 + self._offset)
 
     async def start(self) -> None:
         await self._connect()
@@ -38,70 +32,82 @@ class Pulse:
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
-        await self._ear.disconnect(nowait=True)
+
+    async def live_nodes(self) -> Collection[str]:
+        (live,) = await self._run_timed(scripts.LIVE_NODES)
+        return {node.decode() for node in live}
 
     async def _connect(self) -> None:
+        subscription = self._link.subscription
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await self._ear.disconnect(nowait=True)
-                await self._ear.send_command("SUBSCRIBE", self._link.channel(self._node))
-                await self._ear.read_response()
+            async with asyncio.timeout(2 * PATIENCE_SECONDS):
+                await subscription.send_command("SUBSCRIBE", self._link.channel(self._store.node))
+                await subscription.read_response()
+                await self._beat()
         except FAILURES as error:
             raise StoreDown(describe(error)) from None
-        await self._beat()
 
     async def _keep_up(self) -> None:
+        link = self._link
         while True:
             try:
                 async with asyncio.TaskGroup() as both:
-                    heard = asyncio.Event()
-                    both.create_task(self._listen(heard))
-                    both.create_task(self._keep_beating(heard))
+                    echoed = asyncio.Event()
+                    both.create_task(self._listen(echoed))
+                    both.create_task(self._keep_beating(echoed))
             except* (StoreDown, *FAILURES) as errors:
-                logger.warning("store down", extra={"cause": describe(errors.exceptions[0])})
-            self._link.down = True
-            self._lost_touch()
-            while self._link.down:
+                link.down = describe(errors.exceptions[0])
+            self._store.health.failed(link.down)
+            if self.listener:
+                self.listener.lost_touch()
+            while link.down:
+                await link.disconnect(link.down)
                 await asyncio.sleep(RECONNECT_SECONDS)
                 try:
                     await self._connect()
-                except StoreDown:
-                    continue
-                self._link.down = False
-            logger.info("store back")
+                    link.down = None
+                except StoreDown as error:
+                    link.down = str(error)
 
-    async def _listen(self, heard: asyncio.Event) -> None:
+    async def _listen(self, echoed: asyncio.Event) -> None:
         while True:
-            _, _, message = await self._ear.read_response()
+            _, _, message = await self._link.subscription.read_response()
             if not message:
-                heard.set()
+                echoed.set()
             elif self.listener:
                 code, _, entry = message.partition(b" ")
                 self.listener.heard(code.decode(), entry)
 
-    async def _keep_beating(self, heard: asyncio.Event) -> None:
+    async def _keep_beating(self, echoed: asyncio.Event) -> None:
         while True:
-            await asyncio.sleep(self._seconds / BEATS_A_LIFE)
-            heard.clear()
-            await self._beat()
+            await asyncio.sleep(min(1, self._lease_seconds / BEATS_A_LEASE))
+            echoed.clear()
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await self._beat()
             # Each beat echoes on this node's channel, so a dead subscription cannot stay silent.
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await heard.wait()
+                await echoed.wait()
 
     async def _beat(self) -> None:
-        link, sent = self._link, time.monotonic() * 1000
-        values = (self._node, round(self._seconds * 1000), link.channel(self._node))
-        now, lapsed, live = await link.run(
-            scripts.BEAT, [link.key("nodes")], *values, even_if_down=True
-        )
-        trip = time.monotonic() * 1000 - sent
-        if trip < SLOW_SAMPLE_MS or not self._offset or link.down:
-            self._offset = now - sent - trip / 2
-        if lapsed:
-            self._lost_touch()
+        node = self._store.node
+        lease = (node, round(self._lease_seconds * 1000), self._link.channel(node))
+        lapsed, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
+        if self.listener and lapsed:
+            self.listener.lost_touch()
         elif self.listener:
             self.listener.roll_call({node.decode() for node in live})
 
-    def _lost_touch(self) -> None:
-        if self.listener:
-            self.listener.lost_touch()
+    async def _run_timed(self, script: str, *values: object, even_if_down: bool = False) -> Any:
+        """Set the clock by the reply. By its own, the fastest node would fire every deadline."""
+        link, clock, loop = self._link, self._store.clock, asyncio.get_running_loop()
+        sent = loop.time()
+        then, *rest = await link.run(
+            script, [link.key("nodes")], *values, even_if_down=even_if_down
+        )
+        trip = (loop.time() - sent) * 1000
+        stepped = abs(then + trip / 2 - clock.now()) > STEP_MS + trip / 2
+        if stepped or trip < SLOW_SAMPLE_MS or not self._task:
+            clock.set(then + trip / 2)
+        if stepped and self.listener:
+            self.listener.clock_stepped()
+        return rest

@@ -1,118 +1,106 @@
-"""Appends, pipelined on one connection. A lost reply is settled by sending the append again."""
+"""Many callers' commands on one connection. Each is safe to repeat, and is if its reply is lost."""
 
 import asyncio
-import logging
-from hashlib import sha1
-from typing import Final
+from typing import Any, Final
 
-from redis.exceptions import NoScriptError, ResponseError
+from redis.asyncio.connection import AbstractConnection, ConnectionPool
+from redis.exceptions import NoScriptError, ReadOnlyError, RedisError, ResponseError
 
-from server.store.base import OutcomeUnknown, StoreDown, Write
-from server.store.redis import scripts
-from server.store.redis.link import FAILURES, PATIENCE_SECONDS, TRIES, Link, describe
-from server.store.redis.records import outcome_argument
+from server.store.errors import OutcomeUnknown, StoreDown
 
-_DIGEST: Final = sha1(scripts.APPEND.encode(), usedforsecurity=False).hexdigest()
-
-logger = logging.getLogger("four_colors")
+PATIENCE_SECONDS: Final = 2
+TRIES: Final = 3
+FAILURES: Final = (RedisError, OSError)  # OSError includes asyncio's TimeoutError
+_BATCH: Final = 256
 
 
-class _Pending:
-    __slots__ = ("doubtful", "outcome", "write")
+class Request:
+    __slots__ = ("command", "doubtful", "reply", "script")
 
-    def __init__(self, write: Write) -> None:
-        self.write = write
-        self.outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self.doubtful = False  # an earlier try may have been stored
+    def __init__(self, command: tuple[Any, ...], script: str = "") -> None:
+        self.command = command
+        self.script = script  # the text behind an EVALSHA
+        self.reply: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self.doubtful = False  # an earlier try may have been carried out
 
     def fail(self, cause: str) -> None:
-        if not self.outcome.done():
-            self.outcome.set_exception((OutcomeUnknown if self.doubtful else StoreDown)(cause))
-
-    def settle(self, reply: int) -> None:
-        if reply == scripts.CANNOT_TELL and self.doubtful:
-            self.fail("the log has moved on")
-        elif not self.outcome.done():
-            self.outcome.set_result(reply == scripts.STORED)
+        if not self.reply.done():
+            self.reply.set_exception((OutcomeUnknown if self.doubtful else StoreDown)(cause))
 
 
-class Appender:
-    def __init__(self, link: Link, keep_ms: int) -> None:
-        self._link = link
-        self._keep_ms = keep_ms
-        self._connection = link.new_connection()
-        self._waiting: list[_Pending] = []
+class Pipeline:
+    def __init__(self, pool: ConnectionPool) -> None:
+        self._pool = pool
+        self._connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
+        self._stale = False
+        self._waiting: list[Request] = []
         self._sender: asyncio.Task[None] | None = None
 
-    async def append(self, write: Write) -> bool:
-        if self._link.down:
-            raise StoreDown("Redis is not answering")
-        pending = _Pending(write)
-        self._waiting.append(pending)
+    def send(self, request: Request) -> asyncio.Future[Any]:
+        self._waiting.append(request)
         self._sender = self._sender or asyncio.create_task(self._send_all())
-        return await pending.outcome
+        return request.reply
 
-    async def close(self) -> None:
-        if self._sender:
-            self._sender.cancel()
-            await asyncio.wait([self._sender])
+    async def reset(self, cause: str) -> None:
+        """Fail all that is under way. The next request looks Redis's name up afresh."""
+        if sender := self._sender:
+            sender.cancel()
+            await asyncio.wait([sender])
+        waiting, self._waiting, self._sender = self._waiting, [], None
+        for request in waiting:
+            request.fail(cause)
         await self._connection.disconnect(nowait=True)
 
     async def _send_all(self) -> None:
-        batch: list[_Pending] = []
-        try:
-            while self._waiting:
-                batch, self._waiting = self._waiting, []
-                await self._send(batch)
-        finally:
-            self._sender = None
-            for pending in batch + self._waiting:
-                pending.fail("the server is stopping")
+        while self._waiting:
+            batch = self._waiting[:_BATCH]
+            await self._send(batch)
+            del self._waiting[: len(batch)]
+        self._sender = None
 
-    async def _send(self, batch: list[_Pending]) -> None:
+    async def _send(self, batch: list[Request]) -> None:
         cause = "Redis lost its scripts"
-        for attempt in range(TRIES):
+        for _ in range(TRIES):
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self._exchange(batch, load_script=attempt > 0)
+                    await self._exchange(batch)
             except FAILURES as error:
-                cause = describe(error)
-                await self._connection.disconnect(nowait=True)
-            batch = [pending for pending in batch if not pending.outcome.done()]
-            if not batch or self._link.down:
+                cause, self._stale = describe(error), True
+            if not (batch := [request for request in batch if not request.reply.done()]):
                 break
-        for pending in batch:
-            pending.fail(cause)
+        for request in batch:
+            request.fail(cause)
 
-    async def _exchange(self, batch: list[_Pending], *, load_script: bool) -> None:
+    async def _exchange(self, batch: list[Request]) -> None:
         connection = self._connection
-        await self._link.refresh(connection)
-        if load_script:
-            await connection.send_command("SCRIPT", "LOAD", scripts.APPEND)
-            await connection.read_response()
+        if self._stale:
+            self._stale = False
+            await connection.disconnect(nowait=True)
+        await self._pool.ensure_connection(connection)  # also if Redis has hung up meanwhile
         answered = 0
         try:
-            packed = connection.pack_commands([self._command(p.write) for p in batch])
+            packed = connection.pack_commands([request.command for request in batch])
             await connection.send_packed_command(packed, check_health=False)
-            for pending in batch:
-                try:
-                    pending.settle(await connection.read_response())
-                except NoScriptError:
-                    pass
-                except ResponseError as error:
-                    logger.warning("store refused", extra={"cause": describe(error)})
-                    pending.fail(describe(error))
+            for request in batch:
+                await self._answer(request)
                 answered += 1
         finally:
-            for pending in batch[answered:]:
-                pending.doubtful = True
+            for request in batch[answered:]:
+                request.doubtful = True
 
-    def _command(self, w: Write) -> tuple[str | int | bytes, ...]:
-        link = self._link
-        kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
-        keys = (link.log(w.code), link.key("tables"))
-        values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind, self._keep_ms)
-        kept = (
-            (outcome_argument(link, w.outcome, w.at), w.outcome.replay) if w.outcome else ("", "")
-        )
-        return ("EVALSHA", _DIGEST, len(keys), *keys, *values, *kept, *map(link.channel, w.tell))
+    async def _answer(self, request: Request) -> None:
+        try:
+            reply = await self._connection.read_response()
+        except NoScriptError:
+            request.command = ("EVAL", request.script, *request.command[2:])
+        except ResponseError as error:
+            # After a failover the old primary stays up, and its name points elsewhere.
+            self._stale |= isinstance(error, ReadOnlyError) or "READONLY" in str(error)
+            request.fail(describe(error))
+        else:
+            if not request.reply.done():
+                request.reply.set_result(reply)
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(str(error).split()) or "no answer in time"

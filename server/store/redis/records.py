@@ -1,10 +1,12 @@
 """The leaderboard and the replays in Redis."""
 
+from collections.abc import AsyncIterator
 from typing import Final
 
 import msgspec
 
 from server.store.records import (
+    SEASONS_KEPT,
     TOP,
     WEEK_MS,
     Board,
@@ -41,16 +43,57 @@ local ahead = own and redis.call('ZCOUNT', board .. by, '(' .. own, '+inf')
 return {{season, rows, own and row(player), ahead, redis.call('HGET', base .. 'unlisted', player)}}
 """
 
-_UNLIST: Final = f"""{_SEASON}
-local player = ARGV[2]
-if redis.call('HDEL', base .. 'names', player) == 0 then return end
-redis.call('HSET', base .. 'unlisted', player, ARGV[3])
-for each = 1, tonumber(season) do
-  for i = 4, #ARGV do
+# The names of the boards follow ARGV[3].
+_ERASE: Final = f"""{_SEASON}
+local function erase(player)
+  redis.call('HDEL', base .. 'names', player)
+  for each = math.max(1, season - {SEASONS_KEPT - 1}), tonumber(season) do
+    for i = 4, #ARGV do
+      local board = base .. 'board:' .. each .. ':' .. ARGV[i] .. ':'
+      redis.call('ZREM', board .. 'wins', player)
+      redis.call('ZREM', board .. 'points', player)
+      redis.call('HDEL', board .. 'losses', player)
+    end
+  end
+end
+"""
+
+_UNLIST: Final = f"""{_ERASE}
+erase(ARGV[2])
+redis.call('HSETNX', base .. 'unlisted', ARGV[2], ARGV[3])
+"""
+
+_TRIM_PLAYERS: Final = f"""{_ERASE}
+local excess = math.min(redis.call('ZCARD', base .. 'seen') - ARGV[2], ARGV[3])
+if excess <= 0 then return false end
+for _, player in ipairs(redis.call('ZRANGE', base .. 'seen', 0, excess - 1)) do
+  erase(player)
+  redis.call('ZREM', base .. 'seen', player)
+  if redis.call('HGET', base .. 'unlisted', player) == 'self' then
+    redis.call('HDEL', base .. 'unlisted', player)
+  end
+end
+return true
+"""
+
+_TRIM_REPLAYS: Final = """
+local index = ARGV[1] .. 'replays'
+local excess = math.min(redis.call('ZCARD', index) - ARGV[2], 200)
+if excess <= 0 then return false end
+for _, id in ipairs(redis.call('ZRANGE', index, 0, excess - 1)) do
+  redis.call('DEL', ARGV[1] .. 'replay:' .. id)
+  redis.call('ZREM', index, id)
+end
+return true
+"""
+
+# Replays and past weeks have a time to live.
+_EXPIRE: Final = f"""{_SEASON}
+redis.call('ZREMRANGEBYSCORE', base .. 'replays', '-inf', ARGV[2])
+for each = 1, season - {SEASONS_KEPT} do
+  for i = 3, #ARGV do
     local board = base .. 'board:' .. each .. ':' .. ARGV[i] .. ':'
-    redis.call('ZREM', board .. 'wins', player)
-    redis.call('ZREM', board .. 'points', player)
-    redis.call('HDEL', board .. 'losses', player)
+    redis.call('UNLINK', board .. 'wins', board .. 'points', board .. 'losses')
   end
 end
 """
@@ -77,6 +120,7 @@ class RedisRecords(Records):
     def __init__(self, link: Link) -> None:
         self._link = link
         self._base = link.key("")
+        self._all_seen = False
 
     async def standings(self, board: Board, by: By, player: str) -> Standings:
         reply = await self._link.run(_STANDINGS, [], self._base, board_name(board), by, player)
@@ -88,21 +132,20 @@ class RedisRecords(Records):
         you = own and Standing(ahead + 1, own[1].decode(), own[2], own[3], own[4], you=True)
         return Standings(int(season), ranked(top, by, player), you, unlisted and unlisted.decode())
 
-    async def set_listed(self, player: str, listed: bool) -> None:
+    async def set_listed(self, player: str, listed: bool, now: int) -> None:
         if listed:
             await self._link.run(_RELIST, [], self._base, player)
         else:
+            await self._link.ask("ZADD", self._link.key("seen"), now, player)
             await self._unlist(player, "self")
 
     async def remove(self, name: str) -> int:
-        players, cursor = set(), None
-        while cursor != 0:
-            cursor, names = await self._link.ask(
-                "HSCAN", self._link.key("names"), cursor or 0, "COUNT", 1000
-            )
-            players |= {
-                player for player, shown in names.items() if same_name(shown.decode(), name)
-            }
+        players = {
+            player
+            async for names in self._names()
+            for player, shown in names.items()
+            if same_name(shown.decode(), name)
+        }
         for player in players:
             await self._unlist(player.decode(), "operator")
         return len(players)
@@ -116,8 +159,35 @@ class RedisRecords(Records):
         file: bytes | None = await self._link.ask("GET", self._link.key(f"replay:{id}"))
         return file
 
+    async def expire(self, now: int) -> None:
+        await self._link.run(_EXPIRE, [], self._base, now, *await self._boards())
+
+    async def trim(self, players: int, replays: int) -> None:
+        link, boards = self._link, await self._boards()
+        while await link.run(_TRIM_REPLAYS, [], self._base, replays):
+            pass
+        if not self._all_seen:  # version 1.0 kept no dates, so its players count as the oldest
+            async for names in self._names():
+                undated = [part for player in names for part in (0, player)]
+                await link.ask("ZADD", link.key("seen"), "NX", *undated)
+            self._all_seen = True
+        while await link.run(_TRIM_PLAYERS, [], self._base, players, 20, *boards):
+            pass
+
+    async def _names(self) -> AsyncIterator[dict[bytes, bytes]]:
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await self._link.ask(
+                "HSCAN", self._link.key("names"), cursor or 0, "COUNT", 200
+            )
+            if found:
+                yield dict(zip(found[::2], found[1::2], strict=True))
+
     async def _unlist(self, player: str, by: str) -> None:
+        await self._link.run(_UNLIST, [], self._base, player, by, *await self._boards())
+
+    async def _boards(self) -> list[str]:
+        """All that a season can have now."""
         seconds, _ = await self._link.ask("TIME")
-        week = week_of(seconds * 1000)
-        boards = [board_name(Board(w, bots)) for w in (0, week - 1, week) for bots in (False, True)]
-        await self._link.run(_UNLIST, [], self._base, player, by, *boards)
+        week = week_of(int(seconds) * 1000)
+        return [board_name(Board(w, bots)) for w in (0, week - 1, week) for bots in (False, True)]

@@ -7,16 +7,13 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 """
 
-FORMAT: Final = """
-redis.call('SET', KEYS[1], ARGV[1], 'NX')
-return redis.call('GET', KEYS[1])
-"""
-
 STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
 
+# A log has no time to live, though version 1.0 gives it one: a step of the clock, or a full Redis
+# that evicts such keys, would delete tables in play.
 APPEND: Final = """
 local log, tables = KEYS[1], KEYS[2]
-local code, seq, id, after, at, entry, kind, keep, outcome, replay = unpack(ARGV, 1, 10)
+local code, seq, id, after, at, entry, kind, outcome, replay = unpack(ARGV, 1, 9)
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 local last_seq, last_id = '0-0', ''
 if last then last_seq, last_id = last[1], last[2][2] end
@@ -29,10 +26,13 @@ if outcome ~= '' then
   local base, credits, boards, replay_id, keep_until = unpack(cjson.decode(outcome))
   local season = redis.call('GET', base .. 'season') or '1'
   if replay ~= '' then
-    redis.call('SET', base .. 'replay:' .. replay_id, replay, 'PXAT', keep_until)
+    redis.call('SET', base .. 'replay:' .. replay_id, replay)
+    redis.call('PEXPIREAT', base .. 'replay:' .. replay_id, keep_until)
+    redis.call('ZADD', base .. 'replays', keep_until, replay_id)
   end
   for _, credit in ipairs(credits) do
     local player, name, won, points = unpack(credit)
+    redis.call('ZADD', base .. 'seen', at, player)
     if redis.call('HEXISTS', base .. 'unlisted', player) == 0 then
       redis.call('HSET', base .. 'names', player, name)
       for _, each in ipairs(boards) do
@@ -53,10 +53,10 @@ if kind == 'last' then
 else
   redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry)
   if kind == 'checkpoint' then redis.call('XTRIM', log, 'MAXLEN', 1) end
-  redis.call('PEXPIRE', log, keep)
+  redis.call('PERSIST', log)
   redis.call('ZADD', tables, at, code)
 end
-for i = 11, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
+for i = 10, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
 return 1
 """
 
@@ -75,14 +75,17 @@ end
 return #codes
 """
 
-# Gives the time, whether this node had lapsed, and the nodes alive.
+# Gives the time, whether this node had lapsed, and the nodes alive. A lease that ends far ahead
+# dates from before the clock stepped back.
+# A full Redis runs a script whose first write is a removal.
 BEAT: Final = f"""{_NOW}
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+redis.call('ZREMRANGEBYSCORE', KEYS[1], now + ARGV[2] + 60000, '+inf')
 local lapsed = redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
 redis.call('PUBLISH', ARGV[3], '')
 return {{now, lapsed, redis.call('ZRANGE', KEYS[1], 0, -1)}}
 """
 
 LIVE_NODES: Final = f"""{_NOW}
-return redis.call('ZRANGEBYSCORE', KEYS[1], now, '+inf')
+return {{now, redis.call('ZRANGEBYSCORE', KEYS[1], now, '+inf')}}
 """

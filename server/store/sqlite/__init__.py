@@ -5,20 +5,22 @@ handing the work to a thread would. Only checkpoints, which do wait for the disk
 """
 
 import asyncio
-import logging
-import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
-from typing import Final
+from typing import Final, TypeAlias
 
-from server.store.base import CannotOpen, Store, StoreDown, Write
-from server.store.sqlite import file as sqlite_file
+from server.store.base import Store, Write
+from server.store.errors import CannotOpen, StoreDown
+from server.store.sqlite import file
+from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
 from server.store.sqlite.records import SqliteRecords
 
 CHECKPOINT_SECONDS: Final = 5
 _QUIET_SECONDS: Final = 0.0005
+_MOVE_BYTES: Final = 8192
+_ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to the write-ahead log
 
 # An entry that does not follow the log gets a null id, and so is ignored. INSERT … SELECT would say
 # it more plainly, but builds a temporary table each time.
@@ -29,11 +31,12 @@ INSERT OR IGNORE INTO log VALUES (?1, ?2, CASE
 END, ?4, ?5)
 """
 _UNUSED: Final = """
-SELECT code FROM tables WHERE checkpoint_at < ?1
-AND (SELECT at FROM log WHERE log.code = tables.code ORDER BY seq DESC LIMIT 1) < ?1 LIMIT 100
+SELECT code FROM tables WHERE code > ?2 AND checkpoint_at < ?1
+AND (SELECT at FROM log WHERE log.code = tables.code ORDER BY seq DESC LIMIT 1) < ?1
+ORDER BY code LIMIT 10
 """
 
-logger = logging.getLogger("four_colors")
+_Batch: TypeAlias = list[tuple[Write, asyncio.Future[bool]]]
 
 
 class SqliteStore(Store):
@@ -41,28 +44,29 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self._db = Database(sqlite_file.connect(path))
+        self._db = Database(file.connect(path))
         self.records = SqliteRecords(self._db)
         try:
-            self._lock = sqlite_file.claim(path)
+            self._lock = file.claim(path)
         except CannotOpen:
             self._db.close()
             raise
-        self._path = path
+        self._checkpointer = Checkpointer(path, self._db.write_lock)
+        self._path, self._identity = path, file.identity(path)
+        self._gone = False
+        self._checkpoint_failure: StoreDown | None = None
         self._committed_at = 0.0
-        self._checkpoints: asyncio.Task[None] | None = None
+        self._waiting: _Batch = []
+        self._committer: asyncio.Task[None] | None = None
         self._closing = asyncio.Event()
-        self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
+        self._upkeep = asyncio.create_task(self._keep_checkpointing())
 
     async def append(self, write: Write) -> bool:
-        self._checkpoints = self._checkpoints or asyncio.create_task(self._checkpoint_soon())
-        if not self._waiting and perf_counter() - self._committed_at > _QUIET_SECONDS:
-            return self._store([write])[0]  # nothing is likely to join it, so why wait?
-        loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_soon(self._commit)
-        stored: asyncio.Future[bool] = loop.create_future()
+        if not self._committer and perf_counter() - self._committed_at > _QUIET_SECONDS:
+            return (await self._store([write]))[0]  # nothing is likely to join it, so why wait?
+        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append((write, stored))
+        self._committer = self._committer or asyncio.create_task(self._commit_all())
         return await stored
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
@@ -70,54 +74,83 @@ class SqliteStore(Store):
         return [entry for (entry,) in self._db.rows(query, code, start)]
 
     async def expire(self, before: int) -> None:
-        while unused := self._db.rows(_UNUSED, before):
-            with self._db.transaction():
-                for (code,) in unused:
-                    self._delete(code)
+        def delete_some() -> str:
+            unused = [code for (code,) in self._db.rows(_UNUSED, before, after)]
+            for code in unused:
+                self._delete(code)
+            return max(unused, default="")
+
+        after = ""
+        while after := await self._db.write(delete_some):  # noqa: ASYNC110
             await asyncio.sleep(0)  # tables in play go on between batches
 
     async def count_tables(self) -> int:
         return int(self._db.rows("SELECT count(*) FROM tables")[0][0])
 
+    async def probe(self) -> None:
+        self._check_file()
+        if self._checkpoint_failure:
+            raise StoreDown(self._checkpoint_failure)
+        size = _ROUND_BYTES if self.health.cause else _MOVE_BYTES
+        await self._db.change("REPLACE INTO probe VALUES (1, randomblob(?))", size)
+
     async def close(self) -> None:
         self._closing.set()
-        if self._checkpoints:
-            await self._checkpoints
+        await asyncio.wait(filter(None, (self._upkeep, self._committer)))
+        self._checkpointer.close()
         self._db.close()
         self._lock.close()
 
-    def _commit(self) -> None:
+    async def _commit_all(self) -> None:
         """Group commit: all the writes of one turn of the loop share a transaction."""
-        batch, self._waiting = self._waiting, []
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._commit(batch)
+        self._committer = None
+
+    async def _commit(self, batch: _Batch) -> None:
         try:
-            accepted = self._store([write for write, _ in batch])
-        except StoreDown as error:
-            for _, stored in batch:
-                if not stored.done():
-                    stored.set_exception(StoreDown(error))
+            outcomes = await self._store([write for write, _ in batch])
+        except Exception as error:
+            for write, stored in batch:
+                if len(batch) > 1 and not isinstance(error, StoreDown):
+                    await self._commit([(write, stored)])  # a bug fails only its own table
+                elif not stored.done():
+                    stored.set_exception(error)
         else:
-            for (_, stored), outcome in zip(batch, accepted, strict=True):
+            for (_, stored), outcome in zip(batch, outcomes, strict=True):
                 if not stored.done():
                     stored.set_result(outcome)
 
-    def _store(self, writes: list[Write]) -> list[bool]:
+    async def _store(self, writes: list[Write]) -> list[bool]:
         try:
-            with self._db.transaction():
-                return [self._write(write) for write in writes]
+            if self._gone:
+                self._check_file()
+            return await self._db.write(lambda: [self._write(write) for write in writes])
         except StoreDown as error:
-            logger.warning("store down", extra={"cause": str(error)})
+            self.health.failed(error)
             raise
         finally:
             self._committed_at = perf_counter()
 
-    async def _checkpoint_soon(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._closing.wait(), CHECKPOINT_SECONDS)
-        with suppress(sqlite3.Error, StoreDown):  # commits report a failing disk, and it is retried
-            await asyncio.to_thread(sqlite_file.checkpoint, self._path)
-            # The log starts over only once a checkpoint has caught up. What is left is small.
-            self._db.rows("PRAGMA wal_checkpoint(PASSIVE)")
-        self._checkpoints = None
+    async def _keep_checkpointing(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), CHECKPOINT_SECONDS)
+                return
+            try:
+                self._check_file()
+                await self._checkpointer.run()
+                self._checkpoint_failure = None
+            except StoreDown as error:
+                self._checkpoint_failure = error
+                self.health.failed(error)
+
+    def _check_file(self) -> None:
+        """SQLite goes on writing to a deleted file, and all of that would be lost at a restart."""
+        self._gone = file.identity(self._path) != self._identity
+        if self._gone:
+            raise StoreDown(f"{self._path} was deleted or replaced: put it back, or restart")
 
     def _write(self, write: Write) -> bool:
         execute, code = self._db.execute, write.code

@@ -1,10 +1,12 @@
 """The leaderboard and the replays in SQLite."""
 
 import asyncio
+from functools import partial
 from typing import Final
 
 from server.store.records import (
     ALL_TIME,
+    SEASONS_KEPT,
     TOP,
     Board,
     By,
@@ -16,7 +18,7 @@ from server.store.records import (
     same_name,
     week_of,
 )
-from server.store.sqlite.database import Database
+from server.store.sqlite.database import STEP_ROWS, Database
 from server.table.outcome import Outcome
 
 SCHEMA: Final = """
@@ -36,36 +38,43 @@ CREATE TABLE IF NOT EXISTS replays (
     id TEXT NOT NULL UNIQUE, keep_until INTEGER NOT NULL, file BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS by_age ON replays (keep_until);
+CREATE TABLE IF NOT EXISTS seen (player TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_last_seen ON seen (at);
 """
 
 _NAME: Final = """
 INSERT INTO players VALUES (?, ?, NULL)
-ON CONFLICT DO UPDATE SET name = excluded.name WHERE unlisted IS NULL
+ON CONFLICT (player) DO UPDATE SET name = excluded.name WHERE unlisted IS NULL
 """
 # A loss names no indexed column, which spares both indexes.
 _WIN: Final = """
 INSERT INTO scores VALUES (?, ?, ?, ?, 1, 0, ?)
-ON CONFLICT DO UPDATE SET wins = wins + 1, points = points + excluded.points
+ON CONFLICT (player, season, week, with_bots)
+DO UPDATE SET wins = wins + 1, points = points + excluded.points
 """
-_LOSS: Final = (
-    "INSERT INTO scores VALUES (?, ?, ?, ?, 0, 1, ?) ON CONFLICT DO UPDATE SET losses = losses + 1"
-)
-_BOARD: Final = "season = ? AND week = ? AND with_bots = ?"
-_ROWS: Final = f"""
-SELECT player, name, wins, losses, points FROM scores JOIN players USING (player) WHERE {_BOARD}
+_LOSS: Final = """
+INSERT INTO scores VALUES (?, ?, ?, ?, 0, 1, ?)
+ON CONFLICT (player, season, week, with_bots) DO UPDATE SET losses = losses + 1
 """
-_OLD: Final = (
-    """DELETE FROM replays WHERE rowid IN (
-        SELECT rowid FROM replays WHERE keep_until <= ? LIMIT 200)""",
-    """DELETE FROM scores WHERE (player, season, week, with_bots) IN (
-        SELECT player, season, week, with_bots FROM scores
-        WHERE week > ? AND week < ? LIMIT 200)""",
-)
+_SEEN: Final = "REPLACE INTO seen VALUES (?, ?)"
+_UNLIST: Final = """
+INSERT INTO players VALUES (?, '', ?)
+ON CONFLICT (player) DO UPDATE SET name = '', unlisted = excluded.unlisted WHERE unlisted IS NULL
+"""
+_ROWS: Final = "SELECT player, name, wins, losses, points FROM scores JOIN players USING (player)"
+_NEVER_SEEN: Final = f"""
+INSERT OR IGNORE INTO seen SELECT player, 0 FROM players
+WHERE player > ? AND unlisted IS NULL ORDER BY player LIMIT {STEP_ROWS}
+"""
+_SCORE_KEY: Final = "player, season, week, with_bots"
+_LAST_PLAYER: Final = "\U0010ffff"
+_DELETED_AT_ONCE: Final = 50
 
 
 class SqliteRecords(Records):
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._all_seen = False
 
     def keep(self, outcome: Outcome, at: int) -> None:
         """Called inside the transaction that stores the round's last entry."""
@@ -74,6 +83,7 @@ class SqliteRecords(Records):
             row = (outcome.replay_id, outcome.keep_until, outcome.replay)
             execute("REPLACE INTO replays VALUES (?, ?, ?)", row)
         for credit in outcome.credits:
+            execute(_SEEN, (credit.player, at))
             if execute(_NAME, (credit.player, credit.name)).rowcount:
                 for board in boards:
                     figures = (credit.player, season, board.week, board.with_bots, credit.points)
@@ -81,38 +91,38 @@ class SqliteRecords(Records):
 
     async def standings(self, board: Board, by: By, player: str) -> Standings:
         rows, season = self._db.rows, self._season()
-        which = (season, board.week, board.with_bots)
+        which = f"season = {season} AND week = {board.week:d} AND with_bots = {board.with_bots:d}"
         column = {"points": "points", "wins": "wins"}[by]
-        top = rows(f"{_ROWS} ORDER BY {column} DESC, player DESC LIMIT {TOP}", *which)
+        top = rows(f"{_ROWS} WHERE {which} ORDER BY {column} DESC, player DESC LIMIT {TOP}")
         found = Standings(season, ranked(top, by, player))
-        for _, *figures in rows(f"{_ROWS} AND player = ?", *which, player):
+        for _, *figures in rows(f"{_ROWS} WHERE {which} AND player = ?", player):
             you = found.you = Standing(1, *figures, you=True)  # type: ignore[misc]
-            ahead = f"SELECT count(*) FROM scores WHERE {_BOARD} AND {column} > ?"
-            you.rank += rows(ahead, *which, getattr(you, by))[0][0]
+            own = (getattr(you, by), _LAST_PLAYER)
+            you.rank += await self._db.count(f"scores WHERE {which}", f"{column}, player", own)
         for (unlisted,) in rows("SELECT unlisted FROM players WHERE player = ?", player):
             found.unlisted = unlisted
         return found
 
-    async def set_listed(self, player: str, listed: bool) -> None:
-        with self._db.transaction():
-            if listed:
-                self._db.execute(
-                    "DELETE FROM players WHERE player = ? AND unlisted = 'self'", (player,)
-                )
-            else:
-                self._unlist(player, "self")
+    async def set_listed(self, player: str, listed: bool, now: int) -> None:
+        def unlist() -> None:
+            self._unlist(player, "self")
+            self._db.execute(_SEEN, (player, now))
+
+        if listed:
+            query = "DELETE FROM players WHERE player = ? AND unlisted = 'self'"
+            await self._db.change(query, player)
+        else:
+            await self._db.write(unlist)
 
     async def remove(self, name: str) -> int:
         listed = self._db.rows("SELECT player, name FROM players WHERE unlisted IS NULL")
         players = [player for player, shown in listed if same_name(shown, name)]
         for player in players:  # one at a time, so that a running server is never locked out
-            with self._db.transaction():
-                self._unlist(player, "operator")
+            await self._db.write(partial(self._unlist, player, "operator"))
         return len(players)
 
     async def new_season(self) -> int:
-        with self._db.transaction():
-            self._db.execute("INSERT INTO seasons VALUES (NULL)")
+        await self._db.change("INSERT INTO seasons VALUES (NULL)")
         return self._season()
 
     async def replay(self, id: str, now: int) -> bytes | None:
@@ -120,18 +130,42 @@ class SqliteRecords(Records):
         return rows[0][0] if rows else None
 
     async def expire(self, now: int) -> None:
-        for query, values in zip(_OLD, ((now,), (ALL_TIME, week_of(now))), strict=True):
-            while True:
-                with self._db.transaction():
-                    deleted = self._db.execute(query, values).rowcount
-                if not deleted:
-                    break
-                await asyncio.sleep(0)
+        await self._delete("replays", "rowid", "keep_until <= ?", now)
+        await self._delete("scores", _SCORE_KEY, "week > ? AND week < ?", ALL_TIME, week_of(now))
+        past = self._season() - SEASONS_KEPT
+        await self._delete("scores", _SCORE_KEY, "week = ? AND season <= ?", ALL_TIME, past)
+
+    async def trim(self, players: int, replays: int) -> None:
+        db = self._db
+        await self._delete(
+            "replays", "rowid", "rowid <= (SELECT max(rowid) FROM replays) - ?", replays
+        )
+        if not self._all_seen:  # version 1.0 kept no dates, so its players count as the oldest
+            async for after, _ in db.steps("players WHERE unlisted IS NULL", "player", ("",)):
+                await db.change(_NEVER_SEEN, *after)
+            self._all_seen = True
+        excess = await db.count("seen WHERE 1", "player", ("",)) - players
+        for left in range(excess, 0, -_DELETED_AT_ONCE):
+            await db.write(partial(self._forget_oldest, min(left, _DELETED_AT_ONCE)))
+            await asyncio.sleep(0)
+
+    async def _delete(self, table: str, key: str, condition: str, *values: object) -> None:
+        """A few at a time, with moves in between."""
+        some = f"SELECT {key} FROM {table} WHERE {condition} LIMIT {_DELETED_AT_ONCE}"
+        query = f"DELETE FROM {table} WHERE ({key}) IN ({some})"
+        while await self._db.change(query, *values):  # noqa: ASYNC110
+            await asyncio.sleep(0)
+
+    def _forget_oldest(self, count: int) -> None:
+        execute = self._db.execute
+        for player in self._db.rows("SELECT player FROM seen ORDER BY at LIMIT ?", count):
+            execute("DELETE FROM players WHERE player = ? AND unlisted IS NOT 'operator'", player)
+            execute("DELETE FROM scores WHERE player = ?", player)
+            execute("DELETE FROM seen WHERE player = ?", player)
 
     def _season(self) -> int:
         return int(self._db.rows("SELECT max(season) FROM seasons")[0][0])
 
     def _unlist(self, player: str, by: str) -> None:
-        query = "UPDATE players SET name = '', unlisted = ? WHERE player = ? AND unlisted IS NULL"
-        self._db.execute(query, (by, player))
+        self._db.execute(_UNLIST, (player, by))
         self._db.execute("DELETE FROM scores WHERE player = ?", (player,))

@@ -1,0 +1,63 @@
+"""Sharing the event loop: however much one address asks for, it gets one job a turn of the loop."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+from typing import Final
+
+_LONG_JOB_SECONDS: Final = 0.003
+_LONGEST_REST_SECONDS: Final = 0.01
+
+
+class FairQueue:
+    __slots__ = ("_jobs", "_started_at")
+
+    def __init__(self) -> None:
+        self._jobs: deque[Callable[[], object]] | None = None  # None while nothing is running
+        self._started_at = 0.0
+
+    def run(self, job: Callable[[], object]) -> None:
+        if self._jobs is None:
+            self._jobs = deque()
+            self._start(job)
+        else:
+            self._jobs.append(job)
+
+    async def turn(self) -> None:
+        ours: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.run(lambda: ours.done() or ours.set_result(None))  # type: ignore[func-returns-value]
+        await ours
+
+    def _start(self, job: Callable[[], object]) -> None:
+        self._started_at = perf_counter()
+        try:
+            job()
+        finally:
+            asyncio.get_running_loop().call_soon(self._finish)
+
+    def _finish(self) -> None:
+        """A move takes several turns of the loop, so after a long job others get some in a row."""
+        took = perf_counter() - self._started_at
+        if self._jobs and took > _LONG_JOB_SECONDS:
+            asyncio.get_running_loop().call_later(min(took, _LONGEST_REST_SECONDS), self._next)
+        else:
+            self._next()
+
+    def _next(self) -> None:
+        if self._jobs:
+            self._start(self._jobs.popleft())
+        else:
+            self._jobs = None
+
+
+class NoQueue(FairQueue):
+    """For `--unlimited`."""
+
+    __slots__ = ()
+
+    def run(self, job: Callable[[], object]) -> None:
+        job()
+
+    async def turn(self) -> None:
+        pass

@@ -1,0 +1,13 @@
+"""How a store fails."""
+
+
+class CannotOpen(Exception):
+    """The store cannot be used. The message is one line for the operator."""
+
+
+class StoreDown(Exception):
+    """The store failed, and nothing was written."""
+
+
+class OutcomeUnknown(StoreDown):
+    """The store failed, and the write may or may not have happened."""

@@ -1,0 +1,45 @@
+"""Could a move be saved now? One line is logged when that changes, and none in between."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import Final
+
+from server.store.errors import StoreDown
+
+_BETWEEN_PROBES_SECONDS: Final = 0.05
+
+logger = logging.getLogger("four_colors")
+
+
+class Health:
+    """Any failure breaks it, but only a probe mends it: a small write may fit where most do not."""
+
+    def __init__(self, probe: Callable[[], Awaitable[None]]) -> None:
+        self.cause: str | None = None
+        self._probe = probe
+        self._probing = asyncio.Lock()
+        self._probed_at = -1.0
+
+    def failed(self, cause: object) -> None:
+        if self.cause is None:
+            logger.warning("store down", extra={"cause": str(cause)})
+        self.cause = str(cause)
+
+    async def check(self) -> bool:
+        """Everyone who is waiting shares the next probe."""
+        asked_at = monotonic()
+        async with self._probing:
+            if self._probed_at <= asked_at:
+                await asyncio.sleep(self._probed_at + _BETWEEN_PROBES_SECONDS - monotonic())
+                self._probed_at = monotonic()
+                try:
+                    await self._probe()
+                except StoreDown as error:
+                    self.failed(error)
+                else:
+                    if self.cause is not None:
+                        logger.warning("store back")
+                    self.cause = None
+        return self.cause is None
