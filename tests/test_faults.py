@@ -16,11 +16,12 @@ from tools.fuzz import fuzz
 @pytest.mark.parametrize(("store", "faults"), [("redis", 8), ("sqlite", 4)])
 def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(store, faults):
     need("redis-server")
+    need("libfaketime")
     command = f"-m tools.faults --store {store} --faults {faults} --tables 6 --seed 1".split()
     done = subprocess.run([sys.executable, *command], capture_output=True, text=True, timeout=280)
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads(done.stdout)
-    assert sum(report["faults"].values()) == faults
+    assert sum(report["faults"].values()) == len(report["faults"]) == faults
     assert report["rounds_finished"] == report["rounds_begun"] >= 6
     assert report["credits"] >= 12
 

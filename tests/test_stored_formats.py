@@ -60,3 +60,5 @@ async def test_a_store_opens_with_its_table_its_leaderboard_and_its_replay(store
     rows = json.loads((await fetch(lobby.port, "/api/leaderboard"))[2])["rows"]
     assert [(row["name"], row["points"]) for row in rows] == [("Ana", 59), ("Ben", 0)]
     assert (await fetch(lobby.port, f"/api/replay/views?id={expected['replay']}"))[0] == 200
+    await lobby.service.node.store.records.trim(players=1, replays=1)  # undated ones count too
+    assert len(json.loads((await fetch(lobby.port, "/api/leaderboard"))[2])["rows"]) == 1

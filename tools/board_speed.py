@@ -25,10 +25,10 @@ def token(number: int) -> str:
     return f"{number:032}"
 
 
-async def fill(where: str) -> None:
+async def fill(where: str, players: int = PLAYERS) -> None:
     """Player 0 comes last, which makes theirs the costliest rank to work out."""
     store, rng = await open_store(Settings(store=where)), Random(1)
-    for start in range(0, PLAYERS, 1000):
+    for start in range(0, players, 1000):
         credits = tuple(
             Credit(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
             for n in range(start, start + 1000)
@@ -63,4 +63,5 @@ async def main() -> None:
                 print(f"{name}: p50 {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms")
 
 
-asyncio.run(main())
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,98 +1,104 @@
 """Do rude clients, or tables that come and go, cost anyone else time or memory?
 
-python -m tools.neighbours
+python -m tools.neighbours [sqlite] [redis] [churn]
 """
 
 import asyncio
-import json
 import multiprocessing
-import re
-import socket
+import os
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from urllib.request import ProxyHandler, build_opener
-
-from websockets.frames import Frame, Opcode
+from pathlib import Path
 
 from four_colors import Client, Rules
-from tools.processes import Node
+from server import runtime
+from tools import board_speed, rude_clients
+from tools.processes import Node, Redis
+from tools.rude_clients import Stock
 
-SECONDS = 15
-HANDSHAKE = (
-    b"GET /ws HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
-    b"X-Forwarded-For: 192.0.2.1\r\n\r\n"  # only a label, so that it is not the neighbours' address
-)
-
-
-def frame(**message: object) -> bytes:
-    return Frame(Opcode.TEXT, json.dumps(message).encode()).serialize(mask=True)
+LONG_ROUND_MOVES = 1900  # about the most that a round remembers
+RULES = Rules(target=0, turn_seconds=0)
 
 
-def be_rude(port: int, burst: bytes, pause: float) -> None:
-    """Keep sending, never read, and come back whenever cut off."""
-    end = time.monotonic() + SECONDS
-    while time.monotonic() < end:
-        with suppress(OSError), socket.socket() as raw:
-            raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)  # or it absorbs megabytes
-            raw.settimeout(3)
-            raw.connect(("127.0.0.1", port))
-            raw.sendall(HANDSHAKE)
-            raw.recv(1024)
-            raw.sendall(frame(type="create", name="Rude"))
-            while time.monotonic() < end:
-                raw.sendall(burst)
-                time.sleep(pause)
+async def move(a: Client, b: Client, *, stall: bool = False) -> None:
+    view = a.view
+    mover = b if view.turn else a
+    if mover.view.playable and not (stall and len(mover.view.hand) == 1):
+        await mover.play(mover.view.playable[0], "g")
+    else:
+        await mover.draw()
+    for player in (a, b):
+        await player.until(lambda seen: seen.step > view.step)
 
 
-def flood(port: int) -> None:
-    be_rude(port, frame(type="ping") * 2000, 0)
+async def long_round(url: str, *, finish: bool) -> Client:
+    async with Client(url, "A", rules=RULES) as a, Client(a.link, "B") as b:
+        await a.start()
+        await b.until(lambda seen: seen.step)
+        while a.view.step < LONG_ROUND_MOVES or (finish and not a.view.result):
+            await move(a, b, stall=a.view.step < LONG_ROUND_MOVES)
+    return a
 
 
-def never_read(port: int) -> None:
-    """Run against --unlimited, so that only the limit on queued bytes can stop it."""
-    be_rude(port, frame(type="add_bot", level="x" * 200), 0.0005)
+async def stock_up(store: str, players: int) -> Stock:
+    await board_speed.fill(store, players)
+    async with Node(store, "--unlimited") as node:
+        table, replay = (await long_round(node.url, finish=False)).table, None
+        while not replay:  # a round that ran too long has none
+            result = (await long_round(node.url, finish=True)).view.result
+            replay = result and result.replay
+    return Stock(table, replay, board_speed.token(0))
 
 
-async def move_times(url: str) -> list[float]:
+async def move_times(url: str, going_on: Callable[[], bool]) -> list[float]:
     times: list[float] = []
-    end = time.monotonic() + SECONDS
-    while time.monotonic() < end:
-        async with Client(url, "A", rules=Rules(target=0)) as a, Client(a.link, "B") as b:
-            await a.start()
-            await b.until(lambda seen: seen.step)
-            while time.monotonic() < end and (view := a.view).turn is not None:
-                mover = (a, b)[view.turn]
-                playable = mover.view.playable
-                started = time.perf_counter()
-                await (mover.play(playable[0], "g") if playable else mover.draw())
-                for player in (a, b):
-                    await player.until(lambda seen: seen.step > view.step)
-                times.append((time.perf_counter() - started) * 1000)
-                await asyncio.sleep(0.04)
+    async with Client(url, "A", rules=RULES) as a, Client(a.link, "B") as b:
+        await a.start()
+        await b.until(lambda seen: seen.step)
+        while going_on():
+            started = time.perf_counter()
+            await move(a, b, stall=True)
+            times.append((time.perf_counter() - started) * 1000)
+            await asyncio.sleep(0.04)
     return times
 
 
-def cut_off(node: Node) -> list[str]:
-    with build_opener(ProxyHandler({})).open(f"{node.url}metrics") as reply:
-        return re.findall(r'refusals_total.code="(too_.*)', reply.read().decode())
+def nobody(*_: object) -> None:
+    time.sleep(rude_clients.SECONDS)
 
 
-async def beside(name: str, rudeness: Callable[[int], None] | None, *flags: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        async with Node(f"{folder}/t.db", "--trusted-proxies", "127.0.0.1", *flags) as node:
-            before = node.memory_mib
-            rude = multiprocessing.get_context("spawn").Process(target=rudeness, args=(node.port,))
-            rude.start()
-            cuts = statistics.quantiles(await move_times(node.url), n=100)
-            memory = f"{before:.1f} to {node.memory_mib:.1f} MiB"
-            await asyncio.to_thread(rude.join)
-            print(
-                f"{name:14} p50 {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms, {memory}, {cut_off(node)}"
+async def beside_each(store: str, players: int) -> None:
+    stock = await stock_up(store, players)
+    for rudeness in (nobody, *rude_clients.ALL):
+        async with Node(store, "--trusted-proxies", "127.0.0.1", "--log-level", "error") as node:
+            os.sched_setaffinity(node.process.pid, {0})
+            rude = multiprocessing.get_context("spawn").Process(
+                target=rudeness, args=(node.port, stock)
             )
+            rude.start()
+            os.setpriority(os.PRIO_PROCESS, rude.pid or 0, 19)  # it shares the measurer's core
+            before = node.cpu_seconds
+            times = await move_times(node.url, rude.is_alive)
+            assert rude.exitcode == 0
+            cuts = statistics.quantiles(times, n=100, method="inclusive")
+            print(
+                f"{rudeness.__name__:22} p50 {cuts[49]:5.1f} ms, p99 {cuts[98]:5.1f} ms, "
+                f"slowest {max(times):5.1f} ms of {len(times)}; "
+                f"{node.cpu_seconds - before:4.1f} s of CPU, {node.memory_mib:.0f} MiB",
+                flush=True,
+            )
+
+
+async def sqlite(folder: Path) -> None:
+    await beside_each(f"{folder}/t.db", 1_000_000)
+
+
+async def redis(folder: Path) -> None:
+    async with Redis(folder) as server:
+        await beside_each(server.url, 100_000)
 
 
 async def come_and_go(url: str, tables: int) -> None:
@@ -103,26 +109,24 @@ async def come_and_go(url: str, tables: int) -> None:
                 await client.leave()
 
 
-async def churn() -> None:
+async def churn(folder: Path) -> None:
+    async with Node(f"{folder}/churn.db", "--unlimited", "--log-level", "error") as node:
+        levels = [node.memory_mib]
+        for batch in (6000, 10_000):  # the first fills SQLite's page cache
+            await asyncio.gather(*(come_and_go(node.url, batch // 20) for _ in range(20)))
+            levels.append(node.memory_mib)
+        print("after 0, 6000 and 16000 tables:", ", ".join(f"{mib:.1f}" for mib in levels), "MiB")
+
+
+async def main(names: list[str]) -> None:
+    parts = {part.__name__: part for part in (sqlite, redis, churn)}
     with tempfile.TemporaryDirectory() as folder:
-        async with Node(f"{folder}/t.db", "--unlimited", "--log-level", "error") as node:
-            levels = [node.memory_mib]
-            for batch in (6000, 10_000):  # the first fills SQLite's page cache
-                await asyncio.gather(*(come_and_go(node.url, batch // 20) for _ in range(20)))
-                levels.append(node.memory_mib)
-            print(
-                "after 0, 6000 and 16000 tables:",
-                ", ".join(f"{mib:.1f}" for mib in levels),
-                "MiB",
-            )
-
-
-async def main() -> None:
-    await beside("alone", None)
-    await beside("a flooder", flood)
-    await beside("a deaf client", never_read, "--unlimited")
-    await churn()
+        for name in names or parts:
+            print(name)
+            await parts[name](Path(folder))
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    runtime.raise_open_file_limit()
+    os.sched_setaffinity(0, {1})
+    runtime.run(main(sys.argv[1:]))

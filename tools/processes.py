@@ -7,12 +7,15 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import psutil
+from redis.asyncio import Redis as RedisClient
+
+from tools.programs import find
 
 FOUR_COLORS = (sys.executable, "-m", "server")
 
@@ -66,6 +69,17 @@ class Process:
             self.process.send_signal(how)
         return await self.process.wait()
 
+    @contextmanager
+    def disk_full(self) -> Iterator[None]:
+        """No file can grow, but for a few more lines of output. Linux only."""
+        process = psutil.Process(self.process.pid)
+        usual = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (len(self.output) + 2000, usual[1]))
+        try:
+            yield
+        finally:
+            process.rlimit(psutil.RLIMIT_FSIZE, usual)
+
     @property
     def output(self) -> str:
         self._log.seek(0)
@@ -111,11 +125,61 @@ class Node(Process):
 class Redis(Process):
     DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 
-    def __init__(self, folder: Path, *flags: object) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *flags: object,
+        env: Mapping[str, str] | None = None,
+        program: str | None = None,
+    ) -> None:
         port = free_port()
         where = ("--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", "")
-        super().__init__(port, "redis-server", *where, *flags)
+        prompt = ("--repl-diskless-sync-delay", 0)
+        program = program or find("redis-server") or "redis-server"
+        super().__init__(port, program, *where, *prompt, *flags, env=env)
         self.url = f"redis://127.0.0.1:{port}"
+
+    async def tell(self, *command: object) -> Any:
+        async with RedisClient.from_url(self.url, protocol=2) as client:
+            return await client.execute_command(*command)  # type: ignore[no-untyped-call]
+
+    async def follow(self, primary: "Redis") -> None:
+        await self.tell("REPLICAOF", "127.0.0.1", primary.port)
+        await self._until("master_link_status", "up")
+
+    async def hand_over_to(self, replica: "Redis") -> None:
+        """A managed failover: this one stays up as a replica, and answers READONLY."""
+        await replica.follow(self)
+        await replica._until("aof_rewrite_in_progress", 0)  # or a kill would empty it
+        await self.tell("FAILOVER")
+        await replica._until("role", "master")
+        await self._until("master_link_status", "up")
+
+    async def _until(self, field: str, value: object) -> None:
+        async with asyncio.timeout(60):
+            while (await self.tell("INFO")).get(field) != value:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
 
     async def _answers(self) -> bool:
         return (await self._reply_to(b"PING\r\n")).startswith((b"+PONG", b"-NOAUTH"))
+
+
+class FalseClock:
+    """The wall clock of the processes that are given `environment`. It needs libfaketime."""
+
+    def __init__(self, folder: Path, library: str) -> None:
+        self.seconds = 0
+        self._file = folder / "clock"
+        self.step(0)
+        self.environment = {
+            "LD_PRELOAD": library,
+            "FAKETIME_TIMESTAMP_FILE": str(self._file),
+            "FAKETIME_CACHE_DURATION": "1",
+            "DONT_FAKE_MONOTONIC": "1",
+        }
+
+    def step(self, seconds: int) -> None:
+        self.seconds += seconds
+        draft = self._file.with_suffix(".new")
+        draft.write_text(f"{self.seconds:+d}\n")
+        draft.replace(self._file)

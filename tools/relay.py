@@ -19,7 +19,8 @@ class Relay:
         self.refusing = False
         self.replies_to_lose = 0  # each is swallowed, and its connection cut
         self.lose_reply_to = b""  # only replies to requests that hold these bytes
-        self._to_port = to_port
+        self.rewrite = (b"", b"")  # these bytes become those
+        self.to_port = to_port  # as with a name in DNS, a change affects only new connections
         self._links: set[_Link] = set()
         self._tasks: set[asyncio.Task[object] | None] = set()
 
@@ -49,7 +50,7 @@ class Relay:
         self._tasks.add(asyncio.current_task())
         with suppress(OSError):
             if not self.refusing:
-                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._to_port)
+                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.to_port)
                 link = _Link(writer, far_writer)
                 self._links.add(link)
                 await asyncio.gather(
@@ -70,6 +71,6 @@ class Relay:
                     self.replies_to_lose -= 1
                     link.losing_reply = True
                 if not link.silent:
-                    to.write(data)
+                    to.write(data.replace(*self.rewrite))
         link.near.close()
         link.far.close()

@@ -8,7 +8,8 @@ from msgspec import structs
 from protocol import commands as c
 from server import codes
 from server.store.base import Write
-from server.store.records import WEEK_MS, week_of
+from server.store.records import SEASONS_KEPT, WEEK_MS, week_of
+from server.store.sqlite import database
 from server.table.facts import StandIn
 from server.table.outcome import Credit, Outcome, outcome
 from tests.support.programs import four_colors
@@ -101,6 +102,55 @@ async def test_a_player_can_take_themselves_off_the_board_and_come_back(server):
     await socket.do("listing", token=token("a"), listed=True)
     await credit(server, *round)
     assert (await board(server, player="a"))["you"]["points"] == 9
+
+
+async def test_leaving_the_board_before_a_first_round_holds(server):
+    await (await server.connect()).do("listing", token=token("a"), listed=False)
+    await credit(server, ("a", "Ana", 9), ("b", "Ben", 0))
+    assert await names(server) == ["Ben"]
+
+
+async def test_a_rank_far_down_is_counted_in_steps_even_among_equals(server, monkeypatch):
+    monkeypatch.setattr(database, "STEP_ROWS", 7)
+    await credit(server, *((f"p{n}x", "P", 1 + n // 20) for n in range(60)), ("z", "Z", 0))
+    for player, by, rank in [("p0x", "points", 41), ("p0x", "wins", 1), ("z", "wins", 61)]:
+        assert (await board(server, f"by={by}", player))["you"]["rank"] == rank
+
+
+async def test_the_players_who_have_not_played_for_longest_go_first(server):
+    records = server.service.node.store.records
+    for weeks_ago, player in [(5, "Rude"), (4, "Ana"), (3, "Ben"), (2, "Cy"), (1, "Ana")]:
+        await credit(server, (player, player, 9), weeks_ago=weeks_ago)
+    await records.remove("Rude")
+    await records.trim(players=2, replays=1)
+    assert sorted(await names(server, "games=all")) == ["Ana", "Cy"]
+    assert (await board(server, player="Rude"))["unlisted"] == "operator"
+    await credit(server, ("Ben", "Ben", 1))
+    assert (await board(server, "games=all", "Ben"))["you"]["points"] == 1
+
+
+async def test_the_oldest_replays_go_first(server):
+    store = server.service.node.store
+    for number in range(4):
+        kept = Outcome((), f"r{number}", b"file", store.now() + WEEK_MS + number)
+        await store.append(Write(f"R{number}", 1, "id", "", store.now(), b"", True, outcome=kept))
+    await store.records.trim(players=1, replays=2)
+    files = [await store.records.replay(f"r{number}", store.now()) for number in range(4)]
+    assert files == [None, None, b"file", b"file"]
+
+
+async def test_only_the_latest_seasons_are_kept(server, store_url):
+    store = server.service.node.store
+    for _ in range(SEASONS_KEPT + 2):
+        await credit(server, ("a", "Ana", 9))
+        await store.records.new_season()
+    await store.records.expire(store.now())
+    if store.shared:
+        keys = await store._link.ask("KEYS", "*:board:*:0:all:wins")
+        seasons = [int(key.split(b":")[2]) for key in keys]
+    else:
+        seasons = [row[0] for row in store._db.rows("SELECT season FROM scores WHERE week = 0")]
+    assert sorted(seasons) == list(range(4, SEASONS_KEPT + 3))
 
 
 async def test_the_operator_removes_a_name_and_starts_a_season_while_it_runs(server, store_url):

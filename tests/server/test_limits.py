@@ -1,3 +1,4 @@
+import asyncio
 import json
 import logging
 import socket
@@ -187,3 +188,20 @@ async def test_a_socket_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(s
     ben.socket.transport.pause_reading()
     await ana.until(lambda view: view["seats"]["1"].get("away"))
     assert await ana.move()
+
+
+async def test_when_a_network_comes_back_its_dead_sockets_make_room(limited):
+    lobby = await limited(sockets_per_address=4)
+    (ana, ben), (cy, di) = await lobby.pair(), await lobby.pair()
+    for dead in (ana, ben, cy):
+        dead.socket.transport.pause_reading()
+    returned = await asyncio.gather(*map(lobby.rejoin, (ana, ben, cy)))
+    assert [player.view["you"] for player in returned] == [0, 1, 0]
+    await di.sync()
+    assert await turned_away(await lobby.connect()) == "too_many_sockets"
+
+
+async def test_opt_outs_are_limited_for_each_address(limited):
+    socket = await (await limited(tables_per_hour=1)).connect()
+    await socket.do("listing", token="a" * 32, listed=False)
+    assert await socket.refused("listing", token="b" * 32, listed=False) == "too_many_requests"

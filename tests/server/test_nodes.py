@@ -6,7 +6,6 @@ import signal
 import time
 
 import pytest
-from redis.asyncio import Redis as RedisClient
 
 from server import codes
 from server.store.redis.pipeline import TRIES
@@ -26,17 +25,12 @@ async def relay(redis):
         yield relay
 
 
-async def tell(redis, *command):
-    async with RedisClient.from_url(redis.url) as client:
-        return await client.execute_command(*command)
-
-
 async def test_the_seats_of_one_table_may_be_on_different_nodes(redis, serve):
     here, there = await serve(store=redis.url), await serve(store=redis.url)
     ana, ben = await here.pair(there, rules=LONG)
     await play_moves([ana, ben], 20)
     assert (ana.view["step"], ana.view["seats"]) == (21, ben.view["seats"])
-    assert {key.split(b":")[0] for key in await tell(redis, "KEYS", "*")} == {b"four-colors"}
+    assert {key.split(b":")[0] for key in await redis.tell("KEYS", "*")} == {b"four-colors"}
 
 
 async def test_each_bot_move_happens_once_though_every_node_runs_the_timer(redis, serve):
@@ -120,10 +114,10 @@ async def test_a_subscription_that_dies_silently_is_noticed_and_the_gap_is_read(
 async def test_if_redis_loses_its_tail_everyone_gets_a_fresh_welcome(redis, serve):
     ana, ben = await (await serve(store=redis.url)).pair(rules=LONG)
     key = f"four-colors:{{{ana.table}}}:log"
-    earlier = await tell(redis, "DUMP", key)
+    earlier = await redis.tell("DUMP", key)
     await play_moves([ana, ben], 3)
-    await tell(redis, "RESTORE", key, 0, earlier, "REPLACE")
-    await tell(redis, "CLIENT", "KILL", "TYPE", "pubsub")
+    await redis.tell("RESTORE", key, 0, earlier, "REPLACE")
+    await redis.tell("CLIENT", "KILL", "TYPE", "pubsub")
     await ben.until(lambda view: view["step"] == 1)
     assert ben.heard[-1]["type"] == "welcome"
 
@@ -199,12 +193,12 @@ async def test_redis_over_tls_with_a_password_that_is_never_logged(tmp_path, spa
 
 
 async def test_redis_data_from_a_newer_version_is_left_alone(redis):
-    await tell(redis, "SET", "four-colors:format", 99)
+    await redis.tell("SET", "four-colors:format", 99)
     done = await asyncio.to_thread(
         four_colors, "serve", "--host", "127.0.0.1", "--store", redis.url
     )
     assert "newer version" in done.stderr
-    assert await tell(redis, "KEYS", "*") == [b"four-colors:format"]
+    assert await redis.tell("KEYS", "*") == [b"four-colors:format"]
 
 
 @pytest.mark.parametrize("lost", [1, TRIES])

@@ -31,6 +31,12 @@ async def fetch(port, path, method="GET", headers=()):
     return int(status.split()[1]), found, body
 
 
+async def readiness(port, status):
+    async with asyncio.timeout(PATIENCE):
+        while (await fetch(port, "/readyz"))[0] != status:
+            pass
+
+
 class Socket:
     def __init__(self, socket):
         self.socket = socket

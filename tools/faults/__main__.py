@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 import sqlite3
 import sys
 import tempfile
@@ -21,11 +20,10 @@ from server.table import log
 from server.table.state import Table
 from tools.faults.games import play_round
 from tools.faults.ledger import Ledger
-from tools.processes import Node, Redis
-from tools.relay import Relay
+from tools.faults.sites import OnRedis, OnSqlite
 
-FLAGS = ("--unlimited", "--bot-delay", 0.05, "--result-seconds", 3600, "--node-seconds", 1.5)
 ROUND_SECONDS = 600
+FROZEN_SECONDS = 60
 
 
 class Run:
@@ -36,72 +34,48 @@ class Run:
         self._folder, self._seed = folder, seed
         self._store: Store | None = None
         self._earned: dict[str, tuple[int, int, int]] = {}
-        self._ledgers: list[Ledger] = []
+        self._in_play: set[Ledger] = set()
+        self._urls: list[str] = []
         self._breaking = True
 
     async def go(self, store: str, faults: int, tables: int) -> None:
         async with AsyncExitStack() as stack:
-            where, kinds = str(self._folder / "tables.db"), [self.kill_node]
+            site = await (OnRedis if store == "redis" else OnSqlite)(self._folder).start(stack)
             if store == "redis":
-                self.redis = await stack.enter_async_context(Redis(self._folder, *Redis.DURABLE))
-                self.relay = await stack.enter_async_context(Relay(self.redis.port))
-                self._store = await open_store(Settings(store=self.redis.url))
+                self._store = await open_store(Settings(store=site.store))
                 stack.push_async_callback(self._store.close)
-                where = f"redis://127.0.0.1:{self.relay.port}"
-                kinds += [self.freeze_node, self.restart_redis, self.lose_replies]
-            count = 3 if self._store else 1
-            self.nodes = [
-                await stack.enter_async_context(Node(where, *FLAGS)) for _ in range(count)
-            ]
+            self._urls = [node.url for node in site.nodes]
             async with asyncio.TaskGroup() as group:
                 for number in range(tables):
                     group.create_task(self._keep_playing(Random(f"{self._seed}:{number}")))
                 rng = Random(self._seed)
-                for fault in rng.sample((kinds * faults)[:faults], faults):
-                    await self._moves_were_made(rng)
+                for fault in rng.sample((site.faults * faults)[:faults], faults):
+                    await self._every_table_moves(rng)
                     await fault(rng)
                     self.faults[fault.__name__] += 1
+                await self._every_table_moves(rng)
                 self._breaking = False
-            await self._check_the_board(Settings(store=self.redis.url if self._store else where))
+            await self._check_the_board(Settings(store=site.store))
 
-    async def kill_node(self, rng: Random) -> None:
-        node = rng.choice(self.nodes)
-        await node.kill()
-        await node.start()
-
-    async def freeze_node(self, rng: Random) -> None:
-        node = rng.choice(self.nodes)
-        node.process.send_signal(signal.SIGSTOP)
-        await asyncio.sleep(rng.uniform(0.5, 3.5))  # some outlast --node-seconds
-        node.process.send_signal(signal.SIGCONT)
-
-    async def restart_redis(self, rng: Random) -> None:
-        await self.redis.kill()
-        await asyncio.sleep(rng.uniform(0, 0.5))
-        await self.redis.start()
-
-    async def lose_replies(self, rng: Random) -> None:
-        """Several in a row outlast an append's retries, so that its outcome stays unknown."""
-        self.relay.lose_reply_to, self.relay.replies_to_lose = b"EVALSHA", rng.randint(1, 9)
-        async with asyncio.timeout(60):
-            while self.relay.replies_to_lose:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
-
-    async def _moves_were_made(self, rng: Random) -> None:
-        """A fault proves nothing unless it strikes tables in play."""
-        before = sum(ledger.latest for ledger in self._ledgers)
+    async def _every_table_moves(self, rng: Random) -> None:
+        """A fault must strike tables in play, and the next must not thaw one that it froze."""
         await asyncio.sleep(rng.uniform(0.2, 1))
-        async with asyncio.timeout(60):
-            while sum(ledger.latest for ledger in self._ledgers) < before + 20:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        before = {ledger: ledger.latest for ledger in self._in_play}
+        try:
+            async with asyncio.timeout(FROZEN_SECONDS):
+                while any(one.latest <= before[one] + 3 for one in self._in_play & set(before)):  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)
+        except TimeoutError:
+            self.problems.append(f"a table froze after {dict(self.faults)}")
 
     async def _keep_playing(self, rng: Random) -> None:
         while self._breaking:
             ledger = Ledger()
-            self._ledgers.append(ledger)
+            self._in_play.add(ledger)
             self.counts["rounds_begun"] += 1
             async with asyncio.timeout(ROUND_SECONDS):
-                code = await play_round([node.url for node in self.nodes], ledger, rng)
+                code = await play_round(self._urls, ledger, rng)
+                self._in_play.remove(ledger)
                 table = log.load([log.decode(entry) for entry in await self._read(code)])
             moves = ledger.audit(table)
             self._note_earnings(table)

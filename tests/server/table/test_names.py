@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -45,3 +47,15 @@ def test_any_text_becomes_one_short_line_that_can_be_stored(text):
     assert line == line.strip()
     assert len(line.splitlines()) <= 1
     assert len(line.encode()) <= 20 * 9 * 4
+
+
+@pytest.mark.parametrize(
+    "pile", ["\u0344" * 1000 + "\u0334" * 1000, "\u0f73" * 2000, "\u0344\u200b\u0334" * 700]
+)
+def test_no_long_run_of_marks_is_ever_normalised(pile, monkeypatch):
+    """That takes time in the square of its length."""
+    given, normalize = [], unicodedata.normalize
+    with monkeypatch.context() as patch:
+        patch.setattr(unicodedata, "normalize", lambda f, t: given.append(t) or normalize(f, t))
+        assert tidy(f"x{pile}y", 140).endswith("y")
+    assert max(map(len, given)) < 20

@@ -1,0 +1,87 @@
+"""The system's clock, or Redis's, is set an hour or days back or forward."""
+
+import time
+
+import pytest
+
+from protocol import commands as c
+from tests.support.programs import need
+from tests.support.saved import CODE, evening_of, save, token
+from tests.support.sockets import eventually
+from tools.processes import FalseClock, Redis
+
+HOUR = 3600
+STEPS = [-HOUR, 72 * HOUR]
+
+
+def set_system_clock(monkeypatch, seconds):
+    true = time.time_ns
+    monkeypatch.setattr(time, "time_ns", lambda: true() + seconds * 10**9)
+
+
+async def time_left(player):
+    await player.sync()
+    return player.view["deadline"] - player.heard[-1]["now"]
+
+
+async def bots_answer(ana):
+    """Her turn is as long as ever, and the game goes on after it."""
+    assert 0 < await time_left(ana) <= 25_000
+    await ana.do("play", step=1, card="r1")
+    await ana.until(lambda view: view["step"] > 2)
+    assert "time_out" not in str(ana.heard)
+
+
+def against_a_bot():
+    return evening_of("Ana", "easy").deal(["r1 b2 b3", "r2 g1 g2"])
+
+
+@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize("store_url", ["memory", "sqlite"], indirect=True)
+async def test_a_step_never_reaches_an_open_table(store_url, serve, monkeypatch, step):
+    lobby = await serve(store=store_url, bot_delay=0.01)
+    await save(against_a_bot(), lobby.service.node.store)
+    ana = await lobby.join(CODE, token=token("Ana"))
+    deadline = ana.view["deadline"]
+    set_system_clock(monkeypatch, step)
+    await lobby.create()
+    assert (await ana.sync(), ana.view["deadline"]) == ([], deadline)
+    await bots_answer(ana)
+
+
+@pytest.mark.parametrize("step", STEPS)
+async def test_the_server_takes_the_step_once_no_table_is_open(serve, monkeypatch, step):
+    lobby = await serve()
+    set_system_clock(monkeypatch, step)
+    now = (await lobby.create()).heard[0]["now"]
+    assert now == pytest.approx(time.time_ns() / 1e6, abs=60_000)
+
+
+async def test_a_table_saved_before_a_step_back_goes_on_after_a_restart(store_url, serve):
+    evening = against_a_bot()
+    evening.now += HOUR * 1000
+    evening.send("Ana", c.Say("Back soon"))
+    lobby = await serve(store=store_url, bot_delay=0.01, unlimited=False)
+    await save(evening, lobby.service.node.store)
+    ana = await lobby.join(CODE, token=token("Ana"))
+    await ana.do("say", text="Here I am")
+    await bots_answer(ana)
+
+
+@pytest.mark.parametrize("step", STEPS)
+async def test_when_rediss_clock_steps_every_node_follows(tmp_path, serve, step):
+    need("redis-server")
+    clock = FalseClock(tmp_path, need("libfaketime"))
+    async with Redis(tmp_path, env=clock.environment) as redis:
+        here, there = [await serve(store=redis.url, bot_delay=0.01) for _ in range(2)]
+        await save(against_a_bot(), here.service.node.store)
+        ana = await here.join(CODE, token=token("Ana"))
+        wes = await there.join(CODE, "Wes", watch=True)
+        expected = ana.view["deadline"] + step * 1000
+        clock.step(step)
+        for player in (ana, wes):
+            await player.until(lambda view: abs(view["deadline"] - expected) < 60_000)
+        await eventually(lambda: not (here.room.in_doubt or there.room.in_doubt))
+        assert 0 < await time_left(wes) <= 25_000
+        await bots_answer(ana)
+        assert "welcome" in [message["type"] for message in wes.heard[1:]]
