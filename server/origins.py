@@ -1,11 +1,17 @@
 """Where a request comes from: which address, and which page."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Final
 from urllib.parse import urlsplit
 
 from websockets.http11 import Request
 
 from server.settings import Settings
+
+_MOST_PROXIES: Final = 16  # in a row; it bounds the work that a long header can cause
+_LONGEST_HOP: Final = 80
+_WITH_PORT: Final = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
 def header(request: Request, name: str) -> str:
@@ -20,9 +26,10 @@ def is_trusted(peer: str, settings: Settings) -> bool:
 
 def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
     """The nearest hop that is not a trusted proxy. What lies beyond it, the client made up."""
-    hops = [hop.strip() for hop in forwarded_for.split(",")]
-    while hops and is_trusted(peer, settings) and _parsed(hops[-1]):
-        peer = hops.pop()
+    for hop in reversed(forwarded_for.rsplit(",", _MOST_PROXIES)[-_MOST_PROXIES:]):
+        if not (is_trusted(peer, settings) and (sender := _hop_address(hop.strip()))):
+            break
+        peer = str(sender)
     address = _parsed(peer) if ":" in peer else None
     if isinstance(address, IPv6Address):  # one subscriber has a whole /64 to choose from
         return str(ip_network((int(address), 64), strict=False))
@@ -53,6 +60,14 @@ def _site(url: str) -> tuple[str, str, int] | None:
     except ValueError:
         return None
     return (parts.scheme, parts.hostname, port) if parts.hostname else None
+
+
+def _hop_address(hop: str) -> IPv4Address | IPv6Address | None:
+    """Some load balancers add the port, or put brackets around IPv6."""
+    if len(hop) > _LONGEST_HOP:
+        return None
+    parts = _WITH_PORT.fullmatch(hop)
+    return _parsed(parts[1] or parts[2] if parts else hop)
 
 
 def _parsed(text: str) -> IPv4Address | IPv6Address | None:

@@ -1,0 +1,38 @@
+import pytest
+
+from server import origins
+from server.origins import client_address
+from server.settings import Settings
+from server.values import networks
+
+BEHIND_PROXIES = Settings(trusted_proxies=networks("10.0.0.0/8,fd00::/8"))
+
+
+@pytest.mark.parametrize(
+    ("forwarded", "address"),
+    [
+        ("203.0.113.5:4711", "203.0.113.5"),
+        ("[2001:db8::5]:4711", "2001:db8::/64"),
+        ("[2001:db8::5]", "2001:db8::/64"),
+        ("[::ffff:203.0.113.5]:4711", "203.0.113.5"),
+        ("198.51.100.9:1, 203.0.113.5:2,10.0.0.3:3 , [fd00::3]:4", "203.0.113.5"),
+        ("203.0.113.5, unknown", "10.0.0.2"),
+        ("203.0.113.5:", "10.0.0.2"),
+        ("203.0.113.5:http", "10.0.0.2"),
+        ("[2001:db8::5", "10.0.0.2"),
+        ("", "10.0.0.2"),
+    ],
+)
+def test_a_forwarded_address_counts_with_a_port_or_in_brackets(forwarded, address):
+    assert client_address("10.0.0.2", forwarded, BEHIND_PROXIES) == address
+    assert client_address("192.0.2.1", forwarded, BEHIND_PROXIES) == "192.0.2.1"
+
+
+@pytest.mark.parametrize("filler", ["10.0.0.3:1,", "[fd00::3],", ",", ":", "1.", "["])
+def test_little_of_a_huge_header_is_parsed(monkeypatch, filler):
+    parsed, parse = [], origins.ip_address
+    monkeypatch.setattr(origins, "ip_address", lambda text: parsed.append(text) or parse(text))
+    junk = filler * (65_536 // len(filler))
+    client_address("10.0.0.2", junk.removesuffix(","), BEHIND_PROXIES)
+    assert client_address("10.0.0.2", f"{junk},203.0.113.5:1", BEHIND_PROXIES) == "203.0.113.5"
+    assert len("".join(parsed)) < 1000
