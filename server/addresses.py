@@ -1,6 +1,9 @@
 """Which address friends can open. Found from the interface list, never by connecting out."""
 
+import re
+import time
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv4Address, ip_address
 from typing import Final
 from urllib.parse import urlsplit
@@ -12,44 +15,87 @@ from server.settings import Settings
 # Container bridges, virtual machines and tunnels have addresses that a phone cannot reach.
 _VIRTUAL: Final = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual")
 _TUNNELS: Final = ("tun", "utun", "tap", "wg", "tailscale", "zt", "hyper-v", "cni", "podman", "lx")
+_ON_WINDOWS: Final = ("virtual", "vpn", "tunnel", "bluetooth", "loopback")  # anywhere in the name
+
+# A hotspot of this machine's own reaches only those who joined it.
+_HOTSPOT_NAMES: Final = ("wi-fi direct", "hosted network")
+_HOTSPOT_ADDRESS: Final = re.compile(r"192\.168\.(137|173)\.1|10\.42\.\d+\.1")
+
+_ALL_INTERFACES: Final = ("", "0.0.0.0")
+_REMEMBER_SECONDS: Final = 5
 
 
 def link_base(settings: Settings, host_header: str, port: int) -> str | None:
     """What a shared link starts with, where the page's own address would not do."""
     if settings.public_url:
         return settings.public_url
-    return lan_url(settings.host, port) if opened_locally(host_header) else None
+    if settings.lan_links and opened_locally(host_header):
+        return _recent_lan_url(settings.host, port, time.monotonic() // _REMEMBER_SECONDS)
+    return None
 
 
 def greeting(settings: Settings, port: int) -> str:
     host = settings.host
-    you = url("localhost" if host in ("", "0.0.0.0", "::") else host, port)
-    friends = settings.public_url or lan_url(host, port)
-    return (
-        f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n"
-        f"  Friends:  {friends or 'none: other machines cannot reach this server'}"
-    )
+    you = url("localhost" if host in (*_ALL_INTERFACES, "::") else host, port)
+    friends = "\n            ".join(_for_friends(settings, port))
+    return f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n  Friends:  {friends}"
+
+
+def _for_friends(settings: Settings, port: int) -> list[str]:
+    if public := settings.public_url:
+        if is_local(urlsplit(public).hostname or ""):
+            return [public, "That works only on this computer: give --public-url another address."]
+        return [public]
+    if settings.host not in _ALL_INTERFACES and is_local(settings.host):
+        advice = "To let friends in, leave out --host. Behind a proxy, set --public-url."
+    elif not settings.lan_links:
+        return [
+            "a link made on localhost works only on this computer.",
+            "Open the page by this computer's network address, or set FOUR_COLORS_PUBLIC_URL.",
+        ]
+    elif urls := lan_urls(settings.host, port):
+        return [urls[0], *(f"or {other}" for other in urls[1:])]
+    else:
+        advice = "To let friends in, connect it to their network."
+    return ["none: links work only on this computer.", advice]
 
 
 def lan_addresses(adapters: Iterable[ifaddr.Adapter]) -> list[str]:
     """The likeliest first."""
     found = []
     for adapter in adapters:
-        virtual = adapter.nice_name.lower().startswith(_VIRTUAL + _TUNNELS)
+        name = adapter.nice_name.lower()
+        virtual = name.startswith(_VIRTUAL + _TUNNELS) or any(w in name for w in _ON_WINDOWS)
         for ip in adapter.ips:
             if isinstance(ip.ip, str):
                 address = IPv4Address(ip.ip)
                 if not (address.is_loopback or address.is_link_local):
+                    hotspot = _is_hotspot(name, ip.ip)
                     at_home = ip.ip.startswith("192.168.")
-                    found.append((virtual, not at_home, not address.is_private, ip.ip))
+                    kind = (virtual and not hotspot, hotspot)
+                    found.append((kind, not at_home, not address.is_private, ip.ip))
     return [address for *_, address in sorted(found)]
+
+
+def _is_hotspot(name: str, address: str) -> bool:
+    return any(w in name for w in _HOTSPOT_NAMES) or bool(_HOTSPOT_ADDRESS.fullmatch(address))
+
+
+def lan_urls(listening_on: str, port: int) -> list[str]:
+    if listening_on in _ALL_INTERFACES:
+        return [url(ip, port) for ip in lan_addresses(ifaddr.get_adapters())]
+    return [] if is_local(listening_on) else [url(listening_on, port)]
 
 
 def lan_url(listening_on: str, port: int) -> str | None:
     """None if other machines cannot reach this server."""
-    if listening_on in ("", "0.0.0.0"):
-        return next((url(ip, port) for ip in lan_addresses(ifaddr.get_adapters())), None)
-    return None if is_local(listening_on) else url(listening_on, port)
+    return next(iter(lan_urls(listening_on, port)), None)
+
+
+@lru_cache(maxsize=1)
+def _recent_lan_url(listening_on: str, port: int, _period: float) -> str | None:
+    """Listing the interfaces blocks, and a laptop may change networks: ask once a period."""
+    return lan_url(listening_on, port)
 
 
 def url(host: str, port: int) -> str:

@@ -1,5 +1,6 @@
 """The settings of `four-colors serve`. Each is a flag and a FOUR_COLORS_* variable."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -11,11 +12,15 @@ from platformdirs import user_data_path
 from server.table.draft import Timing
 from server.values import (
     duration,
+    host_name,
+    is_in_use,
     key_prefix,
     networks,
     one_of,
+    store_location,
     switch,
     timeout,
+    unquoted,
     web_address,
     web_addresses,
     whole_number,
@@ -34,16 +39,38 @@ def _setting(default: Any, parse: Callable[[str], T], help: str) -> T:
     )
 
 
+def _default_store() -> str:
+    """In the user's data folder or, for an account with no home, in the working folder."""
+    name, home = "four-colors.db", os.path.expanduser("~")
+    try:
+        folder = user_data_path("four-colors", appauthor=False)
+    except RuntimeError:
+        return name
+    return name if folder.is_relative_to(home) and not os.path.isdir(home) else str(folder / name)
+
+
+def _variable(setting: str, environment: Mapping[str, str]) -> tuple[str, str]:
+    """The name of the variable that sets this, and its text."""
+    name = f"FOUR_COLORS_{setting.upper()}"
+    given = environment.get(name, "").strip()
+    text = given if setting == "store" and is_in_use(given) else unquoted(given)
+    # Kubernetes puts tcp://… in FOUR_COLORS_PORT when a service is called four-colors.
+    if setting == "port" and (not text or text.startswith("tcp://")):
+        return "PORT", unquoted(environment.get("PORT", "").strip())
+    return name, text
+
+
 @dataclass(frozen=True, repr=False)  # the store may hold a password
 class Settings:
-    host: str = _setting("", str, "the address to listen on; all interfaces if left out")
+    host: str = _setting("", host_name, "the address to listen on; all interfaces if left out")
     port: int = _setting(8000, whole_number(0, 65535), "the port to listen on; 0 picks a free one")
     store: str = _setting(
-        str(user_data_path("four-colors", appauthor=False) / "four-colors.db"),
-        str,
+        _default_store(),
+        store_location,
         "a SQLite file, memory, or a redis:// or rediss:// URL",
     )
     public_url: str = _setting("", web_address, "the address to put in invitations")
+    lan_links: bool = _setting(True, switch, "invite to this machine's address on its network")
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
         (), networks, "proxies whose forwarded addresses count"
     )
@@ -93,10 +120,10 @@ class Settings:
         """A flag wins over its variable. An empty variable counts as not set."""
         values: dict[str, Any] = {}
         for setting in fields(cls):
-            variable = f"FOUR_COLORS_{setting.name.upper()}"
+            variable, text = _variable(setting.name, environment)
             if (given := getattr(flags, setting.name, None)) is not None:
                 values[setting.name] = given
-            elif text := environment.get(variable, "").strip():
+            elif text:
                 try:
                     values[setting.name] = setting.metadata["parse"](text)
                 except ArgumentTypeError as error:

@@ -1,11 +1,62 @@
 """Reading the values of flags and variables, with errors that say what was expected."""
 
 import math
+import os
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Final
 from urllib.parse import urlsplit
+
+_STORES: Final = "must be a file path, memory, or a redis:// or rediss:// URL"
+
+# Each is a legal name for a file, but far more likely a slip.
+_NOT_A_FILE: Final = {
+    r"""^["'`“”‘’]|["'`“”‘’]$""": "has a stray quote",
+    r"\s#(?!\d)": "has a comment, which needs a line of its own",
+    r"[\x00-\x1f]": "has a line break or another control character",
+    r"\$[{(a-z_]|%[a-z_]\w+%": "has a variable that was not expanded",
+    r"^:?(memory|rediss?|sqlite3?|localhost):?$": _STORES,
+    r"^(rediss?|sqlite3?|file)(:|//)|^\w{2,}:/": _STORES,
+    r"^[^/\\]*:(\d+(/\d*)?$|[^/\\].*@)": _STORES,  # HOST:PORT, or :PASSWORD@HOST
+}
+
+
+def unquoted(text: str) -> str:
+    """Docker's env files keep the quotes that a shell would take off."""
+    quoted = re.fullmatch(r"""(["'])(?:(?!\1).)*\1""", text)
+    return text[1:-1].strip() if quoted else text
+
+
+def is_in_use(path: str) -> bool:
+    """A store that exists opens under its name, however odd that is."""
+    return os.path.isfile(os.path.expanduser(path))
+
+
+def store_location(text: str) -> str:
+    """The errors leave the value out, as it may hold a password."""
+    if text.startswith(("redis://", "rediss://")):
+        return re.split(r"\s+#", text)[0]
+    if "://" in text or not text:
+        raise ArgumentTypeError(_STORES)
+    if os.path.expanduser(text).startswith("~"):
+        raise ArgumentTypeError("starts with ~, but there is no such home folder: give a full path")
+    if text != "memory" and not is_in_use(text):
+        for pattern, problem in _NOT_A_FILE.items():
+            if re.search(pattern, text, re.IGNORECASE):
+                raise ArgumentTypeError(
+                    f"{problem} (for a file of just that name, create it first)"
+                )
+    return text
+
+
+def host_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.:%*-]*", text):
+        raise ArgumentTypeError(
+            f"must be one address or name, such as 127.0.0.1, not {_shown(text)}"
+        )
+    return text
 
 
 def duration(text: str, low: float = 0) -> float:
@@ -14,14 +65,16 @@ def duration(text: str, low: float = 0) -> float:
     except ValueError:
         value = math.nan
     if not low <= value <= 10_000_000:
-        raise ArgumentTypeError(f"must be a number from {low} to 10000000, not {text!r}")
+        raise ArgumentTypeError(f"must be a number from {low} to 10000000, not {_shown(text)}")
     return value
 
 
 def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
-            raise ArgumentTypeError(f"must be a whole number from {low} to {high}, not {text!r}")
+            raise ArgumentTypeError(
+                f"must be a whole number from {low} to {high}, not {_shown(text)}"
+            )
         return int(text)
 
     return parse
@@ -29,7 +82,7 @@ def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
 
 def switch(text: str) -> bool:
     if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise ArgumentTypeError(f"must be true or false, not {text!r}")
+        raise ArgumentTypeError(f"must be true or false, not {_shown(text)}")
     return text.lower() in ("1", "true", "yes", "on")
 
 
@@ -39,9 +92,10 @@ def web_address(text: str) -> str:
         usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
     except ValueError:
         usable = False
-    if not usable or url.query or url.fragment or not text.isprintable():
-        raise ArgumentTypeError(f"must look like https://cards.example.org/, not {text!r}")
-    return text.rstrip("/") + "/"
+    stray = re.search(r"""[?#"]|\$[{A-Z]|^\w+://[^/]*[\s$',;]""", text.strip())
+    if not usable or stray or not text.isprintable():
+        raise ArgumentTypeError(f"must look like https://cards.example.org/, not {_shown(text)}")
+    return text.strip().rstrip("/") + "/"
 
 
 def timeout(text: str) -> float:
@@ -57,14 +111,14 @@ def networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
         return tuple(ip_network(part, strict=False) for part in text.replace(",", " ").split())
     except ValueError:
         raise ArgumentTypeError(
-            f"must list addresses such as 127.0.0.1,10.0.0.0/8, not {text!r}"
+            f"must list addresses such as 127.0.0.1,10.0.0.0/8, not {_shown(text)}"
         ) from None
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.lower() not in choices:
-            raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {text!r}")
+            raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {_shown(text)}")
         return text.lower()
 
     return parse
@@ -72,5 +126,10 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 def key_prefix(text: str) -> str:
     if not re.fullmatch(r"[\w.:-]+", text):
-        raise ArgumentTypeError(f"must be letters, digits and . : - _, not {text!r}")
+        raise ArgumentTypeError(f"must be letters, digits and . : - _, not {_shown(text)}")
     return text
+
+
+def _shown(text: str) -> str:
+    """A URL in the wrong setting may hold a password."""
+    return repr(re.sub(r"(?s)^.*(?=@)|(?<=password=).*", "…", text))
