@@ -7,5 +7,8 @@ COPY --from=build /app /app
 RUN useradd --system --uid 10001 cards && install -d -o cards /data
 USER 10001
 ENV PATH=/app/bin:$PATH FOUR_COLORS_STORE=/data/four-colors.db
+# The container's own address is of no use to friends.
+ENV FOUR_COLORS_LAN_LINKS=false
+VOLUME /data
 EXPOSE 8000
 CMD ["four-colors", "serve"]

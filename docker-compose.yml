@@ -13,7 +13,7 @@ x-node: &node
     FOUR_COLORS_PUBLIC_URL: ${PUBLIC_URL:-}
     FOUR_COLORS_LOG_FORMAT: json
     # The nodes publish no port, so on these networks only the proxy can reach them.
-    FOUR_COLORS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    FOUR_COLORS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd4c:7a1e:c0de::/64
   healthcheck:
     test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
     interval: 5s
@@ -59,6 +59,10 @@ services:
 
 networks:
   front:
+    # Without it, all IPv6 players arrive from the gateway, and share one address's limits.
+    enable_ipv6: true
+    ipam:
+      config: [{ subnet: "fd4c:7a1e:c0de::/64" }]
   back:
     internal: true
 

@@ -2,6 +2,8 @@ import { button, h } from "./dom.js";
 import { toast } from "./notices.js";
 import { words } from "./words.js";
 
+const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
 /** @param {string} link @param {string} [code] without one, it is only a link */
 export function invitation(link, code) {
 	const input = h("input", {
@@ -28,5 +30,6 @@ export function invitation(link, code) {
 		code && h("p", "quiet", words.code, h("b", "code", code.replace(/(.{5})(?=.)/g, "$1 "))),
 		h("div", "row", button(words.copy, copy, "main"), "share" in navigator && button(words.share, share)),
 		input,
+		THIS_COMPUTER.test(new URL(link).hostname) && h("p", "warning", words.localLink),
 	);
 }

@@ -8,6 +8,12 @@ export function socketUrl(table) {
 	return url;
 }
 
+/** Is it our server that answers plain requests, and not a proxy's error or a Wi-Fi's login page? */
+const serverAnswers = () =>
+	fetch("api/rules")
+		.then(async (reply) => reply.ok && "presets" in (await reply.json()))
+		.catch(() => false);
+
 /** A socket that notices when it has died, and comes back. */
 export class Line {
 	/** @type {WebSocket | undefined} */
@@ -15,6 +21,10 @@ export class Line {
 	#timer = 0;
 	#tries = 0;
 	#waiting = false;
+	#opened = 0;
+	#serverUp = false;
+	/** Whether sockets fail while plain requests get through. */
+	blocked = false;
 	#ended = new AbortController();
 	#on;
 
@@ -61,14 +71,36 @@ export class Line {
 	#connect() {
 		const socket = new WebSocket(this.#on.url());
 		this.#socket = socket;
-		socket.onopen = () => this.#on.open();
-		socket.onclose = () => this.drop();
+		const wasUp = this.#serverUp;
+		socket.onopen = () => {
+			this.#opened++;
+			this.#serverUp = this.blocked = false;
+			socket.onclose = () => this.drop();
+			this.#on.open();
+		};
+		socket.onclose = () => {
+			this.drop();
+			this.#diagnose(wasUp);
+		};
 		socket.onmessage = ({ data }) => {
 			this.#waiting = false;
 			this.#after(QUIET_MS, () => document.hidden || this.#on.probe());
 			this.#on.message(JSON.parse(data));
 		};
 		this.#after(2 * ANSWER_MS, () => this.drop());
+	}
+
+	/**
+	 * A server that answered both before and after a socket failed to open was not just restarting.
+	 * @param {boolean} wasUp
+	 */
+	async #diagnose(wasUp) {
+		const opened = this.#opened;
+		const up = await serverAnswers();
+		if (opened !== this.#opened || this.#ended.signal.aborted) return;
+		this.#serverUp = up;
+		this.blocked = up && (wasUp || this.blocked);
+		this.#on.lost();
 	}
 
 	#wake() {

@@ -6,6 +6,9 @@ import { presetNames, ruleMeaning, ruleWords, words } from "./words.js";
 /** @type {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>} | undefined} */
 let book;
 
+/** Newer rules travel apart, where older programs do not trip on them. @param {View} view @returns {View} */
+export const withAllRules = (view) => ({ ...view, rules: { ...view.rules, ...view.more_rules } });
+
 /** @param {string} rule @param {(value: Rules[string]) => void} change */
 function control(rule, change) {
 	const choices = Object.entries(ruleWords[rule][2] ?? {}).map(([value, [name]]) => [value, name]);
@@ -46,7 +49,7 @@ export function ruleList(change, twist = {}) {
 
 	function showValues() {
 		const same = (/** @type {Rules} */ other) =>
-			Object.keys(ruleWords).every((rule) => other[rule] === rules[rule]);
+			Object.keys({ ...ruleWords, ...other }).every((rule) => other[rule] === rules[rule]);
 		presets.value = Object.keys(presetNames).find((name) => same({ ...book?.presets[name], ...twist })) ?? "";
 		for (const { rule, input, meaning } of rows) {
 			Object.assign(input, { value: rules[rule], checked: rules[rule] === true });

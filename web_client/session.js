@@ -1,6 +1,7 @@
 import { Line, socketUrl } from "./line.js";
 import { merge } from "./merge.js";
 import { banner, toast } from "./notices.js";
+import { withAllRules } from "./rules.js";
 import { recall, remember } from "./storage.js";
 import { errorText, words } from "./words.js";
 
@@ -23,6 +24,8 @@ export class Session {
 	/** @type {(code: string) => void} */
 	onMoveCode = () => {};
 	#token = recall("token", "") || newToken();
+	/** @type {View | undefined} the view as the server has it, which is what patches apply to */
+	#sent;
 	#seated = false;
 	#offset = 0;
 	/** @type {Command | undefined} the move on its way; its step makes it safe to send again */
@@ -31,6 +34,7 @@ export class Session {
 	#unanswered = [];
 	#entry;
 	#on;
+	/** @type {Line} */
 	#line;
 
 	/**
@@ -50,7 +54,7 @@ export class Session {
 				if (!this.settled) toast(words.maybeLost);
 				this.#unanswered = [];
 				this.#seated = false;
-				banner(this.view ? words.reconnecting : words.unreachable);
+				banner(this.#line.blocked ? words.noSockets : this.view ? words.reconnecting : words.unreachable);
 			},
 		});
 	}
@@ -111,7 +115,7 @@ export class Session {
 	#hear(message) {
 		if (message.now) this.#offset = message.now - performance.now();
 		if (message.type === "welcome") this.#welcome(message);
-		else if (message.type === "patch") this.#show(merge(this.view, message.diff), message.events ?? []);
+		else if (message.type === "patch") this.#show(merge(this.#sent, message.diff), message.events ?? []);
 		else if (message.type === "pong") this.#unanswered.shift();
 		else if (message.type === "move_code") this.onMoveCode(message.code);
 		else if (message.type === "bye") this.#end(message.why, "");
@@ -132,8 +136,10 @@ export class Session {
 		this.#show(view, []);
 	}
 
-	/** @param {View} view @param {GameEvent[]} events */
-	#show(view, events) {
+	/** @param {View} sent @param {GameEvent[]} events */
+	#show(sent, events) {
+		const view = withAllRules(sent);
+		this.#sent = sent;
 		if (this.#move?.step !== view.step) this.#move = undefined;
 		this.view = view;
 		this.lastReplay = view.result?.replay ?? this.lastReplay;

@@ -36,6 +36,7 @@ interface View {
 	step: number;
 	host: number;
 	rules: Rules;
+	more_rules?: Rules;
 	seats: Record<string, SeatView>;
 	you?: number;
 	hand?: string[];

@@ -57,6 +57,7 @@ export const words = {
 	connecting: "Finding your table…",
 	reconnecting: "Connection lost. Reconnecting…",
 	unreachable: "Cannot reach the server. Trying again…",
+	noSockets: "The server answers, but a proxy on the way does not pass WebSockets. Trying again…",
 	notSent: "You are offline, so that was not sent.",
 	maybeLost: "The connection dropped, so your last tap may not have arrived.",
 	moveHeld: "You are offline. That move will be sent when you are back.",
@@ -69,6 +70,8 @@ export const words = {
 	copy: "Copy link",
 	copied: "Link copied.",
 	selected: "The link is selected: copy it from there.",
+	localLink:
+		"This link works only on this computer. To share one, open the game at this computer’s network address, or start the server with --public-url.",
 	code: "Code",
 	freeSeat: "Free seat",
 	addBot: "Add bot",

@@ -81,3 +81,24 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
 async def test_a_replay_that_has_expired_says_so(serve, visit):
     guest = await visit(f"http://127.0.0.1:{(await serve()).port}/?replay=abc")
     await guest.sees("This replay is gone")
+
+
+async def test_on_redis_a_round_reaches_the_board_and_its_replay_opens_on_another_node(
+    redis, sit, serve, visit
+):
+    evening = evening_of("Ana", "easy", starting_hand=3, turn_seconds=0, last_call="off")
+    ana = await sit(evening.send("Ana", c.Start()), settings={"store": redis.url})
+    await ana.play_until(".result")
+    won = "You win" in await ana(".result").inner_text()
+    replay = await ana(".result a").evaluate("(a) => a.search")
+
+    other = f"http://127.0.0.1:{(await serve(store=redis.url)).port}/"
+    again = await visit(other, DESKTOP, "Ana")
+    await again.press("Leaderboard")
+    await again.page.get_by_label("Games").select_option("all")
+    row = again('tr[aria-current="true"] td:not(:last-child)')
+    await expect(row).to_have_text(["1", "Ana", str(int(won)), str(int(not won))])
+    await again.page.goto(other + replay)
+    await expect(again(".hands .small")).to_have_count(6)
+    await again.page.keyboard.press("End")
+    await again.sees("wins the round", ".log")

@@ -3,6 +3,10 @@ from playwright.async_api import expect
 from tests.support.saved import CODE, evening_of, save
 from tools.relay import Relay
 
+NOTE_BANNERS = """(el) => {
+    banners = [];
+    new MutationObserver(() => banners.push(el.textContent)).observe(el, {childList: true});
+}"""
 LOSE_A_WELCOME = """window.lost = false;
 WebSocket = class extends WebSocket {
     constructor(url) {
@@ -122,3 +126,25 @@ async def test_a_rule_changed_while_offline_goes_back_and_leaving_still_leads_ho
     for label in ("Menu", "Leave the table", "Leave"):
         await ana.press(label)
     await expect(ana.button("Back to your game")).to_be_visible()
+
+
+async def test_an_outage_that_ends_just_after_a_socket_fails_is_not_blamed_on_a_proxy(serve, visit):
+    lobby = await serve()
+    await save(evening_of("Ana"), lobby.service.node.store)
+    async with Relay(lobby.port) as relay:
+        ana = await visit(f"http://127.0.0.1:{relay.port}/?table={CODE}", name="Ana")
+        await expect(ana.page.get_by_label("Stacking")).to_be_visible()
+        await ana(".banner").evaluate(NOTE_BANNERS)
+        asked = []
+
+        async def come_back_at_the_third(route):
+            asked.append(route)
+            relay.refusing = len(asked) < 3
+            await route.continue_()
+
+        await ana.page.route("**/api/rules", come_back_at_the_third)
+        relay.refusing = True
+        relay.cut()
+        await ana.sees("Reconnecting", ".banner")
+        await expect(ana(".banner")).to_be_empty()
+        assert await ana.page.evaluate("banners") == ["Connection lost. Reconnecting…", ""]

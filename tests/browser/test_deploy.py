@@ -4,13 +4,17 @@ import asyncio
 import shutil
 import subprocess
 import sys
+from argparse import Namespace
 from contextlib import AsyncExitStack
+from ipaddress import ip_network
 from pathlib import Path
 
 import pytest
 import yaml
 from playwright.async_api import expect
 
+from server.origins import client_address
+from server.settings import Settings
 from tests.support.programs import need
 from tests.support.sockets import eventually
 from tools.processes import Node, Process, Redis, free_port
@@ -52,6 +56,25 @@ def test_only_the_proxy_is_published_and_everything_has_a_health_check(services)
     assert all("healthcheck" in service for service in services.values())
 
 
+def test_the_proxy_has_ipv6_and_the_nodes_trust_it_there():
+    stack = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+    front = stack["networks"]["front"]
+    settings = Settings.read(
+        Namespace(), stack["x-node"]["environment"] | {"FOUR_COLORS_PUBLIC_URL": ""}
+    )
+    (subnet,) = (ip_network(pool["subnet"]) for pool in front["ipam"]["config"])
+    assert front["enable_ipv6"]
+    assert client_address(str(subnet[2]), "2001:db8::7", settings) == "2001:db8::/64"
+
+
+def test_the_image_keeps_its_store_in_a_volume_and_its_own_address_out_of_links():
+    lines = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines() if line]
+    variables = dict(pair.split("=") for word, *rest in lines if word == "ENV" for pair in rest)
+    settings = Settings.read(Namespace(), variables)
+    assert ["VOLUME", str(Path(settings.store).parent)] in lines
+    assert not settings.lan_links
+
+
 @pytest.mark.parametrize("site", ["http://127.0.0.1", "https://localhost"])
 async def test_the_compose_stack_survives_a_rolling_restart(services, start, visit, tmp_path, site):
     need("redis-server")
@@ -85,27 +108,66 @@ async def test_the_compose_stack_survives_a_rolling_restart(services, start, vis
     await expect(ben('[data-seat="0"] .count')).to_have_text("8")
 
 
-async def test_nginx_serves_the_game_under_a_sub_path_behind_tls(
+def nginx(folder, port, site):
+    folders = "".join(
+        f"{kind}_temp_path {folder};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    config = folder / "nginx.conf"
+    config.write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}\n"
+        f"http {{ access_log off; {folders}\n{site} }}"
+    )
+    return Process(port, need("nginx"), "-e", "stderr", "-c", config)
+
+
+async def test_nginx_serves_a_sub_path_behind_tls_with_no_502_in_a_rolling_restart(
     redis, start, visit, tmp_path, certificate
 ):
     nodes = [await start(Node(redis.url, "--trusted-proxies", "127.0.0.1")) for _ in range(2)]
     port, site = free_port(), (ROOT / "deploy/nginx.conf").read_text()
     for old, new in [
         ("listen 443", f"listen 127.0.0.1:{port}"),
-        (":8001;", f":{nodes[0].port};"),
-        (":8002;", f":{nodes[1].port};"),
+        ("127.0.0.1:8001", f"127.0.0.1:{nodes[0].port}"),
+        ("127.0.0.1:8002", f"127.0.0.1:{nodes[1].port}"),
         ("/etc/ssl/example.org/fullchain.pem", certificate[0]),
         ("/etc/ssl/example.org/privkey.pem", certificate[1]),
     ]:
         site = site.replace(old, str(new))
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    await start(nginx(tmp_path, port, site))
+    url = f"https://127.0.0.1:{port}/games/cards/"
+    ana, ben = await two_friends(visit, url)
+    for node in nodes:
+        stopping = asyncio.create_task(node.stop())
+        statuses = [(await ana.page.request.get(url)).status for _ in range(10)]
+        assert await stopping == 0
+        statuses += [(await ana.page.request.get(url)).status for _ in range(4)]
+        assert set(statuses) == {200}
+        await node.start()
+    await ana.press("Draw")
+    await expect(ben('[data-seat="0"] .count')).to_have_text("8")
+
+
+async def test_a_proxy_that_drops_upgrades_is_named_and_play_begins_once_it_is_mended(
+    serve, start, visit, tmp_path
+):
+    lobby, port = await serve(), free_port()
+
+    def proxy(lines):
+        location = f"location / {{ proxy_pass http://127.0.0.1:{lobby.port}; {lines} }}"
+        return nginx(tmp_path, port, f"server {{ listen 127.0.0.1:{port}; {location} }}")
+
+    bare = await start(proxy(""))
+    ana = await visit(bare.url)
+    await ana.press("Play now")
+    await ana.sees("does not pass WebSockets", ".banner")
+    await bare.stop()
+    await ana.sees("Cannot reach the server", ".banner")
+    await start(
+        proxy(
+            "proxy_http_version 1.1; proxy_set_header Host $http_host;"
+            "proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;"
+        )
     )
-    config = tmp_path / "nginx.conf"
-    config.write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}\n"
-        f"http {{ access_log off; {folders}\n{site} }}"
-    )
-    await start(Process(port, need("nginx"), "-e", "stderr", "-c", config))
-    await two_friends(visit, f"https://127.0.0.1:{port}/games/cards/")
+    await expect(ana(".hand button").first).to_be_visible()
+    await expect(ana(".banner")).to_be_empty()

@@ -6,6 +6,7 @@ import { showFairness } from "../guide.js";
 import { invitation } from "../invite.js";
 import { merge } from "../merge.js";
 import { announce } from "../notices.js";
+import { withAllRules } from "../rules.js";
 import { felt } from "../table/felt.js";
 import { motion } from "../table/motion.js";
 import { story } from "../table/narration.js";
@@ -19,7 +20,7 @@ export async function replayScreen(doors, id) {
 	const query = `?id=${encodeURIComponent(id)}`;
 	const reply = await fetch(`api/replay/views${query}`).catch(() => undefined);
 	if (!reply?.ok) return ending(doors, reply?.status === 404 ? "no_replay" : "", words.failed, "");
-	const { first, patches, seed } = await reply.json();
+	const { first, patches, seed, link = new URL(`?replay=${id}`, location.href).href } = await reply.json();
 	/** @type {{view: View, hands: Record<string, string[]>}[]} */
 	const frames = [first];
 	for (const { diff } of patches) frames.push(merge(frames.at(-1), diff));
@@ -53,7 +54,7 @@ export async function replayScreen(doors, id) {
 				() => showFairness(first.view.commitment, seed),
 				"bare",
 			),
-			iconButton("link", labels.link, () => dialog(labels.link, invitation(location.href))),
+			iconButton("link", labels.link, () => dialog(labels.link, invitation(link))),
 			h(
 				"a",
 				{ class: "button bare", href: `api/replay${query}`, download: "", "aria-label": labels.save },
@@ -92,7 +93,8 @@ export async function replayScreen(doors, id) {
 
 	/** @param {number} to */
 	function go(to) {
-		const { view, hands: held } = frames[to];
+		const view = withAllRules(frames[to].view);
+		const held = frames[to].hands;
 		/** @type {GameEvent[]} */
 		const events = patches[to - 1]?.events ?? [];
 		const showMotion = animate(view, to === at + 1 ? events : []);
