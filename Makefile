@@ -1,44 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
+NODE := PATH="$$PATH:$(CURDIR)/.tools/node/bin" node node_modules/.bin
 
-.PHONY: run test lint format
+.PHONY: run test quick lint format
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python tools/prepare_tests.py
+	$(BIN)/python -m tools.prepare_tests
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: .venv/installed-train node_modules
+quick: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 -m "not slow" tests/engine tests/protocol tests/server/table $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/python -m tools.prepare_tests lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	npx biome ci --error-on-warnings
-	npx tsc -p web_client
+	$(NODE)/biome ci --error-on-warnings
+	$(NODE)/tsc -p web_client
 
-format: .venv/installed-dev node_modules
+format: .venv/installed-dev
+	$(BIN)/python -m tools.prepare_tests lint
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-	npx biome check --write
+	$(NODE)/biome check --write
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
-	touch $@
+	$(PIP) --editable .
+	@echo > $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ .venv/installed
-
-# Only so that mypy can check the trainer.
-.venv/installed-train: .venv/installed-dev
-	$(BIN)/pip install --quiet --editable '.[train]'
-	touch $@
-
-node_modules: package-lock.json
-	npm ci --no-audit --no-fund
-	touch $@
+	$(PIP) --editable '.[dev]'
+	@echo > $@; echo > .venv/installed

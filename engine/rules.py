@@ -1,11 +1,14 @@
 """The house rules that a table can choose. The defaults are the Classic game."""
 
+from functools import lru_cache
 from itertools import product
-from typing import Any, Final, Literal, get_args
+from typing import Any, Final, Literal, TypeVar, get_args
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from engine.refusal import Refusal
+
+T = TypeVar("T")
 
 # The lowest and highest value of each number, and whether 0 turns it off.
 RANGES: Final = {
@@ -14,18 +17,28 @@ RANGES: Final = {
     "turn_seconds": (5, 300, True),
 }
 
+# Each rule that came after the first ten, with the version of logs and replays that can hold it.
+LATER_RULES: Final[dict[str, int]] = {}
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
-    target: int = 250
-    starting_hand: int = 7
-    turn_seconds: int = 25
-    last_call: Literal["auto", "catch", "off"] = "auto"
-    stacking: bool = False
-    play_drawn: bool = True
-    draw_until_playable: bool = False
-    wild_four: Literal["free", "strict", "challenge"] = "free"
-    seven_zero: bool = False
-    jump_in: bool = False
+
+def _always_written(default: T) -> T:
+    """msgspec leaves out a plain default, but not one from a factory."""
+    return field(default_factory=lambda: default)
+
+
+class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Programs expect the first ten, and refuse others: so those are written only when in use."""
+
+    target: int = _always_written(250)
+    starting_hand: int = _always_written(7)
+    turn_seconds: int = _always_written(25)
+    last_call: Literal["auto", "catch", "off"] = _always_written("auto")
+    stacking: bool = _always_written(False)
+    play_drawn: bool = _always_written(True)
+    draw_until_playable: bool = _always_written(False)
+    wild_four: Literal["free", "strict", "challenge"] = _always_written("free")
+    seven_zero: bool = _always_written(False)
+    jump_in: bool = _always_written(False)
 
     def check(self) -> None:
         for name, (low, high, can_be_off) in RANGES.items():
@@ -42,6 +55,14 @@ PRESETS: Final = {
     "strict": Rules(wild_four="challenge", last_call="catch"),
     "party": Rules(stacking=True, seven_zero=True, jump_in=True),
 }
+
+
+@lru_cache(maxsize=1024)
+def version_for(rules: Rules) -> int:
+    """The oldest version of logs and replays that can hold these rules."""
+    classic = PRESETS["classic"]
+    in_use = (v for r, v in LATER_RULES.items() if getattr(rules, r) != getattr(classic, r))
+    return max(in_use, default=1)
 
 
 def combinations() -> list[dict[str, Any]]:

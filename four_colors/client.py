@@ -16,6 +16,7 @@ from engine.bots import Level
 from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
+from four_colors.views import read_view
 from protocol import commands as c
 from protocol.diff import merge
 from protocol.view import View
@@ -81,7 +82,7 @@ class Client:
 
     @property
     def view(self) -> View:
-        self._view = self._view or msgspec.convert(self._json, View)
+        self._view = self._view or read_view(self._json)
         return self._view
 
     @property
@@ -245,7 +246,8 @@ class Client:
                 if message["code"] != "stale":
                     self._refusal = Refusal(message["code"], message["message"])
             case "error":
-                if message["code"] in _PASSING:
+                upgrading = message["code"] == "unreadable" and self._welcomes  # try another node
+                if message["code"] in _PASSING or upgrading:
                     raise ConnectionError(message["message"])
                 raise (
                     Gone(message["code"])

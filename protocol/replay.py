@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from engine.bots import Level
 from engine.facts import Deal, Fact
+from engine.rules import LATER_RULES
 
 FORMAT: Final = "four-colors-replay"
-VERSION: Final = 1
+VERSION: Final = max([1, *LATER_RULES.values()])  # the newest that can be read
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -19,7 +20,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
 
 class Replay(Struct, frozen=True):
     format: str
-    version: int
+    version: int  # the oldest that can read it
     finished_at: int
     round: int
     players: tuple[Player | None, ...]  # by seat

@@ -1,17 +1,19 @@
 """What a viewer knows of a table. A field that has its default is left off the wire."""
 
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.bots import Level
 from engine.bots.hard import Reason
 from engine.cards import Card, Cards, Color
 from engine.options import Can
-from engine.rules import Rules
+from engine.rules import LATER_RULES, Rules
 
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
 May: TypeAlias = Literal["start", "ready", "back", "sit", "hint"]
+MoreRules: TypeAlias = dict[str, bool | int | str]
 
 
 class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -101,3 +103,11 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     waiting: tuple[str, ...] = ()
     unranked: bool = False
     result: Result | None = None
+    more_rules: MoreRules | None = None
+
+
+@lru_cache(maxsize=1024)
+def split_rules(rules: Rules) -> tuple[Rules, MoreRules | None]:
+    """A view's `rules` and `more_rules`. The first release's client refuses a rule that is new."""
+    first_ten = structs.replace(rules, **{name: getattr(Rules(), name) for name in LATER_RULES})
+    return first_ten, {name: getattr(rules, name) for name in LATER_RULES} or None

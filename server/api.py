@@ -9,7 +9,7 @@ from websockets.http11 import Request
 
 from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
-from protocol.replay import Replay
+from protocol.replay import VERSION, Replay
 from server import codes
 from server.origins import header
 from server.replays.frames import frames
@@ -22,6 +22,10 @@ class _BoardQuery(Struct):
     by: By = "points"
     period: Literal["all", "week"] = "all"
     games: Literal["people", "all"] = "people"
+
+
+class _Versioned(Struct):
+    version: int
 
 
 class Api:
@@ -55,7 +59,7 @@ class Api:
         return Reply(file, "application/json", headers=(("Content-Disposition", name),))
 
     async def _replay_views(self, request: Request, query: dict[str, str]) -> Reply:
-        views = await frames(msgspec.json.decode(await self._replay(query), type=Replay))
+        views = await frames(_stored_replay(await self._replay(query)))
         if base := self._link_base(request):
             views["link"] = f"{base}?replay={query['id']}"
         return _json(views)
@@ -70,6 +74,12 @@ class Api:
         if not file:
             raise Refusal("not_found", "There is no such replay. It may have expired.")
         return zlib.decompress(file)
+
+
+def _stored_replay(file: bytes) -> Replay:
+    if msgspec.json.decode(file, type=_Versioned).version > VERSION:
+        raise Refusal("unreadable", "That replay was saved by a newer version of Four Colors.")
+    return msgspec.json.decode(file, type=Replay)
 
 
 def _json(value: object) -> Reply:

@@ -44,6 +44,7 @@ _STATUSES: Final = {
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
     "no_upgrade": HTTPStatus.UPGRADE_REQUIRED,
     "too_many_requests": HTTPStatus.TOO_MANY_REQUESTS,
+    "unreadable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _ENCODING: Final = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?))?")
 

@@ -40,8 +40,8 @@ async def spawn(tmp_path):
     """Start `four-colors serve` as a process of its own."""
     async with AsyncExitStack() as stack:
 
-        async def start(*flags, store=None):
-            process = Node(store or tmp_path / "tables.db", *flags)
+        async def start(*flags, store=None, source=None):
+            process = Node(store or tmp_path / "tables.db", *flags, cwd=source)
             return await stack.enter_async_context(process)
 
         yield start

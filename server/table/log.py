@@ -6,10 +6,11 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
+from engine.rules import LATER_RULES, version_for
 from server.table.facts import Dealt, Fact, evolve_table
 from server.table.state import Table
 
-FORMAT: Final = 1
+FORMAT: Final = max([1, *LATER_RULES.values()])  # the newest that can be read
 CHECKPOINT_EVERY: Final = 256
 
 
@@ -18,7 +19,7 @@ class UnreadableLog(Exception):
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
-    v: int
+    v: int  # the oldest version that can read it
     seq: int
     id: str
     after: str  # the id of the entry before
@@ -38,7 +39,12 @@ encode: Final = msgspec.json.Encoder().encode
 def new_entry(seq: int, id: str, after: str, table: Table, facts: tuple[Fact, ...]) -> Entry:
     """Entries count from 1. A checkpoint keeps the cost of opening a table level."""
     due = seq % CHECKPOINT_EVERY == 1 or Dealt in map(type, facts)
-    return Entry(FORMAT, seq, id, after, table.at, facts, table if due else None)
+    return Entry(_version_for(table), seq, id, after, table.at, facts, table if due else None)
+
+
+def _version_for(table: Table) -> int:
+    """As low as can be, so that during an upgrade old nodes refuse only what they would harm."""
+    return max(version_for(table.rules), version_for(table.round.rules) if table.round else 1)
 
 
 def decode(stored: bytes) -> Entry:

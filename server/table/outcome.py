@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from engine import facts as f
 from engine.round import Round
+from engine.rules import version_for
 from engine.shuffle import commitment
-from protocol.replay import FORMAT, VERSION, Replay
+from protocol.replay import FORMAT, Replay
 from server.table.state import Table
 
 _CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
@@ -49,9 +50,9 @@ def replay(table: Table, round: Round) -> Replay:
     starts = [place for place, fact in enumerate(round.history) if type(fact) in f.ACTIONS]
     ends = [*starts[1:], len(round.history)]
     moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
-    sealed = commitment(round.deal.seed)
+    version, sealed = version_for(round.rules), commitment(round.deal.seed)
     return Replay(
-        FORMAT, VERSION, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
+        FORMAT, version, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
     )
 
 

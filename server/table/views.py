@@ -7,7 +7,7 @@ from msgspec import structs
 from engine import options
 from engine.cards import in_order
 from engine.shuffle import commitment
-from protocol.view import May, OwnView, SeatView, Shown, View
+from protocol.view import May, OwnView, SeatView, Shown, View, split_rules
 from server.table import hints
 from server.table.draft import Timing
 from server.table.state import Seat, Table
@@ -20,11 +20,13 @@ def public_view(table: Table, timing: Timing) -> View:
     round, awake = table.round, table.awake
     turn = round.turn if round and table.phase == "playing" else None
     suspect = round.suspect if round else None
+    rules, more_rules = split_rules(table.rules)
     return View(
         phase=table.phase,
         step=table.step,
         host=table.host,
-        rules=table.rules,
+        rules=rules,
+        more_rules=more_rules,
         seats={
             _KEYS[seat]: _seat_view(table, seat, who, timing, awake)
             for seat, who in enumerate(table.seats)

@@ -1,10 +1,11 @@
+import os
+
 import pytest
-from playwright.async_api import Error, async_playwright, expect
+from playwright.async_api import async_playwright, expect
 
 from tests.support.pages import PHONE, PLAYER, Visitor
-from tests.support.programs import missing
+from tests.support.programs import need
 from tests.support.saved import CODE, save, token
-from tools.prepare_tests import find_chromium
 
 FLAGS = [
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
@@ -15,13 +16,14 @@ FLAGS = [
 
 
 @pytest.fixture(scope="session")
-async def browser():
+async def browser(tmp_path_factory):
     expect.set_options(timeout=20_000)
     async with async_playwright() as playwright:
-        try:
-            browser = await playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
-        except Error:
-            missing("Chromium", "install it, or run `playwright install chromium`")
+        home = str(tmp_path_factory.mktemp("home"))  # for what Chromium keeps beside its profile
+        elsewhere = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), home)
+        browser = await playwright.chromium.launch(
+            executable_path=need("chromium"), args=FLAGS, env=os.environ | elsewhere
+        )
         yield browser
         await browser.close()
 

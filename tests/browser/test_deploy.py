@@ -1,7 +1,6 @@
 """The files that a host copies, run with native programs on loopback."""
 
 import asyncio
-import shutil
 import subprocess
 import sys
 from argparse import Namespace
@@ -15,18 +14,17 @@ from playwright.async_api import expect
 
 from server.origins import client_address
 from server.settings import Settings
-from tests.support.programs import need
+from tests.support.programs import missing, need
 from tests.support.sockets import eventually
 from tools.processes import Node, Process, Redis, free_port
+from tools.programs import compose_command
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def services():
-    compose = [shutil.which("docker-compose") or need("docker"), "config"]
-    if compose[0].endswith("docker"):
-        compose.insert(1, "compose")
+    compose = [*(compose_command() or missing("Compose", "`make test` fetches it")), "config"]
     checked = subprocess.run(compose, cwd=ROOT, capture_output=True, text=True, check=True)
     return yaml.safe_load(checked.stdout)["services"]
 

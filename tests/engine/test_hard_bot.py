@@ -24,6 +24,7 @@ def advice(game):
     return hard.advise(sight(game.round, game.turn))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.integers(0, 2**32), st.integers(2, 4), st.just({}) | st.sampled_from(combinations()))
 def test_rearranging_the_cards_that_it_cannot_see_never_changes_its_choice(seed, players, rules):
@@ -90,6 +91,7 @@ def test_it_uses_the_house_rules_sensibly():
     assert advice(long_hand.play("W4", "g")).move == f.Challenge(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("better", "worse", "share"), [("hard", "normal", 0.6), ("normal", "easy", 0.53)]
 )
@@ -97,6 +99,7 @@ def test_the_levels_are_clearly_apart(better, worse, share):
     assert tournament([better, worse], [Rules()], 5, range(1500))["round 0"] / 1500 > share
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "random_plays", "random_draws"), [(2, 37.6, 16.9), (4, 43.4, 14.0)]
 )

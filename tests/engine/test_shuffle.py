@@ -15,6 +15,7 @@ from tests.support.programs import need
 from tests.support.tables import as_json
 
 
+@pytest.mark.slow
 def test_a_second_implementation_written_from_the_docs_alone_agrees():
     rng, jobs, expected = Random(1), [], []
     for _ in range(300):

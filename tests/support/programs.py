@@ -1,10 +1,10 @@
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from tools.processes import FOUR_COLORS
+from tools.programs import find
 
 
 def missing(what, how):
@@ -15,7 +15,7 @@ def missing(what, how):
 
 
 def need(program):
-    return shutil.which(program) or missing(program, f"install the {program} package")
+    return find(program) or missing(program, "`make test` fetches it, or says how to")
 
 
 def four_colors(*arguments, **options):

@@ -1,4 +1,4 @@
-"""The code of the last release, taken from git."""
+"""Other versions of the code: the last release, taken from git, and a made-up next one."""
 
 import io
 import shutil
@@ -10,12 +10,12 @@ from tests.support.programs import missing
 
 RELEASE = "5d000e6"
 ROOT = Path(__file__).parents[2]
+PACKAGES = ["engine", "four_colors", "protocol", "server", "web_client"]
 
 
 def unpack_release(folder):
     """Python that runs with this folder as its working directory imports the released code."""
-    packages = ["engine", "four_colors", "protocol", "server", "web_client"]
-    command = ["git", "archive", RELEASE, *packages]
+    command = ["git", "archive", RELEASE, *PACKAGES]
     done = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
     if not done or done.returncode:
         missing(f"commit {RELEASE}", "run `git fetch --unshallow` in a clone")
@@ -24,4 +24,14 @@ def unpack_release(folder):
             if member.isfile():
                 (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+def next_release(folder):
+    """Today's code with one more house rule, `fives`, added as docs/architecture.md says."""
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, folder / package)
+    rules = folder / "engine/rules.py"
+    source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
+    rules.write_text(f"{source}\nLATER_RULES['fives'] = 99\n")
     return folder

@@ -23,6 +23,7 @@ rules = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", range(4))
 @settings(max_examples=2, phases=[Phase.generate])
 @given(st.integers(0, 2**32))
@@ -35,6 +36,7 @@ def test_every_combination_of_house_rules_keeps_the_invariants(share, start):
         play_at_random(evening.send("Ana", c.Start()), seed, steps=120, hoarding=seed % 2 * 0.8)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(
     others,
