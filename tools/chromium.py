@@ -11,7 +11,7 @@ from pathlib import Path
 from tools.programs import TOOLS
 
 FOLDER = TOOLS / "chromium"
-_PACKAGES = ("chromium", "fonts-dejavu-core", "fonts-noto-color-emoji")
+_PACKAGES = ("chromium-headless-shell", "fonts-dejavu-core", "fonts-noto-color-emoji")
 
 
 def fetch() -> None:
@@ -49,7 +49,7 @@ def _unpack_debians(apt: str) -> None:
     arch = sysconfig.get_config_var("MULTIARCH")
     folders = (f"usr/lib/{arch}", f"lib/{arch}", f"usr/lib/{arch}/pulseaudio", "usr/lib/chromium")
     _write_launcher(
-        root / "usr/lib/chromium/chromium",
+        root / "usr/lib/chromium/chromium-headless-shell",
         LD_LIBRARY_PATH=":".join(str(root / folder) for folder in folders),
         FONTCONFIG_FILE=str(fonts),
     )

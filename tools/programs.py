@@ -8,8 +8,9 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 TOOLS = ROOT / ".tools"
 
+_QUICKEST_BROWSER = os.environ.get("CHROMIUM", "chromium-headless-shell")
 _OTHER_NAMES = {
-    "chromium": (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"),
+    "chromium": (_QUICKEST_BROWSER, "chromium", "chromium-browser", "google-chrome"),
     "libfaketime": (),
     "old-redis-server": (),
 }

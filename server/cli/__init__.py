@@ -18,7 +18,7 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def main(arguments: list[str] | None = None) -> None:
+def command_line() -> ArgumentParser:
     parser = _Parser(prog="four-colors", description="The colour-matching card game.")
     parser.add_argument("--version", action="version", version=version("four-colors"))
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -27,7 +27,11 @@ def main(arguments: list[str] | None = None) -> None:
         subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_flags(subcommand)
         subcommand.set_defaults(run=module.run)
-    flags = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> None:
+    flags = command_line().parse_args(arguments)
     try:
         flags.run(flags)
     except (BadSetting, CannotOpen, Refusal) as error:

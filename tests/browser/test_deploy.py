@@ -1,6 +1,8 @@
 """The files that a host copies, run with native programs on loopback."""
 
 import asyncio
+import grp
+import os
 import subprocess
 import sys
 from argparse import Namespace
@@ -20,6 +22,8 @@ from tools.processes import Node, Process, Redis, free_port
 from tools.programs import compose_command
 
 ROOT = Path(__file__).parents[2]
+# Run by root, nginx wants an account to become, and its default may not exist.
+AS_ME = "" if os.getuid() else f"user root {grp.getgrgid(0).gr_name};"
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +117,7 @@ def nginx(folder, port, site):
     )
     config = folder / "nginx.conf"
     config.write_text(
-        f"daemon off; master_process off; pid {folder}/pid; events {{}}\n"
+        f"daemon off; master_process off; {AS_ME} pid {folder}/pid; events {{}}\n"
         f"http {{ access_log off; {folders}\n{site} }}"
     )
     return Process(port, need("nginx"), "-e", "stderr", "-c", config)

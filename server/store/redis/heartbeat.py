@@ -25,7 +25,12 @@ class Heartbeat:
         self._task: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        await self._connect()
+        try:
+            await self._connect()
+        except StoreDown as error:
+            if "maxmemory" not in str(error):  # a full Redis 8 takes no subscription
+                raise
+            self._link.down = str(error)
         self._task = asyncio.create_task(self._keep_up())
 
     async def stop(self) -> None:
@@ -50,6 +55,7 @@ class Heartbeat:
     async def _keep_up(self) -> None:
         link = self._link
         while True:
+            await self._reconnect()
             try:
                 async with asyncio.TaskGroup() as both:
                     echoed = asyncio.Event()
@@ -60,14 +66,17 @@ class Heartbeat:
             self._store.health.failed(link.down)
             if self.listener:
                 self.listener.lost_touch()
-            while link.down:
-                await link.disconnect(link.down)
-                await asyncio.sleep(RECONNECT_SECONDS)
-                try:
-                    await self._connect()
-                    link.down = None
-                except StoreDown as error:
-                    link.down = str(error)
+
+    async def _reconnect(self) -> None:
+        link = self._link
+        while link.down:
+            await link.disconnect(link.down)
+            await asyncio.sleep(RECONNECT_SECONDS)
+            try:
+                await self._connect()
+                link.down = None
+            except StoreDown as error:
+                link.down = str(error)
 
     async def _listen(self, echoed: asyncio.Event) -> None:
         while True:

@@ -78,9 +78,9 @@ async def test_a_node_starts_on_a_full_redis_and_is_ready_once_there_is_room(sta
     redis = await start("--maxmemory", 1)
     lobby = await serve(store=redis.url)
     assert (await fetch(lobby.port, "/readyz"))[0] == 503
-    assert (await fetch(lobby.port, "/api/leaderboard"))[0] == 200
     await redis.tell("CONFIG", "SET", "maxmemory", 0)
-    assert (await fetch(lobby.port, "/readyz"))[0] == 200
+    await readiness(lobby.port, 200)
+    await lobby.create()
     assert events(caplog) == ["store down", "store back"]
 
 

@@ -50,12 +50,14 @@ def first_entry(code, **more):
 
 async def test_the_write_ahead_log_starts_over_though_writes_never_pause(path):
     def times_started_over():
-        return int.from_bytes(Path(f"{path}-wal").read_bytes()[12:16])
+        with open(f"{path}-wal", "rb") as log:
+            return int.from_bytes(log.read(16)[12:])
 
     store, number = await open_store(Settings(store=str(path))), 0
     async with asyncio.timeout(20):
         while times_started_over() < 3:
             assert await store.append(first_entry(f"T{(number := number + 1)}"))
+            await asyncio.sleep(0)
     await store.close()
 
 

@@ -1,0 +1,31 @@
+import re
+import shlex
+from importlib.util import find_spec
+from pathlib import Path
+
+from server.cli import command_line
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+
+
+def test_every_command_works_as_written_with_only_the_checkouts_venv():
+    commands = re.findall(r"(?m)(?:^|`)((?:\.venv/bin/)?(?:four-colors|python) \S[^`\n]*)", TEXT)
+    assert len(commands) > 10
+    for program, *words in (shlex.split(command, comments=True) for command in commands):
+        assert program.startswith(".venv/bin/"), (program, words)
+        if program.endswith("four-colors"):
+            command_line().parse_args(words)
+        elif words[0] == "-m":
+            assert find_spec(words[1])
+
+
+def test_every_link_and_path_leads_to_a_file():
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+            assert (page.parent / link).exists(), (page.name, link)
+    folders = "engine|protocol|server|web_client|four_colors|tests|tools|deploy"
+    paths = set(re.findall(rf"`((?:{folders})/[\w./]*)`", TEXT))
+    assert {path for path in paths if not (ROOT / path).exists() and "fives" not in path} == set()
