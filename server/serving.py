@@ -13,16 +13,17 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.protocol import State
 
-from server import addresses, metrics
-from server.conversation import Conversation
-from server.gate import Connection, Gate, drop_the_dead
-from server.guest import Guest
-from server.limits import Visitors
-from server.node import Node
-from server.origins import client_address, header
+from server.http.router import Web
+from server.net import addresses
+from server.net.conversation import Conversation
+from server.net.gate import Connection, Gate, drop_the_dead
+from server.net.limits import Visitors
+from server.net.origins import client_address, header
+from server.process import metrics
+from server.rooms.guest import Guest
+from server.rooms.node import Node
 from server.settings import BadSetting, Settings
 from server.store import open_store
-from server.web import Web
 
 STOPPING_SECONDS: Final = 3
 LISTENER_CHECK_SECONDS: Final = 1

@@ -12,12 +12,12 @@ from engine.rules import LATER_RULES, Rules
 from four_colors import Client
 from four_colors.views import read_view
 from server.table import log
+from tests.four_colors.test_client import play_out
 from tests.support.programs import four_colors
 from tests.support.random_play import play_at_random
 from tests.support.released import next_release
 from tests.support.sockets import Lobby, fetch, play_moves
 from tests.support.tables import Evening, as_json
-from tests.test_client import play_out
 
 FAST = ("--bot-delay", 0, "--call-seconds", 0, "--unlimited")
 LONG = {"starting_hand": 15}

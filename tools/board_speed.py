@@ -15,7 +15,7 @@ from server import codes
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
-from server.table.outcome import Credit, Outcome
+from server.table.record import Credit, Outcome
 from tools.processes import Node, Redis
 
 PLAYERS = 100_000

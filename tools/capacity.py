@@ -15,8 +15,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from time import perf_counter
 
-from server import runtime
-from server.load import Load, Report
+from server.cli.load.driver import Load, Report
+from server.process import runtime
 from tools.processes import Node, Process, Redis
 
 PACE = 4

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from four_colors import Client, Rules
-from server import runtime
+from server.process import runtime
 from tools import board_speed, rude_clients
 from tools.processes import Node, Redis
 from tools.rude_clients import Stock

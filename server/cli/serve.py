@@ -4,8 +4,8 @@ import logging
 import os
 from argparse import ArgumentParser, Namespace
 
-from server import runtime
-from server.logs import log_to_stderr
+from server.process import runtime
+from server.process.logs import log_to_stderr
 from server.serving import serve_until_stopped
 from server.settings import Settings
 

@@ -17,7 +17,7 @@ from engine.bots.arena import tournament
 from engine.refusal import Refusal
 from engine.rules import PRESETS, Rules, combinations
 from server.cli.progress import show_progress
-from server.values import whole_number
+from server.settings.values import whole_number
 
 _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
 _Z: Final = 1.96

@@ -13,7 +13,7 @@ from protocol.messages import Patch
 from protocol.replay import Replay
 from protocol.view import View
 from server.table.draft import Timing
-from server.table.news import round_events
+from server.table.events import round_events
 from server.table.state import Seat, Table
 from server.table.views import public_view
 

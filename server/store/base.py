@@ -11,7 +11,7 @@ from server.codes import new_id
 from server.store.clock import Clock
 from server.store.health import Health
 from server.store.records import Records
-from server.table.outcome import Outcome
+from server.table.record import Outcome
 
 
 class Write(Struct, frozen=True, gc=False):

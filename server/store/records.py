@@ -10,7 +10,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from server.table.outcome import Outcome
+from server.table.record import Outcome
 
 By: TypeAlias = Literal["points", "wins"]
 Unlisted: TypeAlias = Literal["self", "operator"]

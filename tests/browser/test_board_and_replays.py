@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from protocol import commands as c
 from server import codes
 from server.store.base import Write
-from server.table.outcome import Credit, Outcome
+from server.table.record import Credit, Outcome
 from tests.support.pages import DESKTOP
 from tests.support.programs import four_colors
 from tests.support.saved import evening_of

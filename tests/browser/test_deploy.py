@@ -14,7 +14,7 @@ import pytest
 import yaml
 from playwright.async_api import expect
 
-from server.origins import client_address
+from server.net.origins import client_address
 from server.settings import Settings
 from tests.support.programs import missing, need
 from tests.support.sockets import eventually

@@ -8,8 +8,8 @@ from engine.rules import Rules
 from protocol import commands as c
 from server.table import commands, deadlines, log, presence
 from server.table.draft import Draft, House, Timing
+from server.table.events import public_events
 from server.table.facts import Clock, Dealt, MatchBegan
-from server.table.news import public_events
 from server.table.play import turn_deadline
 from server.table.state import Table
 from server.table.views import own_view, public_view, whole_view

@@ -11,8 +11,8 @@ from typing import Final, Self
 from server.store.base import Listener, Store, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
+from server.store.redis.connections import Link
 from server.store.redis.heartbeat import Heartbeat
-from server.store.redis.link import Link
 from server.store.redis.pipeline import Request
 from server.store.redis.records import RedisRecords, outcome_argument
 

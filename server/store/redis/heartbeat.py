@@ -7,7 +7,7 @@ from typing import Any, Final
 from server.store.base import Listener, Store
 from server.store.errors import StoreDown
 from server.store.redis import scripts
-from server.store.redis.link import Link
+from server.store.redis.connections import Link
 from server.store.redis.pipeline import FAILURES, PATIENCE_SECONDS, describe
 
 BEATS_A_LEASE: Final = 6

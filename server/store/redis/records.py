@@ -19,8 +19,8 @@ from server.store.records import (
     same_name,
     week_of,
 )
-from server.store.redis.link import Link
-from server.table.outcome import Outcome
+from server.store.redis.connections import Link
+from server.table.record import Outcome
 
 # Every script takes the start of the keys as ARGV[1]. A board is two sorted sets and a hash.
 _SEASON: Final = """

@@ -19,7 +19,7 @@ from server.store.records import (
     week_of,
 )
 from server.store.sqlite.database import STEP_ROWS, Database
-from server.table.outcome import Outcome
+from server.table.record import Outcome
 
 SCHEMA: Final = """
 CREATE TABLE IF NOT EXISTS seasons (season INTEGER PRIMARY KEY);

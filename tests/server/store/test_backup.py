@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from server.load import Load
+from server.cli.load.driver import Load
 from server.store.sqlite.file import connect
 from tests.support.programs import four_colors
 from tests.support.sockets import Lobby, play_moves

@@ -14,7 +14,7 @@ from server.settings import Settings
 from server.store import open_store, sqlite
 from server.store.base import Write
 from server.store.errors import CannotOpen
-from server.table.outcome import Credit, Outcome
+from server.table.record import Credit, Outcome
 from tests.support.released import ROOT
 from tests.support.sockets import Lobby, eventually, fetch, play_moves, readiness
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from server import metrics
+from server.process import metrics
 from server.store.base import Store, Write
 from server.table import log
 from server.table.draft import Draft
 from server.table.facts import Fact
-from server.table.outcome import outcome
+from server.table.record import outcome
 from server.table.state import Table
 
 

@@ -8,8 +8,8 @@ import ifaddr
 import pytest
 
 import web_client
-from server import addresses
-from server.assets import TYPES
+from server.http.assets import TYPES
+from server.net import addresses
 from tests.support.sockets import eventually, fetch
 
 

@@ -14,14 +14,15 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from engine.refusal import Refusal
-from server import invitations, metrics
-from server.api import Api
-from server.assets import TYPES, Asset, load_assets
-from server.gate import Connection
-from server.limits import Allowance, Visitors
-from server.node import Node
-from server.origins import client_address, header, origin_allowed
-from server.routes import LinkBase, Reply, Route
+from server.http import invitations
+from server.http.api import Api
+from server.http.assets import TYPES, Asset, load_assets
+from server.http.routes import LinkBase, Reply, Route
+from server.net.gate import Connection
+from server.net.limits import Allowance, Visitors
+from server.net.origins import client_address, header, origin_allowed
+from server.process import metrics
+from server.rooms.node import Node
 from server.store.errors import StoreDown
 
 _HEADERS: Final = {

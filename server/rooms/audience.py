@@ -6,10 +6,10 @@ from protocol import VERSION
 from protocol.diff import diff
 from protocol.messages import Bye, Farewell, Patch, Welcome
 from protocol.view import View
-from server.guest import Guest, encode
+from server.rooms.guest import Guest, encode
 from server.table.draft import Timing
+from server.table.events import public_events
 from server.table.facts import Fact, Left, SeatMoved, StoppedWatching
-from server.table.news import public_events
 from server.table.state import Table
 from server.table.views import onlookers, own_view, public_view, whole_view
 

@@ -2,7 +2,7 @@ import asyncio
 import json
 import resource
 
-from server.load import Load
+from server.cli.load.driver import Load
 from tests.support.programs import four_colors
 from tests.support.sockets import eventually, fetch
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from engine.refusal import Refusal
-from server import runtime
 from server.cli.progress import show_progress
-from server.values import duration, timeout, web_address, whole_number
+from server.process import runtime
+from server.settings.values import duration, timeout, web_address, whole_number
 
 if TYPE_CHECKING:
-    from server.load import Report
+    from server.cli.load.driver import Report
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -61,7 +61,7 @@ def run(flags: Namespace) -> None:
 
 
 async def _test(flags: Namespace) -> "Report":
-    from server.load import Load  # a server has no need of the client's libraries
+    from server.cli.load.driver import Load  # a server has no need of the client's libraries
 
     async with Load(flags.urls, flags.tables, show_progress) as load:
         gc.freeze()  # or this process's own pauses would be counted as the server's

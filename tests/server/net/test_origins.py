@@ -1,9 +1,9 @@
 import pytest
 
-from server import origins
-from server.origins import client_address
+from server.net import origins
+from server.net.origins import client_address
 from server.settings import Settings
-from server.values import networks
+from server.settings.values import networks
 
 BEHIND_PROXIES = Settings(trusted_proxies=networks("10.0.0.0/8,fd00::/8"))
 

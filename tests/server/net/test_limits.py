@@ -8,11 +8,11 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from server import gate, limits
-from server.logs import OneLine
-from server.origins import client_address
+from server.net import gate, limits
+from server.net.origins import client_address
+from server.process.logs import OneLine
 from server.settings import Settings
-from server.values import networks
+from server.settings.values import networks
 from tests.support.sockets import eventually, fetch, play_moves
 
 

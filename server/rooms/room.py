@@ -9,10 +9,10 @@ from typing import Any, Final, Protocol, TypeAlias
 from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
-from server import metrics
-from server.audience import Audience
-from server.guest import Guest
-from server.replica import Replica
+from server.process import metrics
+from server.rooms.audience import Audience
+from server.rooms.guest import Guest
+from server.rooms.replica import Replica
 from server.store.base import Store
 from server.store.errors import StoreDown
 from server.table import deadlines, presence

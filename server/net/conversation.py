@@ -11,11 +11,12 @@ from websockets.frames import CloseCode
 from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.messages import MoveCode, Pong
-from server import codes, metrics
-from server.guest import Guest
-from server.limits import Visitor
-from server.node import Node
-from server.room import Room
+from server import codes
+from server.net.limits import Visitor
+from server.process import metrics
+from server.rooms.guest import Guest
+from server.rooms.node import Node
+from server.rooms.room import Room
 from server.store.errors import OutcomeUnknown, StoreDown
 from server.table import commands, moving
 from server.table.log import UnreadableLog

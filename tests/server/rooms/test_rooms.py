@@ -6,10 +6,10 @@ import pytest
 
 from engine import facts as f
 from engine.bots import STRATEGIES
-from server.metrics import REFUSALS
+from server.process.metrics import REFUSALS
+from server.settings.values import networks
 from server.store.base import Write
 from server.table import bots, log
-from server.values import networks
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import eventually
 

@@ -36,7 +36,7 @@ async def play_out(client):
 
 
 async def test_the_bot_in_the_docs_takes_a_seat_beside_a_person_and_plays_a_match(serve):
-    docs = (Path(__file__).parent.parent / "docs/bots.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[2] / "docs/bots.md").read_text(encoding="utf-8")
     example = re.search(r"```python\n(.*?)```", docs, re.DOTALL)[1]
     rules = Rules(turn_seconds=0, seven_zero=True, stacking=True)
     async with asyncio.timeout(120), Client(home(await serve(**FAST)), "Ana", rules=rules) as ana:

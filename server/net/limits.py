@@ -5,7 +5,7 @@ from collections import Counter, OrderedDict
 from time import monotonic
 from typing import Final
 
-from server.fair_queue import FairQueue, NoQueue
+from server.net.fair_queue import FairQueue, NoQueue
 from server.settings import Settings
 
 REMEMBERED_ADDRESSES: Final = 50_000

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from server import addresses
+from server.net import addresses
 from server.settings import Settings
 
 WIFI = ("Intel(R) Wi-Fi 6 AX201 160MHz", "172.20.3.7")

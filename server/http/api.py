@@ -11,9 +11,9 @@ from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
 from protocol.replay import VERSION, Replay
 from server import codes
-from server.origins import header
+from server.http.routes import LinkBase, Reply, Route
+from server.net.origins import header
 from server.replays.frames import frames
-from server.routes import LinkBase, Reply, Route
 from server.store.base import Store
 from server.store.records import ALL_TIME, Board, By, week_of
 

@@ -9,8 +9,7 @@ from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
 
-from server.table.draft import Timing
-from server.values import (
+from server.settings.values import (
     duration,
     host_name,
     is_in_use,
@@ -25,6 +24,7 @@ from server.values import (
     web_addresses,
     whole_number,
 )
+from server.table.draft import Timing
 
 T = TypeVar("T")
 

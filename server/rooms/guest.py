@@ -10,8 +10,8 @@ from websockets.protocol import State
 
 from protocol.messages import Error, Message
 from protocol.view import OwnView
-from server import metrics
-from server.fair_queue import FairQueue
+from server.net.fair_queue import FairQueue
+from server.process import metrics
 
 CLOSING_SECONDS: Final = 2
 

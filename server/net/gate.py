@@ -12,9 +12,10 @@ from websockets.frames import CloseCode
 from websockets.protocol import Event, State
 
 from protocol.messages import Error
-from server import metrics, origins
-from server.guest import CLOSING_SECONDS, encode
-from server.limits import Allowance, Headcount, Visitor, Visitors
+from server.net import origins
+from server.net.limits import Allowance, Headcount, Visitor, Visitors
+from server.process import metrics
+from server.rooms.guest import CLOSING_SECONDS, encode
 from server.settings import Settings
 
 BURST_SECONDS: Final = 3

@@ -11,8 +11,8 @@ from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol import commands as c
 from server import codes
-from server.guest import Guest
-from server.room import Room
+from server.rooms.guest import Guest
+from server.rooms.room import Room
 from server.settings import Settings
 from server.store.base import Store
 from server.store.errors import StoreDown

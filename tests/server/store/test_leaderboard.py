@@ -11,7 +11,7 @@ from server.store.base import Write
 from server.store.records import SEASONS_KEPT, WEEK_MS, week_of
 from server.store.sqlite import database
 from server.table.facts import StandIn
-from server.table.outcome import Credit, Outcome, outcome
+from server.table.record import Credit, Outcome, outcome
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import fetch

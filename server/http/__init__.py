@@ -1,0 +1,1 @@
+"""HTTP: the page, its files and the routes that only read."""

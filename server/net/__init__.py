@@ -1,0 +1,1 @@
+"""Sockets: the gate, a conversation, limits, and where a request comes from."""

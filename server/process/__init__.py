@@ -1,0 +1,1 @@
+"""How a process runs and reports: its event loop, logs and metrics."""
