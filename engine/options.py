@@ -1,19 +1,27 @@
-"""What a seat may do now. Views, bots and the rule checks all ask here."""
+"""What a seat may do now. Views, bots and refusals all ask here."""
 
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
-from engine import calls
-from engine.cards import FACE, MATCHING, WILD_FOUR, Card, Cards
-from engine.house import jump_in, seven_zero, stacking, wild_four
+from engine import calls, house
+from engine.cards import FACE, MATCHING, Card, Cards
+from engine.refusal import Refusal
 from engine.round import Round
 
 Can: TypeAlias = Literal["draw", "keep", "challenge", "call", "catch"]
 
+_WHY_NOT: Final = {
+    "draw": ("already_drew", "You have drawn: play that card or keep it."),
+    "keep": ("nothing_drawn", "You have no drawn card to keep."),
+    "challenge": ("no_challenge", "There is no Wild Draw Four to challenge."),
+}
+
 
 def fitting(round: Round, seat: int) -> frozenset[Card]:
     """The cards of the deck that `seat` could put on the discards on its turn."""
-    fit = stacking.answers(round) if round.penalty else MATCHING[round.color, FACE[round.top]]
-    return fit - {WILD_FOUR} if wild_four.forbidden(round, seat) else fit
+    fit = frozenset() if round.penalty else MATCHING[round.color, FACE[round.top]]
+    for rule in house.in_force(round.rules):
+        fit = rule.fitting(round, seat, fit)
+    return fit
 
 
 def playable(round: Round, seat: int) -> Cards:
@@ -21,7 +29,7 @@ def playable(round: Round, seat: int) -> Cards:
     if round.end:
         return ()
     if seat != round.turn:
-        return jump_in.twins(round, seat)
+        return sum([rule.out_of_turn(round, seat) for rule in house.in_force(round.rules)], ())
     if round.drawn:
         return (round.drawn,)
     fit = fitting(round, seat)
@@ -29,10 +37,9 @@ def playable(round: Round, seat: int) -> Cards:
 
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
-    """Those of `cards` that would need a seat to swap with."""
-    if not round.rules.seven_zero:
-        return ()
-    return tuple([card for card in cards if seven_zero.swaps(round, seat, card)])
+    """Those of `cards` that would need another seat as their target."""
+    rules = house.in_force(round.rules)
+    return tuple([card for rule in rules for card in cards if rule.needs_target(round, seat, card)])
 
 
 def can(round: Round, seat: int) -> tuple[Can, ...]:
@@ -48,3 +55,24 @@ def can(round: Round, seat: int) -> tuple[Can, ...]:
     if round.exposed and calls.catchable(round, seat):
         open_now += ("catch",)
     return open_now
+
+
+def require(round: Round, seat: int, move: Literal["draw", "keep", "challenge"]) -> None:
+    if move not in can(round, seat):
+        require_turn(round, seat)
+        raise Refusal(*_WHY_NOT[move])
+
+
+def require_playable(round: Round, seat: int, card: Card) -> None:
+    if card not in playable(round, seat):
+        require_turn(round, seat)
+        if card not in round.hands[seat]:
+            raise Refusal("not_in_hand", "You do not hold that card.")
+        if round.drawn:
+            raise Refusal("not_playable", "After a draw, only the drawn card can be played.")
+        raise Refusal("not_playable", "That card cannot be played now.")
+
+
+def require_turn(round: Round, seat: int) -> None:
+    if seat != round.turn:
+        raise Refusal("not_your_turn", "It is not your turn.")

@@ -1,7 +1,9 @@
 """The house rules that a table can choose. The defaults are the Classic game."""
 
 from functools import lru_cache
+from itertools import combinations as pairs
 from itertools import product
+from random import Random
 from typing import Any, Final, Literal, TypeVar, get_args
 
 from msgspec import Struct, field, structs
@@ -19,6 +21,8 @@ RANGES: Final = {
 
 # Each rule that came after the first ten, with the version of logs and replays that can hold it.
 LATER_RULES: Final[dict[str, int]] = {}
+
+_FEWEST_MIXES: Final = 96
 
 
 def _always_written(default: T) -> T:
@@ -66,10 +70,17 @@ def version_for(rules: Rules) -> int:
 
 
 def combinations() -> list[dict[str, Any]]:
-    """Every way to set the rules that are not numbers. A new rule joins in by itself."""
+    """Seeded mixes of the rules that are not numbers, in which every pair of values meets."""
     choices = {
         field.name: get_args(field.type) or (False, True)
         for field in structs.fields(Rules)
         if field.name not in RANGES
     }
-    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+    settings = [[(name, value) for value in values] for name, values in choices.items()]
+    unmet = {pair for two in pairs(settings, 2) for pair in product(*two)}
+    rng, mixes = Random(0), list[dict[str, Any]]()
+    while unmet or len(mixes) < _FEWEST_MIXES:
+        mix = [rng.choice(values) for values in settings]
+        unmet -= set(pairs(mix, 2))
+        mixes.append(dict(mix))
+    return mixes

@@ -12,14 +12,13 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from engine.bots import Level
 from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
 from four_colors.views import read_view
 from protocol import commands as c
 from protocol.diff import merge
-from protocol.view import View
+from protocol.view import Level, View
 
 _PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
 _LONGEST_WAIT_SECONDS: Final = 5

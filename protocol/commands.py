@@ -5,10 +5,10 @@ from typing import Annotated, Final, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from engine.bots import Level
 from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
+from protocol.view import Level
 
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 

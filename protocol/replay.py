@@ -4,9 +4,9 @@ from typing import Final
 
 from msgspec import Struct
 
-from engine.bots import Level
 from engine.facts import Deal, Fact
 from engine.rules import LATER_RULES
+from protocol.view import Level
 
 FORMAT: Final = "four-colors-replay"
 VERSION: Final = max([1, *LATER_RULES.values()])  # the newest that can be read

@@ -5,12 +5,16 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
 
-from engine.bots import Level
-from engine.bots.hard import Reason
 from engine.cards import Card, Cards, Color
 from engine.options import Can
 from engine.rules import LATER_RULES, Rules
 
+# The first release's client refuses any other value of these, so they never grow.
+Level: TypeAlias = Literal["easy", "normal", "hard"]
+Reason: TypeAlias = Literal[
+    "go_out", "stuck", "challenge", "stack", "jump_in", "swap", "hold_on", "only_card",
+    "chain", "attack", "again", "they_lack", "long_color", "shape",
+]  # fmt: skip
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
 May: TypeAlias = Literal["start", "ready", "back", "sit", "hint"]
 MoreRules: TypeAlias = dict[str, bool | int | str]
@@ -104,6 +108,9 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     unranked: bool = False
     result: Result | None = None
     more_rules: MoreRules | None = None
+    call_ms: int = 0  # the time allowed for the last-card call
+    call_penalty: int = 0  # the cards that missing it can cost
+    wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
 
 
 @lru_cache(maxsize=1024)

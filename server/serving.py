@@ -9,21 +9,20 @@ from contextlib import asynccontextmanager, suppress
 from typing import Final, cast
 
 from websockets.asyncio.server import Server, ServerConnection, serve
-from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.protocol import State
 
-from server.http.router import Web
+from server.http.router import Router
 from server.net import addresses
-from server.net.conversation import Conversation
-from server.net.gate import Connection, Gate, drop_the_dead
-from server.net.limits import Visitors
-from server.net.origins import client_address, header
+from server.net.gate import Gate
+from server.net.limits import Quotas
+from server.net.origins import header
+from server.net.sockets import Sockets
 from server.process import metrics
-from server.rooms.guest import Guest
 from server.rooms.node import Node
 from server.settings import BadSetting, Settings
 from server.store import open_store
+from server.store.upkeep import sweep
 
 STOPPING_SECONDS: Final = 3
 LISTENER_CHECK_SECONDS: Final = 1
@@ -40,26 +39,22 @@ class Service:
 
     server: Server
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
-        self.settings = settings = node.settings
-        self.port = settings.port
-        self._guests: set[Guest] = set()
-        self._gate = Gate(settings, Visitors(settings))
-        self._web = Web(node, self._gate.visitors, self.link_base)
-        self._sockets: dict[str, set[Connection]] = {}  # by address
-        self._roll_calls: dict[str, asyncio.Task[None]] = {}
-        metrics.SOCKETS.set_function(lambda: len(self._guests))
+    def __init__(self, node: Node, settings: Settings) -> None:
+        self.node, self.settings, self.port = node, settings, settings.port
+        self._gate = Gate(settings, Quotas(settings))
+        self._router = Router(node.store, settings, self._gate.quotas, self.link_base)
+        self._sockets = Sockets(node, settings, self.link_base)
+        metrics.SOCKETS.set_function(lambda: len(self._sockets.guests))
         metrics.TABLES.set_function(lambda: len(node.rooms))
 
     async def listen(self) -> None:
         host, port = self.settings.host, self.port
         try:
             self.server = await serve(
-                self._converse,
+                self._sockets.converse,
                 host or None,
                 port,
-                process_request=self._web.answer,
+                process_request=self._router.answer,
                 create_connection=cast(type[ServerConnection], self._gate),
                 compression=None,
                 ping_interval=None,  # the gate does this
@@ -86,8 +81,7 @@ class Service:
         for connection in list(self._gate.connections):
             if connection.state is State.CONNECTING:
                 connection.transport.abort()
-        for guest in self._guests:
-            guest.close(CloseCode.SERVICE_RESTART)
+        self._sockets.ask_all_to_reconnect()
         with suppress(TimeoutError):
             async with asyncio.timeout(STOPPING_SECONDS):
                 await self.server.wait_closed()
@@ -107,51 +101,16 @@ class Service:
                     logger.warning("the port had closed, and is open again")
             await asyncio.sleep(LISTENER_CHECK_SECONDS)
 
-    async def _converse(self, socket: ServerConnection) -> None:
-        assert isinstance(socket, Connection)
-        assert socket.request
-        settings, visitor = self.settings, socket.visitor
-        address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
-        link_base = self.link_base(socket.request)
-        guest = Guest(socket, visitor.commands, settings.max_queued_bytes, link_base)
-        socket.forget_handshake()
-        self._guests.add(guest)
-        try:
-            if not await self._has_room(address):
-                guest.turn_away("too_many_sockets", "Your network has too many games open.")
-            else:
-                self._sockets.setdefault(address, set()).add(socket)
-            await Conversation(self.node, guest, visitor).run()
-        finally:
-            self._guests.discard(guest)
-            self._sockets.get(address, set()).discard(socket)
-            if not self._sockets.get(address):
-                self._sockets.pop(address, None)
-
-    async def _has_room(self, address: str) -> bool:
-        def in_use() -> list[Connection]:
-            return [s for s in self._sockets.get(address, ()) if not s.transport.is_closing()]
-
-        limit = self.settings.sockets_per_address
-        if self.settings.unlimited or len(self._sockets.get(address, ())) < limit:
-            return True
-        if address not in self._roll_calls:  # those who arrive together share one
-            self._roll_calls[address] = asyncio.create_task(drop_the_dead(in_use()))
-            self._roll_calls[address].add_done_callback(lambda _: self._roll_calls.pop(address))
-        await self._roll_calls[address]
-        await self._gate.visitors[address].commands.turn()
-        return len(in_use()) < limit
-
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Service]:
     store = await open_store(settings)
-    node = Node(settings, store)
+    node = Node(store)
     try:
-        service = Service(node)
+        service = Service(node, settings)
         await service.start()
-        node.spawn(node.sweep())
-        node.spawn(node.watch_store())
+        node.spawn(sweep(store, settings, node.follow_system_clock))
+        node.spawn(store.health.watch())
         node.spawn(metrics.watch_the_loop())
         logger.info("started", extra={"node": store.node, "port": service.port})
         try:

@@ -8,9 +8,10 @@ import msgspec
 import pytest
 from redis.asyncio import Redis
 
+from server.entries import UnreadableLog
 from server.replays.checking import check
 from server.replays.reading import read_replay
-from server.table import log
+from server.table.log import TABLE_LOG
 from server.table.state import Table
 from tests.support.replays import FIXTURES
 from tests.support.saved import CODE, token
@@ -23,16 +24,16 @@ def fixture(name):
 
 def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
     for stored in fixture("logs-1.json"):
-        entries = [log.decode(json.dumps(entry).encode()) for entry in stored["entries"]]
+        entries = [TABLE_LOG.decode(json.dumps(entry).encode()) for entry in stored["entries"]]
         table = entries[0].checkpoint
         for entry in entries[1:]:
-            table = log.follow(table, msgspec.structs.replace(entry, checkpoint=None))
-        assert table == log.load(entries) == msgspec.convert(stored["table"], Table)
+            table = TABLE_LOG.follow(table, msgspec.structs.replace(entry, checkpoint=None))
+        assert table == TABLE_LOG.load(entries) == msgspec.convert(stored["table"], Table)
 
 
 def test_an_entry_from_a_newer_version_is_refused():
-    with pytest.raises(log.UnreadableLog, match="newer version"):
-        log.decode(b'{"v": 2, "anything": "else"}')
+    with pytest.raises(UnreadableLog, match="newer version"):
+        TABLE_LOG.decode(b'{"v": 2, "anything": "else"}')
 
 
 def test_a_replay_file_verifies():

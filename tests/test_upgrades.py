@@ -11,7 +11,7 @@ import pytest
 from engine.rules import LATER_RULES, Rules
 from four_colors import Client
 from four_colors.views import read_view
-from server.table import log
+from server.table.log import TABLE_LOG
 from tests.four_colors.test_client import play_out
 from tests.support.programs import four_colors
 from tests.support.random_play import play_at_random
@@ -69,7 +69,7 @@ def test_the_release_reads_whole_each_entry_that_is_marked_as_version_1(released
     evening = Evening("Ana", "Ben", "hard", seven_zero=True, wild_four="challenge")
     evening.deal(["r1 r2 r7 W4", "r3 g4 b5", "y1 y2 y3"], top="r9")
     play_at_random(evening, seed=1, steps=600)
-    entries = [log.encode(entry) for entry in evening.log if entry.v == 1]
+    entries = [TABLE_LOG.encode(entry) for entry in evening.log if entry.v == 1]
     command = [sys.executable, "-c", RELEASED_READER]
     read = subprocess.run(command, input=b"\n".join(entries), cwd=released, capture_output=True)
     assert len(entries) > 300

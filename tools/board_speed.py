@@ -15,7 +15,7 @@ from server import codes
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
-from server.table.record import Credit, Outcome
+from server.table.record import Credit, RoundRecord
 from tools.processes import Node, Redis
 
 PLAYERS = 100_000
@@ -33,8 +33,8 @@ async def fill(where: str, players: int = PLAYERS) -> None:
             Credit(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
             for n in range(start, start + 1000)
         )
-        earned = Outcome(credits, None, b"", 0)
-        await store.append(Write(f"T{start}", 1, "id", "", store.now(), b"", True, outcome=earned))
+        earned = RoundRecord(credits, None, b"", 0)
+        await store.append(Write(f"T{start}", 1, "id", "", store.now(), b"", True, record=earned))
     await store.close()
 
 

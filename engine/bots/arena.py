@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Final
 
-from engine import options
+from engine import options, scoring
 from engine.bots import STRATEGIES, Strategy
 from engine.decide import decide
 from engine.facts import Play, Took
@@ -49,15 +49,16 @@ def tournament(
         strategies = [STRATEGIES[bots[bot]] for bot in order]
         round = play_round(strategies, chosen, number % size, Random(f"{seed}:{number}"))
         assert round.end
-        assert round.end.winner is not None
-        winner = order[round.end.winner]
-        tally.update({f"round {winner}": 1, "points": round.end.points})
-        tally["lead"] += round.end.winner == round.deal.lead
+        winners = [order[seat] for seat in scoring.winners(round.end)]
+        tally.update(f"round {bot}" for bot in winners)
+        tally["points"] += round.end.points
+        tally["lead"] += order[round.deal.lead] in winners
         tally["plays"] += sum(type(fact) is Play for fact in round.history)
         tally["draws"] += sum(f.count for f in round.history if type(f) is Took and f.why == "draw")
-        match = match.scored(winner, round.end.points)
+        for seat, bot in enumerate(order):
+            match = match.scored(bot, scoring.points_for(round.end, seat))
         if match.is_won(chosen):
-            tally[f"match {winner}"] += 1
+            tally.update(f"match {bot}" for bot in winners)
             match = Match()
     return tally
 

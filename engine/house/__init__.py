@@ -1,1 +1,16 @@
-"""The house rules, one to a module. `turns` and `options` call them at the moments they affect."""
+"""The house rules, one to a module. `rule.py` lists the moments at which they can act."""
+
+from functools import lru_cache
+from typing import Final
+
+from engine.house import jump_in, seven_zero, stacking, wild_four
+from engine.house.rule import HouseRule
+from engine.rules import Rules
+
+# Each sees what those before it have made of the cards that fit.
+_ALL: Final = (stacking.RULE, wild_four.RULE, seven_zero.RULE, jump_in.RULE)
+
+
+@lru_cache(maxsize=1024)
+def in_force(rules: Rules) -> tuple[HouseRule, ...]:
+    return tuple(rule for rule in _ALL if rule.in_force(rules))

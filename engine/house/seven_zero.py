@@ -3,6 +3,7 @@
 from engine.cards import FACE, Card
 from engine.draft import Draft
 from engine.facts import Called, Play, Rotated, Swapped
+from engine.house.rule import HouseRule
 from engine.refusal import Refusal
 from engine.round import Round
 from engine.seats import drop
@@ -10,12 +11,11 @@ from engine.seats import drop
 
 def swaps(round: Round, seat: int, card: Card) -> bool:
     """Asked before the card is played."""
-    return round.rules.seven_zero and FACE[card] == "7" and len(round.hands[seat]) > 1
+    return FACE[card] == "7" and len(round.hands[seat]) > 1
 
 
 def target(round: Round, play: Play) -> int | None:
-    if not swaps(round, play.seat, play.card):
-        return None
+    """For a card that swaps. With one other player, it goes without saying."""
     others = drop(round.seats, play.seat)
     chosen = others[0] if play.target is None and len(others) == 1 else play.target
     if chosen not in others:
@@ -29,7 +29,7 @@ def move_hands(draft: Draft, play: Play) -> bool:
     if play.target is not None:
         draft.add(Swapped(play.seat, play.target))
         moved: tuple[int, ...] = (play.seat, play.target)
-    elif round.rules.seven_zero and FACE[play.card] == "0":
+    elif FACE[play.card] == "0":
         draft.add(Rotated(round.direction))
         moved = round.seats
     else:
@@ -39,3 +39,6 @@ def move_hands(draft: Draft, play: Play) -> bool:
         if len(round.hands[seat]) == 1 and round.rules.last_call != "off":
             draft.add(Called(seat))
     return True
+
+
+RULE = HouseRule(in_force=lambda rules: rules.seven_zero, needs_target=swaps, move_hands=move_hands)

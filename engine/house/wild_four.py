@@ -5,7 +5,7 @@ from typing import Final
 from engine.cards import COLOR, PENALTY, WILD_FOUR, Cards, Color
 from engine.draft import Draft
 from engine.facts import Challenge, Challenged, Penalty, PenaltyOver, Play, Shown, Suspect, Turn
-from engine.refusal import Refusal
+from engine.house.rule import HouseRule
 from engine.round import Round
 
 WRONG_CHALLENGE: Final = 2
@@ -27,8 +27,7 @@ def note_suspect(draft: Draft, play: Play, color_before: Color) -> None:
 
 def challenge(draft: Draft, move: Challenge) -> None:
     suspect, seat = draft.round.suspect, move.seat
-    if not suspect:
-        raise Refusal("no_challenge", "There is no Wild Draw Four to challenge.")
+    assert suspect
     guilty = _holds(suspect.hand, suspect.color)
     draft.add(Challenged(seat, suspect.seat, guilty))
     if guilty:
@@ -51,3 +50,12 @@ def withdraw(draft: Draft, leaver: int) -> None:
 
 def _holds(hand: Cards, color: Color) -> bool:
     return any(COLOR[card] == color for card in hand)
+
+
+RULE = HouseRule(
+    in_force=lambda rules: rules.wild_four != "free",
+    fitting=lambda round, seat, fit: fit - {WILD_FOUR} if forbidden(round, seat) else fit,
+    holds_penalty_open=holds_penalty_open,
+    penalty_opened=note_suspect,
+    bystander_left=withdraw,
+)

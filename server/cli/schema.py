@@ -3,11 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-import msgspec
-
-from protocol import VERSION
-from protocol.commands import Command
-from protocol.messages import Message
+from protocol.schema import schema
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -15,12 +11,4 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    (command, message), definitions = msgspec.json.schema_components([Command, Message])
-    schema = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"Four Colors protocol, version {VERSION}",
-        "description": "A client sends a Command, and the server sends a Message.",
-        "anyOf": [{"$ref": "#/$defs/Command"}, {"$ref": "#/$defs/Message"}],
-        "$defs": {"Command": command, "Message": message} | definitions,
-    }
-    print(json.dumps(schema, indent=2))
+    print(json.dumps(schema(), indent=2))

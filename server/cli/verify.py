@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from engine import scoring
 from engine.refusal import Refusal
 from server.replays.checking import check
 from server.replays.reading import LARGEST_FILE, read_replay
@@ -29,13 +30,12 @@ def run(flags: Namespace) -> None:
     if not replay.commitment.startswith(flags.commitment.strip(" .…").lower()):
         sys.exit(f"This replay does not agree: its commitment is {replay.commitment}, not yours.")
     assert round.end
-    assert round.end.winner is not None
-    winner = replay.players[round.end.winner]
-    assert winner
+    winners = filter(None, (replay.players[seat] for seat in scoring.winners(round.end)))
+    names = " and ".join(tidy(winner.name, NAME_LIMIT + 3) for winner in winners)
     report = (
         f"All agrees: the deal and every reshuffle ({round.reshuffles}) follow from the seed, "
         f"and all {len(replay.moves)} moves follow the rules.\n"
-        f"{tidy(winner.name, NAME_LIMIT + 3)} won {round.end.points} points.\n"
+        f"{names} won {round.end.points} points.\n"
         f"Commitment: {replay.commitment}"
     )
     if not flags.commitment:

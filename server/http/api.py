@@ -11,7 +11,8 @@ from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
 from protocol.replay import VERSION, Replay
 from server import codes
-from server.http.routes import LinkBase, Reply, Route
+from server.http.routes import Reply, Route
+from server.net.addresses import LinkBase
 from server.net.origins import header
 from server.replays.frames import frames
 from server.store.base import Store

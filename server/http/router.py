@@ -17,12 +17,14 @@ from engine.refusal import Refusal
 from server.http import invitations
 from server.http.api import Api
 from server.http.assets import TYPES, Asset, load_assets
-from server.http.routes import LinkBase, Reply, Route
+from server.http.routes import Reply, Route
+from server.net.addresses import LinkBase
 from server.net.gate import Connection
-from server.net.limits import Allowance, Visitors
+from server.net.limits import Quotas, RateLimit
 from server.net.origins import client_address, header, origin_allowed
 from server.process import metrics
-from server.rooms.node import Node
+from server.settings import Settings
+from server.store.base import Store
 from server.store.errors import StoreDown
 
 _HEADERS: Final = {
@@ -52,17 +54,19 @@ _ENCODING: Final = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?))?")
 logger = logging.getLogger("four_colors")
 
 
-class Web:
-    def __init__(self, node: Node, visitors: Visitors, link_base: LinkBase) -> None:
-        self._node = node
-        self._visitors = visitors
-        self._warnings: dict[str, Allowance] = defaultdict(lambda: Allowance(1, 3600))
+class Router:
+    def __init__(
+        self, store: Store, settings: Settings, quotas: Quotas, link_base: LinkBase
+    ) -> None:
+        self._store, self._settings = store, settings
+        self._quotas = quotas
+        self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
         self._assets = load_assets()
         self._index = self._assets.pop("/index.html")
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            **Api(node.store, link_base).routes,
+            **Api(store, link_base).routes,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
@@ -90,13 +94,13 @@ class Web:
         return Response(status, status.phrase, Headers(headers), b"" if bare else body)
 
     async def _reply(self, socket: Connection, request: Request) -> Reply | None:
-        settings, peer = self._node.settings, socket.peer
+        settings, peer = self._settings, socket.peer
         path, _, query = request.path.partition("?")
         route = self._routes.get(path)
         address = client_address(peer, header(request, "X-Forwarded-For"), settings)
-        visitor = socket.visitor = self._visitors[address]
-        await visitor.commands.turn()
-        if not visitor.requests.spend(route.cost if route else 1):
+        quota = socket.quota = self._quotas[address]
+        await quota.commands.turn()
+        if not quota.requests.spend(route.cost if route else 1):
             raise Refusal(
                 "too_many_requests", "Too many requests from your network. Wait a little."
             )
@@ -111,8 +115,8 @@ class Web:
             self._check_upgrade(request)
             return None
         if route and route.cost > 1:
-            async with visitor.costly_request:
-                await visitor.commands.turn()
+            async with quota.costly_request:
+                await quota.commands.turn()
                 return await route.reply(request, dict(parse_qsl(query)))
         if route:
             return await route.reply(request, dict(parse_qsl(query)))
@@ -133,7 +137,7 @@ class Web:
     async def _page(self, request: Request, _: dict[str, str]) -> Reply:
         scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
-        base = self._node.settings.public_url or f"{scheme}://{host}/"
+        base = self._settings.public_url or f"{scheme}://{host}/"
         return Reply(invitations.with_preview(self._index.body, base), self._index.type)
 
     async def _qr_code(self, _: Request, query: dict[str, str]) -> Reply:
@@ -146,7 +150,7 @@ class Web:
         return Reply(b"OK\n")
 
     async def _readiness(self, *_: object) -> Reply:
-        if not await self._node.store.health.check():
+        if not await self._store.health.check():
             return _failure(HTTPStatus.SERVICE_UNAVAILABLE, "Moves cannot be saved: see the log.")
         return Reply(b"OK\n")
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from websockets.http11 import Request
-
-LinkBase: TypeAlias = Callable[[Request], str | None]  # the start of a link that is shared
 
 
 class Reply(NamedTuple):

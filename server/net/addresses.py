@@ -2,15 +2,18 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, ip_address
-from typing import Final
+from typing import Final, TypeAlias
 from urllib.parse import urlsplit
 
 import ifaddr
+from websockets.http11 import Request
 
 from server.settings import Settings
+
+LinkBase: TypeAlias = Callable[[Request], str | None]  # the start of a link that is shared
 
 # Container bridges, virtual machines and tunnels have addresses that a phone cannot reach.
 _VIRTUAL: Final = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual")

@@ -3,43 +3,36 @@
 import asyncio
 import logging
 from contextlib import suppress
-from time import perf_counter
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.messages import MoveCode, Pong
+from protocol.messages import Pong
 from server import codes
-from server.net.limits import Visitor
-from server.process import metrics
+from server.entries import UnreadableLog
+from server.net.limits import Quota
+from server.net.tables import TableRoom, Tables
 from server.rooms.guest import Guest
-from server.rooms.node import Node
-from server.rooms.room import Room
+from server.store.base import Store
 from server.store.errors import OutcomeUnknown, StoreDown
-from server.table import commands, moving
-from server.table.log import UnreadableLog
 
 logger = logging.getLogger("four_colors")
 
 
 class Conversation:
-    __slots__ = ("_join_timer", "guest", "node", "room", "visitor")
+    __slots__ = ("_join_timer", "guest", "quota", "room", "store", "tables")
 
-    def __init__(self, node: Node, guest: Guest, visitor: Visitor) -> None:
-        self.node = node
-        self.guest = guest
-        self.visitor = visitor
-        self.room: Room | None = None
-        self._join_timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
-            node.settings.join_seconds,
-            guest.turn_away,
-            "join_timeout",
-            "No table was joined in time.",
+    def __init__(self, tables: Tables, store: Store, guest: Guest, quota: Quota) -> None:
+        self.tables, self.store, self.guest, self.quota = tables, store, guest, quota
+        self.room: TableRoom | None = None
+        self._join_timer: asyncio.TimerHandle | None = None
+
+    async def run(self, join_seconds: float) -> None:
+        self._join_timer = asyncio.get_running_loop().call_later(
+            join_seconds, self.guest.turn_away, "join_timeout", "No table was joined in time."
         )
-
-    async def run(self) -> None:
         try:
             with suppress(ConnectionClosed):
                 while True:
@@ -73,7 +66,7 @@ class Conversation:
     async def _obey(self, command: c.Command) -> None:
         guest, room = self.guest, self.room
         if isinstance(command, c.Ping):
-            guest.send(Pong(self.node.store.now()))
+            guest.send(Pong(self.store.now()))
         elif isinstance(command, (c.Create, c.Join)):
             await self._enter(command)
         elif isinstance(command, c.Listing):
@@ -81,20 +74,15 @@ class Conversation:
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
         elif isinstance(command, c.MoveSeat):
-            code = codes.new_code(codes.MOVE_CODE_LENGTH)
-            await room.submit(lambda draft: moving.offer(draft, guest.player, codes.hashed(code)))
-            guest.send(MoveCode(code, self.node.store.now() + self.node.house.timing.move_code))
+            await self.tables.offer_move(room, guest)
         else:
-            started = perf_counter()
-            await room.submit(lambda draft: commands.obey(draft, guest.player, command))
-            if isinstance(command, c.Move):
-                metrics.MOVE_SECONDS.observe(perf_counter() - started)
+            await self.tables.obey(room, guest, command)
 
     async def _set_listed(self, command: c.Listing) -> None:
         """An opt-out is stored for any token, so it must not be a way to fill the store."""
-        if not command.listed and not self.visitor.opt_outs.spend():
+        if not command.listed and not self.quota.opt_outs.spend():
             raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
-        store = self.node.store
+        store = self.store
         await store.records.set_listed(codes.hashed(command.token), command.listed, store.now())
 
     async def _enter(self, command: c.Create | c.Join) -> None:
@@ -105,23 +93,23 @@ class Conversation:
         guest.player = codes.hashed(guest.token)
         if isinstance(command, c.Join):
             self.room = await self._join(command)
-        elif self.visitor.tables.spend():
-            self.room = await self.node.create(guest, command)
+        elif self.quota.tables.spend():
+            self.room = await self.tables.create(guest, command)
         else:
             raise Refusal("too_many_tables", "Your network has opened too many tables. Try later.")
         self._stop_join_timer()
 
-    async def _join(self, command: c.Join) -> Room:
+    async def _join(self, command: c.Join) -> TableRoom:
         """An address that has guessed too often can still return to its own seats."""
-        may_guess = self.visitor.wrong_codes.has()
+        may_guess = self.quota.wrong_codes.has()
         try:
-            return await self.node.join(self.guest, command, only_return=not may_guess)
+            return await self.tables.join(self.guest, command, only_return=not may_guess)
         except Refusal as refusal:
             if not may_guess:  # one answer for every code, or it could go on guessing
                 message = "Your network has tried too many wrong codes. Wait a minute."
                 raise Refusal("too_many_guesses", message) from None
             if refusal.code in ("no_table", "bad_move_code"):
-                self.visitor.wrong_codes.spend()
+                self.quota.wrong_codes.spend()
             raise
 
     def _stop_join_timer(self) -> None:

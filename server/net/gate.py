@@ -13,7 +13,7 @@ from websockets.protocol import Event, State
 
 from protocol.messages import Error
 from server.net import origins
-from server.net.limits import Allowance, Headcount, Visitor, Visitors
+from server.net.limits import ConnectionCount, Quota, Quotas, RateLimit
 from server.process import metrics
 from server.rooms.guest import CLOSING_SECONDS, encode
 from server.settings import Settings
@@ -21,7 +21,7 @@ from server.settings import Settings
 BURST_SECONDS: Final = 3
 KEEP_ALIVE_SECONDS = 15.0
 _SWEEP_STEPS: Final = 20
-ROLL_CALL_SECONDS = 1.5
+PONG_SECONDS = 1.5
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
 _KERNEL_BUFFER_BYTES: Final = (
@@ -33,12 +33,12 @@ _CONNECTIONS_A_SOCKET: Final = 8  # a browser also opens six at a time for the p
 class Gate:
     """Makes the server's connections, and knows all of them, greeted or not."""
 
-    def __init__(self, settings: Settings, visitors: Visitors) -> None:
+    def __init__(self, settings: Settings, quotas: Quotas) -> None:
         self.settings = settings
-        self.visitors = visitors
+        self.quotas = quotas
         self.connections: set[Connection] = set()
         limit = settings.sockets_per_address * _CONNECTIONS_A_SOCKET
-        self.headcount = Headcount(None if settings.unlimited else limit)
+        self.per_address = ConnectionCount(None if settings.unlimited else limit)
 
     def __call__(self, *arguments: Any, **options: Any) -> "Connection":
         return Connection(self, *arguments, **options)
@@ -50,14 +50,14 @@ class Gate:
             for start in range(_SWEEP_STEPS):
                 await asyncio.sleep(KEEP_ALIVE_SECONDS / _SWEEP_STEPS)
                 for connection in connections[start::_SWEEP_STEPS]:
-                    connection.check_pulse()
+                    connection.check_alive()
 
 
 async def drop_the_dead(connections: Iterable["Connection"]) -> None:
     """When a network drops, its sockets linger, and would keep out those who come back."""
     asked = [connection for connection in connections if connection.ping_now()]
     for _ in range(30):
-        await asyncio.sleep(ROLL_CALL_SECONDS / 30)
+        await asyncio.sleep(PONG_SECONDS / 30)
         if not (asked := [connection for connection in asked if connection.owes_pong]):
             return
     for connection in asked:
@@ -65,7 +65,7 @@ async def drop_the_dead(connections: Iterable["Connection"]) -> None:
 
 
 class Connection(ServerConnection):
-    visitor: Visitor  # the peer until the request has been read, and then whoever is behind it
+    quota: Quota  # the peer until the request has been read, and then whoever is behind it
 
     def __init__(self, gate: Gate, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -77,7 +77,7 @@ class Connection(ServerConnection):
         self._held = False  # reading is paused until the backlog is gone
         self._gate = gate
         self._frames = (
-            None if gate.settings.unlimited else Allowance(rate * BURST_SECONDS, BURST_SECONDS)
+            None if gate.settings.unlimited else RateLimit(rate * BURST_SECONDS, BURST_SECONDS)
         )
         self._unread = _REQUEST_BYTES  # how much more may come before the handshake is done
 
@@ -90,16 +90,16 @@ class Connection(ServerConnection):
             raw = transport.get_extra_info("socket")
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
         address = origins.client_address(self.peer, "", gate.settings)
-        self.visitor = gate.visitors[address]
-        welcome = gate.headcount.enter(address)
+        self.quota = gate.quotas[address]
+        welcome = gate.per_address.enter(address)
         if not welcome and not origins.is_trusted(self.peer, gate.settings):
             self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._gate.connections.discard(self)
-        self._gate.headcount.leave(origins.client_address(self.peer, "", self._gate.settings))
+        self._gate.per_address.leave(origins.client_address(self.peer, "", self._gate.settings))
         self._backlog, self.owes_pong = b"", False
-        self.visitor.reads.run(partial(super().connection_lost, exc))
+        self.quota.reads.run(partial(super().connection_lost, exc))
 
     def eof_received(self) -> None:
         """The transport now closes, and `connection_lost` does the rest in its turn."""
@@ -110,7 +110,7 @@ class Connection(ServerConnection):
             if message:
                 message.headers.clear()
 
-    def check_pulse(self) -> None:
+    def check_alive(self) -> None:
         """Ping a socket that has been silent for a whole sweep, and drop it after another."""
         self._silent_sweeps += 1
         if self._silent_sweeps > 2:
@@ -138,7 +138,7 @@ class Connection(ServerConnection):
         queued = bool(self._backlog)
         self._backlog += data
         if not queued:
-            self.visitor.reads.run(self._parse_slice)
+            self.quota.reads.run(self._parse_slice)
         if self._backlog:
             self._held = True
             self.transport.pause_reading()
@@ -148,7 +148,7 @@ class Connection(ServerConnection):
         if data:
             super().data_received(data)
         if self._backlog:
-            self.visitor.reads.run(self._parse_slice)
+            self.quota.reads.run(self._parse_slice)
         elif self._held and self._unread >= 0:
             self._held = False
             self.transport.resume_reading()

@@ -1,4 +1,4 @@
-"""Allowances that refill with time, and the ones kept for each address."""
+"""Rate limits that refill with time, and the ones kept for each address."""
 
 import asyncio
 from collections import Counter, OrderedDict
@@ -11,7 +11,7 @@ from server.settings import Settings
 REMEMBERED_ADDRESSES: Final = 50_000
 
 
-class Allowance:
+class RateLimit:
     """`count` every `seconds`, all of which may be spent at once."""
 
     __slots__ = ("_cost", "_full_at", "_seconds")
@@ -29,7 +29,7 @@ class Allowance:
         return True
 
 
-class Visitor:
+class Quota:
     """What one address may still do."""
 
     __slots__ = (
@@ -44,30 +44,30 @@ class Visitor:
 
     def __init__(self, settings: Settings) -> None:
         lifted = 1e12 if settings.unlimited else 0
-        self.requests = Allowance(lifted or settings.requests_per_minute, 60)
-        self.tables = Allowance(lifted or settings.tables_per_hour, 3600)
-        self.opt_outs = Allowance(lifted or settings.tables_per_hour, 3600)
-        self.wrong_codes = Allowance(lifted or settings.wrong_codes_per_hour, 3600)
+        self.requests = RateLimit(lifted or settings.requests_per_minute, 60)
+        self.tables = RateLimit(lifted or settings.tables_per_hour, 3600)
+        self.opt_outs = RateLimit(lifted or settings.tables_per_hour, 3600)
+        self.wrong_codes = RateLimit(lifted or settings.wrong_codes_per_hour, 3600)
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()
         self.costly_request = asyncio.Lock()
 
 
-class Visitors:
+class Quotas:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._recent: OrderedDict[str, Visitor] = OrderedDict()
+        self._recent: OrderedDict[str, Quota] = OrderedDict()
 
-    def __getitem__(self, address: str) -> Visitor:
+    def __getitem__(self, address: str) -> Quota:
         if address not in self._recent:
-            self._recent[address] = Visitor(self._settings)
+            self._recent[address] = Quota(self._settings)
             if len(self._recent) > REMEMBERED_ADDRESSES:
                 self._recent.popitem(last=False)
         self._recent.move_to_end(address)
         return self._recent[address]
 
 
-class Headcount:
+class ConnectionCount:
     """How many of something each address has open."""
 
     def __init__(self, limit: int | None) -> None:

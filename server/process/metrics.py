@@ -1,14 +1,10 @@
 """What `/metrics` reports."""
 
 import asyncio
-from collections.abc import Iterable
 from time import perf_counter
 from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
-
-from engine import facts as round_facts
-from server.table.facts import Acted, Fact
 
 REGISTRY: Final = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
@@ -28,12 +24,6 @@ REFUSALS: Final = Counter("four_colors_refusals", "Refusals", ["code"], registry
 MOVE_SECONDS: Final = _seconds("move", "From reading a move to writing its patches")
 STORE_SECONDS: Final = _seconds("store", "Appending one entry to the store")
 LAG_SECONDS: Final = _seconds("loop_lag", "How late the event loop runs a timer")
-
-
-def count_moves(facts: Iterable[Fact]) -> None:
-    for fact in facts:
-        if type(fact) is Acted and type(fact.facts[0]) in round_facts.MOVES:
-            MOVES.inc()
 
 
 async def watch_the_loop() -> None:

@@ -5,6 +5,7 @@ from itertools import zip_longest
 import msgspec
 
 from engine import facts as f
+from engine import scoring
 from engine.decide import decide
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
@@ -32,7 +33,7 @@ def check(replay: Replay) -> Round:
                 raise _differs(f"the reshuffle in move {number} is not the one that the seed gives")
             if ours != theirs:
                 raise _differs(f"move {number} should lead to {_told(ours)}, not {_told(theirs)}")
-    if not round.end or round.end.winner is None:
+    if not round.end or not scoring.winners(round.end):
         raise _differs(f"it stops after move {len(replay.moves)}, before anyone has won")
     return round
 

@@ -5,6 +5,7 @@ from typing import Any, Final
 
 from msgspec import Struct, structs
 
+from engine import scoring
 from engine.cards import Cards, in_order
 from engine.match import Match
 from engine.round import Round, evolve
@@ -46,8 +47,8 @@ def _frame(replay: Replay, round: Round) -> Frame:
         for seat, player in enumerate(replay.players)
     )
     match = Match(tuple(player.score if player else 0 for player in replay.players), replay.round)
-    if round.end and round.end.winner is not None:
-        match = match.scored(round.end.winner, round.end.points)
+    if round.end:
+        match = scoring.added_to(match, round.end)
     table = Table("", round.rules, seats=seats, match=match, round=round, step=round.step)
     table.phase = "round_over" if round.end else "playing"
     view = structs.replace(public_view(table, Timing()), paused=False)

@@ -1,7 +1,8 @@
-"""One socket, as a table sees it. Nothing here ever waits for the client."""
+"""One socket, as a room sees it. Nothing here ever waits for the client."""
 
 import asyncio
-from typing import Final
+from collections.abc import Awaitable, Callable
+from typing import Any, Final
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
@@ -9,8 +10,6 @@ from websockets.frames import CloseCode
 from websockets.protocol import State
 
 from protocol.messages import Error, Message
-from protocol.view import OwnView
-from server.net.fair_queue import FairQueue
 from server.process import metrics
 
 CLOSING_SECONDS: Final = 2
@@ -22,14 +21,18 @@ class Guest:
     __slots__ = ("_closing", "_max_queued", "link_base", "own", "player", "socket", "token", "turn")
 
     def __init__(
-        self, socket: ServerConnection, queue: FairQueue, max_queued: int, link_base: str | None
+        self,
+        socket: ServerConnection,
+        turn: Callable[[], Awaitable[None]],
+        max_queued: int,
+        link_base: str | None,
     ) -> None:
-        self.turn = queue.turn  # awaited before any work that this guest causes
+        self.turn = turn  # awaited before any work that this guest causes
         self.socket = socket
         self.link_base = link_base
         self.token = ""
         self.player = ""
-        self.own = OwnView()  # as last sent
+        self.own: Any = None  # their own part of the view, as last sent
         self._max_queued = max_queued
         self._closing: asyncio.Task[None] | None = None
 

@@ -1,86 +1,81 @@
-"""This node's copy of one table, kept in step with the table's log."""
+"""This node's copy of one log's state, kept in step with the store."""
 
-from collections.abc import Callable
 from time import perf_counter
+from typing import Any, Generic
 
+from msgspec import Struct
+
+from server.entries import Entry, LogFormat
 from server.process import metrics
+from server.rooms.kind import Draft, S
 from server.store.base import Store, Write
-from server.table import log
-from server.table.draft import Draft
-from server.table.facts import Fact
-from server.table.record import outcome
-from server.table.state import Table
 
 
-class Replica:
-    __slots__ = ("_code", "_id", "_on_entry", "_on_reload", "_seq", "_store", "table")
+class Change(Struct, Generic[S], frozen=True, gc=False):
+    """With no `before`, the state is new or was read afresh. With no `after`, the log is gone."""
 
-    def __init__(
-        self,
-        code: str,
-        store: Store,
-        on_entry: Callable[[Table | None, Table, tuple[Fact, ...]], None],
-        on_reload: Callable[[Table | None], None],
-    ) -> None:
-        self.table: Table | None = None
-        self._code = code
-        self._store = store
+    before: S | None
+    after: S | None
+    facts: tuple[Any, ...] = ()
+
+
+class Replica(Generic[S]):
+    __slots__ = ("_code", "_id", "_log", "_seq", "_store", "state")
+
+    def __init__(self, code: str, log: LogFormat[S, Any], store: Store) -> None:
+        self.state: S | None = None
+        self._code, self._log, self._store = code, log, store
         self._seq, self._id = 0, ""
-        self._on_entry = on_entry
-        self._on_reload = on_reload
 
-    async def append(self, draft: Draft) -> bool:
-        """False if another node appended first."""
-        store, table = self._store, draft.table
-        entry = log.new_entry(self._seq + 1, store.new_id(), self._id, table, tuple(draft.facts))
-        scored = self.table and table.result is not self.table.result
+    async def append(self, draft: Draft, record: Any) -> Change[S] | None:
+        """None if another node appended first."""
+        store, state, facts = self._store, draft.state, tuple(draft.facts)
+        entry = self._log.new_entry(
+            self._seq + 1, store.new_id(), self._id, draft.now, facts, state
+        )
         write = Write(
             self._code,
             entry.seq,
             entry.id,
             entry.after,
             entry.at,
-            log.encode(entry),
+            self._log.encode(entry),
             checkpoint=entry.checkpoint is not None,
-            last=table.closed,
-            tell=tuple(self.table.nodes - {store.node}) if self.table and store.shared else (),
-            outcome=outcome(table, draft.house.timing.replay) if scored else None,
+            last=state.closed,
+            tell=tuple(self.state.nodes - {store.node}) if self.state and store.shared else (),
+            record=record,
         )
         started = perf_counter()
         stored = await store.append(write)
         metrics.STORE_SECONDS.observe(perf_counter() - started)
-        if stored:
-            self._advance(entry, table)
-        return stored
+        return self._advance(entry, state) if stored else None
 
-    async def hear(self, stored: bytes) -> None:
+    async def receive(self, stored: bytes) -> list[Change[S]]:
         """Another node's entry. It is only a hint: unless it fits exactly, the log decides."""
-        entry = log.decode(stored)
-        if self.table and entry.after == self._id:
-            self._advance(entry, log.follow(self.table, entry))
-        elif entry.id != self._id:
-            await self.catch_up()
+        entry = self._log.decode(stored)
+        if self.state and entry.after == self._id:
+            return [self._follow(entry)]
+        return [] if entry.id == self._id else await self.catch_up()
 
-    async def catch_up(self) -> bool:
-        """Read what this copy has missed, and say if there was anything."""
-        entries = await self._read(self._seq)
-        if self.table and entries and self._id in (entries[0].id, entries[0].after):
+    async def catch_up(self) -> list[Change[S]]:
+        """Read what this copy has missed."""
+        entries, had_one = await self._read(self._seq), self.state is not None
+        if had_one and entries and self._id in (entries[0].id, entries[0].after):
             missed = entries[1:] if entries[0].id == self._id else entries
-            for entry in missed:
-                self._advance(entry, log.follow(self.table, entry))
-            return bool(missed)
-        had_one = self.table is not None
+            return [self._follow(entry) for entry in missed]
         if had_one:  # a checkpoint has passed this copy by, or the store lost its tail
             entries = await self._read(0)
-        self.table = log.load(entries) if entries else None
+        self.state = self._log.load(entries) if entries else None
         self._seq, self._id = (entries[-1].seq, entries[-1].id) if entries else (0, "")
-        self._on_reload(self.table)
-        return had_one or bool(entries)
+        return [Change(None, self.state)] if had_one or entries else []
 
-    async def _read(self, start: int) -> list[log.Entry]:
-        return [log.decode(stored) for stored in await self._store.read(self._code, start)]
+    async def _read(self, start: int) -> list[Entry[S, Any]]:
+        return [self._log.decode(stored) for stored in await self._store.read(self._code, start)]
 
-    def _advance(self, entry: log.Entry, table: Table) -> None:
-        before, self.table = self.table, table
+    def _follow(self, entry: Entry[S, Any]) -> Change[S]:
+        return self._advance(entry, self._log.follow(self.state, entry))
+
+    def _advance(self, entry: Entry[S, Any], state: S) -> Change[S]:
+        before, self.state = self.state, state
         self._seq, self._id = entry.seq, entry.id
-        self._on_entry(before, table, entry.facts)
+        return Change(before, state, entry.facts)

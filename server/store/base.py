@@ -11,7 +11,7 @@ from server.codes import new_id
 from server.store.clock import Clock
 from server.store.health import Health
 from server.store.records import Records
-from server.table.record import Outcome
+from server.table.record import RoundRecord
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -24,15 +24,15 @@ class Write(Struct, frozen=True, gc=False):
     checkpoint: bool = False  # earlier entries go
     last: bool = False  # the whole log goes
     tell: tuple[str, ...] = ()  # the other nodes that have this table open
-    outcome: Outcome | None = None  # kept if and only if the entry is
+    record: RoundRecord | None = None  # kept if and only if the entry is
 
 
 class Listener(Protocol):
     """What a shared store has to tell its node."""
 
-    def heard(self, code: str, entry: bytes) -> None: ...
-    def roll_call(self, live: Collection[str]) -> None: ...
-    def lost_touch(self) -> None: ...
+    def entry_published(self, code: str, entry: bytes) -> None: ...
+    def nodes_alive(self, live: Collection[str]) -> None: ...
+    def connection_lost(self) -> None: ...
     def clock_stepped(self) -> None: ...
 
 

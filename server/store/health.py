@@ -9,6 +9,7 @@ from typing import Final
 from server.store.errors import StoreDown
 
 _BETWEEN_PROBES_SECONDS: Final = 0.05
+_WHILE_DOWN_SECONDS: Final = 0.5
 
 logger = logging.getLogger("four_colors")
 
@@ -26,6 +27,12 @@ class Health:
         if self.cause is None:
             logger.warning("store down", extra={"cause": str(cause)})
         self.cause = str(cause)
+
+    async def watch(self) -> None:
+        while True:
+            await asyncio.sleep(_WHILE_DOWN_SECONDS)
+            if self.cause:
+                await self.check()
 
     async def check(self) -> bool:
         """Everyone who is waiting shares the next probe."""

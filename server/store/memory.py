@@ -33,8 +33,8 @@ class MemoryStore(Store):
         log = self._logs.get(write.code) or _Log(0, "", 0, [])
         if log.seq + 1 != write.seq or log.id != write.after:
             return False
-        if outcome := write.outcome:  # nothing else has this database, so it never waits
-            await self._db.write(lambda: self.records.keep(outcome, write.at))
+        if record := write.record:  # nothing else has this database, so it never waits
+            await self._db.write(lambda: self.records.keep(record, write.at))
         if write.checkpoint:
             log.entries.clear()
         log.entries.append(write.entry)

@@ -10,7 +10,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from server.table.record import Outcome
+from server.table.record import RoundRecord
 
 By: TypeAlias = Literal["points", "wins"]
 Unlisted: TypeAlias = Literal["self", "operator"]
@@ -76,8 +76,8 @@ def week_of(at: int) -> int:
     return (at - _FIRST_MONDAY_MS) // WEEK_MS + 1
 
 
-def boards_for(outcome: Outcome, at: int) -> list[Board]:
-    scopes = (True, False) if outcome.between_people else (True,)
+def boards_for(record: RoundRecord, at: int) -> list[Board]:
+    scopes = (True, False) if record.between_people else (True,)
     return [Board(week, with_bots) for week in (ALL_TIME, week_of(at)) for with_bots in scopes]
 
 

@@ -12,12 +12,12 @@ from engine.bots import FORGETS, NOTICES, STRATEGIES
 from engine.round import Round
 from engine.sight import sight
 from server.table import play
-from server.table.draft import Draft, Timing
+from server.table.draft import TableDraft, Timing
 from server.table.facts import StandInMoved
 from server.table.state import Table
 
 # When, what to do, and the seat that it concerns.
-Due: TypeAlias = tuple[int, Callable[[Draft, int], None], int]
+Due: TypeAlias = tuple[int, Callable[[TableDraft, int], None], int]
 
 QUICKEST, SLOWEST = 0.9, 2.0  # reactions, as multiples of the pause before a move
 
@@ -39,8 +39,8 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
             yield opened + min(delay, timing.catch - 1), _catch, seat
 
 
-def move(draft: Draft, seat: int) -> None:
-    rng, level = draft.house.rng, draft.table.who(seat).bot
+def move(draft: TableDraft, seat: int) -> None:
+    rng, level = draft.context.rng, draft.table.who(seat).bot
     seen = sight(play.current_round(draft), seat)
     chosen = STRATEGIES[level or "normal"](seen, rng)
     forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
@@ -54,7 +54,7 @@ def move(draft: Draft, seat: int) -> None:
         play.act(draft, round_facts.ForgetCall(seat))
 
 
-def _catch(draft: Draft, seat: int) -> None:
+def _catch(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.Catch(seat, _catchable(play.current_round(draft), seat)[0]))
 
 

@@ -7,11 +7,11 @@ from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
 from server.table import hints, leaving, play, presence, seating, talk
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
 
 
-def create(draft: Draft, player: str, node: str, command: c.Create) -> None:
+def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None:
     draft.table.rules.check()
     presence.join(draft, player, node, command.name)
     for level in command.bots:
@@ -20,7 +20,7 @@ def create(draft: Draft, player: str, node: str, command: c.Create) -> None:
         play.start(draft, fill=False)
 
 
-def obey(draft: Draft, player: str, command: c.TableCommand) -> None:
+def obey(draft: TableDraft, player: str, command: c.TableCommand) -> None:
     seat = draft.table.seat_of(player)
     if isinstance(command, c.Sit):
         with presence.waking(draft):
@@ -33,47 +33,49 @@ def obey(draft: Draft, player: str, command: c.TableCommand) -> None:
         raise Refusal("not_seated", "Only seated players can do that.")
 
 
-def _play(draft: Draft, seat: int, command: c.Play) -> None:
+def _play(draft: TableDraft, seat: int, command: c.Play) -> None:
     _check_step(draft, command.step)
     move = round_facts.Play(seat, command.card, command.color, command.target, bool(command.call))
     play.own_move(draft, move)
 
 
-def _plain_move(move: Callable[[int], round_facts.Move]) -> Callable[[Draft, int, c.Move], None]:
-    def make(draft: Draft, seat: int, command: c.Move) -> None:
+def _plain_move(
+    move: Callable[[int], round_facts.Move],
+) -> Callable[[TableDraft, int, c.Move], None]:
+    def make(draft: TableDraft, seat: int, command: c.Move) -> None:
         _check_step(draft, command.step)
         play.own_move(draft, move(seat))
 
     return make
 
 
-def _call(draft: Draft, seat: int, _: c.Call) -> None:
+def _call(draft: TableDraft, seat: int, _: c.Call) -> None:
     play.act(draft, round_facts.Call(seat))
 
 
-def _catch(draft: Draft, seat: int, command: c.Catch) -> None:
+def _catch(draft: TableDraft, seat: int, command: c.Catch) -> None:
     play.act(draft, round_facts.Catch(seat, command.seat))
 
 
-def _set_rules(draft: Draft, seat: int, command: c.SetRules) -> None:
+def _set_rules(draft: TableDraft, seat: int, command: c.SetRules) -> None:
     _check_host(draft, seat)
     _check_between_matches(draft)
     command.rules.check()
     draft.add(RulesSet(command.rules))
 
 
-def _add_bot(draft: Draft, seat: int, command: c.AddBot) -> None:
+def _add_bot(draft: TableDraft, seat: int, command: c.AddBot) -> None:
     _check_host(draft, seat)
     _check_between_matches(draft)
     seating.add_bot(draft, command.level, command.seat)
 
 
-def _remove(draft: Draft, seat: int, command: c.Remove) -> None:
+def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
     _check_host(draft, seat)
     leaving.remove(draft, command.seat)
 
 
-def _start(draft: Draft, seat: int, command: c.Start) -> None:
+def _start(draft: TableDraft, seat: int, command: c.Start) -> None:
     _check_host(draft, seat)
     if command.fill or not command.restart:
         _check_between_matches(draft)
@@ -81,66 +83,66 @@ def _start(draft: Draft, seat: int, command: c.Start) -> None:
     play.start(draft, fill=bool(command.fill))
 
 
-def _ready(draft: Draft, seat: int, _: c.Ready) -> None:
+def _ready(draft: TableDraft, seat: int, _: c.Ready) -> None:
     if draft.table.phase not in ("round_over", "match_over"):
         raise Refusal("no_result", "There is no result to move on from.")
     if not draft.table.who(seat).ready:
         draft.add(Ready(seat))
 
 
-def _back(draft: Draft, seat: int, _: c.Back) -> None:
+def _back(draft: TableDraft, seat: int, _: c.Back) -> None:
     if draft.table.who(seat).stand_in:
         draft.add(StandIn(seat, False))
 
 
-def _stand_in(draft: Draft, seat: int, command: c.StandIn) -> None:
+def _stand_in(draft: TableDraft, seat: int, command: c.StandIn) -> None:
     table, round = draft.table, play.current_round(draft)
-    waited = draft.now - table.since >= draft.house.timing.idle
+    waited = draft.now - table.since >= draft.context.timing.idle
     idle = table.deadline is None and round.turn == command.seat and waited
     if not idle or table.who(command.seat).plays_itself:
         raise Refusal("not_idle", "That player has not been idle for long enough.")
     draft.add(StandIn(command.seat, True))
 
 
-def _wait(draft: Draft, seat: int, command: c.Wait) -> None:
+def _wait(draft: TableDraft, seat: int, command: c.Wait) -> None:
     who = draft.table.seats[command.seat]
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
     draft.add(WaitedFor(command.seat))
 
 
-def _hint(draft: Draft, seat: int, _: c.AskHint) -> None:
+def _hint(draft: TableDraft, seat: int, _: c.AskHint) -> None:
     hints.give(draft, seat)
 
 
-def _say(draft: Draft, seat: int, command: c.Say) -> None:
+def _say(draft: TableDraft, seat: int, command: c.Say) -> None:
     talk.say(draft, seat, command.text)
 
 
-def _react(draft: Draft, seat: int, command: c.React) -> None:
+def _react(draft: TableDraft, seat: int, command: c.React) -> None:
     talk.say(draft, seat, command.emoji, reaction=True)
 
 
-def _leave(draft: Draft, seat: int, _: c.Leave) -> None:
+def _leave(draft: TableDraft, seat: int, _: c.Leave) -> None:
     leaving.leave(draft, seat, "left")
 
 
-def _check_step(draft: Draft, step: int) -> None:
+def _check_step(draft: TableDraft, step: int) -> None:
     if step != draft.table.step:
         raise Refusal("stale", "The game has moved on since that move was chosen.")
 
 
-def _check_host(draft: Draft, seat: int) -> None:
+def _check_host(draft: TableDraft, seat: int) -> None:
     if seat != draft.table.host:
         raise Refusal("not_host", "Only the host can do that.")
 
 
-def _check_between_matches(draft: Draft) -> None:
+def _check_between_matches(draft: TableDraft) -> None:
     if draft.table.in_match:
         raise Refusal("locked", "That cannot be done during a match.")
 
 
-_SEATED: Final[dict[type[c.TableCommand], Callable[[Draft, int, Any], None]]] = {
+_SEATED: Final[dict[type[c.TableCommand], Callable[[TableDraft, int, Any], None]]] = {
     c.Play: _play,
     c.Draw: _plain_move(round_facts.Draw),
     c.Keep: _plain_move(round_facts.Keep),

@@ -1,18 +1,15 @@
 """What happens when time passes. Every deadline follows from the table, so one timer serves."""
 
 from operator import itemgetter
-from typing import Final
 
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
 from server.table import bots, leaving, play, seating
 from server.table.bots import Due
-from server.table.draft import Draft, Timing
+from server.table.draft import TableDraft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting, InUse
 from server.table.state import Table
-
-MOST_AT_ONCE: Final = 20
 
 
 def next_due(table: Table, timing: Timing) -> Due:
@@ -20,14 +17,14 @@ def next_due(table: Table, timing: Timing) -> Due:
     return min(_all_due(table, timing), key=itemgetter(0))
 
 
-def wake(draft: Draft, skipping: int = 0) -> None:
+def meet_next(draft: TableDraft, skipping: int = 0) -> None:
     """Carry out the nearest deadline, if it has come. Each one is a patch of its own.
 
     `skipping` passes over those that have failed, so that one bug does not stop the table.
     """
     if draft.facts:  # the clocks have just been restarted
         return
-    dues = sorted(_all_due(draft.before, draft.house.timing), key=itemgetter(0))
+    dues = sorted(_all_due(draft.before, draft.context.timing), key=itemgetter(0))
     for at, happen, seat in dues[skipping : skipping + 1]:
         if at <= draft.now:
             happen(draft, seat)
@@ -72,15 +69,15 @@ def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
                 dues.append((who.away_since + timing.host_away, _lend_host, seat))
 
 
-def _pass_over(draft: Draft, seat: int) -> None:
+def _pass_over(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.TimeOut(seat))
 
 
-def _miss_call(draft: Draft, seat: int) -> None:
+def _miss_call(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.MissCall(seat))
 
 
-def _move_on(draft: Draft, _: int) -> None:
+def _move_on(draft: TableDraft, _: int) -> None:
     if draft.table.phase == "round_over":
         play.deal(draft)
     else:
@@ -88,19 +85,19 @@ def _move_on(draft: Draft, _: int) -> None:
         seating.seat_latecomers(draft)
 
 
-def _give_up_on(draft: Draft, seat: int) -> None:
+def _give_up_on(draft: TableDraft, seat: int) -> None:
     leaving.leave(draft, seat, "away")
 
 
-def _lend_host(draft: Draft, seat: int) -> None:
+def _lend_host(draft: TableDraft, seat: int) -> None:
     table = draft.table
     rightful = seat if table.absent_host is None else table.absent_host
     draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
 
 
-def _keep(draft: Draft, _: int) -> None:
+def _keep(draft: TableDraft, _: int) -> None:
     draft.add(InUse())
 
 
-def _expire(draft: Draft, _: int) -> None:
+def _expire(draft: TableDraft, _: int) -> None:
     draft.add(Closed())

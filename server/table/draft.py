@@ -2,15 +2,11 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Final
 
 from msgspec import Struct
 
 from server.table.facts import Fact, stamped
 from server.table.state import Table
-
-# Nodes differ a little about the time. Beyond this, the clock was set back, and so is the table.
-CLOCK_STEP_MS: Final = 2000
 
 
 class Timing(Struct, frozen=True):
@@ -30,7 +26,7 @@ class Timing(Struct, frozen=True):
     between_lines: int = 2_000  # of chat, on average
 
 
-class House(Struct, frozen=True):
+class Context(Struct, frozen=True):
     """What a decision needs from outside the table."""
 
     timing: Timing
@@ -39,17 +35,21 @@ class House(Struct, frozen=True):
     max_watchers: int = 20
 
 
-class Draft:
+class TableDraft:
     """A copy of the table, and the facts that have changed it so far."""
 
-    __slots__ = ("before", "facts", "house", "now", "table")
+    __slots__ = ("before", "context", "facts", "now", "table")
 
-    def __init__(self, table: Table, now: int, house: House) -> None:
-        self.now = now if table.at > now + CLOCK_STEP_MS else max(now, table.at)
+    def __init__(self, table: Table, now: int, context: Context) -> None:
+        self.now = now
         self.before = table
         self.table = stamped(table, self.now)
-        self.house = house
+        self.context = context
         self.facts: list[Fact] = []
+
+    @property
+    def state(self) -> Table:
+        return self.table
 
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)

@@ -5,6 +5,7 @@ from typing import Final, TypeAlias
 from msgspec import Struct
 
 from engine import facts as round_facts
+from engine import scoring
 from engine.round import Round, evolve
 from engine.rules import Rules
 from engine.seats import put
@@ -166,11 +167,8 @@ class Acted(_Fact, tag="acted", frozen=True):
 
     def apply(self, table: Table) -> None:
         assert table.round
-        self.arrive(table, evolve(table.round, self.facts))
-
-    @staticmethod
-    def arrive(table: Table, round: Round) -> None:
-        table.round, table.step = round, round.step
+        table.round = evolve(table.round, self.facts)
+        table.step = table.round.step
 
 
 class Clock(_Fact, tag="clock", frozen=True):
@@ -237,9 +235,9 @@ class Scored(_Fact, tag="scored", frozen=True):
         result = self.result
         table.phase = "match_over" if result.final else "round_over"
         table.result, table.since, table.deadline = result, table.at, None
-        if result.winner is not None:
-            table.match = table.match.scored(result.winner, result.points)
-            table.amend(result.winner, wins=table.who(result.winner).wins + result.final)
+        table.match = scoring.added_to(table.match, result)
+        for seat in scoring.winners(result):
+            table.amend(seat, wins=table.who(seat).wins + result.final)
 
 
 class Ready(_Fact, tag="ready", frozen=True):

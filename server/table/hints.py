@@ -6,7 +6,7 @@ from engine.facts import Play
 from engine.refusal import Refusal
 from engine.sight import sight
 from protocol.view import Hint
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Hinted
 from server.table.state import Table
 
@@ -19,7 +19,7 @@ def available(table: Table, seat: int) -> bool:
     return bool(round and not round.end and (seat == round.turn or options.playable(round, seat)))
 
 
-def give(draft: Draft, seat: int) -> None:
+def give(draft: TableDraft, seat: int) -> None:
     table = draft.table
     if not table.round or not available(table, seat):
         raise Refusal("no_hint", "Hints are for your own move, in a game against bots alone.")

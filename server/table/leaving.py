@@ -5,11 +5,11 @@ from engine.refusal import Refusal
 from engine.seats import next_seat
 from protocol.events import Why
 from server.table import play, results, seating
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Closed, Hosting, Left, Unranked
 
 
-def leave(draft: Draft, seat: int, why: Why) -> None:
+def leave(draft: TableDraft, seat: int, why: Why) -> None:
     table = draft.table
     _vacate(draft, seat, why)
     if not table.people:
@@ -26,7 +26,7 @@ def leave(draft: Draft, seat: int, why: Why) -> None:
         seating.seat_latecomers(draft)
 
 
-def remove(draft: Draft, seat: int) -> None:
+def remove(draft: TableDraft, seat: int) -> None:
     table = draft.table
     who = table.seats[seat]
     if not who:
@@ -45,6 +45,6 @@ def remove(draft: Draft, seat: int) -> None:
     play.make_owed_call(draft, seat)
 
 
-def _vacate(draft: Draft, seat: int, why: Why) -> None:
+def _vacate(draft: TableDraft, seat: int, why: Why) -> None:
     who = draft.table.who(seat)
     draft.add(Left(seat, who.name, who.player, why))

@@ -8,13 +8,13 @@ from engine.decide import decide
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
 from server.table import results, seating
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Acted, CallClock, Clock, Dealt, MatchBegan, StandIn, TimeOuts
 
 TIME_OUTS_FOR_A_STAND_IN: Final = 2
 
 
-def start(draft: Draft, *, fill: bool) -> None:
+def start(draft: TableDraft, *, fill: bool) -> None:
     table = draft.table
     while fill and table.free:
         seating.add_bot(draft, "normal")
@@ -24,27 +24,26 @@ def start(draft: Draft, *, fill: bool) -> None:
     deal(draft)
 
 
-def deal(draft: Draft) -> None:
+def deal(draft: TableDraft) -> None:
     table = draft.table
     seating.seat_latecomers(draft)
     seats = tuple(table.occupied)
     lead = table.match.next_lead(seats)
-    draft.add(Dealt(deal_cards(table.rules, seats, lead, draft.house.new_seed())))
+    draft.add(Dealt(deal_cards(table.rules, seats, lead, draft.context.new_seed())))
     draft.add(Clock(turn_deadline(draft)))
 
 
-def current_round(draft: Draft) -> Round:
+def current_round(draft: TableDraft) -> Round:
     table = draft.table
     if table.phase != "playing" or not table.round:
         raise Refusal("not_playing", "No round is being played.")
     return table.round
 
 
-def act(draft: Draft, action: round_facts.Action) -> None:
-    table, before = draft.table, current_round(draft)
+def act(draft: TableDraft, action: round_facts.Action) -> None:
+    before = current_round(draft)
     round, facts = decide(before, action)
-    draft.facts.append(Acted(facts))
-    Acted.arrive(table, round)  # the same as applying the facts, which the engine has just done
+    draft.add(Acted(facts))
     if round.end:
         results.score(draft)
         return
@@ -55,7 +54,7 @@ def act(draft: Draft, action: round_facts.Action) -> None:
             draft.add(CallClock(seat))
 
 
-def own_move(draft: Draft, move: round_facts.Move) -> None:
+def own_move(draft: TableDraft, move: round_facts.Move) -> None:
     """A person's move, which also shows that they are back."""
     who = draft.table.who(move.seat)
     if who.time_outs:
@@ -65,7 +64,7 @@ def own_move(draft: Draft, move: round_facts.Move) -> None:
     act(draft, move)
 
 
-def time_out(draft: Draft, seat: int) -> None:
+def time_out(draft: TableDraft, seat: int) -> None:
     count = draft.table.who(seat).time_outs + 1
     act(draft, round_facts.TimeOut(seat))
     draft.add(TimeOuts(seat, count))
@@ -73,19 +72,19 @@ def time_out(draft: Draft, seat: int) -> None:
         draft.add(StandIn(seat, True))
 
 
-def make_owed_call(draft: Draft, seat: int) -> None:
+def make_owed_call(draft: TableDraft, seat: int) -> None:
     """A bot that takes over a hand does not inherit its debt."""
     if draft.table.round and calls.owes(draft.table.round, seat):
         act(draft, round_facts.Call(seat))
 
 
-def turn_deadline(draft: Draft) -> int | None:
+def turn_deadline(draft: TableDraft) -> int | None:
     seconds = draft.table.rules.turn_seconds
     return draft.now + seconds * 1000 if seconds else None
 
 
-def _next_deadline(draft: Draft, round: Round) -> int | None:
+def _next_deadline(draft: TableDraft, round: Round) -> int | None:
     running = draft.table.deadline
     if round.drawn and running:
-        return max(running, draft.now + draft.house.timing.after_draw)
+        return max(running, draft.now + draft.context.timing.after_draw)
     return turn_deadline(draft)

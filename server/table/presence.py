@@ -7,20 +7,20 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from server.table import seating
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import ClocksRestarted, Hosting, Presence, StandIn, Watching
 from server.table.names import clean_name, told_apart
 from server.table.play import turn_deadline
 from server.table.state import Seat, Watcher
 
 
-def join(draft: Draft, player: str, node: str, name: str, *, watch: bool = False) -> None:
+def join(draft: TableDraft, player: str, node: str, name: str, *, watch: bool = False) -> None:
     with waking(draft):
         _join(draft, player, node, name, watch)
 
 
 @contextmanager
-def waking(draft: Draft) -> Iterator[None]:
+def waking(draft: TableDraft) -> Iterator[None]:
     """Around anything that can end a pause: all clocks then start afresh."""
     was_awake = draft.table.awake
     yield
@@ -28,7 +28,7 @@ def waking(draft: Draft) -> Iterator[None]:
         restart_clocks(draft)
 
 
-def _join(draft: Draft, player: str, node: str, name: str, watch: bool) -> None:
+def _join(draft: TableDraft, player: str, node: str, name: str, watch: bool) -> None:
     table = draft.table
     if player in table.banned:
         raise Refusal("removed", "The host has removed you from this table.")
@@ -43,7 +43,7 @@ def _join(draft: Draft, player: str, node: str, name: str, watch: bool) -> None:
         _arrive(draft, player, node, name, watch)
 
 
-def connect(draft: Draft, seat: int, node: str) -> None:
+def connect(draft: TableDraft, seat: int, node: str) -> None:
     table = draft.table
     nodes = table.who(seat).nodes
     if node not in nodes:
@@ -52,16 +52,14 @@ def connect(draft: Draft, seat: int, node: str) -> None:
         draft.add(Hosting(seat))
 
 
-def put_right(draft: Draft, node: str, here: Collection[str], dead: Collection[str]) -> None:
-    """Record that exactly the players `here` are on `node`, and that nobody is on a dead node."""
-    forget(draft, lambda player, at: player not in here if at == node else at in dead)
+def mark_here(draft: TableDraft, node: str, here: Collection[str]) -> None:
     with waking(draft):
         for seat, who in draft.table.people.items():
             if who.player in here:
                 connect(draft, seat, node)
 
 
-def forget(draft: Draft, gone: Callable[[str, str], bool]) -> None:
+def mark_away(draft: TableDraft, gone: Callable[[str, str], bool]) -> None:
     """Drop each connection for which `gone(player, node)` holds."""
     for seat, who in draft.table.people.items():
         nodes = tuple(node for node in who.nodes if not gone(who.player or "", node))
@@ -73,18 +71,18 @@ def forget(draft: Draft, gone: Callable[[str, str], bool]) -> None:
             draft.add(Watching(structs.replace(watcher, nodes=nodes)))
 
 
-def restart_clocks(draft: Draft) -> None:
+def restart_clocks(draft: TableDraft) -> None:
     draft.add(ClocksRestarted(turn_deadline(draft) if draft.table.phase == "playing" else None))
 
 
-def _arrive(draft: Draft, player: str, node: str, name: str, watch: bool) -> None:
+def _arrive(draft: TableDraft, player: str, node: str, name: str, watch: bool) -> None:
     table = draft.table
     seat = None if watch or table.in_match else seating.seat_for_person(table)
     name = told_apart(clean_name(name), seating.names_at(table))
     if seat is not None:
         seating.seat_person(draft, seat, Seat(name, player))
         connect(draft, seat, node)
-    elif len(table.watchers) >= draft.house.max_watchers:
+    elif len(table.watchers) >= draft.context.max_watchers:
         raise Refusal("too_many_watchers", "This table has as many watchers as it can hold.")
     else:
         draft.add(Watching(Watcher(name, player, (node,), queued=not watch)))

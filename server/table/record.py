@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from engine import facts as f
+from engine import scoring
 from engine.round import Round
 from engine.rules import version_for
 from engine.shuffle import commitment
@@ -23,7 +24,7 @@ class Credit(Struct, frozen=True, array_like=True):
     points: int
 
 
-class Outcome(Struct, frozen=True):
+class RoundRecord(Struct, frozen=True):
     credits: tuple[Credit, ...]
     replay_id: str | None
     replay: bytes  # the file, compressed
@@ -31,19 +32,20 @@ class Outcome(Struct, frozen=True):
     between_people: bool = True
 
 
-def outcome(table: Table, keep_ms: int) -> Outcome | None:
+def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
     """For a table that has just scored a round."""
     round, result = table.round, table.result
-    if not round or not result or result.winner is None:
+    if not round or not result or not scoring.winners(result):
         return None
+    winners = scoring.winners(result)
     credits = tuple(
-        Credit(who.player, who.name, seat == result.winner, result.points * (seat == result.winner))
+        Credit(who.player, who.name, seat in winners, scoring.points_for(result, seat))
         for seat, who in table.people.items()
         if who.player and table.ranked and _mostly_played_by_its_person(table, round, seat)
     )
     file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
     people = sum(not player.bot for player in table.dealt_in if player)  # leavers count
-    return Outcome(credits, result.replay, file, table.at + keep_ms, people > 1)
+    return RoundRecord(credits, result.replay, file, table.at + keep_ms, people > 1)
 
 
 def replay(table: Table, round: Round) -> Replay:

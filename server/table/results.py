@@ -4,31 +4,32 @@ from hashlib import sha256
 
 from msgspec import structs
 
+from engine import scoring
 from engine.cards import POINTS, in_order
 from engine.match import Match
 from engine.shuffle import commitment
 from protocol.view import Result
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Scored
 from server.table.state import Table
 
 
-def score(draft: Draft) -> None:
+def score(draft: TableDraft) -> None:
     table, round = draft.table, draft.table.round
     assert round
     assert round.end
-    winner, points, seed = round.end.winner, round.end.points, round.deal.seed
-    if winner is None:
+    end, seed = round.end, round.deal.seed
+    if not scoring.winners(end):
         abandon(draft)
         return
-    match = table.match.scored(winner, points)
-    hands = {str(seat): in_order(round.hands[seat]) for seat in round.seats if seat != winner}
-    kept = draft.house.timing.replay and not round.history_cut
+    match = scoring.added_to(table.match, end)
+    hands = {str(seat): in_order(round.hands[seat]) for seat in scoring.losers(round, end)}
+    kept = draft.context.timing.replay and not round.history_cut
     result = structs.replace(
         _standing(table, match),
         id=f"{table.id}-{table.deals}",
-        winner=winner,
-        points=points,
+        winner=end.winner,
+        points=end.points,
         hands=hands,
         values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},
         final=match.is_won(table.rules),
@@ -40,7 +41,7 @@ def score(draft: Draft) -> None:
     draft.add(Scored(result))
 
 
-def abandon(draft: Draft) -> None:
+def abandon(draft: TableDraft) -> None:
     """Too few players are left. Nothing is scored, and an unfinished round stays secret."""
     draft.add(Scored(_standing(draft.table, draft.table.match)))
 

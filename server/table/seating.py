@@ -4,7 +4,7 @@ from msgspec import structs
 
 from engine.bots import Level
 from engine.refusal import Refusal
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Left, Sat, Watching
 from server.table.names import BOT_NAMES, told_apart
 from server.table.state import Seat, Table
@@ -14,7 +14,7 @@ def names_at(table: Table) -> list[str]:
     return [who.name for who in table.occupied.values()] + [w.name for w in table.watchers]
 
 
-def add_bot(draft: Draft, level: Level, seat: int | None = None, score: int = 0) -> None:
+def add_bot(draft: TableDraft, level: Level, seat: int | None = None, score: int = 0) -> None:
     table = draft.table
     if seat is None:
         if not table.free:
@@ -32,7 +32,7 @@ def seat_for_person(table: Table) -> int | None:
     return next(iter(table.free + bots[::-1]), None)
 
 
-def seat_person(draft: Draft, seat: int, who: Seat) -> None:
+def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
     table = draft.table
     if bot := table.seats[seat]:
         draft.add(Left(seat, bot.name, None, "replaced"))
@@ -40,14 +40,14 @@ def seat_person(draft: Draft, seat: int, who: Seat) -> None:
     draft.add(Sat(seat, who, score))
 
 
-def seat_latecomers(draft: Draft) -> None:
+def seat_latecomers(draft: TableDraft) -> None:
     """In the order that they came. Only called between rounds."""
     for watcher in draft.table.watchers:
         if watcher.queued and (seat := seat_for_person(draft.table)) is not None:
             seat_person(draft, seat, Seat(watcher.name, watcher.player, nodes=watcher.nodes))
 
 
-def queue(draft: Draft, player: str, want: bool) -> None:
+def queue(draft: TableDraft, player: str, want: bool) -> None:
     watcher = draft.table.watcher(player)
     if not watcher:
         raise Refusal("already_seated", "You already have a seat.")

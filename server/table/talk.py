@@ -3,7 +3,7 @@
 from typing import Final
 
 from engine.refusal import Refusal
-from server.table.draft import Draft
+from server.table.draft import TableDraft
 from server.table.facts import Said
 from server.table.names import tidy
 
@@ -11,8 +11,8 @@ LINE_LIMIT: Final = 140
 BURST: Final = 5
 
 
-def say(draft: Draft, seat: int, text: str, *, reaction: bool = False) -> None:
-    line, gap = tidy(text, LINE_LIMIT), draft.house.timing.between_lines
+def say(draft: TableDraft, seat: int, text: str, *, reaction: bool = False) -> None:
+    line, gap = tidy(text, LINE_LIMIT), draft.context.timing.between_lines
     if not line:
         raise Refusal("bad_message", "There is nothing to say in that text.")
     rested_at, latest = draft.table.who(seat).rested_at, draft.now + BURST * gap

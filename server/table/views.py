@@ -2,10 +2,9 @@
 
 from typing import Final
 
-from msgspec import structs
-
-from engine import options
+from engine import calls, options
 from engine.cards import in_order
+from engine.house.wild_four import WRONG_CHALLENGE
 from engine.shuffle import commitment
 from protocol.view import May, OwnView, SeatView, Shown, View, split_rules
 from server.table import hints
@@ -42,6 +41,9 @@ def public_view(table: Table, timing: Timing) -> View:
         penalty=round.penalty if round else 0,
         suspect=suspect.seat if suspect else None,
         suspect_color=suspect.color if suspect else None,
+        wrong_challenge=round.penalty + WRONG_CHALLENGE if round and suspect else 0,
+        call_ms=timing.call,
+        call_penalty=calls.FORFEIT,
         deadline=_deadline(table, timing) if awake else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
@@ -90,10 +92,6 @@ def onlookers(before: Table, after: Table) -> set[int]:
         for seat in now.seats
         if was.hands[seat] is now.hands[seat] and was.turn != seat != now.turn
     }
-
-
-def whole_view(public: View, own: OwnView) -> View:
-    return structs.replace(public, **structs.asdict(own))
 
 
 def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) -> SeatView:

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from protocol import commands as c
 from server import codes
 from server.store.base import Write
-from server.table.record import Credit, Outcome
+from server.table.record import Credit, RoundRecord
 from tests.support.pages import DESKTOP
 from tests.support.programs import four_colors
 from tests.support.saved import evening_of
@@ -18,7 +18,7 @@ async def test_the_board_shows_your_rank_below_the_top_100_and_lets_you_go(sit):
     store = ana.lobby.service.node.store
     credits = tuple(Credit(codes.hashed(str(n)), f"<i>P{n}", True, 500 - n) for n in range(120))
     await store.append(
-        Write("T", 1, "id", "", store.now(), b"", True, outcome=Outcome(credits, None, b"", 0))
+        Write("T", 1, "id", "", store.now(), b"", True, record=RoundRecord(credits, None, b"", 0))
     )
     await ana.play("r1")
     await ana.page.wait_for_selector(".result")

@@ -102,9 +102,9 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
 async def test_a_solo_game_takes_rules_too(serve, visit):
     lobby = await serve()
     ana = await visit(f"http://127.0.0.1:{lobby.port}/")
-    await ana.press("House rules")
+    await ana.press("Context rules")
     await ana.page.get_by_label("Preset").select_option("quick")
     await ana.press("Close")
     await ana.press("Play now")
     await ana.sees("One round", "h1")
-    assert (lobby.room.table.rules.stacking, lobby.room.table.rules.turn_seconds) == (True, 0)
+    assert (lobby.room.state.rules.stacking, lobby.room.state.rules.turn_seconds) == (True, 0)

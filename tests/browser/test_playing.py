@@ -21,7 +21,7 @@ async def test_play_now_deals_in_one_tap_and_a_round_is_played_by_touch_on_plain
     await ana.sees("Your turn", ".prompt")
     await expect(ana(".seconds")).to_be_empty()
     await expect(ana.page).to_have_title("▶ Your turn · Four Colors")
-    assert [who.bot for who in lobby.room.table.occupied.values()] == [None, "easy"]
+    assert [who.bot for who in lobby.room.state.occupied.values()] == [None, "easy"]
     await ana.play_until(".result")
     await ana.sees(" point", ".winner")
 

@@ -73,5 +73,5 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     await expect(zoe(".hand button")).to_have_count(5)
     await expect(zoe.button("Sound")).to_have_attribute("aria-pressed", "false")
     assert await figures(zoe) == [9, 4, 1, 87, 2, 3]
-    assert [who.bot for who in lobby.room.table.occupied.values()] == [None, "hard", "hard"]
-    assert lobby.room.table.who(0).player == codes.hashed(token("Ana"))
+    assert [who.bot for who in lobby.room.state.occupied.values()] == [None, "hard", "hard"]
+    assert lobby.room.state.who(0).player == codes.hashed(token("Ana"))

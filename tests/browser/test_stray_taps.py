@@ -35,7 +35,7 @@ async def step_once_heard(visitor):
     """The table's step, after the server has read everything that the page has sent."""
     await visitor.page.keyboard.press("h")
     await visitor.sees("Hints are for", ".toast")
-    return visitor.lobby.room.table.step
+    return visitor.lobby.room.state.step
 
 
 async def test_a_double_tap_on_draw_does_not_keep_the_card(sit):

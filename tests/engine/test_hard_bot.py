@@ -14,7 +14,7 @@ from engine.decide import decide
 from engine.round import Round, deal_cards
 from engine.rules import Rules, combinations
 from engine.sight import sight
-from server.table import log
+from server.table.log import TABLE_LOG
 from tests.support.positions import Game
 from tests.support.random_play import rearranged
 from tests.support.tables import Evening
@@ -46,7 +46,9 @@ def test_its_beliefs_come_from_the_log_so_a_restart_changes_nothing():
     evening = Evening("Ana", "hard", "hard", seed=3).deal(["r1 r2", "g1 g2 b4 W y3", "b1 y2 y7 gS"])
     evening.wait(60)
     start = max(place for place, entry in enumerate(evening.log) if entry.checkpoint)
-    reloaded = log.load([log.decode(log.encode(entry)) for entry in evening.log[start:]])
+    reloaded = TABLE_LOG.load(
+        [TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in evening.log[start:]]
+    )
     readings = [memory.read_table(sight(table.round, 1)) for table in (evening.table, reloaded)]
     assert readings[0] == readings[1]
 

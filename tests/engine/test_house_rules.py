@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from engine import facts as f
@@ -19,7 +21,12 @@ def test_the_presets():
         "strict": Rules(wild_four="challenge", last_call="catch"),
         "party": Rules(stacking=True, seven_zero=True, jump_in=True),
     } == PRESETS
-    assert len(combinations()) == 3 * 3 * 2**5
+
+
+def test_every_pair_of_rule_values_meets_in_some_mix():
+    met = {pair for mix in combinations() for pair in itertools.combinations(mix.items(), 2)}
+    values = [3, 3, 2, 2, 2, 2, 2]
+    assert len(met) == sum(one * other for one, other in itertools.combinations(values, 2))
 
 
 class TestStacking:

@@ -13,7 +13,7 @@ from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge
 from protocol.view import OwnView
-from server.table import log
+from server.table.log import TABLE_LOG
 from server.table.views import onlookers
 from tests.support.positions import all_cards
 from tests.support.tables import as_json, view_of
@@ -153,7 +153,7 @@ def check_position(evening, before, rng):
 def play_at_random(evening, seed, steps, hoarding=0.1):
     rng = Random(seed)
     seen = {name: evening.view(name) for name in PEOPLE}
-    stored = log.load([log.decode(log.encode(entry)) for entry in evening.log])
+    stored = TABLE_LOG.load([TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in evening.log])
     for _ in range(steps):
         before, length = evening.table, len(evening.log)
         untouched = deepcopy(before) if rng.random() < 0.05 else before
@@ -164,8 +164,8 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
         if len(evening.log) == length:
             continue
         check_position(evening, before, rng)
-        entry = log.decode(log.encode(evening.log[-1]))
-        stored = log.follow(stored, structs.replace(entry, checkpoint=None))
+        entry = TABLE_LOG.decode(TABLE_LOG.encode(evening.log[-1]))
+        stored = TABLE_LOG.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)
         for name in PEOPLE:
             old, new = (view_of(table, name, evening.timing) for table in (before, evening.table))

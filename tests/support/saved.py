@@ -6,7 +6,7 @@ from server import codes
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
-from server.table import log
+from server.table.log import TABLE_LOG
 from tests.support.tables import Evening
 
 CODE = "AEFHK23456"
@@ -32,7 +32,7 @@ async def save(evening, where, code=CODE):
     store = await open_store(Settings(store=where)) if isinstance(where, str) else where
     for e in evening.log:
         assert await store.append(
-            Write(code, e.seq, e.id, e.after, e.at, log.encode(e), bool(e.checkpoint))
+            Write(code, e.seq, e.id, e.after, e.at, TABLE_LOG.encode(e), bool(e.checkpoint))
         )
     if store is not where:
         await store.close()

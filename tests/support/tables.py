@@ -6,13 +6,14 @@ import msgspec
 
 from engine.rules import Rules
 from protocol import commands as c
-from server.table import commands, deadlines, log, presence
-from server.table.draft import Draft, House, Timing
+from server.table import commands, deadlines, presence
+from server.table.draft import Context, TableDraft, Timing
 from server.table.events import public_events
 from server.table.facts import Clock, Dealt, MatchBegan
+from server.table.log import TABLE_LOG
 from server.table.play import turn_deadline
 from server.table.state import Table
-from server.table.views import own_view, public_view, whole_view
+from server.table.views import own_view, public_view
 from tests.support.positions import rigged
 
 START = 1_800_000_000_000
@@ -24,7 +25,8 @@ def as_json(value):
 
 
 def view_of(table, player, timing):
-    return whole_view(public_view(table, timing), own_view(table, player, timing))
+    own = msgspec.structs.asdict(own_view(table, player, timing))
+    return msgspec.structs.replace(public_view(table, timing), **own)
 
 
 class Evening:
@@ -33,7 +35,7 @@ class Evening:
         self.now, self.log, self.rules = start, [], rules
         self.timing = Timing()
         seeds = Random(seed)
-        self.house = House(self.timing, Random(seed), lambda: f"{seeds.getrandbits(256):064x}")
+        self.context = Context(self.timing, Random(seed), lambda: f"{seeds.getrandbits(256):064x}")
         self.table = Table("table", Rules(**rules))
         for name in company:
             if name in ("easy", "normal", "hard"):
@@ -42,13 +44,17 @@ class Evening:
                 self.join(name)
 
     def commit(self, decision):
-        draft = Draft(self.table, self.now, self.house)
+        draft = TableDraft(self.table, self.now, self.context)
         decision(draft)
         self.events = as_json(public_events(draft.facts))
         if draft.facts:
             seq = len(self.log) + 1
             after = str(seq - 1) if seq > 1 else ""
-            self.log.append(log.new_entry(seq, str(seq), after, draft.table, tuple(draft.facts)))
+            self.log.append(
+                TABLE_LOG.new_entry(
+                    seq, str(seq), after, draft.now, tuple(draft.facts), draft.table
+                )
+            )
             self.table = draft.table
         return self
 
@@ -56,7 +62,7 @@ class Evening:
         return self.commit(lambda d: presence.join(d, player or name, node, name, watch=watch))
 
     def drop(self, *names):
-        return self.commit(lambda d: presence.forget(d, lambda player, _: player in names))
+        return self.commit(lambda d: presence.mark_away(d, lambda player, _: player in names))
 
     def send(self, name, command):
         return self.commit(lambda draft: commands.obey(draft, name, command))
@@ -87,7 +93,7 @@ class Evening:
 
     def wake(self):
         self.now = max(self.now, self.due)
-        return self.commit(deadlines.wake)
+        return self.commit(deadlines.meet_next)
 
     @property
     def due(self):

@@ -16,7 +16,7 @@ from server.store import open_records, open_store
 from server.store.base import Store
 from server.store.errors import StoreDown
 from server.store.records import ALL_TIME, Board
-from server.table import log
+from server.table.log import TABLE_LOG
 from server.table.state import Table
 from tools.faults.games import play_round
 from tools.faults.ledger import Ledger
@@ -76,7 +76,9 @@ class Run:
             async with asyncio.timeout(ROUND_SECONDS):
                 code = await play_round(self._urls, ledger, rng)
                 self._in_play.remove(ledger)
-                table = log.load([log.decode(entry) for entry in await self._read(code)])
+                table = TABLE_LOG.load(
+                    [TABLE_LOG.decode(entry) for entry in await self._read(code)]
+                )
             moves = ledger.audit(table)
             self._note_earnings(table)
             self.problems += ledger.problems

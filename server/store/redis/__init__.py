@@ -11,10 +11,10 @@ from typing import Final, Self
 from server.store.base import Listener, Store, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
-from server.store.redis.connections import Link
+from server.store.redis.connections import Connections
 from server.store.redis.heartbeat import Heartbeat
 from server.store.redis.pipeline import Request
-from server.store.redis.records import RedisRecords, outcome_argument
+from server.store.redis.records import RedisRecords, record_argument
 
 FORMAT: Final = 1
 OLDEST_REDIS: Final = 5  # the first with streams
@@ -29,16 +29,16 @@ class RedisStore(Store):
 
     def __init__(self, url: str, prefix: str, node_seconds: float) -> None:
         super().__init__()
-        self._link = Link(url, prefix)
-        self._heartbeat = Heartbeat(self._link, self, node_seconds)
-        self.records = RedisRecords(self._link)
+        self._redis = Connections(url, prefix)
+        self._heartbeat = Heartbeat(self._redis, self, node_seconds)
+        self.records = RedisRecords(self._redis)
 
     async def open(self) -> Self:
         try:
             await self._inspect()
             await self._heartbeat.start()
         except (StoreDown, CannotOpen) as error:
-            await self._link.disconnect("it could not be opened")
+            await self._redis.disconnect("it could not be opened")
             if isinstance(error, CannotOpen):
                 raise
             raise CannotOpen(f"cannot use Redis: {error}") from None
@@ -54,7 +54,7 @@ class RedisStore(Store):
     async def append(self, write: Write) -> bool:
         request = Request(self._append_command(write), scripts.APPEND)
         try:
-            reply = await self._link.write(request)
+            reply = await self._redis.write(request)
         except StoreDown as error:
             self.health.failed(error)
             raise
@@ -63,36 +63,36 @@ class RedisStore(Store):
         return bool(reply == scripts.STORED)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
-        entries: list[bytes] = await self._link.run(scripts.READ, [self._link.log(code)], start)
+        entries: list[bytes] = await self._redis.run(scripts.READ, [self._redis.log(code)], start)
         return entries
 
     async def expire(self, before: int) -> None:
-        link = self._link
-        while await link.run(scripts.EXPIRE, [link.key("tables")], before, link.log("%s")):
+        redis = self._redis
+        while await redis.run(scripts.EXPIRE, [redis.key("tables")], before, redis.log("%s")):
             pass
 
     async def count_tables(self) -> int:
-        return int(await self._link.ask("ZCARD", self._link.key("tables")))
+        return int(await self._redis.ask("ZCARD", self._redis.key("tables")))
 
     async def probe(self) -> None:
         """Redis refuses this whenever it would refuse a move, even if the key is there."""
-        await self._link.write(Request(("SET", self._link.key("format"), FORMAT, "NX")))
+        await self._redis.write(Request(("SET", self._redis.key("format"), FORMAT, "NX")))
 
     async def close(self) -> None:
         await self._heartbeat.stop()
         with suppress(StoreDown, TimeoutError):
             async with asyncio.timeout(0.5):  # the others need not wait for this node to lapse
-                await self._link.ask("ZREM", self._link.key("nodes"), self.node)
-        await self._link.disconnect("the server is stopping")
+                await self._redis.ask("ZREM", self._redis.key("nodes"), self.node)
+        await self._redis.disconnect("the server is stopping")
 
     async def _inspect(self) -> None:
-        stored = await self._link.ask("GET", self._link.key("format")) or b"0"
+        stored = await self._redis.ask("GET", self._redis.key("format")) or b"0"
         if not stored.isdigit() or int(stored) > FORMAT:
             raise CannotOpen(
                 "the data in Redis is from a newer version of Four Colors; it is unchanged"
             )
         with suppress(StoreDown):  # an account may be denied INFO
-            about = (await self._link.ask("INFO")).decode(errors="replace")
+            about = (await self._redis.ask("INFO")).decode(errors="replace")
             version = re.search(r"redis_version:((\d+)\S*)", about)
             if version and int(version[2]) < OLDEST_REDIS:
                 raise CannotOpen(f"Redis {version[1]} is too old: {OLDEST_REDIS}.0 is needed")
@@ -100,11 +100,9 @@ class RedisStore(Store):
                 logger.warning("Redis may evict tables in play: set maxmemory-policy noeviction")
 
     def _append_command(self, w: Write) -> tuple[str | int | bytes, ...]:
-        link = self._link
+        redis = self._redis
         kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
-        keys = (link.log(w.code), link.key("tables"))
+        keys = (redis.log(w.code), redis.key("tables"))
         values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind)
-        kept = (
-            (outcome_argument(link, w.outcome, w.at), w.outcome.replay) if w.outcome else ("", "")
-        )
-        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *map(link.channel, w.tell))
+        kept = (record_argument(redis, w.record, w.at), w.record.replay) if w.record else ("", "")
+        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *map(redis.channel, w.tell))

@@ -12,7 +12,7 @@ from server.store.errors import CannotOpen, StoreDown
 from server.store.redis.pipeline import Pipeline, Request
 
 
-class Link:
+class Connections:
     def __init__(self, url: str, prefix: str) -> None:
         self.down: str | None = None  # the cause; meanwhile callers are refused at once
         self._prefix = prefix

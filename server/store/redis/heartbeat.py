@@ -7,7 +7,7 @@ from typing import Any, Final
 from server.store.base import Listener, Store
 from server.store.errors import StoreDown
 from server.store.redis import scripts
-from server.store.redis.connections import Link
+from server.store.redis.connections import Connections
 from server.store.redis.pipeline import FAILURES, PATIENCE_SECONDS, describe
 
 BEATS_A_LEASE: Final = 6
@@ -17,9 +17,9 @@ STEP_MS: Final = 1000
 
 
 class Heartbeat:
-    def __init__(self, link: Link, store: Store, lease_seconds: float) -> None:
+    def __init__(self, redis: Connections, store: Store, lease_seconds: float) -> None:
         self.listener: Listener | None = None
-        self._link = link
+        self._redis = redis
         self._store = store
         self._lease_seconds = lease_seconds
         self._task: asyncio.Task[None] | None = None
@@ -30,7 +30,7 @@ class Heartbeat:
         except StoreDown as error:
             if "maxmemory" not in str(error):  # a full Redis 8 takes no subscription
                 raise
-            self._link.down = str(error)
+            self._redis.down = str(error)
         self._task = asyncio.create_task(self._keep_up())
 
     async def stop(self) -> None:
@@ -43,17 +43,17 @@ class Heartbeat:
         return {node.decode() for node in live}
 
     async def _connect(self) -> None:
-        subscription = self._link.subscription
+        subscription = self._redis.subscription
         try:
             async with asyncio.timeout(2 * PATIENCE_SECONDS):
-                await subscription.send_command("SUBSCRIBE", self._link.channel(self._store.node))
+                await subscription.send_command("SUBSCRIBE", self._redis.channel(self._store.node))
                 await subscription.read_response()
                 await self._beat()
         except FAILURES as error:
             raise StoreDown(describe(error)) from None
 
     async def _keep_up(self) -> None:
-        link = self._link
+        redis = self._redis
         while True:
             await self._reconnect()
             try:
@@ -62,30 +62,30 @@ class Heartbeat:
                     both.create_task(self._listen(echoed))
                     both.create_task(self._keep_beating(echoed))
             except* (StoreDown, *FAILURES) as errors:
-                link.down = describe(errors.exceptions[0])
-            self._store.health.failed(link.down)
+                redis.down = describe(errors.exceptions[0])
+            self._store.health.failed(redis.down)
             if self.listener:
-                self.listener.lost_touch()
+                self.listener.connection_lost()
 
     async def _reconnect(self) -> None:
-        link = self._link
-        while link.down:
-            await link.disconnect(link.down)
+        redis = self._redis
+        while redis.down:
+            await redis.disconnect(redis.down)
             await asyncio.sleep(RECONNECT_SECONDS)
             try:
                 await self._connect()
-                link.down = None
+                redis.down = None
             except StoreDown as error:
-                link.down = str(error)
+                redis.down = str(error)
 
     async def _listen(self, echoed: asyncio.Event) -> None:
         while True:
-            _, _, message = await self._link.subscription.read_response()
+            _, _, message = await self._redis.subscription.read_response()
             if not message:
                 echoed.set()
             elif self.listener:
                 code, _, entry = message.partition(b" ")
-                self.listener.heard(code.decode(), entry)
+                self.listener.entry_published(code.decode(), entry)
 
     async def _keep_beating(self, echoed: asyncio.Event) -> None:
         while True:
@@ -99,19 +99,19 @@ class Heartbeat:
 
     async def _beat(self) -> None:
         node = self._store.node
-        lease = (node, round(self._lease_seconds * 1000), self._link.channel(node))
+        lease = (node, round(self._lease_seconds * 1000), self._redis.channel(node))
         lapsed, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
         if self.listener and lapsed:
-            self.listener.lost_touch()
+            self.listener.connection_lost()
         elif self.listener:
-            self.listener.roll_call({node.decode() for node in live})
+            self.listener.nodes_alive({node.decode() for node in live})
 
     async def _run_timed(self, script: str, *values: object, even_if_down: bool = False) -> Any:
         """Set the clock by the reply. By its own, the fastest node would fire every deadline."""
-        link, clock, loop = self._link, self._store.clock, asyncio.get_running_loop()
+        redis, clock, loop = self._redis, self._store.clock, asyncio.get_running_loop()
         sent = loop.time()
-        then, *rest = await link.run(
-            script, [link.key("nodes")], *values, even_if_down=even_if_down
+        then, *rest = await redis.run(
+            script, [redis.key("nodes")], *values, even_if_down=even_if_down
         )
         trip = (loop.time() - sent) * 1000
         stepped = abs(then + trip / 2 - clock.now()) > STEP_MS + trip / 2

@@ -19,8 +19,8 @@ from server.store.records import (
     same_name,
     week_of,
 )
-from server.store.redis.connections import Link
-from server.table.record import Outcome
+from server.store.redis.connections import Connections
+from server.table.record import RoundRecord
 
 # Every script takes the start of the keys as ARGV[1]. A board is two sorted sets and a hash.
 _SEASON: Final = """
@@ -104,11 +104,11 @@ if redis.call('HGET', unlisted, ARGV[2]) == 'self' then redis.call('HDEL', unlis
 """
 
 
-def outcome_argument(link: Link, outcome: Outcome, at: int) -> bytes:
+def record_argument(redis: Connections, record: RoundRecord, at: int) -> bytes:
     """For the append script. Times go as text, which its JSON decoder cannot round."""
-    boards = [(board_name(b), str(at + WEEK_MS) if b.week else "") for b in boards_for(outcome, at)]
+    boards = [(board_name(b), str(at + WEEK_MS) if b.week else "") for b in boards_for(record, at)]
     return msgspec.json.encode(
-        [link.key(""), outcome.credits, boards, outcome.replay_id or "", str(outcome.keep_until)]
+        [redis.key(""), record.credits, boards, record.replay_id or "", str(record.keep_until)]
     )
 
 
@@ -117,13 +117,13 @@ def board_name(board: Board) -> str:
 
 
 class RedisRecords(Records):
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._base = link.key("")
+    def __init__(self, redis: Connections) -> None:
+        self._redis = redis
+        self._base = redis.key("")
         self._all_seen = False
 
     async def standings(self, board: Board, by: By, player: str) -> Standings:
-        reply = await self._link.run(_STANDINGS, [], self._base, board_name(board), by, player)
+        reply = await self._redis.run(_STANDINGS, [], self._base, board_name(board), by, player)
         season, rows, own, ahead, unlisted = reply
         top = [
             (who.decode(), name.decode(), wins, losses, points)
@@ -134,9 +134,9 @@ class RedisRecords(Records):
 
     async def set_listed(self, player: str, listed: bool, now: int) -> None:
         if listed:
-            await self._link.run(_RELIST, [], self._base, player)
+            await self._redis.run(_RELIST, [], self._base, player)
         else:
-            await self._link.ask("ZADD", self._link.key("seen"), now, player)
+            await self._redis.ask("ZADD", self._redis.key("seen"), now, player)
             await self._unlist(player, "self")
 
     async def remove(self, name: str) -> int:
@@ -151,43 +151,45 @@ class RedisRecords(Records):
         return len(players)
 
     async def new_season(self) -> int:
-        season = int(await self._link.ask("GET", self._link.key("season")) or 1) + 1
-        await self._link.ask("SET", self._link.key("season"), season)  # safe to repeat, unlike INCR
+        season = int(await self._redis.ask("GET", self._redis.key("season")) or 1) + 1
+        await self._redis.ask(
+            "SET", self._redis.key("season"), season
+        )  # safe to repeat, unlike INCR
         return season
 
     async def replay(self, id: str, now: int) -> bytes | None:
-        file: bytes | None = await self._link.ask("GET", self._link.key(f"replay:{id}"))
+        file: bytes | None = await self._redis.ask("GET", self._redis.key(f"replay:{id}"))
         return file
 
     async def expire(self, now: int) -> None:
-        await self._link.run(_EXPIRE, [], self._base, now, *await self._boards())
+        await self._redis.run(_EXPIRE, [], self._base, now, *await self._boards())
 
     async def trim(self, players: int, replays: int) -> None:
-        link, boards = self._link, await self._boards()
-        while await link.run(_TRIM_REPLAYS, [], self._base, replays):
+        redis, boards = self._redis, await self._boards()
+        while await redis.run(_TRIM_REPLAYS, [], self._base, replays):
             pass
         if not self._all_seen:  # version 1.0 kept no dates, so its players count as the oldest
             async for names in self._names():
                 undated = [part for player in names for part in (0, player)]
-                await link.ask("ZADD", link.key("seen"), "NX", *undated)
+                await redis.ask("ZADD", redis.key("seen"), "NX", *undated)
             self._all_seen = True
-        while await link.run(_TRIM_PLAYERS, [], self._base, players, 20, *boards):
+        while await redis.run(_TRIM_PLAYERS, [], self._base, players, 20, *boards):
             pass
 
     async def _names(self) -> AsyncIterator[dict[bytes, bytes]]:
         cursor = None
         while cursor != b"0":
-            cursor, found = await self._link.ask(
-                "HSCAN", self._link.key("names"), cursor or 0, "COUNT", 200
+            cursor, found = await self._redis.ask(
+                "HSCAN", self._redis.key("names"), cursor or 0, "COUNT", 200
             )
             if found:
                 yield dict(zip(found[::2], found[1::2], strict=True))
 
     async def _unlist(self, player: str, by: str) -> None:
-        await self._link.run(_UNLIST, [], self._base, player, by, *await self._boards())
+        await self._redis.run(_UNLIST, [], self._base, player, by, *await self._boards())
 
     async def _boards(self) -> list[str]:
         """All that a season can have now."""
-        seconds, _ = await self._link.ask("TIME")
+        seconds, _ = await self._redis.ask("TIME")
         week = week_of(int(seconds) * 1000)
         return [board_name(Board(w, bots)) for w in (0, week - 1, week) for bots in (False, True)]

@@ -13,7 +13,7 @@ STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
 # that evicts such keys, would delete tables in play.
 APPEND: Final = """
 local log, tables = KEYS[1], KEYS[2]
-local code, seq, id, after, at, entry, kind, outcome, replay = unpack(ARGV, 1, 9)
+local code, seq, id, after, at, entry, kind, record, replay = unpack(ARGV, 1, 9)
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 local last_seq, last_id = '0-0', ''
 if last then last_seq, last_id = last[1], last[2][2] end
@@ -22,8 +22,8 @@ if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
   if not there then return -1 end
   return there[2][2] == id and 1 or 0
 end
-if outcome ~= '' then
-  local base, credits, boards, replay_id, keep_until = unpack(cjson.decode(outcome))
+if record ~= '' then
+  local base, credits, boards, replay_id, keep_until = unpack(cjson.decode(record))
   local season = redis.call('GET', base .. 'season') or '1'
   if replay ~= '' then
     redis.call('SET', base .. 'replay:' .. replay_id, replay)

@@ -157,8 +157,8 @@ class SqliteStore(Store):
         row = (code, write.seq, write.id, write.at, write.entry, write.after)
         if not execute(_APPEND, row).rowcount:
             return False
-        if write.outcome:
-            self.records.keep(write.outcome, write.at)
+        if write.record:
+            self.records.keep(write.record, write.at)
         if write.last:
             self._delete(code)
         elif write.checkpoint:

@@ -19,7 +19,7 @@ from server.store.records import (
     week_of,
 )
 from server.store.sqlite.database import STEP_ROWS, Database
-from server.table.record import Outcome
+from server.table.record import RoundRecord
 
 SCHEMA: Final = """
 CREATE TABLE IF NOT EXISTS seasons (season INTEGER PRIMARY KEY);
@@ -76,13 +76,13 @@ class SqliteRecords(Records):
         self._db = db
         self._all_seen = False
 
-    def keep(self, outcome: Outcome, at: int) -> None:
+    def keep(self, record: RoundRecord, at: int) -> None:
         """Called inside the transaction that stores the round's last entry."""
-        execute, season, boards = self._db.execute, self._season(), boards_for(outcome, at)
-        if outcome.replay_id:
-            row = (outcome.replay_id, outcome.keep_until, outcome.replay)
+        execute, season, boards = self._db.execute, self._season(), boards_for(record, at)
+        if record.replay_id:
+            row = (record.replay_id, record.keep_until, record.replay)
             execute("REPLACE INTO replays VALUES (?, ?, ?)", row)
-        for credit in outcome.credits:
+        for credit in record.credits:
             execute(_SEEN, (credit.player, at))
             if execute(_NAME, (credit.player, credit.name)).rowcount:
                 for board in boards:

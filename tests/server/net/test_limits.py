@@ -29,7 +29,7 @@ async def turned_away(socket):
 
 
 def test_an_allowance_refills_with_time(monkeypatch):
-    allowance = limits.Allowance(3, seconds=60)
+    allowance = limits.RateLimit(3, seconds=60)
     for now, granted in [(1000, 3), (1019, 0), (1020, 1), (9000, 3)]:
         monkeypatch.setattr(limits, "monotonic", lambda now=now: now)
         assert sum(allowance.spend() for _ in range(9)) == granted
@@ -55,7 +55,7 @@ async def test_sockets_are_limited_for_each_address(limited):
     elsewhere = await lobby.connect(additional_headers={"X-Forwarded-For": "192.0.2.7"})
     assert (await elsewhere.ask("ping"))["type"] == "pong"
     await ana.socket.close()
-    await eventually(lambda: len(lobby.service.node.rooms[ana.table].table.connected) == 1)
+    await eventually(lambda: len(lobby.service.node.rooms[ana.table].state.connected) == 1)
     assert await lobby.rejoin(ana)
 
 

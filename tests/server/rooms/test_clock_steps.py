@@ -81,7 +81,7 @@ async def test_when_rediss_clock_steps_every_node_follows(tmp_path, serve, step)
         clock.step(step)
         for player in (ana, wes):
             await player.until(lambda view: abs(view["deadline"] - expected) < 60_000)
-        await eventually(lambda: not (here.room.in_doubt or there.room.in_doubt))
+        await eventually(lambda: not (here.room.recovery.needed or there.room.recovery.needed))
         assert 0 < await time_left(wes) <= 25_000
         await bots_answer(ana)
         assert "welcome" in [message["type"] for message in wes.heard[1:]]

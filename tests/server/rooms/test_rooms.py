@@ -9,7 +9,8 @@ from engine.bots import STRATEGIES
 from server.process.metrics import REFUSALS
 from server.settings.values import networks
 from server.store.base import Write
-from server.table import bots, log
+from server.table import bots
+from server.table.log import TABLE_LOG
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import eventually
 
@@ -21,7 +22,7 @@ async def test_a_socket_that_is_slow_to_close_keeps_its_room_from_being_made_twi
     ben.socket.transport.pause_reading()  # so he never answers the close
     await ana.do("remove", seat=1)
     await ana.socket.close()
-    await eventually(lambda: not room.table.connected)
+    await eventually(lambda: not room.state.connected)
     ana = await lobby.rejoin(ana)
     assert lobby.room is room
     await ana.socket.close()
@@ -70,7 +71,7 @@ async def test_a_failing_deadline_does_not_block_the_next_nor_cost_a_person_thei
 async def test_a_node_that_cannot_read_a_newer_entry_lets_go_of_the_table(redis, serve, caplog):
     old, new = await serve(store=redis.url), (await serve(store=redis.url)).service.node.store
     ana = await old.create()
-    last = log.decode((await new.read(ana.table))[-1])
+    last = TABLE_LOG.decode((await new.read(ana.table))[-1])
     tell = (old.service.node.store.node,)
     newer = Write(ana.table, last.seq + 1, "new", last.id, last.at, b'{"v": 99}', tell=tell)
     assert await new.append(newer)

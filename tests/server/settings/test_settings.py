@@ -11,7 +11,7 @@ from server.settings import BadSetting, Settings
 from tests.support.programs import four_colors
 from tools.processes import FOUR_COLORS, Process, free_port
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SAMPLES = {
     "host": "127.0.0.1",
     "store": "/data/cards.db",

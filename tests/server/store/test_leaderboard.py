@@ -11,7 +11,7 @@ from server.store.base import Write
 from server.store.records import SEASONS_KEPT, WEEK_MS, week_of
 from server.store.sqlite import database
 from server.table.facts import StandIn
-from server.table.record import Credit, Outcome, outcome
+from server.table.record import Credit, RoundRecord, round_record
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import fetch
@@ -29,8 +29,11 @@ async def credit(server, *earnings, weeks_ago=0):
     """Each earning is a player, the name that they used, and their points."""
     store = server.service.node.store
     credits = tuple(Credit(codes.hashed(token(p)), name, n > 0, n) for p, name, n in earnings)
-    at, earned = store.now() - weeks_ago * WEEK_MS, Outcome(credits, None, b"", 0, len(credits) > 1)
-    write = Write(f"T{next(TABLES)}", 1, "id", "", at, b"", True, outcome=earned)
+    at, earned = (
+        store.now() - weeks_ago * WEEK_MS,
+        RoundRecord(credits, None, b"", 0, len(credits) > 1),
+    )
+    write = Write(f"T{next(TABLES)}", 1, "id", "", at, b"", True, record=earned)
     assert await store.append(write)
     return write
 
@@ -132,8 +135,8 @@ async def test_the_players_who_have_not_played_for_longest_go_first(server):
 async def test_the_oldest_replays_go_first(server):
     store = server.service.node.store
     for number in range(4):
-        kept = Outcome((), f"r{number}", b"file", store.now() + WEEK_MS + number)
-        await store.append(Write(f"R{number}", 1, "id", "", store.now(), b"", True, outcome=kept))
+        kept = RoundRecord((), f"r{number}", b"file", store.now() + WEEK_MS + number)
+        await store.append(Write(f"R{number}", 1, "id", "", store.now(), b"", True, record=kept))
     await store.records.trim(players=1, replays=2)
     files = [await store.records.replay(f"r{number}", store.now()) for number in range(4)]
     assert files == [None, None, b"file", b"file"]
@@ -181,7 +184,7 @@ async def test_the_operator_removes_a_name_and_starts_a_season_while_it_runs(ser
 
 
 def earners(evening):
-    earned = outcome(evening.table, 0)
+    earned = round_record(evening.table, 0)
     return [credit.name for credit in earned.credits] if earned else []
 
 
@@ -203,8 +206,8 @@ def test_a_round_that_a_stand_in_mostly_played_earns_that_player_nothing(own_mov
 
 def test_a_loser_who_leaves_does_not_turn_the_win_into_a_game_against_bots():
     evening = Evening("Ana", "Ben", "easy").deal(["r1", "b9", "b8"]).send("Ben", c.Leave())
-    assert outcome(evening.play("Ana", "r1").table, 0).between_people
-    assert not outcome(
+    assert round_record(evening.play("Ana", "r1").table, 0).between_people
+    assert not round_record(
         Evening("Ana", "easy").deal(["r1", "b9"]).play("Ana", "r1").table, 0
     ).between_people
 

@@ -14,7 +14,7 @@ from server.settings import Settings
 from server.store import open_store, sqlite
 from server.store.base import Write
 from server.store.errors import CannotOpen
-from server.table.record import Credit, Outcome
+from server.table.record import Credit, RoundRecord
 from tests.support.released import ROOT
 from tests.support.sockets import Lobby, eventually, fetch, play_moves, readiness
 
@@ -63,8 +63,8 @@ async def test_the_write_ahead_log_starts_over_though_writes_never_pause(path):
 
 async def test_a_bug_in_one_write_of_a_batch_fails_that_write_alone(path):
     store = await open_store(Settings(store=str(path)))
-    broken = Outcome((Credit("p", "Ana", True, 2**70),), None, b"", 0)
-    writes = [first_entry(f"T{n}", outcome=broken if n == 5 else None) for n in range(8)]
+    broken = RoundRecord((Credit("p", "Ana", True, 2**70),), None, b"", 0)
+    writes = [first_entry(f"T{n}", record=broken if n == 5 else None) for n in range(8)]
     answers = await asyncio.wait_for(
         asyncio.gather(*map(store.append, writes), return_exceptions=True), 20
     )

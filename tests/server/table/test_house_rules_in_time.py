@@ -1,11 +1,12 @@
-"""House rules with clocks, bots, views and restarts."""
+"""Context rules with clocks, bots, views and restarts."""
 
 import pytest
 
 from engine.bots import NOTICES
 from protocol import commands as c
-from server.table import log, presence
+from server.table import presence
 from server.table.facts import StandIn
+from server.table.log import TABLE_LOG
 from tests.support.positions import refused
 from tests.support.tables import NODE, Evening
 
@@ -113,6 +114,8 @@ def test_a_leaver_in_each_new_state_costs_the_others_nothing(midway):
 
 def test_each_new_state_survives_a_restart(midway):
     before = [midway.view(name) for name in ("Ben", "Cy")]
-    midway.table = log.load([log.decode(log.encode(entry)) for entry in midway.log])
+    midway.table = TABLE_LOG.load(
+        [TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in midway.log]
+    )
     midway.commit(lambda draft: presence.put_right(draft, "new", {"Ana", "Ben", "Cy"}, {NODE}))
     assert [midway.view(name) for name in ("Ben", "Cy")] == before

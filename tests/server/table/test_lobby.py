@@ -79,7 +79,7 @@ def test_a_watcher_has_no_hand_and_no_moves():
 
 def test_watchers_are_limited():
     evening = Evening("Ana")
-    for number in range(evening.house.max_watchers):
+    for number in range(evening.context.max_watchers):
         evening.join(f"Watcher {number}", watch=True)
     with refused("too_many_watchers"):
         evening.join("Wes", watch=True)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from engine.rules import combinations
 from protocol import commands as c
-from server.table import log
+from server.entries import CHECKPOINT_EVERY
+from server.table.log import TABLE_LOG
 from tests.support.random_play import play_at_random
 from tests.support.tables import Evening
 
@@ -25,9 +26,9 @@ rules = st.fixed_dictionaries(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("share", range(4))
-@settings(max_examples=2, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(st.integers(0, 2**32))
-def test_every_combination_of_house_rules_keeps_the_invariants(share, start):
+def test_every_mix_of_house_rules_keeps_the_invariants(share, start):
     rng = Random(start + share)
     for house in combinations()[share::4]:
         seed = rng.getrandbits(32)
@@ -55,5 +56,5 @@ def test_the_log_since_the_last_checkpoint_stays_short_even_with_no_deal():
     for _ in range(400):
         evening.drop("Ben").join("Ben")
     start = max(place for place, entry in enumerate(evening.log) if entry.checkpoint)
-    assert len(evening.log) - start <= log.CHECKPOINT_EVERY
-    assert log.load(evening.log[start:]) == evening.table
+    assert len(evening.log) - start <= CHECKPOINT_EVERY
+    assert TABLE_LOG.load(evening.log[start:]) == evening.table

@@ -1,0 +1,41 @@
+"""Who won a round, and what each seat scores."""
+
+from typing import Protocol
+
+from engine.cards import points
+from engine.facts import Ended
+from engine.match import Match
+from engine.round import Round
+
+
+class Ending(Protocol):
+    """The engine's `Ended`, or a table's `Result`."""
+
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def points(self) -> int: ...
+
+
+def going_out(round: Round, seat: int) -> Ended:
+    return Ended(seat, sum(points(round.hands[loser]) for loser in losers(round, Ended(seat))))
+
+
+def winners(ending: Ending) -> tuple[int, ...]:
+    """Nobody, if the round ended for lack of players."""
+    return () if ending.winner is None else (ending.winner,)
+
+
+def losers(round: Round, ending: Ending) -> tuple[int, ...]:
+    """The seats whose cards count."""
+    return tuple(seat for seat in round.seats if seat not in winners(ending))
+
+
+def points_for(ending: Ending, seat: int) -> int:
+    return ending.points if seat in winners(ending) else 0
+
+
+def added_to(match: Match, ending: Ending) -> Match:
+    for seat in winners(ending):
+        match = match.scored(seat, ending.points)
+    return match

@@ -1,0 +1,74 @@
+"""A log's entries: one for each accepted decision. This is the stored format."""
+
+from collections.abc import Callable, Sequence
+from typing import Final, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+S = TypeVar("S")  # the state that a log describes
+F = TypeVar("F")  # its facts
+
+CHECKPOINT_EVERY: Final = 256
+
+
+class UnreadableLog(Exception):
+    """The log is damaged, or was written by a newer version."""
+
+
+class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
+    v: int  # the oldest version that can read it
+    seq: int
+    id: str
+    after: str  # the id of the entry before
+    at: int
+    facts: tuple[F, ...]
+    checkpoint: S | None = None  # the state after these facts; older entries can go
+
+
+class _Versioned(Struct):
+    v: int
+
+
+class LogFormat(Generic[S, F]):
+    encode: Final = msgspec.json.Encoder().encode
+
+    def __init__(
+        self,
+        entry: type[Entry[S, F]],
+        newest_version: int,
+        version_for: Callable[[S], int],
+        evolve: Callable[[S, int, tuple[F, ...]], S],
+        fresh_start: type[F],  # a fact that makes the earlier ones needless
+    ) -> None:
+        self._decoder = msgspec.json.Decoder(entry)
+        self._newest_version, self._version_for = newest_version, version_for
+        self._evolve, self._fresh_start = evolve, fresh_start
+
+    def new_entry(
+        self, seq: int, id: str, after: str, at: int, facts: tuple[F, ...], state: S
+    ) -> Entry[S, F]:
+        """Entries count from 1. A checkpoint keeps the cost of opening a log level."""
+        due = seq % CHECKPOINT_EVERY == 1 or self._fresh_start in map(type, facts)
+        return Entry(self._version_for(state), seq, id, after, at, facts, state if due else None)
+
+    def decode(self, stored: bytes) -> Entry[S, F]:
+        try:
+            if msgspec.json.decode(stored, type=_Versioned).v > self._newest_version:
+                raise UnreadableLog("it was saved by a newer version of Four Colors")
+            return self._decoder.decode(stored)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise UnreadableLog(f"its log is damaged ({error})") from None
+
+    def follow(self, state: S | None, entry: Entry[S, F]) -> S:
+        if entry.checkpoint:
+            return entry.checkpoint
+        if state is None:
+            raise UnreadableLog("its log does not begin with a checkpoint")
+        return self._evolve(state, entry.at, entry.facts)
+
+    def load(self, entries: Sequence[Entry[S, F]]) -> S:
+        state = self.follow(None, entries[0])
+        for entry in entries[1:]:
+            state = self.follow(state, entry)
+        return state

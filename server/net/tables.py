@@ -1,0 +1,76 @@
+"""Where a socket's commands meet a table: each becomes a decision for the table's room."""
+
+import logging
+from random import Random
+from time import perf_counter
+from typing import Final, TypeAlias
+
+from engine.refusal import Refusal
+from engine.rules import Rules
+from protocol import commands as c
+from protocol.messages import MoveCode
+from server import codes
+from server.process import metrics
+from server.rooms.guest import Guest
+from server.rooms.node import Node
+from server.rooms.room import Room
+from server.settings import Settings
+from server.table import commands, moving, presence
+from server.table.draft import Context, TableDraft
+from server.table.kind import TableKind
+from server.table.state import Table
+
+TableRoom: TypeAlias = Room[Table, TableDraft]
+
+SOCKETS_A_PLAYER: Final = 16
+
+logger = logging.getLogger("four_colors")
+
+
+class Tables:
+    def __init__(self, node: Node, settings: Settings) -> None:
+        self._node, self._store, self._settings = node, node.store, settings
+        context = Context(settings.timing, Random(), codes.new_seed, settings.max_watchers)
+        self._kind = TableKind(context)
+
+    async def obey(self, room: TableRoom, guest: Guest, command: c.TableCommand) -> None:
+        started = perf_counter()
+        await room.submit(lambda draft: commands.obey(draft, guest.player, command))
+        if isinstance(command, c.Move):
+            metrics.MOVE_SECONDS.observe(perf_counter() - started)
+
+    async def create(self, guest: Guest, command: c.Create) -> TableRoom:
+        if await self._store.count_tables() >= self._settings.max_tables:
+            raise Refusal("server_full", "This server has as many tables as it can hold.")
+        table = Table(codes.new_id(), command.rules or Rules())
+        with self._node.visit(self._kind, codes.new_code()) as room:
+            await room.open(
+                guest, table, lambda d: commands.create(d, guest.player, self._store.node, command)
+            )
+        logger.info("table opened", extra={"table": table.id})
+        return room
+
+    async def join(self, guest: Guest, command: c.Join, *, only_return: bool) -> TableRoom:
+        def decision(draft: TableDraft) -> None:
+            tabs = sum(other.player == guest.player for other in room.audience.guests)
+            if tabs >= SOCKETS_A_PLAYER:
+                raise Refusal("too_many_sockets", "This seat is open in too many tabs.")
+            if command.move_code is not None and not only_return:
+                typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
+                moving.claim(draft, guest.player, codes.hashed(typed or ""))
+            if (command.resume or only_return) and not draft.table.has(guest.player):
+                raise Refusal("no_seat", "You have no seat at that table.")
+            watch = bool(command.watch)
+            presence.join(draft, guest.player, self._store.node, command.name, watch=watch)
+
+        code = codes.read_code(command.table)
+        if not code:
+            raise Refusal("no_table", "That is not a table code. Check it for a slip.")
+        with self._node.visit(self._kind, code) as room:
+            await room.admit(guest, decision)
+        return room
+
+    async def offer_move(self, room: TableRoom, guest: Guest) -> None:
+        code = codes.new_code(codes.MOVE_CODE_LENGTH)
+        await room.submit(lambda draft: moving.offer(draft, guest.player, codes.hashed(code)))
+        guest.send(MoveCode(code, self._store.now() + self._settings.timing.move_code))

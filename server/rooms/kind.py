@@ -1,0 +1,84 @@
+"""What a room must be told about a kind of log. `table/kind.py` answers for a table."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Protocol, TypeVar
+
+from protocol.messages import Farewell, Message
+from server.entries import LogFormat
+
+
+class State(Protocol):
+    id: str  # for the server's log
+    at: int  # the time of the latest facts
+    closed: bool
+
+    @property
+    def awake(self) -> bool:
+        """Are its clocks running?"""
+
+    @property
+    def nodes(self) -> set[str]:
+        """Where anyone is connected."""
+
+    def has(self, player: str) -> bool: ...
+
+
+class Draft(Protocol):
+    """A copy of the state, and the facts that one decision has added to it."""
+
+    now: int
+    facts: list[Any]
+
+    @property
+    def state(self) -> Any: ...
+
+
+S = TypeVar("S", bound=State)
+S_in = TypeVar("S_in", bound=State, contravariant=True)
+D = TypeVar("D", bound=Draft)
+
+
+class Views(Protocol[S_in]):
+    """A view is a struct: the part that everyone sees, overlaid with the viewer's own."""
+
+    def public(self, state: S_in, /) -> Any: ...
+    def own(self, state: S_in, player: str, /) -> Any: ...
+    def events(self, facts: Sequence[Any], /) -> tuple[Any, ...]: ...
+    def welcome(self, code: str, token: str, now: int, view: Any, link: str | None) -> Message: ...
+
+    def unaffected(self, before: S_in, after: S_in, /) -> Collection[str | None]:
+        """Players whose own part cannot have changed. It only saves work."""
+
+    def same_people(self, before: S_in, after: S_in, /) -> bool:
+        """True only if nobody came, went or changed node. It only saves work."""
+
+    def shown_as_away(self, state: S_in, players: Collection[str], node: str, /) -> bool: ...
+
+    def farewell(self, state: S_in, facts: Sequence[Any], player: str, /) -> Farewell | None:
+        """Why a player is no longer there, if that is known."""
+
+
+class Kind(Protocol[S, D]):
+    name: str
+
+    @property
+    def log(self) -> LogFormat[S, Any]: ...
+    @property
+    def views(self) -> Views[S]: ...
+
+    def draft(self, state: S, now: int, /) -> D: ...
+    def count_moves(self, draft: D, /) -> int: ...
+
+    def record(self, draft: D, /) -> Any:
+        """What else the store must keep along with this entry, if anything."""
+
+    def next_deadline(self, state: S, /) -> int: ...
+
+    def meet_deadline(self, draft: D, skipping: int, /) -> None:
+        """Carry out the nearest deadline after the first `skipping`, if it has come."""
+
+    def restart_clocks(self, draft: D, /) -> None: ...
+    def mark_here(self, draft: D, node: str, players: Collection[str], /) -> None: ...
+
+    def mark_away(self, draft: D, gone: Callable[[str, str], bool], /) -> None:
+        """Drop each connection for which `gone(player, node)` holds."""
