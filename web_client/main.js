@@ -1,20 +1,20 @@
 // Which screen is showing, and the session behind it.
-import { tableTalk } from "./chat.js";
-import { cue, cueClock } from "./cues.js";
-import { closeDialogs } from "./dialogs.js";
-import { listenForKeys } from "./keys.js";
-import { announce, placeNotices, toast } from "./notices.js";
+import { tableTalk } from "./table/chat.js";
+import { cue, cueClock } from "./table/cues.js";
+import { closeDialogs } from "./lib/dialog.js";
+import { listenForKeys } from "./lib/keys.js";
+import { announce, placeNotices, toast } from "./lib/notices.js";
 import { ending, nameScreen, waitScreen } from "./screens/door.js";
 import { entryFor, homeScreen } from "./screens/home.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { replayScreen } from "./screens/replay.js";
 import { tableScreen } from "./screens/table.js";
-import { Session } from "./session.js";
-import { countResult } from "./stats.js";
-import { recall, remember } from "./storage.js";
+import { Session } from "./net/session.js";
+import { countResult } from "./dialogs/stats.js";
+import { recall, remember } from "./lib/storage.js";
 import { narrate } from "./table/narration.js";
-import { ignoreDoubleTaps, sudden } from "./taps.js";
-import { words } from "./words.js";
+import { ignoreDoubleTaps, sudden } from "./lib/taps.js";
+import { words } from "./lib/words.js";
 
 /** @type {Session | undefined} */
 let session;

@@ -1,13 +1,13 @@
 // The screens on the way in and out.
-import { logo } from "../art.js";
-import { button, field, h } from "../dom.js";
-import { toast } from "../notices.js";
-import { recall, remember } from "../storage.js";
-import { endings, errorText, words } from "../words.js";
+import { logo } from "../lib/art.js";
+import { button, field, h } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
+import { recall, remember } from "../lib/storage.js";
+import { endings, errorText, words } from "../lib/words.js";
 
 /** @typedef {{home(): void, enter(entry: Command): void, show(el: HTMLElement): void}} Doors */
 
-/** @param {string} title @param {import("../dom.js").Child[]} content */
+/** @param {string} title @param {import("../lib/dom.js").Child[]} content */
 export const door = (title, ...content) => h("main", "door", logo(), h("h1", {}, title), ...content);
 
 /** @param {Doors} doors */

@@ -1,12 +1,12 @@
-import { cardArt } from "../art.js";
-import { showBoard } from "../board.js";
-import { dialog } from "../dialogs.js";
-import { button, field, h, select } from "../dom.js";
-import { showGuide } from "../guide.js";
-import { ruleList } from "../rules.js";
-import { showStats } from "../stats.js";
-import { recall, remember } from "../storage.js";
-import { levels, words } from "../words.js";
+import { cardArt } from "../lib/art.js";
+import { showBoard } from "../dialogs/board.js";
+import { dialog } from "../lib/dialog.js";
+import { button, field, h, select } from "../lib/dom.js";
+import { showGuide } from "../dialogs/guide.js";
+import { ruleList } from "../table/rules.js";
+import { showStats } from "../dialogs/stats.js";
+import { recall, remember } from "../lib/storage.js";
+import { levels, words } from "../lib/words.js";
 import { nameScreen } from "./door.js";
 
 const NO_CLOCK = { turn_seconds: 0 };

@@ -1,17 +1,17 @@
-import { topBar } from "../bar.js";
-import { button, field, h, write } from "../dom.js";
-import { invitation } from "../invite.js";
-import { playerList } from "../players.js";
-import { ruleList } from "../rules.js";
-import { remember } from "../storage.js";
+import { topBar } from "../table/bar.js";
+import { button, field, h, write } from "../lib/dom.js";
+import { invitation } from "../table/invite.js";
+import { playerList } from "../table/players.js";
+import { ruleList } from "../table/rules.js";
+import { remember } from "../lib/storage.js";
 import { noticeStrip } from "../table/notice.js";
 import { resultSheet } from "../table/result.js";
-import { isolated, say, words } from "../words.js";
+import { isolated, say, words } from "../lib/words.js";
 
 /** @param {string} title @param {HTMLElement} content */
 const panel = (title, content) => h("section", "panel", h("h2", {}, title), content);
 
-/** @param {import("../session.js").Session} session @param {import("../chat.js").Chat} chat @returns {Part} */
+/** @param {import("../net/session.js").Session} session @param {import("../table/chat.js").Chat} chat @returns {Part} */
 export function lobbyScreen(session, chat) {
 	const bar = topBar(session, chat);
 	const players = playerList(session);

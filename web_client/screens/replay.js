@@ -1,16 +1,16 @@
 // A finished round, drawn by the table's own parts from views that the server worked out.
-import { icon, iconButton, smallCard } from "../art.js";
-import { dialog } from "../dialogs.js";
-import { button, fill, h, refresh, set, write } from "../dom.js";
-import { showFairness } from "../guide.js";
-import { invitation } from "../invite.js";
-import { merge } from "../merge.js";
-import { announce } from "../notices.js";
-import { withAllRules } from "../rules.js";
+import { icon, iconButton, smallCard } from "../lib/art.js";
+import { dialog } from "../lib/dialog.js";
+import { button, fill, h, refresh, set, write } from "../lib/dom.js";
+import { showFairness } from "../dialogs/guide.js";
+import { invitation } from "../table/invite.js";
+import { merge } from "../net/merge.js";
+import { announce } from "../lib/notices.js";
+import { withAllRules } from "../table/rules.js";
 import { felt } from "../table/felt.js";
 import { motion } from "../table/motion.js";
 import { story } from "../table/narration.js";
-import { isolated, say, words } from "../words.js";
+import { isolated, say, words } from "../lib/words.js";
 import { ending } from "./door.js";
 
 const PACE_MS = 1100;

@@ -1,8 +1,8 @@
-import { COLORS } from "../art.js";
-import { newMatch, topBar } from "../bar.js";
-import { myTurn } from "../cues.js";
-import { h } from "../dom.js";
-import { focusAlong } from "../keys.js";
+import { COLORS } from "../lib/art.js";
+import { newMatch, topBar } from "../table/bar.js";
+import { myTurn } from "../table/cues.js";
+import { h } from "../lib/dom.js";
+import { focusAlong } from "../lib/keys.js";
 import { actionBar } from "../table/actions.js";
 import { challengePanel } from "../table/challenge.js";
 import { felt } from "../table/felt.js";
@@ -13,11 +13,11 @@ import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
-import { sudden } from "../taps.js";
+import { sudden } from "../lib/taps.js";
 
 const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 
-/** @param {import("../session.js").Session} session @param {import("../chat.js").Chat} chat @returns {Part} */
+/** @param {import("../net/session.js").Session} session @param {import("../table/chat.js").Chat} chat @returns {Part} */
 export function tableScreen(session, chat) {
 	const choice = picker();
 	const act = moves(session, choice);

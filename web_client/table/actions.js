@@ -1,5 +1,5 @@
-import { button, h, set, write } from "../dom.js";
-import { isolated, say, words } from "../words.js";
+import { button, h, set, write } from "../lib/dom.js";
+import { isolated, say, words } from "../lib/words.js";
 import { catchable } from "./moves.js";
 
 /** @param {import("./moves.js").Moves} act @returns {Part} */

@@ -1,9 +1,9 @@
 // A Wild Draw Four that can be challenged: the question, and then the hand that it reveals.
-import { smallCard } from "../art.js";
-import { button, fill, h, set } from "../dom.js";
-import { announce } from "../notices.js";
-import { sudden } from "../taps.js";
-import { cardName, colorNames, isolated, say, words } from "../words.js";
+import { smallCard } from "../lib/art.js";
+import { button, fill, h, set } from "../lib/dom.js";
+import { announce } from "../lib/notices.js";
+import { sudden } from "../lib/taps.js";
+import { cardName, colorNames, isolated, say, words } from "../lib/words.js";
 
 /** @param {import("./moves.js").Moves} act */
 export function challengePanel(act) {

@@ -1,7 +1,7 @@
 // The middle of the table: the players around it, the piles, the colour and the direction.
-import { cardArt, shape } from "../art.js";
-import { fill, h, refresh, set, svg, write } from "../dom.js";
-import { cardName, colorNames, say, words } from "../words.js";
+import { cardArt, shape } from "../lib/art.js";
+import { fill, h, refresh, set, svg, write } from "../lib/dom.js";
+import { cardName, colorNames, say, words } from "../lib/words.js";
 import { seatPlate } from "./seat.js";
 
 // Which places the other players take, clockwise from the viewer.

@@ -1,7 +1,7 @@
 // A card keeps its node for as long as it is held, so focus and animation survive a patch.
-import { cardArt } from "../art.js";
-import { h, set } from "../dom.js";
-import { cardName, words } from "../words.js";
+import { cardArt } from "../lib/art.js";
+import { h, set } from "../lib/dom.js";
+import { cardName, words } from "../lib/words.js";
 
 const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
 const LIFT = 12;

@@ -1,7 +1,7 @@
 // Cards in flight and words that pop up. The table is already up to date, so nothing waits for these.
-import { cardArt } from "../art.js";
-import { h } from "../dom.js";
-import { pops } from "../words.js";
+import { cardArt } from "../lib/art.js";
+import { h } from "../lib/dom.js";
+import { pops } from "../lib/words.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 

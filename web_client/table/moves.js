@@ -1,10 +1,10 @@
 // What a tap or a key means. The view says what is open; nothing here knows a rule.
-import { toast } from "../notices.js";
-import { errorText, words } from "../words.js";
+import { toast } from "../lib/notices.js";
+import { errorText, words } from "../lib/words.js";
 
 /** @typedef {ReturnType<typeof moves>} Moves */
 
-/** @param {import("../session.js").Session} session @param {import("./picker.js").Picker} picker */
+/** @param {import("../net/session.js").Session} session @param {import("./picker.js").Picker} picker */
 export function moves(session, picker) {
 	const view = () => /** @type {View} */ (session.view);
 	/** @param {string} what */

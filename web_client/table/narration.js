@@ -1,5 +1,5 @@
 // The game in words, for the log and for screen readers.
-import { cardName, colorNames, eventText, hintText, isolated, say, words } from "../words.js";
+import { cardName, colorNames, eventText, hintText, isolated, say, words } from "../lib/words.js";
 import { catchable } from "./moves.js";
 
 /** @param {string[]} before @param {string[]} now */

@@ -1,7 +1,7 @@
 // The one thing about comings and goings that most needs this viewer's answer.
-import { button, h, write } from "../dom.js";
-import { announce } from "../notices.js";
-import { isolated, say, words } from "../words.js";
+import { button, h, write } from "../lib/dom.js";
+import { announce } from "../lib/notices.js";
+import { isolated, say, words } from "../lib/words.js";
 
 const WARN_MS = 120000;
 
@@ -23,7 +23,7 @@ function pressing(view, now) {
 	}
 }
 
-/** @param {import("../session.js").Session} session @returns {Part} */
+/** @param {import("../net/session.js").Session} session @returns {Part} */
 export function noticeStrip(session) {
 	/** @type {Command | undefined} */
 	let command;

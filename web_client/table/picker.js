@@ -1,7 +1,7 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
-import { COLORS, shape } from "../art.js";
-import { button, fill, h, set } from "../dom.js";
-import { colorNames, say, words } from "../words.js";
+import { COLORS, shape } from "../lib/art.js";
+import { button, fill, h, set } from "../lib/dom.js";
+import { colorNames, say, words } from "../lib/words.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
 

@@ -1,8 +1,8 @@
 // A finished round: every hand, and how the points add up.
-import { smallCard } from "../art.js";
-import { button, h, refresh, set, write } from "../dom.js";
-import { replayLink, showFairness } from "../guide.js";
-import { say, words } from "../words.js";
+import { smallCard } from "../lib/art.js";
+import { button, h, refresh, set, write } from "../lib/dom.js";
+import { replayLink, showFairness } from "../dialogs/guide.js";
+import { say, words } from "../lib/words.js";
 import { verdict } from "./narration.js";
 
 /** @param {number[]} values */
@@ -29,7 +29,7 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 	);
 }
 
-/** @param {import("../session.js").Session} session @returns {Part} */
+/** @param {import("../net/session.js").Session} session @returns {Part} */
 export function resultSheet(session) {
 	let open = false;
 	const title = h("h2", { tabindex: -1 });

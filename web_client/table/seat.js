@@ -1,6 +1,6 @@
-import { h, refresh, set } from "../dom.js";
-import { avatar } from "../players.js";
-import { say, words } from "../words.js";
+import { h, refresh, set } from "../lib/dom.js";
+import { avatar } from "./players.js";
+import { say, words } from "../lib/words.js";
 
 /** One player's place at the table. @param {string} place */
 export function seatPlate(place) {

@@ -1,5 +1,5 @@
 // Whose turn it is, how long they have, and what has just happened.
-import { h, write } from "../dom.js";
+import { h, write } from "../lib/dom.js";
 import { advice, prompt, story } from "./narration.js";
 
 /** @returns {Part} */

@@ -1,9 +1,9 @@
-import { ask, dialog } from "./dialogs.js";
-import { button, fill, h, select, set } from "./dom.js";
-import { socketUrl } from "./line.js";
-import { toast } from "./notices.js";
-import { recall } from "./storage.js";
-import { say, words } from "./words.js";
+import { ask, dialog } from "../lib/dialog.js";
+import { button, fill, h, select, set } from "../lib/dom.js";
+import { socketUrl } from "../net/socket.js";
+import { toast } from "../lib/notices.js";
+import { recall } from "../lib/storage.js";
+import { say, words } from "../lib/words.js";
 
 /** @param {{rank: number, name: string, wins: number, losses: number, points: number, you?: boolean}} row */
 const line = ({ rank, name, wins, losses, points, you }) =>

@@ -1,6 +1,6 @@
 // How the game gets a player's attention: sound, the tab's title and a buzz.
-import { sound } from "./sound.js";
-import { say, words } from "./words.js";
+import { sound } from "../lib/sound.js";
+import { say, words } from "../lib/words.js";
 
 /** @param {View} [view] */
 export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;

@@ -1,8 +1,8 @@
 // The list of seats, with what this viewer may do about each.
-import { iconButton } from "./art.js";
-import { ask } from "./dialogs.js";
-import { button, h, refresh, select, set } from "./dom.js";
-import { isolated, levels, removeQuestion, say, words } from "./words.js";
+import { iconButton } from "../lib/art.js";
+import { ask } from "../lib/dialog.js";
+import { button, h, refresh, select, set } from "../lib/dom.js";
+import { isolated, levels, removeQuestion, say, words } from "../lib/words.js";
 
 /** @param {SeatView} who */
 export function avatar(who) {
@@ -16,7 +16,7 @@ export function avatar(who) {
 	);
 }
 
-/** @param {import("./session.js").Session} session @returns {Part} */
+/** @param {import("../net/session.js").Session} session @returns {Part} */
 export function playerList(session) {
 	const el = h("div", "stack");
 	let level = "normal";

@@ -1,7 +1,7 @@
-import { smallCard } from "./art.js";
-import { dialog } from "./dialogs.js";
-import { h } from "./dom.js";
-import { fairWords, guideWords, keyWords, words } from "./words.js";
+import { smallCard } from "../lib/art.js";
+import { dialog } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
+import { fairWords, guideWords, keyWords, words } from "../lib/words.js";
 
 /** @param {string[]} line */
 const illustrated = ([cards, text]) =>

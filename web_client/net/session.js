@@ -1,9 +1,9 @@
-import { Line, socketUrl } from "./line.js";
+import { Line, socketUrl } from "./socket.js";
 import { merge } from "./merge.js";
-import { banner, toast } from "./notices.js";
-import { withAllRules } from "./rules.js";
-import { recall, remember } from "./storage.js";
-import { errorText, words } from "./words.js";
+import { banner, toast } from "../lib/notices.js";
+import { withAllRules } from "../table/rules.js";
+import { recall, remember } from "../lib/storage.js";
+import { errorText, words } from "../lib/words.js";
 
 /** Made here, so that a seat is still ours if the first welcome never arrives. */
 function newToken() {

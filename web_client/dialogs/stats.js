@@ -1,8 +1,8 @@
 // This device's record. It is read afresh for each result, because another tab may have counted it.
-import { ask, dialog } from "./dialogs.js";
-import { button, h } from "./dom.js";
-import { recall, remember } from "./storage.js";
-import { statNames, words } from "./words.js";
+import { ask, dialog } from "../lib/dialog.js";
+import { button, h } from "../lib/dom.js";
+import { recall, remember } from "../lib/storage.js";
+import { statNames, words } from "../lib/words.js";
 
 function read() {
 	/** @type {Record<string, any>} */

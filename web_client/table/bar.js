@@ -1,18 +1,18 @@
 // The bar above a table or a lobby, and its menu.
-import { iconButton } from "./art.js";
-import { showBoard } from "./board.js";
-import { ask, dialog } from "./dialogs.js";
-import { button, h, write } from "./dom.js";
-import { replayLink, showFairness, showGuide, showKeys } from "./guide.js";
+import { iconButton } from "../lib/art.js";
+import { showBoard } from "../dialogs/board.js";
+import { ask, dialog } from "../lib/dialog.js";
+import { button, h, write } from "../lib/dom.js";
+import { replayLink, showFairness, showGuide, showKeys } from "../dialogs/guide.js";
 import { invitation } from "./invite.js";
-import { toast } from "./notices.js";
+import { toast } from "../lib/notices.js";
 import { playerList } from "./players.js";
 import { ruleList } from "./rules.js";
-import { soundButton } from "./sound.js";
-import { showStats } from "./stats.js";
-import { errorText, say, words } from "./words.js";
+import { soundButton } from "../lib/sound.js";
+import { showStats } from "../dialogs/stats.js";
+import { errorText, say, words } from "../lib/words.js";
 
-/** @param {import("./session.js").Session} session */
+/** @param {import("../net/session.js").Session} session */
 export function newMatch(session) {
 	const { view } = session;
 	if (view?.may?.includes("start")) session.send({ type: "start" });
@@ -20,7 +20,7 @@ export function newMatch(session) {
 	else ask(words.restartQuestion, () => session.send({ type: "start", restart: true }));
 }
 
-/** @param {import("./session.js").Session} session @param {import("./chat.js").Chat} chat @returns {Part} */
+/** @param {import("../net/session.js").Session} session @param {import("./chat.js").Chat} chat @returns {Part} */
 export function topBar(session, chat) {
 	const title = h("h1");
 	const players = playerList(session);

@@ -1,7 +1,7 @@
 // The house rules, to read or to change. The presets and ranges are the server's.
-import { field, h, refresh, select, set, write } from "./dom.js";
-import { toast } from "./notices.js";
-import { presetNames, ruleMeaning, ruleWords, words } from "./words.js";
+import { field, h, refresh, select, set, write } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
+import { presetNames, ruleMeaning, ruleWords, words } from "../lib/words.js";
 
 /** @type {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>} | undefined} */
 let book;

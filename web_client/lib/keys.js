@@ -1,4 +1,4 @@
-import { showKeys } from "./guide.js";
+import { showKeys } from "../dialogs/guide.js";
 import { soundButton } from "./sound.js";
 import { tooSoon } from "./taps.js";
 

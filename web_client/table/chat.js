@@ -1,15 +1,15 @@
-import { iconButton } from "./art.js";
-import { dialog } from "./dialogs.js";
-import { button, field, h } from "./dom.js";
-import { announce, toast } from "./notices.js";
-import { recall, remember } from "./storage.js";
-import { isolated, words } from "./words.js";
+import { iconButton } from "../lib/art.js";
+import { dialog } from "../lib/dialog.js";
+import { button, field, h } from "../lib/dom.js";
+import { announce, toast } from "../lib/notices.js";
+import { recall, remember } from "../lib/storage.js";
+import { isolated, words } from "../lib/words.js";
 
 const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
 
 /** @typedef {ReturnType<typeof tableTalk>} Chat */
 
-/** @param {import("./session.js").Session} session */
+/** @param {import("../net/session.js").Session} session */
 export function tableTalk(session) {
 	const lines = h("ol", { class: "lines", tabindex: 0, "aria-label": words.chat });
 	const input = h("input", {

@@ -1,6 +1,6 @@
-import { button, h } from "./dom.js";
-import { toast } from "./notices.js";
-import { words } from "./words.js";
+import { button, h } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
+import { words } from "../lib/words.js";
 
 const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
