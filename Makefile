@@ -26,6 +26,7 @@ lint: .venv/installed-dev
 
 format: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint
+	$(BIN)/python -m tools.wire_types
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(NODE)/biome check --write

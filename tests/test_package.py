@@ -4,6 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+from server.http.assets import Assets
 from tests.support.sockets import fetch
 from tools.processes import free_port
 
@@ -26,7 +27,8 @@ async def test_the_wheel_serves_the_page_outside_the_checkout(tmp_path):
     )
     try:
         assert await server.stdout.readline()
-        assert [(await fetch(port, path))[0] for path in ("/", "/table/hand.js")] == [200, 200]
+        paths = ("/", f"/v/{Assets().version}/table/hand.js")
+        assert [(await fetch(port, path))[0] for path in paths] == [200, 200]
     finally:
         server.kill()
         await server.wait()

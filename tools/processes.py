@@ -164,6 +164,28 @@ class Redis(Process):
         return (await self._reply_to(b"PING\r\n")).startswith((b"+PONG", b"-NOAUTH"))
 
 
+class Caddy(Process):
+    """The project's Caddyfile, on loopback. `site` is a scheme and a host."""
+
+    def __init__(self, folder: Path, site: str, *nodes: Process) -> None:
+        port = free_port()
+        environment = {
+            "SITE": f"{site}:{port}",
+            "NODES": " ".join(f"127.0.0.1:{node.port}" for node in nodes),
+            "CADDY_OPTIONS": "default_bind 127.0.0.1\nlocal_certs\nskip_install_trust\n"
+            "auto_https disable_redirects",
+            "XDG_DATA_HOME": str(folder),
+            "XDG_CONFIG_HOME": str(folder),
+        }
+        config = Path(__file__).parent.parent / "deploy/Caddyfile"
+        super().__init__(port, find("caddy") or "caddy", "run", "--config", config, env=environment)
+        self.url = f"{site}:{port}/"
+
+    async def _answers(self) -> bool:
+        secured = "https" not in self.url or "certificate obtained" in self.output
+        return secured and await super()._answers()
+
+
 class FalseClock:
     """The wall clock of the processes that are given `environment`. It needs libfaketime."""
 

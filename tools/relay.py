@@ -15,7 +15,8 @@ class _Link:
 
 
 class Relay:
-    def __init__(self, to_port: int) -> None:
+    def __init__(self, to_port: int, round_trip: float = 0) -> None:
+        self.round_trip = round_trip  # in seconds; opening a connection costs one too
         self.refusing = False
         self.replies_to_lose = 0  # each is swallowed, and its connection cut
         self.lose_reply_to = b""  # only replies to requests that hold these bytes
@@ -49,6 +50,7 @@ class Relay:
     async def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._tasks.add(asyncio.current_task())
         with suppress(OSError):
+            await asyncio.sleep(self.round_trip)
             if not self.refusing:
                 far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.to_port)
                 link = _Link(writer, far_writer)
@@ -63,6 +65,11 @@ class Relay:
     async def _carry(
         self, link: _Link, reader: asyncio.StreamReader, to: asyncio.StreamWriter
     ) -> None:
+        on_the_way: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
+        now, delivery = (
+            asyncio.get_running_loop().time,
+            asyncio.create_task(_deliver(on_the_way, to)),
+        )
         with suppress(OSError):
             while (data := await reader.read(65536)) and not to.is_closing():
                 if to is link.near and link.losing_reply:
@@ -71,6 +78,19 @@ class Relay:
                     self.replies_to_lose -= 1
                     link.losing_reply = True
                 if not link.silent:
-                    to.write(data.replace(*self.rewrite))
+                    on_the_way.put_nowait(
+                        (now() + self.round_trip / 2, data.replace(*self.rewrite))
+                    )
+        on_the_way.put_nowait((0, b""))
+        await delivery
         link.near.close()
         link.far.close()
+
+
+async def _deliver(queue: asyncio.Queue[tuple[float, bytes]], to: asyncio.StreamWriter) -> None:
+    while True:
+        due, data = await queue.get()
+        await asyncio.sleep(due - asyncio.get_running_loop().time())
+        if not data or to.is_closing():
+            return
+        to.write(data)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from websockets.http11 import Request
 
+from engine import calls
 from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
 from protocol.replay import VERSION, Replay
@@ -15,6 +16,7 @@ from server.http.routes import Reply, Route
 from server.net.addresses import LinkBase
 from server.net.origins import header
 from server.replays.frames import frames
+from server.settings import Settings
 from server.store.base import Store
 from server.store.records import ALL_TIME, Board, By, week_of
 
@@ -30,7 +32,8 @@ class _Versioned(Struct):
 
 
 class Api:
-    def __init__(self, store: Store, link_base: LinkBase) -> None:
+    def __init__(self, store: Store, settings: Settings, link_base: LinkBase) -> None:
+        self._settings = settings
         self._link_base = link_base
         self._store = store
         self.routes = {
@@ -41,7 +44,8 @@ class Api:
         }
 
     async def _rules(self, *_: object) -> Reply:
-        return _json({"presets": PRESETS, "ranges": RANGES})
+        call = {"call_ms": self._settings.timing.call, "call_penalty": calls.FORFEIT}
+        return _json({"presets": PRESETS, "ranges": RANGES} | call)
 
     async def _leaderboard(self, request: Request, query: dict[str, str]) -> Reply:
         try:

@@ -1,6 +1,13 @@
-"""The page's files, read once."""
+"""The page's files, read once.
+
+They are served under a version that is the hash of them all. So a browser can keep each for ever,
+and can never mix two versions.
+"""
 
 import gzip
+import posixpath
+import re
+from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
@@ -15,24 +22,89 @@ TYPES: Final = {
     "png": "image/png",
 }
 
+_UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these addresses
+# During an upgrade, a page from version 1.0 may ask a newer node for its script.
+_RELOAD: Final = b"setTimeout(() => location.reload(), 1000);\n"
+
+_CSS_IMPORT: Final = re.compile(r'@import "(.+)" layer\((\w+)\);')
+_JS_IMPORT: Final = re.compile(r'^import [^"(]*"(.+)";', re.MULTILINE)
+_MODULE_TAG: Final = re.compile(
+    r'<(?:script type="module" src|link rel="modulepreload" href)="(.+?)".*'
+)
+_ADDRESS: Final = re.compile(r'\b(href|src)="(.+?)"')
+
 
 class Asset(NamedTuple):
     type: str
     body: bytes
     zipped: bytes
     tag: str
+    cache_control: str
+
+    @classmethod
+    def of(cls, name: str, body: bytes, cache_control: str) -> "Asset":
+        type, tag = TYPES[name.rpartition(".")[2]], f'W/"{sha256(body).hexdigest()[:16]}"'
+        return cls(type, body, gzip.compress(body), tag, cache_control)
 
 
-def load_assets() -> dict[str, Asset]:
-    """By exact path. Paths arrive raw, ".." included, so none ever reaches the file system."""
-    return dict(_walk(files("web_client"), "/"))
+class Assets:
+    def __init__(self) -> None:
+        self._sources = sources = dict(sorted(_walk(files("web_client"), "")))
+        self.version = sha256(repr(sources).encode()).hexdigest()[:10]
+        self._folder = f"v/{self.version}/"
+        sources["style/index.css"] = self._one_stylesheet().encode()
+        self.index = self._index().encode()
+        self.inline_script_hash = b64encode(sha256(sources["retry.js"]).digest()).decode()
+        # By exact path. Paths arrive raw, ".." included, so none ever reaches the file system.
+        self.by_path = {
+            f"/{self._folder}{name}": Asset.of(name, body, "max-age=31536000, immutable")
+            for name, body in sources.items()
+            if name != "index.html"
+        }
+        for name, body in [*((name, sources[name]) for name in _UNVERSIONED), ("main.js", _RELOAD)]:
+            self.by_path[f"/{name}"] = Asset.of(name, body, "no-cache")
+
+    def _text(self, name: str) -> str:
+        return self._sources[name].decode()
+
+    def _one_stylesheet(self) -> str:
+        """Each import would cost a request, a round trip after the file that names it."""
+        return _CSS_IMPORT.sub(
+            lambda found: f"@layer {found[2]} {{\n{self._text(f'style/{found[1]}')}}}",
+            self._text("style/index.css"),
+        )
+
+    def _index(self) -> str:
+        """It names every module that is needed soon, so that all are fetched at once."""
+        named: list[str] = []
+
+        def with_imports(tag: re.Match[str]) -> str:
+            hurry = "" if "<script" in tag[0] else ' fetchpriority="low"'
+            names = self._modules(tag[1], named)
+            links = [f'<link rel="modulepreload" href="{name}"{hurry}>' for name in names]
+            return "\n".join(links if hurry else [tag[0], *links[1:]])
+
+        page = _MODULE_TAG.sub(with_imports, self._text("index.html"))
+        page = _ADDRESS.sub(rf'\1="{self._folder}\2"', page)
+        return page.replace(f' src="{self._folder}retry.js">', f">{self._text('retry.js')}")
+
+    def _modules(self, name: str, named: list[str]) -> Iterator[str]:
+        if name not in named:
+            named.append(name)
+            yield name
+            for path in _JS_IMPORT.findall(self._text(name)):
+                yield from self._modules(posixpath.normpath(f"{name}/../{path}"), named)
 
 
-def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
+def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
     for item in folder.iterdir():
         if item.is_dir():
             yield from _walk(item, f"{prefix}{item.name}/")
-        elif type := TYPES.get(item.name.rpartition(".")[2]):
-            body = item.read_bytes()
-            tag = f'W/"{sha256(body).hexdigest()[:16]}"'
-            yield prefix + item.name, Asset(type, body, gzip.compress(body), tag)
+        elif item.name.rpartition(".")[2] in TYPES:
+            # Windows's line ends would change the inline script's hash.
+            body = (
+                item.read_bytes()
+                if item.name.endswith(".png")
+                else item.read_text("utf-8").encode()
+            )
+            yield prefix + item.name, body

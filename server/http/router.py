@@ -16,7 +16,7 @@ from websockets.http11 import Request, Response
 from engine.refusal import Refusal
 from server.http import invitations
 from server.http.api import Api
-from server.http.assets import TYPES, Asset, load_assets
+from server.http.assets import TYPES, Asset, Assets
 from server.http.routes import Reply, Route
 from server.net.addresses import LinkBase
 from server.net.gate import Connection
@@ -27,11 +27,12 @@ from server.settings import Settings
 from server.store.base import Store
 from server.store.errors import StoreDown
 
+_POLICY: Final = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; script-src 'self'"
+)
 _HEADERS: Final = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": _POLICY,
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
     "Referrer-Policy": "no-referrer",  # the page's address holds the table's code
@@ -61,12 +62,11 @@ class Router:
         self._store, self._settings = store, settings
         self._quotas = quotas
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
-        self._assets = load_assets()
-        self._index = self._assets.pop("/index.html")
+        self._assets = Assets()
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            **Api(store, link_base).routes,
+            **Api(store, settings, link_base).routes,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
@@ -120,8 +120,8 @@ class Router:
                 return await route.reply(request, dict(parse_qsl(query)))
         if route:
             return await route.reply(request, dict(parse_qsl(query)))
-        if path in self._assets:
-            return _file(request, self._assets[path])
+        if asset := self._assets.by_path.get(path):
+            return _file(request, asset)
         raise Refusal("not_found", "There is nothing here.")
 
     def _check_upgrade(self, request: Request) -> None:
@@ -138,7 +138,10 @@ class Router:
         scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
         base = self._settings.public_url or f"{scheme}://{host}/"
-        return Reply(invitations.with_preview(self._index.body, base), self._index.type)
+        page = invitations.with_preview(self._assets.index, base)
+        reply = _file(request, Asset.of("index.html", page, "no-cache"))
+        policy = f"{_POLICY} 'sha256-{self._assets.inline_script_hash}'"
+        return reply._replace(headers=(*reply.headers, ("Content-Security-Policy", policy)))
 
     async def _qr_code(self, _: Request, query: dict[str, str]) -> Reply:
         link = query.get("link", "")
@@ -169,7 +172,7 @@ def _takes_gzip(request: Request) -> bool:
 
 
 def _file(request: Request, asset: Asset) -> Reply:
-    headers = {"Cache-Control": "no-cache", "ETag": asset.tag, "Vary": "Accept-Encoding"}
+    headers = {"Cache-Control": asset.cache_control, "ETag": asset.tag, "Vary": "Accept-Encoding"}
     body = asset.body
     if _takes_gzip(request) and len(asset.zipped) < len(body):
         body, headers["Content-Encoding"] = asset.zipped, "gzip"

@@ -1,31 +1,18 @@
-import os
-
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.support.pages import PHONE, PLAYER, Visitor
 from tests.support.programs import need
 from tests.support.saved import CODE, save, token
-
-FLAGS = [
-    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
-    "EXCLUDE 127.0.0.1, EXCLUDE localhost",
-    "--no-proxy-server",
-    "--disable-gpu",
-]
+from tools.browser import chromium
 
 
 @pytest.fixture(scope="session")
-async def browser(tmp_path_factory):
+async def browser():
+    need("chromium")
     expect.set_options(timeout=20_000)
-    async with async_playwright() as playwright:
-        home = str(tmp_path_factory.mktemp("home"))  # for what Chromium keeps beside its profile
-        elsewhere = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), home)
-        browser = await playwright.chromium.launch(
-            executable_path=need("chromium"), args=FLAGS, env=os.environ | elsewhere
-        )
+    async with chromium() as browser:
         yield browser
-        await browser.close()
 
 
 @pytest.fixture

@@ -17,8 +17,7 @@ from playwright.async_api import expect
 from server.net.origins import client_address
 from server.settings import Settings
 from tests.support.programs import missing, need
-from tests.support.sockets import eventually
-from tools.processes import Node, Process, Redis, free_port
+from tools.processes import Caddy, Node, Process, Redis, free_port
 from tools.programs import compose_command
 
 ROOT = Path(__file__).parents[2]
@@ -89,20 +88,8 @@ async def test_the_compose_stack_survives_a_rolling_restart(services, start, vis
         for part in services["node1"]["healthcheck"]["test"]
     ]
     assert await (await asyncio.create_subprocess_exec(sys.executable, *check[2:])).wait() == 0
-    port = free_port()
-    environment = {
-        "SITE": f"{site}:{port}",
-        "NODES": " ".join(f"127.0.0.1:{node.port}" for node in nodes),
-        "CADDY_OPTIONS": "default_bind 127.0.0.1\nlocal_certs\nskip_install_trust\n"
-        "auto_https disable_redirects",
-        "XDG_DATA_HOME": str(tmp_path),
-        "XDG_CONFIG_HOME": str(tmp_path),
-    }
-    caddy = await start(
-        Process(port, need("caddy"), "run", "--config", ROOT / "deploy/Caddyfile", env=environment)
-    )
-    await eventually(lambda: "https" not in site or "certificate obtained" in caddy.output)
-    ana, ben = await two_friends(visit, f"{site}:{port}/")
+    need("caddy")
+    ana, ben = await two_friends(visit, (await start(Caddy(tmp_path, site, *nodes))).url)
     for node in nodes:
         assert await node.stop() == 0
         await node.start()

@@ -102,7 +102,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
 async def test_a_solo_game_takes_rules_too(serve, visit):
     lobby = await serve()
     ana = await visit(f"http://127.0.0.1:{lobby.port}/")
-    await ana.press("Context rules")
+    await ana.press("House rules")
     await ana.page.get_by_label("Preset").select_option("quick")
     await ana.press("Close")
     await ana.press("Play now")

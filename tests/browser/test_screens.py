@@ -99,7 +99,7 @@ async def test_the_table(sit, size, look):
     await ana.press("Menu")
     await look(ana, "menu", "dialog")
     await ana.press("Close")
-    for page in ("Players", "Context rules", "Change device", "Keyboard", "Leave the table"):
+    for page in ("Players", "House rules", "Change device", "Keyboard", "Leave the table"):
         await ana.press("Menu")
         await ana.press(page)
         await look(ana, page.split()[0].lower(), "dialog:not([aria-label=Menu])")

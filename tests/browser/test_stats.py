@@ -9,6 +9,7 @@ from tests.support.saved import evening_of, token
 async def figures(visitor):
     await visitor.press("Menu")
     await visitor.press("Your stats")
+    await visitor.page.wait_for_selector("dd")
     return [int(text) for text in await visitor("dd").all_inner_texts()]
 
 

@@ -43,14 +43,15 @@ def test_rearranging_the_cards_that_it_cannot_see_never_changes_its_choice(seed,
 
 
 def test_its_beliefs_come_from_the_log_so_a_restart_changes_nothing():
-    evening = Evening("Ana", "hard", "hard", seed=3).deal(["r1 r2", "g1 g2 b4 W y3", "b1 y2 y7 gS"])
-    evening.wait(60)
-    start = max(place for place, entry in enumerate(evening.log) if entry.checkpoint)
-    reloaded = TABLE_LOG.load(
-        [TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in evening.log[start:]]
-    )
-    readings = [memory.read_table(sight(table.round, 1)) for table in (evening.table, reloaded)]
-    assert readings[0] == readings[1]
+    evening = Evening("Ana", "hard", turn_seconds=0).deal(["g1 g2 b4", "b1 y2 y7"], pile="y9")
+    evening.draw("Ana")  # so she holds no red
+    entry = TABLE_LOG.new_entry(1, "1", "", evening.now, (), evening.table)
+    checkpointed = TABLE_LOG.load([TABLE_LOG.decode(TABLE_LOG.encode(entry))])
+    replayed = TABLE_LOG.load([TABLE_LOG.decode(TABLE_LOG.encode(e)) for e in evening.log])
+    before = memory.read_table(sight(evening.table.round, 1))
+    assert not any(cards >> kinds.KIND["r7"] & 1 for cards in before.could_be[:3])
+    for table in (checkpointed, replayed):
+        assert memory.read_table(sight(table.round, 1)) == before
 
 
 def test_it_counts_the_whole_deck():

@@ -64,6 +64,15 @@ class Evening:
     def drop(self, *names):
         return self.commit(lambda d: presence.mark_away(d, lambda player, _: player in names))
 
+    def restart(self, *here):
+        """A new node finds the old one dead, and these people connected to itself."""
+
+        def recover(draft):
+            presence.mark_away(draft, lambda _, node: node == NODE)
+            presence.mark_here(draft, "new", here)
+
+        return self.commit(recover)
+
     def send(self, name, command):
         return self.commit(lambda draft: commands.obey(draft, name, command))
 

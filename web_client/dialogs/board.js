@@ -1,9 +1,9 @@
 import { ask, dialog } from "../lib/dialog.js";
 import { button, fill, h, select, set } from "../lib/dom.js";
-import { socketUrl } from "../net/socket.js";
 import { toast } from "../lib/notices.js";
 import { recall } from "../lib/storage.js";
-import { say, words } from "../lib/words.js";
+import { t, textsOf } from "../lib/words.js";
+import { socketUrl } from "../net/socket.js";
 
 /** @param {{rank: number, name: string, wins: number, losses: number, points: number, you?: boolean}} row */
 const line = ({ rank, name, wins, losses, points, you }) =>
@@ -16,7 +16,7 @@ const line = ({ rank, name, wins, losses, points, you }) =>
 /** @param {boolean} listed */
 function setListed(listed) {
 	const socket = new WebSocket(socketUrl());
-	socket.onerror = () => toast(words.failed);
+	socket.onerror = () => toast(t("net.failed"));
 	socket.onopen = () => {
 		for (const command of [{ type: "listing", token: recall("token", ""), listed }, { type: "ping" }])
 			socket.send(JSON.stringify(command));
@@ -24,21 +24,22 @@ function setListed(listed) {
 	socket.onmessage = ({ data }) => {
 		socket.close();
 		if (JSON.parse(data).type === "pong") showBoard();
-		else toast(words.failed);
+		else toast(t("net.failed"));
 	};
 }
 
 export function showBoard() {
 	const query = new URLSearchParams();
 	const body = h("div", "stack board");
-	const choices = Object.entries(words.boardChoices).map(([name, { label, options }]) => {
+	const choices = /** @type {const} */ (["by", "period", "games"]).map((name) => {
+		const options = textsOf(`board.${name}`);
 		const change = (/** @type {string} */ value) => {
 			query.set(name, value);
 			load();
 		};
-		return set(select(options, Object.keys(options)[0], change), { "aria-label": label });
+		return set(select(options, Object.keys(options)[0], change), { "aria-label": t(`board.${name}`) });
 	});
-	const el = dialog(words.board, h("div", "choices", ...choices), body);
+	const el = dialog(t("board.title"), h("div", "choices", ...choices), body);
 
 	async function load() {
 		const asked = `${query}`;
@@ -49,17 +50,17 @@ export function showBoard() {
 			const { season, rows, you, unlisted } = await reply.json();
 			if (asked !== `${query}`) return;
 			const below = you && !rows.some((/** @type {typeof you} */ row) => row.you);
-			const head = h("tr", {}, ...words.boardColumns.map((title) => h("th", {}, title)));
+			const head = h("tr", {}, ...Object.values(textsOf("board.column")).map((title) => h("th", {}, title)));
 			fill(
 				body,
-				season > 1 && h("p", "quiet", say.season(season)),
+				season > 1 && h("p", "quiet", t("board.season", { season })),
 				rows.length
 					? h("table", {}, head, ...rows.map(line), below && line(you))
-					: h("p", "quiet", words.boardEmpty),
-				you && button(words.unlist, () => ask(words.unlistQuestion, () => setListed(false)), "bare"),
+					: h("p", "quiet", t("board.empty")),
+				you && button(t("board.unlist"), () => ask("unlist", () => setListed(false)), "bare"),
 				unlisted === "self" &&
 					button(
-						words.relist,
+						t("board.relist"),
 						() => {
 							el.close();
 							setListed(true);
@@ -68,7 +69,7 @@ export function showBoard() {
 					),
 			);
 		} catch {
-			fill(body, h("p", {}, words.failed));
+			fill(body, h("p", {}, t("net.failed")));
 		}
 	}
 	load();

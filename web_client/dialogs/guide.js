@@ -1,37 +1,68 @@
+// How to play, under the rules that are in force.
 import { smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { fairWords, guideWords, keyWords, words } from "../lib/words.js";
+import { toast } from "../lib/notices.js";
+import { t, textsOf } from "../lib/words.js";
+import { rulebook } from "../net/api.js";
+import { callSlots, ruleMeaning } from "../table/rules.js";
 
-/** @param {string[]} line */
-const illustrated = ([cards, text]) =>
-	h("p", "lesson", cards && h("span", {}, ...cards.split(" ").map(smallCard)), text);
+/** @type {Record<string, string>} */
+const EXAMPLES = { stacking: "rD gD", seven_zero: "y7 b0", jump_in: "g5 g5", wild_four: "W4" };
+const TOLD_ELSEWHERE = ["target", "starting_hand", "turn_seconds", "draw_until_playable", "play_drawn"];
 
-/** @param {Rules} [rules] this table's, if there is a table */
-export function showGuide(rules) {
-	const topics = Object.entries(guideWords(rules)).filter(([, lines]) => lines.length);
-	dialog(words.guide, ...topics.flatMap(([title, lines]) => [h("h3", {}, title), ...lines.map(illustrated)]));
-}
+/** @param {string} cards @param {string[]} sentences */
+const lesson = (cards, ...sentences) =>
+	h("p", "lesson", cards && h("span", {}, ...cards.split(" ").map(smallCard)), sentences.join(" "));
 
-/** @param {string} [commitment] @param {string} [seed] */
-export function showFairness(commitment, seed) {
-	/** @param {string} label @param {string} [hex] */
-	const figure = (label, hex) => hex && h("p", "quiet", label, h("code", {}, hex));
-	dialog(
-		words.fair,
-		figure(words.commitment, commitment),
-		figure(words.seed, seed),
-		...fairWords.map((text) => h("p", {}, text)),
+/** @param {string} title @param {HTMLElement[]} lessons */
+const topic = (title, ...lessons) => (lessons.length ? [h("h3", {}, title), ...lessons] : []);
+
+/** @param {View} [view] this table's, if there is a table */
+export async function showGuide(view) {
+	const book = await rulebook().catch(() => toast(t("net.failed")));
+	if (!book) return;
+	const { classic } = book.presets;
+	const rules = { ...classic, ...view?.rules };
+	const unusual = Object.keys(textsOf("rule")).filter(
+		(rule) => rules[rule] !== classic[rule] && rules[rule] !== "off" && !TOLD_ELSEWHERE.includes(rule),
 	);
-}
-
-/** It opens in a tab of its own, so the seat is kept. @param {string} id @param {string} label */
-export const replayLink = (id, label) =>
-	h("a", { class: "button", href: `?replay=${id}`, target: "_blank" }, label);
-
-export function showKeys() {
 	dialog(
-		words.keys,
-		h("dl", {}, ...keyWords.flatMap(([key, does]) => [h("dt", {}, does), h("dd", {}, h("kbd", {}, key))])),
+		t("guide.title"),
+		...topic(
+			t("guide.turn"),
+			lesson("r7 r2 b2", t("guide.match")),
+			lesson(
+				"",
+				t(rules.draw_until_playable ? "guide.drawUntil" : "guide.drawOne"),
+				t(rules.play_drawn ? "guide.playDrawn" : "guide.drawEnds"),
+			),
+		),
+		...topic(
+			t("guide.cards"),
+			lesson("gS", t("guide.skip")),
+			lesson("yR", t("guide.reverse")),
+			lesson("bD", t("guide.drawTwo")),
+			lesson("W", t("guide.wild")),
+			lesson("W4", t("guide.wildFour")),
+		),
+		...topic(
+			t("guide.here"),
+			...unusual.map((rule) => lesson(EXAMPLES[rule] ?? "", ruleMeaning(rule, rules, book))),
+		),
+		...topic(
+			t("guide.lastCard"),
+			lesson("", rules.last_call === "off" ? t("guide.noCall") : t("guide.call", callSlots(view ?? book))),
+		),
+		...topic(
+			t("guide.scoring"),
+			lesson(
+				"g9 rS W",
+				t("guide.values"),
+				rules.target ? t("guide.target", { target: +rules.target }) : t("guide.oneRound"),
+			),
+		),
+		...topic(t("guide.controls"), lesson("", t("guide.tap"))),
+		...topic(t("guide.advice"), ...Object.values(textsOf("advice")).map((text) => lesson("", text))),
 	);
 }

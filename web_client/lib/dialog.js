@@ -1,7 +1,7 @@
 import { iconButton } from "./art.js";
 import { button, h } from "./dom.js";
 import { placeNotices } from "./notices.js";
-import { words } from "./words.js";
+import { t } from "./words.js";
 
 /** @param {string} title @param {import("./dom.js").Child[]} content */
 export function dialog(title, ...content) {
@@ -19,7 +19,7 @@ export function dialog(title, ...content) {
 			"div",
 			"heading",
 			h("h2", {}, title),
-			iconButton("close", words.close, () => el.close()),
+			iconButton("close", t("close"), () => el.close()),
 		),
 		h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": title }, ...content),
 	);
@@ -29,14 +29,21 @@ export function dialog(title, ...content) {
 	return el;
 }
 
-/** @param {string[]} question its title, its text, and the label for yes @param {() => void} then */
-export function ask([title, text, yes], then) {
-	const no = button(words.cancel, () => el.close());
+/**
+ * @param {"leave" | "restart" | "remove" | "reset" | "unlist"} question
+ * @param {() => void} then @param {import("./words.js").Slots} [slots]
+ */
+export function ask(question, then, slots) {
+	const no = button(t("cancel"), () => el.close());
 	const go = () => {
 		closeDialogs();
 		then();
 	};
-	const el = dialog(title, h("p", {}, text), h("div", "row", no, button(yes, go, "main")));
+	const el = dialog(
+		t(`ask.${question}`, slots),
+		h("p", {}, t(`ask.${question}.text`)),
+		h("div", "row", no, button(t(`ask.${question}.yes`), go, "main")),
+	);
 	no.focus();
 }
 

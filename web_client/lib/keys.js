@@ -1,9 +1,9 @@
-import { showKeys } from "../dialogs/guide.js";
-import { soundButton } from "./sound.js";
+import { openKeys } from "../dialogs/index.js";
+import { toggleSound } from "./sound.js";
 import { tooSoon } from "./taps.js";
 
 /** @type {Part["keys"]} */
-const ANYWHERE = { m: () => soundButton.click(), "?": showKeys };
+const ANYWHERE = { m: toggleSound, "?": openKeys };
 
 /** @param {() => Part["keys"]} current the keys of the screen that is showing */
 export function listenForKeys(current) {

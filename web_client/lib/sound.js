@@ -1,7 +1,7 @@
 import { icon, iconButton } from "./art.js";
 import { fill, set } from "./dom.js";
 import { recall, remember } from "./storage.js";
-import { words } from "./words.js";
+import { t } from "./words.js";
 
 /** Each is its wave, the seconds between notes, and its notes in semitones from A.
  * @type {Record<string, [OscillatorType, number, number[]]>} */
@@ -45,11 +45,13 @@ export function sound(name, delay = 0) {
 	}
 }
 
-export const soundButton = iconButton("sound", words.sound, () => {
+export function toggleSound() {
 	muted = !muted;
 	remember("muted", muted);
 	showMute();
-});
+}
+
+export const soundButton = iconButton("sound", t("sound"), toggleSound);
 
 const showMute = () => fill(set(soundButton, { "aria-pressed": !muted }), icon(muted ? "muted" : "sound"));
 showMute();

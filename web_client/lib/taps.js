@@ -6,20 +6,24 @@ const REACTION_MS = 350;
 /** @type {WeakMap<HTMLElement, number>} */
 const timers = new WeakMap();
 
-/** The second half of a double tap must not act on whatever the first one brought up. */
+/**
+ * The second half of a double tap must not act on whatever the first one brought up.
+ * A control whose meaning changes says what it now does in `data-does`.
+ */
 export function ignoreDoubleTaps() {
-	/** @type {{event: MouseEvent, control: Element, label: string | null} | undefined} */
+	/** @type {{event: MouseEvent, control: Element, does: string | undefined} | undefined} */
 	let last;
 	/** @param {MouseEvent} event */
 	function check(event) {
+		/** @type {HTMLElement | null} */
 		const control = /** @type {Element} */ (event.target).closest("button, a, label, dialog");
 		if (!control || !event.detail) return; // a key press has no detail
 		const soon = last && event.timeStamp - last.event.timeStamp < DOUBLE_TAP_MS;
 		const near = last && Math.hypot(event.x - last.event.x, event.y - last.event.y) < FINGER;
-		if (soon && near && (control !== last?.control || control.textContent !== last.label)) {
+		if (soon && near && (control !== last?.control || control.dataset.does !== last.does)) {
 			event.stopPropagation();
 			event.preventDefault();
-		} else last = { event, control, label: control.textContent };
+		} else last = { event, control, does: control.dataset.does };
 	}
 	addEventListener("click", check, { capture: true });
 }

@@ -1,9 +1,8 @@
-import { Line, socketUrl } from "./socket.js";
-import { merge } from "./merge.js";
 import { banner, toast } from "../lib/notices.js";
-import { withAllRules } from "../table/rules.js";
 import { recall, remember } from "../lib/storage.js";
-import { errorText, words } from "../lib/words.js";
+import { errorText, t } from "../lib/words.js";
+import { merge, withAllRules } from "./merge.js";
+import { Socket, socketUrl } from "./socket.js";
 
 /** Made here, so that a seat is still ours if the first welcome never arrives. */
 function newToken() {
@@ -28,33 +27,39 @@ export class Session {
 	#sent;
 	#seated = false;
 	#offset = 0;
-	/** @type {Command | undefined} the move on its way; its step makes it safe to send again */
+	/** @type {Move & {step: number} | undefined} the move on its way; its step makes it safe to send again */
 	#move;
 	/** @type {string[]} one for each ping that is out, with the command that it follows */
 	#unanswered = [];
 	#entry;
 	#on;
-	/** @type {Line} */
-	#line;
+	/** @type {Socket} */
+	#socket;
 
 	/**
-	 * @param {Command} entry a create or a join
+	 * @param {Entry} entry
 	 * @param {{view(view: View, events: GameEvent[]): void, over(why: string, detail: string): void}} on
 	 */
 	constructor(entry, on) {
 		this.#entry = entry;
 		this.#on = on;
-		this.table = `${entry.table ?? ""}`;
-		this.#line = new Line({
+		this.table = entry.type === "join" ? entry.table : "";
+		this.#socket = new Socket({
 			url: () => socketUrl(this.table),
-			open: () => this.#line.send({ ...this.#hello(), token: this.#token }),
+			open: () => this.#socket.send({ ...this.#hello(), token: this.#token }),
 			message: (message) => this.#hear(message),
 			probe: () => this.#ping(""),
 			lost: () => {
-				if (!this.settled) toast(words.maybeLost);
+				if (!this.settled) toast(t("net.maybeLost"));
 				this.#unanswered = [];
 				this.#seated = false;
-				banner(this.#line.blocked ? words.noSockets : this.view ? words.reconnecting : words.unreachable);
+				banner(
+					this.#socket.blocked
+						? t("net.noSockets")
+						: this.view
+							? t("net.reconnecting")
+							: t("net.unreachable"),
+				);
 			},
 		});
 	}
@@ -67,19 +72,19 @@ export class Session {
 	/** @param {Command} command @returns {boolean} whether it was sent */
 	send(command) {
 		const text = JSON.stringify(command);
-		if (!this.#seated) toast(words.notSent);
+		if (!this.#seated) toast(t("net.notSent"));
 		if (!this.#seated || this.#unanswered.includes(text)) return false;
-		this.#line.send(command);
+		this.#socket.send(command);
 		this.#ping(text); // the server answers in order, so the pong is a receipt
 		return true;
 	}
 
-	/** @param {Command} command */
+	/** @param {Move} command */
 	move(command) {
 		if (this.#move && this.#seated) return;
-		this.#move = { ...command, step: this.view?.step };
-		if (this.#seated) this.#line.send(this.#move);
-		else toast(words.moveHeld);
+		this.#move = { ...command, step: this.view?.step ?? 0 };
+		if (this.#seated) this.#socket.send(this.#move);
+		else toast(t("net.moveHeld"));
 	}
 
 	/** Has everything that was sent been answered? */
@@ -94,10 +99,11 @@ export class Session {
 	}
 
 	close() {
-		this.#line.close();
+		this.#socket.close();
 		banner("");
 	}
 
+	/** @returns {Entry} */
 	#hello() {
 		const { view, table } = this;
 		if (!view) return this.#entry;
@@ -108,31 +114,32 @@ export class Session {
 	/** @param {string} after */
 	#ping(after) {
 		this.#unanswered.push(after);
-		this.#line.send({ type: "ping" });
+		this.#socket.send({ type: "ping" });
 	}
 
-	/** @param {any} message */
+	/** @param {Wire.Message} message */
 	#hear(message) {
-		if (message.now) this.#offset = message.now - performance.now();
+		if ("now" in message) this.#offset = message.now - performance.now();
 		if (message.type === "welcome") this.#welcome(message);
-		else if (message.type === "patch") this.#show(merge(this.#sent, message.diff), message.events ?? []);
+		else if (message.type === "patch")
+			this.#show(merge(this.#sent, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
 		else if (message.type === "pong") this.#unanswered.shift();
 		else if (message.type === "move_code") this.onMoveCode(message.code);
 		else if (message.type === "bye") this.#end(message.why, "");
 		else if (message.type === "error") this.#refused(message.code, message.message);
 	}
 
-	/** @param {{token: string, table: string, link?: string, view: View}} welcome */
+	/** @param {Wire.Welcome} welcome */
 	#welcome({ token, table, link, view }) {
 		this.#seated = true;
 		this.#token = token;
 		this.table = table;
 		this.link = link ?? new URL(`?table=${table}`, location.href).href;
-		this.#line.settle();
+		this.#socket.settle();
 		remember("token", token);
 		banner("");
-		if (this.#move?.step === view.step) this.#line.send(this.#move);
-		else if (this.#move) toast(words.movedOn);
+		if (this.#move?.step === view.step) this.#socket.send(this.#move);
+		else if (this.#move) toast(t("net.movedOn"));
 		this.#show(view, []);
 	}
 
@@ -151,8 +158,12 @@ export class Session {
 		if (this.#seated) {
 			this.#move = undefined;
 			toast(errorText(code, message));
-		} else if (code === "store_down" || code === "join_timeout" || (this.view && code.startsWith("too_")))
-			this.#line.drop();
+		} else if (
+			code === "store_down" ||
+			code === "join_timeout" ||
+			(this.view && /^(too_|unreadable)/.test(code))
+		)
+			this.#socket.drop();
 		else this.#end(code === "no_seat" && this.view ? "lost_seat" : code, message);
 	}
 

@@ -15,7 +15,7 @@ const serverAnswers = () =>
 		.catch(() => false);
 
 /** A socket that notices when it has died, and comes back. */
-export class Line {
+export class Socket {
 	/** @type {WebSocket | undefined} */
 	#socket;
 	#timer = 0;
@@ -28,7 +28,7 @@ export class Line {
 	#ended = new AbortController();
 	#on;
 
-	/** @param {{url(): URL, open(): void, message(message: any): void, lost(): void, probe(): void}} on */
+	/** @param {{url(): URL, open(): void, message(message: Wire.Message): void, lost(): void, probe(): void}} on */
 	constructor(on) {
 		this.#on = on;
 		const options = { signal: this.#ended.signal };

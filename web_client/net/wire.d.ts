@@ -1,98 +1,329 @@
-// The messages of docs/protocol.md, for the type checker alone.
-type Color = "r" | "y" | "g" | "b";
-type Level = "easy" | "normal" | "hard";
-type Rules = Record<string, number | string | boolean>;
-
-interface SeatView {
-	name: string;
-	cards: number;
-	score: number;
-	bot?: Level;
-	called?: boolean;
-	catchable?: boolean;
-	away?: boolean;
-	leaves_at?: number;
-	stand_in?: boolean;
-	ready?: boolean;
-	wins?: number;
-}
-
-interface Result {
-	id: string;
-	points: number;
-	names: Record<string, string>;
-	scores: Record<string, number>;
-	hands: Record<string, string[]>;
-	values: Record<string, number[]>;
-	winner?: number;
-	final?: boolean;
-	commitment?: string;
-	seed?: string;
-	replay?: string;
-}
-
-interface View {
-	phase: "lobby" | "playing" | "round_over" | "match_over";
-	step: number;
-	host: number;
-	rules: Rules;
-	more_rules?: Rules;
-	seats: Record<string, SeatView>;
-	you?: number;
-	hand?: string[];
-	playable?: string[];
-	swaps?: string[];
-	shown?: { seat: number; hand: string[] };
-	hint?: { move: string; why: string; card?: string; color?: Color; target?: number };
-	penalty?: number;
-	suspect?: number;
-	suspect_color?: Color;
-	can?: string[];
-	may?: string[];
-	drawn?: string;
-	call_by?: number;
-	queued?: boolean;
-	round?: number;
-	commitment?: string;
-	top?: string;
-	color?: Color;
-	turn?: number;
-	direction?: number;
-	pile?: number;
-	deadline?: number;
-	idle_at?: number;
-	paused?: boolean;
-	watchers?: number;
-	waiting?: string[];
-	unranked?: boolean;
-	result?: Result;
-}
-
-// Each kind of event has only some of these fields.
-interface GameEvent {
-	type: string;
-	seat: number;
-	card: string;
-	color?: Color;
-	target: number;
-	count: number;
-	why: string;
-	name: string;
-	text: string;
-	direction: number;
-	lead: number;
-	guilty: boolean;
-	winner?: number;
-	points?: number;
-}
-
-type Command = { type: string } & Record<string, unknown>;
-
-/** A piece of the page that keeps its nodes, and is told of each new view. */
-interface Part {
-	el: HTMLElement;
-	update(view: View, events: GameEvent[]): void;
-	tick?(now: number): void;
-	/** What each key does, by its name in lower case. */
-	keys?: Record<string, () => unknown>;
+// Written by `make format`.
+declare namespace Wire {
+	type Command = Create | Join | Ping | Listing | MoveSeat | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave;
+	type Message = Welcome | Patch | Error | Pong | MoveCode | Bye;
+	type Create = {
+		type: "create";
+		name: string;
+		token?: string;
+		rules?: Rules;
+		bots?: Array<"easy" | "hard" | "normal">;
+	};
+	type Rules = {
+		target?: number;
+		starting_hand?: number;
+		turn_seconds?: number;
+		last_call?: "auto" | "catch" | "off";
+		stacking?: boolean;
+		play_drawn?: boolean;
+		draw_until_playable?: boolean;
+		wild_four?: "challenge" | "free" | "strict";
+		seven_zero?: boolean;
+		jump_in?: boolean;
+	};
+	type Join = {
+		type: "join";
+		table: string;
+		name?: string;
+		token?: string;
+		watch?: boolean;
+		resume?: boolean;
+		move_code?: string;
+	};
+	type Ping = {
+		type: "ping";
+	};
+	type Listing = {
+		type: "listing";
+		token: string;
+		listed: boolean;
+	};
+	type MoveSeat = {
+		type: "move_seat";
+	};
+	type SetRules = {
+		type: "set_rules";
+		rules: Rules;
+	};
+	type AddBot = {
+		type: "add_bot";
+		level?: "easy" | "hard" | "normal";
+		seat?: number;
+	};
+	type Remove = {
+		type: "remove";
+		seat: number;
+	};
+	type Start = {
+		type: "start";
+		fill?: boolean;
+		restart?: boolean;
+	};
+	type Play = {
+		type: "play";
+		step: number;
+		card: string;
+		color?: "b" | "g" | "r" | "y";
+		target?: number;
+		call?: boolean;
+	};
+	type Draw = {
+		type: "draw";
+		step: number;
+	};
+	type Keep = {
+		type: "keep";
+		step: number;
+	};
+	type Challenge = {
+		type: "challenge";
+		step: number;
+	};
+	type Call = {
+		type: "call";
+	};
+	type Catch = {
+		type: "catch";
+		seat?: number;
+	};
+	type Ready = {
+		type: "ready";
+	};
+	type Back = {
+		type: "back";
+	};
+	type StandIn = {
+		type: "stand_in";
+		seat: number;
+	};
+	type Wait = {
+		type: "wait";
+		seat: number;
+	};
+	type Sit = {
+		type: "sit";
+		want?: boolean;
+	};
+	type AskHint = {
+		type: "hint";
+	};
+	type Say = {
+		type: "say";
+		text: string;
+	};
+	type React = {
+		type: "react";
+		emoji: "🎉" | "👍" | "😂" | "😈" | "😭" | "😮";
+	};
+	type Leave = {
+		type: "leave";
+	};
+	type Welcome = {
+		type: "welcome";
+		protocol: number;
+		table: string;
+		token: string;
+		now: number;
+		view: View;
+		link?: string;
+	};
+	type View = {
+		you?: number;
+		hand?: Array<string>;
+		playable?: Array<string>;
+		swaps?: Array<string>;
+		can?: Array<"call" | "catch" | "challenge" | "draw" | "keep">;
+		may?: Array<"back" | "hint" | "ready" | "sit" | "start">;
+		drawn?: string;
+		call_by?: number;
+		shown?: Shown;
+		hint?: Hint;
+		queued?: boolean;
+		phase: "lobby" | "match_over" | "playing" | "round_over";
+		step: number;
+		host: number;
+		rules: Rules;
+		seats: Record<string, SeatView>;
+		round?: number;
+		commitment?: string;
+		top?: string;
+		color?: "b" | "g" | "r" | "y";
+		turn?: number;
+		direction?: number;
+		pile?: number;
+		penalty?: number;
+		suspect?: number;
+		suspect_color?: "b" | "g" | "r" | "y";
+		deadline?: number;
+		idle_at?: number;
+		paused?: boolean;
+		watchers?: number;
+		waiting?: Array<string>;
+		unranked?: boolean;
+		result?: Result;
+		more_rules?: Record<string, boolean | number | string>;
+		call_ms?: number;
+		call_penalty?: number;
+		wrong_challenge?: number;
+	};
+	type Shown = {
+		seat: number;
+		hand: Array<string>;
+	};
+	type Hint = {
+		step: number;
+		move: string;
+		why: "again" | "attack" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "long_color" | "only_card" | "shape" | "stack" | "stuck" | "swap" | "they_lack";
+		card?: string;
+		color?: "b" | "g" | "r" | "y";
+		target?: number;
+	};
+	type SeatView = {
+		name: string;
+		cards: number;
+		score: number;
+		bot?: "easy" | "hard" | "normal";
+		called?: boolean;
+		catchable?: boolean;
+		away?: boolean;
+		leaves_at?: number;
+		stand_in?: boolean;
+		ready?: boolean;
+		wins?: number;
+	};
+	type Result = {
+		id: string;
+		points: number;
+		names: Record<string, string>;
+		scores: Record<string, number>;
+		hands: Record<string, Array<string>>;
+		values: Record<string, Array<number>>;
+		winner?: number;
+		final?: boolean;
+		commitment?: string;
+		seed?: string;
+		replay?: string;
+	};
+	type Patch = {
+		type: "patch";
+		diff: Record<string, unknown>;
+		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted>;
+	};
+	type PlayEvent = {
+		type: "play";
+		seat: number;
+		card: string;
+		color?: "b" | "g" | "r" | "y";
+		target?: number;
+		call?: boolean;
+	};
+	type KeepEvent = {
+		type: "keep";
+		seat: number;
+	};
+	type TimeOut = {
+		type: "time_out";
+		seat: number;
+	};
+	type CatchEvent = {
+		type: "catch";
+		seat: number;
+		target?: number;
+	};
+	type Took = {
+		type: "took";
+		seat: number;
+		count: number;
+		why: "caught" | "draw" | "missed_call" | "penalty";
+	};
+	type Skipped = {
+		type: "skipped";
+		seat: number;
+	};
+	type Reversed = {
+		type: "reversed";
+		direction: number;
+	};
+	type Called = {
+		type: "called";
+		seat: number;
+	};
+	type Ended = {
+		type: "ended";
+		winner?: number;
+		points?: number;
+	};
+	type Penalty = {
+		type: "penalty";
+		seat: number;
+		count: number;
+	};
+	type Challenged = {
+		type: "challenged";
+		seat: number;
+		target: number;
+		guilty: boolean;
+	};
+	type Swapped = {
+		type: "swapped";
+		seat: number;
+		target: number;
+	};
+	type Rotated = {
+		type: "rotated";
+		direction: number;
+	};
+	type JumpedIn = {
+		type: "jumped_in";
+		seat: number;
+	};
+	type Dealt = {
+		type: "dealt";
+		lead: number;
+	};
+	type Reshuffled = {
+		type: "reshuffled";
+	};
+	type Sat = {
+		type: "sat";
+		seat: number;
+	};
+	type Left = {
+		type: "left";
+		seat: number;
+		name: string;
+		why: "away" | "left" | "removed" | "replaced";
+	};
+	type StoodIn = {
+		type: "stood_in";
+		seat: number;
+	};
+	type Said = {
+		type: "said";
+		seat: number;
+		text: string;
+	};
+	type Reacted = {
+		type: "reacted";
+		seat: number;
+		text: string;
+	};
+	type Error = {
+		type: "error";
+		code: string;
+		message: string;
+	};
+	type Pong = {
+		type: "pong";
+		now: number;
+	};
+	type MoveCode = {
+		type: "move_code";
+		code: string;
+		until: number;
+	};
+	type Bye = {
+		type: "bye";
+		why: "away" | "left" | "removed" | "replaced" | "closed" | "moved";
+	};
 }

@@ -3,18 +3,16 @@ import { logo } from "../lib/art.js";
 import { button, field, h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { recall, remember } from "../lib/storage.js";
-import { endings, errorText, words } from "../lib/words.js";
-
-/** @typedef {{home(): void, enter(entry: Command): void, show(el: HTMLElement): void}} Doors */
+import { errorText, maybe, t } from "../lib/words.js";
 
 /** @param {string} title @param {import("../lib/dom.js").Child[]} content */
 export const door = (title, ...content) => h("main", "door", logo(), h("h1", {}, title), ...content);
 
-/** @param {Doors} doors */
-export const waitScreen = (doors) => door(words.connecting, button(words.cancel, doors.home, "bare"));
+/** @param {App} app */
+export const waitScreen = (app) => door(t("door.connecting"), button(t("cancel"), app.home, "bare"));
 
-/** With no table, the name is a host's. @param {Doors} doors @param {string} [table] */
-export function nameScreen(doors, table) {
+/** With no table, the name is a host's. @param {App} app @param {string} [table] */
+export function nameScreen(app, table) {
 	const input = h("input", {
 		value: recall("name", ""),
 		maxlength: 80,
@@ -26,7 +24,7 @@ export function nameScreen(doors, table) {
 		const name = input.value.replace(/\p{Cs}/gu, "").trim();
 		if (!name) return toast(errorText("bad_name"));
 		remember("name", name);
-		doors.enter(
+		app.enter(
 			table ? { type: "join", table, name, watch } : { type: "create", name, rules: recall("rules", {}) },
 		);
 	};
@@ -34,31 +32,32 @@ export function nameScreen(doors, table) {
 		event.preventDefault();
 		go(false);
 	};
-	const submit = h("button", "button main", table ? words.sitDown : words.newTable);
+	const submit = h("button", "button main", table ? t("door.sitDown") : t("door.newTable"));
 	return door(
-		table ? words.invited : words.withFriends,
-		h("form", { class: "stack", onsubmit }, field(words.yourName, input), submit),
-		table && button(words.justWatch, () => go(true), "bare"),
-		button(words.home, doors.home, "bare"),
+		table ? t("door.invited") : t("home.withFriends"),
+		h("form", { class: "stack", onsubmit }, field(t("door.yourName"), input), submit),
+		table && button(t("door.justWatch"), () => go(true), "bare"),
+		button(t("home"), app.home, "bare"),
 	);
 }
 
-/** @param {Doors} doors @param {string} why @param {string} detail @param {string} table */
-export function ending(doors, why, detail, table) {
+/** @param {App} app @param {string} why @param {string} detail @param {string} table */
+export function ending(app, why, detail, table) {
 	if (why === "bad_name") {
 		toast(errorText(why));
-		return nameScreen(doors, table);
+		return nameScreen(app, table);
 	}
-	const [title, text = errorText(why, detail)] = endings[why] ?? endings.other;
+	const title = maybe(`ending.${why}`) ?? t("ending.other");
+	const text = maybe(`ending.${why}.text`) ?? errorText(why, detail);
 	const again = why === "away" || why === "lost_seat";
 	return door(
 		title,
 		h("p", "quiet", text),
 		button(
-			again ? words.sitDown : words.newTable,
-			() => doors.show(nameScreen(doors, again ? table : "")),
+			again ? t("door.sitDown") : t("door.newTable"),
+			() => app.show(nameScreen(app, again ? table : "")),
 			"main",
 		),
-		button(words.home, doors.home, "bare"),
+		button(t("home"), app.home, "bare"),
 	);
 }

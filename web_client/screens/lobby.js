@@ -1,12 +1,12 @@
-import { topBar } from "../table/bar.js";
 import { button, field, h, write } from "../lib/dom.js";
-import { invitation } from "../table/invite.js";
-import { playerList } from "../table/players.js";
-import { ruleList } from "../table/rules.js";
 import { remember } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+import { topBar } from "../table/bar.js";
+import { invitation } from "../table/invite.js";
 import { noticeStrip } from "../table/notice.js";
+import { playerList } from "../table/players.js";
 import { resultSheet } from "../table/result.js";
-import { isolated, say, words } from "../lib/words.js";
+import { ruleList } from "../table/rules.js";
 
 /** @param {string} title @param {HTMLElement} content */
 const panel = (title, content) => h("section", "panel", h("h2", {}, title), content);
@@ -22,8 +22,9 @@ export function lobbyScreen(session, chat) {
 	const result = resultSheet(session);
 	const notice = noticeStrip(session);
 	const fill = h("input", { type: "checkbox", checked: true });
-	const filling = field(words.fill, fill, "tick");
-	const start = button(words.start, () => session.send({ type: "start", fill: fill.checked }), "main");
+	const filling = field(t("lobby.fill"), fill, "tick");
+	const start = button(t("lobby.start"), () => session.send({ type: "start", fill: fill.checked }), "main");
+	let rematch = false;
 	const waiting = h("p", "quiet");
 	const el = h(
 		"main",
@@ -37,10 +38,10 @@ export function lobbyScreen(session, chat) {
 				"div",
 				"stack",
 				result.el,
-				panel(words.invite, invitation(session.link, session.table)),
-				panel(words.players, players.el),
+				panel(t("invite.title"), invitation(session.link, session.table)),
+				panel(t("players.title"), players.el),
 			),
-			panel(words.rules, rules.el),
+			panel(t("rules.title"), rules.el),
 		),
 		h("div", "starter", filling, start, waiting),
 	);
@@ -53,14 +54,15 @@ export function lobbyScreen(session, chat) {
 		keys: { n: () => start.click() },
 		update(view, events) {
 			for (const part of [bar, players, result, notice]) part.update(view, events);
-			rules.show(view.rules, view.you === view.host);
+			rules.show(view.rules, view.you === view.host, view);
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || Object.keys(view.seats).length === 4;
 			// A rematch keeps the company that the host chose.
-			if (view.result && start.textContent === words.start) fill.checked = Object.keys(view.seats).length < 2;
-			write(start, view.result ? words.rematch : words.start);
-			write(waiting, say.waitingFor(isolated(view.seats[view.host].name)));
+			if (view.result && !rematch) fill.checked = Object.keys(view.seats).length < 2;
+			rematch = !!view.result;
+			write(start, view.result ? t("result.rematch") : t("lobby.start"));
+			write(waiting, t("lobby.waitingFor", { name: view.seats[view.host].name }));
 		},
 	};
 }

@@ -1,43 +1,42 @@
 // A finished round, drawn by the table's own parts from views that the server worked out.
+
+import { openFairness } from "../dialogs/index.js";
 import { icon, iconButton, smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { button, fill, h, refresh, set, write } from "../lib/dom.js";
-import { showFairness } from "../dialogs/guide.js";
-import { invitation } from "../table/invite.js";
-import { merge } from "../net/merge.js";
 import { announce } from "../lib/notices.js";
-import { withAllRules } from "../table/rules.js";
+import { t } from "../lib/words.js";
+import { merge, withAllRules } from "../net/merge.js";
 import { felt } from "../table/felt.js";
+import { invitation } from "../table/invite.js";
 import { motion } from "../table/motion.js";
-import { story } from "../table/narration.js";
-import { isolated, say, words } from "../lib/words.js";
+import { sealed, story } from "../table/narration.js";
 import { ending } from "./door.js";
 
 const PACE_MS = 1100;
 
-/** @param {import("./door.js").Doors} doors @param {string} id @returns {Promise<Part | HTMLElement>} */
-export async function replayScreen(doors, id) {
+/** @param {App} app @param {string} id @returns {Promise<Part | HTMLElement>} */
+export async function replayScreen(app, id) {
 	const query = `?id=${encodeURIComponent(id)}`;
 	const reply = await fetch(`api/replay/views${query}`).catch(() => undefined);
-	if (!reply?.ok) return ending(doors, reply?.status === 404 ? "no_replay" : "", words.failed, "");
+	if (!reply?.ok) return ending(app, reply?.status === 404 ? "no_replay" : "", t("net.failed"), "");
 	const { first, patches, seed, link = new URL(`?replay=${id}`, location.href).href } = await reply.json();
 	/** @type {{view: View, hands: Record<string, string[]>}[]} */
 	const frames = [first];
 	for (const { diff } of patches) frames.push(merge(frames.at(-1), diff));
 
-	const labels = words.replayControls;
 	let at = 0;
 	let due = 0; // when the next move plays by itself, or 0 while paused
 	const middle = felt(() => {});
-	const hands = h("ul", { class: "hands", tabindex: 0, "aria-label": words.players });
+	const hands = h("ul", { class: "hands", tabindex: 0, "aria-label": t("players.title") });
 	const told = h("p", "log");
 	const slider = h("input", {
 		type: "range",
 		max: patches.length,
-		"aria-label": labels.move,
+		"aria-label": t("replay.move"),
 		oninput: () => step(+slider.value - at),
 	});
-	const toggle = iconButton("play", labels.play, () => {
+	const toggle = iconButton("play", t("replay.play"), () => {
 		if (!due && at === patches.length) go(0);
 		run(due ? 0 : 1);
 	});
@@ -47,17 +46,17 @@ export async function replayScreen(doors, id) {
 		h(
 			"div",
 			"bar",
-			iconButton("close", words.home, doors.home),
-			h("h1", {}, words.replay),
+			iconButton("close", t("home"), app.home),
+			h("h1", {}, t("replay.title")),
 			button(
-				h("u", {}, say.sealed(first.view.commitment)),
-				() => showFairness(first.view.commitment, seed),
+				h("u", {}, sealed(first.view.commitment)),
+				() => openFairness(first.view.commitment, seed),
 				"bare",
 			),
-			iconButton("link", labels.link, () => dialog(labels.link, invitation(link))),
+			iconButton("link", t("replay.link"), () => dialog(t("replay.link"), invitation(link))),
 			h(
 				"a",
-				{ class: "button bare", href: `api/replay${query}`, download: "", "aria-label": labels.save },
+				{ class: "button bare", href: `api/replay${query}`, download: "", "aria-label": t("replay.save") },
 				icon("save"),
 			),
 		),
@@ -68,9 +67,9 @@ export async function replayScreen(doors, id) {
 		h(
 			"div",
 			"actions",
-			iconButton("back", labels.back, () => step(-1)),
+			iconButton("back", t("replay.back"), () => step(-1)),
 			toggle,
-			iconButton("next", labels.next, () => step(1)),
+			iconButton("next", t("replay.next"), () => step(1)),
 			slider,
 		),
 	);
@@ -80,7 +79,7 @@ export async function replayScreen(doors, id) {
 	function run(when) {
 		due = when;
 		fill(
-			set(toggle, { "aria-label": due ? labels.pause : labels.play, title: null }),
+			set(toggle, { "aria-label": due ? t("replay.pause") : t("replay.play"), title: null }),
 			icon(due ? "pause" : "play"),
 		);
 	}
@@ -112,11 +111,12 @@ export async function replayScreen(doors, id) {
 				),
 			),
 		);
-		const place = say.moveOf(at, patches.length);
-		const won = winner === undefined ? "" : say.won(isolated(view.seats[winner].name));
-		write(told, [`${place}.`, ...story(view, events), won].join(" "));
+		const place = at ? t("replay.moveOf", { move: at, moves: patches.length }) : t("replay.deal");
+		const won = winner === undefined ? "" : t("result.round", { name: view.seats[winner].name });
+		const line = [place, ...story(view, events), won].join(" ");
+		write(told, line);
 		set(slider, { "aria-valuetext": place }).value = `${at}`;
-		announce(told.textContent ?? "");
+		announce(line);
 		showMotion();
 	}
 

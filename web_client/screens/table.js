@@ -1,10 +1,11 @@
 import { COLORS } from "../lib/art.js";
-import { newMatch, topBar } from "../table/bar.js";
-import { myTurn } from "../table/cues.js";
 import { h } from "../lib/dom.js";
 import { focusAlong } from "../lib/keys.js";
+import { sudden } from "../lib/taps.js";
 import { actionBar } from "../table/actions.js";
+import { newMatch, topBar } from "../table/bar.js";
 import { challengePanel } from "../table/challenge.js";
+import { myTurn } from "../table/cues.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
 import { motion } from "../table/motion.js";
@@ -13,7 +14,6 @@ import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
-import { sudden } from "../lib/taps.js";
 
 const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 

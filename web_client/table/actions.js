@@ -1,5 +1,5 @@
 import { button, h, set, write } from "../lib/dom.js";
-import { isolated, say, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
 import { catchable } from "./moves.js";
 
 /** @param {import("./moves.js").Moves} act @returns {Part} */
@@ -17,15 +17,25 @@ export function actionBar(act) {
 			el.hidden = view.you === undefined;
 			write(
 				draw,
-				keeping ? words.keep : view.penalty && can.includes("draw") ? say.take(view.penalty) : words.draw,
+				keeping
+					? t("table.keep")
+					: view.penalty && can.includes("draw")
+						? t("table.take", { count: view.penalty })
+						: t("table.draw"),
 			);
-			set(draw, { "aria-disabled": !keeping && !can.includes("draw") });
+			set(draw, {
+				"data-does": keeping ? "keep" : `draw ${view.penalty}`,
+				"aria-disabled": !keeping && !can.includes("draw"),
+			});
 			draw.classList.toggle("main", keeping || (can.includes("draw") && !view.playable));
-			write(one, catching ? words.catch : words.callKey);
+			write(one, catching ? t("table.catch") : t("table.callKey"));
 			set(one, {
 				hidden: view.rules.last_call === "off",
-				"aria-label": catching ? say.catchName(isolated(view.seats[catchable(view)].name)) : words.call,
+				"aria-label": catching
+					? t("table.catchName", { name: view.seats[catchable(view)].name })
+					: t("table.call"),
 				"aria-disabled": !catching && !can.includes("call"),
+				"data-does": catching ? "catch" : "call",
 				"data-urgent": catching || !!view.call_by,
 			});
 		},

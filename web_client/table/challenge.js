@@ -3,7 +3,7 @@ import { smallCard } from "../lib/art.js";
 import { button, fill, h, set } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { sudden } from "../lib/taps.js";
-import { cardName, colorNames, isolated, say, words } from "../lib/words.js";
+import { cardName, t } from "../lib/words.js";
 
 /** @param {import("./moves.js").Moves} act */
 export function challengePanel(act) {
@@ -20,7 +20,7 @@ export function challengePanel(act) {
 	/** @param {string} title @param {string} spoken @param {HTMLElement[]} content */
 	function open(title, spoken, ...content) {
 		fill(set(el, { "aria-label": title, hidden: false }), h("h2", { tabindex: -1 }, title), ...content);
-		announce(`${title} ${spoken}`);
+		announce(spoken);
 		el.querySelector("h2")?.focus();
 	}
 
@@ -28,7 +28,21 @@ export function challengePanel(act) {
 		el,
 		dismiss,
 		/** @param {View} view @param {GameEvent[]} events */
-		update({ can, seats, suspect = 0, suspect_color = "r", penalty, shown, result, you, step: now }, events) {
+		update(
+			{
+				can,
+				seats,
+				suspect = 0,
+				suspect_color = "r",
+				penalty,
+				wrong_challenge,
+				shown,
+				result,
+				you,
+				step: now,
+			},
+			events,
+		) {
 			// A revealed hand stays until it has been read, however fast the others move.
 			if (result || (now !== step && (!revealing || events.some((e) => e.type === "play" && e.seat === you))))
 				el.hidden = true;
@@ -40,19 +54,17 @@ export function challengePanel(act) {
 				const answers = h(
 					"div",
 					"row",
-					button(words.challenge, act.challenge, "main"),
-					button(say.take(penalty), act.draw),
+					button(t("challenge.title"), act.challenge, "main"),
+					button(t("table.take", { count: penalty }), act.draw),
 				);
-				open(
-					say.accuse(isolated(seats[suspect].name), colorNames[suspect_color]),
-					say.stakes(penalty),
-					h("p", "quiet", say.stakes(penalty)),
-					answers,
-				);
+				const question = t(`challenge.${suspect_color}`, { name: seats[suspect].name });
+				const stakes = t("challenge.stakes", { right: penalty, wrong: wrong_challenge });
+				open(question, `${question} ${stakes}`, h("p", "quiet", stakes), answers);
 			} else if (shown) {
 				revealing = true;
-				const cards = h("div", "row", ...shown.hand.map(smallCard), button(words.close, dismiss));
-				open(say.held(isolated(seats[shown.seat]?.name ?? "")), shown.hand.map(cardName).join(", "), cards);
+				const cards = h("div", "row", ...shown.hand.map(smallCard), button(t("close"), dismiss));
+				const slots = { name: seats[shown.seat]?.name, cards: shown.hand.map(cardName) };
+				open(t("challenge.held", slots), t("challenge.heldCards", slots), cards);
 			}
 		},
 	};

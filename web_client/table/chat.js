@@ -3,19 +3,20 @@ import { dialog } from "../lib/dialog.js";
 import { button, field, h } from "../lib/dom.js";
 import { announce, toast } from "../lib/notices.js";
 import { recall, remember } from "../lib/storage.js";
-import { isolated, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
+/** @type {Wire.React["emoji"][]} */
 const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
 
 /** @typedef {ReturnType<typeof tableTalk>} Chat */
 
 /** @param {import("../net/session.js").Session} session */
 export function tableTalk(session) {
-	const lines = h("ol", { class: "lines", tabindex: 0, "aria-label": words.chat });
+	const lines = h("ol", { class: "lines", tabindex: 0, "aria-label": t("chat.title") });
 	const input = h("input", {
 		maxlength: 140,
-		"aria-label": words.message,
-		placeholder: words.message,
+		"aria-label": t("chat.message"),
+		placeholder: t("chat.message"),
 		enterkeyhint: "send",
 	});
 	const mute = h("input", {
@@ -30,20 +31,21 @@ export function tableTalk(session) {
 	};
 
 	function open() {
-		const react = (/** @type {string} */ emoji) => () => session.send({ type: "react", emoji }) && el.close();
+		const react = (/** @type {Wire.React["emoji"]} */ emoji) => () =>
+			session.send({ type: "react", emoji }) && el.close();
 		const seated = session.view?.you !== undefined;
 		const el = dialog(
-			words.chat,
+			t("chat.title"),
 			seated && h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
 			lines,
-			seated && h("form", { class: "inline", onsubmit }, input, h("button", "button", words.send)),
-			field(words.muteChat, mute, "tick"),
+			seated && h("form", { class: "inline", onsubmit }, input, h("button", "button", t("chat.send"))),
+			field(t("chat.mute"), mute, "tick"),
 		);
 		opener.classList.remove("unread");
 		lines.scrollTop = lines.scrollHeight;
 	}
 
-	const opener = iconButton("chat", words.chat, open);
+	const opener = iconButton("chat", t("chat.title"), open);
 	/** @param {GameEvent} event */
 	const isTalk = (event) => event.type === "said" || event.type === "reacted";
 	return {
@@ -60,7 +62,7 @@ export function tableTalk(session) {
 				if (lines.childElementCount > 50) lines.firstChild?.remove();
 				lines.scrollTop = lines.scrollHeight;
 				if (!mine && !lines.isConnected && type === "said") opener.classList.add("unread");
-				(view.phase === "lobby" && !lines.isConnected ? toast : announce)(`${isolated(name)}: ${text}`);
+				(view.phase === "lobby" && !lines.isConnected ? toast : announce)(t("chat.line", { name, text }));
 			}
 			return wanted;
 		},

@@ -1,16 +1,19 @@
 // How the game gets a player's attention: sound, the tab's title and a buzz.
 import { sound } from "../lib/sound.js";
-import { say, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 /** @param {View} [view] */
 export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;
+
+/** @type {Partial<Record<GameEvent["type"], string>>} */
+const TUNES = { called: "call", challenged: "action", dealt: "draw" };
 
 /** @param {GameEvent} event @param {View} view */
 function tune({ type, card, why, winner }, view) {
 	if (type === "play") return /^.\d$/.test(card) && card !== "W4" ? "play" : "action";
 	if (type === "took") return why === "draw" ? "draw" : "penalty";
 	if (type === "ended") return winner === view.you ? "win" : "lose";
-	return { called: "call", challenged: "action", dealt: "draw" }[type];
+	return TUNES[type];
 }
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
@@ -22,7 +25,7 @@ export function cue(last, view, events) {
 	}
 	if (!myTurn(view) && view.playable && view.step !== last?.step) tunes.push("clock");
 	for (const [place, name] of tunes.entries()) sound(name, place * 0.18);
-	document.title = myTurn(view) ? say.tabTitle(words.title) : words.title;
+	document.title = myTurn(view) ? t("table.tabTitle") : t("title");
 }
 
 let lastSecond = 0;

@@ -1,7 +1,8 @@
 // The middle of the table: the players around it, the piles, the colour and the direction.
 import { cardArt, shape } from "../lib/art.js";
 import { fill, h, refresh, set, svg, write } from "../lib/dom.js";
-import { cardName, colorNames, say, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
+import { topCard } from "./narration.js";
 import { seatPlate } from "./seat.js";
 
 // Which places the other players take, clockwise from the viewer.
@@ -36,15 +37,18 @@ export function felt(draw) {
 				plate.show(view, place === "near" ? near : others[PLACES[others.length].indexOf(place)]);
 			}
 			const { top: card = "", color: inForce = "r" } = view;
-			set(pile, { "aria-label": say.pile(view.pile), "aria-disabled": !view.can?.includes("draw") });
+			set(pile, {
+				"aria-label": t("table.pile", { count: view.pile }),
+				"aria-disabled": !view.can?.includes("draw"),
+			});
 			write(count, `${view.pile}`);
-			set(top, { "aria-label": say.top(cardName(card), colorNames[inForce]), "data-card": card });
+			set(top, { "aria-label": topCard(view), "data-card": card });
 			if (card !== onTop) fill(top, onTop && cardArt(onTop), cardArt(card));
 			onTop = card;
 			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", "pop penalty", `+${view.penalty}`)]);
-			refresh(color, inForce, () => [shape(inForce), colorNames[inForce]]);
+			refresh(color, inForce, () => [shape(inForce), t(`color.${inForce}`)]);
 			set(direction, {
-				"aria-label": view.direction === 1 ? words.clockwise : words.anticlockwise,
+				"aria-label": view.direction === 1 ? t("table.clockwise") : t("table.anticlockwise"),
 				"data-way": view.direction,
 			});
 		},

@@ -1,14 +1,14 @@
 // A card keeps its node for as long as it is held, so focus and animation survive a patch.
 import { cardArt } from "../lib/art.js";
 import { h, set } from "../lib/dom.js";
-import { cardName, words } from "../lib/words.js";
+import { cardName, t } from "../lib/words.js";
 
 const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
 const LIFT = 12;
 
 /** @param {(card: string) => void} play */
 export function handOfCards(play) {
-	const el = h("div", { class: "hand", role: "toolbar", "aria-label": words.hand });
+	const el = h("div", { class: "hand", role: "toolbar", "aria-label": t("table.hand") });
 	/** @type {Map<string, HTMLElement>} */
 	let held = new Map();
 	let decision = 0;

@@ -1,7 +1,7 @@
 // Cards in flight and words that pop up. The table is already up to date, so nothing waits for these.
 import { cardArt } from "../lib/art.js";
 import { h } from "../lib/dom.js";
-import { pops } from "../lib/words.js";
+import { maybe } from "../lib/words.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -57,8 +57,7 @@ export function motion(table) {
 		return () => {
 			if (document.hidden) return;
 			for (const { type, seat, target, card, count, why, text } of events) {
-				/** @type {Record<string, string>} */
-				const said = pops;
+				const said = maybe(`pop.${type}`);
 				const seats = Object.keys(view.seats).map(Number);
 				if (type === "swapped")
 					for (const [a, b] of [
@@ -74,9 +73,9 @@ export function motion(table) {
 				else if (type === "dealt") for (const each in view.seats) pass(undefined, +each);
 				else if (type === "took") {
 					pass(undefined, seat, count);
-					if (why !== "draw") pop(seatBox(seat), `${said[why] ?? ""} +${count}`, "penalty");
+					if (why !== "draw") pop(seatBox(seat), maybe(`pop.${why}`, { count }) ?? `+${count}`, "penalty");
 				} else if (text) pop(seatBox(seat), text, type);
-				else if (said[type]) pop(seat === undefined ? box(".middle") : seatBox(seat), said[type]);
+				else if (said) pop(seat === undefined ? box(".middle") : seatBox(seat), said);
 			}
 		};
 	};

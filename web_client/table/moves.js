@@ -1,13 +1,13 @@
 // What a tap or a key means. The view says what is open; nothing here knows a rule.
 import { toast } from "../lib/notices.js";
-import { errorText, words } from "../lib/words.js";
+import { errorText, t } from "../lib/words.js";
 
 /** @typedef {ReturnType<typeof moves>} Moves */
 
 /** @param {import("../net/session.js").Session} session @param {import("./picker.js").Picker} picker */
 export function moves(session, picker) {
 	const view = () => /** @type {View} */ (session.view);
-	/** @param {string} what */
+	/** @param {NonNullable<View["can"]>[number]} what */
 	const can = (what) => view().can?.includes(what);
 	/** @param {string} onTurn what to say if it is this player's turn */
 	const refuse = (onTurn) => toast(view().turn === view().you ? onTurn : errorText("not_your_turn"));
@@ -21,13 +21,13 @@ export function moves(session, picker) {
 				picker.seat(view(), (target) => session.move({ type: "play", card, target }));
 			else session.move({ type: "play", card });
 		},
-		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(words.playOrKeep)),
+		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(t("prompt.playOrKeep"))),
 		keep: () => can("keep") && session.move({ type: "keep" }),
 		challenge: () => can("challenge") && session.move({ type: "challenge" }),
 		callOrCatch() {
 			if (can("call")) session.send({ type: "call" });
 			else if (can("catch")) session.send({ type: "catch", seat: catchable(view()) });
-			else toast(words.nothingToCall);
+			else toast(t("table.nothingToCall"));
 		},
 	};
 }

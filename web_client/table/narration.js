@@ -1,68 +1,106 @@
 // The game in words, for the log and for screen readers.
-import { cardName, colorNames, eventText, hintText, isolated, say, words } from "../lib/words.js";
+import { cardName, maybe, t } from "../lib/words.js";
 import { catchable } from "./moves.js";
 
 /** @param {string[]} before @param {string[]} now */
 const added = (before, now) =>
 	now.filter((card, i) => i - now.indexOf(card) >= before.filter((c) => c === card).length);
 
+/** Which of the catalogue's events this is. @param {GameEvent} event */
+function kindOf({ type, color, why, count, direction, guilty }) {
+	if (type === "play") return color ? "wild" : "play";
+	if (type === "took" && why === "draw") return count ? "drew" : "noCard";
+	if (type === "took" && why === "missed_call") return "missedCall";
+	if (type === "reversed") return direction > 0 ? "clockwise" : "anticlockwise";
+	if (type === "challenged") return guilty ? "challengeWon" : "challengeLost";
+	return type === "left" && why === "removed" ? "removed" : type;
+}
+
+/** @param {GameEvent} event @param {View} view */
+function eventText(event, { seats, you }) {
+	const { target, card, color, count } = event;
+	const seat = event.seat ?? event.lead;
+	const slots = {
+		name: event.name ?? seats[seat]?.name,
+		other: seats[target]?.name,
+		card: card && cardName(card),
+		color: color && t(`color.${color}`),
+		count,
+	};
+	const key = `event.${kindOf(event)}`;
+	return (
+		maybe(`${key}.${you === undefined ? "" : seat === you ? "you" : target === you ? "toYou" : ""}`, slots) ??
+		maybe(key, slots)
+	);
+}
+
+/** @param {string} commitment */
+export const sealed = (commitment) => t("fair.sealed", { start: commitment.slice(0, 12) });
+
 /** @param {View} view @param {GameEvent[]} events */
 export function story(view, events) {
-	const name = (/** @type {number} */ seat) => isolated(view.seats[seat]?.name ?? "");
-	const sealed =
-		view.commitment && events.some(({ type }) => type === "dealt") ? say.sealed(view.commitment) : "";
-	return [...events.map((event) => eventText(event, name, view.you)), sealed].filter(Boolean);
+	const lines = events.flatMap((event) => eventText(event, view) ?? []);
+	if (view.commitment && events.some(({ type }) => type === "dealt")) lines.push(sealed(view.commitment));
+	return lines;
 }
 
 /** @param {View} view */
-export const advice = ({ hint, seats }) => (hint ? hintText(hint, seats[hint.target ?? -1]?.name) : "");
+export const topCard = ({ top = "", color = "r" }) =>
+	t("table.top", { card: cardName(top), color: t(`color.${color}`) });
+
+/** @param {View} view */
+export function advice({ hint, seats }) {
+	if (!hint) return "";
+	const { color, target } = hint;
+	const card = hint.card && cardName(hint.card);
+	let move = card ?? maybe(`table.${hint.move}`) ?? t("challenge.title");
+	if (color) move = t("hint.color", { card, color: t(`color.${color}`) });
+	if (target !== undefined) move = t("hint.target", { card, name: seats[target].name });
+	return t(`hint.${hint.why}`, { move });
+}
+
+/** @param {View} view */
+const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
-	if (view.paused) return words.paused;
+	if (view.paused) return t("prompt.paused");
 	if (view.turn === undefined) return "";
-	if (view.call_by) return words.callNow;
-	if (view.turn !== view.you && view.playable) return words.jumpNow;
-	if (view.turn !== view.you) return say.turnOf(isolated(view.seats[view.turn].name));
-	if (view.penalty) return say.penalty(view.penalty, view.playable);
-	if (view.drawn) return words.playOrKeep;
-	return view.playable ? words.yourTurn : words.mustDraw;
+	if (view.call_by) return t("prompt.callNow");
+	if (canJumpIn(view)) return t("prompt.jumpNow");
+	if (view.turn !== view.you) return t("prompt.turnOf", { name: view.seats[view.turn].name });
+	if (view.penalty) return t(view.playable ? "prompt.stack" : "prompt.take", { count: view.penalty });
+	if (view.drawn) return t("prompt.playOrKeep");
+	return t(view.playable ? "prompt.yourTurn" : "prompt.mustDraw");
 }
 
 /** A newcomer may have the winner's seat by now. @param {Result} result @param {View} view */
-export const verdict = ({ winner, names, final }, { you, seats }) =>
-	winner === undefined
-		? words.noWinner
-		: say.won(isolated(names[winner]), winner === you && names[you] === seats[you].name, final);
+export function verdict({ winner, names, final }, { you, seats }) {
+	if (winner === undefined) return t("result.noWinner");
+	const key = final ? "result.match" : "result.round";
+	return t(winner === you && names[you] === seats[you].name ? `${key}.you` : key, { name: names[winner] });
+}
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
 export function narrate(last, view, events) {
+	const { hand = [], playable, you, result } = view;
 	const lines = story(view, events);
-	const took = events.some((event) => event.type === "took" && event.seat === view.you && event.count);
-	if (took) lines.push(say.drew(added(last?.hand ?? [], view.hand ?? []).map(cardName)));
+	const newStep = view.step !== last?.step;
+	if (events.some(({ type, seat, count }) => type === "took" && seat === you && count))
+		lines.push(t("spoken.newCards", { cards: added(last?.hand ?? [], hand).map(cardName) }));
 	const swapped = events.some(
-		(e) => e.type === "rotated" || (e.type === "swapped" && [e.seat, e.target].includes(view.you ?? -1)),
+		(e) => e.type === "rotated" || (e.type === "swapped" && [e.seat, e.target].includes(you ?? -1)),
 	);
-	if (swapped && view.hand) lines.push(say.newHand(view.hand.map(cardName)));
-	if (prompt(view) === words.jumpNow && view.step !== last?.step) lines.push(words.jumpNow);
-	if (advice(view) !== (last && advice(last))) lines.push(advice(view));
-	if (view.call_by && !last?.call_by) lines.unshift(words.callNow);
-	if (view.can?.includes("catch") && !last?.can?.includes("catch")) {
-		lines.unshift(say.canCatch(isolated(view.seats[catchable(view)].name)));
-	}
-	if (view.result && view.result.id !== last?.result?.id) lines.push(verdict(view.result, view));
-	if (
-		view.top &&
-		view.color &&
-		view.turn === view.you &&
-		view.turn !== undefined &&
-		view.step !== last?.step
-	) {
-		lines.push(
-			`${prompt(view)}.`,
-			say.top(cardName(view.top), colorNames[view.color]),
-			say.played(view.playable?.length),
-		);
+	if (swapped && view.hand) lines.push(t("spoken.newHand", { cards: hand.map(cardName) }));
+	if (newStep && canJumpIn(view)) lines.push(t("prompt.jumpNow"));
+	if (view.hint?.step !== last?.hint?.step) lines.push(advice(view));
+	if (view.call_by && !last?.call_by) lines.unshift(t("prompt.callNow"));
+	if (view.can?.includes("catch") && !last?.can?.includes("catch"))
+		lines.unshift(t("spoken.canCatch", { name: view.seats[catchable(view)].name }));
+	if (result && result.id !== last?.result?.id) lines.push(verdict(result, view));
+	if (newStep && you !== undefined && view.turn === you) {
+		lines.push(`${prompt(view)}.`, topCard(view));
+		if (playable) lines.push(t("spoken.playable", { count: playable.length }));
 	}
 	return lines.join(" ").trim();
 }

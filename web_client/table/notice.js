@@ -1,24 +1,27 @@
 // The one thing about comings and goings that most needs this viewer's answer.
 import { button, h, write } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
-import { isolated, say, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 const WARN_MS = 120000;
 
 /** @param {View} view @param {number} now @returns {[string, string, Command] | undefined} */
 function pressing(view, now) {
 	if (view.you === undefined) {
+		/** @type {Command} */
 		const sit = { type: "sit", want: !view.queued };
-		return view.queued ? [words.queued, words.justWatch, sit] : [words.watching, words.sit, sit];
+		return view.queued
+			? [t("notice.queued"), t("door.justWatch"), sit]
+			: [t("notice.watching"), t("notice.sit"), sit];
 	}
-	if (view.may?.includes("back")) return [words.standingIn, words.back, { type: "back" }];
+	if (view.may?.includes("back")) return [t("notice.standingIn"), t("notice.back"), { type: "back" }];
 	for (const [seat, { name, leaves_at }] of Object.entries(view.seats)) {
 		if (leaves_at && leaves_at - now < WARN_MS) {
 			const time = new Date(Math.max(0, leaves_at - now) + 999).toISOString().slice(15, 19);
-			return [say.leavesIn(isolated(name), time), words.wait, { type: "wait", seat: +seat }];
+			return [t("notice.leavesIn", { name, time }), t("notice.wait"), { type: "wait", seat: +seat }];
 		}
 		if (+seat === view.turn && +seat !== view.you && view.idle_at && view.idle_at <= now) {
-			return [say.idle(isolated(name)), words.askStandIn, { type: "stand_in", seat: +seat }];
+			return [t("notice.idle", { name }), t("notice.askStandIn"), { type: "stand_in", seat: +seat }];
 		}
 	}
 }
@@ -33,7 +36,8 @@ export function noticeStrip(session) {
 	/** @param {number} now */
 	function tick(now) {
 		const [line = "", label = "", next] = (session.view && pressing(session.view, now)) ?? [];
-		if (next?.type !== command?.type || next?.seat !== command?.seat) announce(line);
+		if (JSON.stringify(next) !== JSON.stringify(command)) announce(line);
+		answer.dataset.does = JSON.stringify(next);
 		if (!next && el.contains(document.activeElement)) el.closest("main")?.focus();
 		command = next;
 		if (el.hidden !== !next) el.hidden = !next;

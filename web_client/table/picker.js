@@ -1,7 +1,7 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
 import { COLORS, shape } from "../lib/art.js";
 import { button, fill, h, set } from "../lib/dom.js";
-import { colorNames, say, words } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
 
@@ -19,7 +19,7 @@ export function picker() {
 	/** @param {string} title @param {HTMLElement[]} choices */
 	function open(title, choices) {
 		opener = /** @type {HTMLElement} */ (document.activeElement);
-		fill(el, h("h2", {}, title), h("div", "choices", ...choices), button(words.cancel, close, "bare"));
+		fill(el, h("h2", {}, title), h("div", "choices", ...choices), button(t("cancel"), close, "bare"));
 		set(el, { "aria-label": title, hidden: false });
 		choices[0].focus();
 	}
@@ -42,16 +42,16 @@ export function picker() {
 		/** @param {(color: Color) => void} then */
 		color: (then) =>
 			open(
-				words.pickColor,
-				COLORS.map((c) => choice(shape(c), colorNames[c], c, () => then(c))),
+				t("table.pickColor"),
+				COLORS.map((c) => choice(shape(c), t(`color.${c}`), c, () => then(c))),
 			),
 		/** @param {View} view @param {(seat: number) => void} then */
 		seat({ seats, you }, then) {
 			const others = Object.entries(seats).filter(([seat]) => +seat !== you);
 			open(
-				words.pickSeat,
+				t("table.pickSeat"),
 				others.map(([seat, who]) =>
-					choice(h("span", {}, say.cards(who.cards)), who.name, "", () => then(+seat)),
+					choice(h("span", {}, t("cards", { count: who.cards })), who.name, "", () => then(+seat)),
 				),
 			);
 		},

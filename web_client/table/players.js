@@ -2,7 +2,7 @@
 import { iconButton } from "../lib/art.js";
 import { ask } from "../lib/dialog.js";
 import { button, h, refresh, select, set } from "../lib/dom.js";
-import { isolated, levels, removeQuestion, say, words } from "../lib/words.js";
+import { t, textsOf } from "../lib/words.js";
 
 /** @param {SeatView} who */
 export function avatar(who) {
@@ -27,36 +27,40 @@ export function playerList(session) {
 		const hosting = view.you === view.host;
 		const between = view.phase === "lobby" || view.phase === "match_over";
 		if (!who) {
-			const choice = select(levels, level, (value) => (level = value));
-			set(choice, { "aria-label": say.levelFor(seat + 1) });
-			const add = button(words.addBot, () => session.send({ type: "add_bot", seat, level: choice.value }));
+			const choice = select(textsOf("level"), level, (value) => (level = value));
+			set(choice, { "aria-label": t("players.levelFor", { seat: seat + 1 }) });
+			const add = button(t("players.addBot"), () =>
+				session.send({ type: "add_bot", seat, level: /** @type {Level} */ (choice.value) }),
+			);
 			return h(
 				"li",
 				"free",
-				h("span", "who quiet", words.freeSeat),
+				h("span", "who quiet", t("players.freeSeat")),
 				...(hosting && between ? [choice, add] : []),
 			);
 		}
 		const marks = [
-			seat === view.you && words.you,
-			seat === view.host && words.host,
-			who.bot && say.botLevel(levels[who.bot]),
-			who.away && words.away,
-			who.wins && say.wins(who.wins),
+			seat === view.you && t("seat.you"),
+			seat === view.host && t("seat.host"),
+			who.bot && t(`seat.${who.bot}`),
+			who.away && t("seat.away"),
+			who.wins && t("seat.wins", { count: who.wins }),
 		];
-		const name = isolated(who.name);
+		const { name } = who;
 		const remove = () => session.send({ type: "remove", seat });
-		const confirmed = who.bot ? remove : () => ask(removeQuestion(name), remove);
+		const confirmed = who.bot ? remove : () => ask("remove", remove, { name });
 		return h(
 			"li",
 			{},
 			avatar(who),
 			h("span", "who", h("bdi", {}, who.name), h("small", "quiet", marks.filter(Boolean).join(" · "))),
-			who.away && view.you !== undefined && button(words.wait, () => session.send({ type: "wait", seat })),
+			who.away &&
+				view.you !== undefined &&
+				button(t("notice.wait"), () => session.send({ type: "wait", seat })),
 			hosting &&
 				seat !== view.you &&
 				(between || !who.bot) &&
-				iconButton("close", say.removeName(name), confirmed),
+				iconButton("close", t("players.removeName", { name }), confirmed),
 		);
 	}
 
@@ -67,7 +71,8 @@ export function playerList(session) {
 			const people = Object.entries(seats).map(([seat, s]) => [seat, s.name, s.bot, s.away, s.wins]);
 			refresh(el, [people, you, host, phase, watchers, waiting], () => [
 				h("ul", "players", ...[0, 1, 2, 3].map((seat) => row(view, seat))),
-				!!watchers && h("p", "quiet", say.watchers(watchers, waiting?.map(isolated).join(", "))),
+				!!watchers && h("p", "quiet", t("players.watchers", { count: watchers })),
+				waiting && h("p", "quiet", t("players.waiting", { names: waiting })),
 			]);
 		},
 	};

@@ -1,16 +1,22 @@
 // A finished round: every hand, and how the points add up.
+
+import { openFairness } from "../dialogs/index.js";
 import { smallCard } from "../lib/art.js";
 import { button, h, refresh, set, write } from "../lib/dom.js";
-import { replayLink, showFairness } from "../dialogs/guide.js";
-import { say, words } from "../lib/words.js";
-import { verdict } from "./narration.js";
+import { t } from "../lib/words.js";
+import { sealed, verdict } from "./narration.js";
 
 /** @param {number[]} values */
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
+/** It opens in a tab of its own, so the seat is kept. @param {string} id @param {string} label */
+export const replayLink = (id, label) =>
+	h("a", { class: "button", href: `?replay=${id}`, target: "_blank" }, label);
+
 /** @param {Result} result @param {string} seat */
 function row({ names, hands, values, scores, winner, points }, seat) {
 	const won = +seat === winner;
+	const parts = Object.values(values).map(sum);
 	const cards = (hands[seat] ?? []).map((card, i) =>
 		h("span", "worth", smallCard(card), `${values[seat][i]}`),
 	);
@@ -22,10 +28,10 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 			"span",
 			"cards",
 			...cards,
-			won && say.adds(Object.values(values).map(sum), points),
+			won && t(parts.length > 1 ? "result.sum" : "result.points", { sum: parts.join(" + "), count: points }),
 			cards.length > 1 && h("b", {}, `= ${sum(values[seat])}`),
 		),
-		h("span", "total", h("small", "quiet", words.score), h("b", {}, `${scores[seat]}`)),
+		h("span", "total", h("small", "quiet", t("result.score")), h("b", {}, `${scores[seat]}`)),
 	);
 }
 
@@ -33,7 +39,7 @@ function row({ names, hands, values, scores, winner, points }, seat) {
 export function resultSheet(session) {
 	let open = false;
 	const title = h("h2", { tabindex: -1 });
-	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": words.score });
+	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": t("result.score") });
 	const next = button(
 		"",
 		() => open && session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
@@ -55,23 +61,34 @@ export function resultSheet(session) {
 			refresh(rows, result.id, () => seats.map((seat) => row(result, seat)));
 			const { replay, commitment, seed } = result;
 			refresh(extras, result.id, () => [
-				commitment &&
-					button(h("u", {}, say.sealed(commitment)), () => showFairness(commitment, seed), "bare"),
-				replay && replayLink(replay, words.replay),
+				commitment && button(h("u", {}, sealed(commitment)), () => openFairness(commitment, seed), "bare"),
+				replay && replayLink(replay, t("replay.title")),
 			]);
 			const rematch = may.includes("start");
 			open = rematch || may.includes("ready");
 			write(
 				next,
-				rematch ? words.rematch : !open ? words.waitingForOthers : result.final ? words.isReady : words.ready,
+				rematch
+					? t("result.rematch")
+					: !open
+						? t("result.waitingForOthers")
+						: result.final
+							? t("seat.isReady")
+							: t("result.ready"),
 			);
-			set(next, { hidden: phase === "lobby" || you === undefined, "aria-disabled": !open });
+			set(next, {
+				"data-does": rematch ? "start" : "ready",
+				hidden: phase === "lobby" || you === undefined,
+				"aria-disabled": !open,
+			});
 		},
 		tick(now) {
 			const { phase, deadline } = session.view ?? {};
 			write(
 				wait,
-				phase === "round_over" && deadline ? say.nextIn(Math.max(0, Math.ceil((deadline - now) / 1000))) : "",
+				phase === "round_over" && deadline
+					? t("result.nextIn", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) })
+					: "",
 			);
 		},
 	};

@@ -1,18 +1,26 @@
 // The house rules, to read or to change. The presets and ranges are the server's.
 import { field, h, refresh, select, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { presetNames, ruleMeaning, ruleWords, words } from "../lib/words.js";
+import { duration, maybe, t, textsOf } from "../lib/words.js";
+import { rulebook } from "../net/api.js";
 
-/** @type {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>} | undefined} */
+/** @type {import("../net/api.js").Rulebook | undefined} */
 let book;
 
-/** Newer rules travel apart, where older programs do not trip on them. @param {View} view @returns {View} */
-export const withAllRules = (view) => ({ ...view, rules: { ...view.rules, ...view.more_rules } });
+/** @param {CallTerms} terms */
+export const callSlots = ({ call_ms = 0, call_penalty }) => ({
+	time: duration(call_ms),
+	penalty: t("cards", { count: call_penalty }),
+});
+
+/** @param {string} rule @param {Rules} rules @param {CallTerms} terms */
+export const ruleMeaning = (rule, rules, terms) =>
+	maybe(`means.${rule}.${rules[rule]}`, callSlots(terms)) ?? maybe(`means.${rule}`) ?? "";
 
 /** @param {string} rule @param {(value: Rules[string]) => void} change */
 function control(rule, change) {
-	const choices = Object.entries(ruleWords[rule][2] ?? {}).map(([value, [name]]) => [value, name]);
-	if (choices.length) return select(Object.fromEntries(choices), "", change);
+	const choices = textsOf(`choice.${rule}`);
+	if (Object.keys(choices).length) return select(choices, "", change);
 	const [low, high, canBeOff] = book?.ranges[rule] ?? [];
 	const input = h(
 		"input",
@@ -30,11 +38,14 @@ export function ruleList(change, twist = {}) {
 	const el = h("div", "rules");
 	/** @type {Rules} */
 	let rules = {};
+	const names = textsOf("rule");
+	/** @type {CallTerms} */
+	let terms = {};
 	let asked = false;
 	let changed = false;
 	/** @type {{rule: string, input: HTMLInputElement | HTMLSelectElement, meaning: HTMLElement}[]} */
 	let rows = [];
-	const presets = select({ ...presetNames, "": words.custom }, "", (name) =>
+	const presets = select({ ...textsOf("preset"), "": t("rules.custom") }, "", (name) =>
 		choose({ ...book?.presets[name], ...twist }),
 	);
 	set(presets.options[presets.length - 1], { disabled: true });
@@ -49,27 +60,33 @@ export function ruleList(change, twist = {}) {
 
 	function showValues() {
 		const same = (/** @type {Rules} */ other) =>
-			Object.keys({ ...ruleWords, ...other }).every((rule) => other[rule] === rules[rule]);
-		presets.value = Object.keys(presetNames).find((name) => same({ ...book?.presets[name], ...twist })) ?? "";
+			Object.keys({ ...names, ...other }).every((rule) => other[rule] === rules[rule]);
+		presets.value =
+			Object.keys(textsOf("preset")).find((name) => same({ ...book?.presets[name], ...twist })) ?? "";
 		for (const { rule, input, meaning } of rows) {
 			Object.assign(input, { value: rules[rule], checked: rules[rule] === true });
-			write(meaning, ruleMeaning(rule, rules));
+			write(meaning, ruleMeaning(rule, rules, terms));
 		}
 	}
 
 	/** @param {string} rule @param {HTMLElement} meaning */
-	const label = (rule, meaning) => h("span", "who", ruleWords[rule][0], meaning);
+	const label = (rule, meaning) => h("span", "who", names[rule], meaning);
 
 	/** @param {string} rule */
 	function readOnly(rule) {
 		const value = rules[rule];
 		const shown =
 			value === true
-				? words.on
+				? t("rules.on")
 				: value === false
-					? words.off
-					: (ruleWords[rule][2]?.[value]?.[0] ?? `${value}`);
-		return h("p", "rule", label(rule, h("small", "quiet", ruleMeaning(rule, rules))), h("b", {}, shown));
+					? t("rules.off")
+					: (maybe(`choice.${rule}.${value}`) ?? `${value}`);
+		return h(
+			"p",
+			"rule",
+			label(rule, h("small", "quiet", ruleMeaning(rule, rules, terms))),
+			h("b", {}, shown),
+		);
 	}
 
 	/** @param {string} rule */
@@ -86,19 +103,20 @@ export function ruleList(change, twist = {}) {
 	let last = "";
 	let latest = () => {};
 
-	/** @param {Rules} chosen @param {boolean} open */
-	function show(chosen, open) {
-		latest = () => show(chosen, open);
+	/** @param {Rules} chosen @param {boolean} open @param {View} [view] */
+	function show(chosen, open, view) {
+		latest = () => show(chosen, open, view);
+		terms = view ?? book ?? {};
 		if (open && !book && !asked) {
 			asked = true;
-			fetch("api/rules")
-				.then(async (reply) => {
-					book = await reply.json();
+			rulebook()
+				.then((fetched) => {
+					book = fetched;
 					latest();
 				})
 				.catch(() => {
 					asked = false;
-					toast(words.notSent);
+					toast(t("net.notSent"));
 				});
 		}
 		const editing = open && !!book;
@@ -108,8 +126,8 @@ export function ruleList(change, twist = {}) {
 		rules = { ...book?.presets.classic, ...chosen };
 		refresh(el, editing || rules, () => {
 			rows = [];
-			const all = Object.keys(ruleWords);
-			return editing ? [field(words.preset, presets, "rule"), ...all.map(editable)] : all.map(readOnly);
+			const all = Object.keys(names);
+			return editing ? [field(t("rules.preset"), presets, "rule"), ...all.map(editable)] : all.map(readOnly);
 		});
 		showValues();
 	}

@@ -1,6 +1,6 @@
 import { h, refresh, set } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { avatar } from "./players.js";
-import { say, words } from "../lib/words.js";
 
 /** One player's place at the table. @param {string} place */
 export function seatPlate(place) {
@@ -18,31 +18,35 @@ export function seatPlate(place) {
 			});
 			if (!who) return;
 			const marks = [
-				who.bot && words.bot,
-				who.away && words.away,
-				who.stand_in && words.standIn,
-				who.ready && words.isReady,
+				who.bot && t("seat.bot"),
+				who.away && t("seat.away"),
+				who.stand_in && t("seat.standIn"),
+				who.ready && t("seat.isReady"),
 			];
 			refresh(el, who, () => [
 				avatar(who),
 				h("bdi", "name", who.name),
 				h(
 					"span",
-					{ class: "count", role: "img", "aria-label": say.cards(who.cards) },
+					{ class: "count", role: "img", "aria-label": t("cards", { count: who.cards }) },
 					h("span", "fan", ...Array.from({ length: Math.min(who.cards, 5) }, () => h("i"))),
 					`${who.cards}`,
 				),
 				h(
 					"span",
 					"score",
-					say.points(who.score),
+					t("seat.points", { count: who.score }),
 					!!who.wins &&
-						h("span", { class: "wins", role: "img", "aria-label": say.wins(who.wins) }, ` ★${who.wins}`),
+						h(
+							"span",
+							{ class: "wins", role: "img", "aria-label": t("seat.wins", { count: who.wins }) },
+							` ★${who.wins}`,
+						),
 				),
 				h(
 					"span",
 					"marks",
-					who.called && h("b", "one", words.one),
+					who.called && h("b", "one", t("seat.one")),
 					...marks.map((m) => m && h("span", "mark", m)),
 				),
 			]);

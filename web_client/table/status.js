@@ -17,7 +17,7 @@ export function statusLine() {
 		update(view, events) {
 			write(text, prompt(view));
 			deadline = view.phase === "playing" ? (view.call_by ?? view.deadline ?? 0) : 0;
-			span = view.call_by ? 3000 : +view.rules.turn_seconds * 1000;
+			span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000;
 			write(hint, advice(view));
 			log.hidden = !!view.hint;
 			hint.hidden = !view.hint;

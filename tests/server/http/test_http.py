@@ -1,19 +1,20 @@
 import asyncio
 import gzip
+import re
 from email.utils import parsedate_to_datetime
-from pathlib import Path
 from unittest.mock import ANY
 
 import ifaddr
 import pytest
 
-import web_client
-from server.http.assets import TYPES
+from server.http.assets import Assets
 from server.net import addresses
 from tests.support.sockets import eventually, fetch
 
+MAIN = f"/v/{Assets().version}/main.js"
 
-@pytest.mark.parametrize("path", ["/", "/?table=ABC", "/main.js", "/healthz", "/readyz"])
+
+@pytest.mark.parametrize("path", ["/", "/?table=ABC", MAIN, "/healthz", "/readyz"])
 async def test_head_gives_the_headers_of_get_and_no_body(serve, path):
     port = (await serve()).port
     status, headers, body = await fetch(port, path)
@@ -29,10 +30,10 @@ async def test_only_the_pages_own_files_are_served(serve, path):
 
 async def test_files_are_zipped_and_revalidated(serve):
     port = (await serve()).port
-    _, headers, plain = await fetch(port, "/main.js")
-    zipped = (await fetch(port, "/main.js", headers=["Accept-Encoding: gzip"] * 2))[2]
+    _, headers, plain = await fetch(port, MAIN)
+    zipped = (await fetch(port, MAIN, headers=["Accept-Encoding: gzip"] * 2))[2]
     assert gzip.decompress(zipped) == plain
-    assert (await fetch(port, "/main.js", headers=[f"If-None-Match: {headers['etag']}"]))[0] == 304
+    assert (await fetch(port, MAIN, headers=[f"If-None-Match: {headers['etag']}"]))[0] == 304
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ async def test_files_are_zipped_and_revalidated(serve):
     ],
 )
 async def test_gzip_goes_only_to_those_who_accept_it(serve, accepted, zipped):
-    answer = await fetch((await serve()).port, "/main.js", headers=[f"Accept-Encoding: {accepted}"])
+    answer = await fetch((await serve()).port, MAIN, headers=[f"Accept-Encoding: {accepted}"])
     assert ("content-encoding" in answer[1]) == zipped
 
 
@@ -121,6 +122,15 @@ async def test_qr_codes_are_made_for_links_to_tables_only(serve):
         assert (await fetch(port, f"/qr.svg?link={link}"))[0] == 400
 
 
-def test_everything_that_the_page_is_served_comes_to_under_150_kb():
-    served = [f for f in Path(web_client.__file__).parent.rglob("*") if f.suffix[1:] in TYPES]
-    assert 50_000 < sum(file.stat().st_size for file in served) < 150_000
+async def test_the_page_names_its_files_by_version_and_only_those_are_kept(serve):
+    port = (await serve()).port
+    _, headers, page = await fetch(port, "/")
+    assert headers["cache-control"] == "no-cache"
+    named = re.findall(r'(?:href|src)="(.+?)"', page.decode())
+    assert {name.split("/", 2)[2] for name in named} > {"lib/dom.js", "table/hand.js"}
+    for name in named:
+        status, headers, body = await fetch(port, f"/{name}")
+        assert (status, "immutable" in headers["cache-control"]) == (200, True)
+        assert b"@import" not in body
+    status, headers, _ = await fetch(port, "/v/0123456789/main.js")
+    assert (status, headers["cache-control"]) == (404, "no-store")

@@ -156,10 +156,16 @@ def test_a_round_that_is_given_up_reveals_nothing():
 
 
 async def test_replays_are_kept_for_the_stated_time(store_url, serve):
-    lobby = await serve(store=store_url, replay_days=1.5 / 86_400)
-    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), lobby.service.node.store)
+    lobby = await serve(store=store_url, replay_days=3)
+    store, days = lobby.service.node.store, 3 * 86_400_000
+    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), store)
     ana = await lobby.join(CODE, token=token("Ana"))
     await ana.move()
-    async with asyncio.timeout(20):
-        while (await fetch(lobby.port, f"/api/replay?id={ana.view['result']['replay']}"))[0] != 404:  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
+    id, until = ana.view["result"]["replay"], lobby.room.state.since + days
+    assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 200
+    if store.shared:
+        assert await store._redis.ask("PEXPIRETIME", store._redis.key(f"replay:{id}")) == until
+    else:
+        assert [bool(await store.records.replay(id, at)) for at in (until - 1, until)] == [1, 0]
+        await store.records.expire(until)
+        assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 404

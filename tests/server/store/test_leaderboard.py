@@ -149,7 +149,7 @@ async def test_only_the_latest_seasons_are_kept(server, store_url):
         await store.records.new_season()
     await store.records.expire(store.now())
     if store.shared:
-        keys = await store._link.ask("KEYS", "*:board:*:0:all:wins")
+        keys = await store._redis.ask("KEYS", "*:board:*:0:all:wins")
         seasons = [int(key.split(b":")[2]) for key in keys]
     else:
         seasons = [row[0] for row in store._db.rows("SELECT season FROM scores WHERE week = 0")]

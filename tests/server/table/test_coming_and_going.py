@@ -1,7 +1,6 @@
 from protocol import commands as c
-from server.table import presence
 from tests.support.positions import refused
-from tests.support.tables import NODE, Evening
+from tests.support.tables import Evening
 
 HANDS = ["g1 g2 g4", "y1 y2 y4", "y5 y6 y7"]
 DUDS = "b1 b2 b4 b5 b6 b7 b8 b9"
@@ -83,7 +82,7 @@ def test_the_first_to_return_finds_the_same_position_and_all_clocks_afresh():
 def test_after_a_restart_presence_is_put_right_and_the_clocks_start_afresh():
     evening = playing("Ana", "Ben")
     evening.now += 600_000
-    evening.commit(lambda draft: presence.put_right(draft, "new", (), {NODE}))
+    evening.restart()
     evening.join("Ben", node="new")
     assert (evening.seat(0)["away"], evening["turn"]) == (True, 0)
     assert evening["deadline"] == evening.now + 25_000

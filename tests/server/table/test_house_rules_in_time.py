@@ -1,14 +1,13 @@
-"""Context rules with clocks, bots, views and restarts."""
+"""House rules with clocks, bots, views and restarts."""
 
 import pytest
 
 from engine.bots import NOTICES
 from protocol import commands as c
-from server.table import presence
 from server.table.facts import StandIn
 from server.table.log import TABLE_LOG
 from tests.support.positions import refused
-from tests.support.tables import NODE, Evening
+from tests.support.tables import Evening
 
 DUDS = "y1 y1 y2 y2 y4 y4 y5 y5 y6 y6"
 
@@ -117,5 +116,5 @@ def test_each_new_state_survives_a_restart(midway):
     midway.table = TABLE_LOG.load(
         [TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in midway.log]
     )
-    midway.commit(lambda draft: presence.put_right(draft, "new", {"Ana", "Ben", "Cy"}, {NODE}))
+    midway.restart("Ana", "Ben", "Cy")
     assert [midway.view(name) for name in ("Ben", "Cy")] == before

@@ -1,0 +1,15 @@
+import { dialog } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
+import { t, textsOf } from "../lib/words.js";
+
+/** @param {string} [commitment] @param {string} [seed] */
+export function showFairness(commitment, seed) {
+	/** @param {string} label @param {string} [hex] */
+	const figure = (label, hex) => hex && h("p", "quiet", label, h("code", {}, hex));
+	dialog(
+		t("fair.title"),
+		figure(t("fair.commitment"), commitment),
+		figure(t("fair.seed"), seed),
+		...Object.values(textsOf("proof")).map((text) => h("p", {}, text)),
+	);
+}

@@ -1,0 +1,33 @@
+// The dialogs that are fetched only when they are opened.
+import { later } from "../lib/later.js";
+
+export const openBoard = later(
+	() => import("./board.js"),
+	({ showBoard }) => showBoard(),
+);
+export const openKeys = later(
+	() => import("./keys.js"),
+	({ showKeys }) => showKeys(),
+);
+export const openStats = later(
+	() => import("./stats.js"),
+	({ showStats }) => showStats(),
+);
+export const openSoloRules = later(
+	() => import("./solo-rules.js"),
+	({ showSoloRules }) => showSoloRules(),
+);
+
+/** @param {View} [view] */
+export const openGuide = (view) =>
+	later(
+		() => import("./guide.js"),
+		({ showGuide }) => showGuide(view),
+	)();
+
+/** @param {string} [commitment] @param {string} [seed] */
+export const openFairness = (commitment, seed) =>
+	later(
+		() => import("./fairness.js"),
+		({ showFairness }) => showFairness(commitment, seed),
+	)();

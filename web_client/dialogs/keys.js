@@ -1,0 +1,25 @@
+import { dialog } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
+
+export function showKeys() {
+	const rows = [
+		["← →", t("keys.choose")],
+		[t("keys.playKeys"), t("keys.play")],
+		["D", t("keys.draw")],
+		["P", t("keys.keep")],
+		["1, C", t("keys.call")],
+		["R, Y, G, B", t("keys.color")],
+		["X", t("keys.challenge")],
+		["J", t("keys.jump")],
+		["H", t("keys.hint")],
+		["Esc", t("cancel")],
+		["N", t("menu.newMatch")],
+		["M", t("keys.sound")],
+		["?", t("keys.list")],
+	];
+	dialog(
+		t("keys.title"),
+		h("dl", {}, ...rows.flatMap(([key, does]) => [h("dt", {}, does), h("dd", {}, h("kbd", {}, key))])),
+	);
+}

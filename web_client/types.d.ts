@@ -1,0 +1,35 @@
+// Short names for the type checker. What is on the wire comes from net/wire.d.ts.
+type Rules = Record<string, number | string | boolean>;
+type View = Omit<Wire.View, "rules"> & { rules: Rules };
+type SeatView = Wire.SeatView;
+type Result = Wire.Result;
+type Command = Wire.Command;
+type Entry = Wire.Create | Wire.Join;
+type Move = Omit<Wire.Play, "step"> | { type: "draw" | "keep" | "challenge" };
+type Color = NonNullable<View["color"]>;
+type Level = NonNullable<SeatView["bot"]>;
+type CallTerms = Pick<View, "call_ms" | "call_penalty">;
+
+type FieldsOf<Union> = Union extends unknown ? keyof Union : never;
+type FieldOf<Union, Name> = Union extends unknown ? NonNullable<Union[Name & keyof Union]> : never;
+type AnyEvent = NonNullable<Wire.Patch["events"]>[number];
+/** It has the fields of every kind of event, so that they can be named before the kind is known. */
+type GameEvent = { [Name in FieldsOf<AnyEvent>]: FieldOf<AnyEvent, Name> };
+
+/** A piece of the page that keeps its nodes, and is told of each new view. */
+interface Part {
+	el: HTMLElement;
+	update(view: View, events: GameEvent[]): void;
+	tick?(now: number): void;
+	/** What each key does, by its name in lower case. */
+	keys?: Record<string, () => unknown>;
+}
+
+/** The ways from one screen to another. */
+interface App {
+	show(screen: HTMLElement | Part): HTMLElement;
+	home(): void;
+	enter(entry: Entry): void;
+	/** Put a table's code in the address bar. */
+	goTo(table: string): void;
+}
