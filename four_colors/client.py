@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
@@ -22,6 +23,12 @@ from protocol.view import Level, View
 
 _PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
 _LONGEST_WAIT_SECONDS: Final = 5
+_CODE_LENGTH: Final = 10
+
+
+def _code_in(text: str) -> str:
+    """Chat apps add punctuation and trackers to the end of a link."""
+    return re.sub(r"[^A-Za-z0-9]", "", text.partition("?")[0])[:_CODE_LENGTH] or text
 
 
 class Gone(Exception):
@@ -47,7 +54,7 @@ class Client:
             raise ValueError(f"a link starts with http:// or https://, unlike {link!r}")
         folder = url.path if url.path.endswith("/") else url.path + "/"
         self.server = urljoin(link, folder)
-        self.table = parse_qs(url.query).get("table", [""])[0]
+        self.table = _code_in(parse_qs(url.query).get("table", [""])[0])
         self.token = token or secrets.token_urlsafe(24)  # so that a lost welcome loses no seat
         self._name, self._watch, self._rules = name, watch, rules
         self._on_message = on_message

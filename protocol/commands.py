@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
-from protocol.view import Level
+from protocol.player import Face, Stats
+from protocol.view import Level, Pace
 
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 
@@ -24,6 +25,8 @@ class Create(_Command, tag="create", frozen=True):
     token: str | None = None
     rules: Rules | None = None
     bots: Annotated[tuple[Level, ...], Meta(max_length=3)] = ()
+    face: Face | None = None
+    grace: bool = False  # deadlines allow for a slow line
 
 
 class Join(_Command, tag="join", frozen=True):
@@ -35,10 +38,12 @@ class Join(_Command, tag="join", frozen=True):
     watch: bool | None = None
     resume: bool = False
     move_code: str | None = None
+    face: Face | None = None
+    grace: bool = False
 
 
 class Ping(_Command, tag="ping", frozen=True):
-    pass
+    page: str | None = None  # the version of the page that is asking
 
 
 class Listing(_Command, tag="listing", frozen=True):
@@ -46,6 +51,61 @@ class Listing(_Command, tag="listing", frozen=True):
 
     token: str
     listed: bool
+
+
+class SavePlayer(_Command, tag="save_player", frozen=True):
+    """`stats` count for a player whom the server does not know yet, or with `reset_stats`."""
+
+    token: str
+    name: str
+    face: Face
+    settings: Annotated[str, Meta(max_length=3000)] = ""
+    stats: Stats = Stats()
+    reset_stats: bool = False
+
+
+class ErasePlayer(_Command, tag="erase_player", frozen=True):
+    token: str
+
+
+class OfferPlayer(_Command, tag="offer_player", frozen=True):
+    """Ask for a code that gives this token to another device."""
+
+    token: str
+
+
+class ClaimPlayer(_Command, tag="claim_player", frozen=True):
+    code: str
+
+
+class Rename(_Command, tag="rename", frozen=True):
+    name: str | None = None
+    face: Face | None = None
+
+
+class Lock(_Command, tag="lock", frozen=True):
+    locked: bool
+
+
+class Hold(_Command, tag="hold", frozen=True):
+    """Make a game against bots wait, or go on."""
+
+    on: bool
+
+
+class SetPace(_Command, tag="set_pace", frozen=True):
+    pace: Pace
+
+
+class AskSeat(_Command, tag="ask_seat", frozen=True):
+    """A watcher says that an absent player's seat is theirs."""
+
+    seat: SeatNumber
+
+
+class GiveSeat(_Command, tag="give_seat", frozen=True):
+    who: str
+    agree: bool = True
 
 
 class SetRules(_Command, tag="set_rules", frozen=True):
@@ -58,7 +118,10 @@ class AddBot(_Command, tag="add_bot", frozen=True):
 
 
 class Remove(_Command, tag="remove", frozen=True):
-    seat: SeatNumber
+    """`who` is a person's id, and cannot hit someone who has since taken their seat."""
+
+    seat: SeatNumber | None = None
+    who: str | None = None
 
 
 class Start(_Command, tag="start", frozen=True):
@@ -158,8 +221,15 @@ TableCommand: TypeAlias = (
     | Say
     | React
     | Leave
+    | Rename
+    | Lock
+    | Hold
+    | SetPace
+    | AskSeat
+    | GiveSeat
 )
-Command: TypeAlias = Create | Join | Ping | Listing | MoveSeat | TableCommand
+PlayerCommand: TypeAlias = Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer
+Command: TypeAlias = Create | Join | Ping | PlayerCommand | MoveSeat | TableCommand
 
 _decoder: Final = msgspec.json.Decoder(Command)
 

@@ -45,4 +45,10 @@ class Reacted(_Event, tag="reacted", frozen=True):
     text: str
 
 
-Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted
+class Forgot(_Event, tag="forgot", frozen=True):
+    """A call was not made. Only replays tell of it: at the table it is for players to notice."""
+
+    seat: int
+
+
+Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from protocol.events import Event, Why
+from protocol.player import Profile
 from protocol.view import View
 
 Farewell: TypeAlias = Why | Literal["moved", "closed"]
@@ -35,11 +36,18 @@ class Error(_Message, tag="error", frozen=True):
 
 class Pong(_Message, tag="pong", frozen=True):
     now: int
+    stale: bool = False  # the page that asked is not the one that this server has
 
 
 class MoveCode(_Message, tag="move_code", frozen=True):
     code: str
     until: int
+
+
+class Player(_Message, tag="player", frozen=True):
+    profile: Profile | None = None
+    token: str | None = None  # for whoever has claimed it
+    link: str | None = None  # the start of links, where the page's own address would not do
 
 
 class Bye(_Message, tag="bye", frozen=True):
@@ -48,4 +56,4 @@ class Bye(_Message, tag="bye", frozen=True):
     why: Farewell
 
 
-Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Bye
+Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Player | Bye

@@ -17,6 +17,7 @@ Reason: TypeAlias = Literal[
 ]  # fmt: skip
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
 May: TypeAlias = Literal["start", "ready", "back", "sit", "hint"]
+Pace: TypeAlias = Literal["slow", "normal", "fast"]
 MoreRules: TypeAlias = dict[str, bool | int | str]
 
 
@@ -32,6 +33,35 @@ class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
     stand_in: bool = False
     ready: bool = False
     wins: int = 0  # matches, at this table
+    id: str | None = None  # a person's, at this table alone
+    face: int | None = None
+
+
+class GuestView(Struct, frozen=True, omit_defaults=True):
+    """Someone who has no seat."""
+
+    name: str
+    face: int | None = None
+    queued: bool = False
+    away: bool = False
+    asks_for: int | None = None  # a seat
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """Of chat."""
+
+    who: str
+    name: str
+    text: str
+    face: int | None = None
+    reaction: bool = False
+
+
+class Highlight(Struct, frozen=True, omit_defaults=True):
+    kind: str
+    name: str
+    count: int
+    other: str | None = None
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -48,6 +78,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     commitment: str | None = None
     seed: str | None = None
     replay: str | None = None
+    highlights: tuple[Highlight, ...] = ()  # of the match that it ended
 
 
 class Shown(Struct, frozen=True):
@@ -82,6 +113,7 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     shown: Shown | None = None
     hint: Hint | None = None
     queued: bool = False
+    me: str | None = None
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
@@ -111,6 +143,11 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     call_ms: int = 0  # the time allowed for the last-card call
     call_penalty: int = 0  # the cards that missing it can cost
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
+    next: int | None = None  # whose turn follows, unless a card changes that
+    locked: bool = False
+    held: bool = False  # it is waiting for its one player
+    guests: dict[str, GuestView] | None = None  # by id
+    chat: dict[str, Line] | None = None  # by a rising number
 
 
 @lru_cache(maxsize=1024)

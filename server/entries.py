@@ -37,7 +37,7 @@ class LogFormat(Generic[S, F]):
         self,
         entry: type[Entry[S, F]],
         newest_version: int,
-        version_for: Callable[[S], int],
+        version_for: Callable[[S, tuple[F, ...]], int],
         evolve: Callable[[S, int, tuple[F, ...]], S],
         fresh_start: type[F],  # a fact that makes the earlier ones needless
     ) -> None:
@@ -50,7 +50,8 @@ class LogFormat(Generic[S, F]):
     ) -> Entry[S, F]:
         """Entries count from 1. A checkpoint keeps the cost of opening a log level."""
         due = seq % CHECKPOINT_EVERY == 1 or self._fresh_start in map(type, facts)
-        return Entry(self._version_for(state), seq, id, after, at, facts, state if due else None)
+        version = self._version_for(state, facts)
+        return Entry(version, seq, id, after, at, facts, state if due else None)
 
     def decode(self, stored: bytes) -> Entry[S, F]:
         try:

@@ -43,7 +43,7 @@ class Service:
         self.node, self.settings, self.port = node, settings, settings.port
         self._gate = Gate(settings, Quotas(settings))
         self._router = Router(node.store, settings, self._gate.quotas, self.link_base)
-        self._sockets = Sockets(node, settings, self.link_base)
+        self._sockets = Sockets(node, settings, self.link_base, self._router.assets.version)
         metrics.SOCKETS.set_function(lambda: len(self._sockets.guests))
         metrics.TABLES.set_function(lambda: len(node.rooms))
 

@@ -33,7 +33,7 @@ def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
 
 def test_an_entry_from_a_newer_version_is_refused():
     with pytest.raises(UnreadableLog, match="newer version"):
-        TABLE_LOG.decode(b'{"v": 2, "anything": "else"}')
+        TABLE_LOG.decode(b'{"v": 99, "anything": "else"}')
 
 
 def test_a_replay_file_verifies():

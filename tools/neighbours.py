@@ -73,7 +73,9 @@ def nobody(*_: object) -> None:
 async def beside_each(store: str, players: int) -> None:
     stock = await stock_up(store, players)
     for rudeness in (nobody, *rude_clients.ALL):
-        async with Node(store, "--trusted-proxies", "127.0.0.1", "--log-level", "error") as node:
+        async with Node(
+            store, "--trusted-proxies", rude_clients.PROXY, "--log-level", "error"
+        ) as node:
             os.sched_setaffinity(node.process.pid, {0})
             rude = multiprocessing.get_context("spawn").Process(
                 target=rudeness, args=(node.port, stock)

@@ -12,6 +12,7 @@ from websockets.frames import Frame, Opcode
 SECONDS = 10
 SOCKETS, CONNECTIONS, BURST, RATE = 200, 1500, 80, 28  # just within the default limits
 LABEL = "X-Forwarded-For: 192.0.2.1\r\n"  # only a label, so that it is not the neighbours' address
+PROXY = "127.0.0.2"  # they come through one, which lifts the cap on connections
 UPGRADE = (
     "Upgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -36,7 +37,7 @@ def request(path: str, headers: str = "") -> bytes:
 
 
 def dial(port: int) -> socket.socket:
-    return socket.create_connection(("127.0.0.1", port), timeout=15)
+    return socket.create_connection(("127.0.0.1", port), timeout=15, source_address=(PROXY, 0))
 
 
 def enter(port: int, hello: bytes) -> socket.socket:

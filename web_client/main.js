@@ -1,12 +1,15 @@
 // Which screen is showing, and how the address leads to it.
 import { closeDialogs } from "./lib/dialog.js";
+import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
 import { later } from "./lib/later.js";
+import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
 import { t } from "./lib/words.js";
-import { waitScreen } from "./screens/door.js";
-import { entryFor, homeScreen } from "./screens/home.js";
+import { keepPlayerSaved } from "./net/errand.js";
+import { codeIn, waitScreen } from "./screens/door.js";
+import { homeScreen } from "./screens/home.js";
 
 /** @type {Part | undefined} */
 let screen;
@@ -21,6 +24,16 @@ function moveOn() {
 	return visit.signal;
 }
 
+/**
+ * Go to a screen that may not have been fetched yet.
+ * @template M @param {() => Promise<M>} load @param {(module: M, ended: AbortSignal) => unknown} open
+ */
+function go(load, open) {
+	const ended = moveOn();
+	app.show(waitScreen(app));
+	later(load, (module) => ended.aborted || open(module, ended))();
+}
+
 /** @type {App} */
 const app = {
 	show(next) {
@@ -33,44 +46,43 @@ const app = {
 		scrollTo(0, 0);
 		return el;
 	},
-	goTo(table) {
-		const url = new URL(table ? `?table=${table}` : ".", location.href);
-		if (url.href === location.href) return;
-		if (location.search) history.replaceState(history.state, "", url);
-		else history.pushState(history.state, "", url);
+	goTo(query) {
+		// Whoever came by a link gets a home page under it, so that Back does not leave the site.
+		if (query && history.state?.aboveHome) return history.replaceState(history.state, "", query);
+		history.replaceState({ ...history.state, aboveHome: false }, "", ".");
+		if (query) history.pushState({ ...history.state, aboveHome: true }, "", query);
 	},
 	home() {
-		moveOn();
-		app.goTo("");
-		app.show(homeScreen(app));
-	},
-	enter(entry) {
 		const ended = moveOn();
-		app.show(waitScreen(app));
-		later(
-			() => import("./screens/game.js"),
-			({ play }) => ended.aborted || play(app, entry, ended),
-		)();
+		app.goTo("");
+		app.show(homeScreen(app, ended));
 	},
+	enter: (entry, typed) =>
+		go(
+			() => import("./screens/game.js"),
+			({ play }, ended) => play(app, entry, ended, typed),
+		),
+	takeOver: (secret, typed) =>
+		go(
+			() => import("./screens/take-over.js"),
+			({ takeOver }, ended) => takeOver(app, secret, ended, typed),
+		),
 };
-
-/** @param {string} id */
-function openReplay(id) {
-	const ended = moveOn();
-	later(
-		() => import("./screens/replay.js"),
-		async ({ replayScreen }) => {
-			const next = await replayScreen(app, id);
-			if (!ended.aborted) app.show(next);
-		},
-	)();
-}
 
 function route() {
 	const query = new URLSearchParams(location.search);
-	const replay = query.get("replay");
-	if (replay) openReplay(replay);
-	else if (query.get("table")) app.enter(entryFor(location.search + location.hash));
+	const fragment = new URLSearchParams(location.hash.slice(1));
+	const [replay, table] = [query.get("replay"), query.get("table")];
+	const [player, move] = [fragment.get("player"), fragment.get("move")];
+	if (player || move) {
+		app.goTo(""); // the secret must not stay in the address bar or the history
+		app.takeOver(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
+	} else if (replay)
+		go(
+			() => import("./screens/replay.js"),
+			({ openReplay }, ended) => openReplay(app, codeIn(replay).slice(0, 24), ended),
+		);
+	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
 	else app.home();
 }
 
@@ -80,8 +92,11 @@ function tick() {
 }
 
 addEventListener("popstate", route);
+followLooks();
 ignoreDoubleTaps();
 listenForKeys(() => screen?.keys);
 placeNotices();
 route();
 tick();
+keepPlayerSaved();
+addEventListener("load", () => prepareForOffline().catch(() => {}));

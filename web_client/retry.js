@@ -3,18 +3,20 @@
 {
 	let retrying = false;
 
-	async function reloadWhenPossible() {
+	/** @param {string} [outdated] a version of the page that is not worth loading again */
+	async function reloadWhenPossible(outdated) {
 		if (retrying) return;
 		retrying = true;
-		let reply;
-		while (!reply?.ok) {
-			await new Promise((resume) => setTimeout(resume, 500 + Math.random() * 1500));
-			reply = await fetch(".", { method: "HEAD", cache: "no-store" }).catch(() => undefined);
+		for (let tries = 0; ; tries++) {
+			await new Promise((resume) => setTimeout(resume, Math.min(tries + 1, 6) * 500 * (0.5 + Math.random())));
+			const reply = await fetch(".", { method: "HEAD", cache: "no-store" }).catch(() => undefined);
+			if (reply?.ok && reply.headers.get("X-Page") !== outdated) return location.reload();
 		}
-		location.reload();
 	}
 
-	addEventListener("stale", reloadWhenPossible);
+	addEventListener("stale", (event) =>
+		reloadWhenPossible(/** @type {CustomEvent} */ (event).detail ?? undefined),
+	);
 	addEventListener(
 		"error",
 		({ target }) =>

@@ -29,7 +29,11 @@ interface Part {
 interface App {
 	show(screen: HTMLElement | Part): HTMLElement;
 	home(): void;
-	enter(entry: Entry): void;
-	/** Put a table's code in the address bar. */
-	goTo(table: string): void;
+	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
+	enter(entry: Entry, typed?: string): void;
+	takeOver(secret: { token: string } | { code: string }, typed?: string): void;
+	/** Put this query in the address bar. */
+	goTo(query: string): void;
 }
+
+type Session = import("./net/session.js").Session;

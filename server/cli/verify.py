@@ -1,19 +1,28 @@
 """Check a replay file against its seed and the rules."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine import scoring
 from engine.refusal import Refusal
+from server.people.names import NAME_LIMIT, tidy
 from server.replays.checking import check
 from server.replays.reading import LARGEST_FILE, read_replay
-from server.table.names import NAME_LIMIT, tidy
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a replay, as downloaded from the page")
     parser.add_argument("--commitment", default="", help="the one shown at the deal, or its start")
+
+
+def _digits(pasted: str) -> str:
+    """Whatever words were copied along with it are passed over."""
+    digits = max(re.findall(r"\b[0-9a-f]+\b", pasted.lower()), key=len, default="")
+    if pasted and not digits:
+        sys.exit("four-colors: --commitment must hold the digits 0-9 and a-f that the page showed")
+    return str(digits)
 
 
 def run(flags: Namespace) -> None:
@@ -27,7 +36,7 @@ def run(flags: Namespace) -> None:
         round = check(replay)
     except Refusal as refusal:
         sys.exit(f"This replay does not agree: {refusal.message.rstrip('.')}.")
-    if not replay.commitment.startswith(flags.commitment.strip(" .…").lower()):
+    if not replay.commitment.startswith(_digits(flags.commitment)):
         sys.exit(f"This replay does not agree: its commitment is {replay.commitment}, not yours.")
     assert round.end
     winners = filter(None, (replay.players[seat] for seat in scoring.winners(round.end)))

@@ -10,6 +10,7 @@ from websockets.http11 import Request
 from engine import calls
 from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES
+from protocol.messages import Player
 from protocol.replay import VERSION, Replay
 from server import codes
 from server.http.routes import Reply, Route
@@ -39,6 +40,7 @@ class Api:
         self.routes = {
             "/api/rules": Route(self._rules, 1),
             "/api/leaderboard": Route(self._leaderboard, 10),
+            "/api/player": Route(self._player, 1),
             "/api/replay": Route(self._replay_file, 5),
             "/api/replay/views": Route(self._replay_views, 30),
         }
@@ -54,9 +56,11 @@ class Api:
             hint = "by is points or wins, period is all or week, and games is people or all."
             raise Refusal("bad_request", hint) from None
         week = week_of(self._store.now()) if asked.period == "week" else ALL_TIME
-        player = codes.hashed(codes.token_for(header(request, "X-Token")))
         board = Board(week, with_bots=asked.games == "all")
-        return _json(await self._store.records.standings(board, asked.by, player))
+        return _json(await self._store.records.standings(board, asked.by, _asker(request)))
+
+    async def _player(self, request: Request, _: dict[str, str]) -> Reply:
+        return _json(Player(await self._store.records.players.profile(_asker(request))))
 
     async def _replay_file(self, _: Request, query: dict[str, str]) -> Reply:
         file = await self._replay(query)
@@ -79,6 +83,10 @@ class Api:
         if not file:
             raise Refusal("not_found", "There is no such replay. It may have expired.")
         return zlib.decompress(file)
+
+
+def _asker(request: Request) -> str:
+    return codes.hashed(codes.token_for(header(request, "X-Token")))
 
 
 def _stored_replay(file: bytes) -> Replay:

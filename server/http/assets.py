@@ -20,6 +20,7 @@ TYPES: Final = {
     "css": "text/css; charset=utf-8",
     "svg": "image/svg+xml",
     "png": "image/png",
+    "webmanifest": "application/manifest+json",
 }
 
 _UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these addresses
@@ -63,6 +64,8 @@ class Assets:
         }
         for name, body in [*((name, sources[name]) for name in _UNVERSIONED), ("main.js", _RELOAD)]:
             self.by_path[f"/{name}"] = Asset.of(name, body, "no-cache")
+        # A worker serves only its own folder. This one holds no part of the page, so it can lag.
+        self.by_path["/sw.js"] = Asset.of("sw.js", sources["sw.js"], "max-age=86400")
 
     def _text(self, name: str) -> str:
         return self._sources[name].decode()

@@ -4,11 +4,11 @@ from functools import lru_cache
 from html import escape
 from io import BytesIO
 from typing import Final
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import segno
 
-from server.codes import read_code
+from server.codes import PLAYER_CODE_LENGTH, TABLE_CODE_LENGTH, read_code
 
 _LONGEST_LINK: Final = 200
 
@@ -18,11 +18,12 @@ def is_invitation(link: str) -> bool:
         url = urlsplit(link)
     except ValueError:
         return False
-    table = parse_qs(url.query).get("table", [""])[0]
+    asked = dict(parse_qsl(url.query) + parse_qsl(url.fragment))
+    lengths = {"table": TABLE_CODE_LENGTH, "move": PLAYER_CODE_LENGTH}
     return (
         len(link.encode()) <= _LONGEST_LINK
         and url.scheme in ("http", "https")
-        and bool(read_code(table))
+        and any(read_code(asked.get(name, ""), length) for name, length in lengths.items())
     )
 
 

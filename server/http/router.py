@@ -6,7 +6,7 @@ from collections import defaultdict
 from email.utils import formatdate
 from http import HTTPStatus
 from typing import Final
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.asyncio.server import ServerConnection
@@ -28,11 +28,11 @@ from server.store.base import Store
 from server.store.errors import StoreDown
 
 _POLICY: Final = (
-    "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; script-src 'self'"
+    "default-src 'none'; style-src 'self'; img-src 'self' blob:; manifest-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; script-src 'self'"
 )
 _HEADERS: Final = {
-    "Content-Security-Policy": _POLICY,
+    "Content-Security-Policy": f"{_POLICY}; connect-src 'self'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
     "Referrer-Policy": "no-referrer",  # the page's address holds the table's code
@@ -62,7 +62,7 @@ class Router:
         self._store, self._settings = store, settings
         self._quotas = quotas
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
-        self._assets = Assets()
+        self.assets = Assets()
         self._routes = {
             "/": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
@@ -120,7 +120,7 @@ class Router:
                 return await route.reply(request, dict(parse_qsl(query)))
         if route:
             return await route.reply(request, dict(parse_qsl(query)))
-        if asset := self._assets.by_path.get(path):
+        if asset := self.assets.by_path.get(path):
             return _file(request, asset)
         raise Refusal("not_found", "There is nothing here.")
 
@@ -138,13 +138,17 @@ class Router:
         scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
         base = self._settings.public_url or f"{scheme}://{host}/"
-        page = invitations.with_preview(self._assets.index, base)
+        page = invitations.with_preview(self.assets.index, base)
         reply = _file(request, Asset.of("index.html", page, "no-cache"))
-        policy = f"{_POLICY} 'sha256-{self._assets.inline_script_hash}'"
-        return reply._replace(headers=(*reply.headers, ("Content-Security-Policy", policy)))
+        policy = f"{_POLICY} 'sha256-{self.assets.inline_script_hash}'; connect-src 'self'"
+        # Safari 15 does not count a socket as 'self'.
+        hosts = dict.fromkeys([host, urlsplit(base).netloc])
+        policy += "".join(f" ws://{one} wss://{one}" for one in hosts if "[" not in one)
+        extra = {"Content-Security-Policy": policy, "X-Page": self.assets.version}
+        return reply._replace(headers=(*reply.headers, *extra.items()))
 
-    async def _qr_code(self, _: Request, query: dict[str, str]) -> Reply:
-        link = query.get("link", "")
+    async def _qr_code(self, request: Request, query: dict[str, str]) -> Reply:
+        link = query.get("link") or header(request, "X-Link")  # a proxy may log the query
         if not invitations.is_invitation(link):
             raise Refusal("bad_request", "link must be a link to a table.")
         return Reply(invitations.qr_code(link), TYPES["svg"])

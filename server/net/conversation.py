@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -13,6 +14,7 @@ from protocol.messages import Pong
 from server import codes
 from server.entries import UnreadableLog
 from server.net.limits import Quota
+from server.net.players import Players
 from server.net.tables import TableRoom, Tables
 from server.rooms.guest import Guest
 from server.store.base import Store
@@ -21,11 +23,20 @@ from server.store.errors import OutcomeUnknown, StoreDown
 logger = logging.getLogger("four_colors")
 
 
-class Conversation:
-    __slots__ = ("_join_timer", "guest", "quota", "room", "store", "tables")
+class Handlers(NamedTuple):
+    """What all the conversations of a node share."""
 
-    def __init__(self, tables: Tables, store: Store, guest: Guest, quota: Quota) -> None:
-        self.tables, self.store, self.guest, self.quota = tables, store, guest, quota
+    store: Store
+    tables: Tables
+    players: Players
+    page_version: str
+
+
+class Conversation:
+    __slots__ = ("_join_timer", "guest", "handlers", "quota", "room", "tables")
+
+    def __init__(self, handlers: Handlers, guest: Guest, quota: Quota) -> None:
+        self.handlers, self.tables, self.guest, self.quota = handlers, handlers.tables, guest, quota
         self.room: TableRoom | None = None
         self._join_timer: asyncio.TimerHandle | None = None
 
@@ -66,24 +77,18 @@ class Conversation:
     async def _obey(self, command: c.Command) -> None:
         guest, room = self.guest, self.room
         if isinstance(command, c.Ping):
-            guest.send(Pong(self.store.now()))
+            stale = command.page not in (None, self.handlers.page_version)
+            guest.send(Pong(self.handlers.store.now(), stale))
         elif isinstance(command, (c.Create, c.Join)):
             await self._enter(command)
-        elif isinstance(command, c.Listing):
-            await self._set_listed(command)
+        elif isinstance(command, c.PlayerCommand):
+            await self.handlers.players.obey(guest, self.quota, command)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
         elif isinstance(command, c.MoveSeat):
             await self.tables.offer_move(room, guest)
         else:
             await self.tables.obey(room, guest, command)
-
-    async def _set_listed(self, command: c.Listing) -> None:
-        """An opt-out is stored for any token, so it must not be a way to fill the store."""
-        if not command.listed and not self.quota.opt_outs.spend():
-            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
-        store = self.store
-        await store.records.set_listed(codes.hashed(command.token), command.listed, store.now())
 
     async def _enter(self, command: c.Create | c.Join) -> None:
         guest = self.guest

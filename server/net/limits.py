@@ -35,7 +35,7 @@ class Quota:
     __slots__ = (
         "commands",
         "costly_request",
-        "opt_outs",
+        "new_rows",
         "reads",
         "requests",
         "tables",
@@ -46,7 +46,7 @@ class Quota:
         lifted = 1e12 if settings.unlimited else 0
         self.requests = RateLimit(lifted or settings.requests_per_minute, 60)
         self.tables = RateLimit(lifted or settings.tables_per_hour, 3600)
-        self.opt_outs = RateLimit(lifted or settings.tables_per_hour, 3600)
+        self.new_rows = RateLimit(lifted or settings.tables_per_hour, 3600)
         self.wrong_codes = RateLimit(lifted or settings.wrong_codes_per_hour, 3600)
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()

@@ -6,9 +6,10 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
 from server.net.addresses import LinkBase
-from server.net.conversation import Conversation
+from server.net.conversation import Conversation, Handlers
 from server.net.gate import Connection, drop_the_dead
 from server.net.origins import client_address, header
+from server.net.players import Players
 from server.net.tables import Tables
 from server.rooms.guest import Guest
 from server.rooms.node import Node
@@ -16,10 +17,14 @@ from server.settings import Settings
 
 
 class Sockets:
-    def __init__(self, node: Node, settings: Settings, link_base: LinkBase) -> None:
+    def __init__(
+        self, node: Node, settings: Settings, link_base: LinkBase, page_version: str
+    ) -> None:
         self.guests: set[Guest] = set()
-        self._store, self._settings, self._link_base = node.store, settings, link_base
-        self._tables = Tables(node, settings)
+        self._settings, self._link_base = settings, link_base
+        self._handlers = Handlers(
+            node.store, Tables(node, settings), Players(node.store, settings), page_version
+        )
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
@@ -37,7 +42,7 @@ class Sockets:
                 self._by_address.setdefault(address, set()).add(socket)
             else:
                 guest.turn_away("too_many_sockets", "Your network has too many games open.")
-            await Conversation(self._tables, self._store, guest, quota).run(settings.join_seconds)
+            await Conversation(self._handlers, guest, quota).run(settings.join_seconds)
         finally:
             self.guests.discard(guest)
             self._by_address.get(address, set()).discard(socket)

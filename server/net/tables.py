@@ -58,10 +58,18 @@ class Tables:
             if command.move_code is not None and not only_return:
                 typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
                 moving.claim(draft, guest.player, codes.hashed(typed or ""))
-            if (command.resume or only_return) and not draft.table.has(guest.player):
+            known = draft.table.has(guest.player) or guest.player in draft.table.banned
+            if (command.resume or only_return) and not known:
                 raise Refusal("no_seat", "You have no seat at that table.")
-            watch = bool(command.watch)
-            presence.join(draft, guest.player, self._store.node, command.name, watch=watch)
+            presence.join(
+                draft,
+                guest.player,
+                self._store.node,
+                command.name,
+                watch=bool(command.watch),
+                face=command.face,
+                grace=command.grace,
+            )
 
         code = codes.read_code(command.table)
         if not code:

@@ -1,15 +1,18 @@
 """A replay as the page shows it: the table's own views, with every hand beside them."""
 
 import asyncio
+from collections.abc import Iterator
 from typing import Any, Final
 
 from msgspec import Struct, structs
 
+from engine import facts as f
 from engine import scoring
 from engine.cards import Cards, in_order
 from engine.match import Match
 from engine.round import Round, evolve
 from protocol.diff import diff
+from protocol.events import Event, Forgot, Left
 from protocol.messages import Patch
 from protocol.replay import Replay
 from protocol.view import View
@@ -36,9 +39,18 @@ async def frames(replay: Replay) -> dict[str, Any]:
             await asyncio.sleep(0)
         round = evolve(round, facts)
         frame = _frame(replay, round)
-        patches.append(Patch(diff(last, frame), tuple(round_events(facts))))
+        patches.append(Patch(diff(last, frame), (*_unsaid(replay, facts), *round_events(facts))))
         last = frame
     return {"first": first, "patches": patches, "seed": replay.deal.seed}
+
+
+def _unsaid(replay: Replay, facts: tuple[f.Fact, ...]) -> Iterator[Event]:
+    """What a live table tells in another way, or leaves for the players to notice."""
+    for fact in facts:
+        if type(fact) is f.Exposed:
+            yield Forgot(fact.seat)
+        elif type(fact) is f.Leave and (player := replay.players[fact.seat]):
+            yield Left(fact.seat, player.name, "left")
 
 
 def _frame(replay: Replay, round: Round) -> Frame:

@@ -46,12 +46,13 @@ class Recovery:
             dead = others and others.difference(await store.live_nodes())
 
             def correct(draft: Draft) -> None:
-                here = room.audience.players
+                here, late = room.audience.players, room.timer.is_overdue(draft.now)
                 kind.mark_away(
                     draft, lambda player, at: player not in here if at == store.node else at in dead
                 )
                 kind.mark_here(draft, store.node, here)
-                if after_outage:  # this entry also fences out any write still on its way
+                # After an outage, this entry also fences out any write still on its way.
+                if after_outage or (late and draft.state.awake):
                     kind.restart_clocks(draft)
 
             await room.commit(correct)

@@ -54,6 +54,14 @@ class Timer:
             self._handle.cancel()
             self._handle = None
 
+    def is_overdue(self, now: int, due: int | None = None) -> bool:
+        """Time has passed in which nobody could act: a freeze, or a step of the clock."""
+        state = self._room.state
+        if not state or not state.awake:
+            return False
+        due = due or self._room.kind.next_deadline(state)
+        return now - max(due, state.at, self._failed_at) > FROZEN_MS
+
     def _fire(self) -> None:
         self._handle = None
         if not self._room.node.stopping:
@@ -63,7 +71,7 @@ class Timer:
         room, state, now = self._room, self._room.state, self._room.store.now()
         assert state
         due = room.kind.next_deadline(state)
-        if state.awake and now - max(due, state.at, self._failed_at) > FROZEN_MS:
+        if self.is_overdue(now, due):
             room.recovery.schedule(0)
             return
         if is_from_the_future(state, now):  # or is it this node that has missed a step?

@@ -1,6 +1,6 @@
-"""What outlasts a table: the leaderboard and the replays.
+"""What outlasts a table: the leaderboard, the replays and the players.
 
-Both are written by `Store.append`, in the same transaction as the entry that ends the round. That
+All are written by `Store.append`, in the same transaction as the entry that ends the round. That
 entry is stored once, so each round counts once, whichever node dies when.
 """
 
@@ -10,10 +10,12 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
+from server.store.players import Players
 from server.table.record import RoundRecord
 
 By: TypeAlias = Literal["points", "wins"]
 Unlisted: TypeAlias = Literal["self", "operator"]
+Row: TypeAlias = tuple[str, str, int, int, int, int | None]
 
 TOP: Final = 100
 SEASONS_KEPT: Final = 10
@@ -33,6 +35,7 @@ class Standing(Struct, omit_defaults=True):
     wins: int
     losses: int
     points: int
+    face: int | None = None
     you: bool = False
 
 
@@ -44,12 +47,18 @@ class Standings(Struct, omit_defaults=True):
 
 
 class Records(ABC):
+    players: Players
+
     @abstractmethod
     async def standings(self, board: Board, by: By, player: str) -> Standings: ...
 
     @abstractmethod
     async def set_listed(self, player: str, listed: bool, now: int) -> None:
         """A player's own choice. Going erases their figures; it cannot undo an operator's."""
+
+    @abstractmethod
+    async def erase(self, player: str) -> None:
+        """Forget their profile and their figures, but not that an operator removed them."""
 
     @abstractmethod
     async def remove(self, name: str) -> int:
@@ -81,8 +90,8 @@ def boards_for(record: RoundRecord, at: int) -> list[Board]:
     return [Board(week, with_bots) for week in (ALL_TIME, week_of(at)) for with_bots in scopes]
 
 
-def ranked(rows: list[tuple[str, str, int, int, int]], by: By, player: str) -> list[Standing]:
-    """From the top rows in order, each a player, name, wins, losses and points."""
+def ranked(rows: list[Row], by: By, player: str) -> list[Standing]:
+    """From the top rows in order, each a player, name, wins, losses, points and face."""
     found: list[Standing] = []
     for place, (who, *figures) in enumerate(rows, 1):
         row = Standing(place, *figures, you=who == player)  # type: ignore[arg-type,misc]

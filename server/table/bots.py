@@ -11,7 +11,7 @@ from engine import facts as round_facts
 from engine.bots import FORGETS, NOTICES, STRATEGIES
 from engine.round import Round
 from engine.sight import sight
-from server.table import play
+from server.table import play, solo
 from server.table.draft import TableDraft, Timing
 from server.table.facts import StandInMoved
 from server.table.state import Table
@@ -23,7 +23,8 @@ QUICKEST, SLOWEST = 0.9, 2.0  # reactions, as multiples of the pause before a mo
 
 
 def on_turn(table: Table, round: Round, timing: Timing) -> Due:
-    return max(table.since + timing.bot_delay, _held_until(table, round, timing)), move, round.turn
+    ready = table.since + solo.bot_delay(table, timing)
+    return max(ready, _held_until(table, round, timing)), move, round.turn
 
 
 def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
@@ -35,7 +36,7 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
             yield max(table.since + delay, _held_until(table, round, timing)), move, seat
         targets = _catchable(round, seat)
         if targets and (delay := _reaction(table, seat, timing)) is not None:
-            opened = table.calls_since[targets[0]] + timing.call
+            opened = play.call_ends(table, targets[0], timing)
             yield opened + min(delay, timing.catch - 1), _catch, seat
 
 
@@ -66,10 +67,10 @@ def _catchable(round: Round, seat: int) -> tuple[int, ...]:
 def _held_until(table: Table, round: Round, timing: Timing) -> int:
     """A move ends the chance to catch, so a bot lets that chance run its course."""
     if round.rules.last_call == "catch":
-        seats, wait = round.owing + round.exposed, timing.call + timing.catch
+        seats, wait = round.owing + round.exposed, timing.catch
     else:
-        seats, wait = round.exposed, timing.call
-    return max((table.calls_since[seat] + wait for seat in seats), default=0)
+        seats, wait = round.exposed, 0
+    return max((play.call_ends(table, seat, timing) + wait for seat in seats), default=0)
 
 
 def _reaction(table: Table, seat: int, timing: Timing) -> int | None:
@@ -77,4 +78,4 @@ def _reaction(table: Table, seat: int, timing: Timing) -> int | None:
     noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
     if noticing / 100 >= NOTICES[table.who(seat).bot or "normal"]:
         return None
-    return round(timing.bot_delay * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))
+    return round(solo.bot_delay(table, timing) * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))

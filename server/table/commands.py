@@ -6,14 +6,14 @@ from typing import Any, Final
 from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
-from server.table import hints, leaving, play, presence, seating, talk
+from server.table import hints, leaving, moving, play, presence, seating, solo, talk
 from server.table.draft import TableDraft
-from server.table.facts import Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
+from server.table.facts import Locked, Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
 
 
 def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None:
     draft.table.rules.check()
-    presence.join(draft, player, node, command.name)
+    presence.join(draft, player, node, command.name, face=command.face, grace=command.grace)
     for level in command.bots:
         seating.add_bot(draft, level)
     if command.bots:
@@ -22,15 +22,31 @@ def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None
 
 def obey(draft: TableDraft, player: str, command: c.TableCommand) -> None:
     seat = draft.table.seat_of(player)
-    if isinstance(command, c.Sit):
-        with presence.waking(draft):
-            seating.queue(draft, player, command.want)
-    elif seat is not None:
+    if seat is not None and type(command) in _SEATED:
         _SEATED[type(command)](draft, seat, command)
-    elif isinstance(command, c.Leave):
-        draft.add(StoppedWatching(player))
+    elif draft.table.has(player):
+        _obey_anyone(draft, player, command)
     else:
-        raise Refusal("not_seated", "Only seated players can do that.")
+        raise Refusal("not_seated", "You are no longer at this table.")
+
+
+def _obey_anyone(draft: TableDraft, player: str, command: c.TableCommand) -> None:
+    match command:
+        case c.Say(text):
+            talk.say(draft, player, text)
+        case c.React(emoji):
+            talk.say(draft, player, emoji, reaction=True)
+        case c.Rename(name, face):
+            presence.restyle(draft, player, name, face)
+        case c.Sit(want):
+            with presence.waking(draft):
+                seating.queue(draft, player, want)
+        case c.AskSeat(seat):
+            moving.ask_for(draft, player, seat)
+        case c.Leave():
+            draft.add(StoppedWatching(player))
+        case _:
+            raise Refusal("not_seated", "Only seated players can do that.")
 
 
 def _play(draft: TableDraft, seat: int, command: c.Play) -> None:
@@ -72,7 +88,16 @@ def _add_bot(draft: TableDraft, seat: int, command: c.AddBot) -> None:
 
 def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
     _check_host(draft, seat)
-    leaving.remove(draft, command.seat)
+    if command.who is None:
+        leaving.remove(draft, command.seat)
+    else:
+        leaving.remove_person(draft, command.who)
+
+
+def _lock(draft: TableDraft, seat: int, command: c.Lock) -> None:
+    _check_host(draft, seat)
+    if command.locked != draft.table.locked:
+        draft.add(Locked(command.locked))
 
 
 def _start(draft: TableDraft, seat: int, command: c.Start) -> None:
@@ -115,14 +140,6 @@ def _hint(draft: TableDraft, seat: int, _: c.AskHint) -> None:
     hints.give(draft, seat)
 
 
-def _say(draft: TableDraft, seat: int, command: c.Say) -> None:
-    talk.say(draft, seat, command.text)
-
-
-def _react(draft: TableDraft, seat: int, command: c.React) -> None:
-    talk.say(draft, seat, command.emoji, reaction=True)
-
-
 def _leave(draft: TableDraft, seat: int, _: c.Leave) -> None:
     leaving.leave(draft, seat, "left")
 
@@ -158,7 +175,9 @@ _SEATED: Final[dict[type[c.TableCommand], Callable[[TableDraft, int, Any], None]
     c.StandIn: _stand_in,
     c.Wait: _wait,
     c.AskHint: _hint,
-    c.Say: _say,
-    c.React: _react,
+    c.Lock: _lock,
+    c.Hold: lambda draft, _, command: solo.hold(draft, command.on),
+    c.SetPace: lambda draft, _, command: solo.set_pace(draft, command.pace),
+    c.GiveSeat: lambda draft, _, command: moving.answer(draft, command.who, command.agree),
     c.Leave: _leave,
 }

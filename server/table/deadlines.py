@@ -8,7 +8,7 @@ from engine.seats import next_seat
 from server.table import bots, leaving, play, seating
 from server.table.bots import Due
 from server.table.draft import TableDraft, Timing
-from server.table.facts import BackToLobby, Closed, Hosting, InUse
+from server.table.facts import BackToLobby, Closed, Hosting, InUse, StoppedWatching
 from server.table.state import Table
 
 
@@ -34,9 +34,10 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
     dues: list[Due] = []
     if table.awake:
         if table.phase == "playing" and table.round:
-            _in_play(dues, table, table.round, timing)
+            if not table.held:
+                _in_play(dues, table, table.round, timing)
         elif table.phase != "lobby":
-            dues.append((result_ends(table, timing), _move_on, table.host))
+            _on_result(dues, table, timing)
         _absences(dues, table, timing)
         dues.append((table.used + timing.unused // 2, _keep, table.host))
     else:
@@ -44,21 +45,24 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
     return dues
 
 
-def result_ends(table: Table, timing: Timing) -> int:
-    all_ready = table.awake and all(table.who(seat).ready for seat in table.connected)
-    return table.since if all_ready else table.since + timing.result
+def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
+    if all(table.who(seat).ready for seat in table.connected):
+        dues.append((table.since, _move_on, table.host))
+    elif not table.held:
+        dues.append((table.since + timing.result, _move_on, table.host))
 
 
 def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
     for seat in round.owing:
-        dues.append((table.calls_since[seat] + timing.call, _miss_call, seat))
+        dues.append((play.call_ends(table, seat, timing), _miss_call, seat))
     if round.exposed or round.rules.jump_in:
         dues += bots.out_of_turn(table, round, timing)
     if table.who(round.turn).plays_itself:
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
     elif table.deadline is not None:
-        dues.append((table.deadline, play.time_out, round.turn))
+        at = play.allowed_until(table, round.turn, table.deadline, timing)
+        dues.append((at, play.time_out, round.turn))
 
 
 def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
@@ -67,6 +71,9 @@ def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
             dues.append((who.waited_since + timing.away, _give_up_on, seat))
             if seat == table.host:
                 dues.append((who.away_since + timing.host_away, _lend_host, seat))
+    for place, watcher in enumerate(table.watchers):
+        if not watcher.nodes:
+            dues.append((watcher.away_since + timing.away, _forget_watcher, place))
 
 
 def _pass_over(draft: TableDraft, seat: int) -> None:
@@ -87,6 +94,10 @@ def _move_on(draft: TableDraft, _: int) -> None:
 
 def _give_up_on(draft: TableDraft, seat: int) -> None:
     leaving.leave(draft, seat, "away")
+
+
+def _forget_watcher(draft: TableDraft, place: int) -> None:
+    draft.add(StoppedWatching(draft.table.watchers[place].player))
 
 
 def _lend_host(draft: TableDraft, seat: int) -> None:

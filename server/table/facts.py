@@ -2,7 +2,7 @@
 
 from typing import Final, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine import facts as round_facts
 from engine import scoring
@@ -11,10 +11,13 @@ from engine.rules import Rules
 from engine.seats import put
 from protocol.events import Why
 from protocol.replay import Player
-from protocol.view import Hint, Result
+from protocol.view import Highlight, Hint, Line, Pace, Result
+from server.people.chat import with_line
+from server.people.ids import person_id
 from server.table.state import Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
+CHAT_LINES: Final = 30
 
 
 class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -92,9 +95,48 @@ class Said(_Fact, tag="said", frozen=True):
     text: str
     reaction: bool
     rested_at: int
+    kept: bool = False  # version 1.0 kept no chat
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, rested_at=self.rested_at)
+        if self.kept:
+            _keep_line(table, table.who(self.seat), self.text, self.reaction)
+
+
+class WatcherSaid(_Fact, tag="watcher_said", frozen=True):
+    player: str
+    text: str
+    reaction: bool
+    rested_at: int
+
+    def apply(self, table: Table) -> None:
+        table.amend_person(self.player, rested_at=self.rested_at)
+        _keep_line(table, table.watcher(self.player), self.text, self.reaction)
+
+
+def _keep_line(table: Table, who: Seat | Watcher | None, text: str, reaction: bool) -> None:
+    assert who
+    line = Line(person_id(table.id, who.player), who.name, text, who.face, reaction)
+    table.chat = with_line(table.chat, line, CHAT_LINES)
+
+
+class Restyled(_Fact, tag="restyled", frozen=True):
+    """A person has a new name, face or kind of client."""
+
+    player: str
+    name: str
+    face: int | None
+    grace: bool
+
+    def apply(self, table: Table) -> None:
+        seat = table.seat_of(self.player)
+        was = None if seat is None else table.dealt_in and table.dealt_in[seat]
+        if seat is not None and was and was.name == table.who(seat).name:
+            table.dealt_in = put(table.dealt_in, seat, structs.replace(was, name=self.name))
+            if table.result:
+                names = table.result.names | {str(seat): self.name}
+                table.result = structs.replace(table.result, names=names)
+        table.amend_person(self.player, name=self.name, face=self.face, grace=self.grace)
 
 
 class Watching(_Fact, tag="watching", frozen=True):
@@ -104,7 +146,47 @@ class Watching(_Fact, tag="watching", frozen=True):
 
     def apply(self, table: Table) -> None:
         by_player = {w.player: w for w in (*table.watchers, self.watcher)}
-        table.watchers = tuple(w for w in by_player.values() if w.nodes)
+        table.watchers = tuple(w for w in by_player.values() if w.nodes or w is not self.watcher)
+
+
+class WatcherAway(_Fact, tag="watcher_away", frozen=True):
+    """A watcher has lost their connection, and keeps their place for a while."""
+
+    player: str
+
+    def apply(self, table: Table) -> None:
+        table.amend_person(self.player, nodes=(), away_since=table.at)
+
+
+class WatcherRemoved(_Fact, tag="watcher_removed", frozen=True):
+    player: str
+
+    def apply(self, table: Table) -> None:
+        StoppedWatching(self.player).apply(table)
+        table.banned = (*table.banned, self.player)[-REMEMBERED_PEOPLE:]
+
+
+class SeatAsked(_Fact, tag="seat_asked", frozen=True):
+    player: str
+    seat: int | None
+
+    def apply(self, table: Table) -> None:
+        table.amend_person(self.player, asks_for=self.seat)
+
+
+class Locked(_Fact, tag="locked", frozen=True):
+    locked: bool
+
+    def apply(self, table: Table) -> None:
+        table.locked = self.locked
+
+
+class SoloSet(_Fact, tag="solo_set", frozen=True):
+    hold: bool
+    pace: Pace
+
+    def apply(self, table: Table) -> None:
+        table.hold, table.pace = self.hold, self.pace
 
 
 class StoppedWatching(_Fact, tag="stopped_watching", frozen=True):
@@ -132,7 +214,7 @@ class RulesSet(_Fact, tag="rules_set", frozen=True):
 class MatchBegan(_Fact, tag="match_began", frozen=True):
     def apply(self, table: Table) -> None:
         table.match = table.match.rematch()
-        table.departed = ()
+        table.departed = table.notes = ()
         table.unranked = False
 
 
@@ -195,6 +277,9 @@ class ClocksRestarted(_Fact, tag="clocks_restarted", frozen=True):
         table.calls_since = (table.at,) * len(table.seats)
         for seat in table.people:
             table.amend(seat, away_since=table.at, waited_since=table.at)
+        for watcher in table.watchers:
+            if not watcher.nodes:
+                table.amend_person(watcher.player, away_since=table.at)
 
 
 class TimeOuts(_Fact, tag="time_outs", frozen=True):
@@ -230,11 +315,13 @@ class Hinted(_Fact, tag="hinted", frozen=True):
 
 class Scored(_Fact, tag="scored", frozen=True):
     result: Result
+    notes: tuple[Highlight, ...] = ()
 
     def apply(self, table: Table) -> None:
         result = self.result
         table.phase = "match_over" if result.final else "round_over"
         table.result, table.since, table.deadline = result, table.at, None
+        table.notes = self.notes
         table.match = scoring.added_to(table.match, result)
         for seat in scoring.winners(result):
             table.amend(seat, wins=table.who(seat).wins + result.final)
@@ -266,6 +353,10 @@ class Closed(_Fact, tag="closed", frozen=True):
         table.closed = True
 
 
+# Version 1.0 cannot read these.
+LaterFact: TypeAlias = (
+    WatcherSaid | WatcherAway | WatcherRemoved | SeatAsked | Restyled | Locked | SoloSet
+)
 Fact: TypeAlias = (
     Sat
     | Left
@@ -294,6 +385,7 @@ Fact: TypeAlias = (
     | BackToLobby
     | InUse
     | Closed
+    | LaterFact
 )
 
 

@@ -6,10 +6,10 @@ from engine.facts import MOVES
 from protocol import VERSION
 from protocol.messages import Farewell, Welcome
 from protocol.view import OwnView, View
-from server.table import deadlines, presence, views
+from server.table import deadlines, play, presence, views
 from server.table.draft import Context, TableDraft, Timing
 from server.table.events import public_events
-from server.table.facts import Acted, Fact, Left, SeatMoved, StoppedWatching
+from server.table.facts import Acted, Fact, Left, Scored, SeatMoved, StoppedWatching
 from server.table.log import TABLE_LOG
 from server.table.record import RoundRecord, round_record
 from server.table.state import Table
@@ -19,7 +19,7 @@ class TableKind:
     name = "table"
     log = TABLE_LOG
     meet_deadline = staticmethod(deadlines.meet_next)
-    restart_clocks = staticmethod(presence.restart_clocks)
+    restart_clocks = staticmethod(play.restart_clocks)
     mark_here = staticmethod(presence.mark_here)
     mark_away = staticmethod(presence.mark_away)
 
@@ -34,7 +34,7 @@ class TableKind:
         return deadlines.next_due(table, self._context.timing)[0]
 
     def record(self, draft: TableDraft) -> RoundRecord | None:
-        scored = draft.table.result is not draft.before.result
+        scored = draft.table.result is not draft.before.result and Scored in map(type, draft.facts)
         return round_record(draft.table, self._context.timing.replay) if scored else None
 
     def count_moves(self, draft: TableDraft) -> int:
@@ -63,7 +63,7 @@ class TableViews:
         return before.seats is after.seats and before.watchers is after.watchers
 
     def shown_as_away(self, table: Table, players: Collection[str], node: str) -> bool:
-        return any(who.player in players and node not in who.nodes for who in table.people.values())
+        return any(who.player in players and node not in who.nodes for who in table.everyone)
 
     def farewell(self, table: Table, facts: Sequence[Fact], player: str) -> Farewell | None:
         for fact in reversed(facts):

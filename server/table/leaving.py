@@ -6,14 +6,14 @@ from engine.seats import next_seat
 from protocol.events import Why
 from server.table import play, results, seating
 from server.table.draft import TableDraft
-from server.table.facts import Closed, Hosting, Left, Unranked
+from server.table.facts import BackToLobby, Closed, Hosting, Left, Unranked, WatcherRemoved
 
 
 def leave(draft: TableDraft, seat: int, why: Why) -> None:
     table = draft.table
     _vacate(draft, seat, why)
     if not table.people:
-        draft.add(Closed())
+        _hand_to_those_waiting(draft)
         return
     if table.host == seat:
         successor = next_seat(tuple(table.connected or table.people), seat)
@@ -26,10 +26,32 @@ def leave(draft: TableDraft, seat: int, why: Why) -> None:
         seating.seat_latecomers(draft)
 
 
-def remove(draft: TableDraft, seat: int) -> None:
+def _hand_to_those_waiting(draft: TableDraft) -> None:
+    """The last person has left. A match among bots alone is given up."""
     table = draft.table
-    who = table.seats[seat]
-    if not who:
+    if not any(watcher.queued and watcher.nodes for watcher in table.watchers):
+        draft.add(Closed())
+        return
+    draft.add(BackToLobby())
+    seating.seat_latecomers(draft)
+    draft.add(Hosting(table.connected[0]))
+    play.restart_clocks(draft)
+
+
+def remove_person(draft: TableDraft, id: str) -> None:
+    player = draft.table.player_with_id(id)
+    if not player:
+        raise Refusal("not_here", "That person has already gone.")
+    if (seat := draft.table.seat_of(player)) is None:
+        draft.add(WatcherRemoved(player))
+    else:
+        remove(draft, seat)
+
+
+def remove(draft: TableDraft, seat: int | None) -> None:
+    table = draft.table
+    who = None if seat is None else table.seats[seat]
+    if seat is None or not who:
         raise Refusal("empty_seat", "Nobody is in that seat.")
     if seat == table.host:
         raise Refusal("not_allowed", "You cannot remove yourself: leave instead.")

@@ -8,8 +8,18 @@ from engine.decide import decide
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
 from server.table import results, seating
-from server.table.draft import TableDraft
-from server.table.facts import Acted, CallClock, Clock, Dealt, MatchBegan, StandIn, TimeOuts
+from server.table.draft import TableDraft, Timing
+from server.table.facts import (
+    Acted,
+    CallClock,
+    Clock,
+    ClocksRestarted,
+    Dealt,
+    MatchBegan,
+    StandIn,
+    TimeOuts,
+)
+from server.table.state import Table
 
 TIME_OUTS_FOR_A_STAND_IN: Final = 2
 
@@ -21,6 +31,8 @@ def start(draft: TableDraft, *, fill: bool) -> None:
     if len(table.occupied) < 2:
         raise Refusal("too_few", "A match needs at least two players: add a bot or invite someone.")
     draft.add(MatchBegan())
+    for seat in table.people:
+        take_back(draft, seat)
     deal(draft)
 
 
@@ -56,12 +68,16 @@ def act(draft: TableDraft, action: round_facts.Action) -> None:
 
 def own_move(draft: TableDraft, move: round_facts.Move) -> None:
     """A person's move, which also shows that they are back."""
-    who = draft.table.who(move.seat)
-    if who.time_outs:
-        draft.add(TimeOuts(move.seat, 0))
-    if who.stand_in:
-        draft.add(StandIn(move.seat, False))
+    take_back(draft, move.seat)
     act(draft, move)
+
+
+def take_back(draft: TableDraft, seat: int) -> None:
+    who = draft.table.who(seat)
+    if who.time_outs:
+        draft.add(TimeOuts(seat, 0))
+    if who.stand_in:
+        draft.add(StandIn(seat, False))
 
 
 def time_out(draft: TableDraft, seat: int) -> None:
@@ -81,6 +97,19 @@ def make_owed_call(draft: TableDraft, seat: int) -> None:
 def turn_deadline(draft: TableDraft) -> int | None:
     seconds = draft.table.rules.turn_seconds
     return draft.now + seconds * 1000 if seconds else None
+
+
+def restart_clocks(draft: TableDraft) -> None:
+    draft.add(ClocksRestarted(turn_deadline(draft) if draft.table.phase == "playing" else None))
+
+
+def allowed_until(table: Table, seat: int, deadline: int, timing: Timing) -> int:
+    """What was done in time on a person's own screen may still be on its way."""
+    return deadline + timing.grace if table.who(seat).grace else deadline
+
+
+def call_ends(table: Table, seat: int, timing: Timing) -> int:
+    return allowed_until(table, seat, table.calls_since[seat] + timing.call, timing)
 
 
 def _next_deadline(draft: TableDraft, round: Round) -> int | None:

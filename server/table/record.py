@@ -11,6 +11,7 @@ from engine import scoring
 from engine.round import Round
 from engine.rules import version_for
 from engine.shuffle import commitment
+from protocol.player import RecentRound
 from protocol.replay import FORMAT, Replay
 from server.table.state import Table
 
@@ -24,12 +25,27 @@ class Credit(Struct, frozen=True, array_like=True):
     points: int
 
 
+class Played(Struct, frozen=True, array_like=True):
+    """For a person's own stats, in which unranked rounds count too."""
+
+    player: str
+    won: bool
+    points: int
+    final: bool
+
+
 class RoundRecord(Struct, frozen=True):
     credits: tuple[Credit, ...]
     replay_id: str | None
     replay: bytes  # the file, compressed
     keep_until: int
     between_people: bool = True
+    played: tuple[Played, ...] = ()
+
+    def as_recent(self, played: Played, at: int) -> RecentRound | None:
+        if not self.replay_id:
+            return None
+        return RecentRound(self.replay_id, at, self.keep_until, played.won, played.points)
 
 
 def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
@@ -43,9 +59,14 @@ def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
         for seat, who in table.people.items()
         if who.player and table.ranked and _mostly_played_by_its_person(table, round, seat)
     )
+    played = tuple(
+        Played(who.player, seat in winners, scoring.points_for(result, seat), result.final)
+        for seat, who in table.people.items()
+        if who.player
+    )
     file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
     people = sum(not player.bot for player in table.dealt_in if player)  # leavers count
-    return RoundRecord(credits, result.replay, file, table.at + keep_ms, people > 1)
+    return RoundRecord(credits, result.replay, file, table.at + keep_ms, people > 1, played)
 
 
 def replay(table: Table, round: Round) -> Replay:

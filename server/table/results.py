@@ -9,6 +9,7 @@ from engine.cards import POINTS, in_order
 from engine.match import Match
 from engine.shuffle import commitment
 from protocol.view import Result
+from server.table import highlights
 from server.table.draft import TableDraft
 from server.table.facts import Scored
 from server.table.state import Table
@@ -24,6 +25,8 @@ def score(draft: TableDraft) -> None:
         return
     match = scoring.added_to(table.match, end)
     hands = {str(seat): in_order(round.hands[seat]) for seat in scoring.losers(round, end)}
+    notes, final = highlights.notes_after(table, round), match.is_won(table.rules)
+    winners = [table.who(seat).name for seat in scoring.winners(end)]
     kept = draft.context.timing.replay and not round.history_cut
     result = structs.replace(
         _standing(table, match),
@@ -32,13 +35,14 @@ def score(draft: TableDraft) -> None:
         points=end.points,
         hands=hands,
         values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},
-        final=match.is_won(table.rules),
+        final=final,
+        highlights=highlights.of_the_match(notes, winners) if final else (),
         commitment=commitment(seed),
         seed=seed,
         # It comes from the seed, so nobody can know it early, and it says nothing of the table.
         replay=sha256(f"replay:{seed}".encode()).hexdigest()[:24] if kept else None,
     )
-    draft.add(Scored(result))
+    draft.add(Scored(result, notes))
 
 
 def abandon(draft: TableDraft) -> None:

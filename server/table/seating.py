@@ -1,17 +1,21 @@
 """Who sits where: people, bots, and watchers who are waiting for a seat."""
 
+from typing import Final
+
 from msgspec import structs
 
 from engine.bots import Level
 from engine.refusal import Refusal
+from server.people.names import told_apart
 from server.table.draft import TableDraft
 from server.table.facts import Left, Sat, Watching
-from server.table.names import BOT_NAMES, told_apart
 from server.table.state import Seat, Table
+
+BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
 
 
 def names_at(table: Table) -> list[str]:
-    return [who.name for who in table.occupied.values()] + [w.name for w in table.watchers]
+    return [who.name for who in table.everyone]
 
 
 def add_bot(draft: TableDraft, level: Level, seat: int | None = None, score: int = 0) -> None:
@@ -43,8 +47,8 @@ def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
 def seat_latecomers(draft: TableDraft) -> None:
     """In the order that they came. Only called between rounds."""
     for watcher in draft.table.watchers:
-        if watcher.queued and (seat := seat_for_person(draft.table)) is not None:
-            seat_person(draft, seat, Seat(watcher.name, watcher.player, nodes=watcher.nodes))
+        if watcher.queued and watcher.nodes and (seat := seat_for_person(draft.table)) is not None:
+            seat_person(draft, seat, watcher.seated())
 
 
 def queue(draft: TableDraft, player: str, want: bool) -> None:

@@ -10,7 +10,8 @@ from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
 from protocol.replay import Player
-from protocol.view import Hint, Phase, Result
+from protocol.view import Highlight, Hint, Line, Pace, Phase, Result
+from server.people.ids import person_id
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -27,6 +28,8 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     rested_at: int = 0  # when their recent chat stops counting against them
     move_code: str | None = None  # as a hash
     move_code_until: int = 0
+    face: int | None = None
+    grace: bool = False  # their deadlines allow for a slow line
 
     @property
     def away(self) -> bool:
@@ -42,6 +45,14 @@ class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
     player: str
     nodes: tuple[str, ...]
     queued: bool = False  # wants a seat
+    face: int | None = None
+    grace: bool = False
+    rested_at: int = 0
+    away_since: int = 0
+    asks_for: int | None = None  # an absent player's seat
+
+    def seated(self) -> Seat:
+        return Seat(self.name, self.player, nodes=self.nodes, face=self.face, grace=self.grace)
 
 
 class Table(Struct, omit_defaults=True, gc=False):
@@ -74,6 +85,11 @@ class Table(Struct, omit_defaults=True, gc=False):
     deadline: int | None = None  # of the turn
     calls_since: tuple[int, ...] = (0, 0, 0, 0)  # when each seat dropped to one card
     closed: bool = False
+    locked: bool = False
+    hold: bool = False  # this and the pace count only while one person plays alone
+    pace: Pace = "normal"
+    chat: dict[str, Line] | None = None
+    notes: tuple[Highlight, ...] = ()  # what may become this match's highlights
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -85,6 +101,14 @@ class Table(Struct, omit_defaults=True, gc=False):
             if who and who.nodes:
                 return True
         return False
+
+    @property
+    def solo(self) -> bool:
+        return len(self.people) == 1
+
+    @property
+    def held(self) -> bool:
+        return self.hold and self.solo
 
     @property
     def ranked(self) -> bool:
@@ -103,12 +127,16 @@ class Table(Struct, omit_defaults=True, gc=False):
         return {seat: who for seat, who in enumerate(self.seats) if who and who.player}
 
     @property
+    def everyone(self) -> list[Seat | Watcher]:
+        return [*filter(None, self.seats), *self.watchers]
+
+    @property
     def connected(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seats) if who and who.nodes]
 
     @property
     def nodes(self) -> set[str]:
-        return {node for who in (*self.seats, *self.watchers) if who for node in who.nodes}
+        return {node for who in self.everyone for node in who.nodes}
 
     @property
     def free(self) -> list[int]:
@@ -128,8 +156,24 @@ class Table(Struct, omit_defaults=True, gc=False):
     def watcher(self, player: str) -> Watcher | None:
         return next((watcher for watcher in self.watchers if watcher.player == player), None)
 
+    def person(self, player: str) -> Seat | Watcher | None:
+        seat = self.seat_of(player)
+        return self.watcher(player) if seat is None else self.who(seat)
+
+    def player_with_id(self, id: str) -> str | None:
+        players = (who.player for who in self.everyone)
+        return next((p for p in players if p and person_id(self.id, p) == id), None)
+
     def has(self, player: str) -> bool:
         return self.seat_of(player) is not None or self.watcher(player) is not None
 
     def amend(self, seat: int, **changes: object) -> None:
         self.seats = put(self.seats, seat, structs.replace(self.who(seat), **changes))
+
+    def amend_person(self, player: str, **changes: object) -> None:
+        if (seat := self.seat_of(player)) is not None:
+            self.amend(seat, **changes)
+        else:
+            self.watchers = tuple(
+                structs.replace(w, **changes) if w.player == player else w for w in self.watchers
+            )

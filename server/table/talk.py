@@ -1,23 +1,17 @@
-"""Chat and reactions. The limit is kept with the seat, so more tabs do not buy more of it."""
+"""Chat and reactions."""
 
-from typing import Final
-
-from engine.refusal import Refusal
+from server.people import chat
 from server.table.draft import TableDraft
-from server.table.facts import Said
-from server.table.names import tidy
-
-LINE_LIMIT: Final = 140
-BURST: Final = 5
+from server.table.facts import Said, WatcherSaid
 
 
-def say(draft: TableDraft, seat: int, text: str, *, reaction: bool = False) -> None:
-    line, gap = tidy(text, LINE_LIMIT), draft.context.timing.between_lines
-    if not line:
-        raise Refusal("bad_message", "There is nothing to say in that text.")
-    rested_at, latest = draft.table.who(seat).rested_at, draft.now + BURST * gap
-    if not draft.now <= rested_at <= latest:  # beyond `latest`, the clock was set back
-        rested_at = draft.now
-    if (rested_at := rested_at + gap) > latest:
-        raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
-    draft.add(Said(seat, line, reaction, rested_at))
+def say(draft: TableDraft, player: str, text: str, *, reaction: bool = False) -> None:
+    line, who = chat.clean_line(text), draft.table.person(player)
+    assert who
+    rested_at = chat.rested_after_a_line(
+        who.rested_at, draft.now, draft.context.timing.between_lines
+    )
+    if (seat := draft.table.seat_of(player)) is None:
+        draft.add(WatcherSaid(player, line, reaction, rested_at))
+    else:
+        draft.add(Said(seat, line, reaction, rested_at, kept=True))

@@ -6,7 +6,8 @@ from engine import calls, options
 from engine.cards import in_order
 from engine.house.wild_four import WRONG_CHALLENGE
 from engine.shuffle import commitment
-from protocol.view import May, OwnView, SeatView, Shown, View, split_rules
+from protocol.view import GuestView, May, OwnView, SeatView, Shown, View, split_rules
+from server.people.ids import person_id
 from server.table import hints
 from server.table.draft import Timing
 from server.table.state import Seat, Table
@@ -16,7 +17,7 @@ _KEYS: Final = ("0", "1", "2", "3")
 
 def public_view(table: Table, timing: Timing) -> View:
     """The part that is the same for everyone."""
-    round, awake = table.round, table.awake
+    round, awake, held = table.round, table.awake, table.held
     turn = round.turn if round and table.phase == "playing" else None
     suspect = round.suspect if round else None
     rules, more_rules = split_rules(table.rules)
@@ -36,6 +37,7 @@ def public_view(table: Table, timing: Timing) -> View:
         top=round.discards[-1] if round else None,
         color=round.color if round else None,
         turn=turn,
+        next=round.after(turn) if round and turn is not None else None,
         direction=round.direction if round else None,
         pile=len(round.pile) if round else None,
         penalty=round.penalty if round else 0,
@@ -44,23 +46,27 @@ def public_view(table: Table, timing: Timing) -> View:
         wrong_challenge=round.penalty + WRONG_CHALLENGE if round and suspect else 0,
         call_ms=timing.call,
         call_penalty=calls.FORFEIT,
-        deadline=_deadline(table, timing) if awake else None,
+        deadline=_deadline(table, timing) if awake and not held else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
-        watchers=len(table.watchers),
+        watchers=sum(bool(w.nodes) for w in table.watchers) if table.watchers else 0,
         waiting=tuple(w.name for w in table.watchers if w.queued) if table.watchers else (),
         unranked=not table.ranked,
         result=table.result,
+        locked=table.locked,
+        held=held,
+        guests=_guests(table) if table.watchers else None,
+        chat=table.chat,
     )
 
 
 def own_view(table: Table, player: str, timing: Timing) -> OwnView:
-    seat, round = table.seat_of(player), table.round
+    seat, round, me = table.seat_of(player), table.round, person_id(table.id, player)
     if seat is None:
         watcher = table.watcher(player)
-        return OwnView(may=("sit",), queued=bool(watcher and watcher.queued))
+        return OwnView(may=("sit",), queued=bool(watcher and watcher.queued), me=me)
     if not round or _sat_down_since(table, seat):
-        return OwnView(you=seat, may=_may(table, seat))
+        return OwnView(you=seat, may=_may(table, seat), me=me)
     playable, shown, hint = options.playable(round, seat), round.shown, table.hint
     playable = playable and in_order(playable)
     may = _may(table, seat)
@@ -75,6 +81,7 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
         shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
         hint=hint if hint and hint.step == table.step and "hint" in may else None,
+        me=me,
     )
 
 
@@ -114,7 +121,22 @@ def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) 
         who.stand_in,
         who.ready,
         who.wins,
+        who.player and person_id(table.id, who.player),
+        who.face,
     )
+
+
+def _guests(table: Table) -> dict[str, GuestView]:
+    def asked_for(seat: int | None) -> int | None:
+        who = None if seat is None else table.seats[seat]
+        return seat if who and who.away else None
+
+    return {
+        person_id(table.id, w.player): GuestView(
+            w.name, w.face, w.queued, not w.nodes, asked_for(w.asks_for)
+        )
+        for w in table.watchers
+    }
 
 
 def _sat_down_since(table: Table, seat: int) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.pages import PHONE, PLAYER, Visitor
+from tests.support.pages import PHONE, PLAYER, SEEN_THE_TIPS, Visitor
 from tests.support.programs import need
 from tests.support.saved import CODE, save, token
 from tools.browser import chromium
@@ -20,9 +20,11 @@ async def visit(browser):
     """Open a page as a new device. A script error or an outside request fails the test."""
     visitors = []
 
-    async def open(url, device=PHONE, name=None, script=None, **options):
-        context = await browser.new_context(**device | options)
+    async def open(url, device=PHONE, name=None, script=None, newcomer=False, **options):
+        context = await browser.new_context(**device | {"service_workers": "block"} | options)
         await context.add_init_script(PLAYER)
+        if not newcomer:
+            await context.add_init_script(SEEN_THE_TIPS)
         if name:
             await context.add_init_script(
                 f"localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"

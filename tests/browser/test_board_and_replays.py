@@ -22,8 +22,7 @@ async def test_the_board_shows_your_rank_below_the_top_100_and_lets_you_go(sit):
     )
     await ana.play("r1")
     await ana.page.wait_for_selector(".result")
-    await ana.press("Menu")
-    await ana.press("Leaderboard")
+    await ana.menu("Leaderboard")
     await expect(ana("tr")).to_have_count(102)
     await ana.sees("<i>P0", "tr:nth-child(2)")
     await expect(ana('tr[aria-current="true"] td')).to_have_text(["121", "Ana", "1", "0", "9"])
@@ -40,8 +39,8 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     evening = evening_of("Ana", "easy", "hard", starting_hand=3, turn_seconds=0, last_call="off")
     ana = await sit(evening.send("Ana", c.Start()))
     await ana.play_until(".result")
-    await ana.press(ana(".result u"))
-    await ana.sees("does not prove that the server chose its seed blindly", "dialog")
+    await ana.menu("How to play", "Is the deal fair?")
+    await ana.sees("does not prove that the server chose its seed blindly", "dialog:last-of-type")
     sealed = await ana("dialog code").first.inner_text()
     link = await ana(".result a").evaluate("(a) => a.href")
     assert "table" not in link
@@ -62,7 +61,7 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
         await guest.press(guest.page.get_by_label("Download this replay"))
     await (await download.value).save_as(tmp_path / "round.json")
     done = await asyncio.to_thread(
-        four_colors, "verify", tmp_path / "round.json", "--commitment", sealed
+        four_colors, "verify", tmp_path / "round.json", "--commitment", f"Deal {sealed[:12]}…"
     )
     assert done.stdout.startswith("All agrees")
 
@@ -95,7 +94,6 @@ async def test_on_redis_a_round_reaches_the_board_and_its_replay_opens_on_anothe
     other = f"http://127.0.0.1:{(await serve(store=redis.url)).port}/"
     again = await visit(other, DESKTOP, "Ana")
     await again.press("Leaderboard")
-    await again.page.get_by_label("Games").select_option("all")
     row = again('tr[aria-current="true"] td:not(:last-child)')
     await expect(row).to_have_text(["1", "Ana", str(int(won)), str(int(not won))])
     await again.page.goto(other + replay)

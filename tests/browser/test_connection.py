@@ -55,8 +55,10 @@ async def test_a_socket_that_dies_silently_is_noticed_and_the_lost_move_is_sent_
 
 async def test_copying_the_link_works_on_plain_http(sit):
     ana = await sit(evening_of("Ana"), host="lan.test")
+    await ana.press("Invite friends")
     await ana.press("Copy link")
     await ana.sees("Link copied", ".toast")
+    await ana.close_dialogs()
     await ana.press("Chat")
     await ana.page.get_by_label("Message").focus()
     await ana.page.keyboard.press("ControlOrMeta+v")
@@ -67,32 +69,21 @@ async def test_a_code_can_be_typed_and_a_game_in_progress_is_offered_back(sit, v
     ana = await sit(evening_of("Ana"))
     home = ana.page.url.partition("?")[0]
     ben = await visit(home)
-    await ben.page.get_by_label("Have a code?").fill(f"{CODE[:5].lower()} {CODE[5:]}")
+    await ben.press("Have a code?")
+    await ben.page.get_by_label("Code or link").fill(f"{CODE[:5].lower()} {CODE[5:]}")
     await ben.press("Join")
     await ben.give_name("Ben")
-    await ana.sees("Ben", ".players")
+    await ana.sees("Ben", ".chairs")
     await ben.page.goto(home)
     await ben.press("Back to your game")
-    await ben.sees("You", ".players li:nth-child(2)")
-
-
-async def test_a_code_moves_a_seat_to_another_browser_once(sit, visit):
-    ana = await sit(evening_of("Ana", "Ben").deal(["r7", "b1"]))
-    await ana.press("Menu")
-    await ana.press("Change device")
-    link = await ana.page.get_by_label("Link to this table").input_value()
-    tablet = await visit(link)
-    await expect(tablet.button("Red 7")).to_be_visible()
-    await ana.sees("Your seat has moved")
-    assert "move" not in tablet.page.url
-    await (await visit(link)).sees("That code is wrong, used or out of date")
+    await ben.sees("Ben", ".chair.near")
 
 
 async def test_a_name_and_a_chat_line_made_of_html_stay_text_and_chat_can_be_muted(sit):
     name, line = "<b>Ben</b><i x=", "<img src=x onerror=alert(1)>"
     ana = await sit(evening_of("Ana"))
     ben = await ana.lobby.join(CODE, name)
-    await ana.sees(name, ".players")
+    await ana.sees(name, ".chairs")
     await ana.press("Start")
     await ana.sees(name, ".seat.left")
     await ben.do("say", text=line)
@@ -103,7 +94,7 @@ async def test_a_name_and_a_chat_line_made_of_html_stay_text_and_chat_can_be_mut
     await ben.do("say", text="unwanted")
     await ana.press("👍")
     await ana.press("Chat")
-    await expect(ana(".lines li")).to_have_text([f"{name} {line}", "Ana 👍"])
+    await expect(ana(".lines li")).to_have_text(["Ana 👍"])
 
 
 async def test_a_first_welcome_that_is_lost_does_not_seat_a_newcomer_twice(serve, visit):
@@ -111,20 +102,21 @@ async def test_a_first_welcome_that_is_lost_does_not_seat_a_newcomer_twice(serve
     ana = await lobby.create()
     ben = await visit(f"http://127.0.0.1:{lobby.port}/?table={ana.table}", script=LOSE_A_WELCOME)
     await ben.give_name("Ben")
-    await expect(ben(".players bdi")).to_have_text(["Ana", "Ben"])
+    await expect(ben(".chairs bdi")).to_have_text(["Ben", "Ana"])
     assert await ben.page.evaluate("lost")
 
 
 async def test_a_rule_changed_while_offline_goes_back_and_leaving_still_leads_home(sit):
     ana = await sit(evening_of("Ana"))
-    await expect(ana.page.get_by_label("Stacking")).to_be_visible()
+    await ana.press("Customise")
     await ana.page.context.set_offline(True)
     await ana.sees("Reconnecting", ".banner")
     await ana.press(ana.page.get_by_label("Stacking"))
     await ana.sees("was not sent", ".toast")
     await expect(ana.page.get_by_label("Stacking")).not_to_be_checked()
-    for label in ("Menu", "Leave the table", "Leave"):
-        await ana.press(label)
+    await ana.close_dialogs()
+    await ana.menu("Leave the table", "Leave")
+    await ana.sees("the table was not told", ".toast")
     await expect(ana.button("Back to your game")).to_be_visible()
 
 
@@ -133,7 +125,7 @@ async def test_an_outage_that_ends_just_after_a_socket_fails_is_not_blamed_on_a_
     await save(evening_of("Ana"), lobby.service.node.store)
     async with Relay(lobby.port) as relay:
         ana = await visit(f"http://127.0.0.1:{relay.port}/?table={CODE}", name="Ana")
-        await expect(ana.page.get_by_label("Stacking")).to_be_visible()
+        await expect(ana.button("Customise")).to_be_visible()
         await ana(".banner").evaluate(NOTE_BANNERS)
         asked = []
 

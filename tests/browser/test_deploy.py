@@ -42,10 +42,12 @@ async def two_friends(visit, url):
     ana = await visit(url, ignore_https_errors=True)
     link = await ana.host("Ana")
     assert link.startswith(f"{url}?table=")
+    await ana.press("Invite friends")
     await ana.page.wait_for_function("() => document.images[0].naturalWidth")
+    await ana.close_dialogs()
     ben = await visit(link, ignore_https_errors=True)
     await ben.give_name("Ben")
-    await ana.sees("Ben", ".players")
+    await ana.sees("Ben", ".chairs")
     await ana.press("Start")
     await expect(ben(".hand button")).to_have_count(7)
     assert (await ana.page.request.get(f"{url}metrics")).status == 404

@@ -46,7 +46,7 @@ async def test_a_challenge_or_an_acceptance_by_keyboard(sit):
 async def test_enter_puts_a_revealed_hand_away_and_plays_no_card(sit):
     ana = await challenged(sit, device=DESKTOP)
     await ana.page.keyboard.press("x")
-    await ana.sees("was holding", ".asking")
+    await ana.sees("You were right! Ben takes 4.", ".asking")
     await ana.page.keyboard.press("Enter")
     await expect(ana(".asking")).to_be_hidden()
     await expect(ana(".hand button")).to_have_count(2)
@@ -57,6 +57,7 @@ async def test_a_swap_by_touch_and_by_keyboard(sit):
         ana = await sit(
             evening_of("Ana", "Ben", "Cy", seven_zero=True).deal(["r7 g1 g2", "b1", "y1 y2"])
         )
+        await ana.page.wait_for_selector(".mine")
         if by_touch:
             await ana.play("r7")
             await ana.press(ana(".choice").filter(has_text="Cy"))
@@ -81,29 +82,35 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     ana = await visit(home)
     ben = await visit(await ana.host("Ana"))
     await ben.give_name("Ben")
-    await ana.page.get_by_label("Preset").select_option("party")
+    await ana.press("Party")
+    await ben.sees("Party", ".presets")
+    await ben.sees("The rules have changed. Stacking: On", ".toast")
+    await ana.press("Customise")
     await ana.page.get_by_label("Jump-in").uncheck()
-    await ana.page.get_by_label("Seconds a turn").fill("2")
+    await ana.page.get_by_label("Seconds a turn").fill("5")
     await ana.page.keyboard.press("Tab")
+    await ben.sees("Seconds a turn: 5", ".toast")
+    await ben.press("House rules")
     await expect(ben(".rule b")).to_have_text(
         ["250", "7", "5", "Take two", "Any time", "On", "On", "Off", "Off", "On"]
     )
+    await ana.close_dialogs()
     await ana.press("Start")
     await ben.page.wait_for_selector(".table")
-    await ben.press("Menu")
-    await ben.press("How to play")
+    await ben.menu("How to play")
     await ben.sees("A 7 swaps hands", "dialog")
     await expect(ben("dialog")).not_to_contain_text("exact twin")
     await ana.page.goto(home)
     await ana.host("Ana")
+    await ana.press("Customise")
     await expect(ana.page.get_by_label("Stacking")).to_be_checked()
 
 
 async def test_a_solo_game_takes_rules_too(serve, visit):
     lobby = await serve()
     ana = await visit(f"http://127.0.0.1:{lobby.port}/")
-    await ana.press("House rules")
-    await ana.page.get_by_label("Preset").select_option("quick")
+    await ana.press("Against 3 bots")
+    await ana.press("Quick")
     await ana.press("Close")
     await ana.press("Play now")
     await ana.sees("One round", "h1")

@@ -21,7 +21,9 @@ async def link_in(visitor, local):
     await expect(box.locator("input")).to_be_visible()
     await expect(box.get_by_text("works only on this computer")).to_have_count(int(local))
     link = await box.locator("input").input_value()
-    if "table=" in link:
+    if "#move=" in link:
+        await visitor.page.wait_for_function("() => [...document.images].at(-1).naturalWidth")
+    elif "table=" in link:
         async with visitor.page.context.expect_page() as opened:
             await box.locator("img").evaluate("(img) => { open(img.src); }")
         picture = await opened.value
@@ -61,8 +63,7 @@ async def test_every_shared_link_opens(sit, visit, monkeypatch, opened_at, setti
     assert replay.startswith(f"{base}?replay=")
     await (await visit(replay)).sees("The deal", ".log")
 
-    await ana.press("Menu")
-    await ana.press("Invite friends")
+    await ana.menu("Players", "Invite friends")
     invitation = await link_in(ana, local)
     assert invitation == f"{base}?table={CODE}"
     ben = await visit(invitation)
@@ -71,11 +72,11 @@ async def test_every_shared_link_opens(sit, visit, monkeypatch, opened_at, setti
     assert preview == f"{base}preview.png"
     assert await ben.page.evaluate(PICTURE_WIDTH, preview) > 200
 
-    await ana.page.keyboard.press("Escape")
-    await ana.press("Menu")
-    await ana.press("Change device")
-    await ana.sees("It works once", "dialog[open]")
+    await ana.close_dialogs()
+    await ana.menu("Settings", "Recovery link")
+    assert (await link_in(ana, local)).startswith(f"{base}#player=")
+    await ana.close_dialogs()
+    await ana.menu("Settings", "Change device")
     move = await link_in(ana, local)
-    assert move.startswith(f"{invitation}#move=")
+    assert move.startswith(f"{base}#move=")
     await expect((await visit(move))(".result")).to_be_visible()
-    await ana.sees("Your seat has moved")

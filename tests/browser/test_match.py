@@ -17,7 +17,7 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     ana = await visit(f"http://127.0.0.1:{server.port}/", DESKTOP, **STILL)
     ben = await visit(await ana.host("Ana"), PHONE, **STILL)
     await ben.give_name("Ben")
-    await ana.sees("Ben", ".players")
+    await ana.sees("Ben", ".chairs")
     await ana.press("Start")
 
     await ana.play_until(".table:not(.mine)")
@@ -42,7 +42,7 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     scores = [await player(".total b").all_inner_texts() for player in (ana, ben)]
     assert scores[0] == scores[1]
     assert int(scores[0][0]) >= 250
-    await ana.press("Rematch")
+    await ana.press("Play again")
     await ben.sees("Round 1", "h1")
 
 
@@ -51,23 +51,30 @@ async def test_a_dead_link_says_so_and_offers_a_new_table(serve, visit):
     await ana.sees("This table is gone")
     await ana.press("New table")
     await ana.give_name("Ana")
-    await ana.sees("Ana", ".players")
+    await ana.sees("Ana", ".chairs")
 
 
 async def test_the_host_sets_up_the_table_and_removes_a_player(sit, visit):
     ana = await sit(evening_of("Ana"), DESKTOP)
-    await ana.page.get_by_label("Level of a bot for seat 3").select_option("hard")
     await ana.press(ana.button("Add bot").nth(1))
-    await ana.sees("Hard bot", ".players li:nth-child(3)")
+    await ana.press(ana(".chair.far button:has(.bot)"))
+    await ana.page.get_by_label("Level of").select_option("hard")
+    await ana.sees("Hard bot", ".chair.far")
+    await ana.close_dialogs()
+    await ana.press("Customise")
     await ana.page.get_by_label("Cards dealt").fill("5")
     await ana.page.keyboard.press("Tab")
     ben = await visit(ana.page.url)
     await ben.give_name("Ben")
+    await ben.sees("Custom rules", ".presets")
+    await ben.press("House rules")
     await expect(
         ben(
             ".rule",
         ).filter(has_text="Cards dealt")
     ).to_contain_text("5")
+    await ana.close_dialogs()
+    await ana.menu("Players")
     await ana.press(ana.page.get_by_role("button", name="Remove").first)
     await ana.press("Remove")
     await ben.sees("You were removed")
@@ -102,11 +109,9 @@ async def test_the_others_see_an_absence_coming_and_can_wait_longer(sit):
 async def test_leaving_asks_first(sit):
     ana = await sit(evening_of("Ana", "Ben").send("Ana", c.Start()))
     ben = await ana.friend("Ben")
-    await ana.press("Menu")
-    await ana.press("Leave the table")
+    await ana.menu("Leave the table")
     await ana.press("Cancel")
-    await ana.press("Menu")
-    await ana.press("Leave the table")
+    await ana.menu("Leave the table")
     assert await ben.sync() == []
     await ana.press("Leave")
     await ben.until(lambda view: view["phase"] == "match_over")
@@ -120,4 +125,4 @@ async def test_a_newcomer_in_the_winners_seat_is_not_told_that_they_won(sit, vis
     ana = await sit(evening.wait(10))
     ben = await visit(ana.page.url)
     await ben.give_name("Ben")
-    await ben.sees("Zig", ".result h2")
+    await ben.sees("Zig", ".result h2, .last-result")

@@ -26,6 +26,7 @@ WebSocket = class extends WebSocket {
 async def test_more_rules_count_as_rules_and_unknown_ones_outlive_a_change(sit):
     ana, asked = await sit(evening_of("Ana"), script=NEWER_SERVER), []
     await ana.page.expose_function("asked", lambda text: asked.append(json.loads(text)["rules"]))
+    await ana.press("Customise")
     await expect(ana.page.get_by_label("Jump-in")).to_be_checked()
     await ana.press(ana.page.get_by_label("Stacking"))
     await eventually(lambda: asked)

@@ -59,14 +59,19 @@ async def test_a_page_whose_files_are_answered_by_another_version_mends_itself(
         assert len(await ana.page.evaluate(VERSIONS)) == 1
 
 
-async def test_an_open_page_takes_the_new_version_when_it_needs_a_file_and_keeps_its_seat(
-    spawn, redis, newer, visit
+@pytest.mark.parametrize("when", ["it needs a file", "its socket reaches the new version"])
+async def test_an_open_page_takes_the_new_version_and_keeps_its_seat(
+    spawn, redis, newer, visit, when
 ):
     async with Relay((await spawn(store=redis.url)).port) as relay:
         ana = await visit(f"http://127.0.0.1:{relay.port}/")
         await first_hand(ana)
+        await ana.sees("Your turn", ".prompt")
         before, relay.to_port = await ana.position(), newer.port
-        await ana.page.keyboard.press("?")
+        if "file" in when:
+            await ana.page.keyboard.press("?")
+        else:
+            relay.cut()
         await ana.page.wait_for_function(
             "() => window.newer && document.querySelector('.hand button')"
         )

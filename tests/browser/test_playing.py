@@ -14,6 +14,7 @@ async def test_play_now_deals_in_one_tap_and_a_round_is_played_by_touch_on_plain
     lobby = await serve(bot_delay=0.02, call_seconds=0.5, result_seconds=600)
     ana = await visit(f"http://lan.test:{lobby.port}/")
     assert not await ana.page.evaluate("isSecureContext")
+    await ana.press("Against 3 bots")
     await ana.page.get_by_label("Bots").select_option("1")
     await ana.page.get_by_label("Level").select_option("easy")
     await ana.page.reload()
@@ -40,14 +41,14 @@ async def test_a_round_by_keyboard_alone(serve, visit):
             elif await ana('.call[aria-disabled="false"]').count():
                 await press("c")
             elif await ana(f"{PLAYABLE}:focus").count():
-                await press("Space")
+                await ana.enter("Space")
             elif await ana(PLAYABLE).count():
                 await press("ArrowRight")
             elif await ana(".mine").count():
                 await press("d")
     await expect(ana(".result h2")).to_be_focused()
     await ana.settled()
-    await press("Enter")
+    await ana.enter()
     await expect(ana(".hand :focus")).to_have_count(1)
 
 
@@ -95,7 +96,7 @@ async def test_a_wild_can_be_cancelled_and_the_call_made_while_choosing(sit):
     await ana.press("Cancel")
     assert await ben.sync() == []
     await ana.play("W")
-    await ana.press("1: call last card")
+    await ana.press("ONE!")
     await ana.sees("ONE!", ".seat.near")
     await expect(ana(".choice .shape")).to_have_count(4)
     await ana.press("Green")
@@ -107,24 +108,25 @@ async def test_a_wild_can_be_cancelled_and_the_call_made_while_choosing(sit):
 async def test_the_call_can_follow_the_play_and_a_missed_one_costs_two(sit):
     ana = await sit(duel("r1 r2", "b1"), settings={"call_seconds": 600})
     await ana.play("r1")
-    await ana.sees("press 1", ".prompt")
-    await ana.press("1: call last card")
+    await ana.sees("press ONE!", ".prompt")
+    await ana.press("ONE!")
     await ana.sees("ONE!", ".seat.near")
     ana = await sit(duel("r1 r2", "b1"), settings={"call_seconds": 0})
     await ana.play("r1")
-    await ana.sees("Missed Last Card! +2", "ol.log")
+    await ana.sees("You missed the call, and took 2", ".log")
     await expect(ana(".hand button")).to_have_count(3)
 
 
-async def test_the_1_button_turns_into_catch(sit):
-    evening = evening_of("Ana", "easy").deal(["g1 g2 g4", "r1 r2"], lead=1)
+async def test_catch_appears_at_the_seat_and_the_call_can_still_be_reached(sit):
+    evening = evening_of("Ana", "easy").deal(["g1 g2", "r1 r2"], lead=1)
     for action in (f.Play(1, "r1"), f.ForgetCall(1)):
         evening.commit(lambda draft, action=action: play.act(draft, action))
     ana = await sit(evening)
     await ana.sees("can be caught", "[role=log]")
-    await ana.press(ana(".call").filter(has_text="Catch!"))
+    await expect(ana(".call")).to_be_enabled()
+    await ana.press(ana(".seat.far .catch"))
     await expect(ana(".seat.far .count")).to_have_text("3")
-    await expect(ana(".call")).to_have_text("1")
+    await expect(ana(".catch:visible")).to_have_count(0)
 
 
 async def test_a_screen_reader_hears_moves_new_cards_and_the_result(sit):
@@ -151,7 +153,7 @@ async def test_cards_fly_and_sound_unless_motion_is_reduced_and_sound_muted(sit)
         for _ in range(1 if calm else 2):
             await ana.press("Sound")
         await ana.play("rS")
-        await ana.sees("missed a turn", "ol.log")
+        await ana.sees("missed a turn", ".log")
         assert await ana.page.evaluate("[flights > 0, notes > 0]") == [not calm] * 2
 
 
@@ -166,6 +168,6 @@ async def test_a_hint_names_a_card_and_a_reason(sit):
     ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]), DESKTOP)
     await ana.page.keyboard.press("h")
     for place in (".hint", "[role=log]"):
-        await ana.sees("Hint: Red 1, because it is your last card.", place)
+        await ana.sees("Play Red 1. It is your last card, so it wins the round.", place)
     await expect(ana("[data-hint]")).to_have_attribute("data-card", "r1")
     await ana.sees("unranked", "h1")

@@ -7,21 +7,31 @@ import pytest
 
 from engine import facts as f
 from server.table import play
-from tests.support.pages import DESKTOP, PHONE, SIDEWAYS
+from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing
 from tests.support.saved import evening_of
 
-SIZES = {"phone": PHONE, "sideways": SIDEWAYS, "desktop": DESKTOP}
+SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
 HANDS = ["r2 r7 yS y3 g5 gD b8 W", "g1 g2 g4 y8 b9", "b1 b2", "y1 y2 y4 rS W4 bD"]
 THIRTY = " ".join(color + face for color in "ygb" for face in "012345SRD") + " r1 W W4"
+
+DIALOGS = [
+    ["Players"],
+    ["How to play", "House rules"],
+    ["How to play", "Keyboard"],
+    ["Settings", "Change device"],
+    ["Settings", "Erase me"],
+    ["Leave the table"],
+]
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations
     .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`))"""
 
-SETTLED = """() => !document.querySelector('.motion .pop:not(.said)')
-    && document.getAnimations().every((a) => a.effect.getTiming().iterations === Infinity)
+SETTLED = """() => !document.querySelector('.motion > *, .worth:not(.up)')
+    && document.getAnimations().every((a) => a.effect.getComputedTiming().endTime > 4000
+        || a.playState === 'finished')
     && [...document.images].every((image) => image.naturalWidth)"""
 
 FITS = """() => [...document.querySelectorAll('.seat, .pile, .top, .hand button, .actions button')]
@@ -34,7 +44,7 @@ FITS = """() => [...document.querySelectorAll('.seat, .pile, .top, .hand button,
 # How many cards show their corner, with room for a finger.
 TAPPABLE = """() => [...document.querySelectorAll('.hand button')].filter((card) => {
     const {x, y} = card.getBoundingClientRect();
-    return [[4, 4], [28, 4], [4, 28], [28, 28]]
+    return [[5, 5], [28, 5], [5, 28], [28, 28]]
         .every(([dx, dy]) => card.contains(document.elementFromPoint(x + dx, y + dy)));
 }).length"""
 
@@ -68,7 +78,7 @@ async def test_the_way_in(serve, visit, size, look):
     lobby = await serve(public_url="https://cards.example.org/")
     ana = await visit(f"http://127.0.0.1:{lobby.port}/", SIZES[size])
     await look(ana, "home", ".door")
-    for page in ("How to play", "Your stats"):
+    for page in ("How to play", "Settings", "Against 3 bots"):
         await ana.press(page)
         await look(ana, page.split()[-1], "dialog")
         await ana.press("Close")
@@ -77,6 +87,10 @@ async def test_the_way_in(serve, visit, size, look):
     await ana.give_name("Ana")
     await ana.press(ana.button("Add bot").last)
     await look(ana, "lobby", ".bot")
+    for page in ("Invite friends", "Customise"):
+        await ana.press(page)
+        await look(ana, page.split()[0].lower(), "dialog")
+        await ana.press("Close")
     await ana.page.goto(f"http://127.0.0.1:{lobby.port}/?table=AAAAAAAAAA")
     await look(ana, "gone", "text=This table is gone")
 
@@ -99,11 +113,10 @@ async def test_the_table(sit, size, look):
     await ana.press("Menu")
     await look(ana, "menu", "dialog")
     await ana.press("Close")
-    for page in ("Players", "House rules", "Change device", "Keyboard", "Leave the table"):
-        await ana.press("Menu")
-        await ana.press(page)
-        await look(ana, page.split()[0].lower(), "dialog:not([aria-label=Menu])")
-        await ana.press("Close")
+    for *path, page in DIALOGS:
+        await ana.menu(*path, page)
+        await look(ana, page.split()[0].lower(), f'dialog[aria-label^="{page[:5]}"]')
+        await ana.close_dialogs()
     await ben.do("say", text="Good luck, everyone!")
     await ana.press("Chat")
     await look(ana, "chat", ".lines li")
@@ -152,11 +165,10 @@ async def test_the_board_and_a_replay(sit, size, look):
     )
     for action in (f.Play(0, "rS", call=True), f.TimeOut(2), f.TimeOut(3), f.Play(0, "r1")):
         await ana.lobby.room.submit(lambda draft, action=action: play.act(draft, action))
-    await ana.press(ana(".result u"))
+    await ana.menu("How to play", "Is the deal fair?")
     await look(ana, "fair", "code")
-    await ana.press("Close")
-    await ana.press("Menu")
-    await ana.press("Leaderboard")
+    await ana.close_dialogs()
+    await ana.menu("Leaderboard")
     await look(ana, "board", "table")
     await ana.page.goto(await ana(".result a").evaluate("(a) => a.href"))
     await ana.press("Next move")

@@ -6,11 +6,9 @@ from tests.support.replays import FIXTURES
 from tests.support.saved import evening_of, token
 
 
-async def figures(visitor):
-    await visitor.press("Menu")
-    await visitor.press("Your stats")
-    await visitor.page.wait_for_selector("dd")
-    return [int(text) for text in await visitor("dd").all_inner_texts()]
+async def shows(visitor, figures):
+    await visitor.menu("Settings")
+    await expect(visitor("dd")).to_have_text([str(figure) for figure in figures])
 
 
 def about_to_win():
@@ -26,24 +24,24 @@ async def test_a_reload_or_a_second_tab_never_counts_a_round_twice_and_stats_can
     await ana.play("r1")
     await tab.wait_for_selector(".result.final")
     await ana.page.reload()
-    assert await figures(ana) == [1, 1, 1, 59, 1, 1]
+    await shows(ana, [1, 1, 1, 59, 1, 1])
     await ana.press("Reset")
     await ana.press(ana("dialog .main"))
     await expect(ana("dd")).to_have_text(["0"] * 6)
     await ana.page.reload()
-    assert await figures(ana) == [0] * 6
+    await shows(ana, [0] * 6)
 
 
 async def test_a_lost_round_ends_the_streak(sit):
     earlier = """localStorage['four-colors.1.stats'] ??= '{"rounds":2,"streak":2,"bestStreak":2}'"""
     ana = await sit(evening_of("Ana", "easy").deal(["b9", "r1"], lead=1), script=earlier)
     await ana.page.wait_for_selector(".result")
-    assert await figures(ana) == [3, 0, 0, 0, 0, 2]
+    await shows(ana, [3, 0, 0, 0, 0, 2])
 
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})"
-KEYS = "['token', 'name', 'stats', 'game', 'bots', 'level', 'muted', 'chatMuted', 'rules']"
-DAMAGED = f"for (const key of {KEYS}) localStorage['four-colors.1.' + key] ??= "
+KEYS = "token name stats game bots level muted chatMuted rules games face recent tips"
+DAMAGED = f"for (const key of {KEYS.split()}) localStorage['four-colors.1.' + key] ??= "
 
 
 @pytest.mark.parametrize(
@@ -59,7 +57,7 @@ async def test_with_storage_blocked_or_damaged_the_game_plays_and_survives_a_rel
     await ana.page.reload()
     await ana.page.wait_for_selector(".mine")
     assert await ana.position() == before
-    assert await figures(ana) == [0] * 6
+    await shows(ana, [0] * 6)
 
 
 async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
@@ -73,6 +71,6 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     await zoe.sees("Zoë", ".seat.near")
     await expect(zoe(".hand button")).to_have_count(5)
     await expect(zoe.button("Sound")).to_have_attribute("aria-pressed", "false")
-    assert await figures(zoe) == [9, 4, 1, 87, 2, 3]
+    await shows(zoe, [9, 4, 1, 87, 2, 3])
     assert [who.bot for who in lobby.room.state.occupied.values()] == [None, "hard", "hard"]
     assert lobby.room.state.who(0).player == codes.hashed(token("Ana"))

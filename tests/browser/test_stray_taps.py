@@ -16,6 +16,14 @@ DOUBLE_TAP = """async (first, second) => {
     document.querySelector(second).dispatchEvent(two);
 }"""
 
+DOUBLE_ENTER = """async (card) => {
+    const key = () => new KeyboardEvent('keydown', {bubbles: true, cancelable: true, key: 'Enter'});
+    const [one, two] = [key(), key()];
+    card.closest('main').dispatchEvent(one);
+    while (!document.querySelector('.jump')) await new Promise(requestAnimationFrame);
+    document.querySelector('main').dispatchEvent(two);
+}"""
+
 # The page's short waits last until `release()`, however slow the test is.
 HOLD = """() => {
     const [real, held] = [setTimeout, []];
@@ -74,7 +82,7 @@ async def test_a_result_that_has_only_just_appeared_takes_no_tap_and_no_enter(si
     ben = await ana.friend("Ben")
     await ana.page.evaluate(HOLD)
     await ben.move()
-    for control in (".result u", ".result a", ".result .main"):
+    for control in (".result a", ".result .main"):
         await tap_at(ana, control)
     await ana.page.keyboard.press("Enter")
     await step_once_heard(ana)
@@ -111,10 +119,26 @@ async def test_a_tap_meant_for_the_pile_does_not_answer_a_challenge(sit):
 
 
 async def test_a_tap_meant_for_the_last_result_changes_nothing_in_the_lobby(sit):
-    ana = await sit(evening_of("Ana", "easy", target=0).deal(["r1", "g1"]).play("Ana", "r1"))
+    ana = await sit(evening_of("Ana", "Ben", target=0).deal(["r1", "g1"]).play("Ana", "r1"))
+    await ana.settled()
     await ana.page.evaluate(HOLD)
     await ana.lobby.room.submit(lambda draft: draft.add(BackToLobby()))
-    await tap_at(ana, '.lobby [aria-label^="Remove"]')
+    await ana.page.evaluate("release()")
+    await ana.press("Back to the table")
+    await tap_at(ana, ".chair.far button")
     await ana.page.evaluate("release()")
     await ana.press(ana.button("Add bot").last)
-    await expect(ana(".players bdi")).to_have_text(["Ana", "Dot", "Zig"])
+    await expect(ana(".chairs bdi")).to_have_text(["Ana", "Ben", "Zig"])
+
+
+@pytest.mark.parametrize("how", ["tap", "Enter"])
+async def test_one_intent_plays_one_of_two_twins(sit, how):
+    ana = await sit(evening_of("Ana", "Ben", jump_in=True).deal(["r5 r5 g1 g2", "b1"], top="r9"))
+    await ana.page.wait_for_selector(".mine")
+    if how == "tap":
+        await ana('.hand [data-card="r5"]').last.evaluate(
+            DOUBLE_TAP, '.jump [data-card="r5"][data-does]'
+        )
+    else:
+        await ana('.hand [data-card="r5"]').last.evaluate(DOUBLE_ENTER)
+    assert await step_once_heard(ana) == 2

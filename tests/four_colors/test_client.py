@@ -117,3 +117,11 @@ async def test_a_move_that_was_chosen_too_slowly_is_dropped_and_not_made_later(s
             await (ana.keep() if ana.view.drawn else ana.draw())
             await ana.send(c.Back())
             assert ana.view.step == 2
+
+
+@pytest.mark.parametrize("tail", ["。谢谢", "”", "?fbclid=x", ")."])
+async def test_a_link_with_a_chat_apps_tail_joins(serve, tail):
+    lobby = await serve()
+    ana = await lobby.create()
+    async with Client(f"http://127.0.0.1:{lobby.port}/?table={ana.table}{tail}", "Ben") as ben:
+        assert ben.view.you == 1

@@ -9,11 +9,12 @@ from playwright.async_api import expect
 from tests.support.saved import CODE, token
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SMALL = PHONE | {"viewport": {"width": 320, "height": 568}}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 
 PLAYABLE = '.hand [aria-disabled="false"]'
-CORNER = {"x": 14, "y": 24}  # the part of a card that its neighbours leave showing
+CORNER = {"x": 22, "y": 28}  # the part of a card that its neighbours leave showing
 POSITION = """() => [...document.querySelectorAll('.hand button, .top, .pile, .count')]
     .map((el) => el.getAttribute('aria-label'))"""
 
@@ -29,15 +30,19 @@ nextTap = () => {
     if (showing(goal)) return 'done';
     const box = CONTROLS.map(showing).find((el) => el && !el.closest('[data-sudden], [inert]'))
         ?.getBoundingClientRect();
-    return box && [box.x + 16, box.y + 20];
+    return box && [box.x + 22, box.y + 26];
 };
 for (const type of ['click', 'keydown']) addEventListener(type, (event) => {
     if (goal && (showing(goal) || (type === 'click' && !event.target.closest(CONTROLS)))) {
         event.stopImmediatePropagation();
         event.preventDefault();
-    } else if (type === 'click') lastClick = event.timeStamp;
+    } else if (type === 'click' || [' ', 'Enter'].includes(event.key)) lastClick = event.timeStamp;
 }, true);
 """
+
+SEEN_THE_TIPS = """try {
+    localStorage['four-colors.1.tips'] ??= '["play", "draw", "call", "catch", "wild"]';
+} catch {}"""
 
 
 class Visitor:
@@ -81,7 +86,25 @@ class Visitor:
         """Open a table from the home screen, and return its link."""
         await self.press("Play with friends")
         await self.give_name(name)
-        return await self.page.get_by_label("Link to this table").input_value()
+        await self.page.wait_for_selector(".lobby")
+        return self.page.url
+
+    async def menu(self, *path):
+        for label in ("Menu", *path):
+            await self.press(label)
+
+    async def link(self):
+        """The one that a dialog is showing."""
+        return await self("dialog .invite input").last.input_value()
+
+    async def close_dialogs(self):
+        while await self("dialog").count():
+            await self.page.keyboard.press("Escape")
+
+    async def enter(self, key="Enter"):
+        """Not so soon after the last that it would be half of a double press."""
+        await self.pause()
+        await self.page.keyboard.press(key)
 
     async def friend(self, name):
         """A socket in another seat of the prepared table."""

@@ -13,6 +13,7 @@ from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge
 from protocol.view import OwnView
+from server.people.ids import person_id
 from server.table.log import TABLE_LOG
 from server.table.views import onlookers
 from tests.support.positions import all_cards
@@ -40,10 +41,13 @@ def open_moves(view, rng):
 def any_command(evening, rng):
     seat, step = rng.randrange(4), evening.table.step
     card = c.Play(step, rng.choice(DECK), rng.choice("rygb"), seat)
+    id, on = person_id(evening.table.id, rng.choice(PEOPLE)), rng.random() < 0.3
+    rare = [c.Lock(on), c.Hold(on), c.SetPace("fast"), c.Say("hi"), c.Rename(rng.choice(PEOPLE), 1)]
     return rng.choice(
         [c.Call(), c.Catch(), c.Catch(seat), c.Ready(), c.Back(), c.Sit(), c.Wait(seat), card]
         + [c.StandIn(seat), c.AddBot("easy"), c.Start(), c.Draw(step), c.Keep(step)]
-        + ([c.Leave(), c.Remove(seat)] if rng.random() < 0.3 else [])
+        + ([c.Leave(), c.Remove(seat), c.Remove(who=id)] if rng.random() < 0.3 else [])
+        + [c.AskSeat(seat), c.GiveSeat(id), rng.choice(rare)]
     )
 
 
@@ -146,7 +150,7 @@ def check_position(evening, before, rng):
         who = table.who(table.round.turn)
         if who.player:
             assert open_moves(evening.view(who.player), rng)
-        if table.awake and who.plays_itself:
+        if table.awake and who.plays_itself and not table.held:
             assert evening.due <= evening.now + 5000
 
 

@@ -58,8 +58,8 @@ class Evening:
             self.table = draft.table
         return self
 
-    def join(self, name, player=None, node=NODE, watch=False):
-        return self.commit(lambda d: presence.join(d, player or name, node, name, watch=watch))
+    def join(self, name, player=None, node=NODE, **more):
+        return self.commit(lambda d: presence.join(d, player or name, node, name, **more))
 
     def drop(self, *names):
         return self.commit(lambda d: presence.mark_away(d, lambda player, _: player in names))

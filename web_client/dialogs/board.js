@@ -1,76 +1,75 @@
 import { ask, dialog } from "../lib/dialog.js";
-import { button, fill, h, select, set } from "../lib/dom.js";
+import { button, fill, h, select, set, typed } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
-import { recall } from "../lib/storage.js";
-import { t, textsOf } from "../lib/words.js";
-import { socketUrl } from "../net/socket.js";
+import { token } from "../lib/player.js";
+import { number, t, textsOf } from "../lib/words.js";
+import { get } from "../net/api.js";
+import { errand } from "../net/errand.js";
 
-/** @param {{rank: number, name: string, wins: number, losses: number, points: number, you?: boolean}} row */
-const line = ({ rank, name, wins, losses, points, you }) =>
+/** @typedef {{rank: number, name: string, face?: number, wins: number, losses: number, points: number, you?: boolean}} Row */
+
+/** @param {Row} row */
+const line = (row) =>
 	h(
 		"tr",
-		{ "aria-current": !!you },
-		...[rank, name, wins, losses, points].map((value) => h("td", {}, h("bdi", {}, `${value}`))),
+		{ "aria-current": !!row.you },
+		h("td", {}, number(row.rank)),
+		h("td", {}, h("span", "person", portrait(row), typed(row.name))),
+		...[row.wins, row.losses, row.points].map((value) => h("td", {}, number(value))),
 	);
-
-/** @param {boolean} listed */
-function setListed(listed) {
-	const socket = new WebSocket(socketUrl());
-	socket.onerror = () => toast(t("net.failed"));
-	socket.onopen = () => {
-		for (const command of [{ type: "listing", token: recall("token", ""), listed }, { type: "ping" }])
-			socket.send(JSON.stringify(command));
-	};
-	socket.onmessage = ({ data }) => {
-		socket.close();
-		if (JSON.parse(data).type === "pong") showBoard();
-		else toast(t("net.failed"));
-	};
-}
 
 export function showBoard() {
 	const query = new URLSearchParams();
 	const body = h("div", "stack board");
 	const choices = /** @type {const} */ (["by", "period", "games"]).map((name) => {
 		const options = textsOf(`board.${name}`);
-		const change = (/** @type {string} */ value) => {
+		const choice = select(options, Object.keys(options)[0], (value) => {
 			query.set(name, value);
 			load();
-		};
-		return set(select(options, Object.keys(options)[0], change), { "aria-label": t(`board.${name}`) });
+		});
+		return set(choice, { "aria-label": t(`board.${name}`) });
 	});
-	const el = dialog(t("board.title"), h("div", "choices", ...choices), body);
+	dialog(t("board.title"), h("div", "choices", ...choices), body);
 
+	/** @param {boolean} listed */
+	const setListed = (listed) =>
+		errand({ type: "listing", token: token(), listed }).then(load, ({ message }) => toast(message));
+
+	/** Someone who has only played bots starts on the board that they are on. */
+	async function fetchBoard() {
+		const board = await get(`leaderboard?${query}`, token());
+		if (`${query}` || board.you) return board;
+		const withBots = await get("leaderboard?games=all", token());
+		if (`${query}` || !(withBots.you || (!board.rows.length && withBots.rows.length))) return board;
+		choices[2].value = "all";
+		query.set("games", "all");
+		return withBots;
+	}
+
+	let loads = 0;
 	async function load() {
-		const asked = `${query}`;
-		try {
-			const reply = await fetch(`api/leaderboard?${asked}`, {
-				headers: { "X-Token": encodeURIComponent(recall("token", "")) },
-			});
-			const { season, rows, you, unlisted } = await reply.json();
-			if (asked !== `${query}`) return;
-			const below = you && !rows.some((/** @type {typeof you} */ row) => row.you);
-			const head = h("tr", {}, ...Object.values(textsOf("board.column")).map((title) => h("th", {}, title)));
-			fill(
-				body,
-				season > 1 && h("p", "quiet", t("board.season", { season })),
-				rows.length
-					? h("table", {}, head, ...rows.map(line), below && line(you))
-					: h("p", "quiet", t("board.empty")),
-				you && button(t("board.unlist"), () => ask("unlist", () => setListed(false)), "bare"),
-				unlisted === "self" &&
-					button(
-						t("board.relist"),
-						() => {
-							el.close();
-							setListed(true);
-						},
-						"bare",
-					),
-			);
-		} catch {
-			fill(body, h("p", {}, t("net.failed")));
-		}
+		const mine = ++loads;
+		if (!body.querySelector("table")) fill(body, h("p", "quiet", t("loading")));
+		const board = await fetchBoard().catch(() => undefined);
+		if (mine !== loads) return;
+		if (!board) return fill(body, h("p", {}, t("net.failed")), button(t("retry"), load));
+		/** @type {{season: number, rows: Row[], you?: Row, unlisted?: string}} */
+		const { season, rows, you, unlisted } = board;
+		const head = h("tr", {}, ...Object.values(textsOf("board.column")).map((title) => h("th", {}, title)));
+		fill(
+			body,
+			h(
+				"div",
+				"row",
+				season > 1 && h("p", "quiet about", t("board.season", { season })),
+				!unlisted && button(t("board.unlist"), () => ask("unlist", () => setListed(false)), "bare"),
+				unlisted === "self" && button(t("board.relist"), () => setListed(true), "bare"),
+			),
+			rows.length
+				? h("table", {}, head, ...rows.map(line), you && !rows.some((row) => row.you) && line(you))
+				: h("p", "quiet", t("board.empty")),
+		);
 	}
 	load();
 }

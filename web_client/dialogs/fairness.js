@@ -5,7 +5,7 @@ import { t, textsOf } from "../lib/words.js";
 /** @param {string} [commitment] @param {string} [seed] */
 export function showFairness(commitment, seed) {
 	/** @param {string} label @param {string} [hex] */
-	const figure = (label, hex) => hex && h("p", "quiet", label, h("code", {}, hex));
+	const figure = (label, hex) => hex && h("p", "quiet", label, h("code", { translate: "no" }, hex));
 	dialog(
 		t("fair.title"),
 		figure(t("fair.commitment"), commitment),

@@ -1,11 +1,13 @@
 // How to play, under the rules that are in force.
 import { smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
+import { setting } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
-import { callSlots, ruleMeaning } from "../table/rules.js";
+import { openFairness, openKeys } from "./index.js";
+import { callSlots, ruleMeaning, showRules } from "./rules.js";
 
 /** @type {Record<string, string>} */
 const EXAMPLES = { stacking: "rD gD", seven_zero: "y7 b0", jump_in: "g5 g5", wild_four: "W4" };
@@ -23,12 +25,19 @@ export async function showGuide(view) {
 	const book = await rulebook().catch(() => toast(t("net.failed")));
 	if (!book) return;
 	const { classic } = book.presets;
-	const rules = { ...classic, ...view?.rules };
+	const rules = { ...classic, ...(view?.rules ?? setting("soloRules")) };
 	const unusual = Object.keys(textsOf("rule")).filter(
 		(rule) => rules[rule] !== classic[rule] && rules[rule] !== "off" && !TOLD_ELSEWHERE.includes(rule),
 	);
 	dialog(
 		t("guide.title"),
+		h(
+			"div",
+			"chips",
+			view && button(t("rules.title"), () => showRules(view), "chip"),
+			button(t("keys.title"), openKeys, "chip"),
+			button(t("fair.title"), () => openFairness(view?.commitment, view?.result?.seed), "chip"),
+		),
 		...topic(
 			t("guide.turn"),
 			lesson("r7 r2 b2", t("guide.match")),

@@ -9,14 +9,17 @@ export const openKeys = later(
 	() => import("./keys.js"),
 	({ showKeys }) => showKeys(),
 );
-export const openStats = later(
-	() => import("./stats.js"),
-	({ showStats }) => showStats(),
+export const openSolo = later(
+	() => import("./solo.js"),
+	({ showSolo }) => showSolo(),
 );
-export const openSoloRules = later(
-	() => import("./solo-rules.js"),
-	({ showSoloRules }) => showSoloRules(),
-);
+
+/** @param {App} app @param {Session} [session] */
+export const openSettings = (app, session) =>
+	later(
+		() => import("./settings.js"),
+		({ showSettings }) => showSettings(app, session),
+	)();
 
 /** @param {View} [view] */
 export const openGuide = (view) =>

@@ -40,6 +40,20 @@ const ICONS = {
 	sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6M19 6q4 6 0 12",
 	muted: "M3 9h4l5-4v14l-5-4H3zM16 9l6 6M22 9l-6 6",
 	menu: "M4 6h16M4 12h16M4 18h16",
+	plus: "M12 5v14M5 12h14",
+	yes: "M4 13l5 6L20 6",
+	ask: "M7 8c0-6 10-6 10 0 0 4-5 3-5 8M12 21v.1",
+	eye: "M2 12q10-13 20 0-10 13-20 0zM12 9a3 3 0 1 0 .01 0",
+	bolt: "M14 2L5 14h6l-1 8 9-12h-6z",
+	time: "M6 3h12M6 21h12M7 3c0 9 10 9 10 18M17 3c0 9-10 9-10 18",
+	swap: "M4 8h15l-4-4M20 16H5l4 4",
+	lock: "M5 11h14v10H5zM8 11V8c0-6 8-6 8 0v3",
+	people: "M9 4a4 4 0 1 0 .01 0M2 21c0-8 14-8 14 0M16 4c5 1 5 7 0 8M19 16q3 1 3 5",
+	book: "M12 6Q8 3 3 4v15q5-1 9 2 4-3 9-2V4q-5-1-9 2v15",
+	cup: "M7 3h10v7c0 7-10 7-10 0zM7 5H3q0 6 4 6M17 5h4q0 6-4 6M12 15v6M8 21h8",
+	sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
+	door: "M10 4H4v16h6M9 12h12l-4-4M21 12l-4 4",
+	crown: "M3 7l5 5 4-8 4 8 5-5-2 12H5z",
 };
 
 /** @param {string} name */
@@ -64,7 +78,10 @@ export function cardArt(card) {
 	const blank = svg("rect", { x: 2, y: 2, width: 96, height: 136, rx: 11 });
 	/** @param {string} kind @param {Element[]} parts */
 	const drawn = (kind, ...parts) => picture(`card ${kind}`, "0 0 100 140", blank, ...parts);
-	if (!card) return drawn("back", ...foursome(50, 70, 22));
+	if (!card) {
+		const frame = svg("path", { class: "frame", d: "M50 13l36 57-36 57-36-57z" });
+		return drawn("back", frame, ...foursome(50, 70, 17));
+	}
 	if (card[0] === "W") {
 		const corner = card === "W" ? foursome(26, 27, 15) : [face(card, 29, 27, 32)];
 		return drawn("wild", ...corner, ...foursome(50, 90, 33));

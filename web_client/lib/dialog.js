@@ -3,6 +3,12 @@ import { button, h } from "./dom.js";
 import { placeNotices } from "./notices.js";
 import { t } from "./words.js";
 
+/** The window hears "dialogs" whenever one opens or closes. */
+function changed() {
+	placeNotices();
+	dispatchEvent(new Event("dialogs"));
+}
+
 /** @param {string} title @param {import("./dom.js").Child[]} content */
 export function dialog(title, ...content) {
 	const el = h(
@@ -12,7 +18,7 @@ export function dialog(title, ...content) {
 			onclick: (/** @type {Event} */ event) => event.target === el && el.close(),
 			onclose: () => {
 				el.remove();
-				placeNotices();
+				changed();
 			},
 		},
 		h(
@@ -25,23 +31,30 @@ export function dialog(title, ...content) {
 	);
 	document.body.append(el);
 	el.showModal();
-	placeNotices();
+	changed();
 	return el;
 }
 
-/**
- * @param {"leave" | "restart" | "remove" | "reset" | "unlist"} question
- * @param {() => void} then @param {import("./words.js").Slots} [slots]
- */
+/** A signal for whatever should last as long as the dialog. @param {HTMLDialogElement} el */
+export function whileOpen(el) {
+	const open = new AbortController();
+	el.addEventListener("close", () => open.abort());
+	return open.signal;
+}
+
+/** @typedef {import("./words.js").Key} Key */
+/** @typedef {Key extends infer K ? (K extends `ask.${infer Q}.yes` ? Q : never) : never} Question */
+
+/** @param {Question} question @param {() => void} then @param {import("./words.js").Slots} [slots] */
 export function ask(question, then, slots) {
 	const no = button(t("cancel"), () => el.close());
 	const go = () => {
-		closeDialogs();
+		el.close();
 		then();
 	};
 	const el = dialog(
 		t(`ask.${question}`, slots),
-		h("p", {}, t(`ask.${question}.text`)),
+		h("p", "lines-kept", t(`ask.${question}.text`, slots)),
 		h("div", "row", no, button(t(`ask.${question}.yes`), go, "main")),
 	);
 	no.focus();

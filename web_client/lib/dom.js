@@ -32,12 +32,27 @@ export function set(el, attrs) {
 
 /** @param {Element} el @param {Child[]} children */
 export function fill(el, ...children) {
-	el.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+	written.delete(el);
+	el.replaceChildren(
+		...children.flatMap((child) => (typeof child === "string" ? shielded(child) : child || [])),
+	);
 }
+
+/** What a player typed keeps its own direction, and no browser translates it. @param {string} text @param {string} [kind] */
+export const typed = (text, kind) => h("bdi", { class: kind, translate: "no" }, text);
+
+/** `t` marks such text within a sentence. @param {string} sentence @returns {(Node | string)[]} */
+const shielded = (sentence) =>
+	sentence.split(/\u2068(.*?)\u2069/).flatMap((part, place) => (place % 2 ? typed(part) : part || []));
+
+/** @type {WeakMap<Element, string>} */
+const written = new WeakMap();
 
 /** @param {Element} el @param {string} text */
 export function write(el, text) {
-	if (el.textContent !== text) el.textContent = text;
+	if (written.get(el) === text) return;
+	fill(el, text);
+	written.set(el, text);
 }
 
 /** @param {Child} label @param {(event: MouseEvent) => void} onclick @param {string} [kind] */
@@ -55,6 +70,29 @@ export function select(options, value, onchange) {
 	el.value = value;
 	return el;
 }
+
+/** @param {string} label @param {boolean} checked @param {(on: boolean) => void} onchange */
+export function toggle(label, checked, onchange) {
+	const box = h("input", {
+		type: "checkbox",
+		role: "switch",
+		checked,
+		onchange: () => onchange(box.checked),
+	});
+	return field(label, box, "setting");
+}
+
+/** @param {() => void} then @param {Child[]} children */
+export function form(then, ...children) {
+	const onsubmit = (/** @type {Event} */ event) => {
+		event.preventDefault();
+		then();
+	};
+	return h("form", { class: "stack", novalidate: true, onsubmit }, ...children);
+}
+
+/** A cut through an emoji leaves half of it, which the server cannot read. @param {HTMLInputElement} input */
+export const textIn = (input) => input.value.replace(/\p{Cs}/gu, "").trim();
 
 /**
  * Rebuilds `el` only when `state` has changed, and keeps the keyboard's place in it.

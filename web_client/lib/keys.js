@@ -1,22 +1,30 @@
 import { openKeys } from "../dialogs/index.js";
-import { toggleSound } from "./sound.js";
-import { tooSoon } from "./taps.js";
+import { change, setting } from "./player.js";
+import { DOUBLE_TAP_MS, tooSoon } from "./taps.js";
 
 /** @type {Part["keys"]} */
-const ANYWHERE = { m: toggleSound, "?": openKeys };
+const ANYWHERE = { m: () => change("muted", !setting("muted")), "?": openKeys };
+
+/** A digit, and on a keyboard of another script a letter, is known by its place. @param {KeyboardEvent} event */
+function nameOf({ key = "", code = "" }) {
+	if (key === " ") return "enter";
+	if (key !== "?" && code.startsWith("Digit")) return code.slice(5);
+	return (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+}
 
 /** @param {() => Part["keys"]} current the keys of the screen that is showing */
 export function listenForKeys(current) {
+	let lastEnter = -DOUBLE_TAP_MS;
 	addEventListener("keydown", (event) => {
 		const target = /** @type {HTMLElement} */ (event.target);
-		const typing = target.closest?.("input:not([type=checkbox]), select");
+		const typing = target.closest?.("input:not([type=checkbox], [type=range]), select");
 		if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
 			return;
-		// On a keyboard of another script, a letter is known by its place.
-		const name = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
-		const key = name === " " ? "enter" : name.toLowerCase();
-		if (key === "enter" && (event.repeat || tooSoon())) return event.preventDefault();
-		if (key === "enter" && target.closest?.("button, a, input")) return;
+		const key = nameOf(event);
+		const doubled = event.repeat || event.timeStamp - lastEnter < DOUBLE_TAP_MS;
+		if (key === "enter" && (doubled || tooSoon())) return event.preventDefault();
+		lastEnter = key === "enter" ? event.timeStamp : -DOUBLE_TAP_MS;
+		if (key === "enter" && target.closest?.("button, a, [type=checkbox]")) return;
 		const action = current()?.[key] ?? ANYWHERE?.[key];
 		if (!action) return;
 		event.preventDefault();

@@ -1,5 +1,5 @@
 // What the page says above any screen: passing notes, the connection, and lines for screen readers.
-import { h, write } from "./dom.js";
+import { fill, h, write } from "./dom.js";
 
 const toastEl = h("p", { class: "toast", role: "status" });
 const bannerEl = h("p", { class: "banner", role: "alert" });
@@ -14,9 +14,9 @@ export function placeNotices() {
 
 /** @param {string} text */
 export function toast(text) {
-	toastEl.textContent = text;
+	fill(toastEl, text);
 	clearTimeout(timer);
-	timer = setTimeout(() => write(toastEl, ""), 3500);
+	timer = setTimeout(() => fill(toastEl), 2500 + 30 * text.length);
 }
 
 /** @param {string} text */

@@ -1,5 +1,5 @@
 // A tap acts on what it was meant for, never on something that has just taken its place.
-const DOUBLE_TAP_MS = 300;
+export const DOUBLE_TAP_MS = 300;
 const FINGER = 24;
 const REACTION_MS = 350;
 

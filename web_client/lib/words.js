@@ -42,6 +42,10 @@ export const number = (value) => numbers.format(value);
 /** @param {number} ms */
 export const duration = (ms) => durations.format(ms / 1000);
 
+/** @param {number} at */
+export const moment = (at) =>
+	new Date(at).toLocaleString(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string} card */
 export const cardName = (card) =>
 	maybe(`card.${card}`) ??

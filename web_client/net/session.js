@@ -1,17 +1,15 @@
 import { banner, toast } from "../lib/notices.js";
-import { recall, remember } from "../lib/storage.js";
+import { myFace, myName, needsSaving, saving, token } from "../lib/player.js";
+import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
+import { socketUrl } from "./api.js";
 import { merge, withAllRules } from "./merge.js";
-import { Socket, socketUrl } from "./socket.js";
+import { Socket } from "./socket.js";
 
-/** Made here, so that a seat is still ours if the first welcome never arrives. */
-function newToken() {
-	const token = [...crypto.getRandomValues(new Uint8Array(16))]
-		.map((byte) => (byte + 256).toString(16).slice(1))
-		.join("");
-	remember("token", token);
-	return token;
-}
+const PAGE_VERSION = import.meta.url.split("/").at(-3);
+const TRIES_DURING_AN_UPGRADE = 5;
+
+/** @typedef {{text: string, quiet: boolean, refused?: boolean, settle(accepted: boolean): void}} Asked */
 
 /** A stay at one table: the current view, the server's time, and commands that arrive once. */
 export class Session {
@@ -19,18 +17,18 @@ export class Session {
 	view;
 	table = "";
 	link = "";
-	lastReplay = "";
-	/** @type {(code: string) => void} */
-	onMoveCode = () => {};
-	#token = recall("token", "") || newToken();
+	#token = token();
 	/** @type {View | undefined} the view as the server has it, which is what patches apply to */
 	#sent;
 	#seated = false;
 	#offset = 0;
-	/** @type {Move & {step: number} | undefined} the move on its way; its step makes it safe to send again */
+	/** @type {{command: Command & {step: number}, sent?: boolean, settle(): void} | undefined} its step makes it safe to send again */
 	#move;
-	/** @type {string[]} one for each ping that is out, with the command that it follows */
+	/** @type {Asked[]} one for each ping that is out: the server answers in order, so a pong is a receipt */
 	#unanswered = [];
+	/** @type {ReturnType<typeof saving> | undefined} */
+	#saving = needsSaving() ? saving() : undefined;
+	#unreadable = 0;
 	#entry;
 	#on;
 	/** @type {Socket} */
@@ -38,7 +36,7 @@ export class Session {
 
 	/**
 	 * @param {Entry} entry
-	 * @param {{view(view: View, events: GameEvent[]): void, over(why: string, detail: string): void}} on
+	 * @param {{view(view: View, events: GameEvent[]): void, seated(): void, over(why: string, detail: string): void}} on
 	 */
 	constructor(entry, on) {
 		this.#entry = entry;
@@ -46,21 +44,10 @@ export class Session {
 		this.table = entry.type === "join" ? entry.table : "";
 		this.#socket = new Socket({
 			url: () => socketUrl(this.table),
-			open: () => this.#socket.send({ ...this.#hello(), token: this.#token }),
+			open: () => this.#greet(),
 			message: (message) => this.#hear(message),
-			probe: () => this.#ping(""),
-			lost: () => {
-				if (!this.settled) toast(t("net.maybeLost"));
-				this.#unanswered = [];
-				this.#seated = false;
-				banner(
-					this.#socket.blocked
-						? t("net.noSockets")
-						: this.view
-							? t("net.reconnecting")
-							: t("net.unreachable"),
-				);
-			},
+			probe: () => this.#ask(undefined, true),
+			lost: () => this.#lost(),
 		});
 	}
 
@@ -69,27 +56,29 @@ export class Session {
 		return performance.now() + this.#offset;
 	}
 
-	/** @param {Command} command @returns {boolean} whether it was sent */
-	send(command) {
-		const text = JSON.stringify(command);
-		if (!this.#seated) toast(t("net.notSent"));
-		if (!this.#seated || this.#unanswered.includes(text)) return false;
-		this.#socket.send(command);
-		this.#ping(text); // the server answers in order, so the pong is a receipt
-		return true;
+	/**
+	 * @param {Command} command @param {boolean} [quiet] the player did not ask for it, and is not told of a failure
+	 * @returns {Promise<boolean>} whether it is known to have been accepted
+	 */
+	async send(command, quiet = false) {
+		if (!this.#seated && !quiet) toast(t("net.notSent"));
+		const repeated = this.#unanswered.filter(({ text }) => text).at(-1)?.text === JSON.stringify(command);
+		return this.#seated && !repeated && this.#ask(command, quiet);
 	}
 
-	/** @param {Move} command */
-	move(command) {
+	/** @param {Move} move @returns {Promise<void>} settled once the view shows what came of it */
+	async move(move) {
 		if (this.#move && this.#seated) return;
-		this.#move = { ...command, step: this.view?.step ?? 0 };
-		if (this.#seated) this.#socket.send(this.#move);
-		else toast(t("net.moveHeld"));
+		this.#endMove();
+		if (!this.#seated) toast(t("net.moveHeld"));
+		await new Promise((settle) => {
+			this.#move = { command: { ...move, step: this.view?.step ?? 0 }, settle: () => settle(undefined) };
+			if (this.#seated) this.#sendMove();
+		});
 	}
 
-	/** Has everything that was sent been answered? */
-	get settled() {
-		return !this.#unanswered.some(Boolean);
+	get moving() {
+		return !!this.#move && this.#seated;
 	}
 
 	/** With no connection the seat cannot be given up, but the page need not stay. */
@@ -100,21 +89,48 @@ export class Session {
 
 	close() {
 		this.#socket.close();
+		this.#seated = false;
 		banner("");
 	}
 
-	/** @returns {Entry} */
-	#hello() {
+	/** The player is saved first, so that even a round that ends at once counts for them. */
+	#greet() {
+		if (this.#saving) this.#ask(this.#saving.command, true);
 		const { view, table } = this;
-		if (!view) return this.#entry;
-		if (view.you !== undefined) return { type: "join", table, resume: true };
-		return { type: "join", table, name: this.#entry.name || recall("name", ""), watch: !view.queued };
+		/** @type {Entry} */
+		let hello = this.#entry;
+		if (view?.you !== undefined) hello = { type: "join", table, resume: true };
+		else if (view) hello = { type: "join", table, name: myName(), watch: !view.queued };
+		this.#socket.send({ ...hello, token: this.#token, face: myFace(), grace: true });
 	}
 
-	/** @param {string} after */
-	#ping(after) {
-		this.#unanswered.push(after);
-		this.#socket.send({ type: "ping" });
+	/** @param {Command | undefined} command @param {boolean} quiet @returns {Promise<boolean>} */
+	#ask(command, quiet) {
+		if (command) this.#socket.send(command);
+		this.#socket.send({ type: "ping", page: PAGE_VERSION });
+		return new Promise((settle) => this.#unanswered.push({ text: JSON.stringify(command), quiet, settle }));
+	}
+
+	async #sendMove() {
+		const move = this.#move;
+		if (!move) return;
+		move.sent = true;
+		await this.#ask(move.command, false);
+		if (this.#seated && this.#move === move) this.#endMove();
+	}
+
+	#endMove() {
+		this.#move?.settle();
+		this.#move = undefined;
+	}
+
+	#lost() {
+		const moveText = JSON.stringify(this.#move?.command);
+		if (this.#unanswered.some(({ quiet, text }) => !quiet && text !== moveText)) toast(t("net.maybeLost"));
+		if (this.#unanswered.length) this.#saving = undefined; // it must never keep anyone out
+		this.#seated = false;
+		for (const { settle } of this.#unanswered.splice(0)) settle(false);
+		banner(t(this.#socket.blocked ? "net.noSockets" : this.view ? "net.reconnecting" : "net.unreachable"));
 	}
 
 	/** @param {Wire.Message} message */
@@ -123,47 +139,54 @@ export class Session {
 		if (message.type === "welcome") this.#welcome(message);
 		else if (message.type === "patch")
 			this.#show(merge(this.#sent, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
-		else if (message.type === "pong") this.#unanswered.shift();
-		else if (message.type === "move_code") this.onMoveCode(message.code);
+		else if (message.type === "pong") this.#receipt(message);
+		else if (message.type === "player") this.#saving?.done(message.profile);
 		else if (message.type === "bye") this.#end(message.why, "");
 		else if (message.type === "error") this.#refused(message.code, message.message);
+	}
+
+	/** @param {Wire.Pong} pong */
+	#receipt({ stale }) {
+		const asked = this.#unanswered.shift();
+		asked?.settle(!asked.refused);
+		this.#saving = undefined;
+		if (stale) dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
 	}
 
 	/** @param {Wire.Welcome} welcome */
 	#welcome({ token, table, link, view }) {
 		this.#seated = true;
+		if (token !== this.#token) remember("token", token); // ours was damaged
 		this.#token = token;
 		this.table = table;
 		this.link = link ?? new URL(`?table=${table}`, location.href).href;
 		this.#socket.settle();
-		remember("token", token);
 		banner("");
-		if (this.#move?.step === view.step) this.#socket.send(this.#move);
-		else if (this.#move) toast(t("net.movedOn"));
+		if (this.#move?.command.step === view.step) this.#sendMove();
+		else if (this.#move && !this.#move.sent) toast(t("net.movedOn"));
 		this.#show(view, []);
+		this.#on.seated();
 	}
 
 	/** @param {View} sent @param {GameEvent[]} events */
 	#show(sent, events) {
 		const view = withAllRules(sent);
 		this.#sent = sent;
-		if (this.#move?.step !== view.step) this.#move = undefined;
+		if (this.#move?.command.step !== view.step) this.#endMove();
 		this.view = view;
-		this.lastReplay = view.result?.replay ?? this.lastReplay;
 		this.#on.view(view, events);
 	}
 
 	/** @param {string} code @param {string} message */
 	#refused(code, message) {
-		if (this.#seated) {
-			this.#move = undefined;
-			toast(errorText(code, message));
-		} else if (
-			code === "store_down" ||
-			code === "join_timeout" ||
-			(this.view && /^(too_|unreadable)/.test(code))
-		)
-			this.#socket.drop();
+		const [asked] = this.#unanswered;
+		if (asked) asked.refused = true;
+		const passing = this.view
+			? /^(too_|unreadable)/.test(code)
+			: code === "unreadable" && this.#unreadable++ < TRIES_DURING_AN_UPGRADE;
+		if (this.#seated || (asked && this.#saving && code !== "too_many_sockets")) {
+			if (!asked?.quiet) toast(errorText(code, message));
+		} else if (passing || code === "store_down" || code === "join_timeout") this.#socket.drop();
 		else this.#end(code === "no_seat" && this.view ? "lost_seat" : code, message);
 	}
 

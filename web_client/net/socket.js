@@ -1,18 +1,15 @@
-const QUIET_MS = 4000;
-const ANSWER_MS = 3000;
+import { get } from "./api.js";
 
-/** @param {string} [table] for a proxy to route on */
-export function socketUrl(table) {
-	const url = new URL(table ? `ws?table=${encodeURIComponent(table)}` : "ws", location.href);
-	url.protocol = url.protocol.replace("http", "ws");
-	return url;
-}
+const QUIET_MS = 4000;
+const ANSWER_MS = 3000; // on a slow line, twice what the socket took to open
+const OPEN_MS = 15000;
 
 /** Is it our server that answers plain requests, and not a proxy's error or a Wi-Fi's login page? */
 const serverAnswers = () =>
-	fetch("api/rules")
-		.then(async (reply) => reply.ok && "presets" in (await reply.json()))
-		.catch(() => false);
+	get("rules").then(
+		(book) => !!book?.presets,
+		() => false,
+	);
 
 /** A socket that notices when it has died, and comes back. */
 export class Socket {
@@ -22,6 +19,7 @@ export class Socket {
 	#tries = 0;
 	#waiting = false;
 	#opened = 0;
+	#patience = ANSWER_MS;
 	#serverUp = false;
 	/** Whether sockets fail while plain requests get through. */
 	blocked = false;
@@ -47,7 +45,7 @@ export class Socket {
 	send(command) {
 		if (this.#socket?.readyState !== WebSocket.OPEN) return;
 		this.#socket.send(JSON.stringify(command));
-		if (!this.#waiting) this.#after(ANSWER_MS, () => this.drop());
+		if (!this.#waiting) this.#after(this.#patience, () => this.drop());
 		this.#waiting = true;
 	}
 
@@ -71,9 +69,10 @@ export class Socket {
 	#connect() {
 		const socket = new WebSocket(this.#on.url());
 		this.#socket = socket;
-		const wasUp = this.#serverUp;
+		const [wasUp, began] = [this.#serverUp, performance.now()];
 		socket.onopen = () => {
 			this.#opened++;
+			this.#patience = Math.max(ANSWER_MS, 2 * (performance.now() - began));
 			this.#serverUp = this.blocked = false;
 			socket.onclose = () => this.drop();
 			this.#on.open();
@@ -87,7 +86,7 @@ export class Socket {
 			this.#after(QUIET_MS, () => document.hidden || this.#on.probe());
 			this.#on.message(JSON.parse(data));
 		};
-		this.#after(2 * ANSWER_MS, () => this.drop());
+		this.#after(OPEN_MS, () => this.drop());
 	}
 
 	/**

@@ -1,13 +1,15 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | Ping | Listing | MoveSeat | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave;
-	type Message = Welcome | Patch | Error | Pong | MoveCode | Bye;
+	type Command = Create | Join | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat;
+	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Bye;
 	type Create = {
 		type: "create";
 		name: string;
 		token?: string;
 		rules?: Rules;
 		bots?: Array<"easy" | "hard" | "normal">;
+		face?: number;
+		grace?: boolean;
 	};
 	type Rules = {
 		target?: number;
@@ -29,14 +31,46 @@ declare namespace Wire {
 		watch?: boolean;
 		resume?: boolean;
 		move_code?: string;
+		face?: number;
+		grace?: boolean;
 	};
 	type Ping = {
 		type: "ping";
+		page?: string;
 	};
 	type Listing = {
 		type: "listing";
 		token: string;
 		listed: boolean;
+	};
+	type SavePlayer = {
+		type: "save_player";
+		token: string;
+		name: string;
+		face: number;
+		settings?: string;
+		stats?: Stats;
+		reset_stats?: boolean;
+	};
+	type Stats = {
+		rounds?: number;
+		wins?: number;
+		matches?: number;
+		best?: number;
+		streak?: number;
+		best_streak?: number;
+	};
+	type ErasePlayer = {
+		type: "erase_player";
+		token: string;
+	};
+	type OfferPlayer = {
+		type: "offer_player";
+		token: string;
+	};
+	type ClaimPlayer = {
+		type: "claim_player";
+		code: string;
 	};
 	type MoveSeat = {
 		type: "move_seat";
@@ -52,7 +86,8 @@ declare namespace Wire {
 	};
 	type Remove = {
 		type: "remove";
-		seat: number;
+		seat?: number;
+		who?: string;
 	};
 	type Start = {
 		type: "start";
@@ -118,6 +153,32 @@ declare namespace Wire {
 	type Leave = {
 		type: "leave";
 	};
+	type Rename = {
+		type: "rename";
+		name?: string;
+		face?: number;
+	};
+	type Lock = {
+		type: "lock";
+		locked: boolean;
+	};
+	type Hold = {
+		type: "hold";
+		on: boolean;
+	};
+	type SetPace = {
+		type: "set_pace";
+		pace: "fast" | "normal" | "slow";
+	};
+	type AskSeat = {
+		type: "ask_seat";
+		seat: number;
+	};
+	type GiveSeat = {
+		type: "give_seat";
+		who: string;
+		agree?: boolean;
+	};
 	type Welcome = {
 		type: "welcome";
 		protocol: number;
@@ -139,6 +200,7 @@ declare namespace Wire {
 		shown?: Shown;
 		hint?: Hint;
 		queued?: boolean;
+		me?: string;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
 		host: number;
@@ -165,6 +227,11 @@ declare namespace Wire {
 		call_ms?: number;
 		call_penalty?: number;
 		wrong_challenge?: number;
+		next?: number;
+		locked?: boolean;
+		held?: boolean;
+		guests?: Record<string, GuestView>;
+		chat?: Record<string, Line>;
 	};
 	type Shown = {
 		seat: number;
@@ -190,6 +257,8 @@ declare namespace Wire {
 		stand_in?: boolean;
 		ready?: boolean;
 		wins?: number;
+		id?: string;
+		face?: number;
 	};
 	type Result = {
 		id: string;
@@ -203,11 +272,32 @@ declare namespace Wire {
 		commitment?: string;
 		seed?: string;
 		replay?: string;
+		highlights?: Array<Highlight>;
+	};
+	type Highlight = {
+		kind: string;
+		name: string;
+		count: number;
+		other?: string;
+	};
+	type GuestView = {
+		name: string;
+		face?: number;
+		queued?: boolean;
+		away?: boolean;
+		asks_for?: number;
+	};
+	type Line = {
+		who: string;
+		name: string;
+		text: string;
+		face?: number;
+		reaction?: boolean;
 	};
 	type Patch = {
 		type: "patch";
 		diff: Record<string, unknown>;
-		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted>;
+		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot>;
 	};
 	type PlayEvent = {
 		type: "play";
@@ -308,6 +398,10 @@ declare namespace Wire {
 		seat: number;
 		text: string;
 	};
+	type Forgot = {
+		type: "forgot";
+		seat: number;
+	};
 	type Error = {
 		type: "error";
 		code: string;
@@ -316,11 +410,32 @@ declare namespace Wire {
 	type Pong = {
 		type: "pong";
 		now: number;
+		stale?: boolean;
 	};
 	type MoveCode = {
 		type: "move_code";
 		code: string;
 		until: number;
+	};
+	type Player = {
+		type: "player";
+		profile?: Profile;
+		token?: string;
+		link?: string;
+	};
+	type Profile = {
+		name: string;
+		face: number;
+		settings: string;
+		stats: Stats;
+		recent?: Array<RecentRound>;
+	};
+	type RecentRound = {
+		replay: string;
+		at: number;
+		until: number;
+		won: boolean;
+		points: number;
 	};
 	type Bye = {
 		type: "bye";

@@ -1,9 +1,12 @@
 // The screens on the way in and out.
 import { logo } from "../lib/art.js";
-import { button, field, h } from "../lib/dom.js";
+import { button, field, form, h, textIn } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
-import { recall, remember } from "../lib/storage.js";
+import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
 import { errorText, maybe, t } from "../lib/words.js";
+
+const CODE_LENGTHS = { table: 10, player: 15 };
 
 /** @param {string} title @param {import("../lib/dom.js").Child[]} content */
 export const door = (title, ...content) => h("main", "door", logo(), h("h1", {}, title), ...content);
@@ -11,34 +14,79 @@ export const door = (title, ...content) => h("main", "door", logo(), h("h1", {},
 /** @param {App} app */
 export const waitScreen = (app) => door(t("door.connecting"), button(t("cancel"), app.home, "bare"));
 
+/** Chat apps add punctuation and trackers to the end of a link. @param {string} text */
+export const codeIn = (text) => text.split("?")[0].replace(/[^a-z\d]/gi, "");
+
+/** @param {App} app @param {string} [text] @param {string} [problem] what was wrong with it */
+export function codeScreen(app, text = "", problem = "") {
+	const input = h("input", {
+		value: text,
+		autocapitalize: "characters",
+		autocomplete: "off",
+		spellcheck: "false",
+		autofocus: true,
+		dir: "ltr",
+		"aria-invalid": !!problem,
+		"aria-describedby": "problem",
+	});
+	function go() {
+		const typed = input.value;
+		const [, kind, inLink] = typed.match(/.*(table|move|player)=([^&#]*)/) ?? [];
+		const code = codeIn((inLink ?? typed).normalize("NFKC"));
+		if (kind === "player") app.takeOver({ token: inLink.slice(0, 32) }, typed);
+		else if (kind === "table" || code.length === CODE_LENGTHS.table)
+			app.enter({ type: "join", table: code.slice(0, CODE_LENGTHS.table), resume: true }, typed);
+		else if (kind || code.length === CODE_LENGTHS.player) app.takeOver({ code }, typed);
+		else app.show(codeScreen(app, typed, t("door.codeLength", { count: code.length })));
+	}
+	return door(
+		t("home.haveCode"),
+		form(
+			go,
+			field(t("door.code"), input),
+			h("p", { id: "problem", class: "problem" }, problem),
+			h("button", "button main", t("home.join")),
+		),
+		button(t("home"), app.home, "bare"),
+	);
+}
+
 /** With no table, the name is a host's. @param {App} app @param {string} [table] */
 export function nameScreen(app, table) {
+	const known = chosenName();
 	const input = h("input", {
-		value: recall("name", ""),
+		value: known,
 		maxlength: 80,
 		autocomplete: "nickname",
 		autofocus: true,
+		dir: "auto",
 	});
 	/** @param {boolean} watch */
 	const go = (watch) => {
-		const name = input.value.replace(/\p{Cs}/gu, "").trim();
+		const name = textIn(input);
 		if (!name) return toast(errorText("bad_name"));
-		remember("name", name);
+		if (name !== known) change("name", name);
 		app.enter(
-			table ? { type: "join", table, name, watch } : { type: "create", name, rules: recall("rules", {}) },
+			table ? { type: "join", table, name, watch } : { type: "create", name, rules: setting("rules") },
 		);
 	};
-	const onsubmit = (/** @type {Event} */ event) => {
-		event.preventDefault();
-		go(false);
-	};
-	const submit = h("button", "button main", table ? t("door.sitDown") : t("door.newTable"));
-	return door(
-		table ? t("door.invited") : t("home.withFriends"),
-		h("form", { class: "stack", onsubmit }, field(t("door.yourName"), input), submit),
-		table && button(t("door.justWatch"), () => go(true), "bare"),
-		button(t("home"), app.home, "bare"),
+	const el = door(
+		t(table ? "door.invited" : "home.withFriends"),
+		form(
+			() => go(false),
+			field(t("door.yourName"), input),
+			h("button", "button main", t(table ? "door.sitDown" : "door.newTable")),
+		),
+		h(
+			"div",
+			"row centred",
+			table && button(t("door.justWatch"), () => go(true), "bare"),
+			table && known && button(t("door.notMe", { name: known }), switchPlayer, "bare"),
+			button(t("home"), app.home, "bare"),
+		),
 	);
+	el.firstChild?.replaceWith(portrait({ name: known, face: myFace() }));
+	return el;
 }
 
 /** @param {App} app @param {string} why @param {string} detail @param {string} table */
@@ -47,17 +95,25 @@ export function ending(app, why, detail, table) {
 		toast(errorText(why));
 		return nameScreen(app, table);
 	}
-	const title = maybe(`ending.${why}`) ?? t("ending.other");
-	const text = maybe(`ending.${why}.text`) ?? errorText(why, detail);
-	const again = why === "away" || why === "lost_seat";
+	const again = ["away", "lost_seat", "door_locked", "too_many_watchers"].includes(why);
 	return door(
-		title,
-		h("p", "quiet", text),
+		maybe(`ending.${why}`) ?? t("ending.other"),
+		h("p", "quiet", maybe(`ending.${why}.text`) ?? errorText(why, detail)),
 		button(
-			again ? t("door.sitDown") : t("door.newTable"),
+			t(again ? "door.sitDown" : "door.newTable"),
 			() => app.show(nameScreen(app, again ? table : "")),
 			"main",
 		),
+		why === "no_table" && button(t("door.fixCode"), () => app.show(codeScreen(app, table))),
 		button(t("home"), app.home, "bare"),
 	);
 }
+
+/** @param {App} app @param {() => void} retry */
+export const failure = (app, retry) =>
+	door(
+		t("ending.noAnswer"),
+		h("p", "quiet", t("net.failed")),
+		button(t("retry"), retry, "main"),
+		button(t("home"), app.home, "bare"),
+	);

@@ -1,49 +1,65 @@
-import { openBoard, openGuide, openSoloRules, openStats } from "../dialogs/index.js";
-import { cardArt } from "../lib/art.js";
-import { button, field, h, select } from "../lib/dom.js";
-import { recall, remember } from "../lib/storage.js";
+import { openBoard, openGuide, openSettings, openSolo } from "../dialogs/index.js";
+import { cardArt, icon } from "../lib/art.js";
+import { button, fill, h, refresh } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { banner } from "../lib/notices.js";
+import { games, myFace, myName, onChange, setting } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
-import { nameScreen } from "./door.js";
+import { codeScreen, nameScreen } from "./door.js";
 
-export const NO_CLOCK = { turn_seconds: 0 };
-const DAY_MS = 86400000;
+const CAST = ["Dot", "Pip", "Zig"];
 
-/** A choice that this device remembers. @param {string} name @param {Record<string, string>} options @param {string} usual */
-function remembered(name, options, usual) {
-	const last = recall(name, usual);
-	return select(options, Object.hasOwn(options, last) ? last : usual, (value) => remember(name, value));
+/** The bots that Play now deals in. */
+export function opponents() {
+	const level = /** @type {Level} */ (setting("level") in textsOf("level") ? setting("level") : "normal");
+	return /** @type {Level[]} */ (Array([1, 2].find((count) => count === +setting("bots")) ?? 3).fill(level));
 }
 
-/** A table's code is ten characters; any more are a code that moves a seat. @param {string} typed @returns {Entry} */
-export function entryFor(typed) {
-	const [, table = typed, move = ""] = typed.match(/table=([^&#]*)(?:.*#move=(.*))?/) ?? [];
-	const code = (table + move).replace(/%20|[^a-z\d]/gi, "");
-	return { type: "join", table: code.slice(0, 10), move_code: code.slice(10, 20) || undefined, resume: true };
-}
+/** @param {App} app */
+export const playNow = (app) =>
+	app.enter({ type: "create", name: myName(), rules: setting("soloRules"), bots: opponents() });
 
-/** @param {App} app @returns {Part} */
-export function homeScreen(app) {
-	const count = remembered("bots", { 1: "1", 2: "2", 3: "3" }, "3");
-	const level = remembered("level", textsOf("level"), "normal");
-	const code = h("input", {
-		"aria-label": t("home.haveCode"),
-		placeholder: t("home.haveCode"),
-		autocapitalize: "characters",
-		autocomplete: "off",
-		required: true,
+/** @param {App} app @param {AbortSignal} ended @returns {Part} */
+export function homeScreen(app, ended) {
+	const me = h("button", {
+		type: "button",
+		class: "me",
+		"aria-label": t("settings.title"),
+		onclick: () => openSettings(app),
 	});
-	const { table, at } = recall("game", { table: "", at: 0 });
-	const playNow = () =>
-		app.enter({
-			type: "create",
-			name: recall("name", "") || t("home.defaultName"),
-			rules: recall("soloRules", NO_CLOCK),
-			bots: Array(+count.value).fill(level.value),
+	const company = button("", openSolo, "bare company");
+	const resume = h("div", "stack resumes");
+
+	/** @param {import("../lib/player.js").Game} game @param {number} place */
+	const wayBack = ({ table, with: names }, place) =>
+		button(
+			place && names ? t("home.resumeWith", { names }) : t("home.resume"),
+			() => app.enter({ type: "join", table, resume: true }),
+			place ? "bare" : "resume",
+		);
+
+	function update() {
+		const bots = opponents();
+		fill(me, portrait({ name: "", face: myFace() }), icon("sliders"));
+		fill(
+			company,
+			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
+			t(`home.${bots[0]}`, { count: bots.length }),
+			icon("next"),
+		);
+		refresh(resume, games(), () => {
+			const [latest, ...earlier] = games().map(wayBack);
+			return [
+				latest,
+				earlier.length > 0 && h("details", {}, h("summary", {}, t("home.earlier")), ...earlier),
+			];
 		});
-	const onsubmit = (/** @type {Event} */ event) => {
-		event.preventDefault();
-		app.enter(entryFor(code.value));
-	};
+	}
+	const showLine = () => banner(navigator.onLine ? "" : t("net.offline"));
+	for (const name of ["online", "offline"]) addEventListener(name, showLine, { signal: ended });
+	onChange(update, ended);
+	update();
+
 	const el = h(
 		"main",
 		"door home",
@@ -51,37 +67,25 @@ export function homeScreen(app) {
 			"div",
 			"hero",
 			h("div", "spread", ...["r1", "yR", "W", "gS", "b4"].map((card) => cardArt(card))),
-			h("h1", {}, t("title")),
+			h("h1", { translate: "no" }, t("title")),
 			h("p", "quiet", t("home.tagline")),
 		),
 		h(
 			"div",
 			"stack",
-			!!table &&
-				Date.now() - at < DAY_MS &&
-				button(t("home.resume"), () => app.enter(entryFor(`${table}`)), "resume"),
-			h(
-				"div",
-				"panel",
-				button(t("home.playNow"), playNow, "main"),
-				h(
-					"div",
-					"row",
-					field(t("home.opponents"), count, "inline"),
-					field(t("home.level"), level, "inline"),
-					button(t("rules.title"), openSoloRules, "bare"),
-				),
-			),
+			button(t("home.playNow"), () => playNow(app), "main big"),
+			company,
+			resume,
 			button(t("home.withFriends"), () => app.show(nameScreen(app))),
-			h("form", { class: "inline", onsubmit }, code, h("button", "button", t("home.join"))),
 			h(
 				"div",
-				"row",
+				"row centred links",
+				button(t("home.haveCode"), () => app.show(codeScreen(app)), "bare"),
 				button(t("guide.title"), () => openGuide(), "bare"),
 				button(t("board.title"), openBoard, "bare"),
-				button(t("stats.title"), openStats, "bare"),
 			),
 		),
+		me,
 	);
-	return { el, keys: { n: playNow }, update() {} };
+	return { el, keys: { n: () => playNow(app) }, update() {} };
 }

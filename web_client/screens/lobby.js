@@ -1,68 +1,101 @@
-import { button, field, h, write } from "../lib/dom.js";
-import { remember } from "../lib/storage.js";
+// The table before a match: its chairs, the invitation, and the rules.
+import { codeText, showInvitation } from "../dialogs/invite.js";
+import { rulePicker } from "../dialogs/rules.js";
+import { icon } from "../lib/art.js";
+import { button, field, h, refresh, typed, write } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { change } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { topBar } from "../table/bar.js";
-import { invitation } from "../table/invite.js";
+import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
-import { playerList } from "../table/players.js";
-import { resultSheet } from "../table/result.js";
-import { ruleList } from "../table/rules.js";
 
-/** @param {string} title @param {HTMLElement} content */
-const panel = (title, content) => h("section", "panel", h("h2", {}, title), content);
+const PLACES = ["near", "left", "far", "right"];
 
-/** @param {import("../net/session.js").Session} session @param {import("../table/chat.js").Chat} chat @returns {Part} */
-export function lobbyScreen(session, chat) {
-	const bar = topBar(session, chat);
-	const players = playerList(session);
-	const rules = ruleList((rules) => {
-		remember("rules", rules);
-		session.send({ type: "set_rules", rules });
+/** @param {import("./game.js").Stay} stay @returns {Part} */
+export function lobbyScreen(stay) {
+	const { session, players } = stay;
+	const parts = [topBar(stay), noticeStrip(session)];
+	const rules = rulePicker((chosen) => {
+		change("rules", chosen);
+		return session.send({ type: "set_rules", rules: chosen });
 	});
-	const result = resultSheet(session);
-	const notice = noticeStrip(session);
+	const chairs = h("ul", { class: "chairs", dir: "ltr", "aria-label": t("players.title") });
+	const invite = button(t("invite.title"), () => showInvitation(session), "main");
+	const lastResult = h("p", "last-result");
 	const fill = h("input", { type: "checkbox", checked: true });
 	const filling = field(t("lobby.fill"), fill, "tick");
-	const start = button(t("lobby.start"), () => session.send({ type: "start", fill: fill.checked }), "main");
-	let rematch = false;
+	const start = button("", () => session.send({ type: "start", fill: fill.checked }), "big");
 	const waiting = h("p", "quiet");
 	const el = h(
 		"main",
 		"lobby",
-		bar.el,
-		notice.el,
-		h(
-			"div",
-			"columns",
-			h(
-				"div",
-				"stack",
-				result.el,
-				panel(t("invite.title"), invitation(session.link, session.table)),
-				panel(t("players.title"), players.el),
-			),
-			panel(t("rules.title"), rules.el),
-		),
-		h("div", "starter", filling, start, waiting),
+		...parts.map((part) => part.el),
+		h("div", "room", h("div", "cloth"), h("div", "centre", invite, codeText(session.table)), chairs),
+		h("div", "starter", lastResult, rules.el, filling, start, waiting),
 	);
+	let rematch = false;
+
+	/** @param {View} view @param {number} seat @param {number} place */
+	function chair({ seats, you, host }, seat, place) {
+		const who = seats[seat];
+		/** @param {(() => void) | false} onclick @param {import("../lib/dom.js").Child[]} content */
+		const item = (onclick, ...content) =>
+			h(
+				"li",
+				`chair ${PLACES[place]}`,
+				onclick ? h("button", { type: "button", onclick }, ...content) : h("div", {}, ...content),
+			);
+		if (!who)
+			return you === host
+				? item(
+						() => session.send({ type: "add_bot", seat }),
+						h("span", "empty", icon("plus")),
+						h("small", "quiet", t("players.addBot")),
+					)
+				: item(false, h("span", "empty"), h("small", "quiet", t("players.freeSeat")));
+		const mark = who.away
+			? t("seat.away")
+			: who.bot
+				? t(`seat.${who.bot}`)
+				: seat === host
+					? t("seat.host")
+					: seat === you && t("seat.you");
+		return item(players.open, portrait(who), typed(who.name, "name"), mark && h("small", "quiet", mark));
+	}
+
 	return {
 		el,
-		tick(now) {
-			notice.tick?.(now);
-			if (session.settled) rules.settle();
-		},
-		keys: { n: () => start.click() },
+		tick: (now) => parts[1].tick?.(now),
+		keys: { n: () => start.hidden || start.click() },
 		update(view, events) {
-			for (const part of [bar, players, result, notice]) part.update(view, events);
-			rules.show(view.rules, view.you === view.host, view);
+			const { seats, you, host, result } = view;
+			const everyone = Object.values(seats);
+			for (const part of parts) part.update(view, events);
+			rules.show(view.rules, you === host, view);
+			const sitters = Object.entries(seats).map(([seat, { name, face, bot, away }]) => [
+				seat,
+				name,
+				face,
+				bot,
+				away,
+			]);
+			refresh(chairs, [sitters, you, host], () =>
+				PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)),
+			);
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
-			filling.hidden = start.hidden || Object.keys(view.seats).length === 4;
+			filling.hidden = start.hidden || everyone.length === 4;
+			// Until there is company, inviting is the thing to do.
+			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);
+			start.classList.toggle("main", company);
+			invite.classList.toggle("main", !company || start.hidden);
 			// A rematch keeps the company that the host chose.
-			if (view.result && !rematch) fill.checked = Object.keys(view.seats).length < 2;
-			rematch = !!view.result;
-			write(start, view.result ? t("result.rematch") : t("lobby.start"));
-			write(waiting, t("lobby.waitingFor", { name: view.seats[view.host].name }));
+			if (result && !rematch) fill.checked = !company;
+			rematch = !!result;
+			write(start, t(result ? "result.again" : "lobby.start"));
+			write(lastResult, result ? verdict(result, view) : "");
+			write(waiting, t("lobby.waitingFor", { name: seats[host].name }));
 		},
 	};
 }

@@ -1,26 +1,41 @@
 // A finished round, drawn by the table's own parts from views that the server worked out.
 
 import { openFairness } from "../dialogs/index.js";
+import { invitation } from "../dialogs/invite.js";
+import { showRules } from "../dialogs/rules.js";
 import { icon, iconButton, smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { button, fill, h, refresh, set, write } from "../lib/dom.js";
+import { fill, h, refresh, set, typed, write } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { t } from "../lib/words.js";
+import { get } from "../net/api.js";
 import { merge, withAllRules } from "../net/merge.js";
 import { felt } from "../table/felt.js";
-import { invitation } from "../table/invite.js";
 import { motion } from "../table/motion.js";
-import { sealed, story } from "../table/narration.js";
-import { ending } from "./door.js";
+import { story } from "../table/narration.js";
+import { ending, failure, waitScreen } from "./door.js";
 
 const PACE_MS = 1100;
 
-/** @param {App} app @param {string} id @returns {Promise<Part | HTMLElement>} */
-export async function replayScreen(app, id) {
-	const query = `?id=${encodeURIComponent(id)}`;
-	const reply = await fetch(`api/replay/views${query}`).catch(() => undefined);
-	if (!reply?.ok) return ending(app, reply?.status === 404 ? "no_replay" : "", t("net.failed"), "");
-	const { first, patches, seed, link = new URL(`?replay=${id}`, location.href).href } = await reply.json();
+/** @param {App} app @param {string} id @param {AbortSignal} ended */
+export async function openReplay(app, id, ended) {
+	function retry() {
+		app.show(waitScreen(app));
+		openReplay(app, id, ended);
+	}
+	const next = await get(`replay/views?id=${id}`).then(
+		(views) => replayScreen(app, id, views),
+		({ cause }) => (cause === 404 ? ending(app, "no_replay", "", "") : failure(app, retry)),
+	);
+	if (!ended.aborted) app.show(next);
+}
+
+/** @param {App} app @param {string} id @param {any} views @returns {Part} */
+function replayScreen(
+	app,
+	id,
+	{ first, patches, seed, link = new URL(`?replay=${id}`, location.href).href },
+) {
 	/** @type {{view: View, hands: Record<string, string[]>}[]} */
 	const frames = [first];
 	for (const { diff } of patches) frames.push(merge(frames.at(-1), diff));
@@ -48,15 +63,14 @@ export async function replayScreen(app, id) {
 			"bar",
 			iconButton("close", t("home"), app.home),
 			h("h1", {}, t("replay.title")),
-			button(
-				h("u", {}, sealed(first.view.commitment)),
-				() => openFairness(first.view.commitment, seed),
-				"bare",
+			iconButton("book", t("rules.title"), () => showRules(withAllRules(first.view))),
+			iconButton("lock", t("fair.title"), () => openFairness(first.view.commitment, seed)),
+			iconButton("link", t("replay.link"), () =>
+				dialog(t("replay.link"), invitation(t("replay.title"), link)),
 			),
-			iconButton("link", t("replay.link"), () => dialog(t("replay.link"), invitation(link))),
 			h(
 				"a",
-				{ class: "button bare", href: `api/replay${query}`, download: "", "aria-label": t("replay.save") },
+				{ class: "button bare", href: `api/replay?id=${id}`, download: "", "aria-label": t("replay.save") },
 				icon("save"),
 			),
 		),
@@ -73,7 +87,12 @@ export async function replayScreen(app, id) {
 			slider,
 		),
 	);
-	const animate = motion(el);
+	const animate = motion(el, middle);
+	// After a click, Space still means play or pause.
+	el.addEventListener(
+		"click",
+		({ detail }) => detail && !document.querySelector("dialog[open]") && el.focus(),
+	);
 
 	/** @param {number} when */
 	function run(when) {
@@ -98,15 +117,16 @@ export async function replayScreen(app, id) {
 		const events = patches[to - 1]?.events ?? [];
 		const showMotion = animate(view, to === at + 1 ? events : []);
 		const winner = events.find(({ type }) => type === "ended")?.winner;
+		const from = at;
 		at = to;
 		el.dataset.color = view.color;
-		middle.update(view);
+		middle.update(view, to === from + 1 ? events : []);
 		refresh(hands, [held, view.turn], () =>
 			Object.entries(held).map(([seat, cards]) =>
 				h(
 					"li",
 					{ "aria-current": +seat === view.turn },
-					h("bdi", "name", view.seats[seat].name),
+					typed(view.seats[seat].name, "name"),
 					h("span", {}, ...cards.map(smallCard)),
 				),
 			),

@@ -12,34 +12,36 @@ import { motion } from "../table/motion.js";
 import { moves } from "../table/moves.js";
 import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
+import { remarks } from "../table/remarks.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
 
 const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 
-/** @param {import("../net/session.js").Session} session @param {import("../table/chat.js").Chat} chat @returns {Part} */
-export function tableScreen(session, chat) {
+/** @param {import("./game.js").Stay} stay @returns {Part} */
+export function tableScreen(stay) {
+	const { session, chat } = stay;
 	const choice = picker();
-	const act = moves(session, choice);
-	const middle = felt(act.draw);
-	const hand = handOfCards(act.play);
+	/** @type {import("../table/moves.js").Moves} */
+	const act = moves(session, choice, (node, answered) => hand.send(node, answered));
+	const middle = felt(act.draw, act.catch);
+	const hand = handOfCards(act.play, middle.top, stay.ended);
 	const actions = actionBar(act);
 	const challenge = challengePanel(act);
-	const result = resultSheet(session);
+	const result = resultSheet(stay);
 	/** @type {Part[]} */
-	const parts = [
-		topBar(session, chat),
-		noticeStrip(session),
-		middle,
-		statusLine(),
-		hand,
-		challenge,
-		choice,
-		actions,
-		result,
-	];
-	const el = h("main", "table", ...parts.map((part) => part.el), middle.near);
-	const animate = motion(el);
+	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions];
+	const always = [topBar(stay), noticeStrip(session)];
+	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
+	const animate = motion(el, middle, hand);
+	const remark = remarks(middle);
+
+	chat.bubble = ({ who, text, reaction }) => {
+		const seat = Object.entries(session.view?.seats ?? {}).find(([, { id }]) => id === who)?.[0];
+		const plate = el.isConnected && result.el.hidden && seat ? middle.plate(+seat) : undefined;
+		plate?.say(text, reaction);
+		return !!plate;
+	};
 
 	/** @param {number} way */
 	function choose(way) {
@@ -66,11 +68,14 @@ export function tableScreen(session, chat) {
 			escape: () => (choice.el.hidden ? challenge.dismiss() : choice.close()),
 			h: () => session.send({ type: "hint" }),
 			x: act.challenge,
-			j: () => !myTurn(session.view) && session.view?.playable && act.play(session.view.playable[0]),
+			j: () =>
+				!myTurn(session.view) &&
+				session.view?.playable &&
+				hand.el.querySelector("button[aria-disabled=false]")?.dispatchEvent(new MouseEvent("click")),
 			d: act.draw,
 			p: act.keep,
-			1: act.callOrCatch,
-			c: act.callOrCatch,
+			1: act.call,
+			c: act.catchOrCall,
 			n: () => newMatch(session),
 			...Object.fromEntries(COLORS.map((color) => [color, () => choice.pick(color)])),
 		},
@@ -79,20 +84,21 @@ export function tableScreen(session, chat) {
 			const wasOver = !result.el.hidden;
 			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
 			if (events.some((event) => event.type === "dealt")) sudden(el);
-			el.dataset.color = view.color;
+			if (view.color) el.dataset.color = view.color;
 			el.classList.toggle("mine", myTurn(view));
 			el.classList.toggle("jump", !myTurn(view) && !!view.playable);
 			const asking = challenge.el.contains(document.activeElement);
 			for (const covered of [middle.el, middle.near, hand.el, actions.el]) covered.inert = !!view.result;
-			for (const part of parts) part.update(view, events);
+			for (const part of [...always, ...(view.top ? ofTheRound : []), result]) part.update(view, events);
 			// The focus follows the game between the hand and the result.
 			if (view.result && !wasOver) result.el.querySelector("h2")?.focus();
 			if (!view.result && wasOver && events.length) hand.focus();
 			if (asking && challenge.el.hidden && !view.result) hand.focus();
-			showMotion();
+			if (view.top) showMotion();
+			remark(view, events);
 		},
 		tick(now) {
-			for (const part of parts) part.tick?.(now);
+			for (const part of [...always, ...ofTheRound, result]) part.tick?.(now);
 		},
 	};
 }

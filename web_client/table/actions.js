@@ -1,43 +1,41 @@
 import { button, h, set, write } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { catchable } from "./moves.js";
 
 /** @param {import("./moves.js").Moves} act @returns {Part} */
 export function actionBar(act) {
 	let keeping = false;
+	let hinted = 0;
 	const draw = button("", () => (keeping ? act.keep() : act.draw()), "draw");
-	const one = button("", act.callOrCatch, "call");
+	const one = button(t("seat.one"), act.call, "call");
 	const el = h("div", "actions", draw, one);
 	return {
 		el,
-		update(view) {
-			const can = view.can ?? [];
-			const catching = can.includes("catch") && !can.includes("call");
+		update({ can = [], you, penalty, playable, rules, call_by, hint }) {
+			const drawing = can.includes("draw");
+			const advised = hint?.move === "draw" || hint?.move === "keep";
 			keeping = can.includes("keep");
-			el.hidden = view.you === undefined;
+			el.hidden = you === undefined;
 			write(
 				draw,
 				keeping
 					? t("table.keep")
-					: view.penalty && can.includes("draw")
-						? t("table.take", { count: view.penalty })
+					: penalty && drawing
+						? t("table.take", { count: penalty })
 						: t("table.draw"),
 			);
 			set(draw, {
-				"data-does": keeping ? "keep" : `draw ${view.penalty}`,
-				"aria-disabled": !keeping && !can.includes("draw"),
+				"data-does": keeping ? "keep" : `draw ${penalty}`,
+				"aria-disabled": !keeping && !drawing,
+				"data-hint": advised,
 			});
-			draw.classList.toggle("main", keeping || (can.includes("draw") && !view.playable));
-			write(one, catching ? t("table.catch") : t("table.callKey"));
+			draw.classList.toggle("main", keeping || (drawing && !playable));
 			set(one, {
-				hidden: view.rules.last_call === "off",
-				"aria-label": catching
-					? t("table.catchName", { name: view.seats[catchable(view)].name })
-					: t("table.call"),
-				"aria-disabled": !catching && !can.includes("call"),
-				"data-does": catching ? "catch" : "call",
-				"data-urgent": catching || !!view.call_by,
+				hidden: rules.last_call === "off",
+				"aria-disabled": !can.includes("call"),
+				"data-urgent": !!call_by,
 			});
+			if (advised && hint.step !== hinted) draw.focus();
+			hinted = hint?.step ?? 0;
 		},
 	};
 }

@@ -1,92 +1,85 @@
 // The bar above a table or a lobby, and its menu.
-
-import { openBoard, openFairness, openGuide, openKeys, openStats } from "../dialogs/index.js";
-import { iconButton } from "../lib/art.js";
+import { openBoard, openGuide, openSettings } from "../dialogs/index.js";
+import { icon, iconButton } from "../lib/art.js";
 import { ask, dialog } from "../lib/dialog.js";
-import { button, h, write } from "../lib/dom.js";
+import { fill, h, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { soundButton } from "../lib/sound.js";
+import { change, onChange, setting } from "../lib/player.js";
 import { errorText, t } from "../lib/words.js";
-import { invitation } from "./invite.js";
-import { playerList } from "./players.js";
-import { replayLink } from "./result.js";
-import { ruleList } from "./rules.js";
+import { alone } from "./wishes.js";
 
-/** @param {import("../net/session.js").Session} session */
+/** Someone left alone at the table gets bots to play. @param {Session} session */
 export function newMatch(session) {
 	const { view } = session;
-	if (view?.may?.includes("start")) session.send({ type: "start" });
+	if (view?.may?.includes("start")) session.send({ type: "start", fill: Object.keys(view.seats).length < 2 });
 	else if (view?.you !== view?.host) toast(errorText("not_host"));
 	else ask("restart", () => session.send({ type: "start", restart: true }));
 }
 
-/** @param {import("../net/session.js").Session} session @param {import("./chat.js").Chat} chat @returns {Part} */
-export function topBar(session, chat) {
+/** @param {AbortSignal} ended */
+function soundButton(ended) {
+	const el = iconButton("sound", t("sound"), () => change("muted", !setting("muted")));
+	const show = () =>
+		fill(set(el, { "aria-pressed": !setting("muted") }), icon(setting("muted") ? "muted" : "sound"));
+	onChange(show, ended);
+	show();
+	return el;
+}
+
+/** @param {import("../screens/game.js").Stay} stay @returns {Part} */
+export function topBar({ app, session, chat, players, ended }) {
 	const title = h("h1");
-	const players = playerList(session);
-	const rules = ruleList(() => {});
 	const hint = iconButton("hint", t("hint.title"), () => session.send({ type: "hint" }));
-	session.onMoveCode = (code) =>
-		dialog(
-			t("menu.moveSeat"),
-			h("p", {}, t("menu.moveHow")),
-			invitation(`${session.link}#move=${code}`, session.table + code),
-		);
 
 	function menu() {
-		const { you, host, phase, commitment } = /** @type {View} */ (session.view);
-		const playing = phase !== "lobby";
-		/** @type {[string, unknown, () => void][]} */
-		const items = [
-			[t("guide.title"), true, () => openGuide(session.view)],
-			[t("rules.title"), playing, () => dialog(t("rules.title"), rules.el)],
-			[t("players.title"), playing, () => dialog(t("players.title"), players.el)],
-			[t("invite.title"), playing, () => dialog(t("invite.title"), invitation(session.link, session.table))],
-			[t("menu.moveSeat"), you !== undefined, () => session.send({ type: "move_seat" })],
-			[t("board.title"), true, openBoard],
-			[t("fair.title"), true, () => openFairness(commitment)],
-			[t("stats.title"), true, openStats],
-			[t("keys.title"), true, openKeys],
-			[t("menu.newMatch"), playing && you === host, () => newMatch(session)],
-			[t("menu.leave"), true, () => ask("leave", () => session.leave())],
-		];
-		const buttons = items.map(
-			([label, shown, action]) =>
-				!!shown &&
-				button(label, () => {
-					el.close();
-					action();
-				}),
-		);
+		const view = /** @type {View} */ (session.view);
+		/** @param {string} sign @param {string} label @param {() => void} action */
+		function item(sign, label, action) {
+			const onclick = () => {
+				el.close();
+				action();
+			};
+			return h("button", { type: "button", class: "button", onclick }, icon(sign), label);
+		}
 		const el = dialog(
 			t("menu.title"),
 			h(
 				"div",
-				"menu",
-				session.lastReplay && replayLink(session.lastReplay, t("menu.lastReplay")),
-				...buttons,
+				"menu of-table",
+				item("people", t("players.title"), players.open),
+				item("book", t("guide.title"), () => openGuide(view)),
+				item("sliders", t("settings.title"), () => openSettings(app, session)),
+				item("cup", t("board.title"), openBoard),
+				view.phase !== "lobby" &&
+					view.you === view.host &&
+					item("play", t("menu.newMatch"), () => newMatch(session)),
+				item("door", t("menu.leave"), () =>
+					view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
+				),
 			),
 		);
 	}
 
 	return {
-		el: h("div", "bar", iconButton("menu", t("menu.title"), menu), title, hint, chat.button, soundButton),
+		el: h(
+			"div",
+			"bar",
+			iconButton("menu", t("menu.title"), menu),
+			title,
+			hint,
+			chat.button,
+			soundButton(ended),
+		),
 		update(view) {
 			const { target } = view.rules;
 			const round = target ? t("table.round", { round: view.round, target: +target }) : t("table.oneRound");
-			write(
-				title,
+			const parts =
 				view.phase === "lobby"
-					? t("lobby.title")
-					: view.unranked
-						? `${round} · ${t("table.unranked")}`
-						: round,
-			);
-			const people = Object.values(view.seats).filter((who) => !who.bot).length;
-			hint.hidden = view.phase === "lobby" || view.you === undefined || people > 1;
-			chat.button.hidden = !hint.hidden && !view.watchers;
-			players.update(view, []);
-			rules.show(view.rules, false, view);
+					? [t("lobby.title"), view.locked && t("lobby.locked")]
+					: [round, view.unranked && t("table.unranked")];
+			write(title, parts.filter(Boolean).join(" · "));
+			hint.hidden = view.phase !== "playing" || !alone(view);
+			chat.button.hidden = alone(view) && view.phase !== "lobby" && !view.guests;
 		},
 	};
 }

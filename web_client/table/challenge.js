@@ -1,15 +1,18 @@
-// A Wild Draw Four that can be challenged: the question, and then the hand that it reveals.
-import { smallCard } from "../lib/art.js";
+// A Wild Draw Four that can be challenged: the question, then the verdict and the hand that it reveals.
+import { iconButton, smallCard } from "../lib/art.js";
 import { button, fill, h, set } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { sudden } from "../lib/taps.js";
 import { cardName, t } from "../lib/words.js";
 
+const READING_MS = 8000;
+
 /** @param {import("./moves.js").Moves} act */
 export function challengePanel(act) {
-	const el = h("div", { class: "picker asking", role: "group", hidden: true });
+	const el = h("div", { class: "asking", role: "group", hidden: true });
 	let step = 0;
 	let revealing = false;
+	let timer = 0;
 
 	function dismiss() {
 		if (!revealing) return;
@@ -20,7 +23,7 @@ export function challengePanel(act) {
 	/** @param {string} title @param {string} spoken @param {HTMLElement[]} content */
 	function open(title, spoken, ...content) {
 		fill(set(el, { "aria-label": title, hidden: false }), h("h2", { tabindex: -1 }, title), ...content);
-		announce(spoken);
+		announce(`${title} ${spoken}`);
 		el.querySelector("h2")?.focus();
 	}
 
@@ -40,31 +43,50 @@ export function challengePanel(act) {
 				result,
 				you,
 				step: now,
+				hint,
 			},
 			events,
 		) {
-			// A revealed hand stays until it has been read, however fast the others move.
-			if (result || (now !== step && (!revealing || events.some((e) => e.type === "play" && e.seat === you))))
-				el.hidden = true;
+			// A revealed hand stays until it can have been read, however fast the others move.
+			const played = events.some(({ type, seat }) => type === "play" && seat === you);
+			if (result || (now !== step && (!revealing || played))) el.hidden = true;
+			if (hint?.move === "challenge") el.querySelector("button")?.focus();
 			if (now === step) return;
 			step = now;
 			if (can?.includes("challenge")) {
 				revealing = false;
 				sudden(el);
-				const answers = h(
-					"div",
-					"row",
-					button(t("challenge.title"), act.challenge, "main"),
-					button(t("table.take", { count: penalty }), act.draw),
-				);
-				const question = t(`challenge.${suspect_color}`, { name: seats[suspect].name });
 				const stakes = t("challenge.stakes", { right: penalty, wrong: wrong_challenge });
-				open(question, `${question} ${stakes}`, h("p", "quiet", stakes), answers);
-			} else if (shown) {
+				open(
+					t(`challenge.${suspect_color}`, { name: seats[suspect].name }),
+					stakes,
+					h("p", "quiet", stakes),
+					h(
+						"div",
+						"row",
+						button(t("challenge.title"), act.challenge, "main"),
+						button(t("table.take", { count: penalty }), act.draw),
+					),
+				);
+			} else if (shown && events.some(({ type }) => type === "challenged")) {
 				revealing = true;
-				const cards = h("div", "row", ...shown.hand.map(smallCard), button(t("close"), dismiss));
-				const slots = { name: seats[shown.seat]?.name, cards: shown.hand.map(cardName) };
-				open(t("challenge.held", slots), t("challenge.heldCards", slots), cards);
+				const slots = {
+					name: seats[shown.seat]?.name,
+					cards: shown.hand.map(cardName),
+					count: events.find(({ type }) => type === "took")?.count,
+				};
+				open(
+					t(events.some(({ guilty }) => guilty) ? "challenge.right" : "challenge.wrong", slots),
+					t("challenge.heldCards", slots),
+					h(
+						"div",
+						"row shown",
+						h("span", {}, ...shown.hand.map(smallCard)),
+						iconButton("close", t("close"), dismiss),
+					),
+				);
+				clearTimeout(timer);
+				timer = setTimeout(dismiss, READING_MS);
 			}
 		},
 	};

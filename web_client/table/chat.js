@@ -1,70 +1,99 @@
+// Chat at a table or in a club. The lines are part of the view, so they outlast a drop or a reload.
 import { iconButton } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { button, field, h } from "../lib/dom.js";
+import { button, form, h, refresh, set, textIn, toggle, typed } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
 import { announce, toast } from "../lib/notices.js";
-import { recall, remember } from "../lib/storage.js";
+import { change, setting } from "../lib/player.js";
+import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 
 /** @type {Wire.React["emoji"][]} */
 const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
 
-/** @typedef {ReturnType<typeof tableTalk>} Chat */
-
-/** @param {import("../net/session.js").Session} session */
+/** @param {Session} session */
 export function tableTalk(session) {
-	const lines = h("ol", { class: "lines", tabindex: 0, "aria-label": t("chat.title") });
+	const list = h("ol", { class: "lines", tabindex: 0, "aria-label": t("chat.title") });
 	const input = h("input", {
+		value: tab.recall("draft", ""),
 		maxlength: 140,
 		"aria-label": t("chat.message"),
 		placeholder: t("chat.message"),
 		enterkeyhint: "send",
+		dir: "auto",
+		oninput: () => setDraft(input.value),
 	});
-	const mute = h("input", {
-		type: "checkbox",
-		checked: recall("chatMuted", false),
-		onchange: () => remember("chatMuted", mute.checked),
-	});
-	const onsubmit = (/** @type {Event} */ event) => {
-		event.preventDefault();
-		const text = input.value.replace(/\p{Cs}/gu, "").trim();
-		if (text) session.send({ type: "say", text });
-	};
+	/** @type {number | undefined} the number of the last line seen */
+	let heard;
+	let unconfirmed = "";
+
+	/** @param {string} text */
+	function setDraft(text) {
+		if (input.value !== text) input.value = text;
+		tab.remember("draft", text);
+	}
+
+	/** The field is free for the next line at once, and gets this one back if it does not arrive. */
+	async function say() {
+		const text = textIn(input);
+		if (!text) return;
+		setDraft("");
+		if (await session.send({ type: "say", text })) return;
+		unconfirmed = text;
+		setDraft(`${text} ${input.value}`.trim());
+	}
 
 	function open() {
-		const react = (/** @type {Wire.React["emoji"]} */ emoji) => () =>
-			session.send({ type: "react", emoji }) && el.close();
-		const seated = session.view?.you !== undefined;
+		const react = (/** @type {Wire.React["emoji"]} */ emoji) => () => {
+			session.send({ type: "react", emoji });
+			el.close();
+		};
+		const mute = toggle(t("chat.mute"), setting("chatMuted"), (on) => {
+			change("chatMuted", on);
+			if (session.view) update(session.view);
+		});
 		const el = dialog(
 			t("chat.title"),
-			seated && h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
-			lines,
-			seated && h("form", { class: "inline", onsubmit }, input, h("button", "button", t("chat.send"))),
-			field(t("chat.mute"), mute, "tick"),
+			h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
+			list,
+			set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
+			mute,
 		);
 		opener.classList.remove("unread");
-		lines.scrollTop = lines.scrollHeight;
+		list.scrollTop = list.scrollHeight;
+	}
+
+	/** @param {View} view */
+	function update({ chat = {}, me, seats, guests }) {
+		const people = { ...guests, ...Object.fromEntries(Object.values(seats).map((who) => [who.id, who])) };
+		const lines = Object.entries(chat)
+			.filter(([, { who }]) => who === me || !setting("chatMuted"))
+			.map(([number, line]) => {
+				const { name, face } = people[line.who] ?? line;
+				return { ...line, name, face, number: +number };
+			});
+		refresh(list, lines, () =>
+			lines.map((line) =>
+				h("li", {}, portrait(line), h("p", {}, typed(line.name, "name"), " ", typed(line.text))),
+			),
+		);
+		for (const line of lines.filter(({ number }) => number > (heard ?? Infinity))) {
+			list.scrollTop = list.scrollHeight;
+			if (line.who === me && line.text === unconfirmed && input.value === unconfirmed) setDraft("");
+			if (line.who !== me && !list.isConnected && !line.reaction) opener.classList.add("unread");
+			(list.isConnected || talk.bubble(line) ? announce : toast)(
+				t("chat.line", { name: line.name, text: line.text }),
+			);
+		}
+		heard = Math.max(0, ...Object.keys(chat).map(Number));
 	}
 
 	const opener = iconButton("chat", t("chat.title"), open);
-	/** @param {GameEvent} event */
-	const isTalk = (event) => event.type === "said" || event.type === "reacted";
-	return {
+	const talk = {
 		button: opener,
-		/** Takes in any talk, and gives back the events that this player wants. @param {View} view @param {GameEvent[]} events */
-		hear(view, events) {
-			const wanted = events.filter((event) => !isTalk(event) || !mute.checked || event.seat === view.you);
-			for (const { seat, text, type } of wanted.filter(isTalk)) {
-				const { name } = view.seats[seat];
-				const mine = seat === view.you;
-				// The field empties only once the line has arrived, so a refused one is not lost.
-				if (mine && type === "said") input.value = "";
-				lines.append(h("li", {}, h("bdi", "name", name), " ", h("bdi", {}, text)));
-				if (lines.childElementCount > 50) lines.firstChild?.remove();
-				lines.scrollTop = lines.scrollHeight;
-				if (!mine && !lines.isConnected && type === "said") opener.classList.add("unread");
-				(view.phase === "lobby" && !lines.isConnected ? toast : announce)(t("chat.line", { name, text }));
-			}
-			return wanted;
-		},
+		update,
+		/** @type {(line: Wire.Line) => boolean} shows a line at its speaker's seat, if that is in sight */
+		bubble: () => false,
 	};
+	return talk;
 }

@@ -1,31 +1,64 @@
 // How the game gets a player's attention: sound, the tab's title and a buzz.
-import { sound } from "../lib/sound.js";
+import { setting } from "../lib/player.js";
 import { t } from "../lib/words.js";
+import { sound } from "./sound.js";
+
+/** @typedef {import("./sound.js").SoundName} SoundName */
+
+export const LOW_CLOCK_SECONDS = 5;
 
 /** @param {View} [view] */
 export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;
 
-/** @type {Partial<Record<GameEvent["type"], string>>} */
-const TUNES = { called: "call", challenged: "action", dealt: "draw" };
+/** @type {Partial<Record<GameEvent["type"], SoundName>>} */
+const SOUNDS = {
+	dealt: "deal",
+	reshuffled: "shuffle",
+	skipped: "skip",
+	reversed: "reverse",
+	penalty: "stack",
+	swapped: "swap",
+	rotated: "swap",
+	jumped_in: "jump",
+	called: "call",
+	catch: "catch",
+	challenged: "challenge",
+	time_out: "timeOut",
+	sat: "turn",
+};
 
-/** @param {GameEvent} event @param {View} view */
-function tune({ type, card, why, winner }, view) {
-	if (type === "play") return /^.\d$/.test(card) && card !== "W4" ? "play" : "action";
-	if (type === "took") return why === "draw" ? "draw" : "penalty";
-	if (type === "ended") return winner === view.you ? "win" : "lose";
-	return TUNES[type];
+/** @param {GameEvent} event @param {View} view @returns {SoundName[]} */
+function soundsOf({ type, seat, color, why, count }, { you, result }) {
+	if (type === "play")
+		return [
+			...(seat === you ? [] : /** @type {const} */ (["play"])),
+			...(color ? /** @type {const} */ (["color"]) : []),
+		];
+	if (type === "took") return [why === "draw" ? "draw" : count > 2 ? "heavy" : "penalty"];
+	if (type === "ended")
+		return [you !== undefined && result?.winner !== you ? "lose" : result?.final ? "match" : "win"];
+	const name = SOUNDS[type];
+	return name ? [name] : [];
+}
+
+/** @param {number | number[]} pattern */
+export function buzz(pattern) {
+	if (setting("vibrate") && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(pattern);
 }
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */
 export function cue(last, view, events) {
-	const tunes = events.flatMap((event) => tune(event, view) ?? []);
+	const sounds = events.flatMap((event) => soundsOf(event, view));
 	if (myTurn(view) && !myTurn(last)) {
-		tunes.push("turn");
-		if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+		sounds.push("turn");
+		buzz(50);
 	}
-	if (!myTurn(view) && view.playable && view.step !== last?.step) tunes.push("clock");
-	for (const [place, name] of tunes.entries()) sound(name, place * 0.18);
-	document.title = myTurn(view) ? t("table.tabTitle") : t("title");
+	if (events.some(({ type, seat, why }) => type === "took" && seat === view.you && why !== "draw"))
+		buzz([40, 50, 40]);
+	if (!myTurn(view) && view.playable && view.step !== last?.step) sounds.push("clock");
+	for (const [place, name] of sounds.entries())
+		sound(name, place * 0.22, name === "stack" ? Math.min(8, view.penalty ?? 0) : 0);
+	document.title = t(myTurn(view) ? "table.tabTitle" : "title");
 }
 
 let lastSecond = 0;
@@ -33,6 +66,7 @@ let lastSecond = 0;
 /** @param {View} view @param {number} now */
 export function cueClock(view, now) {
 	const second = myTurn(view) && view.deadline ? Math.ceil((view.deadline - now) / 1000) : 0;
-	if (second !== lastSecond && second > 0 && second < 5) sound("clock");
+	if (second !== lastSecond && second > 0 && second <= LOW_CLOCK_SECONDS)
+		sound("clock", 0, LOW_CLOCK_SECONDS - second);
 	lastSecond = second;
 }

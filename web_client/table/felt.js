@@ -1,17 +1,20 @@
 // The middle of the table: the players around it, the piles, the colour and the direction.
 import { cardArt, shape } from "../lib/art.js";
-import { fill, h, refresh, set, svg, write } from "../lib/dom.js";
-import { t } from "../lib/words.js";
+import { h, refresh, set, svg, write } from "../lib/dom.js";
+import { number, t } from "../lib/words.js";
 import { topCard } from "./narration.js";
 import { seatPlate } from "./seat.js";
 
 // Which places the other players take, clockwise from the viewer.
 const PLACES = [[], ["far"], ["left", "right"], ["left", "far", "right"]];
+const DISCARDS_SHOWN = 4;
 
-/** @param {() => void} draw */
-export function felt(draw) {
+/** @typedef {ReturnType<typeof felt>} Felt */
+
+/** @param {() => void} draw @param {(seat: number) => void} [onCatch] */
+export function felt(draw, onCatch) {
 	const plates = Object.fromEntries(
-		["near", "left", "far", "right"].map((place) => [place, seatPlate(place)]),
+		["near", "left", "far", "right"].map((place) => [place, seatPlate(place, onCatch)]),
 	);
 	const count = h("span", "left-in-pile");
 	const pile = h("button", { type: "button", class: "pile", onclick: draw }, cardArt(), count);
@@ -19,36 +22,70 @@ export function felt(draw) {
 	const penalty = h("b", "stack-size");
 	const color = h("p", "in-force");
 	const arrows = [0, 90, 180, 270].map((turn) =>
-		svg("path", { d: "M58 2.7A48 48 0 0 1 94 31m-4.8-2l4.8 2 1.6-5", transform: `rotate(${turn} 50 50)` }),
+		svg("path", {
+			d: "M62 3.5A48 48 0 0 1 93 29m-6.5-2.4l6.5 2.4 1.8-6.6",
+			transform: `rotate(${turn} 50 50)`,
+		}),
 	);
-	const direction = svg("svg", { class: "direction", role: "img", viewBox: "-2 -2 104 104" }, ...arrows);
+	const ring = h("div", "ring", svg("svg", { viewBox: "-3 -3 106 106", "aria-hidden": true }, ...arrows));
+	const direction = h("div", { class: "direction", role: "img" }, ring);
 	const middle = h("div", "middle", direction, h("div", "piles", pile, top, penalty), color);
-	const el = h("div", "felt", plates.left.el, plates.far.el, plates.right.el, middle);
-	let onTop = "";
+	const el = h(
+		"div",
+		{ class: "felt", dir: "ltr" },
+		h("div", "cloth"),
+		middle,
+		plates.left.el,
+		plates.far.el,
+		plates.right.el,
+	);
+	// Safari 15 has no container units.
+	new ResizeObserver(([{ contentRect: box }]) =>
+		middle.style.setProperty("--unit", `${Math.min(box.width, box.height, 420) / 100}px`),
+	).observe(middle);
+	let [step, turns] = [0, 0];
+
+	/** @param {string} card @param {boolean} fresh the first of a round */
+	function discard(card, fresh) {
+		if (fresh) top.replaceChildren();
+		const node = h("span", {}, cardArt(card));
+		node.style.rotate = `${[4, -7, 9, -3, 6, -10][turns % 6]}deg`;
+		top.append(node);
+		if (top.childElementCount > DISCARDS_SHOWN) top.firstChild?.remove();
+	}
+
 	return {
 		el,
+		top,
 		near: plates.near.el,
-		/** @param {View} view */
-		update(view) {
+		/** @param {number} seat */
+		plate: (seat) => Object.values(plates).find((plate) => plate.el.dataset.seat === `${seat}`),
+		/** @param {View} view @param {GameEvent[]} events */
+		update(view, events) {
 			const seats = Object.keys(view.seats).map(Number);
 			const near = view.you ?? seats[0];
 			const others = [1, 2, 3].map((n) => (near + n) % 4).filter((seat) => seats.includes(seat));
 			for (const [place, plate] of Object.entries(plates)) {
-				plate.show(view, place === "near" ? near : others[PLACES[others.length].indexOf(place)]);
+				const seat = place === "near" ? near : others[PLACES[others.length].indexOf(place)];
+				plate.show(view, seat, seats.length > 2 && seat === view.next);
 			}
+			if (view.step !== step) ring.style.rotate = `${++turns * 30}deg`;
+			step = view.step;
 			const { top: card = "", color: inForce = "r" } = view;
+			const happened = (/** @type {string} */ kind) => events.some(({ type }) => type === kind);
+			if (card !== top.dataset.card || happened("play")) discard(card, !happened("play"));
 			set(pile, {
 				"aria-label": t("table.pile", { count: view.pile }),
 				"aria-disabled": !view.can?.includes("draw"),
 			});
-			write(count, `${view.pile}`);
+			pile.classList.toggle("wanted", !!view.can?.includes("draw") && !view.playable);
+			write(count, number(view.pile ?? 0));
 			set(top, { "aria-label": topCard(view), "data-card": card });
-			if (card !== onTop) fill(top, onTop && cardArt(onTop), cardArt(card));
-			onTop = card;
-			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", "pop penalty", `+${view.penalty}`)]);
+			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", {}, `+${view.penalty}`)]);
+			penalty.style.setProperty("--size", `${Math.min(12, view.penalty ?? 0)}`);
 			refresh(color, inForce, () => [shape(inForce), t(`color.${inForce}`)]);
 			set(direction, {
-				"aria-label": view.direction === 1 ? t("table.clockwise") : t("table.anticlockwise"),
+				"aria-label": t(view.direction === 1 ? "table.clockwise" : "table.anticlockwise"),
 				"data-way": view.direction,
 			});
 		},

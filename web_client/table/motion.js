@@ -1,43 +1,86 @@
-// Cards in flight and words that pop up. The table is already up to date, so nothing waits for these.
-import { cardArt } from "../lib/art.js";
+// What each event looks like. The table is already up to date, so nothing waits for any of this.
+import { cardArt, icon, shape } from "../lib/art.js";
 import { h } from "../lib/dom.js";
-import { maybe } from "../lib/words.js";
+import { still } from "../lib/looks.js";
+import { maybe, t } from "../lib/words.js";
 
-const still = matchMedia("(prefers-reduced-motion: reduce)");
+const FLIGHT_MS = 340;
+const STAMP_MS = 1100;
+const BURST_MS = 150; // moves that come faster than this sweep away what is still in the air
+const MOST_CARDS = 6;
+const EASE = "cubic-bezier(.2,.8,.3,1)";
 
-/** @param {DOMRect} box */
-const centre = (box) => `${box.x + box.width / 2}px ${box.y + box.height / 2}px`;
+/** @typedef {{x: number, y: number, width: number}} Spot */
 
-/** @param {HTMLElement} table */
-export function motion(table) {
-	const layer = h("div", { class: "motion", "aria-hidden": true });
+/** @param {Element | null | undefined} el @returns {Spot | undefined} */
+function spotOf(el) {
+	const box = el?.getBoundingClientRect();
+	return box?.width ? { x: box.x + box.width / 2, y: box.y + box.height / 2, width: box.width } : undefined;
+}
+
+/** @param {Spot} spot @param {number} scale @param {number} [turn] */
+const at = ({ x, y }, scale, turn = 0) =>
+	`translate(${x}px, ${y}px) translate(-50%, -50%) scale(${scale}) rotate(${turn}deg)`;
+
+/** @param {HTMLElement} table @param {import("./felt.js").Felt} felt @param {import("./hand.js").Hand} [hand] */
+export function motion(table, felt, hand) {
+	const layer = h("div", { class: "motion", dir: "ltr", "aria-hidden": true });
 	table.append(layer);
-	/** @param {string} selector */
-	const box = (selector) => table.querySelector(selector)?.getBoundingClientRect();
-	/** @param {number} seat */
-	const seatBox = (seat) => box(`[data-seat="${seat}"]`);
+	let lastAt = 0;
+	/** @type {Animation[]} of the table's own parts */
+	let running = [];
 
-	/** @param {DOMRect | undefined} from @param {DOMRect | undefined} to @param {number} delay @param {string} [card] */
-	function fly(from, to, delay, card) {
-		const width = box(".pile")?.width;
-		if (!from || !to || !width || still.matches) return;
-		const ghost = h("div", "ghost", cardArt(card));
-		ghost.style.width = `${width}px`;
-		layer.append(ghost);
-		const frames = { translate: [centre(from), centre(to)], opacity: [1, 1, 1, card ? 1 : 0.3] };
-		ghost.animate(frames, { duration: 320, delay, easing: "ease-out" }).onfinish = () => ghost.remove();
-		if (card) table.querySelector(".top > :last-child")?.animate({ opacity: [0, 0] }, 320);
+	/** @param {HTMLElement} el @param {Keyframe[] | PropertyIndexedKeyframes} frames @param {KeyframeAnimationOptions} timing */
+	function launch(el, frames, timing) {
+		layer.append(el);
+		el.animate(frames, timing).onfinish = () => el.remove();
 	}
 
-	/** @param {DOMRect | undefined} where @param {string} text @param {string} [kind] */
-	function pop(where, text, kind = "") {
-		if (!where) return;
-		const el = h("bdi", `pop ${kind}`, text);
-		layer.append(el);
-		const { offsetWidth: width, offsetHeight: height } = el;
-		el.style.left = `${Math.max(4, Math.min(innerWidth - width - 4, where.x + (where.width - width) / 2))}px`;
-		el.style.top = `${Math.max(4, Math.min(innerHeight - height - 4, where.y + (where.height - height) / 2))}px`;
-		setTimeout(() => el.remove(), kind === "said" ? 4500 : 1400);
+	/** @param {Element | null | undefined} el @param {PropertyIndexedKeyframes} frames @param {KeyframeAnimationOptions} timing */
+	function nudge(el, frames, timing) {
+		if (el && !still()) running.push(el.animate(frames, timing));
+	}
+
+	/** @param {Spot | undefined} from @param {Spot | undefined} to @param {number} delay @param {string} [card] */
+	function fly(from, to, delay, card, duration = FLIGHT_MS) {
+		if (!from || !to || still()) return;
+		const ghost = h("div", "ghost", cardArt(card));
+		const width = Math.max(from.width, to.width);
+		ghost.style.width = `${width}px`;
+		const transform = [
+			at(from, from.width / width, card && duration === FLIGHT_MS ? -40 : 0),
+			at(to, to.width / width, card ? 0 : 14),
+		];
+		launch(ghost, { transform, opacity: [1, 1] }, { duration, delay, easing: EASE });
+	}
+
+	/** A sign that lands on someone. @param {Spot | undefined} to @param {Node | string} sign @param {string} kind @param {{from?: Spot, delay?: number, label?: string}} [how] */
+	function stamp(to, sign, kind, { from, delay = 0, label } = {}) {
+		if (!to) return;
+		const el = h("div", `stamp ${kind}`, sign, label && h("small", {}, label));
+		const there = { ...to, x: Math.max(44, Math.min(innerWidth - 44, to.x)) };
+		if (still()) {
+			el.style.transform = at(there, 1);
+			el.style.opacity = "1";
+			layer.append(el);
+			setTimeout(() => el.remove(), STAMP_MS);
+			return;
+		}
+		const frames = [
+			{ transform: at(from ?? there, from ? 0.7 : 0.2, -20), opacity: from ? 1 : 0, easing: "ease-in" },
+			{ transform: at(there, 1.3, 6), opacity: 1, offset: 0.22, easing: "ease-out" },
+			{ transform: at(there, 1), opacity: 1, offset: 0.34 },
+			{ transform: at(there, 1), opacity: 1, offset: 0.85 },
+			{ transform: at(there, 0.8), opacity: 0 },
+		];
+		launch(el, frames, { duration: STAMP_MS, delay });
+	}
+
+	/** @param {Spot | undefined} from @param {Node | string} inside @param {string} kind @param {number} delay */
+	function ripple(from, inside, kind, delay) {
+		if (!from || still()) return;
+		const frames = { transform: [at(from, 0.3), at(from, 2.2)], opacity: [0.9, 0] };
+		launch(h("div", `ripple ${kind}`, inside), frames, { duration: 700, delay, easing: "ease-out" });
 	}
 
 	/**
@@ -45,38 +88,128 @@ export function motion(table) {
 	 * @param {View} view @param {GameEvent[]} events
 	 */
 	return (view, events) => {
-		const mine = events.find((event) => event.type === "play" && event.seat === view.you);
-		const start = mine && box(`.hand [data-card="${mine.card}"]`);
-		/** @param {number} seat */
-		const handBox = (seat) => (seat === view.you ? box(".hand") : seatBox(seat));
-		/** From a seat, or else from the pile. @param {number | undefined} from @param {number} to */
-		const pass = (from, to, count = 3) => {
-			const source = from === undefined ? box(".pile") : handBox(from);
-			for (let n = 0; n < Math.min(count, 6); n++) fly(source, handBox(to), n * 80);
-		};
+		if (!events.length) return () => {};
+		const mine = events.find(({ type, seat }) => type === "play" && seat === view.you);
+		const sent =
+			mine && (table.querySelector(".hand .sent") ?? table.querySelector(`.hand [data-card="${mine.card}"]`));
+		const start = spotOf(sent);
 		return () => {
-			if (document.hidden) return;
-			for (const { type, seat, target, card, count, why, text } of events) {
-				const said = maybe(`pop.${type}`);
-				const seats = Object.keys(view.seats).map(Number);
-				if (type === "swapped")
-					for (const [a, b] of [
-						[seat, target],
-						[target, seat],
-					])
-						pass(a, b);
-				if (type === "rotated")
-					seats.forEach(
-						(each, i) => void pass(each, seats.at((i + (view.direction ?? 1)) % seats.length) ?? 0),
-					);
-				if (type === "play") fly(start ?? seatBox(seat), box(".top"), 0, card);
-				else if (type === "dealt") for (const each in view.seats) pass(undefined, +each);
-				else if (type === "took") {
-					pass(undefined, seat, count);
-					if (why !== "draw") pop(seatBox(seat), maybe(`pop.${why}`, { count }) ?? `+${count}`, "penalty");
-				} else if (text) pop(seatBox(seat), text, type);
-				else if (said) pop(seat === undefined ? box(".middle") : seatBox(seat), said);
+			const hurried = performance.now() - lastAt < BURST_MS;
+			lastAt = performance.now();
+			if (hurried || document.hidden) {
+				layer.replaceChildren();
+				for (const animation of running) animation.finish();
 			}
+			running = running.filter(({ playState }) => playState === "running");
+			if (!document.hidden) show(view, events, start);
 		};
 	};
+
+	/** Everything is measured before anything is added, so that the page is laid out once. @param {View} view @param {GameEvent[]} events @param {Spot} [start] */
+	function show(view, events, start) {
+		const seats = Object.keys(view.seats).map(Number);
+		const head = (/** @type {number} */ seat) => felt.plate(seat)?.el.querySelector(".head");
+		const [pile, top, middle] = [".pile", ".top", ".middle"].map((part) => spotOf(table.querySelector(part)));
+		const own = spotOf(hand?.el);
+		const fresh = (hand?.fresh ?? []).map((node) => ({ node, spot: spotOf(node) }));
+		/** @type {Record<number, Spot | undefined>[]} */
+		const [faces, hands] = [{}, {}];
+		for (const seat of seats) {
+			const face = spotOf(head(seat));
+			hands[seat] =
+				seat === view.you && own
+					? { ...own, width: 60 }
+					: face && { ...face, y: face.y + face.width * 0.4, width: face.width * 0.45 };
+			faces[seat] = seat === view.you && own ? own : face;
+		}
+		const landed = events.some(({ type, seat }) => type === "play" && seat !== view.you)
+			? FLIGHT_MS * 0.7
+			: 0;
+		const actor = events.find(({ type }) => type === "play" || type === "catch")?.seat;
+
+		/** @param {Spot | undefined} from @param {number} seat @param {number} count @param {number} delay @param {number} [gap] */
+		function give(from, seat, count, delay, gap = 80) {
+			if (seat !== view.you)
+				for (let n = 0; n < Math.min(count, MOST_CARDS); n++) fly(from, hands[seat], delay + n * gap);
+			else if (from)
+				fresh.splice(0).forEach(({ node, spot }, n, all) => {
+					if (!spot) return;
+					const frames = {
+						translate: [`${from.x - spot.x}px ${from.y - spot.y}px`, "0 0"],
+						opacity: [0, 1, 1, 1],
+					};
+					const after = Math.min(delay, 200) + n * Math.min(gap, 400 / all.length);
+					nudge(node, frames, { duration: FLIGHT_MS, delay: after, easing: EASE, fill: "backwards" });
+				});
+		}
+
+		/** @param {number} seat @param {number} delay */
+		function hurt(seat, delay) {
+			felt.plate(seat)?.feel("ouch");
+			nudge(head(seat), { rotate: ["0deg", "-16deg", "12deg", "-7deg", "0deg"] }, { duration: 450, delay });
+			if (actor !== undefined && actor !== seat) felt.plate(actor)?.feel("glad");
+		}
+
+		/** @type {Partial<Record<GameEvent["type"], (event: GameEvent) => void>>} */
+		const looks = {
+			dealt: () => seats.forEach((seat, place) => void give(pile, seat, 4, place * 35, 130)),
+			reshuffled: () => [0, 1, 2, 3].forEach((n) => void fly(top, pile, n * 60)),
+			play({ seat, card, color }) {
+				const duration = start ? 120 : FLIGHT_MS;
+				fly(start ?? hands[seat], top, 0, card, duration);
+				nudge(felt.top.lastElementChild, { opacity: [0, 0] }, { duration });
+				nudge(felt.top, { scale: [1.12, 1] }, { duration: 200, delay: duration, easing: "ease-out" });
+				if (color) ripple(top, shape(color), color, landed);
+			},
+			took({ seat, count, why }) {
+				if (why === "draw") return give(pile, seat, count, 0);
+				const label = maybe(`pop.${why}`);
+				stamp(faces[seat], `+${count}`, count > 2 ? "hit hard" : "hit", { from: top, delay: landed, label });
+				give(pile, seat, count, landed + 200);
+				hurt(seat, landed + 240);
+			},
+			penalty: ({ seat, count }) => stamp(faces[seat], `+${count}?`, "threat", { from: top, delay: landed }),
+			skipped({ seat }) {
+				if (events.some((other) => other.type === "took" && other.seat === seat)) return;
+				stamp(faces[seat], icon("S"), "plain", { from: top, delay: landed, label: t("pop.skipped") });
+				hurt(seat, landed + 240);
+			},
+			reversed() {
+				stamp(middle, icon("R"), "plain", { delay: landed, label: t("pop.reversed") });
+				const way = view.direction ?? 1;
+				nudge(
+					table.querySelector(".direction"),
+					{ rotate: [`${-way * 270}deg`, "0deg"] },
+					{ duration: 900, easing: EASE },
+				);
+			},
+			swapped({ seat, target }) {
+				give(hands[seat], target, 4, landed);
+				give(hands[target], seat, 4, landed);
+				for (const one of [seat, target]) stamp(faces[one], icon("swap"), "plain", { delay: landed });
+			},
+			rotated({ direction }) {
+				seats.forEach(
+					(seat, place) =>
+						void give(hands[seat], seats.at((place + direction) % seats.length) ?? seat, 3, landed),
+				);
+				stamp(middle, icon("swap"), "plain", { delay: landed, label: t("pop.rotated") });
+			},
+			jumped_in: ({ seat }) => stamp(faces[seat], icon("bolt"), "gold", { label: t("pop.jumped_in") }),
+			called({ seat }) {
+				stamp(faces[seat], t("seat.one"), "gold");
+				ripple(faces[seat], "", "halo", 0);
+				felt.plate(seat)?.feel("glad");
+			},
+			catch: ({ seat }) => stamp(faces[seat], icon("eye"), "gold"),
+			challenged({ seat, target, guilty }) {
+				stamp(faces[guilty ? seat : target], icon("yes"), "gold", { delay: 300 });
+				stamp(middle, icon("ask"), "plain", { from: faces[seat], label: t("pop.challenged") });
+			},
+			time_out: ({ seat }) => stamp(faces[seat], icon("time"), "plain", { label: t("pop.time_out") }),
+			keep: ({ seat }) => nudge(head(seat), { translate: ["0 0", "0 5px", "0 0"] }, { duration: 300 }),
+			ended: ({ winner }) => felt.plate(winner)?.feel("glad"),
+		};
+		for (const event of events) looks[event.type]?.(event);
+	}
 }

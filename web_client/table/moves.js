@@ -1,35 +1,67 @@
 // What a tap or a key means. The view says what is open; nothing here knows a rule.
+import { still } from "../lib/looks.js";
 import { toast } from "../lib/notices.js";
+import { setting } from "../lib/player.js";
 import { errorText, t } from "../lib/words.js";
+import { sound } from "./sound.js";
 
 /** @typedef {ReturnType<typeof moves>} Moves */
 
-/** @param {import("../net/session.js").Session} session @param {import("./picker.js").Picker} picker */
-export function moves(session, picker) {
+/**
+ * @param {Session} session @param {import("./picker.js").Picker} picker
+ * @param {(node: HTMLElement, answered: Promise<unknown>) => void} send shows a card on its way
+ */
+export function moves(session, picker, send) {
 	const view = () => /** @type {View} */ (session.view);
 	/** @param {NonNullable<View["can"]>[number]} what */
 	const can = (what) => view().can?.includes(what);
-	/** @param {string} onTurn what to say if it is this player's turn */
-	const refuse = (onTurn) => toast(view().turn === view().you ? onTurn : errorText("not_your_turn"));
-	return {
-		/** @param {string} card */
-		play(card) {
+
+	/** @param {string} onTurn what to say if it is this player's turn @param {HTMLElement} [node] */
+	function refuse(onTurn, node) {
+		toast(view().turn === view().you ? onTurn : errorText("not_your_turn"));
+		sound("refuse");
+		if (!still()) node?.animate({ translate: ["0", "-5px", "5px", "-3px", "0"] }, 220);
+	}
+
+	function whyNoCall() {
+		const { seats, you = 0, hand = [] } = view();
+		if (seats[you].called) return t("call.made");
+		return t(hand.length > 2 ? "call.tooSoon" : "call.onTurn");
+	}
+
+	const act = {
+		/** @param {string} card @param {HTMLElement} node */
+		play(card, node) {
+			const { playable, swaps, seats, you, hint, drawn } = view();
+			const others = Object.keys(seats).filter((seat) => +seat !== you);
+			/** @param {{color?: Color, target?: number}} choice */
+			const go = (choice) => {
+				if (session.moving) return;
+				sound("play");
+				send(node, session.move({ type: "play", card, call: setting("autoCall") || undefined, ...choice }));
+			};
+			const advised = hint?.card === card ? hint : undefined;
 			picker.close();
-			if (!view().playable?.includes(card)) refuse(errorText("not_playable"));
-			else if (card[0] === "W") picker.color((color) => session.move({ type: "play", card, color }));
-			else if (view().swaps?.includes(card))
-				picker.seat(view(), (target) => session.move({ type: "play", card, target }));
-			else session.move({ type: "play", card });
+			if (!playable?.includes(card)) refuse(drawn ? t("table.onlyDrawn") : errorText("not_playable"), node);
+			else if (card[0] === "W") picker.color((color) => go({ color }), advised?.color);
+			else if (!swaps?.includes(card)) go({});
+			else if (others.length === 1) go({ target: +others[0] });
+			else picker.seat(view(), (target) => go({ target }), advised?.target);
 		},
 		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(t("prompt.playOrKeep"))),
 		keep: () => can("keep") && session.move({ type: "keep" }),
 		challenge: () => can("challenge") && session.move({ type: "challenge" }),
-		callOrCatch() {
+		call() {
 			if (can("call")) session.send({ type: "call" });
-			else if (can("catch")) session.send({ type: "catch", seat: catchable(view()) });
-			else toast(t("table.nothingToCall"));
+			else if (view().hand && view().rules.last_call !== "off") toast(whyNoCall());
+		},
+		catch: (seat = catchable(view())) => void session.send({ type: "catch", seat }),
+		catchOrCall() {
+			if (can("catch") && !view().call_by) act.catch();
+			else act.call();
 		},
 	};
+	return act;
 }
 
 /** @param {View} view */

@@ -34,29 +34,24 @@ function eventText(event, { seats, you }) {
 	);
 }
 
-/** @param {string} commitment */
-export const sealed = (commitment) => t("fair.sealed", { start: commitment.slice(0, 12) });
-
 /** @param {View} view @param {GameEvent[]} events */
-export function story(view, events) {
-	const lines = events.flatMap((event) => eventText(event, view) ?? []);
-	if (view.commitment && events.some(({ type }) => type === "dealt")) lines.push(sealed(view.commitment));
-	return lines;
-}
+export const story = (view, events) => events.flatMap((event) => eventText(event, view) ?? []);
 
 /** @param {View} view */
 export const topCard = ({ top = "", color = "r" }) =>
 	t("table.top", { card: cardName(top), color: t(`color.${color}`) });
 
 /** @param {View} view */
-export function advice({ hint, seats }) {
+export function advice({ hint, seats, can }) {
 	if (!hint) return "";
 	const { color, target } = hint;
 	const card = hint.card && cardName(hint.card);
-	let move = card ?? maybe(`table.${hint.move}`) ?? t("challenge.title");
+	let move = maybe(`hint.${hint.move}`, { card });
 	if (color) move = t("hint.color", { card, color: t(`color.${color}`) });
 	if (target !== undefined) move = t("hint.target", { card, name: seats[target].name });
-	return t(`hint.${hint.why}`, { move });
+	return [card && can?.includes("call") && t("hint.call"), move, t(`why.${hint.why}`)]
+		.filter(Boolean)
+		.join(" ");
 }
 
 /** @param {View} view */
@@ -64,7 +59,7 @@ const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
-	if (view.paused) return t("prompt.paused");
+	if (view.paused || view.held) return t(view.held ? "prompt.held" : "prompt.paused");
 	if (view.turn === undefined) return "";
 	if (view.call_by) return t("prompt.callNow");
 	if (canJumpIn(view)) return t("prompt.jumpNow");

@@ -1,6 +1,7 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
 import { COLORS, shape } from "../lib/art.js";
-import { button, fill, h, set } from "../lib/dom.js";
+import { button, fill, h, set, typed } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
@@ -16,21 +17,22 @@ export function picker() {
 		el.hidden = true;
 	}
 
-	/** @param {string} title @param {HTMLElement[]} choices */
-	function open(title, choices) {
+	/** @param {string} title @param {HTMLElement[]} choices @param {number} advised */
+	function open(title, choices, advised) {
 		opener = /** @type {HTMLElement} */ (document.activeElement);
 		fill(el, h("h2", {}, title), h("div", "choices", ...choices), button(t("cancel"), close, "bare"));
 		set(el, { "aria-label": title, hidden: false });
-		choices[0].focus();
+		if (advised >= 0) choices[advised].dataset.hint = "true";
+		choices[Math.max(0, advised)].focus();
 	}
 
-	/** @param {Node} art @param {string} label @param {string} kind @param {() => void} then */
+	/** @param {Node} art @param {string | HTMLElement[]} label @param {string} kind @param {() => void} then */
 	function choice(art, label, kind, then) {
 		const onclick = () => {
 			close();
 			then();
 		};
-		return h("button", { type: "button", class: `choice ${kind}`, onclick }, art, h("bdi", {}, label));
+		return h("button", { type: "button", class: `choice ${kind}`, onclick }, art, ...[label].flat());
 	}
 
 	return {
@@ -39,20 +41,27 @@ export function picker() {
 		/** @param {string} kind */
 		pick: (kind) =>
 			el.hidden || /** @type {HTMLElement | null} */ (el.querySelector(`.choice.${kind}`))?.click(),
-		/** @param {(color: Color) => void} then */
-		color: (then) =>
+		/** @param {(color: Color) => void} then @param {Color} [advised] */
+		color: (then, advised) =>
 			open(
 				t("table.pickColor"),
 				COLORS.map((c) => choice(shape(c), t(`color.${c}`), c, () => then(c))),
+				advised ? COLORS.indexOf(advised) : -1,
 			),
-		/** @param {View} view @param {(seat: number) => void} then */
-		seat({ seats, you }, then) {
+		/** @param {View} view @param {(seat: number) => void} then @param {number} [advised] */
+		seat({ seats, you }, then, advised) {
 			const others = Object.entries(seats).filter(([seat]) => +seat !== you);
 			open(
 				t("table.pickSeat"),
 				others.map(([seat, who]) =>
-					choice(h("span", {}, t("cards", { count: who.cards })), who.name, "", () => then(+seat)),
+					choice(
+						portrait(who),
+						[typed(who.name, "name"), h("small", {}, t("cards", { count: who.cards }))],
+						"",
+						() => then(+seat),
+					),
 				),
+				others.findIndex(([seat]) => +seat === advised),
 			);
 		},
 		/** @param {View} view */

@@ -1,95 +1,97 @@
-// A finished round: every hand, and how the points add up.
-
-import { openFairness } from "../dialogs/index.js";
-import { smallCard } from "../lib/art.js";
-import { button, h, refresh, set, write } from "../lib/dom.js";
+// A finished round or match. A tap skips whatever is still moving.
+import { button, fill, h, set, write } from "../lib/dom.js";
+import { still } from "../lib/looks.js";
 import { t } from "../lib/words.js";
-import { sealed, verdict } from "./narration.js";
+import { newMatch } from "./bar.js";
+import { verdict } from "./narration.js";
+import { confetti, podium } from "./podium.js";
+import { tally, won } from "./tally.js";
+import { alone } from "./wishes.js";
 
-/** @param {number[]} values */
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-
-/** It opens in a tab of its own, so the seat is kept. @param {string} id @param {string} label */
-export const replayLink = (id, label) =>
-	h("a", { class: "button", href: `?replay=${id}`, target: "_blank" }, label);
-
-/** @param {Result} result @param {string} seat */
-function row({ names, hands, values, scores, winner, points }, seat) {
-	const won = +seat === winner;
-	const parts = Object.values(values).map(sum);
-	const cards = (hands[seat] ?? []).map((card, i) =>
-		h("span", "worth", smallCard(card), `${values[seat][i]}`),
-	);
-	return h(
-		"li",
-		won ? "winner" : "",
-		h("bdi", "name", names[seat]),
-		h(
-			"span",
-			"cards",
-			...cards,
-			won && t(parts.length > 1 ? "result.sum" : "result.points", { sum: parts.join(" + "), count: points }),
-			cards.length > 1 && h("b", {}, `= ${sum(values[seat])}`),
-		),
-		h("span", "total", h("small", "quiet", t("result.score")), h("b", {}, `${scores[seat]}`)),
-	);
+/** A kind word that is true of this loss. @param {Result} result @param {View} view */
+function comfort(result, { you = -1 }) {
+	const left = result.hands[you]?.length;
+	if (!left || won(result, you)) return "";
+	if (result.final) return t("result.wellPlayed");
+	if (result.scores[you] >= Math.max(...Object.values(result.scores))) return t("result.stillAhead");
+	return left <= 2 ? t("result.close", { count: left }) : t("result.nextOne");
 }
 
-/** @param {import("../net/session.js").Session} session @returns {Part} */
-export function resultSheet(session) {
-	let open = false;
+/** @param {import("../screens/game.js").Stay} stay @returns {Part} */
+export function resultSheet({ app, session, leavePodium }) {
 	const title = h("h2", { tabindex: -1 });
-	const rows = h("ul", { class: "tally", tabindex: 0, "aria-label": t("result.score") });
-	const next = button(
-		"",
-		() => open && session.send({ type: session.view?.may?.includes("start") ? "start" : "ready" }),
-		"main",
-	);
+	const note = h("p", "quiet");
+	const body = h("div", { class: "outcome", tabindex: 0, role: "group", "aria-label": t("result.score") });
+	const replay = h("a", { class: "button bare", target: "_blank" }, t("replay.title")); // a tab of its own keeps the seat
+	const leave = button("", () => (session.view && alone(session.view) ? app.home() : leavePodium()), "bare");
+	const next = button("", goOn, "main big");
 	const wait = h("span", "quiet");
-	const extras = h("div", "row extras");
-	const el = h("section", "result panel", title, rows, h("div", "row", extras, wait, next));
+	const party = h("div");
+	const sheet = h(
+		"div",
+		"panel",
+		h("header", {}, title, note),
+		body,
+		h("footer", {}, next, h("div", "row centred", replay, wait, leave)),
+	);
+	const el = h("section", { class: "result", onpointerdown: skip }, sheet, party);
+	let id = "";
+	/** @type {ReturnType<typeof tally> | undefined} */
+	let counting;
+
+	function goOn() {
+		const { may = [], result } = session.view ?? {};
+		if (may.includes("start")) newMatch(session);
+		else if (result?.final) leavePodium();
+		else if (may.includes("ready")) session.send({ type: "ready" });
+	}
+
+	function skip() {
+		if ("sudden" in el.dataset) return;
+		counting?.finish();
+		party.replaceChildren();
+		for (const animation of el.getAnimations({ subtree: true })) animation.finish();
+	}
+
 	return {
 		el,
 		keys: { enter: () => next.hidden || next.click() },
-		update(view) {
-			const { result, you, phase, may = [] } = view;
+		update(view, events) {
+			const { result, you, may = [] } = view;
 			el.hidden = !result;
 			if (!result) return;
-			el.classList.toggle("final", !!result.final && result.winner !== undefined);
+			const final = !!result.final && result.winner !== undefined;
+			if (result.id !== id) {
+				id = result.id;
+				const live = !still() && !document.hidden && events.length > 0;
+				counting = tally(result, view);
+				set(el, { class: `result${final ? " final" : ""}${live ? " live" : ""}` });
+				fill(body, ...(final ? podium(result, view) : []), counting.el);
+				fill(party, live && won(result, you ?? -1) && confetti());
+				if (!live) counting.finish();
+			}
 			write(title, verdict(result, view));
-			const seats = Object.keys(result.names).sort((a, b) => result.scores[b] - result.scores[a]);
-			refresh(rows, result.id, () => seats.map((seat) => row(result, seat)));
-			const { replay, commitment, seed } = result;
-			refresh(extras, result.id, () => [
-				commitment && button(h("u", {}, sealed(commitment)), () => openFairness(commitment, seed), "bare"),
-				replay && replayLink(replay, t("replay.title")),
-			]);
-			const rematch = may.includes("start");
-			open = rematch || may.includes("ready");
-			write(
-				next,
-				rematch
-					? t("result.rematch")
-					: !open
-						? t("result.waitingForOthers")
-						: result.final
-							? t("seat.isReady")
-							: t("result.ready"),
-			);
+			write(note, comfort(result, view));
+			set(replay, { hidden: !result.replay, href: `?replay=${result.replay}` });
+			const open = !!result.final || may.includes("ready");
+			write(next, t(result.final ? "result.again" : open ? "result.ready" : "result.waitingForOthers"));
 			set(next, {
-				"data-does": rematch ? "start" : "ready",
-				hidden: phase === "lobby" || you === undefined,
+				"data-does": result.final ? "again" : "ready",
+				hidden: you === undefined && !result.final,
 				"aria-disabled": !open,
 			});
+			write(leave, t(alone(view) ? "home" : "result.lobby"));
+			leave.hidden = !may.includes("start");
 		},
 		tick(now) {
+			if (el.hidden) return;
 			const { phase, deadline } = session.view ?? {};
+			const timed = phase === "round_over" && deadline && !(session.view && alone(session.view));
 			write(
 				wait,
-				phase === "round_over" && deadline
-					? t("result.nextIn", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) })
-					: "",
+				timed ? t("result.nextIn", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) }) : "",
 			);
+			counting?.tick();
 		},
 	};
 }

@@ -1,14 +1,45 @@
-import { h, refresh, set } from "../lib/dom.js";
-import { t } from "../lib/words.js";
-import { avatar } from "./players.js";
+// One player's place at the table.
+import { cardArt } from "../lib/art.js";
+import { button, fill, h, refresh, set, typed, write } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { number, t } from "../lib/words.js";
 
-/** One player's place at the table. @param {string} place */
-export function seatPlate(place) {
-	const el = h("div", { class: `seat ${place}`, role: "group" });
+const FANNED = 12; // more cards than this look no different
+const MOOD_MS = 1800;
+const BUBBLE_MS = 4000;
+
+/** @typedef {ReturnType<typeof seatPlate>} Plate */
+
+/** @param {string} place @param {(seat: number) => void} [onCatch] */
+export function seatPlate(place, onCatch) {
+	const face = h("span", "head");
+	const fan = h("span", "fan");
+	const count = h("b", { class: "count", role: "img" });
+	const label = h("span", "label");
+	const marks = h("span", "marks");
+	const bubble = h("p", { class: "bubble", "aria-hidden": true, hidden: true });
+	const catcher = button(t("table.catch"), () => onCatch?.(Number(el.dataset.seat)), "catch");
+	const figure = h("span", "figure", face, fan, count, marks);
+	const el = h("div", { class: `seat ${place}`, role: "group" }, figure, label, catcher, bubble);
+	let [moodTimer, bubbleTimer] = [0, 0];
+
+	/** @param {number} cards */
+	function hold(cards) {
+		const shown = place === "near" ? 0 : Math.min(cards, FANNED);
+		while (fan.childElementCount > shown) fan.lastChild?.remove();
+		while (fan.childElementCount < shown) {
+			const card = h("i", {}, cardArt());
+			card.style.setProperty("--place", `${fan.childElementCount}`);
+			fan.append(card);
+		}
+		fan.style.setProperty("--middle-card", `${(shown - 1) / 2}`);
+		fan.style.setProperty("--apart", `${Math.min(17, 110 / shown)}deg`);
+	}
+
 	return {
 		el,
-		/** @param {View} view @param {number} [seat] */
-		show(view, seat) {
+		/** @param {View} view @param {number} [seat] @param {boolean} [isNext] */
+		show(view, seat, isNext) {
 			const who = seat === undefined ? undefined : view.seats[seat];
 			set(el, {
 				hidden: !who,
@@ -17,39 +48,48 @@ export function seatPlate(place) {
 				"aria-current": !!who && view.turn === seat,
 			});
 			if (!who) return;
-			const marks = [
-				who.bot && t("seat.bot"),
-				who.away && t("seat.away"),
-				who.stand_in && t("seat.standIn"),
-				who.ready && t("seat.isReady"),
-			];
-			refresh(el, who, () => [
-				avatar(who),
-				h("bdi", "name", who.name),
-				h(
-					"span",
-					{ class: "count", role: "img", "aria-label": t("cards", { count: who.cards }) },
-					h("span", "fan", ...Array.from({ length: Math.min(who.cards, 5) }, () => h("i"))),
-					`${who.cards}`,
-				),
+			const { name, bot, cards, score, wins, away, stand_in, called } = who;
+			el.classList.toggle("away", !!away);
+			el.classList.toggle("short", cards === 1);
+			refresh(face, [name, who.face, bot], () => [portrait(who)]);
+			if (count.dataset.cards !== `${cards}`) hold(cards);
+			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
+			refresh(label, [name, score, wins, bot], () => [
+				typed(name, "name"),
+				bot && h("span", "unseen", t("seat.bot")),
 				h(
 					"span",
 					"score",
-					t("seat.points", { count: who.score }),
-					!!who.wins &&
+					t("seat.points", { count: score }),
+					!!wins &&
 						h(
 							"span",
-							{ class: "wins", role: "img", "aria-label": t("seat.wins", { count: who.wins }) },
-							` ★${who.wins}`,
+							{ class: "wins", role: "img", "aria-label": t("seat.wins", { count: wins }) },
+							` ★${wins}`,
 						),
 				),
-				h(
-					"span",
-					"marks",
-					who.called && h("b", "one", t("seat.one")),
-					...marks.map((m) => m && h("span", "mark", m)),
-				),
 			]);
+			refresh(marks, [called, away, stand_in, isNext], () => [
+				called && h("b", "one", t("seat.one")),
+				(stand_in || away) && h("span", "mark", t(stand_in ? "seat.standIn" : "seat.away")),
+				isNext && !called && h("span", "mark next", t("seat.next")),
+			]);
+			set(catcher, {
+				hidden: !(who.catchable && seat !== view.you && view.can?.includes("catch")),
+				"aria-label": t("table.catchName", { name }),
+			});
+		},
+		/** @param {"glad" | "ouch"} mood */
+		feel(mood) {
+			el.dataset.mood = mood;
+			clearTimeout(moodTimer);
+			moodTimer = setTimeout(() => delete el.dataset.mood, MOOD_MS);
+		},
+		/** @param {string} text @param {boolean} [reaction] */
+		say(text, reaction) {
+			fill(set(bubble, { hidden: false, class: reaction ? "bubble reacted" : "bubble" }), typed(text));
+			clearTimeout(bubbleTimer);
+			bubbleTimer = setTimeout(() => (bubble.hidden = true), BUBBLE_MS);
 		},
 	};
 }

@@ -1,35 +1,51 @@
 // Whose turn it is, how long they have, and what has just happened.
 import { h, write } from "../lib/dom.js";
+import { still } from "../lib/looks.js";
+import { announce } from "../lib/notices.js";
+import { number } from "../lib/words.js";
+import { LOW_CLOCK_SECONDS } from "./cues.js";
 import { advice, prompt, story } from "./narration.js";
+import { tips } from "./tips.js";
 
 /** @returns {Part} */
 export function statusLine() {
 	const text = h("b");
 	const seconds = h("span", { class: "seconds", role: "timer" });
 	const fuse = h("span", "fuse");
-	const log = h("ol", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
-	const hint = h("p", "log hint");
-	const el = h("div", "status", log, hint, h("p", "prompt", text, seconds, fuse));
-	let deadline = 0;
-	let span = 1;
+	const log = h("p", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
+	const hint = h("p", "hint");
+	const el = h("div", "status", h("div", "told", log, hint), h("p", "prompt", text, seconds, fuse));
+	const tipFor = tips();
+	let [deadline, span, shown] = [0, 1, -1];
+	/** @type {string | undefined} */
+	let tip;
 	return {
 		el,
 		update(view, events) {
 			write(text, prompt(view));
-			deadline = view.phase === "playing" ? (view.call_by ?? view.deadline ?? 0) : 0;
+			const due = view.phase === "playing" && !view.held ? (view.call_by ?? view.deadline ?? 0) : 0;
+			if (due !== deadline) shown = -1;
+			deadline = due;
 			span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000;
-			write(hint, advice(view));
-			log.hidden = !!view.hint;
-			hint.hidden = !view.hint;
+			const before = tip;
+			tip = tipFor(view);
+			if (tip && tip !== before) announce(tip);
+			const help = advice(view) || tip || "";
+			write(hint, help);
+			hint.hidden = !help;
+			log.hidden = !!help;
 			const line = story(view, events).join(" ");
-			if (line) log.append(h("li", {}, line));
-			if (log.childElementCount > 6) log.firstChild?.remove();
+			if (line) write(log, line);
 		},
 		tick(now) {
 			const left = deadline && Math.max(0, deadline - now);
-			write(seconds, deadline ? `${Math.ceil(left / 1000)}` : "");
-			fuse.style.scale = `${deadline && Math.min(1, left / span)} 1`;
-			el.classList.toggle("low", !!deadline && left < 5000);
+			if (Math.ceil(left / 1000) === shown) return;
+			shown = Math.ceil(left / 1000);
+			write(seconds, deadline ? number(shown) : "");
+			for (const burning of fuse.getAnimations()) burning.cancel();
+			fuse.style.scale = `${Math.min(1, left / span) || 0} 1`;
+			if (left && !still()) fuse.animate({ scale: "0 1" }, left);
+			el.closest("main")?.classList.toggle("low", !!deadline && shown <= LOW_CLOCK_SECONDS);
 		},
 	};
 }

@@ -12,6 +12,7 @@ from server.store.records import (
     Board,
     By,
     Records,
+    Row,
     Standing,
     Standings,
     boards_for,
@@ -20,6 +21,7 @@ from server.store.records import (
     week_of,
 )
 from server.store.redis.connections import Connections
+from server.store.redis.players import RedisPlayers
 from server.table.record import RoundRecord
 
 # Every script takes the start of the keys as ARGV[1]. A board is two sorted sets and a hash.
@@ -34,7 +36,8 @@ local function row(who)
   return {{who, redis.call('HGET', base .. 'names', who) or '',
     tonumber(redis.call('ZSCORE', board .. 'wins', who)),
     tonumber(redis.call('HGET', board .. 'losses', who) or 0),
-    tonumber(redis.call('ZSCORE', board .. 'points', who))}}
+    tonumber(redis.call('ZSCORE', board .. 'points', who)),
+    redis.call('HGET', base .. 'player:' .. who, 'face')}}
 end
 local rows = redis.call('ZREVRANGE', board .. by, 0, {TOP - 1})
 for i, who in ipairs(rows) do rows[i] = row(who) end
@@ -56,7 +59,17 @@ local function erase(player)
     end
   end
 end
+local function forget(player)
+  erase(player)
+  redis.call('ZREM', base .. 'seen', player)
+  redis.call('DEL', base .. 'player:' .. player, base .. 'player:' .. player .. ':recent')
+  if redis.call('HGET', base .. 'unlisted', player) == 'self' then
+    redis.call('HDEL', base .. 'unlisted', player)
+  end
+end
 """
+
+_FORGET: Final = f"{_ERASE}forget(ARGV[2])"
 
 _UNLIST: Final = f"""{_ERASE}
 erase(ARGV[2])
@@ -66,13 +79,7 @@ redis.call('HSETNX', base .. 'unlisted', ARGV[2], ARGV[3])
 _TRIM_PLAYERS: Final = f"""{_ERASE}
 local excess = math.min(redis.call('ZCARD', base .. 'seen') - ARGV[2], ARGV[3])
 if excess <= 0 then return false end
-for _, player in ipairs(redis.call('ZRANGE', base .. 'seen', 0, excess - 1)) do
-  erase(player)
-  redis.call('ZREM', base .. 'seen', player)
-  if redis.call('HGET', base .. 'unlisted', player) == 'self' then
-    redis.call('HDEL', base .. 'unlisted', player)
-  end
-end
+for _, player in ipairs(redis.call('ZRANGE', base .. 'seen', 0, excess - 1)) do forget(player) end
 return true
 """
 
@@ -107,29 +114,34 @@ if redis.call('HGET', unlisted, ARGV[2]) == 'self' then redis.call('HDEL', unlis
 def record_argument(redis: Connections, record: RoundRecord, at: int) -> bytes:
     """For the append script. Times go as text, which its JSON decoder cannot round."""
     boards = [(board_name(b), str(at + WEEK_MS) if b.week else "") for b in boards_for(record, at)]
-    return msgspec.json.encode(
-        [redis.key(""), record.credits, boards, record.replay_id or "", str(record.keep_until)]
-    )
+    played = [
+        (*msgspec.structs.astuple(one), msgspec.json.encode(record.as_recent(one, at)).decode())
+        for one in record.played
+    ]
+    replay = (record.replay_id or "", str(record.keep_until))
+    return msgspec.json.encode([redis.key(""), record.credits, boards, *replay, played])
 
 
 def board_name(board: Board) -> str:
     return f"{board.week}:{'all' if board.with_bots else 'people'}"
 
 
+def _row(who: bytes, name: bytes, wins: int, losses: int, points: int, face: bytes | None) -> Row:
+    return who.decode(), name.decode(), wins, losses, points, int(face) if face else None
+
+
 class RedisRecords(Records):
     def __init__(self, redis: Connections) -> None:
         self._redis = redis
         self._base = redis.key("")
+        self.players = RedisPlayers(redis)
         self._all_seen = False
 
     async def standings(self, board: Board, by: By, player: str) -> Standings:
         reply = await self._redis.run(_STANDINGS, [], self._base, board_name(board), by, player)
         season, rows, own, ahead, unlisted = reply
-        top = [
-            (who.decode(), name.decode(), wins, losses, points)
-            for who, name, wins, losses, points in rows
-        ]
-        you = own and Standing(ahead + 1, own[1].decode(), own[2], own[3], own[4], you=True)
+        top = [_row(*row) for row in rows]
+        you = own and Standing(ahead + 1, *_row(*own)[1:], you=True)
         return Standings(int(season), ranked(top, by, player), you, unlisted and unlisted.decode())
 
     async def set_listed(self, player: str, listed: bool, now: int) -> None:
@@ -138,6 +150,9 @@ class RedisRecords(Records):
         else:
             await self._redis.ask("ZADD", self._redis.key("seen"), now, player)
             await self._unlist(player, "self")
+
+    async def erase(self, player: str) -> None:
+        await self._redis.run(_FORGET, [], self._base, player, "", *await self._boards())
 
     async def remove(self, name: str) -> int:
         players = {

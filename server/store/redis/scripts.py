@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from server.store.redis.players import COUNT_ROUND
+
 _NOW: Final = """
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -11,7 +13,9 @@ STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
 
 # A log has no time to live, though version 1.0 gives it one: a step of the clock, or a full Redis
 # that evicts such keys, would delete tables in play.
-APPEND: Final = """
+APPEND: Final = (
+    COUNT_ROUND
+    + """
 local log, tables = KEYS[1], KEYS[2]
 local code, seq, id, after, at, entry, kind, record, replay = unpack(ARGV, 1, 9)
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
@@ -23,17 +27,19 @@ if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
   return there[2][2] == id and 1 or 0
 end
 if record ~= '' then
-  local base, credits, boards, replay_id, keep_until = unpack(cjson.decode(record))
+  local base, credits, boards, replay_id, keep_until, played = unpack(cjson.decode(record))
   local season = redis.call('GET', base .. 'season') or '1'
   if replay ~= '' then
     redis.call('SET', base .. 'replay:' .. replay_id, replay)
     redis.call('PEXPIREAT', base .. 'replay:' .. replay_id, keep_until)
     redis.call('ZADD', base .. 'replays', keep_until, replay_id)
   end
+  for _, each in ipairs(played) do count_round(base, unpack(each)) end
   for _, credit in ipairs(credits) do
     local player, name, won, points = unpack(credit)
     redis.call('ZADD', base .. 'seen', at, player)
     if redis.call('HEXISTS', base .. 'unlisted', player) == 0 then
+      name = redis.call('HGET', base .. 'player:' .. player, 'name') or name
       redis.call('HSET', base .. 'names', player, name)
       for _, each in ipairs(boards) do
         local board, ends = base .. 'board:' .. season .. ':' .. each[1] .. ':', each[2]
@@ -59,6 +65,7 @@ end
 for i = 10, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
 return 1
 """
+)
 
 READ: Final = """
 local entries = redis.call('XRANGE', KEYS[1], ARGV[1], '+')

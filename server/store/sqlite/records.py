@@ -18,10 +18,11 @@ from server.store.records import (
     same_name,
     week_of,
 )
+from server.store.sqlite import players
 from server.store.sqlite.database import STEP_ROWS, Database
 from server.table.record import RoundRecord
 
-SCHEMA: Final = """
+SCHEMA: Final = f"""{players.SCHEMA}
 CREATE TABLE IF NOT EXISTS seasons (season INTEGER PRIMARY KEY);
 INSERT OR IGNORE INTO seasons VALUES (1);
 CREATE TABLE IF NOT EXISTS players (
@@ -43,7 +44,7 @@ CREATE INDEX IF NOT EXISTS by_last_seen ON seen (at);
 """
 
 _NAME: Final = """
-INSERT INTO players VALUES (?, ?, NULL)
+INSERT INTO players VALUES (?1, coalesce((SELECT name FROM profiles WHERE player = ?1), ?2), NULL)
 ON CONFLICT (player) DO UPDATE SET name = excluded.name WHERE unlisted IS NULL
 """
 # A loss names no indexed column, which spares both indexes.
@@ -61,7 +62,10 @@ _UNLIST: Final = """
 INSERT INTO players VALUES (?, '', ?)
 ON CONFLICT (player) DO UPDATE SET name = '', unlisted = excluded.unlisted WHERE unlisted IS NULL
 """
-_ROWS: Final = "SELECT player, name, wins, losses, points FROM scores JOIN players USING (player)"
+_ROWS: Final = """
+SELECT player, players.name, wins, losses, points, face
+FROM scores JOIN players USING (player) LEFT JOIN profiles USING (player)
+"""
 _NEVER_SEEN: Final = f"""
 INSERT OR IGNORE INTO seen SELECT player, 0 FROM players
 WHERE player > ? AND unlisted IS NULL ORDER BY player LIMIT {STEP_ROWS}
@@ -74,6 +78,7 @@ _DELETED_AT_ONCE: Final = 50
 class SqliteRecords(Records):
     def __init__(self, db: Database) -> None:
         self._db = db
+        self.players: players.SqlitePlayers = players.SqlitePlayers(db)
         self._all_seen = False
 
     def keep(self, record: RoundRecord, at: int) -> None:
@@ -82,6 +87,7 @@ class SqliteRecords(Records):
         if record.replay_id:
             row = (record.replay_id, record.keep_until, record.replay)
             execute("REPLACE INTO replays VALUES (?, ?, ?)", row)
+        self.players.count(record, at)
         for credit in record.credits:
             execute(_SEEN, (credit.player, at))
             if execute(_NAME, (credit.player, credit.name)).rowcount:
@@ -114,12 +120,15 @@ class SqliteRecords(Records):
         else:
             await self._db.write(unlist)
 
+    async def erase(self, player: str) -> None:
+        await self._db.write(partial(self._forget, player))
+
     async def remove(self, name: str) -> int:
         listed = self._db.rows("SELECT player, name FROM players WHERE unlisted IS NULL")
-        players = [player for player, shown in listed if same_name(shown, name)]
-        for player in players:  # one at a time, so that a running server is never locked out
+        found = [player for player, shown in listed if same_name(shown, name)]
+        for player in found:  # one at a time, so that a running server is never locked out
             await self._db.write(partial(self._unlist, player, "operator"))
-        return len(players)
+        return len(found)
 
     async def new_season(self) -> int:
         await self._db.change("INSERT INTO seasons VALUES (NULL)")
@@ -131,6 +140,7 @@ class SqliteRecords(Records):
 
     async def expire(self, now: int) -> None:
         await self._delete("replays", "rowid", "keep_until <= ?", now)
+        await self._delete("offers", "key", "until <= ?", now)
         await self._delete("scores", _SCORE_KEY, "week > ? AND week < ?", ALL_TIME, week_of(now))
         past = self._season() - SEASONS_KEPT
         await self._delete("scores", _SCORE_KEY, "week = ? AND season <= ?", ALL_TIME, past)
@@ -157,11 +167,14 @@ class SqliteRecords(Records):
             await asyncio.sleep(0)
 
     def _forget_oldest(self, count: int) -> None:
-        execute = self._db.execute
-        for player in self._db.rows("SELECT player FROM seen ORDER BY at LIMIT ?", count):
-            execute("DELETE FROM players WHERE player = ? AND unlisted IS NOT 'operator'", player)
-            execute("DELETE FROM scores WHERE player = ?", player)
-            execute("DELETE FROM seen WHERE player = ?", player)
+        for (player,) in self._db.rows("SELECT player FROM seen ORDER BY at LIMIT ?", count):
+            self._forget(player)
+
+    def _forget(self, player: str) -> None:
+        execute, row = self._db.execute, (player,)
+        execute("DELETE FROM players WHERE player = ? AND unlisted IS NOT 'operator'", row)
+        for table in ("scores", "seen", "profiles"):
+            execute(f"DELETE FROM {table} WHERE player = ?", row)
 
     def _season(self) -> int:
         return int(self._db.rows("SELECT max(season) FROM seasons")[0][0])

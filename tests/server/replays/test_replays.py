@@ -169,3 +169,16 @@ async def test_replays_are_kept_for_the_stated_time(store_url, serve):
         assert [bool(await store.records.replay(id, at)) for at in (until - 1, until)] == [1, 0]
         await store.records.expire(until)
         assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 404
+
+
+async def test_every_step_of_a_replay_says_what_happened():
+    evening = Evening("Ana", "Ben", "Cy", last_call="catch").deal(["r1 r2", "r3 b1 b2", "g1"])
+    evening.play("Ana", "r1").wait(3).send("Cy", c.Leave()).play("Ben", "r3").play("Ana", "r2")
+    patches = as_json(await frames(read_replay(file_of(evening))))["patches"]
+    assert [patch["events"][0]["type"] for patch in patches] == [
+        "play",
+        "forgot",
+        "left",
+        "play",
+        "play",
+    ]

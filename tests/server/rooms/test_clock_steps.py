@@ -8,6 +8,7 @@ from protocol import commands as c
 from tests.support.programs import need
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import eventually
+from tests.support.tables import Evening
 from tools.processes import FalseClock, Redis
 
 HOUR = 3600
@@ -85,3 +86,12 @@ async def test_when_rediss_clock_steps_every_node_follows(tmp_path, serve, step)
         assert 0 < await time_left(wes) <= 25_000
         await bots_answer(ana)
         assert "welcome" in [message["type"] for message in wes.heard[1:]]
+
+
+async def test_a_node_that_opens_a_table_just_after_a_step_forward_gives_up_on_nobody(serve, redis):
+    unaware, lobby = await serve(store=redis.url), await serve(store=redis.url)
+    store = lobby.service.node.store
+    evening = Evening("Ana", "Ben", start=store.now() - 3_600_000).drop("Ana", "Ben")
+    await save(evening.join("Ana", node=unaware.service.node.store.node), store)
+    cy = await lobby.join(CODE, "Cy")
+    assert cy.view["seats"]["1"]["leaves_at"] > store.now()

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 from protocol import commands as c
 from server.table import moving
 from tests.support.positions import refused
@@ -9,7 +11,7 @@ def test_chat_is_tidied_limited_and_does_not_move_the_game_on():
     before = evening.view("Ana")
     evening.send("Ben", c.Say("hi\n\u202ethere " + "x" * 200))
     assert evening.events == [{"type": "said", "seat": 1, "text": "hi there " + "x" * 131}]
-    assert evening.view("Ana") == before
+    assert evening.view("Ana") == before | {"chat": ANY}
 
 
 def test_chat_and_reactions_share_a_rate_limit_for_each_player():

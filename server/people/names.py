@@ -2,15 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count, islice
 from typing import Final
 
 import regex
+from confusable_homoglyphs.confusables import confusables_data
 
 from engine.refusal import Refusal
 
 NAME_LIMIT: Final = 20
-BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
 
 _LONGEST_LETTER: Final = 9  # code points
 
@@ -23,7 +24,24 @@ _UNATTACHED: Final = regex.compile(r"(?<![^ ])[\p{M}\p{Cf}\p{Emoji_Modifier}]+")
 _PILE_OF_MARKS: Final = regex.compile(rf"(\p{{M}}{{{_LONGEST_LETTER}}})\p{{M}}+")
 _LETTER: Final = regex.compile(r"\X")
 _TRAILING_JOINERS: Final = regex.compile(r"(?r)\p{Join_Control}+$")
-_UNREAD: Final = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_UNREAD: Final = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
+_THE_VIEWER: Final = ("You",)
+
+
+def _prototypes() -> dict[int, str]:
+    """Unicode's confusables. The library lists each pair both ways, with marks of direction."""
+    table = {}
+    for char, alike in confusables_data.items():
+        source, prototype = char.strip("\u200e"), alike[0]["c"].strip("\u200e")
+        leads_there = (
+            len(prototype) > 1 or len(confusables_data[alike[0]["c"]]) > 1 or prototype < source
+        )
+        if len(source) == len(alike) == 1 and leads_there:
+            table[ord(source)] = unicodedata.normalize("NFKD", prototype)
+    return table
+
+
+_LOOKS_LIKE: Final = _prototypes()
 
 
 def tidy(text: str, limit: int) -> str:
@@ -43,11 +61,16 @@ def clean_name(name: str) -> str:
 
 
 def told_apart(name: str, taken: Iterable[str]) -> str:
-    """The name, with a number after it if another one reads the same."""
-    seen = {_reading(other) for other in taken}
+    """The name, with a number after it if it could be taken for another, or for the viewer."""
+    seen = {reading for other in (*taken, *_THE_VIEWER) for reading in readings(other)}
     choices = (name if number == 1 else f"{name} {number}" for number in count(1))
-    return next(choice for choice in choices if _reading(choice) not in seen)
+    return next(choice for choice in choices if seen.isdisjoint(readings(choice)))
 
 
-def _reading(name: str) -> str:
-    return _UNREAD.sub("", unicodedata.normalize("NFKC", name).casefold())
+@lru_cache(maxsize=4096)
+def readings(text: str) -> tuple[str, str]:
+    """What the text looks like. There are two, as "I" looks like "l" but is the capital of "i"."""
+    plain = _UNREAD.sub("", unicodedata.normalize("NFKD", text))
+    return plain.translate(_LOOKS_LIKE).casefold(), plain.casefold().translate(
+        _LOOKS_LIKE
+    ).casefold()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from server.table.names import clean_name, tidy, told_apart
+from server.people.names import clean_name, tidy, told_apart
 from tests.support.positions import refused
 
 
@@ -59,3 +59,28 @@ def test_no_long_run_of_marks_is_ever_normalised(pile, monkeypatch):
         patch.setattr(unicodedata, "normalize", lambda f, t: given.append(t) or normalize(f, t))
         assert tidy(f"x{pile}y", 140).endswith("y")
     assert max(map(len, given)) < 20
+
+
+@pytest.mark.parametrize(
+    ("name", "taken"),
+    [
+        ("Ana\u034f", "Ana"),
+        ("Аna", "Ana"),
+        ("ΑΝΑ", "ana"),
+        ("Ian", "lan"),
+        ("IAN", "ian"),
+        ("Torn", "Tom"),
+        ("B0b", "Bob"),
+        ("you", ""),
+        ("Yоu", ""),
+    ],
+)
+def test_nobody_can_be_mistaken_for_another_or_for_the_viewer(name, taken):
+    assert told_apart(name, [taken]) == f"{name} 2"
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("Zoë", "Zoe"), ("Ali", "All"), ("李", "季"), ("ليلى", "ليلا")]
+)
+def test_names_that_differ_to_the_eye_are_left_alone(name, other):
+    assert told_apart(name, [other]) == name

@@ -1,0 +1,127 @@
+"""A player who lasts: across devices, a browser that forgets, and their own wish to go."""
+
+from playwright.async_api import expect
+
+from server import codes
+from tests.support.pages import DESKTOP
+from tests.support.saved import evening_of, token
+from tests.support.sockets import eventually
+
+
+async def dress_up(visitor, name, face):
+    await visitor.page.get_by_label("Your name").fill(name)
+    await visitor.page.get_by_label(face, exact=True).check()
+
+
+async def test_a_new_name_and_face_show_at_the_table_in_chat_and_on_the_board(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
+    ben = await ana.friend("Ben")
+    await ana.play("r1")
+    await ana.press("Chat")
+    await ana.press("👍")
+    await ana.menu("Settings")
+    await dress_up(ana, "Zoë", "Fox")
+    await ana.sees("Won, 9 points", ".recent")
+    await ben.until(
+        lambda view: (view["seats"]["0"]["name"], view["seats"]["0"]["face"]) == ("Zoë", 2)
+    )
+    await ana.page.wait_for_function("() => localStorage['four-colors.1.unsaved'] === '0'")
+    await ana.close_dialogs()
+    await ana.press("Chat")
+    await ana.sees("Zoë", ".lines li:has([data-face=fox])")
+    await ana.close_dialogs()
+    await ana.menu("Leaderboard")
+    await ana.sees("Zoë", "tr:has([data-face=fox])")
+
+
+async def test_change_device_moves_the_whole_player_once(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
+    await ana.play("r1")
+    await ana.menu("Leaderboard", "Take me off the board", "Take me off")
+    await expect(ana.button("Put me back on the board")).to_be_visible()
+    await ana.close_dialogs()
+    await ana.menu("Settings")
+    await dress_up(ana, "Zoë", "Owl")
+    await ana.page.get_by_label("Large text").check()
+    await ana.press("Change device")
+    link, code = await ana.link(), await ana(".code").inner_text()
+
+    tablet = await visit(link.partition("#")[0], DESKTOP)
+    await tablet.press("Have a code?")
+    await tablet.page.get_by_label("Code or link").fill(code)
+    await tablet.press("Join")
+    await tablet.sees("You win the round")
+    await tablet.sees("Zoë", ".winner:has([data-face=owl])")
+    await expect(tablet("html.large")).to_be_attached()
+    await tablet.menu("Settings")
+    await expect(tablet("dd").first).to_have_text("1")
+    await tablet.close_dialogs()
+    await tablet.menu("Leaderboard")
+    await expect(tablet.button("Put me back on the board")).to_be_visible()
+    await (await visit(link)).sees("That code is wrong, used or out of date")
+
+
+async def test_a_recovery_link_asks_before_it_replaces_someone_and_is_never_sent(
+    sit, visit, caplog
+):
+    caplog.set_level("DEBUG", "four_colors")
+    ana = await sit(evening_of("Ana"))
+    await ana.menu("Settings")
+    await dress_up(ana, "Zoë", "Pig")
+    await ana.press("Recovery link")
+    link = await ana.link()
+    assert link.endswith(f"/#player={token('Ana')}")
+
+    ben = await visit(link.partition("#")[0])
+    await ben.host("Ben")
+    asked = []
+    ben.page.on("request", lambda request: asked.append(request.url.partition("#")[0]))
+    for answer, name in [("Stay", "Ben"), ("Become", "Zoë")]:
+        await ben.page.goto(link)
+        await ben.press(ben.page.get_by_role("button", name=answer))
+        await ben.press("Settings")
+        await expect(ben.page.get_by_label("Your name")).to_have_value(name)
+    assert token("Ana") not in " ".join([*asked, ben.page.url, caplog.text])
+    await (await visit(f"{link[:-3]}xyz")).sees("Nobody has that link")
+
+
+async def test_erasing_says_what_goes_and_stays_and_then_does_it(sit):
+    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
+    ben, store = await ana.friend("Ben"), ana.lobby.service.node.store
+    await ana.play("r1")
+    await ana.menu("Settings", "Erase me")
+    await ana.sees("What stays", "dialog:last-of-type")
+    await ana.press(ana("dialog .main"))
+    await ana.sees("You have been erased")
+    await ben.until(lambda view: "0" not in view["seats"])
+    assert await store.records.players.profile(codes.hashed(token("Ana"))) is None
+    assert token("Ana") not in await ana.page.evaluate("JSON.stringify(localStorage)")
+
+
+async def test_a_second_person_at_one_browser_sits_as_someone_else(sit):
+    ana = await sit(evening_of("Ana"))
+    tab = type(ana)(await ana.page.context.new_page(), ana.page.url, touch=True)
+    await tab.page.goto(ana.page.url)
+    await tab.menu("Players")
+    await tab.press(tab.page.get_by_role("button", name="Not"))
+    await tab.give_name("Ben")
+    await expect(ana(".chairs bdi")).to_have_text(["Ana", "Ben"])
+    await ana.page.reload()
+    await ana.sees("Ana", ".chair.near")
+
+
+async def test_settings_sort_the_hand_call_for_a_child_pace_the_bots_and_reach_other_tabs(sit):
+    ana = await sit(evening_of("Ana", "easy").deal(["r7 b1", "g1 g2"]), settings={"bot_delay": 600})
+    tab = await ana.page.context.new_page()
+    await tab.goto(ana.page.url)
+    await ana.menu("Settings")
+    await ana.page.get_by_label("Sort my hand").select_option("number")
+    await ana.page.get_by_label("speed").select_option("slow")
+    await ana.page.get_by_label("Call ONE! for me").check()
+    await ana("dialog").get_by_label("Sound").uncheck()
+    await ana.close_dialogs()
+    await expect(tab.get_by_label("Sound")).to_have_attribute("aria-pressed", "false")
+    await expect(ana(".hand button").first).to_have_attribute("data-card", "b1")
+    await ana.play("r7")
+    await ana.sees("ONE!", ".seat.near")
+    await eventually(lambda: ana.lobby.room.state.pace == "slow")

@@ -1,0 +1,24 @@
+from protocol import commands as c
+from tests.support.tables import Evening
+
+
+def test_a_match_ends_on_the_winners_comeback_and_the_cruellest_draw_four():
+    evening = Evening("Ana", "Ben", target=150, last_call="off")
+    evening.deal(["b9", "W4 r1"], lead=1, pile="g9 g9 y9 y9").play("Ben", "W4", "r").play(
+        "Ben", "r1"
+    )
+    assert "highlights" not in evening["result"]
+    evening.deal(["W4 r1", "W W W"]).play("Ana", "W4", "r").play("Ana", "r1")
+    assert evening["result"]["highlights"] == [
+        {"kind": "comeback", "name": "Ana", "count": 45},
+        {"kind": "cruel_four", "name": "Ben", "count": 1, "other": "Ana"},
+    ]
+    evening.send("Ana", c.Start()).deal(["r1", "W W W"]).play("Ana", "r1")
+    assert evening["result"]["highlights"] == [{"kind": "big_round", "name": "Ana", "count": 150}]
+
+
+def test_a_draw_four_that_a_challenge_turned_back_was_not_cruel():
+    evening = Evening("Ana", "Ben", target=0, wild_four="challenge", last_call="off")
+    evening.deal(["W4 r1", "g1"]).play("Ana", "W4", "g")
+    evening.send("Ben", c.Challenge(evening.table.step)).play("Ben", "g1")
+    assert [note["kind"] for note in evening["result"]["highlights"]] == ["big_round"]

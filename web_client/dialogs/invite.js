@@ -1,0 +1,65 @@
+import { dialog } from "../lib/dialog.js";
+import { button, h } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
+import { t } from "../lib/words.js";
+
+const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+/** A link with a fragment holds a secret, which must not reach a proxy's log. @param {string} link */
+export function qrCode(link) {
+	if (!link.includes("#"))
+		return h("img", { src: `qr.svg?link=${encodeURIComponent(link)}`, alt: t("invite.qr") });
+	const picture = h("img", { alt: t("invite.qr") });
+	fetch("qr.svg", { headers: { "X-Link": link } })
+		.then(async (reply) => (picture.src = URL.createObjectURL(await reply.blob())))
+		.catch(() => picture.remove());
+	return picture;
+}
+
+/** @param {string} code */
+export const codeText = (code) =>
+	h(
+		"b",
+		{ class: "code", translate: "no", dir: "ltr" },
+		code.replace(code.length % 5 ? /(.{4})(?=.)/g : /(.{5})(?=.)/g, "$1 "),
+	);
+
+/** @param {string} label @param {string} link @param {string} [code] without one, it is only a link */
+export function invitation(label, link, code) {
+	const input = h("input", {
+		readonly: true,
+		value: link,
+		dir: "ltr",
+		"aria-label": label,
+		onfocus: () => input.select(),
+	});
+	const copy = async () => {
+		input.select();
+		try {
+			await navigator.clipboard.writeText(link);
+			toast(t("invite.copied"));
+		} catch {
+			// Plain HTTP has no clipboard object.
+			toast(t(document.execCommand("copy") ? "invite.copied" : "invite.selected"));
+		}
+	};
+	const share = () => navigator.share({ title: t("title"), url: link }).catch(() => {});
+	return h(
+		"div",
+		"invite",
+		code && qrCode(link),
+		code && h("p", "quiet", t("invite.code"), codeText(code)),
+		h(
+			"div",
+			"row",
+			button(t("invite.copy"), copy, "main"),
+			"share" in navigator && button(t("share"), share),
+		),
+		input,
+		THIS_COMPUTER.test(new URL(link).hostname) && h("p", "warning", t("invite.localLink")),
+	);
+}
+
+/** @param {Session} session */
+export const showInvitation = ({ link, table }) =>
+	dialog(t("invite.title"), invitation(t("invite.link"), link, table));

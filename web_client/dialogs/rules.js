@@ -1,0 +1,163 @@
+// The house rules, to read or to change. The presets and ranges are the server's.
+import { dialog } from "../lib/dialog.js";
+import { button, field, fill, h, refresh, select, set, write } from "../lib/dom.js";
+import { duration, maybe, number, t, textsOf } from "../lib/words.js";
+import { rulebook } from "../net/api.js";
+
+/** @typedef {import("../net/api.js").Rulebook} Rulebook */
+
+const RETRY_MS = 3000;
+
+/** @param {CallTerms} terms */
+export const callSlots = ({ call_ms = 0, call_penalty }) => ({
+	time: duration(call_ms),
+	penalty: t("cards", { count: call_penalty }),
+});
+
+/** @param {string} rule @param {Rules} rules @param {CallTerms} terms */
+export const ruleMeaning = (rule, rules, terms) =>
+	maybe(`means.${rule}.${rules[rule]}`, callSlots(terms)) ?? maybe(`means.${rule}`) ?? "";
+
+/** @param {string} rule @param {Rules[string]} value */
+export function valueText(rule, value) {
+	if (typeof value === "boolean") return t(value ? "rules.on" : "rules.off");
+	return maybe(`choice.${rule}.${value}`) ?? number(+value);
+}
+
+/** @param {Rulebook} book @param {Rules} rules @param {Rules} [twist] how presets differ here */
+export const presetOf = ({ presets }, rules, twist) =>
+	Object.keys(presets).find((name) =>
+		Object.entries({ ...presets[name], ...twist }).every(([rule, value]) => rules[rule] === value),
+	);
+
+/** @param {View} view */
+export function showRules(view) {
+	const rows = Object.entries(textsOf("rule")).map(([rule, name]) =>
+		h(
+			"p",
+			"rule",
+			h("span", "who", name, h("small", "quiet", ruleMeaning(rule, view.rules, view))),
+			h("b", {}, valueText(rule, view.rules[rule])),
+		),
+	);
+	dialog(t("rules.title"), h("div", "rules", ...rows));
+}
+
+/** One rule's control. What is being typed is never rewritten. @param {string} rule @param {Rulebook} book @param {(value: Rules[string]) => void} change */
+function editor(rule, book, change) {
+	const choices = textsOf(`choice.${rule}`);
+	const [low, high, canBeOff] = book.ranges[rule] ?? [];
+	const input = Object.keys(choices).length
+		? select(choices, "", (value) => change(typeof book.presets.classic[rule] === "number" ? +value : value))
+		: h("input", high ? { inputmode: "numeric" } : { type: "checkbox", role: "switch" });
+	const range = high ? t(canBeOff ? "rules.rangeOrOff" : "rules.range", { low, high }) : "";
+	const meaning = h("small", "quiet");
+	const problem = h("small", { class: "problem", role: "alert" });
+	let typing = false;
+	if (input instanceof HTMLInputElement) {
+		input.oninput = () => (typing = !!high);
+		input.onchange = () => {
+			if (!high) return change(input.checked);
+			const value = /^\d+$/.test(input.value.normalize("NFKC").trim()) ? +input.value.normalize("NFKC") : -1;
+			typing = !((low <= value && value <= high) || (canBeOff && value === 0));
+			set(input, { "aria-invalid": typing });
+			write(problem, typing ? t("rules.outOfRange", { low, high }) : "");
+			if (!typing) change(value);
+		};
+	}
+	return {
+		el: field(h("span", "who", textsOf("rule")[rule], meaning, problem), input, "rule"),
+		/** @param {Rules} rules */
+		show(rules) {
+			if (!typing) Object.assign(input, { value: rules[rule], checked: rules[rule] === true });
+			write(meaning, [ruleMeaning(rule, rules, book), range].join(" "));
+		},
+	};
+}
+
+/**
+ * The presets, with the rest under Customise.
+ * @param {(rules: Rules) => Promise<unknown>} change settled once the rules in force say what came of it
+ * @param {Rules} [twist]
+ */
+export function rulePicker(change, twist) {
+	const chips = h("div", { class: "chips", role: "group", "aria-label": t("rules.preset") });
+	const about = h("p", "quiet about");
+	const more = button("", () => (editing ? customise() : view && showRules(view)), "bare");
+	const el = h("div", "presets", chips, h("div", "row", about, more));
+	/** @type {Rulebook | undefined} */
+	let book;
+	/** @type {View | undefined} */
+	let view;
+	/** @type {Rules} */
+	let inForce = {};
+	/** @type {Rules | undefined} the last change made here, until it has been answered */
+	let wanted;
+	let editing = false;
+	/** @type {ReturnType<typeof editor>[]} */
+	let editors = [];
+	const current = () => ({ ...book?.presets.classic, ...(wanted ?? inForce) });
+
+	/** @param {Rules} rules */
+	async function choose(rules) {
+		wanted = rules;
+		draw();
+		await change(rules);
+		if (wanted === rules) wanted = undefined;
+		draw();
+	}
+
+	function customise() {
+		if (!book) return;
+		const known = book;
+		editors = Object.keys(textsOf("rule")).map((rule) =>
+			editor(rule, known, (value) => choose({ ...current(), [rule]: value })),
+		);
+		dialog(t("rules.title"), h("div", "rules", ...editors.map((one) => one.el)));
+		draw();
+	}
+
+	function draw() {
+		if (!book) return;
+		const { presets } = book;
+		const chosen = presetOf(book, current(), twist);
+		const names = textsOf("preset");
+		refresh(chips, [editing, chosen], () =>
+			editing
+				? Object.entries(names).map(([name, label]) =>
+						set(
+							button(label, () => choose({ ...presets[name], ...twist }), "chip"),
+							{ "aria-pressed": name === chosen },
+						),
+					)
+				: [h("b", {}, chosen ? names[chosen] : t("rules.custom"))],
+		);
+		write(about, maybe(`about.${chosen}`) ?? t("rules.customText"));
+		write(more, t(editing ? "rules.customise" : "rules.title"));
+		for (const one of editors) one.show(current());
+	}
+
+	function fetchBook() {
+		rulebook().then(
+			(fetched) => {
+				book = fetched;
+				draw();
+			},
+			() => {
+				fill(about, t("net.unreachable"));
+				setTimeout(() => el.isConnected && fetchBook(), RETRY_MS);
+			},
+		);
+	}
+	fetchBook();
+	write(more, t("rules.title"));
+
+	return {
+		el,
+		/** @param {Rules} rules @param {boolean} open @param {View} [from] */
+		show(rules, open, from) {
+			[inForce, editing, view] = [rules, open, from];
+			draw();
+		},
+	};
+}

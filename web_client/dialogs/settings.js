@@ -1,0 +1,137 @@
+// Everything about the player, on one screen.
+import { ask, dialog, whileOpen } from "../lib/dialog.js";
+import { button, field, form, h, refresh, select, textIn, toggle } from "../lib/dom.js";
+import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
+import { toast } from "../lib/notices.js";
+import {
+	change,
+	chosenName,
+	myFace,
+	myName,
+	onChange,
+	recentRounds,
+	setting,
+	stats,
+	switchPlayer,
+} from "../lib/player.js";
+import { borrowed } from "../lib/storage.js";
+import { errorText, moment, number, t, textsOf } from "../lib/words.js";
+import { refreshPlayer, savePlayer } from "../net/errand.js";
+import { changeDevice, erase, showRecoveryLink } from "./devices.js";
+
+function nameField() {
+	const input = h("input", {
+		value: chosenName(),
+		placeholder: myName(),
+		maxlength: 80,
+		autocomplete: "nickname",
+		dir: "auto",
+		onchange: save,
+	});
+	function save() {
+		const name = textIn(input);
+		if (name === chosenName()) return;
+		if (name) change("name", name);
+		else toast(errorText("bad_name"));
+	}
+	return form(save, field(t("door.yourName"), input));
+}
+
+function faceChoice() {
+	const choice = (/** @type {number} */ face) =>
+		h(
+			"label",
+			{},
+			h("input", {
+				type: "radio",
+				name: "face",
+				"aria-label": faceName(face),
+				checked: face === myFace() % FACE_COUNT,
+				onchange: () => change("face", face),
+			}),
+			portrait({ name: "", face }),
+		);
+	const faces = Array.from({ length: FACE_COUNT }, (_, face) => choice(face));
+	return h("div", { class: "face-choice", role: "radiogroup", "aria-label": t("settings.face") }, ...faces);
+}
+
+/** @param {"vibrate" | "largeText" | "lessMotion" | "autoCall"} name */
+const switchFor = (name) => toggle(t(`settings.${name}`), setting(name), (on) => change(name, on));
+
+/** @param {"sort" | "pace"} name */
+const choiceFor = (name) =>
+	field(
+		t(`settings.${name}`),
+		select(textsOf(name), setting(name), (value) => change(name, value)),
+		"setting",
+	);
+
+/** @param {Wire.RecentRound} round */
+const replayRow = ({ replay, at, won, points }) =>
+	h(
+		"li",
+		{},
+		h(
+			"a",
+			{ href: `?replay=${replay}`, target: "_blank" },
+			won ? t("settings.won", { count: points }) : t("settings.lost"),
+		),
+		h("small", "quiet", moment(at)),
+	);
+
+/** @param {App} app @param {Session} [session] */
+export function showSettings(app, session) {
+	const record = h("div", "stack");
+	const reset = () => savePlayer(true).then(showRecord, ({ message }) => toast(message));
+	function showRecord() {
+		const [figures, recent] = [stats(), recentRounds()];
+		refresh(record, [figures, recent], () => [
+			h("h3", {}, t("stats.title")),
+			h(
+				"dl",
+				{},
+				...Object.entries(textsOf("stat")).flatMap(([name, label]) => [
+					h("dt", {}, label),
+					h("dd", {}, number(figures[name])),
+				]),
+			),
+			figures.rounds > 0 &&
+				h(
+					"div",
+					"row",
+					button(t("ask.reset.yes"), () => ask("reset", reset), "bare"),
+				),
+			recent.length > 0 && h("h3", {}, t("settings.replays")),
+			recent.length > 0 && h("ul", "recent", ...recent.map(replayRow)),
+		]);
+	}
+	const el = dialog(
+		t("settings.title"),
+		nameField(),
+		faceChoice(),
+		h(
+			"div",
+			{},
+			toggle(t("sound"), !setting("muted"), (on) => change("muted", !on)),
+			"vibrate" in navigator && switchFor("vibrate"),
+			switchFor("largeText"),
+			switchFor("lessMotion"),
+			switchFor("autoCall"),
+			choiceFor("sort"),
+			choiceFor("pace"),
+		),
+		record,
+		h("h3", {}, t("settings.keep")),
+		h(
+			"div",
+			"menu",
+			button(t("device.change"), changeDevice),
+			button(t("device.recovery"), showRecoveryLink),
+			button(t(borrowed ? "settings.giveBack" : "settings.lend"), switchPlayer),
+			button(t("device.erase"), () => ask("erase", () => erase(app, session))),
+		),
+	);
+	onChange(showRecord, whileOpen(el));
+	showRecord();
+	refreshPlayer().then(showRecord, () => {}); // what the browser remembers will do
+}

@@ -1,0 +1,32 @@
+// Whom Play now deals in, and under which rules.
+import { dialog } from "../lib/dialog.js";
+import { field, h, select } from "../lib/dom.js";
+import { change, NO_CLOCK, setting } from "../lib/player.js";
+import { number, t, textsOf } from "../lib/words.js";
+import { opponents } from "../screens/home.js";
+import { rulePicker } from "./rules.js";
+
+export function showSolo() {
+	const bots = opponents();
+	const counts = Object.fromEntries([1, 2, 3].map((count) => [count, number(count)]));
+	const picker = rulePicker(async (rules) => {
+		change("soloRules", rules);
+		picker.show(rules, true);
+	}, NO_CLOCK);
+	picker.show(setting("soloRules"), true);
+	dialog(
+		t("home.solo"),
+		field(
+			t("home.opponents"),
+			select(counts, `${bots.length}`, (value) => change("bots", value)),
+			"setting",
+		),
+		field(
+			t("home.level"),
+			select(textsOf("level"), bots[0], (value) => change("level", value)),
+			"setting",
+		),
+		h("h3", {}, t("rules.title")),
+		picker.el,
+	);
+}

@@ -1,0 +1,26 @@
+// Changes at the table that no event tells of.
+import { valueText } from "../dialogs/rules.js";
+import { t, textsOf } from "../lib/words.js";
+
+/** @param {View} last @param {View} view */
+export function news(last, view) {
+	const hosting = view.you === view.host;
+	const lines = [];
+	if (hosting && last.you !== last.host) lines.push(t("news.host"));
+	if (!hosting && view.locked !== last.locked)
+		lines.push(t(view.locked ? "players.locked" : "news.unlocked"));
+	const changed = Object.entries(textsOf("rule")).filter(([rule]) => view.rules[rule] !== last.rules[rule]);
+	if (!hosting && changed.length) {
+		const changes = changed.map(([rule, label]) =>
+			t("news.rule", { rule: label, value: valueText(rule, view.rules[rule]) }),
+		);
+		lines.push(t("news.rules", { changes }));
+	}
+	for (const [id, { name }] of Object.entries(view.guests ?? {})) {
+		const known = last.guests?.[id] || Object.values(last.seats).some((who) => who.id === id);
+		if (!known && id !== view.me) lines.push(t("news.watching", { name }));
+	}
+	const asked = (/** @type {View} */ { guests, me = "" }) => guests?.[me]?.asks_for !== undefined;
+	if (asked(last) && !asked(view) && view.you === undefined) lines.push(t("news.notGiven"));
+	return lines.join(" ");
+}

@@ -1,0 +1,44 @@
+// The end of a match: the places, and what was worth remembering.
+import { COLORS, icon, shape } from "../lib/art.js";
+import { h, typed } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { maybe, number, t } from "../lib/words.js";
+import { byScore, whoWas, won } from "./tally.js";
+
+const CONFETTI = 28;
+
+/** @param {Result} result @param {View} view */
+export function podium(result, view) {
+	const { scores, names, highlights = [] } = result;
+	const steps = byScore(result).map((seat) => {
+		const place = won(result, seat)
+			? 1
+			: 1 + Object.keys(names).filter((other) => won(result, other) || scores[other] > scores[seat]).length;
+		return h(
+			"li",
+			{ "data-place": place, "data-mood": place === 1 && "glad" },
+			place === 1 && icon("crown"),
+			portrait(whoWas(result, view, seat)),
+			typed(names[seat], "name"),
+			h("span", "step", h("b", {}, number(place)), h("small", {}, t("seat.points", { count: scores[seat] }))),
+		);
+	});
+	const told = highlights
+		.map(({ kind, ...slots }) => maybe(`highlight.${kind}`, slots))
+		.map((text) => text && h("li", {}, text));
+	return [
+		h("ol", { class: "podium", dir: "ltr" }, ...steps),
+		told.some(Boolean) && h("ul", "highlights", ...told),
+	];
+}
+
+export function confetti() {
+	const pieces = Array.from({ length: CONFETTI }, (_, n) => {
+		const piece = h("i", {}, shape(COLORS[n % 4]));
+		piece.style.left = `${(n * 37) % 100}%`;
+		piece.style.animationDelay = `${0.4 + Math.random() * 0.9}s`;
+		piece.style.animationDuration = `${1.5 + Math.random()}s`;
+		return piece;
+	});
+	return h("div", { class: "confetti", "aria-hidden": true }, ...pieces);
+}

@@ -1,0 +1,39 @@
+// Where the cards of a hand lie: in the fewest rows in which every card shows its corner.
+const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
+const LIFT = 14;
+const EDGE = 8;
+const TILT = 6; // degrees, at each end of a single row
+
+/** @param {HTMLElement} el @param {{width: number, height: number}} room @param {HTMLElement[]} cards */
+export function spread(el, room, cards) {
+	if (!room.width) return;
+	const across = room.width - 2 * EDGE;
+	const down = room.height - LIFT - 10;
+	let rows = 0;
+	let width, each, step;
+	do {
+		rows++;
+		width = Math.max(50, Math.min(124, across / 4.1, down / (1.4 + 0.8 * (rows - 1))));
+		each = Math.ceil(cards.length / rows);
+		step = Math.min(
+			width * (rows > 1 ? 1.06 : 0.8),
+			(across - width - (rows > 1 ? 0 : 16)) / Math.max(1, each - 1),
+		);
+	} while (each > 1 && step < Math.max(TOUCH, width * 0.4));
+	const drop = Math.max(TOUCH + LIFT, Math.min(width * 0.85, (down - width * 1.4) / (rows - 1 || 1)));
+	const spare = down - width * 1.4 - drop * (rows - 1);
+	const top = LIFT + 2 + Math.max(0, spare / 2);
+	el.style.setProperty("--card", `${width}px`);
+	el.classList.toggle("scrolls", top + drop * (rows - 1) + TOUCH + LIFT > room.height);
+	cards.forEach((card, place) => {
+		const row = Math.floor(place / each);
+		const inRow = Math.min(each, cards.length - row * each);
+		const aside = (place % each) - (inRow - 1) / 2;
+		const lean = rows > 1 ? 0 : aside / Math.max(2, (inRow - 1) / 2);
+		const [x, y] = [
+			(room.width - width) / 2 + step * aside,
+			top + drop * row + 8 * lean ** 2 - (rows > 1 ? 0 : 3),
+		];
+		card.style.setProperty("--at", `translate(${x}px, ${y}px) rotate(${lean * TILT}deg)`);
+	});
+}
