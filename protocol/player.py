@@ -37,7 +37,7 @@ class RecentRound(Struct, frozen=True):
 
 
 class Profile(Struct, frozen=True, omit_defaults=True):
-    name: str
+    name: str  # empty until they choose one
     face: int
     settings: str  # the page's own, kept as they came
     stats: Stats

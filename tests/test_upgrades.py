@@ -73,10 +73,11 @@ def without_ornaments(entry):
 
 
 def test_the_release_reads_whole_each_entry_that_is_marked_as_version_1(released):
-    evening = Evening("Ana", "Ben", "hard", seven_zero=True, wild_four="challenge")
-    evening.deal(["r1 r2 r7 W4", "r3 g4 b5", "y1 y2 y3"], top="r9")
-    play_at_random(evening, seed=1, steps=1200)
-    entries = [TABLE_LOG.encode(entry) for entry in evening.log if entry.v == 1]
+    entries = []
+    for seed in range(8):
+        evening = Evening("Ana", "Ben", "hard", seven_zero=True, wild_four="challenge")
+        play_at_random(evening.deal(["r1 r2 r7 W4", "r3 g4 b5", "y1 y2 y3"], top="r9"), seed, 200)
+        entries += [TABLE_LOG.encode(entry) for entry in evening.log if entry.v == 1]
     command = [sys.executable, "-c", RELEASED_READER]
     read = subprocess.run(command, input=b"\n".join(entries), cwd=released, capture_output=True)
     assert len(entries) > 300

@@ -27,7 +27,7 @@ async def visit(browser):
             await context.add_init_script(SEEN_THE_TIPS)
         if name:
             await context.add_init_script(
-                f"localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"
+                f"if (location.host) localStorage['four-colors.1.token'] ??= '\"{token(name)}\"'"
             )
         if script:
             await context.add_init_script(script)

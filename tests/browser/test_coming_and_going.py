@@ -147,7 +147,7 @@ async def test_a_slow_replay_does_not_replace_the_screen_that_the_user_has_moved
     await ana.page.goto(f"{home}?replay=abc")
     await eventually(lambda: held)
     await ana.press("Cancel")
-    async with ana.page.expect_event("requestfinished"):
+    async with ana.page.expect_response("**/api/replay/**"):
         await held[0].continue_()
     await ana.press("Play with friends")
     await expect(ana.page.get_by_label("Your name")).to_be_visible()

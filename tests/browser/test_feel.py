@@ -19,7 +19,7 @@ NOTE_STAMPS = """() => {
     stamps = [];
     new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes])
         .filter((el) => el.matches('.stamp')).forEach((el) => {
-            const {m41: x, m42: y} = new DOMMatrix(el.style.transform);
+            const [x, y] = el.style.transform.match(/[\\d.]+/g);
             const under = document.elementFromPoint(x, y).closest('.seat, .hand, .middle');
             stamps.push(`${el.textContent} on ${under.getAttribute('aria-label') ?? 'the table'}`);
         })).observe(document.querySelector('.motion'), {childList: true});

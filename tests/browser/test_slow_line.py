@@ -28,10 +28,9 @@ async def slowly(visit, relay, round_trip):
 async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit, round_trip):
     lobby = await serve()
     async with Relay(lobby.port) as relay:
-        ana, ben = await slowly(visit, relay, round_trip), await slowly(visit, relay, 0)
+        ana, ben = await slowly(visit, relay, 0), await slowly(visit, relay, round_trip)
         link = await ana.host("Ana")
         await ben.page.goto(link)
-        relay.round_trip = round_trip
         await ben.give_name("Ben")
         await ana.sees("Ben", ".chairs")
         room, keys = lobby.room, ana.page.keyboard
@@ -66,6 +65,7 @@ async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit,
         await ana.sees("hello", ".lines")
         await expect(ana.page.get_by_label("Message")).to_have_value("and good luck")
         await ana.close_dialogs()
+        await ana.page.get_by_label("Fill empty seats").uncheck()
         await ana.press("Start")
         await eventually(lambda: room.state.round)
         await room.submit(lambda d: [d.add(Dealt(rigged(["r1 r2", "r3 b1 b2"]))), d.add(Clock())])

@@ -103,13 +103,12 @@ export function saving(resetStats = false) {
 	const settings = {
 		...Object.fromEntries(NAMES.map((name) => [name, setting(name)])),
 		games: games(),
-		named: !!chosenName(),
 	};
 	/** @type {Wire.SavePlayer} */
 	const command = {
 		type: "save_player",
 		token: saved,
-		name: myName(),
+		name: chosenName(),
 		face: myFace(),
 		settings: JSON.stringify({ version: 1, ...settings }),
 		stats: resetStats ? undefined : { ...figures, best_streak: bestStreak },
@@ -138,7 +137,7 @@ export function takeUp(profile) {
 	takeFigures(profile);
 	if (!profile || recall("unsaved", 0)) return;
 	const settings = JSON.parse(profile.settings || "{}");
-	remember("name", settings.named === false ? undefined : profile.name);
+	remember("name", profile.name);
 	remember("face", profile.face);
 	for (const name of NAMES) remember(name, settings[name]);
 	tell();

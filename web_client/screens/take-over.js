@@ -36,7 +36,7 @@ export async function takeOver(app, secret, ended, typed) {
 		);
 		return;
 	}
-	const slots = { name: profile.name, other: myName() };
+	const slots = { name: profile.name || t("home.defaultName"), other: myName() };
 
 	function accept() {
 		if (theirs !== token()) become(theirs, profile);

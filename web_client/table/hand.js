@@ -33,7 +33,7 @@ export function handOfCards(play, discards, ended) {
 	el.addEventListener("focusin", ({ target }) => choose(cards.find((card) => card === target) ?? chosen));
 	new ResizeObserver(([{ contentRect }]) => {
 		room = contentRect;
-		spread(el, room, cards);
+		requestAnimationFrame(() => spread(el, room, cards)); // it may change the hand's height again
 	}).observe(el);
 	onChange(() => last && update(last), ended);
 
@@ -69,6 +69,7 @@ export function handOfCards(play, discards, ended) {
 		cards.forEach((node, at) => {
 			if (el.children[at] !== node) el.insertBefore(node, el.children[at] ?? null);
 		});
+		if (!room.width) room = el.getBoundingClientRect();
 		spread(el, room, cards);
 		// A new decision starts from a playable card; otherwise the choice stays where it was.
 		const stays = chosen?.isConnected ? chosen : cards[Math.max(0, Math.min(place, cards.length - 1))];

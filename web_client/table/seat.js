@@ -72,7 +72,7 @@ export function seatPlate(place, onCatch) {
 			refresh(marks, [called, away, stand_in, isNext], () => [
 				called && h("b", "one", t("seat.one")),
 				(stand_in || away) && h("span", "mark", t(stand_in ? "seat.standIn" : "seat.away")),
-				isNext && !called && h("span", "mark next", t("seat.next")),
+				isNext && !called && !away && !stand_in && h("span", "mark next", t("seat.next")),
 			]);
 			set(catcher, {
 				hidden: !(who.catchable && seat !== view.you && view.can?.includes("catch")),

@@ -1,6 +1,7 @@
 // Where the cards of a hand lie: in the fewest rows in which every card shows its corner.
 const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can still hit
 const LIFT = 14;
+const SMALLEST = 50;
 const EDGE = 8;
 const TILT = 6; // degrees, at each end of a single row
 
@@ -8,12 +9,15 @@ const TILT = 6; // degrees, at each end of a single row
 export function spread(el, room, cards) {
 	if (!room.width) return;
 	const across = room.width - 2 * EDGE;
-	const down = room.height - LIFT - 10;
+	// A big hand takes room from the table, up to a point; after that it scrolls.
+	const fewest = Math.ceil(cards.length / (1 + Math.floor((across - SMALLEST) / TOUCH)));
+	el.style.minHeight = `min(40dvh, ${LIFT + 16 + SMALLEST * 1.4 + (TOUCH + LIFT) * (fewest - 1)}px)`;
+	const down = room.height - LIFT - 16;
 	let rows = 0;
 	let width, each, step;
 	do {
 		rows++;
-		width = Math.max(50, Math.min(124, across / 4.1, down / (1.4 + 0.8 * (rows - 1))));
+		width = Math.max(SMALLEST, Math.min(124, across / 4.1, down / (1.4 + 0.8 * (rows - 1))));
 		each = Math.ceil(cards.length / rows);
 		step = Math.min(
 			width * (rows > 1 ? 1.06 : 0.8),
@@ -24,7 +28,7 @@ export function spread(el, room, cards) {
 	const spare = down - width * 1.4 - drop * (rows - 1);
 	const top = LIFT + 2 + Math.max(0, spare / 2);
 	el.style.setProperty("--card", `${width}px`);
-	el.classList.toggle("scrolls", top + drop * (rows - 1) + TOUCH + LIFT > room.height);
+	el.classList.toggle("scrolls", spare < -TOUCH);
 	cards.forEach((card, place) => {
 		const row = Math.floor(place / each);
 		const inRow = Math.min(each, cards.length - row * each);

@@ -42,7 +42,7 @@ local key = base .. 'player:' .. player
 if reset == '1' or redis.call('EXISTS', key) == 0 then redis.call('HSET', key, unpack(ARGV, 8)) end
 redis.call('HSET', key, 'name', name, 'face', face, 'settings', settings)
 redis.call('ZADD', base .. 'seen', now, player)
-if redis.call('HEXISTS', base .. 'names', player) == 1 then
+if name ~= '' and redis.call('HEXISTS', base .. 'names', player) == 1 then
   redis.call('HSET', base .. 'names', player, name)
 end
 """

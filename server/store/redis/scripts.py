@@ -39,8 +39,8 @@ if record ~= '' then
     local player, name, won, points = unpack(credit)
     redis.call('ZADD', base .. 'seen', at, player)
     if redis.call('HEXISTS', base .. 'unlisted', player) == 0 then
-      name = redis.call('HGET', base .. 'player:' .. player, 'name') or name
-      redis.call('HSET', base .. 'names', player, name)
+      local chosen = redis.call('HGET', base .. 'player:' .. player, 'name') or ''
+      redis.call('HSET', base .. 'names', player, chosen ~= '' and chosen or name)
       for _, each in ipairs(boards) do
         local board, ends = base .. 'board:' .. season .. ':' .. each[1] .. ':', each[2]
         redis.call('ZINCRBY', board .. 'wins', won and 1 or 0, player)

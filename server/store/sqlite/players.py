@@ -48,9 +48,11 @@ class SqlitePlayers(Players):
                 msgspec.json.encode(profile.stats),
             )
             execute(_SAVE, (player, name, profile.face, profile.settings, stats, reset_stats))
-            execute(
-                "UPDATE players SET name = ? WHERE player = ? AND unlisted IS NULL", (name, player)
-            )
+            if name:
+                execute(
+                    "UPDATE players SET name = ? WHERE player = ? AND unlisted IS NULL",
+                    (name, player),
+                )
             execute("REPLACE INTO seen VALUES (?, ?)", (player, now))
 
         await self._db.write(write)

@@ -44,7 +44,9 @@ CREATE INDEX IF NOT EXISTS by_last_seen ON seen (at);
 """
 
 _NAME: Final = """
-INSERT INTO players VALUES (?1, coalesce((SELECT name FROM profiles WHERE player = ?1), ?2), NULL)
+INSERT INTO players VALUES (?1, coalesce(
+    (SELECT name FROM profiles WHERE player = ?1 AND name != ''), ?2
+), NULL)
 ON CONFLICT (player) DO UPDATE SET name = excluded.name WHERE unlisted IS NULL
 """
 # A loss names no indexed column, which spares both indexes.

@@ -2,6 +2,7 @@ import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 
@@ -14,7 +15,7 @@ async def test_a_welcome_holds_the_whole_view(serve):
     ana = await (await serve()).create(rules={"target": 100})
     welcome = ana.heard[0]
     assert (welcome["protocol"], welcome["view"]["rules"]["target"]) == (1, 100)
-    assert welcome["view"]["seats"] == {"0": {"name": "Ana", "cards": 0, "score": 0}}
+    assert welcome["view"]["seats"] == {"0": {"name": "Ana", "cards": 0, "score": 0, "id": ANY}}
     assert welcome["now"] > 1_700_000_000_000
 
 

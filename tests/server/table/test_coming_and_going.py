@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 from protocol import commands as c
 from tests.support.positions import refused
 from tests.support.tables import Evening
@@ -19,7 +21,7 @@ def test_a_dropped_players_seat_is_held_and_the_clock_runs_as_usual():
 def test_a_token_reclaims_its_seat_and_its_name():
     evening = playing("Ana", "Ben").drop("Ana").join("", player="Ana")
     assert evening.view("Ana")["hand"] == ["g1", "g2", "g4"]
-    assert evening.seat(0) == {"name": "Ana", "cards": 3, "score": 0}
+    assert evening.seat(0) == {"name": "Ana", "cards": 3, "score": 0, "id": ANY}
 
 
 def stood_in():
@@ -144,7 +146,7 @@ def test_a_latecomer_watches_and_takes_a_free_seat_at_the_next_deal():
     evening = Evening("Ana", "Ben").deal(["r1", "b9"]).join("Cy").join("Wes", watch=True)
     assert ("you" in evening.view("Cy"), evening["waiting"]) == (False, ["Cy"])
     evening.play("Ana", "r1").wait(6)
-    assert evening.seat(2) == {"name": "Cy", "cards": 7, "score": 0}
+    assert evening.seat(2) == {"name": "Cy", "cards": 7, "score": 0, "id": ANY}
     assert evening.seat(3) is None
 
 
@@ -152,7 +154,7 @@ def test_a_latecomer_may_take_a_bots_seat_and_starts_at_0():
     evening = Evening("Ana", "Ben", "Cy", "hard").deal(["b9", "b8", "b7", "r1"], lead=3)
     evening.join("Di", watch=True).send("Di", c.Sit()).wake()
     assert evening.seat(3)["score"] == 24
-    assert evening.wait(6).seat(3) == {"name": "Di", "cards": 7, "score": 0}
+    assert evening.wait(6).seat(3) == {"name": "Di", "cards": 7, "score": 0, "id": ANY}
 
 
 def test_someone_who_left_this_match_gets_their_own_score_back():
