@@ -13,7 +13,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 $(ARGS)
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 -m "not slow" tests/engine tests/protocol tests/server/table tests/server/people $(ARGS)
+	$(BIN)/pytest -q -n 2 -m "not slow" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint

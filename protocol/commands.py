@@ -203,6 +203,70 @@ class Leave(_Command, tag="leave", frozen=True):
     pass
 
 
+class CreateClub(_Command, tag="create_club", frozen=True):
+    title: str
+    name: str
+    token: str | None = None
+    rules: Rules | None = None
+    face: Face | None = None
+
+
+class JoinClub(_Command, tag="join_club", frozen=True):
+    """Become a member, or come back. With `resume`, only come back."""
+
+    club: str
+    name: str = ""
+    token: str | None = None
+    watch: bool | None = None
+    resume: bool = False
+    face: Face | None = None
+
+
+class MakeClub(_Command, tag="make_club", frozen=True):
+    """At a table: found a club with the people who are seated."""
+
+    title: str
+
+
+class SeatAll(_Command, tag="seat_all", frozen=True):
+    fill: bool | None = None
+
+
+class SitOut(_Command, tag="sit_out", frozen=True):
+    on: bool
+
+
+class OpenTable(_Command, tag="open_table", frozen=True):
+    pass
+
+
+class TakeSeat(_Command, tag="take_seat", frozen=True):
+    table: str
+
+
+class SetTournament(_Command, tag="set_tournament", frozen=True):
+    """Begin one, or with no seatings call it off."""
+
+    seatings: Annotated[int, Meta(ge=0, le=10)]
+
+
+class SetTitle(_Command, tag="set_title", frozen=True):
+    title: str
+
+
+class SetRole(_Command, tag="set_role", frozen=True):
+    who: str
+    role: Literal["host", "cohost", "member"]
+
+
+class NewLink(_Command, tag="new_link", frozen=True):
+    pass
+
+
+class DeleteClub(_Command, tag="delete_club", frozen=True):
+    pass
+
+
 Move: TypeAlias = Play | Draw | Keep | Challenge
 TableCommand: TypeAlias = (
     SetRules
@@ -229,7 +293,19 @@ TableCommand: TypeAlias = (
     | GiveSeat
 )
 PlayerCommand: TypeAlias = Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer
-Command: TypeAlias = Create | Join | Ping | PlayerCommand | MoveSeat | TableCommand
+ClubCommand: TypeAlias = (
+    SeatAll
+    | SitOut
+    | OpenTable
+    | TakeSeat
+    | SetTournament
+    | SetTitle
+    | SetRole
+    | NewLink
+    | DeleteClub
+)
+Entry: TypeAlias = Create | Join | CreateClub | JoinClub
+Command: TypeAlias = Entry | Ping | PlayerCommand | MoveSeat | MakeClub | TableCommand | ClubCommand
 
 _decoder: Final = msgspec.json.Decoder(Command)
 

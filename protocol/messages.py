@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from protocol.club import ClubView
 from protocol.events import Event, Why
 from protocol.player import Profile
 from protocol.view import View
@@ -22,6 +23,15 @@ class Welcome(_Message, tag="welcome", frozen=True):
     now: int
     view: View
     link: str | None = None  # the invitation, where the page's own address would not do
+
+
+class ClubWelcome(_Message, tag="welcome", frozen=True):
+    protocol: int
+    club: str
+    token: str
+    now: int
+    view: ClubView
+    link: str | None = None
 
 
 class Patch(_Message, tag="patch", frozen=True):

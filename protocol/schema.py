@@ -7,17 +7,19 @@ import msgspec
 from engine.rules import Rules
 from protocol import VERSION
 from protocol.commands import Command
-from protocol.messages import Message
+from protocol.messages import ClubWelcome, Message
 
 
 def schema() -> dict[str, Any]:
-    (command, message), definitions = msgspec.json.schema_components([Command, Message])
+    (command, message, club), definitions = msgspec.json.schema_components(
+        [Command, Message, ClubWelcome]
+    )
     for name, default in msgspec.structs.asdict(Rules()).items():
         definitions["Rules"]["properties"][name]["default"] = default
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Four Colors protocol, version {VERSION}",
-        "description": "A client sends a Command, and the server sends a Message.",
-        "anyOf": [{"$ref": "#/$defs/Command"}, {"$ref": "#/$defs/Message"}],
+        "description": "A client sends a Command, and the server sends a Message or a ClubWelcome.",
+        "anyOf": [{"$ref": "#/$defs/Command"}, {"$ref": "#/$defs/Message"}, club],
         "$defs": {"Command": command, "Message": message} | definitions,
     }

@@ -114,6 +114,7 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     hint: Hint | None = None
     queued: bool = False
     me: str | None = None
+    new_club: str | None = None  # the code of the club that this table founded
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
@@ -144,6 +145,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     call_penalty: int = 0  # the cards that missing it can cost
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
     next: int | None = None  # whose turn follows, unless a card changes that
+    of_club: bool = False
     locked: bool = False
     held: bool = False  # it is waiting for its one player
     guests: dict[str, GuestView] | None = None  # by id

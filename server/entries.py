@@ -26,6 +26,13 @@ class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
     checkpoint: S | None = None  # the state after these facts; older entries can go
 
 
+class Letter(Struct, frozen=True):
+    """For another log. It reaches that log's mailbox if and only if the entry with it is stored."""
+
+    to: str
+    body: bytes
+
+
 class _Versioned(Struct):
     v: int
 

@@ -45,7 +45,9 @@ class Service:
         self._router = Router(node.store, settings, self._gate.quotas, self.link_base)
         self._sockets = Sockets(node, settings, self.link_base, self._router.assets.version)
         metrics.SOCKETS.set_function(lambda: len(self._sockets.guests))
-        metrics.TABLES.set_function(lambda: len(node.rooms))
+        metrics.TABLES.set_function(
+            lambda: sum(r.kind.name == "table" for r in node.rooms.values())
+        )
 
     async def listen(self) -> None:
         host, port = self.settings.host, self.port
@@ -73,6 +75,7 @@ class Service:
         await self.listen()
         self.node.spawn(self._gate.keep_alive())
         self.node.spawn(self._keep_listening())
+        self.node.spawn(self._sockets.handlers.clubs.keeper.keep_checking())
 
     async def stop(self) -> None:
         """Clients are told to reconnect, which takes them to another node if there is one."""

@@ -10,7 +10,7 @@ AUTOPLAY: Final = """(pause) => {
     const open = '[aria-disabled="false"]';
     const controls = ['.choice', `.call${open}`, `.hand ${open}`, `.draw${open}`,
         `.result:not(.final) .main${open}`];
-    setInterval(() => controls
+    return setInterval(() => controls
         .flatMap((css) => [...document.querySelectorAll(css)])
         .find((el) => !el.closest('[hidden], [inert], [data-sudden]'))?.click(), pause);
 }"""

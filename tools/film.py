@@ -17,7 +17,7 @@ from tools.processes import Node
 from tools.programs import ROOT
 
 FILE: Final = ROOT / "docs/pictures/play.webp"
-SECONDS: Final = 13
+SECONDS: Final = 10
 FRAME_SECONDS: Final = 0.06
 
 # A short round, so that its end is in the film.
@@ -53,14 +53,14 @@ async def film() -> list[tuple[float, bytes]]:
 
 def main() -> None:
     frames = asyncio.run(film())
-    first, *rest = (Image.open(BytesIO(picture)) for _, picture in frames)
+    first, *rest = (Image.open(BytesIO(picture)).resize((304, 560)) for _, picture in frames)
     lengths = [round((after[0] - before[0]) * 1000) for before, after in pairwise(frames)]
     first.save(
         FILE,
         save_all=True,
         append_images=rest,
         duration=[*lengths, 1500],
-        quality=45,
+        quality=40,
         minimize_size=True,
     )
     print(f"{FILE.name}: {len(frames)} frames, {FILE.stat().st_size // 1000} kB")

@@ -46,6 +46,8 @@ def _type(node: dict[str, Any]) -> str:
         return f"{{\n{''.join(fields)}\t}}"
     if node.get("type") == "object":
         return f"Record<string, {_type(node.get('additionalProperties', {}))}>"
+    if "prefixItems" in node:
+        return f"[{', '.join(map(_type, node['prefixItems']))}]"
     if node.get("type") == "array":
         return f"Array<{_type(node['items'])}>"
     return _PLAIN.get(node.get("type", ""), "unknown")

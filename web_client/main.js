@@ -57,11 +57,13 @@ const app = {
 		app.goTo("");
 		app.show(homeScreen(app, ended));
 	},
-	enter: (entry, typed) =>
+	enter(entry, typed) {
+		const inClub = entry.type === "create_club" || entry.type === "join_club";
 		go(
-			() => import("./screens/game.js"),
+			() => (inClub ? import("./club/stay.js") : import("./screens/game.js")),
 			({ play }, ended) => play(app, entry, ended, typed),
-		),
+		);
+	},
 	takeOver: (secret, typed) =>
 		go(
 			() => import("./screens/take-over.js"),
@@ -72,7 +74,7 @@ const app = {
 function route() {
 	const query = new URLSearchParams(location.search);
 	const fragment = new URLSearchParams(location.hash.slice(1));
-	const [replay, table] = [query.get("replay"), query.get("table")];
+	const [replay, table, club] = ["replay", "table", "club"].map((name) => query.get(name));
 	const [player, move] = [fragment.get("player"), fragment.get("move")];
 	if (player || move) {
 		app.goTo(""); // the secret must not stay in the address bar or the history
@@ -83,7 +85,10 @@ function route() {
 			({ openReplay }, ended) => openReplay(app, codeIn(replay).slice(0, 24), ended),
 		);
 	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
-	else app.home();
+	else if (club) {
+		const watch = query.has("screen");
+		app.enter({ type: "join_club", club: codeIn(club).slice(0, 16), watch, resume: !watch });
+	} else app.home();
 }
 
 function tick() {

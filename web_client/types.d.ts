@@ -4,7 +4,8 @@ type View = Omit<Wire.View, "rules"> & { rules: Rules };
 type SeatView = Wire.SeatView;
 type Result = Wire.Result;
 type Command = Wire.Command;
-type Entry = Wire.Create | Wire.Join;
+type Entry = Wire.Create | Wire.Join | Wire.CreateClub | Wire.JoinClub;
+type ClubView = Omit<Wire.ClubView, "rules"> & { rules: Rules };
 type Move = Omit<Wire.Play, "step"> | { type: "draw" | "keep" | "challenge" };
 type Color = NonNullable<View["color"]>;
 type Level = NonNullable<SeatView["bot"]>;
@@ -28,7 +29,9 @@ interface Part {
 /** The ways from one screen to another. */
 interface App {
 	show(screen: HTMLElement | Part): HTMLElement;
+	/** At a club's table, home is the club. */
 	home(): void;
+	inClub?: boolean;
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
 	enter(entry: Entry, typed?: string): void;
 	takeOver(secret: { token: string } | { code: string }, typed?: string): void;

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import segno
 
-from server.codes import PLAYER_CODE_LENGTH, TABLE_CODE_LENGTH, read_code
+from server.codes import CLUB_CODE_LENGTH, PLAYER_CODE_LENGTH, TABLE_CODE_LENGTH, read_code
 
 _LONGEST_LINK: Final = 200
 
@@ -19,7 +19,7 @@ def is_invitation(link: str) -> bool:
     except ValueError:
         return False
     asked = dict(parse_qsl(url.query) + parse_qsl(url.fragment))
-    lengths = {"table": TABLE_CODE_LENGTH, "move": PLAYER_CODE_LENGTH}
+    lengths = {"table": TABLE_CODE_LENGTH, "move": PLAYER_CODE_LENGTH, "club": CLUB_CODE_LENGTH}
     return (
         len(link.encode()) <= _LONGEST_LINK
         and url.scheme in ("http", "https")

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -13,10 +13,12 @@ from protocol import commands as c
 from protocol.messages import Pong
 from server import codes
 from server.entries import UnreadableLog
+from server.net.clubs import Clubs
 from server.net.limits import Quota
 from server.net.players import Players
-from server.net.tables import TableRoom, Tables
+from server.net.tables import Tables
 from server.rooms.guest import Guest
+from server.rooms.room import Room
 from server.store.base import Store
 from server.store.errors import OutcomeUnknown, StoreDown
 
@@ -28,6 +30,7 @@ class Handlers(NamedTuple):
 
     store: Store
     tables: Tables
+    clubs: Clubs
     players: Players
     page_version: str
 
@@ -37,7 +40,7 @@ class Conversation:
 
     def __init__(self, handlers: Handlers, guest: Guest, quota: Quota) -> None:
         self.handlers, self.tables, self.guest, self.quota = handlers, handlers.tables, guest, quota
-        self.room: TableRoom | None = None
+        self.room: Room[Any, Any] | None = None
         self._join_timer: asyncio.TimerHandle | None = None
 
     async def run(self, join_seconds: float) -> None:
@@ -79,41 +82,64 @@ class Conversation:
         if isinstance(command, c.Ping):
             stale = command.page not in (None, self.handlers.page_version)
             guest.send(Pong(self.handlers.store.now(), stale))
-        elif isinstance(command, (c.Create, c.Join)):
+        elif isinstance(command, c.Entry):
             await self._enter(command)
         elif isinstance(command, c.PlayerCommand):
             await self.handlers.players.obey(guest, self.quota, command)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
+        elif room.kind is self.handlers.clubs.kind:
+            if isinstance(command, c.OpenTable | c.SeatAll):
+                self._allow_a_table()
+            await self.handlers.clubs.obey(room, guest, command)
+        elif isinstance(command, c.ClubCommand):
+            raise Refusal("not_in_club", "This socket is at a table. That is a club's command.")
+        elif isinstance(command, c.MakeClub):
+            self._allow_a_club()
+            await self.handlers.clubs.found_from(room, guest, command.title)
         elif isinstance(command, c.MoveSeat):
             await self.tables.offer_move(room, guest)
         else:
             await self.tables.obey(room, guest, command)
 
-    async def _enter(self, command: c.Create | c.Join) -> None:
+    async def _enter(self, command: c.Entry) -> None:
         guest = self.guest
         if self.room:
-            raise Refusal("already_joined", "This socket is already at a table.")
+            raise Refusal("already_joined", "This socket is already at a table or in a club.")
         guest.token = codes.token_for(command.token)
         guest.player = codes.hashed(guest.token)
-        if isinstance(command, c.Join):
-            self.room = await self._join(command)
-        elif self.quota.tables.spend():
+        if isinstance(command, c.Create):
+            self._allow_a_table()
             self.room = await self.tables.create(guest, command)
+        elif isinstance(command, c.CreateClub):
+            self._allow_a_club()
+            self.room = await self.handlers.clubs.create(guest, command)
         else:
-            raise Refusal("too_many_tables", "Your network has opened too many tables. Try later.")
+            self.room = await self._join(command)
         self._stop_join_timer()
 
-    async def _join(self, command: c.Join) -> TableRoom:
+    def _allow_a_table(self) -> None:
+        if not self.quota.tables.spend():
+            raise Refusal("too_many_tables", "Your network has opened too many tables. Try later.")
+
+    def _allow_a_club(self) -> None:
+        if not self.quota.clubs.spend():
+            raise Refusal("too_many_clubs", "Your network has opened too many clubs. Try later.")
+
+    async def _join(self, command: c.Join | c.JoinClub) -> Room[Any, Any]:
         """An address that has guessed too often can still return to its own seats."""
         may_guess = self.quota.wrong_codes.has()
         try:
+            if isinstance(command, c.JoinClub):
+                return await self.handlers.clubs.join(
+                    self.guest, command, only_return=not may_guess
+                )
             return await self.tables.join(self.guest, command, only_return=not may_guess)
         except Refusal as refusal:
             if not may_guess:  # one answer for every code, or it could go on guessing
                 message = "Your network has tried too many wrong codes. Wait a minute."
                 raise Refusal("too_many_guesses", message) from None
-            if refusal.code in ("no_table", "bad_move_code"):
+            if refusal.code in ("no_table", "no_club", "bad_move_code"):
                 self.quota.wrong_codes.spend()
             raise
 

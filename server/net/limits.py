@@ -33,6 +33,7 @@ class Quota:
     """What one address may still do."""
 
     __slots__ = (
+        "clubs",
         "commands",
         "costly_request",
         "new_rows",
@@ -47,6 +48,7 @@ class Quota:
         self.requests = RateLimit(lifted or settings.requests_per_minute, 60)
         self.tables = RateLimit(lifted or settings.tables_per_hour, 3600)
         self.new_rows = RateLimit(lifted or settings.tables_per_hour, 3600)
+        self.clubs = RateLimit(lifted or settings.clubs_per_hour, 3600)
         self.wrong_codes = RateLimit(lifted or settings.wrong_codes_per_hour, 3600)
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()

@@ -6,6 +6,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
 from server.net.addresses import LinkBase
+from server.net.clubs import Clubs
 from server.net.conversation import Conversation, Handlers
 from server.net.gate import Connection, drop_the_dead
 from server.net.origins import client_address, header
@@ -22,9 +23,9 @@ class Sockets:
     ) -> None:
         self.guests: set[Guest] = set()
         self._settings, self._link_base = settings, link_base
-        self._handlers = Handlers(
-            node.store, Tables(node, settings), Players(node.store, settings), page_version
-        )
+        tables = Tables(node, settings)
+        clubs, players = Clubs(node, settings, tables), Players(node.store, settings)
+        self.handlers = Handlers(node.store, tables, clubs, players, page_version)
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
@@ -42,7 +43,7 @@ class Sockets:
                 self._by_address.setdefault(address, set()).add(socket)
             else:
                 guest.turn_away("too_many_sockets", "Your network has too many games open.")
-            await Conversation(self._handlers, guest, quota).run(settings.join_seconds)
+            await Conversation(self.handlers, guest, quota).run(settings.join_seconds)
         finally:
             self.guests.discard(guest)
             self._by_address.get(address, set()).discard(socket)

@@ -3,7 +3,7 @@
 import logging
 from random import Random
 from time import perf_counter
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from engine.refusal import Refusal
 from engine.rules import Rules
@@ -27,11 +27,16 @@ SOCKETS_A_PLAYER: Final = 16
 logger = logging.getLogger("four_colors")
 
 
+def check_tabs(room: Room[Any, Any], guest: Guest) -> None:
+    if sum(other.player == guest.player for other in room.audience.guests) >= SOCKETS_A_PLAYER:
+        raise Refusal("too_many_sockets", "This is open in too many of your tabs.")
+
+
 class Tables:
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node, self._store, self._settings = node, node.store, settings
         context = Context(settings.timing, Random(), codes.new_seed, settings.max_watchers)
-        self._kind = TableKind(context)
+        self.kind = TableKind(context)
 
     async def obey(self, room: TableRoom, guest: Guest, command: c.TableCommand) -> None:
         started = perf_counter()
@@ -39,22 +44,25 @@ class Tables:
         if isinstance(command, c.Move):
             metrics.MOVE_SECONDS.observe(perf_counter() - started)
 
-    async def create(self, guest: Guest, command: c.Create) -> TableRoom:
-        if await self._store.count_tables() >= self._settings.max_tables:
+    async def check_room(self) -> None:
+        if await self._store.count() >= self._settings.max_tables:
             raise Refusal("server_full", "This server has as many tables as it can hold.")
+
+    async def create(self, guest: Guest, command: c.Create) -> TableRoom:
+        def decision(draft: TableDraft) -> None:
+            commands.create(draft, guest.player, self._store.node, command)
+
+        await self.check_room()
         table = Table(codes.new_id(), command.rules or Rules())
-        with self._node.visit(self._kind, codes.new_code()) as room:
-            await room.open(
-                guest, table, lambda d: commands.create(d, guest.player, self._store.node, command)
-            )
+        with self._node.visit(self.kind, codes.new_code()) as room:
+            if not await room.create(table, decision, guest):
+                raise Refusal("try_again", "That table code was taken. Try again.")
         logger.info("table opened", extra={"table": table.id})
         return room
 
     async def join(self, guest: Guest, command: c.Join, *, only_return: bool) -> TableRoom:
         def decision(draft: TableDraft) -> None:
-            tabs = sum(other.player == guest.player for other in room.audience.guests)
-            if tabs >= SOCKETS_A_PLAYER:
-                raise Refusal("too_many_sockets", "This seat is open in too many tabs.")
+            check_tabs(room, guest)
             if command.move_code is not None and not only_return:
                 typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
                 moving.claim(draft, guest.player, codes.hashed(typed or ""))
@@ -74,7 +82,7 @@ class Tables:
         code = codes.read_code(command.table)
         if not code:
             raise Refusal("no_table", "That is not a table code. Check it for a slip.")
-        with self._node.visit(self._kind, code) as room:
+        with self._node.visit(self.kind, code) as room:
             await room.admit(guest, decision)
         return room
 

@@ -12,11 +12,11 @@ from server.rooms.kind import S, Views
 
 
 class Audience(Generic[S]):
-    __slots__ = ("_code", "_name", "_public", "_views", "guests")
+    __slots__ = ("_code", "_public", "_views", "guests")
 
-    def __init__(self, code: str, name: str, views: Views[S]) -> None:
+    def __init__(self, code: str, views: Views[S]) -> None:
         self.guests: list[Guest] = []
-        self._code, self._name, self._views = code, name, views
+        self._code, self._views = code, views
         self._public: Any = None  # as last sent
 
     @property
@@ -79,5 +79,4 @@ class Audience(Generic[S]):
     def _welcome(self, guest: Guest, state: S, now: int) -> None:
         self._public, guest.own = self._views.public(state), self._views.own(state, guest.player)
         view = structs.replace(self._public, **structs.asdict(guest.own))
-        link = guest.link_base and f"{guest.link_base}?{self._name}={self._code}"
-        guest.send(self._views.welcome(self._code, guest.token, now, view, link))
+        guest.welcome(self._views.welcome(self._code, guest.token, now, view, guest.link_base))

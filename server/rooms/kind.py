@@ -1,10 +1,10 @@
-"""What a room must be told about a kind of log. `table/kind.py` answers for a table."""
+"""What a room must be told about a kind of log. `table/kind.py` and `club/kind.py` answer."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol, TypeVar
 
-from protocol.messages import Farewell, Message
-from server.entries import LogFormat
+from protocol.messages import Farewell
+from server.entries import Letter, LogFormat
 
 
 class State(Protocol):
@@ -44,7 +44,7 @@ class Views(Protocol[S_in]):
     def public(self, state: S_in, /) -> Any: ...
     def own(self, state: S_in, player: str, /) -> Any: ...
     def events(self, facts: Sequence[Any], /) -> tuple[Any, ...]: ...
-    def welcome(self, code: str, token: str, now: int, view: Any, link: str | None) -> Message: ...
+    def welcome(self, code: str, token: str, now: int, view: Any, site: str | None) -> Any: ...
 
     def unaffected(self, before: S_in, after: S_in, /) -> Collection[str | None]:
         """Players whose own part cannot have changed. It only saves work."""
@@ -71,6 +71,8 @@ class Kind(Protocol[S, D]):
 
     def record(self, draft: D, /) -> Any:
         """What else the store must keep along with this entry, if anything."""
+
+    def letter(self, draft: D, /) -> Letter | None: ...
 
     def next_deadline(self, state: S, /) -> int: ...
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Coroutine, Iterator
+from collections.abc import Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,6 +18,7 @@ class Node:
         self.store = store
         self.rooms: dict[str, Room[Any, Any]] = {}
         self.stopping = False
+        self.letter_posted: Callable[[str], None] = lambda to: None
         self._tasks: set[asyncio.Task[None]] = set()
         store.listen(self)
 

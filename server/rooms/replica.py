@@ -5,7 +5,7 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
-from server.entries import Entry, LogFormat
+from server.entries import Entry, Letter, LogFormat
 from server.process import metrics
 from server.rooms.kind import Draft, S
 from server.store.base import Store, Write
@@ -20,14 +20,14 @@ class Change(Struct, Generic[S], frozen=True, gc=False):
 
 
 class Replica(Generic[S]):
-    __slots__ = ("_code", "_id", "_log", "_seq", "_store", "state")
+    __slots__ = ("_code", "_id", "_log", "_seq", "_shelf", "_store", "state")
 
-    def __init__(self, code: str, log: LogFormat[S, Any], store: Store) -> None:
+    def __init__(self, code: str, shelf: str, log: LogFormat[S, Any], store: Store) -> None:
         self.state: S | None = None
-        self._code, self._log, self._store = code, log, store
+        self._code, self._shelf, self._log, self._store = code, shelf, log, store
         self._seq, self._id = 0, ""
 
-    async def append(self, draft: Draft, record: Any) -> Change[S] | None:
+    async def append(self, draft: Draft, record: Any, letter: Letter | None) -> Change[S] | None:
         """None if another node appended first."""
         store, state, facts = self._store, draft.state, tuple(draft.facts)
         entry = self._log.new_entry(
@@ -44,6 +44,8 @@ class Replica(Generic[S]):
             last=state.closed,
             tell=tuple(self.state.nodes - {store.node}) if self.state and store.shared else (),
             record=record,
+            letter=letter,
+            shelf=self._shelf,
         )
         started = perf_counter()
         stored = await store.append(write)

@@ -27,10 +27,10 @@ class Room(Generic[S, D]):
     def __init__(self, code: str, kind: Kind[S, D], node: Node) -> None:
         self.code, self.kind, self.node, self.store = code, kind, node, node.store
         self.holders = 0  # sockets and jobs; the node keeps the room while there are any
-        self.audience = Audience(code, kind.name, kind.views)
+        self.audience = Audience(code, kind.views)
         self.timer = Timer(self)
         self.recovery = Recovery(self)
-        self._replica = Replica(code, kind.log, node.store)
+        self._replica = Replica(code, kind.name, kind.log, node.store)
         self._queue = asyncio.Lock()  # first come, first served
 
     @property
@@ -39,7 +39,7 @@ class Room(Generic[S, D]):
 
     async def submit(self, decision: Callable[[D], None]) -> None:
         async with self._queue:
-            if self.recovery.needed:
+            if self.recovery.needed or self.state is None:
                 await self.recovery.run()
             await self.commit(decision)
 
@@ -73,13 +73,16 @@ class Room(Generic[S, D]):
         return draft
 
     async def _append(self, draft: D) -> Change[S] | None:
+        letter = self.kind.letter(draft)
         try:
-            change = await self._replica.append(draft, self.kind.record(draft))
+            change = await self._replica.append(draft, self.kind.record(draft), letter)
         except StoreDown:
             self.recovery.schedule()
             raise
         if change:
             metrics.MOVES.inc(self.kind.count_moves(draft))
+            if letter:
+                self.node.letter_posted(letter.to)
             if draft.state.closed:
                 logger.info("%s closed", self.kind.name, extra={self.kind.name: draft.state.id})
         return change
@@ -109,13 +112,17 @@ class Room(Generic[S, D]):
 
         self.run_soon(follow)
 
-    async def open(self, guest: Guest, state: S, decision: Callable[[D], None]) -> None:
+    async def create(
+        self, state: S, decision: Callable[[D], None], guest: Guest | None = None
+    ) -> bool:
+        """False if the code is taken."""
         async with self._queue:
             draft = self.kind.draft(state, self.store.now())
             decision(draft)
-            if not await self._append(draft):
-                raise Refusal("try_again", f"That {self.kind.name} code was taken. Try again.")
-            self._welcome(guest)
+            created = await self._append(draft) is not None
+            if created and guest:
+                self._welcome(guest)
+            return created
 
     async def admit(self, guest: Guest, decision: Callable[[D], None]) -> None:
         async with self._queue:

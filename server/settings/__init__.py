@@ -86,12 +86,14 @@ class Settings:
     result_seconds: float = _setting(6.0, duration, "time that a result is shown")
     away_seconds: float = _setting(300.0, duration, "time away that counts as leaving")
     table_hours: float = _setting(24.0, duration, "time unused after which a table is deleted")
+    club_days: float = _setting(180.0, timeout, "time unused after which a club is deleted")
     replay_days: float = _setting(7.0, duration, "time that a replay is kept; 0 keeps none")
     unlimited: bool = _setting(False, switch, "lift the rate limits and the caps per address")
     max_frame_bytes: int = _setting(4096, whole_number(512), "size of a message from a client")
     max_queued_bytes: int = _setting(131072, whole_number(1024), "bytes queued for a slow client")
     max_watchers: int = _setting(20, whole_number(0, 1000), "watchers at one table")
     max_tables: int = _setting(50_000, whole_number(1), "tables in the store")
+    max_clubs: int = _setting(10_000, whole_number(1), "clubs in the store")
     max_players: int = _setting(1_000_000, whole_number(1), "players on the leaderboard")
     max_replays: int = _setting(200_000, whole_number(1), "replays in the store")
     join_seconds: float = _setting(10.0, timeout, "time for a new socket to join a table")
@@ -99,6 +101,7 @@ class Settings:
     sockets_per_address: int = _setting(200, whole_number(1), "sockets from one address")
     requests_per_minute: int = _setting(6000, whole_number(100), "HTTP requests from one address")
     tables_per_hour: int = _setting(300, whole_number(1), "new tables from one address")
+    clubs_per_hour: int = _setting(20, whole_number(1), "new clubs from one address")
     wrong_codes_per_hour: int = _setting(300, whole_number(1), "wrong codes from one address")
 
     @classmethod

@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from itertools import count
-from typing import Protocol
+from typing import Final, Protocol
 
 from msgspec import Struct
 
 from server.codes import new_id
+from server.entries import Letter
 from server.store.clock import Clock
 from server.store.health import Health
 from server.store.records import Records
 from server.table.record import RoundRecord
+
+LETTERS_AT_ONCE: Final = 100
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -25,6 +28,8 @@ class Write(Struct, frozen=True, gc=False):
     last: bool = False  # the whole log goes
     tell: tuple[str, ...] = ()  # the other nodes that have this table open
     record: RoundRecord | None = None  # kept if and only if the entry is
+    letter: Letter | None = None  # likewise
+    shelf: str = "table"  # or "club": each is counted and expires apart
 
 
 class Listener(Protocol):
@@ -68,11 +73,18 @@ class Store(ABC):
         """The entries still kept, from number `start` on."""
 
     @abstractmethod
-    async def expire(self, before: int) -> None:
-        """Delete the tables whose last entry is older than `before`."""
+    async def mail(self, code: str) -> list[tuple[int, bytes]]:
+        """The oldest letters that wait for this log. Their numbers only ever rise."""
 
     @abstractmethod
-    async def count_tables(self) -> int: ...
+    async def discard_mail(self, code: str, up_to: int) -> None: ...
+
+    @abstractmethod
+    async def expire(self, before: int, shelf: str = "table") -> None:
+        """Delete the logs whose last entry is older than `before`, with their mail."""
+
+    @abstractmethod
+    async def count(self, shelf: str = "table") -> int: ...
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -17,6 +17,7 @@ async def sweep(store: Store, settings: Settings, update_clock: Callable[[], Non
         with suppress(StoreDown):
             # If the clock has just stepped forward, tables in play have yet to catch up with it.
             await store.expire(min(earlier, now) - unused)
+            await store.expire(min(earlier, now) - round(settings.club_days * 86_400_000), "club")
             await store.records.expire(now)
             await store.records.trim(settings.max_players, settings.max_replays)
         earlier = now

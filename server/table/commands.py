@@ -9,6 +9,7 @@ from protocol import commands as c
 from server.table import hints, leaving, moving, play, presence, seating, solo, talk
 from server.table.draft import TableDraft
 from server.table.facts import Locked, Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
+from server.table.for_a_club import refuse_at_a_club
 
 
 def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None:
@@ -39,9 +40,12 @@ def _obey_anyone(draft: TableDraft, player: str, command: c.TableCommand) -> Non
         case c.Rename(name, face):
             presence.restyle(draft, player, name, face)
         case c.Sit(want):
+            if want:
+                refuse_at_a_club(draft.table)
             with presence.waking(draft):
                 seating.queue(draft, player, want)
         case c.AskSeat(seat):
+            refuse_at_a_club(draft.table)
             moving.ask_for(draft, player, seat)
         case c.Leave():
             draft.add(StoppedWatching(player))
@@ -88,6 +92,8 @@ def _add_bot(draft: TableDraft, seat: int, command: c.AddBot) -> None:
 
 def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
     _check_host(draft, seat)
+    if draft.table.phase != "lobby":
+        refuse_at_a_club(draft.table)
     if command.who is None:
         leaving.remove(draft, command.seat)
     else:
@@ -96,12 +102,15 @@ def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
 
 def _lock(draft: TableDraft, seat: int, command: c.Lock) -> None:
     _check_host(draft, seat)
+    refuse_at_a_club(draft.table)
     if command.locked != draft.table.locked:
         draft.add(Locked(command.locked))
 
 
 def _start(draft: TableDraft, seat: int, command: c.Start) -> None:
     _check_host(draft, seat)
+    if draft.table.phase != "lobby":
+        refuse_at_a_club(draft.table)
     if command.fill or not command.restart:
         _check_between_matches(draft)
     seating.seat_latecomers(draft)

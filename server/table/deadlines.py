@@ -8,7 +8,7 @@ from engine.seats import next_seat
 from server.table import bots, leaving, play, seating
 from server.table.bots import Due
 from server.table.draft import TableDraft, Timing
-from server.table.facts import BackToLobby, Closed, Hosting, InUse, StoppedWatching
+from server.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
 from server.table.state import Table
 
 
@@ -45,11 +45,16 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
     return dues
 
 
+def result_ends(table: Table, timing: Timing) -> int:
+    """A club's podium is shown for longer, as it does not outlast the table."""
+    return table.since + timing.result * (2 if table.tie and table.phase == "match_over" else 1)
+
+
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
     if all(table.who(seat).ready for seat in table.connected):
         dues.append((table.since, _move_on, table.host))
     elif not table.held:
-        dues.append((table.since + timing.result, _move_on, table.host))
+        dues.append((result_ends(table, timing), _move_on, table.host))
 
 
 def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
@@ -60,6 +65,9 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
     if table.who(round.turn).plays_itself:
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
+    elif table.tie and (who := table.who(round.turn)).away and (who.expected or not table.deadline):
+        patience = timing.arrival if who.expected else timing.idle
+        dues.append((who.away_since + patience, _stand_in, round.turn))
     elif table.deadline is not None:
         at = play.allowed_until(table, round.turn, table.deadline, timing)
         dues.append((at, play.time_out, round.turn))
@@ -80,6 +88,11 @@ def _pass_over(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.TimeOut(seat))
 
 
+def _stand_in(draft: TableDraft, seat: int) -> None:
+    """One member who has wandered off must not hold up a club's evening."""
+    draft.add(StandIn(seat, True))
+
+
 def _miss_call(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.MissCall(seat))
 
@@ -87,6 +100,8 @@ def _miss_call(draft: TableDraft, seat: int) -> None:
 def _move_on(draft: TableDraft, _: int) -> None:
     if draft.table.phase == "round_over":
         play.deal(draft)
+    elif draft.table.tie:
+        draft.add(Closed())  # its people go back to their club
     else:
         draft.add(BackToLobby())
         seating.seat_latecomers(draft)

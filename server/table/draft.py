@@ -23,6 +23,7 @@ class Timing(Struct, frozen=True):
     host_away: int = 60_000
     idle: int = 60_000
     move_code: int = 300_000
+    arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
     between_lines: int = 2_000  # of chat, on average
 

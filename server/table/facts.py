@@ -14,7 +14,7 @@ from protocol.replay import Player
 from protocol.view import Highlight, Hint, Line, Pace, Result
 from server.people.chat import with_line
 from server.people.ids import person_id
-from server.table.state import Seat, Table, Watcher
+from server.table.state import ClubTie, Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
 CHAT_LINES: Final = 30
@@ -62,6 +62,7 @@ class Presence(_Fact, tag="presence", frozen=True):
         table.amend(self.seat, nodes=self.nodes, away_since=table.at, waited_since=table.at)
         if self.nodes:
             table.used = table.at
+            table.amend(self.seat, expected=False)
 
 
 class WaitedFor(_Fact, tag="waited_for", frozen=True):
@@ -179,6 +180,29 @@ class Locked(_Fact, tag="locked", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.locked = self.locked
+
+
+class Tied(_Fact, tag="tied", frozen=True):
+    tie: ClubTie
+
+    def apply(self, table: Table) -> None:
+        table.tie, table.used = self.tie, table.at
+
+
+class Awaited(_Fact, tag="awaited", frozen=True):
+    """A member has claimed a seat through their club, and is on the way."""
+
+    watcher: Watcher
+
+    def apply(self, table: Table) -> None:
+        table.watchers = (*table.watchers, self.watcher)
+
+
+class ClubFounded(_Fact, tag="club_founded", frozen=True):
+    code: str
+
+    def apply(self, table: Table) -> None:
+        table.new_club = self.code
 
 
 class SoloSet(_Fact, tag="solo_set", frozen=True):
@@ -355,7 +379,16 @@ class Closed(_Fact, tag="closed", frozen=True):
 
 # Version 1.0 cannot read these.
 LaterFact: TypeAlias = (
-    WatcherSaid | WatcherAway | WatcherRemoved | SeatAsked | Restyled | Locked | SoloSet
+    WatcherSaid
+    | WatcherAway
+    | WatcherRemoved
+    | SeatAsked
+    | Restyled
+    | Locked
+    | SoloSet
+    | Tied
+    | Awaited
+    | ClubFounded
 )
 Fact: TypeAlias = (
     Sat

@@ -29,9 +29,11 @@ def notes_after(table: Table, round: Round) -> tuple[Highlight, ...]:
     return tuple(note for note in best.values() if note.kind != "comeback" or note.name in seated)
 
 
-def of_the_match(notes: tuple[Highlight, ...], winners: list[str]) -> tuple[Highlight, ...]:
+def of_the_match(
+    notes: tuple[Highlight, ...], winners: list[str], rounds: int
+) -> tuple[Highlight, ...]:
     true = (note for note in notes if note.kind != "comeback" or note.name in winners)
-    best = {note.kind: note for note in true}
+    best = {note.kind: note for note in true if note.kind != "big_round" or rounds > 1}
     return tuple(best[kind] for kind in _WORTHY if kind in best)[:_TOLD]
 
 

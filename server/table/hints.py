@@ -15,6 +15,8 @@ def available(table: Table, seat: int) -> bool:
     for other, who in enumerate(table.seats):
         if who and who.player and other != seat:
             return False
+    if table.tie:  # it counts in the standings
+        return False
     round = table.round
     return bool(round and not round.end and (seat == round.turn or options.playable(round, seat)))
 

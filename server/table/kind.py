@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+import msgspec
+
 from engine.facts import MOVES
 from protocol import VERSION
 from protocol.messages import Farewell, Welcome
 from protocol.view import OwnView, View
-from server.table import deadlines, play, presence, views
+from server.entries import Letter
+from server.table import deadlines, for_a_club, play, presence, views
 from server.table.draft import Context, TableDraft, Timing
 from server.table.events import public_events
 from server.table.facts import Acted, Fact, Left, Scored, SeatMoved, StoppedWatching
@@ -37,6 +40,11 @@ class TableKind:
         scored = draft.table.result is not draft.before.result and Scored in map(type, draft.facts)
         return round_record(draft.table, self._context.timing.replay) if scored else None
 
+    def letter(self, draft: TableDraft) -> Letter | None:
+        tie = draft.table.tie
+        report = tie and for_a_club.report(draft)
+        return Letter(tie.club, msgspec.json.encode(report)) if tie and report else None
+
     def count_moves(self, draft: TableDraft) -> int:
         return sum([type(fact) is Acted and type(fact.facts[0]) in MOVES for fact in draft.facts])
 
@@ -56,8 +64,8 @@ class TableViews:
     def unaffected(self, before: Table, after: Table) -> Collection[str | None]:
         return [after.who(seat).player for seat in views.onlookers(before, after)]
 
-    def welcome(self, code: str, token: str, now: int, view: View, link: str | None) -> Welcome:
-        return Welcome(VERSION, code, token, now, view, link)
+    def welcome(self, code: str, token: str, now: int, view: View, site: str | None) -> Welcome:
+        return Welcome(VERSION, code, token, now, view, site and f"{site}?table={code}")
 
     def same_people(self, before: Table, after: Table) -> bool:
         return before.seats is after.seats and before.watchers is after.watchers

@@ -4,12 +4,14 @@ from engine.refusal import Refusal
 from server.table import presence
 from server.table.draft import TableDraft
 from server.table.facts import MoveOffered, SeatAsked, SeatMoved
+from server.table.for_a_club import refuse_at_a_club
 
 
 def offer(draft: TableDraft, player: str, code_hash: str) -> None:
     seat = draft.table.seat_of(player)
     if seat is None:
         raise Refusal("not_seated", "Only a seated player has a seat to move.")
+    refuse_at_a_club(draft.table)
     draft.add(MoveOffered(seat, code_hash, draft.now + draft.context.timing.move_code))
 
 

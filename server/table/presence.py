@@ -9,7 +9,7 @@ from engine.refusal import Refusal
 from server.people.names import clean_name, told_apart
 from server.table import play, seating, solo
 from server.table.draft import TableDraft
-from server.table.facts import Hosting, Presence, Restyled, StandIn, WatcherAway, Watching
+from server.table.facts import Clock, Hosting, Presence, Restyled, StandIn, WatcherAway, Watching
 from server.table.state import Watcher
 
 
@@ -34,7 +34,7 @@ def join(
             raise Refusal("door_locked", "The host has locked this table.")
         else:
             name = told_apart(clean_name(name), seating.names_at(table))
-            _arrive(draft, Watcher(name, player, (node,), not watch, face, grace))
+            _arrive(draft, Watcher(name, player, (node,), not (watch or table.tie), face, grace))
 
 
 def restyle(
@@ -85,7 +85,10 @@ def connect(draft: TableDraft, seat: int, node: str) -> None:
     table = draft.table
     nodes = table.who(seat).nodes
     if node not in nodes:
+        awaited = table.who(seat).expected and table.phase == "playing"
         draft.add(Presence(seat, (*nodes, node)))
+        if awaited and table.round and table.round.turn == seat:
+            draft.add(Clock(play.turn_deadline(draft)))
     if table.absent_host == seat:
         draft.add(Hosting(seat))
 

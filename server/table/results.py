@@ -1,6 +1,7 @@
 """The end of a round."""
 
 from hashlib import sha256
+from typing import Final
 
 from msgspec import structs
 
@@ -11,8 +12,10 @@ from engine.shuffle import commitment
 from protocol.view import Result
 from server.table import highlights
 from server.table.draft import TableDraft
-from server.table.facts import Scored
+from server.table.facts import Scored, Tied
 from server.table.state import Table
+
+_REPLAYS_FOR_A_CLUB: Final = 8
 
 
 def score(draft: TableDraft) -> None:
@@ -36,13 +39,16 @@ def score(draft: TableDraft) -> None:
         hands=hands,
         values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},
         final=final,
-        highlights=highlights.of_the_match(notes, winners) if final else (),
+        highlights=highlights.of_the_match(notes, winners, match.rounds) if final else (),
         commitment=commitment(seed),
         seed=seed,
         # It comes from the seed, so nobody can know it early, and it says nothing of the table.
         replay=sha256(f"replay:{seed}".encode()).hexdigest()[:24] if kept else None,
     )
     draft.add(Scored(result, notes))
+    if table.tie and result.replay:
+        replays = (*table.tie.replays, result.replay)[-_REPLAYS_FOR_A_CLUB:]
+        draft.add(Tied(structs.replace(table.tie, replays=replays)))
 
 
 def abandon(draft: TableDraft) -> None:

@@ -46,6 +46,8 @@ def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
 
 def seat_latecomers(draft: TableDraft) -> None:
     """In the order that they came. Only called between rounds."""
+    if draft.table.tie and draft.table.phase == "match_over":  # it is about to close
+        return
     for watcher in draft.table.watchers:
         if watcher.queued and watcher.nodes and (seat := seat_for_person(draft.table)) is not None:
             seat_person(draft, seat, watcher.seated())

@@ -30,6 +30,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     move_code_until: int = 0
     face: int | None = None
     grace: bool = False  # their deadlines allow for a slow line
+    expected: bool = False  # a club has seated them, and they have yet to arrive
 
     @property
     def away(self) -> bool:
@@ -53,6 +54,12 @@ class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def seated(self) -> Seat:
         return Seat(self.name, self.player, nodes=self.nodes, face=self.face, grace=self.grace)
+
+
+class ClubTie(Struct, frozen=True, omit_defaults=True):
+    club: str  # the key of its log
+    ticket: int = 0  # the last of the club's claims on a seat that has been honoured
+    replays: tuple[str, ...] = ()
 
 
 class Table(Struct, omit_defaults=True, gc=False):
@@ -89,6 +96,8 @@ class Table(Struct, omit_defaults=True, gc=False):
     hold: bool = False  # this and the pace count only while one person plays alone
     pace: Pace = "normal"
     chat: dict[str, Line] | None = None
+    tie: ClubTie | None = None
+    new_club: str | None = None
     notes: tuple[Highlight, ...] = ()  # what may become this match's highlights
 
     def copy(self) -> Self:

@@ -8,7 +8,7 @@ from engine.house.wild_four import WRONG_CHALLENGE
 from engine.shuffle import commitment
 from protocol.view import GuestView, May, OwnView, SeatView, Shown, View, split_rules
 from server.people.ids import person_id
-from server.table import hints
+from server.table import deadlines, hints
 from server.table.draft import Timing
 from server.table.state import Seat, Table
 
@@ -53,6 +53,7 @@ def public_view(table: Table, timing: Timing) -> View:
         waiting=tuple(w.name for w in table.watchers if w.queued) if table.watchers else (),
         unranked=not table.ranked,
         result=table.result,
+        of_club=table.tie is not None,
         locked=table.locked,
         held=held,
         guests=_guests(table) if table.watchers else None,
@@ -64,9 +65,11 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
     seat, round, me = table.seat_of(player), table.round, person_id(table.id, player)
     if seat is None:
         watcher = table.watcher(player)
-        return OwnView(may=("sit",), queued=bool(watcher and watcher.queued), me=me)
+        return OwnView(
+            may=() if table.tie else ("sit",), queued=bool(watcher and watcher.queued), me=me
+        )
     if not round or _sat_down_since(table, seat):
-        return OwnView(you=seat, may=_may(table, seat), me=me)
+        return OwnView(you=seat, may=_may(table, seat), me=me, new_club=table.new_club)
     playable, shown, hint = options.playable(round, seat), round.shown, table.hint
     playable = playable and in_order(playable)
     may = _may(table, seat)
@@ -82,6 +85,7 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
         hint=hint if hint and hint.step == table.step and "hint" in may else None,
         me=me,
+        new_club=table.new_club,
     )
 
 
@@ -90,7 +94,7 @@ def onlookers(before: Table, after: Table) -> set[int]:
     was, now = before.round, after.round
     if not (was and now and before.phase == after.phase == "playing"):
         return set()
-    if before.seats is not after.seats or after.rules.jump_in:
+    if before.new_club != after.new_club or before.seats is not after.seats or after.rules.jump_in:
         return set()
     if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
         return set()
@@ -149,7 +153,9 @@ def _sat_down_since(table: Table, seat: int) -> bool:
 
 def _deadline(table: Table, timing: Timing) -> int | None:
     if table.phase in ("round_over", "match_over"):
-        return table.since + timing.result
+        return deadlines.result_ends(table, timing)
+    if table.tie and table.round and table.who(table.round.turn).expected:
+        return None
     return table.deadline
 
 
@@ -164,7 +170,7 @@ def _may(table: Table, seat: int) -> tuple[May, ...]:
     may: tuple[May, ...] = ("back",) if who.stand_in else ()
     if table.phase == "playing":
         return (*may, "hint") if hints.available(table, seat) else may
-    if seat == table.host and not table.in_match:
+    if seat == table.host and (table.phase == "lobby" or not (table.in_match or table.tie)):
         may += ("start",)
     if table.phase != "lobby" and not who.ready:
         may += ("ready",)

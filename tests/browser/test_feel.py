@@ -83,14 +83,15 @@ async def test_each_sign_lands_on_the_player_whom_it_concerns(sit):
 
 
 async def test_a_first_game_shows_each_tip_once(sit):
-    ana = await sit(duel("rS rS g1 g2", "b1"), newcomer=True)
+    ana = await sit(duel("rS rS r1 g2", "b1"), newcomer=True)
     await ana.sees("Tap a raised card", ".hint")
     await ana.play("rS")
     await expect(ana(".hint")).to_be_hidden()
     await ana.play("rS")
     await ana.sees("Press ONE!", ".hint")
     await ana.page.reload()
-    await ana.sees("Tap the pile", ".hint")
+    await ana.sees("Your turn", ".prompt")
+    await expect(ana(".hint")).to_be_hidden()
 
 
 async def test_a_tap_skips_the_count_and_a_loss_is_kind(sit):
@@ -104,7 +105,8 @@ async def test_a_tap_skips_the_count_and_a_loss_is_kind(sit):
 
 
 async def test_a_podium_stays_until_its_viewer_leaves_it(sit):
-    evening = evening_of("Ben", "Ana", target=0).deal(["r1", "b9"])
+    evening = evening_of("Ben", "Ana", target=10).deal(["r1", "b1"]).play("Ben", "r1")
+    evening.deal(["r1", "b9"])
     ana = await sit(evening, settings={"result_seconds": 0})
     ben = await ana.friend("Ben")
     await ben.move()

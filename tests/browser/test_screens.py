@@ -7,9 +7,10 @@ import pytest
 
 from engine import facts as f
 from server.table import play
+from tests.server.rooms.test_clubs import play_out, sit_down
 from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing
-from tests.support.saved import evening_of
+from tests.support.saved import evening_of, token
 
 SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
 HANDS = ["r2 r7 yS y3 g5 gD b8 W", "g1 g2 g4 y8 b9", "b1 b2", "y1 y2 y4 rS W4 bD"]
@@ -173,3 +174,25 @@ async def test_the_board_and_a_replay(sit, size, look):
     await ana.page.goto(await ana(".result a").evaluate("(a) => a.href"))
     await ana.press("Next move")
     await look(ana, "replay", ".replay")
+
+
+async def test_a_club(serve, visit, size, look):
+    lobby = await serve(public_url="https://cards.example.org/")
+    rules = {"target": 0, "starting_hand": 3, "last_call": "off"}
+    host = await lobby.enter(
+        "create_club", title="Friday cards", name="Ana", rules=rules, token=token("Ana")
+    )
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/?club={host.club}", SIZES[size], "Ana")
+    names = ["Ben", "Maximiliana Lengthy", "Cy", "Di", "Eve", "Flo"]
+    members = [await lobby.enter("join_club", club=host.club, name=name) for name in names]
+    await host.do("sit_out", on=True)
+    await host.do("set_tournament", seatings=3)
+    await host.do("seat_all")
+    await play_out((await sit_down([lobby], members))[0])
+    await look(ana, "club", ".contest td")
+    await ana.press("Club menu")
+    await look(ana, "club-menu", "dialog .chip")
+    await ana.press("Members")
+    await look(ana, "members", ".players")
+    await ana.page.goto(f"{ana.page.url}&screen")
+    await look(ana, "screen", ".top-card")

@@ -51,7 +51,8 @@ class Socket:
         assert isinstance(text, str)
         message = json.loads(text)
         if message["type"] == "welcome":
-            self.view, self.table, self.token = message["view"], message["table"], message["token"]
+            self.view, self.token = message["view"], message["token"]
+            self.table, self.club = message.get("table"), message.get("club")
         elif message["type"] == "patch":
             self.view = merge(self.view, message["diff"])
         self.heard.append(message)

@@ -18,6 +18,7 @@ from server.store.errors import StoreDown
 from server.store.records import ALL_TIME, Board
 from server.table.log import TABLE_LOG
 from server.table.state import Table
+from tools.faults.clubs import ClubEvening
 from tools.faults.games import play_round
 from tools.faults.ledger import Ledger
 from tools.faults.sites import OnRedis, OnSqlite
@@ -48,13 +49,19 @@ class Run:
             async with asyncio.TaskGroup() as group:
                 for number in range(tables):
                     group.create_task(self._keep_playing(Random(f"{self._seed}:{number}")))
-                rng = Random(self._seed)
+                rng, club = (
+                    Random(self._seed),
+                    ClubEvening(self._urls, Random(f"{self._seed}:club")),
+                )
+                group.create_task(club.run(lambda: self._breaking))
                 for fault in rng.sample((site.faults * faults)[:faults], faults):
                     await self._every_table_moves(rng)
                     await fault(rng)
                     self.faults[fault.__name__] += 1
                 await self._every_table_moves(rng)
                 self._breaking = False
+            self.problems += club.problems
+            self.counts["club_matches"] = len(club.matches)
             await self._check_the_board(Settings(store=site.store))
 
     async def _every_table_moves(self, rng: Random) -> None:

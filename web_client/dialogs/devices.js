@@ -2,7 +2,7 @@
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { forget, token } from "../lib/player.js";
+import { clubs, forget, token } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { errand, savePlayer } from "../net/errand.js";
 import { invitation } from "./invite.js";
@@ -36,11 +36,20 @@ export function showRecoveryLink() {
 }
 
 /** @param {App} app @param {Session} [session] */
-export function erase(app, session) {
-	errand({ type: "erase_player", token: token() }).then(() => {
-		session?.leave();
-		forget();
-		app.home();
-		toast(t("device.erased"));
-	}, tell);
+export async function erase(app, session) {
+	try {
+		for (const { code } of clubs())
+			await errand({ type: "join_club", club: code, token: token(), resume: true }, { type: "leave" }).catch(
+				({ cause, message }) => {
+					if (!["no_club", "not_member", "removed"].includes(cause)) throw new Error(message);
+				},
+			);
+		await errand({ type: "erase_player", token: token() });
+	} catch (error) {
+		return tell(/** @type {Error} */ (error));
+	}
+	session?.leave();
+	forget();
+	app.home();
+	toast(t("device.erased"));
 }

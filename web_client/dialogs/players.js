@@ -41,7 +41,7 @@ export function playerList(session) {
 	}
 
 	/** @param {View} view @param {SeatView} who @param {number} seat */
-	function seatRow({ you, host, phase }, who, seat) {
+	function seatRow({ you, host, phase, of_club }, who, seat) {
 		const arranging = you === host && (phase === "lobby" || phase === "match_over");
 		return personRow(
 			who,
@@ -55,11 +55,12 @@ export function playerList(session) {
 			who.away && you !== undefined && button(t("notice.wait"), () => session.send({ type: "wait", seat })),
 			who.away &&
 				you === undefined &&
+				!of_club &&
 				button(t("notice.mySeat"), () => session.send({ type: "ask_seat", seat })),
 			who.bot && arranging && levelChoice(who, seat),
 			who.bot
 				? arranging && remover(who.name, undefined, seat)
-				: you === host && seat !== you && remover(who.name, who.id),
+				: you === host && seat !== you && (!of_club || phase === "lobby") && remover(who.name, who.id),
 		);
 	}
 
@@ -97,10 +98,10 @@ export function playerList(session) {
 					...Object.entries(seats).map(([seat, who]) => seatRow(view, who, +seat)),
 					...Object.entries(guests).map(([id, who]) => guestRow(view, id, who)),
 				),
-				you === host
+				you === host && !view.of_club
 					? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
 					: locked && h("p", "quiet", t("players.locked")),
-				button(t("invite.title"), () => showInvitation(session), "main"),
+				!view.of_club && button(t("invite.title"), () => showInvitation(session), "main"),
 				you !== undefined && button(t("door.notMe", { name: seats[you].name }), switchPlayer, "bare"),
 			]);
 		},

@@ -30,7 +30,7 @@ export const presetOf = ({ presets }, rules, twist) =>
 		Object.entries({ ...presets[name], ...twist }).every(([rule, value]) => rules[rule] === value),
 	);
 
-/** @param {View} view */
+/** @param {View | ClubView} view */
 export function showRules(view) {
 	const rows = Object.entries(textsOf("rule")).map(([rule, name]) =>
 		h(
@@ -87,7 +87,7 @@ export function rulePicker(change, twist) {
 	const el = h("div", "presets", chips, h("div", "row", about, more));
 	/** @type {Rulebook | undefined} */
 	let book;
-	/** @type {View | undefined} */
+	/** @type {View | ClubView | undefined} */
 	let view;
 	/** @type {Rules} */
 	let inForce = {};
@@ -154,7 +154,7 @@ export function rulePicker(change, twist) {
 
 	return {
 		el,
-		/** @param {Rules} rules @param {boolean} open @param {View} [from] */
+		/** @param {Rules} rules @param {boolean} open @param {View | ClubView} [from] */
 		show(rules, open, from) {
 			[inForce, editing, view] = [rules, open, from];
 			draw();

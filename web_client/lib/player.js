@@ -7,6 +7,7 @@ import { t } from "./words.js";
 
 const DAY_MS = 86400000;
 const GAMES_KEPT = 5;
+const CLUBS_KEPT = 10;
 export const NO_CLOCK = { turn_seconds: 0 };
 
 /** Everything that moves with the player, and how it starts. */
@@ -24,6 +25,7 @@ const SETTINGS = {
 	rules: /** @type {Rules} */ ({}),
 	soloRules: /** @type {Rules} */ (NO_CLOCK),
 	games: /** @type {Game[]} */ ([]),
+	clubs: /** @type {{code: string, title: string}[]} */ ([]),
 	tips: /** @type {string[]} */ ([]),
 };
 const NAMES = /** @type {(keyof typeof SETTINGS)[]} */ (Object.keys(SETTINGS));
@@ -53,12 +55,11 @@ function keepFirst(name, fresh) {
 	return value;
 }
 
+export const newToken = () =>
+	[...crypto.getRandomValues(new Uint8Array(16))].map((n) => (n + 256).toString(16).slice(1)).join("");
+
 /** It is made here, so that a seat is still ours if the first welcome never arrives. */
-export const token = () =>
-	keepFirst(
-		"token",
-		[...crypto.getRandomValues(new Uint8Array(16))].map((n) => (n + 256).toString(16).slice(1)).join(""),
-	);
+export const token = () => keepFirst("token", newToken());
 
 export const myFace = () =>
 	Math.abs(Math.trunc(keepFirst("face", Math.floor(Math.random() * FACE_COUNT)))) % 256;
@@ -74,7 +75,7 @@ export function stats() {
 	);
 }
 
-export const hasPlayed = () => !!chosenName() || stats().rounds > 0 || games().length > 0;
+export const hasPlayed = () => !!chosenName() || stats().rounds > 0 || games().length + clubs().length > 0;
 
 export const recentRounds = () =>
 	recall("recent", /** @type {Wire.RecentRound[]} */ ([])).filter((round) => round?.until > Date.now());
@@ -88,8 +89,27 @@ export const games = () =>
 /** @param {string} table @param {string[]} [company] without it, the table is forgotten */
 export function noteGame(table, company) {
 	const others = games().filter((game) => game.table !== table);
-	if (company) change("games", [{ table, at: Date.now(), with: company }, ...others].slice(0, GAMES_KEPT));
+	if (company)
+		change(
+			"games",
+			[
+				{ table, at: Date.now(), with: company.map((name) => [...name].slice(0, 12).join("")) },
+				...others,
+			].slice(0, GAMES_KEPT),
+		);
 	else if (others.length < games().length) change("games", others);
+}
+
+export const clubs = () =>
+	setting("clubs").filter((club) => typeof club?.code === "string" && typeof club.title === "string");
+
+/** The start of a club's code stays the same when its link is replaced. @param {string} code @param {string} [title] without it, the club is forgotten */
+export function noteClub(code, title) {
+	const others = clubs().filter((club) => club.code.slice(0, 10) !== code.slice(0, 10));
+	const next = title
+		? [{ code, title: [...title].slice(0, 40).join("") }, ...others].slice(0, CLUBS_KEPT)
+		: others;
+	if (JSON.stringify(next) !== JSON.stringify(clubs())) change("clubs", next);
 }
 
 /** Has the server a copy? It gets one when the player first sits down. */

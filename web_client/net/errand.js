@@ -7,18 +7,20 @@ const SAVE_AFTER_MS = 1000;
 
 /**
  * It fails with a message for the player.
- * @param {Command} command @returns {Promise<Partial<Omit<Wire.Player, "type"> & {code: string}>>}
+ * @param {Command[]} commands @returns {Promise<Partial<Omit<Wire.Player, "type"> & {code: string}>>}
  */
-export function errand(command) {
+export function errand(...commands) {
 	const socket = new WebSocket(socketUrl());
 	const timer = setTimeout(() => socket.close(), PATIENCE_MS);
 	return new Promise((resolve, reject) => {
 		socket.onopen = () => {
-			for (const message of [command, { type: "ping" }]) socket.send(JSON.stringify(message));
+			for (const message of [...commands, { type: "ping" }]) socket.send(JSON.stringify(message));
 		};
 		socket.onmessage = ({ data }) => {
 			const answer = JSON.parse(data);
-			if (answer.type === "error") reject(new Error(errorText(answer.code, answer.message)));
+			if (answer.type === "error")
+				reject(new Error(errorText(answer.code, answer.message), { cause: answer.code }));
+			else if (answer.type === "welcome" || answer.type === "patch") return;
 			else resolve(answer);
 			socket.close();
 		};

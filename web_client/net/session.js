@@ -11,13 +11,13 @@ const TRIES_DURING_AN_UPGRADE = 5;
 
 /** @typedef {{text: string, quiet: boolean, refused?: boolean, settle(accepted: boolean): void}} Asked */
 
-/** A stay at one table: the current view, the server's time, and commands that arrive once. */
+/** A stay at one table, or in one club: the current view, the server's time, and commands that arrive once. */
 export class Session {
 	/** @type {View | undefined} */
 	view;
-	table = "";
+	table = ""; // or a club's code
 	link = "";
-	#token = token();
+	#token;
 	/** @type {View | undefined} the view as the server has it, which is what patches apply to */
 	#sent;
 	#seated = false;
@@ -40,8 +40,10 @@ export class Session {
 	 */
 	constructor(entry, on) {
 		this.#entry = entry;
+		this.#token = entry.token ?? token();
+		if (entry.token) this.#saving = undefined; // a shared screen is nobody
 		this.#on = on;
-		this.table = entry.type === "join" ? entry.table : "";
+		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
 			url: () => socketUrl(this.table),
 			open: () => this.#greet(),
@@ -99,9 +101,12 @@ export class Session {
 		const { view, table } = this;
 		/** @type {Entry} */
 		let hello = this.#entry;
-		if (view?.you !== undefined) hello = { type: "join", table, resume: true };
-		else if (view) hello = { type: "join", table, name: myName(), watch: !view.queued };
-		this.#socket.send({ ...hello, token: this.#token, face: myFace(), grace: true });
+		if (view && "members" in view)
+			hello = { type: "join_club", club: table, resume: !!view.you, watch: !view.you };
+		else if (view?.you !== undefined) hello = { type: "join", table, resume: true };
+		else if (view) hello = { type: "join", table, name: hello.name || myName(), watch: !view.queued };
+		const slowLine = hello.type === "create" || hello.type === "join" ? { grace: true } : {};
+		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace() });
 	}
 
 	/** @param {Command | undefined} command @param {boolean} quiet @returns {Promise<boolean>} */
@@ -153,13 +158,13 @@ export class Session {
 		if (stale) dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
 	}
 
-	/** @param {Wire.Welcome} welcome */
-	#welcome({ token, table, link, view }) {
+	/** @param {Wire.Welcome & {club?: string}} welcome */
+	#welcome({ token, club = "", table = club, link, view }) {
 		this.#seated = true;
 		if (token !== this.#token) remember("token", token); // ours was damaged
 		this.#token = token;
 		this.table = table;
-		this.link = link ?? new URL(`?table=${table}`, location.href).href;
+		this.link = link ?? new URL(`?${club ? "club" : "table"}=${table}`, location.href).href;
 		this.#socket.settle();
 		banner("");
 		if (this.#move?.command.step === view.step) this.#sendMove();

@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat;
+	type Command = Create | Join | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | MakeClub | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Bye;
 	type Create = {
 		type: "create";
@@ -33,6 +33,23 @@ declare namespace Wire {
 		move_code?: string;
 		face?: number;
 		grace?: boolean;
+	};
+	type CreateClub = {
+		type: "create_club";
+		title: string;
+		name: string;
+		token?: string;
+		rules?: Rules;
+		face?: number;
+	};
+	type JoinClub = {
+		type: "join_club";
+		club: string;
+		name?: string;
+		token?: string;
+		watch?: boolean;
+		resume?: boolean;
+		face?: number;
 	};
 	type Ping = {
 		type: "ping";
@@ -74,6 +91,10 @@ declare namespace Wire {
 	};
 	type MoveSeat = {
 		type: "move_seat";
+	};
+	type MakeClub = {
+		type: "make_club";
+		title: string;
 	};
 	type SetRules = {
 		type: "set_rules";
@@ -179,6 +200,40 @@ declare namespace Wire {
 		who: string;
 		agree?: boolean;
 	};
+	type SeatAll = {
+		type: "seat_all";
+		fill?: boolean;
+	};
+	type SitOut = {
+		type: "sit_out";
+		on: boolean;
+	};
+	type OpenTable = {
+		type: "open_table";
+	};
+	type TakeSeat = {
+		type: "take_seat";
+		table: string;
+	};
+	type SetTournament = {
+		type: "set_tournament";
+		seatings: number;
+	};
+	type SetTitle = {
+		type: "set_title";
+		title: string;
+	};
+	type SetRole = {
+		type: "set_role";
+		who: string;
+		role: "cohost" | "host" | "member";
+	};
+	type NewLink = {
+		type: "new_link";
+	};
+	type DeleteClub = {
+		type: "delete_club";
+	};
 	type Welcome = {
 		type: "welcome";
 		protocol: number;
@@ -201,6 +256,7 @@ declare namespace Wire {
 		hint?: Hint;
 		queued?: boolean;
 		me?: string;
+		new_club?: string;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
 		host: number;
@@ -228,6 +284,7 @@ declare namespace Wire {
 		call_penalty?: number;
 		wrong_challenge?: number;
 		next?: number;
+		of_club?: boolean;
 		locked?: boolean;
 		held?: boolean;
 		guests?: Record<string, GuestView>;
@@ -440,5 +497,84 @@ declare namespace Wire {
 	type Bye = {
 		type: "bye";
 		why: "away" | "left" | "removed" | "replaced" | "closed" | "moved";
+	};
+	type ClubWelcome = {
+		type: "welcome";
+		protocol: number;
+		club: string;
+		token: string;
+		now: number;
+		view: ClubView;
+		link?: string;
+	};
+	type ClubView = {
+		you?: string;
+		rivals?: Record<string, [number, number]>;
+		may_host?: boolean;
+		title: string;
+		code: string;
+		host: string;
+		rules: Rules;
+		members: Record<string, MemberView>;
+		standings: Record<string, Standing>;
+		tonight: Record<string, Standing>;
+		tonight_until: number;
+		tables: Record<string, TableView>;
+		locked?: boolean;
+		tournament?: TournamentView;
+		champions?: Array<Champion>;
+		recent?: Record<string, PastMatch>;
+		chat?: Record<string, Line>;
+		call_ms?: number;
+		call_penalty?: number;
+	};
+	type MemberView = {
+		name: string;
+		face?: number;
+		here?: boolean;
+		table?: string;
+		sitting_out?: boolean;
+		cohost?: boolean;
+	};
+	type Standing = {
+		matches?: number;
+		wins?: number;
+		points?: number;
+	};
+	type TableView = {
+		number: number;
+		sitters: Array<Sitter>;
+		round?: number;
+		has_room?: boolean;
+		final?: boolean;
+	};
+	type Sitter = {
+		name: string;
+		score: number;
+		member?: string;
+		bot?: "easy" | "hard" | "normal";
+		won?: boolean;
+		left?: boolean;
+	};
+	type TournamentView = {
+		seatings: number;
+		seated: number;
+		entrants: Record<string, Entrant>;
+		order: Array<string>;
+	};
+	type Entrant = {
+		points?: number;
+		wins?: number;
+		score?: number;
+	};
+	type Champion = {
+		at: number;
+		name: string;
+		face?: number;
+	};
+	type PastMatch = {
+		at: number;
+		sitters: Array<Sitter>;
+		replays?: Array<string>;
 	};
 }

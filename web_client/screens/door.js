@@ -6,13 +6,16 @@ import { toast } from "../lib/notices.js";
 import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
 import { errorText, maybe, t } from "../lib/words.js";
 
-const CODE_LENGTHS = { table: 10, player: 15 };
+const CODE_LENGTHS = { table: 10, player: 15, club: 16 };
 
 /** @param {string} title @param {import("../lib/dom.js").Child[]} content */
 export const door = (title, ...content) => h("main", "door", logo(), h("h1", {}, title), ...content);
 
 /** @param {App} app */
 export const waitScreen = (app) => door(t("door.connecting"), button(t("cancel"), app.home, "bare"));
+
+/** @param {App} app */
+export const homeLabel = (app) => (app.inClub ? "club.back" : "home");
 
 /** Chat apps add punctuation and trackers to the end of a link. @param {string} text */
 export const codeIn = (text) => text.split("?")[0].replace(/[^a-z\d]/gi, "");
@@ -31,11 +34,13 @@ export function codeScreen(app, text = "", problem = "") {
 	});
 	function go() {
 		const typed = input.value;
-		const [, kind, inLink] = typed.match(/.*(table|move|player)=([^&#]*)/) ?? [];
+		const [, kind, inLink] = typed.match(/.*(table|club|move|player)=([^&#]*)/) ?? [];
 		const code = codeIn((inLink ?? typed).normalize("NFKC"));
 		if (kind === "player") app.takeOver({ token: inLink.slice(0, 32) }, typed);
 		else if (kind === "table" || code.length === CODE_LENGTHS.table)
 			app.enter({ type: "join", table: code.slice(0, CODE_LENGTHS.table), resume: true }, typed);
+		else if (kind === "club" || code.length === CODE_LENGTHS.club)
+			app.enter({ type: "join_club", club: code.slice(0, CODE_LENGTHS.club), resume: true }, typed);
 		else if (kind || code.length === CODE_LENGTHS.player) app.takeOver({ code }, typed);
 		else app.show(codeScreen(app, typed, t("door.codeLength", { count: code.length })));
 	}
@@ -51,21 +56,55 @@ export function codeScreen(app, text = "", problem = "") {
 	);
 }
 
+const nameInput = () =>
+	h("input", { value: chosenName(), maxlength: 80, autocomplete: "nickname", autofocus: true, dir: "auto" });
+
+/** @param {HTMLInputElement} input */
+function takeName(input) {
+	const name = textIn(input);
+	if (!name) toast(errorText("bad_name"));
+	else if (name !== chosenName()) change("name", name);
+	return name;
+}
+
+/** Joining a club, or with no code starting one. @param {App} app @param {string} [club] */
+export function clubDoor(app, club) {
+	const [title, input] = [
+		h("input", { maxlength: 80, autofocus: true, dir: "auto", placeholder: t("club.example") }),
+		nameInput(),
+	];
+	function go() {
+		const name = takeName(input);
+		if (name && club) app.enter({ type: "join_club", club, name });
+		else if (name)
+			app.enter({
+				type: "create_club",
+				title: textIn(title) || t("club.usualTitle", { plain: name }),
+				name,
+				rules: setting("rules"),
+			});
+	}
+	return door(
+		t(club ? "club.invited" : "club.start"),
+		!club && h("p", "quiet", t("club.about")),
+		form(
+			go,
+			!club && field(t("club.title"), title),
+			(club || !chosenName()) && field(t("door.yourName"), input),
+			h("button", "button main", t(club ? "home.join" : "club.create")),
+		),
+		button(t("home"), app.home, "bare"),
+	);
+}
+
 /** With no table, the name is a host's. @param {App} app @param {string} [table] */
 export function nameScreen(app, table) {
 	const known = chosenName();
-	const input = h("input", {
-		value: known,
-		maxlength: 80,
-		autocomplete: "nickname",
-		autofocus: true,
-		dir: "auto",
-	});
+	const input = nameInput();
 	/** @param {boolean} watch */
 	const go = (watch) => {
-		const name = textIn(input);
-		if (!name) return toast(errorText("bad_name"));
-		if (name !== known) change("name", name);
+		const name = takeName(input);
+		if (!name) return;
 		app.enter(
 			table ? { type: "join", table, name, watch } : { type: "create", name, rules: setting("rules") },
 		);
@@ -81,6 +120,7 @@ export function nameScreen(app, table) {
 			"div",
 			"row centred",
 			table && button(t("door.justWatch"), () => go(true), "bare"),
+			!table && button(t("club.start"), () => app.show(clubDoor(app)), "bare"),
 			table && known && button(t("door.notMe", { name: known }), switchPlayer, "bare"),
 			button(t("home"), app.home, "bare"),
 		),

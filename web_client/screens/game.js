@@ -5,7 +5,7 @@ import { closeDialogs } from "../lib/dialog.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, noteGame } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
-import { errorText, t } from "../lib/words.js";
+import { errorText, maybe, t } from "../lib/words.js";
 import { Session } from "../net/session.js";
 import { tableTalk } from "../table/chat.js";
 import { cue, cueClock } from "../table/cues.js";
@@ -78,7 +78,7 @@ export function play(app, entry, movedOn, typed) {
 	function show(view, events) {
 		if (!last) app.goTo(`?table=${session.table}`);
 		const part = screenFor(view);
-		if (view.you !== undefined && (view.phase !== last?.phase || last.you === undefined)) {
+		if (view.you !== undefined && !view.of_club && (view.phase !== last?.phase || last.you === undefined)) {
 			const company = Object.values(view.seats).flatMap(({ id, name }) => (id === view.me ? [] : name));
 			noteGame(session.table, alone(view) && view.result?.final ? undefined : company);
 		}
@@ -97,7 +97,10 @@ export function play(app, entry, movedOn, typed) {
 	function over(why, detail) {
 		hangUp();
 		if (!/^(too_|offline|unreadable)/.test(why)) noteGame(session.table);
-		if (why === "bad_rule" && entry.type === "create" && entry.rules) {
+		if (app.inClub) {
+			app.home();
+			if (!["left", "closed"].includes(why)) toast(maybe(`ending.${why}`) ?? errorText(why, detail));
+		} else if (why === "bad_rule" && entry.type === "create" && entry.rules) {
 			// Remembered rules that this server does not take must not block every new game.
 			change(entry.bots ? "soloRules" : "rules", undefined);
 			app.enter({ ...entry, rules: undefined });

@@ -1,9 +1,9 @@
 import { openBoard, openGuide, openSettings, openSolo } from "../dialogs/index.js";
 import { cardArt, icon } from "../lib/art.js";
-import { button, fill, h, refresh } from "../lib/dom.js";
+import { button, fill, h, refresh, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
-import { games, myFace, myName, onChange, setting } from "../lib/player.js";
+import { clubs, games, myFace, myName, onChange, setting } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
 import { codeScreen, nameScreen } from "./door.js";
 
@@ -28,6 +28,7 @@ export function homeScreen(app, ended) {
 		onclick: () => openSettings(app),
 	});
 	const company = button("", openSolo, "bare company");
+	const myClubs = h("div", "stack resumes");
 	const resume = h("div", "stack resumes");
 
 	/** @param {import("../lib/player.js").Game} game @param {number} place */
@@ -46,6 +47,20 @@ export function homeScreen(app, ended) {
 			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
 			t(`home.${bots[0]}`, { count: bots.length }),
 			icon("next"),
+		);
+		refresh(myClubs, clubs(), () =>
+			clubs().map(({ code, title }) =>
+				h(
+					"button",
+					{
+						type: "button",
+						class: "button",
+						onclick: () => app.enter({ type: "join_club", club: code, resume: true }),
+					},
+					icon("people"),
+					typed(title, "name"),
+				),
+			),
 		);
 		refresh(resume, games(), () => {
 			const [latest, ...earlier] = games().map(wayBack);
@@ -76,6 +91,7 @@ export function homeScreen(app, ended) {
 			button(t("home.playNow"), () => playNow(app), "main big"),
 			company,
 			resume,
+			myClubs,
 			button(t("home.withFriends"), () => app.show(nameScreen(app))),
 			h(
 				"div",

@@ -7,6 +7,7 @@ import { portrait } from "../lib/faces.js";
 import { change } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { topBar } from "../table/bar.js";
+import { clubButton } from "../table/found.js";
 import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
 
@@ -16,6 +17,8 @@ const PLACES = ["near", "left", "far", "right"];
 export function lobbyScreen(stay) {
 	const { session, players } = stay;
 	const parts = [topBar(stay), noticeStrip(session)];
+	const founder = clubButton(stay.app, session);
+	const code = codeText(session.table);
 	const rules = rulePicker((chosen) => {
 		change("rules", chosen);
 		return session.send({ type: "set_rules", rules: chosen });
@@ -31,8 +34,8 @@ export function lobbyScreen(stay) {
 		"main",
 		"lobby",
 		...parts.map((part) => part.el),
-		h("div", "room", h("div", "cloth"), h("div", "centre", invite, codeText(session.table)), chairs),
-		h("div", "starter", lastResult, rules.el, filling, start, waiting),
+		h("div", "room", h("div", "cloth"), h("div", "centre", invite, code), chairs),
+		h("div", "starter", lastResult, rules.el, filling, start, waiting, founder.el),
 	);
 	let rematch = false;
 
@@ -71,7 +74,7 @@ export function lobbyScreen(stay) {
 		update(view, events) {
 			const { seats, you, host, result } = view;
 			const everyone = Object.values(seats);
-			for (const part of parts) part.update(view, events);
+			for (const part of [...parts, founder]) part.update(view, events);
 			rules.show(view.rules, you === host, view);
 			const sitters = Object.entries(seats).map(([seat, { name, face, bot, away }]) => [
 				seat,
@@ -86,9 +89,10 @@ export function lobbyScreen(stay) {
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || everyone.length === 4;
+			invite.hidden = code.hidden = !!view.of_club;
 			// Until there is company, inviting is the thing to do.
 			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);
-			start.classList.toggle("main", company);
+			start.classList.toggle("main", company || !!view.of_club);
 			invite.classList.toggle("main", !company || start.hidden);
 			// A rematch keeps the company that the host chose.
 			if (result && !rematch) fill.checked = !company;

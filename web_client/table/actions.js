@@ -32,6 +32,7 @@ export function actionBar(act) {
 			set(one, {
 				hidden: rules.last_call === "off",
 				"aria-disabled": !can.includes("call"),
+				"data-due": can.includes("call") && (!!playable || !!call_by),
 				"data-urgent": !!call_by,
 			});
 			if (advised && hint.step !== hinted) draw.focus();

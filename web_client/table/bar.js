@@ -46,12 +46,14 @@ export function topBar({ app, session, chat, players, ended }) {
 			h(
 				"div",
 				"menu of-table",
+				app.inClub && item("back", t("club.back"), app.home),
 				item("people", t("players.title"), players.open),
 				item("book", t("guide.title"), () => openGuide(view)),
 				item("sliders", t("settings.title"), () => openSettings(app, session)),
 				item("cup", t("board.title"), openBoard),
 				view.phase !== "lobby" &&
 					view.you === view.host &&
+					!view.of_club &&
 					item("play", t("menu.newMatch"), () => newMatch(session)),
 				item("door", t("menu.leave"), () =>
 					view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
@@ -78,7 +80,7 @@ export function topBar({ app, session, chat, players, ended }) {
 					? [t("lobby.title"), view.locked && t("lobby.locked")]
 					: [round, view.unranked && t("table.unranked")];
 			write(title, parts.filter(Boolean).join(" · "));
-			hint.hidden = view.phase !== "playing" || !alone(view);
+			hint.hidden = view.phase !== "playing" || !alone(view) || !!view.of_club;
 			chat.button.hidden = alone(view) && view.phase !== "lobby" && !view.guests;
 		},
 	};

@@ -1,21 +1,22 @@
 // Chat at a table or in a club. The lines are part of the view, so they outlast a drop or a reload.
 import { iconButton } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { button, form, h, refresh, set, textIn, toggle, typed } from "../lib/dom.js";
+import { button, form, h, refresh, set, textIn, toggle, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, setting } from "../lib/player.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
+import { myTurn } from "./cues.js";
 
 /** @type {Wire.React["emoji"][]} */
 const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
 
 /** @param {Session} session */
-export function tableTalk(session) {
+export function tableTalk(session, draftName = "draft") {
 	const list = h("ol", { class: "lines", tabindex: 0, "aria-label": t("chat.title") });
 	const input = h("input", {
-		value: tab.recall("draft", ""),
+		value: tab.recall(draftName, ""),
 		maxlength: 140,
 		"aria-label": t("chat.message"),
 		placeholder: t("chat.message"),
@@ -26,11 +27,12 @@ export function tableTalk(session) {
 	/** @type {number | undefined} the number of the last line seen */
 	let heard;
 	let unconfirmed = "";
+	const turn = h("p", "problem");
 
 	/** @param {string} text */
 	function setDraft(text) {
 		if (input.value !== text) input.value = text;
-		tab.remember("draft", text);
+		tab.remember(draftName, text);
 	}
 
 	/** The field is free for the next line at once, and gets this one back if it does not arrive. */
@@ -38,6 +40,7 @@ export function tableTalk(session) {
 		const text = textIn(input);
 		if (!text) return;
 		setDraft("");
+		if (myTurn(session.view)) input.closest("dialog")?.close(); // their clock is running
 		if (await session.send({ type: "say", text })) return;
 		unconfirmed = text;
 		setDraft(`${text} ${input.value}`.trim());
@@ -54,6 +57,7 @@ export function tableTalk(session) {
 		});
 		const el = dialog(
 			t("chat.title"),
+			turn,
 			h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
 			list,
 			set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
@@ -64,8 +68,20 @@ export function tableTalk(session) {
 	}
 
 	/** @param {View} view */
-	function update({ chat = {}, me, seats, guests }) {
-		const people = { ...guests, ...Object.fromEntries(Object.values(seats).map((who) => [who.id, who])) };
+	function update(view) {
+		const {
+			chat = {},
+			seats = {},
+			guests,
+			members,
+			me = view.you,
+		} = /** @type {View & Partial<Pick<ClubView, "members">>} */ (view);
+		write(turn, myTurn(view) ? t("prompt.yourTurn") : "");
+		const people = {
+			...members,
+			...guests,
+			...Object.fromEntries(Object.values(seats).map((who) => [who.id, who])),
+		};
 		const lines = Object.entries(chat)
 			.filter(([, { who }]) => who === me || !setting("chatMuted"))
 			.map(([number, line]) => {

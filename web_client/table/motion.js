@@ -1,5 +1,5 @@
 // What each event looks like. The table is already up to date, so nothing waits for any of this.
-import { cardArt, icon, shape } from "../lib/art.js";
+import { cardArt, icon } from "../lib/art.js";
 import { h } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { maybe, t } from "../lib/words.js";
@@ -76,11 +76,11 @@ export function motion(table, felt, hand) {
 		launch(el, frames, { duration: STAMP_MS, delay });
 	}
 
-	/** @param {Spot | undefined} from @param {Node | string} inside @param {string} kind @param {number} delay */
-	function ripple(from, inside, kind, delay) {
+	/** @param {Spot | undefined} from @param {string} kind @param {number} delay */
+	function ripple(from, kind, delay) {
 		if (!from || still()) return;
 		const frames = { transform: [at(from, 0.3), at(from, 2.2)], opacity: [0.9, 0] };
-		launch(h("div", `ripple ${kind}`, inside), frames, { duration: 700, delay, easing: "ease-out" });
+		launch(h("div", `ripple ${kind}`), frames, { duration: 700, delay, easing: "ease-out" });
 	}
 
 	/**
@@ -96,6 +96,8 @@ export function motion(table, felt, hand) {
 		return () => {
 			const hurried = performance.now() - lastAt < BURST_MS;
 			lastAt = performance.now();
+			if (events.some(({ type }) => type === "play"))
+				for (const old of layer.querySelectorAll(".threat")) old.remove();
 			if (hurried || document.hidden) {
 				layer.replaceChildren();
 				for (const animation of running) animation.finish();
@@ -159,7 +161,7 @@ export function motion(table, felt, hand) {
 				fly(start ?? hands[seat], top, 0, card, duration);
 				nudge(felt.top.lastElementChild, { opacity: [0, 0] }, { duration });
 				nudge(felt.top, { scale: [1.12, 1] }, { duration: 200, delay: duration, easing: "ease-out" });
-				if (color) ripple(top, shape(color), color, landed);
+				if (color) ripple(top, color, landed);
 			},
 			took({ seat, count, why }) {
 				if (why === "draw") return give(pile, seat, count, 0);
@@ -168,7 +170,7 @@ export function motion(table, felt, hand) {
 				give(pile, seat, count, landed + 200);
 				hurt(seat, landed + 240);
 			},
-			penalty: ({ seat, count }) => stamp(faces[seat], `+${count}?`, "threat", { from: top, delay: landed }),
+			penalty: ({ seat, count }) => stamp(faces[seat], `+${count}`, "threat", { from: top, delay: landed }),
 			skipped({ seat }) {
 				if (events.some((other) => other.type === "took" && other.seat === seat)) return;
 				stamp(faces[seat], icon("S"), "plain", { from: top, delay: landed, label: t("pop.skipped") });
@@ -198,7 +200,7 @@ export function motion(table, felt, hand) {
 			jumped_in: ({ seat }) => stamp(faces[seat], icon("bolt"), "gold", { label: t("pop.jumped_in") }),
 			called({ seat }) {
 				stamp(faces[seat], t("seat.one"), "gold");
-				ripple(faces[seat], "", "halo", 0);
+				ripple(faces[seat], "y", 0);
 				felt.plate(seat)?.feel("glad");
 			},
 			catch: ({ seat }) => stamp(faces[seat], icon("eye"), "gold"),

@@ -10,6 +10,8 @@ const WARN_MS = 120000;
 function pressing(view, now) {
 	const guests = Object.entries(view.guests ?? {});
 	if (view.you === undefined) {
+		if (view.of_club)
+			return view.queued ? [t("notice.queued")] : [t("notice.watching"), t("notice.stop"), { type: "leave" }];
 		if (view.guests?.[view.me ?? ""]?.asks_for !== undefined) return [t("notice.asked")];
 		const absent = Object.entries(view.seats).find(
 			([, who]) => who.away && who.name.toLowerCase() === myName().toLowerCase(),

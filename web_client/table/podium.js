@@ -3,7 +3,7 @@ import { COLORS, icon, shape } from "../lib/art.js";
 import { h, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { maybe, number, t } from "../lib/words.js";
-import { byScore, whoWas, won } from "./tally.js";
+import { behind, byScore, whoWas } from "./tally.js";
 
 const CONFETTI = 28;
 
@@ -11,15 +11,13 @@ const CONFETTI = 28;
 export function podium(result, view) {
 	const { scores, names, highlights = [] } = result;
 	const steps = byScore(result).map((seat) => {
-		const place = won(result, seat)
-			? 1
-			: 1 + Object.keys(names).filter((other) => won(result, other) || scores[other] > scores[seat]).length;
+		const place = 1 + Object.keys(names).filter((other) => behind(result, seat, other) > 0).length;
 		return h(
 			"li",
 			{ "data-place": place, "data-mood": place === 1 && "glad" },
 			place === 1 && icon("crown"),
 			portrait(whoWas(result, view, seat)),
-			typed(names[seat], "name"),
+			typed(names[seat], +seat === view.you ? "name mine" : "name"),
 			h("span", "step", h("b", {}, number(place)), h("small", {}, t("seat.points", { count: scores[seat] }))),
 		);
 	});

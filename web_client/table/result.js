@@ -2,7 +2,9 @@
 import { button, fill, h, set, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { t } from "../lib/words.js";
+import { homeLabel } from "../screens/door.js";
 import { newMatch } from "./bar.js";
+import { clubButton } from "./found.js";
 import { verdict } from "./narration.js";
 import { confetti, podium } from "./podium.js";
 import { tally, won } from "./tally.js";
@@ -22,26 +24,32 @@ export function resultSheet({ app, session, leavePodium }) {
 	const title = h("h2", { tabindex: -1 });
 	const note = h("p", "quiet");
 	const body = h("div", { class: "outcome", tabindex: 0, role: "group", "aria-label": t("result.score") });
-	const replay = h("a", { class: "button bare", target: "_blank" }, t("replay.title")); // a tab of its own keeps the seat
-	const leave = button("", () => (session.view && alone(session.view) ? app.home() : leavePodium()), "bare");
+	const replay = h("a", { class: "button bare", target: "_blank" }, t("result.replay")); // a tab of its own keeps the seat
+	const leave = button("", () => (atHome() ? app.home() : leavePodium()), "bare");
 	const next = button("", goOn, "main big");
 	const wait = h("span", "quiet");
+	const founder = clubButton(app, session);
 	const party = h("div");
 	const sheet = h(
 		"div",
 		"panel",
 		h("header", {}, title, note),
 		body,
-		h("footer", {}, next, h("div", "row centred", replay, wait, leave)),
+		h("footer", {}, next, h("div", "row centred", replay, wait, leave, founder.el)),
 	);
 	const el = h("section", { class: "result", onpointerdown: skip }, sheet, party);
 	let id = "";
 	/** @type {ReturnType<typeof tally> | undefined} */
 	let counting;
 
+	const atHome = () => !!session.view && (alone(session.view) || !session.view.may?.includes("start"));
+
 	function goOn() {
 		const { may = [], result } = session.view ?? {};
-		if (may.includes("start")) newMatch(session);
+		if (result?.final && session.view?.of_club) {
+			if (may.includes("ready")) session.send({ type: "ready" });
+			app.home();
+		} else if (may.includes("start")) newMatch(session);
 		else if (result?.final) leavePodium();
 		else if (may.includes("ready")) session.send({ type: "ready" });
 	}
@@ -66,22 +74,38 @@ export function resultSheet({ app, session, leavePodium }) {
 				const live = !still() && !document.hidden && events.length > 0;
 				counting = tally(result, view);
 				set(el, { class: `result${final ? " final" : ""}${live ? " live" : ""}` });
-				fill(body, ...(final ? podium(result, view) : []), counting.el);
+				fill(
+					body,
+					...(final ? podium(result, view) : []),
+					final ? h("details", {}, h("summary", {}, t("result.lastRound")), counting.el) : counting.el,
+				);
 				fill(party, live && won(result, you ?? -1) && confetti());
-				if (!live) counting.finish();
+				if (!live || final) counting.finish();
 			}
 			write(title, verdict(result, view));
 			write(note, comfort(result, view));
 			set(replay, { hidden: !result.replay, href: `?replay=${result.replay}` });
 			const open = !!result.final || may.includes("ready");
-			write(next, t(result.final ? "result.again" : open ? "result.ready" : "result.waitingForOthers"));
+			write(
+				next,
+				t(
+					result.final
+						? view.of_club
+							? homeLabel(app)
+							: "result.again"
+						: open
+							? "result.ready"
+							: "result.waitingForOthers",
+				),
+			);
 			set(next, {
 				"data-does": result.final ? "again" : "ready",
 				hidden: you === undefined && !result.final,
 				"aria-disabled": !open,
 			});
-			write(leave, t(alone(view) ? "home" : "result.lobby"));
-			leave.hidden = !may.includes("start");
+			write(leave, t(atHome() ? "home" : "result.lobby"));
+			leave.hidden = !result.final || !!view.of_club;
+			founder.update(view, events);
 		},
 		tick(now) {
 			if (el.hidden) return;

@@ -50,6 +50,7 @@ export function seatPlate(place, onCatch) {
 			if (!who) return;
 			const { name, bot, cards, score, wins, away, stand_in, called } = who;
 			el.classList.toggle("away", !!away);
+			el.classList.toggle("up-next", !!isNext);
 			el.classList.toggle("short", cards === 1);
 			refresh(face, [name, who.face, bot], () => [portrait(who)]);
 			if (count.dataset.cards !== `${cards}`) hold(cards);

@@ -18,6 +18,12 @@ export function spread(el, room, cards) {
 	do {
 		rows++;
 		width = Math.max(SMALLEST, Math.min(124, across / 4.1, down / (1.4 + 0.8 * (rows - 1))));
+		// One row of smaller cards is easier to read than two.
+		const fitting = Math.min(
+			across - 17 - TOUCH * (cards.length - 1),
+			(across - 17) / (0.6 + 0.4 * cards.length),
+		);
+		if (rows === 1) width = Math.min(width, Math.max(62, fitting));
 		each = Math.ceil(cards.length / rows);
 		step = Math.min(
 			width * (rows > 1 ? 1.06 : 0.8),

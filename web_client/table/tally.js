@@ -15,11 +15,17 @@ export const won = ({ winner }, seat) => +seat === winner;
 export const whoWas = ({ names }, { seats }, seat) =>
 	seats[seat]?.name === names[seat] ? seats[seat] : { name: names[seat] };
 
+/** @param {number[]} [values] */
+const sum = (values = []) => values.reduce((total, value) => total + value, 0);
+
+/** Above 0 if `a` did worse than `b`. Equal scores go by the points left in hand. @param {Result} result @param {string} a @param {string} b */
+export const behind = (result, a, b) =>
+	+won(result, b) - +won(result, a) ||
+	result.scores[b] - result.scores[a] ||
+	(won(result, a) ? 0 : sum(result.values[a]) - sum(result.values[b]));
+
 /** @param {Result} result */
-export const byScore = (result) =>
-	Object.keys(result.names).sort(
-		(a, b) => result.scores[b] - result.scores[a] || +won(result, b) - +won(result, a),
-	);
+export const byScore = (result) => Object.keys(result.names).sort((a, b) => behind(result, a, b));
 
 /** @param {Result} result @param {View} view */
 export function tally(result, view) {
@@ -49,7 +55,7 @@ export function tally(result, view) {
 		function count(counted) {
 			const score = scores[seat] - (won(result, seat) ? points - counted : 0);
 			write(gain, won(result, seat) ? t("result.points", { count: counted }) : "");
-			write(total, number(score));
+			write(total, t("seat.points", { count: score }));
 			runner.style.scale = `${Math.min(1, score / target)} 1`;
 		}
 		counters.push(count);
@@ -58,7 +64,13 @@ export function tally(result, view) {
 			won(result, seat) ? "winner" : "",
 			portrait(whoWas(result, view, seat)),
 			typed(names[seat], "name"),
-			h("span", "cards", gain, ...cards),
+			h(
+				"span",
+				"cards",
+				gain,
+				...cards,
+				cards.length > 1 && h("small", "quiet sum", `= ${number(sum(values[seat]))}`),
+			),
 			h("span", "total", total, h("span", "unseen", t("result.total", { count: scores[seat] }))),
 			target > 0 && h("span", "race", runner),
 		);

@@ -7,7 +7,7 @@ const NEWCOMER_ROUNDS = 5;
 
 /** The most pressing first. @type {Record<string, (view: View) => unknown>} */
 const MOMENTS = {
-	call: ({ can }) => can?.includes("call") && !setting("autoCall"),
+	call: ({ can, playable, penalty }) => can?.includes("call") && playable && !penalty && !setting("autoCall"),
 	catch: ({ can }) => can?.includes("catch"),
 	play: (view) => myTurn(view) && view.playable && !view.penalty,
 	draw: (view) => myTurn(view) && !view.playable && !view.penalty,

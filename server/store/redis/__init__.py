@@ -8,7 +8,7 @@ from contextlib import suppress
 from hashlib import sha1
 from typing import Final, Self
 
-from server.store.base import Listener, Store, Write
+from server.store.base import LETTERS_AT_ONCE, Listener, Store, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
@@ -66,13 +66,21 @@ class RedisStore(Store):
         entries: list[bytes] = await self._redis.run(scripts.READ, [self._redis.log(code)], start)
         return entries
 
-    async def expire(self, before: int) -> None:
+    async def mail(self, code: str) -> list[tuple[int, bytes]]:
+        box = f"{self._redis.log(code)}:mail"
+        letters = await self._redis.ask("ZRANGE", box, 0, LETTERS_AT_ONCE - 1)
+        return [(int(number), body) for number, body in (one.split(b" ", 1) for one in letters)]
+
+    async def discard_mail(self, code: str, up_to: int) -> None:
+        await self._redis.ask("ZREMRANGEBYSCORE", f"{self._redis.log(code)}:mail", 0, up_to)
+
+    async def expire(self, before: int, shelf: str = "table") -> None:
         redis = self._redis
-        while await redis.run(scripts.EXPIRE, [redis.key("tables")], before, redis.log("%s")):
+        while await redis.run(scripts.EXPIRE, [redis.key(f"{shelf}s")], before, redis.log("%s")):
             pass
 
-    async def count_tables(self) -> int:
-        return int(await self._redis.ask("ZCARD", self._redis.key("tables")))
+    async def count(self, shelf: str = "table") -> int:
+        return int(await self._redis.ask("ZCARD", self._redis.key(f"{shelf}s")))
 
     async def probe(self) -> None:
         """Redis refuses this whenever it would refuse a move, even if the key is there."""
@@ -102,7 +110,9 @@ class RedisStore(Store):
     def _append_command(self, w: Write) -> tuple[str | int | bytes, ...]:
         redis = self._redis
         kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
-        keys = (redis.log(w.code), redis.key("tables"))
+        keys = (redis.log(w.code), redis.key(f"{w.shelf}s"))
         values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind)
         kept = (record_argument(redis, w.record, w.at), w.record.replay) if w.record else ("", "")
-        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *map(redis.channel, w.tell))
+        letter = (redis.log(w.letter.to), w.letter.body) if w.letter else ("", "")
+        told = map(redis.channel, w.tell)
+        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *letter, *told)

@@ -17,7 +17,7 @@ APPEND: Final = (
     COUNT_ROUND
     + """
 local log, tables = KEYS[1], KEYS[2]
-local code, seq, id, after, at, entry, kind, record, replay = unpack(ARGV, 1, 9)
+local code, seq, id, after, at, entry, kind, record, replay, to, letter = unpack(ARGV, 1, 11)
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 local last_seq, last_id = '0-0', ''
 if last then last_seq, last_id = last[1], last[2][2] end
@@ -53,8 +53,12 @@ if record ~= '' then
     end
   end
 end
+if to ~= '' and redis.call('EXISTS', to) == 1 then
+  local number = redis.call('INCR', to .. ':letters')
+  redis.call('ZADD', to .. ':mail', number, number .. ' ' .. letter)
+end
 if kind == 'last' then
-  redis.call('DEL', log)
+  redis.call('DEL', log, log .. ':mail', log .. ':letters')
   redis.call('ZREM', tables, code)
 else
   redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry)
@@ -62,7 +66,7 @@ else
   redis.call('PERSIST', log)
   redis.call('ZADD', tables, at, code)
 end
-for i = 10, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
+for i = 12, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
 return 1
 """
 )
@@ -76,7 +80,8 @@ return entries
 EXPIRE: Final = """
 local codes = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', '(' .. ARGV[1], 'LIMIT', 0, 200)
 for _, code in ipairs(codes) do
-  redis.call('DEL', string.format(ARGV[2], code))
+  local log = string.format(ARGV[2], code)
+  redis.call('DEL', log, log .. ':mail', log .. ':letters')
   redis.call('ZREM', KEYS[1], code)
 end
 return #codes

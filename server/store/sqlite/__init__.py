@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Final, TypeAlias
 
-from server.store.base import Store, Write
+from server.store.base import LETTERS_AT_ONCE, Store, Write
 from server.store.errors import CannotOpen, StoreDown
 from server.store.sqlite import file
 from server.store.sqlite.checkpoints import Checkpointer
@@ -26,13 +26,13 @@ _ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to 
 # it more plainly, but builds a temporary table each time.
 _APPEND: Final = """
 INSERT OR IGNORE INTO log VALUES (?1, ?2, CASE
-    WHEN ?2 = 1 THEN (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM tables WHERE code = ?1))
+    WHEN ?2 = 1 THEN (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM log WHERE code = ?1))
     ELSE (SELECT ?3 FROM log WHERE code = ?1 AND seq = ?2 - 1 AND id = ?6)
 END, ?4, ?5)
 """
 _UNUSED: Final = """
-SELECT code FROM tables WHERE code > ?2 AND checkpoint_at < ?1
-AND (SELECT at FROM log WHERE log.code = tables.code ORDER BY seq DESC LIMIT 1) < ?1
+SELECT code FROM {shelf}s AS shelf WHERE code > ?2 AND checkpoint_at < ?1
+AND (SELECT at FROM log WHERE log.code = shelf.code ORDER BY seq DESC LIMIT 1) < ?1
 ORDER BY code LIMIT 10
 """
 
@@ -73,19 +73,26 @@ class SqliteStore(Store):
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"
         return [entry for (entry,) in self._db.rows(query, code, start)]
 
-    async def expire(self, before: int) -> None:
+    async def mail(self, code: str) -> list[tuple[int, bytes]]:
+        query = "SELECT number, body FROM mail WHERE code = ? ORDER BY number LIMIT ?"
+        return self._db.rows(query, code, LETTERS_AT_ONCE)
+
+    async def discard_mail(self, code: str, up_to: int) -> None:
+        await self._db.change("DELETE FROM mail WHERE code = ? AND number <= ?", code, up_to)
+
+    async def expire(self, before: int, shelf: str = "table") -> None:
         def delete_some() -> str:
-            unused = [code for (code,) in self._db.rows(_UNUSED, before, after)]
+            unused = [code for (code,) in self._db.rows(_UNUSED.format(shelf=shelf), before, after)]
             for code in unused:
-                self._delete(code)
+                self._delete(code, shelf)
             return max(unused, default="")
 
         after = ""
         while after := await self._db.write(delete_some):  # noqa: ASYNC110
             await asyncio.sleep(0)  # tables in play go on between batches
 
-    async def count_tables(self) -> int:
-        return int(self._db.rows("SELECT count(*) FROM tables")[0][0])
+    async def count(self, shelf: str = "table") -> int:
+        return int(self._db.rows(f"SELECT count(*) FROM {shelf}s")[0][0])
 
     async def probe(self) -> None:
         self._check_file()
@@ -159,13 +166,16 @@ class SqliteStore(Store):
             return False
         if write.record:
             self.records.keep(write.record, write.at)
+        if write.letter:
+            query = "INSERT INTO mail SELECT NULL, code, ? FROM clubs WHERE code = ?"
+            execute(query, (write.letter.body, write.letter.to))
         if write.last:
-            self._delete(code)
+            self._delete(code, write.shelf)
         elif write.checkpoint:
             execute("DELETE FROM log WHERE code = ? AND seq < ?", (code, write.seq))
-            execute("REPLACE INTO tables VALUES (?, ?)", (code, write.at))
+            execute(f"REPLACE INTO {write.shelf}s VALUES (?, ?)", (code, write.at))
         return True
 
-    def _delete(self, code: str) -> None:
-        self._db.execute("DELETE FROM log WHERE code = ?", (code,))
-        self._db.execute("DELETE FROM tables WHERE code = ?", (code,))
+    def _delete(self, code: str, shelf: str) -> None:
+        for table in ("log", "mail", f"{shelf}s"):
+            self._db.execute(f"DELETE FROM {table} WHERE code = ?", (code,))

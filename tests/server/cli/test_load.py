@@ -17,7 +17,7 @@ async def test_it_plays_through_rounds_reports_and_leaves_nothing_behind(serve):
     assert (done.returncode, report["sockets"], report["errors"]) == (0, 12, {})
     assert report["moves"] > 0
     assert 0 < report["latency_ms"]["p50"] <= report["latency_ms"]["p99"]
-    assert await server.service.node.store.count_tables() == 0
+    assert await server.service.node.store.count() == 0
     assert json.loads((await fetch(server.port, "/api/leaderboard"))[2])["rows"] == []
 
 

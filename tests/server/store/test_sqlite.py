@@ -70,7 +70,7 @@ async def test_a_bug_in_one_write_of_a_batch_fails_that_write_alone(path):
     )
     assert isinstance(answers.pop(5), OverflowError)
     assert answers == [True] * 7
-    assert await store.count_tables() == 7
+    assert await store.count() == 7
     await store.close()
 
 

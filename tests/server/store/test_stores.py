@@ -58,9 +58,9 @@ async def test_a_checkpoint_drops_the_entries_before_it(store):
 
 async def test_the_last_entry_deletes_the_table(store):
     await fill(store, 2)
-    assert await store.count_tables() == 1
+    assert await store.count() == 1
     assert await store.append(write(3, last=True))
-    assert (await store.read("T"), await store.count_tables()) == ([], 0)
+    assert (await store.read("T"), await store.count()) == ([], 0)
 
 
 async def test_only_tables_that_went_unused_expire(store):
@@ -69,4 +69,4 @@ async def test_only_tables_that_went_unused_expire(store):
     assert await store.append(write(2, "used", at=3000))
     await store.expire(before=2000)
     assert (await store.read("old"), len(await store.read("used"))) == ([], 2)
-    assert await store.count_tables() == 1
+    assert await store.count() == 1

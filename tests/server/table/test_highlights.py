@@ -21,4 +21,4 @@ def test_a_draw_four_that_a_challenge_turned_back_was_not_cruel():
     evening = Evening("Ana", "Ben", target=0, wild_four="challenge", last_call="off")
     evening.deal(["W4 r1", "g1"]).play("Ana", "W4", "g")
     evening.send("Ben", c.Challenge(evening.table.step)).play("Ben", "g1")
-    assert [note["kind"] for note in evening["result"]["highlights"]] == ["big_round"]
+    assert (evening["result"]["winner"], evening["result"].get("highlights")) == (1, None)

@@ -1,0 +1,75 @@
+"""A club on a fake clock, whose tables report whatever a test says. A name is also a player id."""
+
+from itertools import count
+from random import Random
+
+from engine.rules import Rules
+from protocol.club import Sitter
+from server.club import commands, members, tables
+from server.club.draft import ClubContext
+from server.club.kind import CLUB_LOG, ClubKind
+from server.club.state import Club
+from server.table.draft import Timing
+from server.table.for_a_club import Report
+from tests.support.tables import START, as_json
+
+
+class GameNight:
+    def __init__(self, *names, seed=0):
+        numbers = count(1)
+        self.now, self.log, self._letters = START, [], count(1)
+        makers = (lambda kind=kind: f"{kind}{next(numbers)}" for kind in ("T", "door", "id"))
+        self.kind = ClubKind(ClubContext(Timing(), Random(seed), *makers))
+        self.club = Club("club", "KEY", "DOOR", "Friday cards", Rules())
+        self.join(*names)
+
+    def commit(self, decision):
+        draft = self.kind.draft(self.club, self.now)
+        decision(draft)
+        if draft.facts:
+            seq = len(self.log) + 1
+            self.log.append(
+                CLUB_LOG.new_entry(seq, str(seq), "", self.now, tuple(draft.facts), draft.club)
+            )
+            self.club = draft.club
+        return self
+
+    def join(self, *names, door="DOOR"):
+        for name in names:
+            self.commit(lambda draft, name=name: members.join(draft, name, "node", door, name))
+        return self
+
+    def drop(self, *names):
+        return self.commit(lambda d: members.mark_away(d, lambda player, _: player in names))
+
+    def send(self, name, command):
+        return self.commit(lambda draft: commands.obey(draft, name, command))
+
+    def wait(self, days):
+        self.now += round(days * 86_400_000)
+        return self
+
+    @property
+    def seatings(self):
+        names = {id: who.name for id, who in self.club.members.items()}
+        return {
+            code: [names[id] for id in table.claims] for code, table in self.club.tables.items()
+        }
+
+    def report(self, code, *sitters, over=False, ticket=None):
+        table = self.club.tables[code]
+        self.mail = [
+            (next(self._letters), Report(1, table.id, ticket or table.ticket, sitters, over=over))
+        ]
+        return self.commit(lambda draft: tables.read_mail(draft, self.mail))
+
+    def finish(self, score=lambda name: len(name)):
+        """Every match ends. The highest score wins."""
+        for code, names in self.seatings.items():
+            best = max(names, key=score)
+            self.report(code, *(Sitter(n, score(n), n, won=n == best) for n in names), over=True)
+        return self
+
+    def view(self, name="nobody"):
+        views = self.kind.views
+        return as_json(views.public(self.club)) | as_json(views.own(self.club, name))
