@@ -267,6 +267,29 @@ class DeleteClub(_Command, tag="delete_club", frozen=True):
     pass
 
 
+class FindTable(_Command, tag="find_table", frozen=True):
+    """Sit down with whoever else is looking for a game."""
+
+    name: str
+    token: str | None = None
+    face: Face | None = None
+    grace: bool = False
+
+
+class Report(_Command, tag="report", frozen=True):
+    """Tell the operator about someone here, with the recent chat."""
+
+    who: str
+
+
+class Operate(_Command, tag="operate", frozen=True):
+    """`subject` is a code for `close`, a player's id for `ban` and `unban`, and a notice's text."""
+
+    password: str
+    action: Literal["look", "close", "ban", "unban", "new_season", "notice"] = "look"
+    subject: str = ""
+
+
 Move: TypeAlias = Play | Draw | Keep | Challenge
 TableCommand: TypeAlias = (
     SetRules
@@ -304,8 +327,18 @@ ClubCommand: TypeAlias = (
     | NewLink
     | DeleteClub
 )
-Entry: TypeAlias = Create | Join | CreateClub | JoinClub
-Command: TypeAlias = Entry | Ping | PlayerCommand | MoveSeat | MakeClub | TableCommand | ClubCommand
+Entry: TypeAlias = Create | Join | FindTable | CreateClub | JoinClub
+Command: TypeAlias = (
+    Entry
+    | Ping
+    | PlayerCommand
+    | MoveSeat
+    | MakeClub
+    | Report
+    | Operate
+    | TableCommand
+    | ClubCommand
+)
 
 _decoder: Final = msgspec.json.Decoder(Command)
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from protocol.club import ClubView
 from protocol.events import Event, Why
+from protocol.operator import Complaint, Person, Place, Ranked, Sample
 from protocol.player import Profile
 from protocol.view import View
 
@@ -60,10 +61,26 @@ class Player(_Message, tag="player", frozen=True):
     link: str | None = None  # the start of links, where the page's own address would not do
 
 
+class Notice(_Message, tag="notice", frozen=True):
+    """From the operator, to everyone."""
+
+    text: str
+
+
+class Overview(_Message, tag="overview", frozen=True):
+    now: int
+    places: tuple[Place, ...]
+    samples: tuple[Sample, ...]
+    reports: tuple[Complaint, ...]
+    board: tuple[Ranked, ...]
+    banned: tuple[Person, ...]
+    store_trouble: str | None = None
+
+
 class Bye(_Message, tag="bye", frozen=True):
     """The viewer is no longer at this table. The socket closes, and should not reconnect."""
 
     why: Farewell
 
 
-Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Player | Bye
+Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Player | Notice | Overview | Bye

@@ -146,6 +146,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
     next: int | None = None  # whose turn follows, unless a card changes that
     of_club: bool = False
+    open: bool = False  # strangers were seated together, and `host` is -1
     locked: bool = False
     held: bool = False  # it is waiting for its one player
     guests: dict[str, GuestView] | None = None  # by id

@@ -18,6 +18,7 @@ from server.net.gate import Gate
 from server.net.limits import Quotas
 from server.net.origins import header
 from server.net.sockets import Sockets
+from server.operator import overview
 from server.process import metrics
 from server.rooms.node import Node
 from server.settings import BadSetting, Settings
@@ -76,6 +77,9 @@ class Service:
         self.node.spawn(self._gate.keep_alive())
         self.node.spawn(self._keep_listening())
         self.node.spawn(self._sockets.handlers.clubs.keeper.keep_checking())
+        self.node.spawn(self._sockets.handlers.orders.follow())
+        if self.settings.operator_password:
+            self.node.spawn(overview.keep_posting(self.node, self._sockets.guests))
 
     async def stop(self) -> None:
         """Clients are told to reconnect, which takes them to another node if there is one."""

@@ -68,7 +68,7 @@ def test_the_first_ten_rules_are_always_written_and_each_later_one_has_a_version
 def without_ornaments(entry):
     """An old node may drop these: the game is the same without them."""
     ornaments = {"chat", "kept", "face", "grace", "pace", "notes", "highlights"}
-    ornaments |= {"asks_for", "away_since", "rested_at"}
+    ornaments |= {"asks_for", "away_since", "rested_at", "at", "dealt_at"}
     return json.loads(entry, object_pairs_hook=lambda o: [p for p in o if p[0] not in ornaments])
 
 

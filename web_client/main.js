@@ -1,4 +1,5 @@
 // Which screen is showing, and how the address leads to it.
+import { openPrivacy } from "./dialogs/index.js";
 import { closeDialogs } from "./lib/dialog.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
@@ -6,7 +7,7 @@ import { later } from "./lib/later.js";
 import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
-import { t } from "./lib/words.js";
+import { siteName } from "./lib/words.js";
 import { keepPlayerSaved } from "./net/errand.js";
 import { codeIn, waitScreen } from "./screens/door.js";
 import { homeScreen } from "./screens/home.js";
@@ -19,7 +20,7 @@ let visit = new AbortController();
 function moveOn() {
 	visit.abort();
 	visit = new AbortController();
-	document.title = t("title");
+	document.title = siteName();
 	closeDialogs();
 	return visit.signal;
 }
@@ -76,7 +77,12 @@ function route() {
 	const fragment = new URLSearchParams(location.hash.slice(1));
 	const [replay, table, club] = ["replay", "table", "club"].map((name) => query.get(name));
 	const [player, move] = [fragment.get("player"), fragment.get("move")];
-	if (player || move) {
+	if (location.pathname.endsWith("/operator"))
+		go(
+			() => import("./operator/page.js"),
+			({ openOperator }) => openOperator(app),
+		);
+	else if (player || move) {
 		app.goTo(""); // the secret must not stay in the address bar or the history
 		app.takeOver(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
 	} else if (replay)
@@ -85,7 +91,10 @@ function route() {
 			({ openReplay }, ended) => openReplay(app, codeIn(replay).slice(0, 24), ended),
 		);
 	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
-	else if (club) {
+	else if (query.has("privacy")) {
+		app.home();
+		openPrivacy();
+	} else if (club) {
 		const watch = query.has("screen");
 		app.enter({ type: "join_club", club: codeIn(club).slice(0, 16), watch, resume: !watch });
 	} else app.home();

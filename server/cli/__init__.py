@@ -7,14 +7,17 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from engine.refusal import Refusal
-from server.cli import backup, board, load, schema, serve, simulate, verify
+from server.cli import backup, board, load, operating, schema, serve, simulate, verify
 from server.settings import BadSetting
 from server.store.errors import CannotOpen
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        message = re.sub(r"://.*@", "://…@", message)  # a mistyped flag may carry a password
+        # A mistyped flag may carry a password.
+        message = re.sub(
+            r"(unrecognized.*-pass\w*)\W.*", r"\1 …", re.sub(r"://.*@", "://…@", message)
+        )
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
@@ -27,6 +30,7 @@ def command_line() -> ArgumentParser:
         subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_flags(subcommand)
         subcommand.set_defaults(run=module.run)
+    operating.add_commands(subcommands.add_parser)
     return parser
 
 

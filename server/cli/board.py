@@ -1,36 +1,43 @@
-"""Change the leaderboard. It is safe while the server runs."""
+"""List or change the leaderboard. It is safe while the server runs."""
 
-import asyncio
-import os
-import sys
+import json
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
+import msgspec
+
+from engine.refusal import Refusal
+from server.cli.operating import with_records
+from server.operator import actions
 from server.settings import Settings
-from server.store import open_records
-from server.store.errors import StoreDown
+from server.store.records import Records
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, dest="action")
-    remove = actions.add_parser("remove", help="take everyone of this name off the board for good")
+    choices = parser.add_subparsers(required=True, dest="action")
+    listing = choices.add_parser("list", help="the best players, with their ids and their pace")
+    listing.add_argument("--json", action="store_true", help="print one JSON object")
+    remove = choices.add_parser("remove", help="take everyone of this name off the board for good")
     remove.add_argument("name")
-    season = actions.add_parser("new-season", help="start empty boards")
-    for action in (remove, season):
-        Settings.add_flags(action, "store", "redis_prefix")
+    season = choices.add_parser("new-season", help="start empty boards")
+    for choice in (listing, remove, season):
+        Settings.add_flags(choice, "store", "redis_prefix")
 
 
 def run(flags: Namespace) -> None:
-    try:
-        print(asyncio.run(_change(flags)))
-    except StoreDown as error:
-        sys.exit(f"four-colors: the store failed: {error}")
+    with_records(flags, partial(_do, flags))
 
 
-async def _change(flags: Namespace) -> str:
-    async with open_records(Settings.read(flags, os.environ)) as records:
-        if flags.action == "new-season":
-            return f"Season {await records.new_season()} has begun."
-        removed = await records.remove(flags.name)
-    if not removed:
-        sys.exit(f"four-colors: nobody on the board is called {flags.name!r}")
-    return f"Removed {removed} player{'s' * (removed > 1)}."
+async def _do(flags: Namespace, records: Records) -> str:
+    if flags.action == "new-season":
+        return await actions.act(records, "new_season", "")
+    if flags.action == "remove":
+        if removed := await records.remove(flags.name):
+            return f"Removed {removed} player{'s' * (removed > 1)}."
+        raise Refusal("not_here", f"nobody on the board is called {flags.name!r}")
+    rows = await records.desk.board()
+    if flags.json:
+        return json.dumps({"rows": msgspec.to_builtins(rows)})
+    line = "{:32} {:>6} {:>6} {:>8} {:>9}  {}".format
+    lines = (line(r.id, r.wins, r.losses, r.points, r.seconds_a_round or "-", r.name) for r in rows)
+    return "\n".join([line("id", "won", "lost", "points", "s a round", "name"), *lines])

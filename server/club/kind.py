@@ -20,6 +20,11 @@ CLUB_LOG: Final = LogFormat(
 _TOUCH_MS: Final = 3_600_000  # so that a quiet club with people in it does not count as unused
 
 
+def log_of(key: str) -> str:
+    """No table's code can be this."""
+    return f"club-{key}"
+
+
 class ClubKind:
     name = "club"
     log = CLUB_LOG

@@ -50,6 +50,8 @@ class Api:
         return _json({"presets": PRESETS, "ranges": RANGES} | call)
 
     async def _leaderboard(self, request: Request, query: dict[str, str]) -> Reply:
+        if not self._settings.leaderboard:
+            raise Refusal("not_found", "This server keeps no leaderboard.")
         try:
             asked = msgspec.convert(query, _BoardQuery)
         except msgspec.ValidationError:

@@ -14,7 +14,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from engine.refusal import Refusal
-from server.http import invitations
+from server.http import invitations, site
 from server.http.api import Api
 from server.http.assets import TYPES, Asset, Assets
 from server.http.routes import Reply, Route
@@ -63,8 +63,10 @@ class Router:
         self._quotas = quotas
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
         self.assets = Assets()
+        self._index = site.described(self.assets.index, settings)
         self._routes = {
             "/": Route(self._page, 1),
+            **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
             "/qr.svg": Route(self._qr_code, 20),
             **Api(store, settings, link_base).routes,
             "/healthz": Route(self._health, 0),
@@ -135,10 +137,10 @@ class Router:
             logger.warning(event)
 
     async def _page(self, request: Request, _: dict[str, str]) -> Reply:
-        scheme = "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
+        scheme = "https" if header(request, "X-Forwarded-Proto").startswith("https") else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
         base = self._settings.public_url or f"{scheme}://{host}/"
-        page = invitations.with_preview(self.assets.index, base)
+        page = invitations.with_preview(self._index, base)
         reply = _file(request, Asset.of("index.html", page, "no-cache"))
         policy = f"{_POLICY} 'sha256-{self.assets.inline_script_hash}'; connect-src 'self'"
         # Safari 15 does not count a socket as 'self'.

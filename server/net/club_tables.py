@@ -34,11 +34,6 @@ CHECK_SECONDS: Final = 2
 logger = logging.getLogger("four_colors")
 
 
-def log_of(key: str) -> str:
-    """No table's code can be this."""
-    return f"club-{key}"
-
-
 class ClubTables:
     def __init__(self, node: Node, clubs: ClubKind, tables: TableKind) -> None:
         self._node, self._store, self._clubs, self._tables = node, node.store, clubs, tables

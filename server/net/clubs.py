@@ -11,9 +11,9 @@ from protocol import commands as c
 from server import codes
 from server.club import commands, members
 from server.club.draft import ClubContext, ClubDraft
-from server.club.kind import ClubKind
+from server.club.kind import ClubKind, log_of
 from server.club.state import Club
-from server.net.club_tables import ClubRoom, ClubTables, log_of
+from server.net.club_tables import ClubRoom, ClubTables
 from server.net.tables import TableRoom, Tables, check_tabs
 from server.rooms.guest import Guest
 from server.rooms.node import Node
@@ -55,7 +55,7 @@ class Clubs:
     async def found_from(self, table: TableRoom, guest: Guest, title: str) -> None:
         def check(draft: TableDraft) -> None:
             refuse_at_a_club(draft.table)
-            if draft.table.seat_of(guest.player) != draft.table.host:
+            if draft.table.seat_of(guest.player) != draft.table.host or draft.table.open:
                 raise Refusal("not_host", "Only the host can do that.")
 
         await table.submit(check)

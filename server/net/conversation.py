@@ -15,8 +15,11 @@ from server import codes
 from server.entries import UnreadableLog
 from server.net.clubs import Clubs
 from server.net.limits import Quota
+from server.net.moderation import Moderation
 from server.net.players import Players
 from server.net.tables import Tables
+from server.operator.orders import Orders
+from server.process import metrics
 from server.rooms.guest import Guest
 from server.rooms.room import Room
 from server.store.base import Store
@@ -32,13 +35,16 @@ class Handlers(NamedTuple):
     tables: Tables
     clubs: Clubs
     players: Players
+    moderation: Moderation
+    orders: Orders
     page_version: str
 
 
 class Conversation:
-    __slots__ = ("_join_timer", "guest", "handlers", "quota", "room", "tables")
+    __slots__ = ("_join_timer", "guest", "handlers", "quota", "room", "same_site", "tables")
 
-    def __init__(self, handlers: Handlers, guest: Guest, quota: Quota) -> None:
+    def __init__(self, handlers: Handlers, guest: Guest, quota: Quota, same_site: bool) -> None:
+        self.same_site = same_site
         self.handlers, self.tables, self.guest, self.quota = handlers, handlers.tables, guest, quota
         self.room: Room[Any, Any] | None = None
         self._join_timer: asyncio.TimerHandle | None = None
@@ -75,19 +81,27 @@ class Conversation:
             guest.refuse("unreadable", f"This server cannot read that table: {error}.")
         except Exception:
             logger.exception("command failed")
+            metrics.REFUSALS.labels("failed").inc()
             guest.close(CloseCode.INTERNAL_ERROR)
 
     async def _obey(self, command: c.Command) -> None:
         guest, room = self.guest, self.room
-        if isinstance(command, c.Ping):
+        self.handlers.moderation.check_words(command)
+        if room and isinstance(command, c.Move) and room.kind is self.tables.kind:
+            await self.tables.obey(room, guest, command)  # by far the commonest
+        elif isinstance(command, c.Ping):
             stale = command.page not in (None, self.handlers.page_version)
             guest.send(Pong(self.handlers.store.now(), stale))
         elif isinstance(command, c.Entry):
             await self._enter(command)
         elif isinstance(command, c.PlayerCommand):
             await self.handlers.players.obey(guest, self.quota, command)
+        elif isinstance(command, c.Operate):
+            await self.handlers.moderation.operate(guest, self.quota, command, self.same_site)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
+        elif isinstance(command, c.Report):
+            await self.handlers.moderation.report(room, guest, self.quota, command.who)
         elif room.kind is self.handlers.clubs.kind:
             if isinstance(command, c.OpenTable | c.SeatAll):
                 self._allow_a_table()
@@ -108,7 +122,11 @@ class Conversation:
             raise Refusal("already_joined", "This socket is already at a table or in a club.")
         guest.token = codes.token_for(command.token)
         guest.player = codes.hashed(guest.token)
-        if isinstance(command, c.Create):
+        await self.handlers.moderation.check_not_banned(guest.player)
+        if isinstance(command, c.FindTable):
+            self._allow_a_table()
+            self.room = await self.tables.find(guest, command)
+        elif isinstance(command, c.Create):
             self._allow_a_table()
             self.room = await self.tables.create(guest, command)
         elif isinstance(command, c.CreateClub):
@@ -117,6 +135,7 @@ class Conversation:
         else:
             self.room = await self._join(command)
         self._stop_join_timer()
+        self.handlers.orders.greet(guest)
 
     def _allow_a_table(self) -> None:
         if not self.quota.tables.spend():

@@ -38,9 +38,11 @@ class Quota:
         "costly_request",
         "new_rows",
         "reads",
+        "reports",
         "requests",
         "tables",
         "wrong_codes",
+        "wrong_passwords",
     )
 
     def __init__(self, settings: Settings) -> None:
@@ -49,6 +51,8 @@ class Quota:
         self.tables = RateLimit(lifted or settings.tables_per_hour, 3600)
         self.new_rows = RateLimit(lifted or settings.tables_per_hour, 3600)
         self.clubs = RateLimit(lifted or settings.clubs_per_hour, 3600)
+        self.reports = RateLimit(lifted or 20, 3600)
+        self.wrong_passwords = RateLimit(10, 600)  # no load test needs this lifted
         self.wrong_codes = RateLimit(lifted or settings.wrong_codes_per_hour, 3600)
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()

@@ -36,7 +36,9 @@ def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
     return str(address or peer)
 
 
-def origin_allowed(request: Request, peer: str, settings: Settings) -> bool:
+def origin_allowed(
+    request: Request, peer: str, settings: Settings, *, only_our_own: bool = False
+) -> bool:
     """Browsers name the page that opens a socket. Programs name none."""
     origin = header(request, "Origin")
     if not origin:
@@ -48,7 +50,7 @@ def origin_allowed(request: Request, peer: str, settings: Settings) -> bool:
     ours = [
         *(f"{scheme}://{host}" for host in hosts),
         settings.public_url,
-        *settings.allowed_origins,
+        *(() if only_our_own else settings.allowed_origins),
     ]
     return (site := _site(origin)) is not None and site in map(_site, ours)
 

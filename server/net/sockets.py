@@ -9,9 +9,11 @@ from server.net.addresses import LinkBase
 from server.net.clubs import Clubs
 from server.net.conversation import Conversation, Handlers
 from server.net.gate import Connection, drop_the_dead
-from server.net.origins import client_address, header
+from server.net.moderation import Moderation
+from server.net.origins import client_address, header, origin_allowed
 from server.net.players import Players
 from server.net.tables import Tables
+from server.operator.orders import Orders
 from server.rooms.guest import Guest
 from server.rooms.node import Node
 from server.settings import Settings
@@ -25,7 +27,16 @@ class Sockets:
         self._settings, self._link_base = settings, link_base
         tables = Tables(node, settings)
         clubs, players = Clubs(node, settings, tables), Players(node.store, settings)
-        self.handlers = Handlers(node.store, tables, clubs, players, page_version)
+        orders = Orders(node, tables.kind, clubs.kind, self.guests)
+        self.handlers = Handlers(
+            node.store,
+            tables,
+            clubs,
+            players,
+            Moderation(node.store, settings),
+            orders,
+            page_version,
+        )
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
@@ -36,6 +47,7 @@ class Sockets:
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self._link_base(socket.request)
         guest = Guest(socket, quota.commands.turn, settings.max_queued_bytes, link_base)
+        same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
         socket.forget_handshake()
         self.guests.add(guest)
         try:
@@ -43,7 +55,7 @@ class Sockets:
                 self._by_address.setdefault(address, set()).add(socket)
             else:
                 guest.turn_away("too_many_sockets", "Your network has too many games open.")
-            await Conversation(self.handlers, guest, quota).run(settings.join_seconds)
+            await Conversation(self.handlers, guest, quota, same_site).run(settings.join_seconds)
         finally:
             self.guests.discard(guest)
             self._by_address.get(address, set()).discard(socket)

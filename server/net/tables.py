@@ -10,12 +10,13 @@ from engine.rules import Rules
 from protocol import commands as c
 from protocol.messages import MoveCode
 from server import codes
+from server.people.names import clean_name
 from server.process import metrics
 from server.rooms.guest import Guest
 from server.rooms.node import Node
 from server.rooms.room import Room
 from server.settings import Settings
-from server.table import commands, moving, presence
+from server.table import commands, moving, open_tables, presence
 from server.table.draft import Context, TableDraft
 from server.table.kind import TableKind
 from server.table.state import Table
@@ -23,6 +24,7 @@ from server.table.state import Table
 TableRoom: TypeAlias = Room[Table, TableDraft]
 
 SOCKETS_A_PLAYER: Final = 16
+_TRIES_TO_FIND: Final = 5
 
 logger = logging.getLogger("four_colors")
 
@@ -35,7 +37,9 @@ def check_tabs(room: Room[Any, Any], guest: Guest) -> None:
 class Tables:
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node, self._store, self._settings = node, node.store, settings
-        context = Context(settings.timing, Random(), codes.new_seed, settings.max_watchers)
+        context = Context(
+            settings.timing, Random(), codes.new_seed, settings.max_watchers, settings.leaderboard
+        )
         self.kind = TableKind(context)
 
     async def obey(self, room: TableRoom, guest: Guest, command: c.TableCommand) -> None:
@@ -85,6 +89,32 @@ class Tables:
         with self._node.visit(self.kind, code) as room:
             await room.admit(guest, decision)
         return room
+
+    async def find(self, guest: Guest, command: c.FindTable) -> TableRoom:
+        def decision(draft: TableDraft) -> None:
+            check_tabs(room, guest)
+            open_tables.sit_down(
+                draft, guest.player, self._store.node, name, command.face, command.grace
+            )
+
+        if not self._settings.open_tables:
+            raise Refusal("no_open_tables", "This server does not seat strangers together.")
+        name, code, wait = clean_name(command.name), "", self._settings.timing.gathering
+        await self.check_room()
+        for _ in range(_TRIES_TO_FIND):
+            code, filling = await self._store.place(guest.player, codes.new_code(), code, wait)
+            with self._node.visit(self.kind, code) as room:
+                try:
+                    table = Table(codes.new_id(), Rules(), open=True)
+                    if not (
+                        filling and await room.create(table, decision, guest)
+                    ):  # the first to come opens it
+                        await room.admit(guest, decision)
+                    return room
+                except Refusal as refusal:
+                    if refusal.code not in ("table_full", "no_table", "removed"):
+                        raise
+        raise Refusal("try_again", "No table could be found. Try again.")
 
     async def offer_move(self, room: TableRoom, guest: Guest) -> None:
         code = codes.new_code(codes.MOVE_CODE_LENGTH)

@@ -41,7 +41,7 @@ def _prototypes() -> dict[int, str]:
     return table
 
 
-_LOOKS_LIKE: Final = _prototypes()
+LOOKS_LIKE: Final = _prototypes()
 
 
 def tidy(text: str, limit: int) -> str:
@@ -71,6 +71,4 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
 def readings(text: str) -> tuple[str, str]:
     """What the text looks like. There are two, as "I" looks like "l" but is the capital of "i"."""
     plain = _UNREAD.sub("", unicodedata.normalize("NFKD", text))
-    return plain.translate(_LOOKS_LIKE).casefold(), plain.casefold().translate(
-        _LOOKS_LIKE
-    ).casefold()
+    return plain.translate(LOOKS_LIKE).casefold(), plain.casefold().translate(LOOKS_LIKE).casefold()

@@ -26,6 +26,26 @@ STORE_SECONDS: Final = _seconds("store", "Appending one entry to the store")
 LAG_SECONDS: Final = _seconds("loop_lag", "How late the event loop runs a timer")
 
 
+_FAULTS: Final = ("store_down", "unreadable", "server_full", "too_slow", "failed")
+
+
+def totals() -> tuple[float, ...]:
+    """Moves stored, moves timed, the seconds that those took, and the server's own faults."""
+    values = [
+        (one.name, one.labels, one.value)
+        for metric in (MOVES, MOVE_SECONDS, REFUSALS)
+        for family in metric.collect()
+        for one in family.samples
+    ]
+    named = {name.removeprefix("four_colors_"): value for name, _, value in values}
+    faults = sum(
+        value
+        for name, labels, value in values
+        if name.endswith("_total") and labels.get("code") in _FAULTS
+    )
+    return named["moves_total"], named["move_seconds_count"], named["move_seconds_sum"], faults
+
+
 async def watch_the_loop() -> None:
     while True:
         due = perf_counter() + _LAG_SAMPLE_SECONDS

@@ -117,6 +117,8 @@ class Room(Generic[S, D]):
     ) -> bool:
         """False if the code is taken."""
         async with self._queue:
+            if self.state:
+                return False
             draft = self.kind.draft(state, self.store.now())
             decision(draft)
             created = await self._append(draft) is not None

@@ -14,8 +14,11 @@ from server.settings.values import (
     host_name,
     is_in_use,
     key_prefix,
+    lines_of_file,
     networks,
     one_of,
+    password,
+    short_text,
     store_location,
     switch,
     timeout,
@@ -81,6 +84,15 @@ class Settings:
     node_seconds: float = _setting(6.0, timeout, "silence after which a node counts as dead")
     log_level: str = _setting("info", one_of("info", "warning", "error"), "info, warning or error")
     log_format: str = _setting("text", one_of("text", "json"), "text or json")
+    site_name: str = _setting("", short_text, "a name for this site, in place of Four Colors")
+    contact: str = _setting("", short_text, "how players can reach you, for the privacy page")
+    operator_password: str = _setting("", password, "turns on the operator's page, at /operator")
+    blocked_words: tuple[str, ...] = _setting(
+        (), lines_of_file, "a file of words to refuse, one a line"
+    )
+    chat: bool = _setting(True, switch, "let players type; without it they have the reactions")
+    leaderboard: bool = _setting(True, switch, "keep a leaderboard")
+    open_tables: bool = _setting(False, switch, "seat strangers together")
     bot_delay: float = _setting(0.9, duration, "seconds that a bot waits before a move")
     call_seconds: float = _setting(3.0, duration, "time to call the last card")
     result_seconds: float = _setting(6.0, duration, "time that a result is shown")

@@ -6,6 +6,7 @@ import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
 
@@ -100,6 +101,30 @@ def web_address(text: str) -> str:
 
 def timeout(text: str) -> float:
     return duration(text, 0.1)
+
+
+def short_text(text: str) -> str:
+    if len(text) > 120 or not text.isprintable():
+        raise ArgumentTypeError(f"must be one line of up to 120 characters, not {_shown(text)}")
+    return text.strip()
+
+
+def password(text: str) -> str:
+    if not 6 <= len(text) <= 200 or not text.isprintable():
+        raise ArgumentTypeError("must be 6 to 200 printable characters")
+    return text
+
+
+def lines_of_file(path: str) -> tuple[str, ...]:
+    try:
+        text = Path(path).expanduser().read_text("utf-8-sig")
+    except OSError as error:
+        raise ArgumentTypeError(f"cannot read {_shown(path)}: {error.strerror}") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise ArgumentTypeError(f"cannot read {_shown(path)}: save it as UTF-8")
+    return tuple(filter(None, map(str.strip, text.splitlines())))
 
 
 def web_addresses(text: str) -> tuple[str, ...]:

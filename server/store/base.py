@@ -11,6 +11,7 @@ from server.codes import new_id
 from server.entries import Letter
 from server.store.clock import Clock
 from server.store.health import Health
+from server.store.queue import Queue
 from server.store.records import Records
 from server.table.record import RoundRecord
 
@@ -51,6 +52,7 @@ class Store(ABC):
         self.now = self.clock.now
         self.health = Health(self.probe)
         self._entries = count()
+        self._queue = Queue()
 
     def new_id(self) -> str:
         return f"{self.node}.{next(self._entries)}"
@@ -63,6 +65,14 @@ class Store(ABC):
 
     async def live_nodes(self) -> Collection[str]:
         return (self.node,)
+
+    async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
+        """The open table that this player was last sent to, unless that has `refused` them.
+
+        Otherwise the one that is filling, or after four players or `wait` ms the `fresh` one.
+        Also says whether they were placed within the last `wait` ms, so it may not exist yet.
+        """
+        return self._queue.place(player, fresh, refused, self.now(), wait)
 
     @abstractmethod
     async def append(self, write: Write) -> bool:

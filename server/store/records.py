@@ -10,6 +10,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
+from server.store.desk import Desk
 from server.store.players import Players
 from server.table.record import RoundRecord
 
@@ -48,6 +49,7 @@ class Standings(Struct, omit_defaults=True):
 
 class Records(ABC):
     players: Players
+    desk: Desk
 
     @abstractmethod
     async def standings(self, board: Board, by: By, player: str) -> Standings: ...

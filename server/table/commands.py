@@ -34,6 +34,8 @@ def obey(draft: TableDraft, player: str, command: c.TableCommand) -> None:
 def _obey_anyone(draft: TableDraft, player: str, command: c.TableCommand) -> None:
     match command:
         case c.Say(text):
+            if draft.table.open:
+                raise Refusal("no_chat", "At an open table there are only the reactions.")
             talk.say(draft, player, text)
         case c.React(emoji):
             talk.say(draft, player, emoji, reaction=True)
@@ -159,7 +161,7 @@ def _check_step(draft: TableDraft, step: int) -> None:
 
 
 def _check_host(draft: TableDraft, seat: int) -> None:
-    if seat != draft.table.host:
+    if seat != draft.table.host or draft.table.open:
         raise Refusal("not_host", "Only the host can do that.")
 
 

@@ -5,7 +5,7 @@ from operator import itemgetter
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
-from server.table import bots, leaving, play, seating
+from server.table import bots, leaving, open_tables, play, seating
 from server.table.bots import Due
 from server.table.draft import TableDraft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
@@ -38,6 +38,8 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
                 _in_play(dues, table, table.round, timing)
         elif table.phase != "lobby":
             _on_result(dues, table, timing)
+        elif table.open:
+            dues.append((table.since + timing.gathering, open_tables.begin, 0))
         _absences(dues, table, timing)
         dues.append((table.used + timing.unused // 2, _keep, table.host))
     else:
@@ -46,8 +48,10 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
 
 
 def result_ends(table: Table, timing: Timing) -> int:
-    """A club's podium is shown for longer, as it does not outlast the table."""
-    return table.since + timing.result * (2 if table.tie and table.phase == "match_over" else 1)
+    """A podium that will not outlast its table is shown for longer."""
+    return table.since + timing.result * (
+        2 if table.for_one_match and table.phase == "match_over" else 1
+    )
 
 
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
@@ -77,7 +81,7 @@ def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
     for seat, who in enumerate(table.seats):
         if who and not who.nodes and who.player:
             dues.append((who.waited_since + timing.away, _give_up_on, seat))
-            if seat == table.host:
+            if seat == table.host and not table.open:
                 dues.append((who.away_since + timing.host_away, _lend_host, seat))
     for place, watcher in enumerate(table.watchers):
         if not watcher.nodes:
@@ -100,8 +104,8 @@ def _miss_call(draft: TableDraft, seat: int) -> None:
 def _move_on(draft: TableDraft, _: int) -> None:
     if draft.table.phase == "round_over":
         play.deal(draft)
-    elif draft.table.tie:
-        draft.add(Closed())  # its people go back to their club
+    elif draft.table.for_one_match:
+        draft.add(Closed())
     else:
         draft.add(BackToLobby())
         seating.seat_latecomers(draft)

@@ -23,6 +23,7 @@ class Timing(Struct, frozen=True):
     host_away: int = 60_000
     idle: int = 60_000
     move_code: int = 300_000
+    gathering: int = 15_000  # at an open table, before bots fill it
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
     between_lines: int = 2_000  # of chat, on average
@@ -35,6 +36,7 @@ class Context(Struct, frozen=True):
     rng: Random  # for bots
     new_seed: Callable[[], str]
     max_watchers: int = 20
+    leaderboard: bool = True
 
 
 class TableDraft:

@@ -249,6 +249,7 @@ class Unranked(_Fact, tag="unranked", frozen=True):
 
 class Dealt(_Fact, tag="dealt", frozen=True):
     deal: round_facts.Deal
+    at: int = 0
 
     def apply(self, table: Table) -> None:
         table.phase, table.result, table.hint = "playing", None, None
@@ -258,6 +259,7 @@ class Dealt(_Fact, tag="dealt", frozen=True):
             for who, score in zip(table.seats, table.match.scores, strict=True)
         )
         table.stand_in_moves = (0,) * len(table.seats)
+        table.dealt_at = self.at
         table.deals += 1
         table.step += 1
         table.round = Round.dealt(self.deal)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 import msgspec
+from msgspec import structs
 
 from engine.facts import MOVES
 from protocol import VERSION
@@ -14,7 +15,7 @@ from server.table.draft import Context, TableDraft, Timing
 from server.table.events import public_events
 from server.table.facts import Acted, Fact, Left, Scored, SeatMoved, StoppedWatching
 from server.table.log import TABLE_LOG
-from server.table.record import RoundRecord, round_record
+from server.table.record import RoundRecord, giving_up, round_record
 from server.table.state import Table
 
 
@@ -37,8 +38,19 @@ class TableKind:
         return deadlines.next_due(table, self._context.timing)[0]
 
     def record(self, draft: TableDraft) -> RoundRecord | None:
-        scored = draft.table.result is not draft.before.result and Scored in map(type, draft.facts)
-        return round_record(draft.table, self._context.timing.replay) if scored else None
+        before, table = draft.before, draft.table
+        if before.phase != "playing" or (
+            table.match is before.match and table.result is before.result
+        ):
+            return None
+        record = giving_up(before, draft.facts)
+        if not record and Scored in map(type, draft.facts):
+            record = round_record(table, self._context.timing.replay)
+        return (
+            structs.replace(record, credits=())
+            if record and not self._context.leaderboard
+            else record
+        )
 
     def letter(self, draft: TableDraft) -> Letter | None:
         tie = draft.table.tie

@@ -10,7 +10,7 @@ from server.table.facts import BackToLobby, Closed, Hosting, Left, Unranked, Wat
 
 
 def leave(draft: TableDraft, seat: int, why: Why) -> None:
-    table = draft.table
+    table, score = draft.table, draft.table.match.scores[seat]
     _vacate(draft, seat, why)
     if not table.people:
         _hand_to_those_waiting(draft)
@@ -18,7 +18,10 @@ def leave(draft: TableDraft, seat: int, why: Why) -> None:
     if table.host == seat:
         successor = next_seat(tuple(table.connected or table.people), seat)
         draft.add(Hosting(successor, table.absent_host if successor != table.absent_host else None))
-    if table.phase == "playing":
+    if table.in_match and (table.open or why == "removed"):
+        seating.add_bot(draft, "normal", seat, score)
+        play.make_owed_call(draft, seat)
+    elif table.phase == "playing":
         play.act(draft, round_facts.Leave(seat))
     elif table.phase == "round_over" and len(table.occupied) < 2:
         results.abandon(draft)
@@ -55,16 +58,19 @@ def remove(draft: TableDraft, seat: int | None) -> None:
         raise Refusal("empty_seat", "Nobody is in that seat.")
     if seat == table.host:
         raise Refusal("not_allowed", "You cannot remove yourself: leave instead.")
-    if not table.in_match:
-        leave(draft, seat, "removed")
-        return
-    if who.bot:
+    if table.in_match and who.bot:
         raise Refusal("locked", "Bots cannot be removed during a match.")
-    score = table.match.scores[seat]
-    _vacate(draft, seat, "removed")
-    seating.add_bot(draft, "normal", seat, score)
-    draft.add(Unranked())
-    play.make_owed_call(draft, seat)
+    leave(draft, seat, "removed")
+    if table.in_match:
+        draft.add(Unranked())
+
+
+def throw_out(draft: TableDraft, player: str) -> None:
+    """By the operator."""
+    if (seat := draft.table.seat_of(player)) is not None:
+        leave(draft, seat, "removed")
+    elif draft.table.watcher(player):
+        draft.add(WatcherRemoved(player))
 
 
 def _vacate(draft: TableDraft, seat: int, why: Why) -> None:

@@ -12,7 +12,13 @@ _LATER_FACTS: Final = frozenset(get_args(LaterFact))
 
 def _version_for(table: Table, facts: tuple[Fact, ...]) -> int:
     """As low as can be, so that during an upgrade old nodes refuse only what they would harm."""
-    later = table.locked or table.hold or table.tie or not _LATER_FACTS.isdisjoint(map(type, facts))
+    later = (
+        table.locked
+        or table.hold
+        or table.tie
+        or table.open
+        or not _LATER_FACTS.isdisjoint(map(type, facts))
+    )
     if table.watchers and not all(watcher.nodes for watcher in table.watchers):
         later = True
     in_play = version_for(table.round.rules) if table.round else 1

@@ -41,7 +41,7 @@ def deal(draft: TableDraft) -> None:
     seating.seat_latecomers(draft)
     seats = tuple(table.occupied)
     lead = table.match.next_lead(seats)
-    draft.add(Dealt(deal_cards(table.rules, seats, lead, draft.context.new_seed())))
+    draft.add(Dealt(deal_cards(table.rules, seats, lead, draft.context.new_seed()), draft.now))
     draft.add(Clock(turn_deadline(draft)))
 
 

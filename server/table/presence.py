@@ -22,6 +22,7 @@ def join(
     watch: bool = False,
     face: int | None = None,
     grace: bool = False,
+    sent_here: bool = False,
 ) -> None:
     table = draft.table
     if player in table.banned:
@@ -30,7 +31,7 @@ def join(
         if table.has(player):
             _come_back(draft, player, node)
             restyle(draft, player, face=face, grace=grace)
-        elif table.locked:
+        elif table.locked or (table.open and not sent_here):
             raise Refusal("door_locked", "The host has locked this table.")
         else:
             name = told_apart(clean_name(name), seating.names_at(table))

@@ -1,6 +1,7 @@
 """What a finished round leaves behind: its replay, and what each person earned."""
 
 import zlib
+from collections.abc import Sequence
 from typing import Final
 
 import msgspec
@@ -13,6 +14,7 @@ from engine.rules import version_for
 from engine.shuffle import commitment
 from protocol.player import RecentRound
 from protocol.replay import FORMAT, Replay
+from server.table.facts import Fact, Left, MatchBegan
 from server.table.state import Table
 
 _CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
@@ -41,6 +43,7 @@ class RoundRecord(Struct, frozen=True):
     keep_until: int
     between_people: bool = True
     played: tuple[Played, ...] = ()
+    took_ms: int = 0
 
     def as_recent(self, played: Played, at: int) -> RecentRound | None:
         if not self.replay_id:
@@ -57,7 +60,9 @@ def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
     credits = tuple(
         Credit(who.player, who.name, seat in winners, scoring.points_for(result, seat))
         for seat, who in table.people.items()
-        if who.player and table.ranked and _mostly_played_by_its_person(table, round, seat)
+        if who.player
+        and table.ranked
+        and (seat not in winners or _mostly_played_by_its_person(table, round, seat))
     )
     played = tuple(
         Played(who.player, seat in winners, scoring.points_for(result, seat), result.final)
@@ -65,8 +70,24 @@ def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
         if who.player
     )
     file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
-    people = sum(not player.bot for player in table.dealt_in if player)  # leavers count
-    return RoundRecord(credits, result.replay, file, table.at + keep_ms, people > 1, played)
+    took_ms = table.dealt_at and max(1, table.at - table.dealt_at)
+    among_people = len(table.people) > 1  # or a friend could sit down and leave, to make it so
+    return RoundRecord(
+        credits, result.replay, file, table.at + keep_ms, among_people, played, took_ms
+    )
+
+
+def giving_up(before: Table, facts: Sequence[Fact]) -> RoundRecord | None:
+    """A round that someone leaves, or gives up for a new match, is their loss and nobody's win."""
+    quitters = [fact.seat for fact in facts if type(fact) is Left and fact.why in ("left", "away")]
+    if MatchBegan in map(type, facts):
+        quitters.append(before.host)
+    losers = [(who.player, who.name) for who in map(before.who, quitters) if who.player]
+    if not losers:
+        return None
+    credits = tuple(Credit(player, name, False, 0) for player, name in losers if before.ranked)
+    played = tuple(Played(player, False, 0, False) for player, _ in losers)
+    return RoundRecord(credits, None, b"", 0, len(before.people) > 1, played)
 
 
 def replay(table: Table, round: Round) -> Replay:

@@ -97,6 +97,8 @@ class Table(Struct, omit_defaults=True, gc=False):
     pace: Pace = "normal"
     chat: dict[str, Line] | None = None
     tie: ClubTie | None = None
+    open: bool = False  # for strangers
+    dealt_at: int = 0
     new_club: str | None = None
     notes: tuple[Highlight, ...] = ()  # what may become this match's highlights
 
@@ -110,6 +112,10 @@ class Table(Struct, omit_defaults=True, gc=False):
             if who and who.nodes:
                 return True
         return False
+
+    @property
+    def for_one_match(self) -> bool:
+        return self.open or self.tie is not None
 
     @property
     def solo(self) -> bool:

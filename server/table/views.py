@@ -24,7 +24,7 @@ def public_view(table: Table, timing: Timing) -> View:
     return View(
         phase=table.phase,
         step=table.step,
-        host=table.host,
+        host=-1 if table.open else table.host,
         rules=rules,
         more_rules=more_rules,
         seats={
@@ -54,6 +54,7 @@ def public_view(table: Table, timing: Timing) -> View:
         unranked=not table.ranked,
         result=table.result,
         of_club=table.tie is not None,
+        open=table.open,
         locked=table.locked,
         held=held,
         guests=_guests(table) if table.watchers else None,
@@ -154,6 +155,8 @@ def _sat_down_since(table: Table, seat: int) -> bool:
 def _deadline(table: Table, timing: Timing) -> int | None:
     if table.phase in ("round_over", "match_over"):
         return deadlines.result_ends(table, timing)
+    if table.open and table.phase == "lobby":
+        return table.since + timing.gathering
     if table.tie and table.round and table.who(table.round.turn).expected:
         return None
     return table.deadline
@@ -170,7 +173,11 @@ def _may(table: Table, seat: int) -> tuple[May, ...]:
     may: tuple[May, ...] = ("back",) if who.stand_in else ()
     if table.phase == "playing":
         return (*may, "hint") if hints.available(table, seat) else may
-    if seat == table.host and (table.phase == "lobby" or not (table.in_match or table.tie)):
+    if (
+        seat == table.host
+        and not table.open
+        and (table.phase == "lobby" or not (table.in_match or table.tie))
+    ):
         may += ("start",)
     if table.phase != "lobby" and not who.ready:
         may += ("ready",)

@@ -3,6 +3,7 @@
 import asyncio
 import grp
 import os
+import re
 import subprocess
 import sys
 from argparse import Namespace
@@ -17,7 +18,7 @@ from playwright.async_api import expect
 from server.net.origins import client_address
 from server.settings import Settings
 from tests.support.programs import missing, need
-from tools.processes import Caddy, Node, Process, Redis, free_port
+from tools.processes import FOUR_COLORS, Caddy, Node, Process, Redis, free_port
 from tools.programs import compose_command
 
 ROOT = Path(__file__).parents[2]
@@ -162,3 +163,53 @@ async def test_a_proxy_that_drops_upgrades_is_named_and_play_begins_once_it_is_m
     )
     await expect(ana(".hand button").first).to_be_visible()
     await expect(ana(".banner")).to_be_empty()
+
+
+def systemd_environment(state):
+    unit = (ROOT / "deploy/four-colors.service").read_text().replace("%S", str(state))
+    return dict(re.findall(r"(?m)^Environment=(\w+)=(.*)", unit))
+
+
+def image_environment(state):
+    lines = (ROOT / "Dockerfile").read_text().replace("/data", str(state))
+    return dict(re.findall(r"(FOUR_COLORS_\w+)=(\S+)", lines)) | {"FOUR_COLORS_HOST": "127.0.0.1"}
+
+
+KEEPS_HOST = "proxy_set_header Host $http_host;"
+REWRITES_HOST = "proxy_set_header X-Forwarded-Host $http_host;"
+
+
+@pytest.mark.parametrize("recipe", ["tunnel", "container", "platform", "systemd"])
+async def test_in_each_recipe_a_friend_can_join_and_the_game_outlives_a_restart(
+    recipe, start, visit, tmp_path, certificate
+):
+    """nginx stands in for the tunnel, the platform's router or the proxy, and ends TLS."""
+    inner, outer = free_port(), free_port()
+    public = f"https://lan.test:{outer}/"
+    environment = (systemd_environment if recipe == "systemd" else image_environment)(tmp_path) | {
+        "PORT": str(inner)
+    }
+    if recipe in ("tunnel", "platform"):
+        environment["FOUR_COLORS_TRUSTED_PROXIES"] = "127.0.0.1"
+    if recipe == "tunnel":
+        environment["FOUR_COLORS_PUBLIC_URL"] = public
+    server = await start(Process(inner, *FOUR_COLORS, "serve", env=environment))
+    proxy = (
+        f"server {{ listen 127.0.0.1:{outer} ssl; ssl_certificate {certificate[0]};"
+        f"ssl_certificate_key {certificate[1]}; location / {{ proxy_pass {server.url};"
+        "proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade;"
+        "proxy_set_header Connection upgrade; proxy_set_header X-Forwarded-For $remote_addr;"
+        f"{REWRITES_HOST if recipe == 'tunnel' else KEEPS_HOST} }} }}"
+    )
+    await start(nginx(tmp_path, outer, proxy))
+    url = f"http://lan.test:{inner}/" if recipe == "container" else public
+    ana = await visit(server.url if recipe == "tunnel" else url, ignore_https_errors=True)
+    await ana.host("Ana")
+    await ana.press("Invite friends")
+    link = await ana.link()
+    assert link.startswith(f"{url}?table=")
+    await server.stop()
+    await server.start()
+    ben = await visit(link, ignore_https_errors=True)
+    await ben.give_name("Ben")
+    await expect(ben(".chairs bdi")).to_have_text(["Ben", "Ana"])

@@ -98,9 +98,9 @@ async def test_a_tap_skips_the_count_and_a_loss_is_kind(sit):
     ana = await sit(duel("b9 W", "r1", lead=1), script="performance.now = () => 1000")
     await (await ana.friend("Ben")).move()
     await ana.sees("So close: just 2 cards left.", ".result")
-    await expect(ana(".winner .total b")).to_have_text("0")
+    await expect(ana(".winner .total b")).to_have_text("0 pts")
     await ana.press(ana(".result h2"))
-    await expect(ana(".winner .total b")).to_have_text("59")
+    await expect(ana(".winner .total b")).to_have_text("59 pts")
     assert await ana(".confetti").count() == 0
 
 

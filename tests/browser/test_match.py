@@ -39,9 +39,9 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     assert [await player.position() for player in (ana, ben)] == before
 
     await asyncio.gather(ana.play_until(".result.final"), ben.play_until(".result.final"))
-    scores = [await player(".total b").all_inner_texts() for player in (ana, ben)]
+    scores = [await player(".total b").all_text_contents() for player in (ana, ben)]
     assert scores[0] == scores[1]
-    assert int(scores[0][0]) >= 250
+    assert int(scores[0][0].split()[0]) >= 250
     await ana.press("Play again")
     await ben.sees("Round 1", "h1")
 

@@ -1,4 +1,5 @@
 // The club's menu: its rules, its members, and what a host can do.
+import { conductButton } from "../dialogs/conduct.js";
 import { openSettings } from "../dialogs/index.js";
 import { personRow } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
@@ -59,6 +60,7 @@ export function management(app, session) {
 				!mine && role !== "member" && t(`role.${role}`),
 				!member.here && t("seat.away"),
 			],
+			who !== club.you && conductButton(session, who, name),
 			mine && set(choice, { "aria-label": t("club.roleOf", { name }) }),
 			mine &&
 				who !== club.you &&

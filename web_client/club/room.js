@@ -120,7 +120,7 @@ export function clubRoom(app, session, goToTable) {
 				"div",
 				"heading",
 				h(
-					"h3",
+					"h2",
 					{},
 					tableName(table),
 					h("small", "quiet", table.round ? t("club.round", { round: table.round }) : t("club.notStarted")),

@@ -2,6 +2,7 @@
 // seating can take them to the next.
 import { closeDialogs } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
 import { chosenName, myFace, myName, noteClub, onChange } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
 import { errorText, maybe, t } from "../lib/words.js";
@@ -89,6 +90,7 @@ export function play(app, entry, movedOn, typed) {
 	function over(why, detail) {
 		hangUp();
 		if (!watching && /^(left|removed|closed|no_club|not_member)/.test(why)) noteClub(session.table);
+		if (why === "bad_name") toast(t("error.otherName"));
 		if (why === "left" || why === "offline") app.home();
 		else if ((why === "not_member" && !club) || why === "bad_name") app.show(clubDoor(app, session.table));
 		else if (typed && !club) app.show(codeScreen(app, typed, errorText(why, detail)));

@@ -34,3 +34,8 @@ export const openFairness = (commitment, seed) =>
 		() => import("./fairness.js"),
 		({ showFairness }) => showFairness(commitment, seed),
 	)();
+
+export const openPrivacy = later(
+	() => import("./privacy.js"),
+	({ showPrivacy }) => showPrivacy(),
+);

@@ -1,7 +1,7 @@
 import { dialog } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { t } from "../lib/words.js";
+import { siteName, t } from "../lib/words.js";
 
 const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
@@ -43,7 +43,7 @@ export function invitation(label, link, code) {
 			toast(t(document.execCommand("copy") ? "invite.copied" : "invite.selected"));
 		}
 	};
-	const share = () => navigator.share({ title: t("title"), url: link }).catch(() => {});
+	const share = () => navigator.share({ title: siteName(), url: link }).catch(() => {});
 	return h(
 		"div",
 		"invite",

@@ -5,6 +5,7 @@ import { button, h, refresh, select, set, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { switchPlayer } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
+import { conductButton } from "./conduct.js";
 import { showInvitation } from "./invite.js";
 
 /** @param {{name: string, face?: number, bot?: string}} who @param {unknown[]} marks @param {import("../lib/dom.js").Child[]} actions */
@@ -57,6 +58,7 @@ export function playerList(session) {
 				you === undefined &&
 				!of_club &&
 				button(t("notice.mySeat"), () => session.send({ type: "ask_seat", seat })),
+			who.id && seat !== you && conductButton(session, who.id, who.name),
 			who.bot && arranging && levelChoice(who, seat),
 			who.bot
 				? arranging && remover(who.name, undefined, seat)
@@ -73,6 +75,7 @@ export function playerList(session) {
 				t(who.queued ? "players.waiting" : "players.watching"),
 				who.away && t("seat.away"),
 			],
+			id !== me && conductButton(session, id, who.name),
 			you === host && remover(who.name, id),
 		);
 
@@ -101,7 +104,7 @@ export function playerList(session) {
 				you === host && !view.of_club
 					? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
 					: locked && h("p", "quiet", t("players.locked")),
-				!view.of_club && button(t("invite.title"), () => showInvitation(session), "main"),
+				!view.of_club && !view.open && button(t("invite.title"), () => showInvitation(session), "main"),
 				you !== undefined && button(t("door.notMe", { name: seats[you].name }), switchPlayer, "bare"),
 			]);
 		},

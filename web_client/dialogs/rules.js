@@ -10,7 +10,7 @@ const RETRY_MS = 3000;
 
 /** @param {CallTerms} terms */
 export const callSlots = ({ call_ms = 0, call_penalty }) => ({
-	time: duration(call_ms),
+	time: duration(call_ms / 1000, "second"),
 	penalty: t("cards", { count: call_penalty }),
 });
 

@@ -15,7 +15,7 @@ import {
 	switchPlayer,
 } from "../lib/player.js";
 import { borrowed } from "../lib/storage.js";
-import { errorText, moment, number, t, textsOf } from "../lib/words.js";
+import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/errand.js";
 import { changeDevice, erase, showRecoveryLink } from "./devices.js";
 
@@ -32,7 +32,7 @@ function nameField() {
 		const name = textIn(input);
 		if (name === chosenName()) return;
 		if (name) change("name", name);
-		else toast(errorText("bad_name"));
+		else toast(t("door.needName"));
 	}
 	return form(save, field(t("door.yourName"), input));
 }

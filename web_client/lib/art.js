@@ -53,6 +53,7 @@ const ICONS = {
 	cup: "M7 3h10v7c0 7-10 7-10 0zM7 5H3q0 6 4 6M17 5h4q0 6-4 6M12 15v6M8 21h8",
 	sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
 	door: "M10 4H4v16h6M9 12h12l-4-4M21 12l-4 4",
+	flag: "M5 21V4q4-2 7 0t7 0v10q-4 2-7 0t-7 0",
 	crown: "M3 7l5 5 4-8 4 8 5-5-2 12H5z",
 };
 

@@ -1,6 +1,6 @@
 // On the home screen there is no address bar to explain a failure, so sw.js shows this notice.
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { siteName, t } from "./words.js";
 
 const STYLE =
 	"body{display:grid;place-content:center;min-height:90vh;padding:0 1em;text-align:center;" +
@@ -14,8 +14,8 @@ export async function prepareForOffline() {
 		"html",
 		{ lang, dir },
 		h("meta", { name: "viewport", content: "width=device-width" }),
-		h("title", {}, t("title")),
-		h("main", {}, h("h1", {}, t("net.offline")), h("p", {}, t("net.offlineText"))),
+		h("title", {}, siteName()),
+		h("main", {}, h("h1", {}, t("net.offline")), h("p", {}, t("net.offlineText", { site: siteName() }))),
 	);
 	const retry = `${document.scripts[0].text};dispatchEvent(new Event("stale"))`;
 	const html = `<!doctype html>${page.outerHTML}<style>${STYLE}</style><script>${retry}</script>`;

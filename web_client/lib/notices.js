@@ -1,10 +1,14 @@
 // What the page says above any screen: passing notes, the connection, and lines for screen readers.
+
+import { iconButton } from "./art.js";
 import { fill, h, write } from "./dom.js";
+import { t } from "./words.js";
 
 const toastEl = h("p", { class: "toast", role: "status" });
 const bannerEl = h("p", { class: "banner", role: "alert" });
 const spoken = h("div", { class: "unseen", role: "log" });
-const notices = h("div", "notices", bannerEl, toastEl, spoken);
+const noticeEl = h("div", { class: "from-operator", role: "alert" });
+const notices = h("div", "notices", bannerEl, noticeEl, toastEl, spoken);
 let timer = 0;
 
 /** An open dialog makes the rest of the page silent, so the notices go with it. */
@@ -17,6 +21,19 @@ export function toast(text) {
 	fill(toastEl, text);
 	clearTimeout(timer);
 	timer = setTimeout(() => fill(toastEl), 2500 + 30 * text.length);
+}
+
+let lastNotice = "";
+
+/** The operator's words stay until they are put away. @param {string} text */
+export function showNotice(text) {
+	if (text !== lastNotice)
+		fill(
+			noticeEl,
+			h("p", { dir: "auto" }, text),
+			iconButton("close", t("close"), () => fill(noticeEl)),
+		);
+	lastNotice = text;
 }
 
 /** @param {string} text */

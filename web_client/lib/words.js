@@ -1,5 +1,6 @@
 // From a key of the catalogue, and values for its slots, to a text.
 import catalogue from "../locales/en.js";
+import { site } from "./site.js";
 
 /** @typedef {keyof typeof catalogue} Key */
 /** @typedef {Record<string, string | number | string[] | undefined>} Slots */
@@ -8,7 +9,6 @@ const LANGUAGE = "en";
 const plurals = new Intl.PluralRules(LANGUAGE);
 const numbers = new Intl.NumberFormat(LANGUAGE);
 const lists = new Intl.ListFormat(LANGUAGE, { style: "narrow" });
-const durations = new Intl.NumberFormat(LANGUAGE, { style: "unit", unit: "second", unitDisplay: "long" });
 
 /** These slots hold what players typed, which keeps its own direction whatever its script. */
 const TYPED = ["name", "other", "names", "text"];
@@ -39,8 +39,11 @@ export const textsOf = (group) =>
 /** @param {number} value */
 export const number = (value) => numbers.format(value);
 
-/** @param {number} ms */
-export const duration = (ms) => durations.format(ms / 1000);
+/** @param {number} amount @param {"second" | "hour" | "day"} unit */
+export const duration = (amount, unit) =>
+	amount.toLocaleString(LANGUAGE, { style: "unit", unit, unitDisplay: "long" });
+
+export const siteName = () => site.name || t("title");
 
 /** @param {number} at */
 export const moment = (at) =>

@@ -56,6 +56,7 @@ export default {
 	},
 	"door.fixCode": "Correct the code",
 	"door.notMe": "Not {name}?",
+	"door.needName": "Please type a name.",
 
 	"ending.no_table": "This table is gone",
 	"ending.no_table.text": "The link is mistyped, or the table has closed.",
@@ -85,7 +86,7 @@ export default {
 	"net.movedOn": "The game moved on while you were offline.",
 	"net.failed": "The server did not answer. Try again.",
 	"net.offline": "You are offline",
-	"net.offlineText": "Four Colors will be back as soon as you are.",
+	"net.offlineText": "{site} will be back as soon as you are.",
 	"net.notLeft": "You are offline, so the table was not told. Your seat is held for a few minutes.",
 
 	"error.stale": "Too late: the game had moved on.",
@@ -99,7 +100,7 @@ export default {
 	"error.not_host": "Only the host can do that.",
 	"error.too_chatty": "Not so fast. Try again in a moment.",
 	"error.no_hint": "Hints are for your own move, in a game against bots.",
-	"error.bad_name": "Please type a name.",
+	"error.bad_name": "That name cannot be used here.",
 	"error.store_down": "The server cannot save just now. Try again in a moment.",
 	"error.no_table": "No table has that code. Check it for a slip.",
 	"error.bad_move_code": "That code is wrong, used or out of date.",
@@ -111,6 +112,10 @@ export default {
 	"error.too_many_clubs": "Your network has started too many clubs. Try again in an hour.",
 	"error.still_playing": "The tournament’s last matches are still being played.",
 	"error.table_full": "That table has no free seat.",
+	"error.otherName": "Please choose another name.",
+	"error.blocked_word": "That has a word that is not allowed here.",
+	"error.no_chat": "There are only the reactions here.",
+	"error.banned": "You have been banned from this server.",
 
 	"invite.title": "Invite friends",
 	"invite.link": "Link to this table",
@@ -156,10 +161,10 @@ export default {
 	"menu.leave": "Leave the table",
 
 	"ask.leave": "Leave the table?",
-	"ask.leave.text": "You give up your seat and your cards.",
+	"ask.leave.text": "You give up your seat and your cards. A round under way counts as your loss.",
 	"ask.leave.yes": "Leave",
 	"ask.restart": "Start a new match?",
-	"ask.restart.text": "This one ends for everyone, with no winner.",
+	"ask.restart.text": "This one ends for everyone, with no winner. A round under way counts as your loss.",
 	"ask.restart.yes": "Start again",
 	"ask.remove": "Remove {name}?",
 	"ask.remove.text": "They cannot come back to this table.",
@@ -192,6 +197,9 @@ export default {
 	"ask.deleteClub": "Delete the club?",
 	"ask.deleteClub.text": "Its members, standings, champions and chat are gone for good.",
 	"ask.deleteClub.yes": "Delete the club",
+	"ask.report": "Report {name}?",
+	"ask.report.text": "Whoever runs this server will see your name, theirs and the recent chat.",
+	"ask.report.yes": "Report",
 
 	"chat.title": "Chat",
 	"chat.message": "Message",
@@ -202,7 +210,7 @@ export default {
 	"table.round": "Round {round} · to {target}",
 	"table.oneRound": "One round",
 	"table.unranked": "unranked",
-	"table.tabTitle": "▶ Your turn · Four Colors",
+	"table.tabTitle": "▶ Your turn · {site}",
 	"table.hand": "Your hand",
 	"table.pile": { one: "Draw pile, {count} card", other: "Draw pile, {count} cards" },
 	"table.top": "Top card: {card}. Colour: {color}.",
@@ -710,4 +718,31 @@ export default {
 
 	"screen.title": "Shared screen",
 	"screen.join": "Scan to join",
+
+	"conduct.mute": "Mute {name}",
+	"conduct.muteOrReport": "Mute or report {name}",
+	"conduct.hide": "Hide their chat and reactions",
+	"conduct.reported": "Thank you. The report has been sent.",
+
+	"open.find": "Play with whoever is here",
+	"open.waiting": "Looking for players. Bots join in {count}.",
+
+	"privacy.title": "Privacy",
+	"privacy.intro":
+		"There are no accounts, adverts or trackers here, and nothing is fetched from other sites.",
+	"privacy.player":
+		"Your browser keeps a random key that stands for you. Once you play, the server keeps a hash of it with your name, face, settings and stats, until you erase them or the store needs the room.",
+	"privacy.tables":
+		"A table keeps its players’ names, its moves and its latest chat. It is deleted when everyone leaves, or after {time} unused.",
+	"privacy.replays": "A replay shows the players’ names and cards to anyone who has its link, for {time}.",
+	"privacy.clubs":
+		"A club keeps its members, standings, recent matches, champions and latest chat. It is deleted after {time} unused.",
+	"privacy.board":
+		"The leaderboard shows your name, face and results to everyone. You can take yourself off it there.",
+	"privacy.operator":
+		"Whoever runs this server can see who is at which table. The last 100 reports are kept, each with its chat, and a ban is kept until it is lifted.",
+	"privacy.address":
+		"Your network address is held in memory to limit abuse. The game does not store it, though a proxy in front of it may.",
+	"privacy.erase": "To erase yourself, open Settings and choose “Erase me”.",
+	"privacy.contact": "Contact: {text}",
 };

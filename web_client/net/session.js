@@ -1,4 +1,4 @@
-import { banner, toast } from "../lib/notices.js";
+import { banner, showNotice, toast } from "../lib/notices.js";
 import { myFace, myName, needsSaving, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
@@ -105,7 +105,7 @@ export class Session {
 			hello = { type: "join_club", club: table, resume: !!view.you, watch: !view.you };
 		else if (view?.you !== undefined) hello = { type: "join", table, resume: true };
 		else if (view) hello = { type: "join", table, name: hello.name || myName(), watch: !view.queued };
-		const slowLine = hello.type === "create" || hello.type === "join" ? { grace: true } : {};
+		const slowLine = hello.type.endsWith("club") ? {} : { grace: true };
 		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace() });
 	}
 
@@ -146,6 +146,7 @@ export class Session {
 			this.#show(merge(this.#sent, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
 		else if (message.type === "pong") this.#receipt(message);
 		else if (message.type === "player") this.#saving?.done(message.profile);
+		else if (message.type === "notice") showNotice(message.text);
 		else if (message.type === "bye") this.#end(message.why, "");
 		else if (message.type === "error") this.#refused(message.code, message.message);
 	}
@@ -186,6 +187,7 @@ export class Session {
 	#refused(code, message) {
 		const [asked] = this.#unanswered;
 		if (asked) asked.refused = true;
+		if (code === "banned") return this.#end(code, message);
 		const passing = this.view
 			? /^(too_|unreadable)/.test(code)
 			: code === "unreadable" && this.#unreadable++ < TRIES_DURING_AN_UPGRADE;

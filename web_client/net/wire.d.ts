@@ -1,7 +1,7 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | MakeClub | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
-	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Bye;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | MakeClub | Report | Operate | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
+	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
 		name: string;
@@ -31,6 +31,13 @@ declare namespace Wire {
 		watch?: boolean;
 		resume?: boolean;
 		move_code?: string;
+		face?: number;
+		grace?: boolean;
+	};
+	type FindTable = {
+		type: "find_table";
+		name: string;
+		token?: string;
 		face?: number;
 		grace?: boolean;
 	};
@@ -95,6 +102,16 @@ declare namespace Wire {
 	type MakeClub = {
 		type: "make_club";
 		title: string;
+	};
+	type Report = {
+		type: "report";
+		who: string;
+	};
+	type Operate = {
+		type: "operate";
+		password: string;
+		action?: "ban" | "close" | "look" | "new_season" | "notice" | "unban";
+		subject?: string;
 	};
 	type SetRules = {
 		type: "set_rules";
@@ -285,6 +302,7 @@ declare namespace Wire {
 		wrong_challenge?: number;
 		next?: number;
 		of_club?: boolean;
+		open?: boolean;
 		locked?: boolean;
 		held?: boolean;
 		guests?: Record<string, GuestView>;
@@ -493,6 +511,54 @@ declare namespace Wire {
 		until: number;
 		won: boolean;
 		points: number;
+	};
+	type Notice = {
+		type: "notice";
+		text: string;
+	};
+	type Overview = {
+		type: "overview";
+		now: number;
+		places: Array<Place>;
+		samples: Array<Sample>;
+		reports: Array<Complaint>;
+		board: Array<Ranked>;
+		banned: Array<Person>;
+		store_trouble?: string;
+	};
+	type Place = {
+		kind: string;
+		code: string;
+		about: string;
+		people: Array<Person>;
+	};
+	type Person = {
+		id: string;
+		name: string;
+	};
+	type Sample = {
+		node: string;
+		at: number;
+		sockets: number;
+		moves_a_second: number;
+		delay_ms: number;
+		errors: number;
+		store_trouble?: string;
+	};
+	type Complaint = {
+		at: number;
+		by: Person;
+		about: Person;
+		code: string;
+		chat: Array<[string, string]>;
+	};
+	type Ranked = {
+		id: string;
+		name: string;
+		wins: number;
+		losses: number;
+		points: number;
+		seconds_a_round: number;
 	};
 	type Bye = {
 		type: "bye";

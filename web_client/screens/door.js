@@ -62,7 +62,7 @@ const nameInput = () =>
 /** @param {HTMLInputElement} input */
 function takeName(input) {
 	const name = textIn(input);
-	if (!name) toast(errorText("bad_name"));
+	if (!name) toast(t("door.needName"));
 	else if (name !== chosenName()) change("name", name);
 	return name;
 }
@@ -132,7 +132,7 @@ export function nameScreen(app, table) {
 /** @param {App} app @param {string} why @param {string} detail @param {string} table */
 export function ending(app, why, detail, table) {
 	if (why === "bad_name") {
-		toast(errorText(why));
+		toast(t("error.otherName"));
 		return nameScreen(app, table);
 	}
 	const again = ["away", "lost_seat", "door_locked", "too_many_watchers"].includes(why);

@@ -5,7 +5,7 @@ import { closeDialogs } from "../lib/dialog.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, noteGame } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
-import { errorText, maybe, t } from "../lib/words.js";
+import { errorText, maybe, siteName, t } from "../lib/words.js";
 import { Session } from "../net/session.js";
 import { tableTalk } from "../table/chat.js";
 import { cue, cueClock } from "../table/cues.js";
@@ -49,7 +49,7 @@ export function play(app, entry, movedOn, typed) {
 		screen?.gone.abort();
 		session.close();
 		clearInterval(clock);
-		document.title = t("title");
+		document.title = siteName();
 		closeDialogs();
 	}
 
@@ -80,7 +80,7 @@ export function play(app, entry, movedOn, typed) {
 		const part = screenFor(view);
 		if (view.you !== undefined && !view.of_club && (view.phase !== last?.phase || last.you === undefined)) {
 			const company = Object.values(view.seats).flatMap(({ id, name }) => (id === view.me ? [] : name));
-			noteGame(session.table, alone(view) && view.result?.final ? undefined : company);
+			noteGame(session.table, (alone(view) || view.open) && view.result?.final ? undefined : company);
 		}
 		shared.chat.update(view);
 		shared.players.update(view);
@@ -97,6 +97,7 @@ export function play(app, entry, movedOn, typed) {
 	function over(why, detail) {
 		hangUp();
 		if (!/^(too_|offline|unreadable)/.test(why)) noteGame(session.table);
+		if (why === "closed" && last?.open && last.result) return; // its podium stays, with Play again
 		if (app.inClub) {
 			app.home();
 			if (!["left", "closed"].includes(why)) toast(maybe(`ending.${why}`) ?? errorText(why, detail));

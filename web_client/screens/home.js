@@ -1,10 +1,11 @@
-import { openBoard, openGuide, openSettings, openSolo } from "../dialogs/index.js";
+import { openBoard, openGuide, openPrivacy, openSettings, openSolo } from "../dialogs/index.js";
 import { cardArt, icon } from "../lib/art.js";
 import { button, fill, h, refresh, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
 import { clubs, games, myFace, myName, onChange, setting } from "../lib/player.js";
-import { t, textsOf } from "../lib/words.js";
+import { site } from "../lib/site.js";
+import { siteName, t, textsOf } from "../lib/words.js";
 import { codeScreen, nameScreen } from "./door.js";
 
 const CAST = ["Dot", "Pip", "Zig"];
@@ -18,6 +19,9 @@ export function opponents() {
 /** @param {App} app */
 export const playNow = (app) =>
 	app.enter({ type: "create", name: myName(), rules: setting("soloRules"), bots: opponents() });
+
+/** @param {App} app */
+export const findTable = (app) => app.enter({ type: "find_table", name: myName() });
 
 /** @param {App} app @param {AbortSignal} ended @returns {Part} */
 export function homeScreen(app, ended) {
@@ -82,7 +86,7 @@ export function homeScreen(app, ended) {
 			"div",
 			"hero",
 			h("div", "spread", ...["r1", "yR", "W", "gS", "b4"].map((card) => cardArt(card))),
-			h("h1", { translate: "no" }, t("title")),
+			h("h1", { translate: "no" }, siteName()),
 			h("p", "quiet", t("home.tagline")),
 		),
 		h(
@@ -92,13 +96,15 @@ export function homeScreen(app, ended) {
 			company,
 			resume,
 			myClubs,
+			site.openTables && button(t("open.find"), () => findTable(app)),
 			button(t("home.withFriends"), () => app.show(nameScreen(app))),
 			h(
 				"div",
 				"row centred links",
 				button(t("home.haveCode"), () => app.show(codeScreen(app)), "bare"),
 				button(t("guide.title"), () => openGuide(), "bare"),
-				button(t("board.title"), openBoard, "bare"),
+				site.leaderboard && button(t("board.title"), openBoard, "bare"),
+				button(t("privacy.title"), openPrivacy, "bare"),
 			),
 		),
 		me,

@@ -69,7 +69,11 @@ export function lobbyScreen(stay) {
 
 	return {
 		el,
-		tick: (now) => parts[1].tick?.(now),
+		tick(now) {
+			parts[1].tick?.(now);
+			const { open, deadline = now } = session.view ?? {};
+			if (open) write(waiting, t("open.waiting", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) }));
+		},
 		keys: { n: () => start.hidden || start.click() },
 		update(view, events) {
 			const { seats, you, host, result } = view;
@@ -89,7 +93,8 @@ export function lobbyScreen(stay) {
 			waiting.hidden = !!view.may?.includes("start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || everyone.length === 4;
-			invite.hidden = code.hidden = !!view.of_club;
+			invite.hidden = code.hidden = !!(view.of_club || view.open);
+			rules.el.hidden = !!view.open;
 			// Until there is company, inviting is the thing to do.
 			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);
 			start.classList.toggle("main", company || !!view.of_club);
@@ -99,7 +104,7 @@ export function lobbyScreen(stay) {
 			rematch = !!result;
 			write(start, t(result ? "result.again" : "lobby.start"));
 			write(lastResult, result ? verdict(result, view) : "");
-			write(waiting, t("lobby.waitingFor", { name: seats[host].name }));
+			if (!view.open) write(waiting, t("lobby.waitingFor", { name: seats[host].name }));
 		},
 	};
 }

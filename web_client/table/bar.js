@@ -5,6 +5,7 @@ import { ask, dialog } from "../lib/dialog.js";
 import { fill, h, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { change, onChange, setting } from "../lib/player.js";
+import { site } from "../lib/site.js";
 import { errorText, t } from "../lib/words.js";
 import { alone } from "./wishes.js";
 
@@ -50,7 +51,7 @@ export function topBar({ app, session, chat, players, ended }) {
 				item("people", t("players.title"), players.open),
 				item("book", t("guide.title"), () => openGuide(view)),
 				item("sliders", t("settings.title"), () => openSettings(app, session)),
-				item("cup", t("board.title"), openBoard),
+				site.leaderboard && item("cup", t("board.title"), openBoard),
 				view.phase !== "lobby" &&
 					view.you === view.host &&
 					!view.of_club &&

@@ -1,10 +1,13 @@
 // Chat at a table or in a club. The lines are part of the view, so they outlast a drop or a reload.
+
+import { isMuted } from "../dialogs/conduct.js";
 import { iconButton } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { button, form, h, refresh, set, textIn, toggle, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, setting } from "../lib/player.js";
+import { site } from "../lib/site.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { myTurn } from "./cues.js";
@@ -55,12 +58,15 @@ export function tableTalk(session, draftName = "draft") {
 			change("chatMuted", on);
 			if (session.view) update(session.view);
 		});
+		if (session.view) update(session.view);
 		const el = dialog(
 			t("chat.title"),
 			turn,
 			h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
 			list,
-			set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
+			site.chat &&
+				!session.view?.open &&
+				set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
 			mute,
 		);
 		opener.classList.remove("unread");
@@ -83,7 +89,7 @@ export function tableTalk(session, draftName = "draft") {
 			...Object.fromEntries(Object.values(seats).map((who) => [who.id, who])),
 		};
 		const lines = Object.entries(chat)
-			.filter(([, { who }]) => who === me || !setting("chatMuted"))
+			.filter(([, { who }]) => who === me || !(setting("chatMuted") || isMuted(session, who)))
 			.map(([number, line]) => {
 				const { name, face } = people[line.who] ?? line;
 				return { ...line, name, face, number: +number };

@@ -1,6 +1,6 @@
 // How the game gets a player's attention: sound, the tab's title and a buzz.
 import { setting } from "../lib/player.js";
-import { t } from "../lib/words.js";
+import { siteName, t } from "../lib/words.js";
 import { sound } from "./sound.js";
 
 /** @typedef {import("./sound.js").SoundName} SoundName */
@@ -58,7 +58,7 @@ export function cue(last, view, events) {
 	if (!myTurn(view) && view.playable && view.step !== last?.step) sounds.push("clock");
 	for (const [place, name] of sounds.entries())
 		sound(name, place * 0.22, name === "stack" ? Math.min(8, view.penalty ?? 0) : 0);
-	document.title = t(myTurn(view) ? "table.tabTitle" : "title");
+	document.title = myTurn(view) ? t("table.tabTitle", { site: siteName() }) : siteName();
 }
 
 let lastSecond = 0;

@@ -24,7 +24,7 @@ export function clubButton(app, session) {
 				class: new_club ? "button" : "button bare",
 			});
 			write(el, t(new_club ? "club.goThere" : "club.found"));
-			if (new_club && !noted) noteClub(new_club, t("club.usualTitle", { plain: seats[host].name }));
+			if (new_club && !noted) noteClub(new_club, t("club.usualTitle", { plain: seats[host]?.name }));
 			noted = !!new_club;
 		},
 	};

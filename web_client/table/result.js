@@ -3,6 +3,7 @@ import { button, fill, h, set, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { t } from "../lib/words.js";
 import { homeLabel } from "../screens/door.js";
+import { findTable } from "../screens/home.js";
 import { newMatch } from "./bar.js";
 import { clubButton } from "./found.js";
 import { verdict } from "./narration.js";
@@ -49,7 +50,8 @@ export function resultSheet({ app, session, leavePodium }) {
 		if (result?.final && session.view?.of_club) {
 			if (may.includes("ready")) session.send({ type: "ready" });
 			app.home();
-		} else if (may.includes("start")) newMatch(session);
+		} else if (result?.final && session.view?.open) findTable(app);
+		else if (may.includes("start")) newMatch(session);
 		else if (result?.final) leavePodium();
 		else if (may.includes("ready")) session.send({ type: "ready" });
 	}

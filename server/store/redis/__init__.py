@@ -12,6 +12,7 @@ from server.store.base import LETTERS_AT_ONCE, Listener, Store, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
+from server.store.redis.desk import numbered
 from server.store.redis.heartbeat import Heartbeat
 from server.store.redis.pipeline import Request
 from server.store.redis.records import RedisRecords, record_argument
@@ -19,6 +20,7 @@ from server.store.redis.records import RedisRecords, record_argument
 FORMAT: Final = 1
 OLDEST_REDIS: Final = 5  # the first with streams
 
+_PLACED_MS: Final = 6 * 3_600_000  # longer than any match
 _APPEND: Final = sha1(scripts.APPEND.encode(), usedforsecurity=False).hexdigest()
 
 logger = logging.getLogger("four_colors")
@@ -51,6 +53,13 @@ class RedisStore(Store):
     async def live_nodes(self) -> Collection[str]:
         return await self._heartbeat.live_nodes()
 
+    async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
+        keys = [self._redis.key("filling"), self._redis.key(f"placed:{player}")]
+        code, since = await self._redis.run(
+            scripts.PLACE, keys, fresh, refused, self.now(), wait, _PLACED_MS
+        )
+        return code.decode(), self.now() - int(since) < wait
+
     async def append(self, write: Write) -> bool:
         request = Request(self._append_command(write), scripts.APPEND)
         try:
@@ -68,8 +77,7 @@ class RedisStore(Store):
 
     async def mail(self, code: str) -> list[tuple[int, bytes]]:
         box = f"{self._redis.log(code)}:mail"
-        letters = await self._redis.ask("ZRANGE", box, 0, LETTERS_AT_ONCE - 1)
-        return [(int(number), body) for number, body in (one.split(b" ", 1) for one in letters)]
+        return numbered(await self._redis.ask("ZRANGE", box, 0, LETTERS_AT_ONCE - 1))
 
     async def discard_mail(self, code: str, up_to: int) -> None:
         await self._redis.ask("ZREMRANGEBYSCORE", f"{self._redis.log(code)}:mail", 0, up_to)

@@ -21,6 +21,7 @@ from server.store.records import (
     week_of,
 )
 from server.store.redis.connections import Connections
+from server.store.redis.desk import RedisDesk
 from server.store.redis.players import RedisPlayers
 from server.table.record import RoundRecord
 
@@ -62,6 +63,8 @@ end
 local function forget(player)
   erase(player)
   redis.call('ZREM', base .. 'seen', player)
+  redis.call('HDEL', base .. 'pace:ms', player)
+  redis.call('HDEL', base .. 'pace:rounds', player)
   redis.call('DEL', base .. 'player:' .. player, base .. 'player:' .. player .. ':recent')
   if redis.call('HGET', base .. 'unlisted', player) == 'self' then
     redis.call('HDEL', base .. 'unlisted', player)
@@ -119,7 +122,9 @@ def record_argument(redis: Connections, record: RoundRecord, at: int) -> bytes:
         for one in record.played
     ]
     replay = (record.replay_id or "", str(record.keep_until))
-    return msgspec.json.encode([redis.key(""), record.credits, boards, *replay, played])
+    return msgspec.json.encode(
+        [redis.key(""), record.credits, boards, *replay, played, record.took_ms]
+    )
 
 
 def board_name(board: Board) -> str:
@@ -135,6 +140,7 @@ class RedisRecords(Records):
         self._redis = redis
         self._base = redis.key("")
         self.players = RedisPlayers(redis)
+        self.desk = RedisDesk(redis, self._unlist)
         self._all_seen = False
 
     async def standings(self, board: Board, by: By, player: str) -> Standings:

@@ -27,7 +27,7 @@ if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
   return there[2][2] == id and 1 or 0
 end
 if record ~= '' then
-  local base, credits, boards, replay_id, keep_until, played = unpack(cjson.decode(record))
+  local base, credits, boards, replay_id, keep_until, played, ms = unpack(cjson.decode(record))
   local season = redis.call('GET', base .. 'season') or '1'
   if replay ~= '' then
     redis.call('SET', base .. 'replay:' .. replay_id, replay)
@@ -41,6 +41,10 @@ if record ~= '' then
     if redis.call('HEXISTS', base .. 'unlisted', player) == 0 then
       local chosen = redis.call('HGET', base .. 'player:' .. player, 'name') or ''
       redis.call('HSET', base .. 'names', player, chosen ~= '' and chosen or name)
+      if ms > 0 then
+        redis.call('HINCRBY', base .. 'pace:ms', player, ms)
+        redis.call('HINCRBY', base .. 'pace:rounds', player, 1)
+      end
       for _, each in ipairs(boards) do
         local board, ends = base .. 'board:' .. season .. ':' .. each[1] .. ':', each[2]
         redis.call('ZINCRBY', board .. 'wins', won and 1 or 0, player)
@@ -70,6 +74,25 @@ for i = 12, #ARGV do redis.call('PUBLISH', ARGV[i], code .. ' ' .. entry) end
 return 1
 """
 )
+
+# What `Queue.place` does, for several nodes.
+PLACE: Final = """
+local filling, mine = KEYS[1], KEYS[2]
+local fresh, refused, now, wait, memory = unpack(ARGV)
+local code, since = unpack(redis.call('HMGET', mine, 'code', 'since'))
+if code and code ~= refused then return {code, since} end
+local seats
+code, seats, since = unpack(redis.call('HMGET', filling, 'code', 'seats', 'since'))
+local done = not code or code == refused or tonumber(seats) >= 4
+if done or math.abs(now - since) >= tonumber(wait) then
+  code, since = fresh, now
+  redis.call('HSET', filling, 'code', code, 'seats', 0, 'since', now)
+end
+redis.call('HINCRBY', filling, 'seats', 1)
+redis.call('HSET', mine, 'code', code, 'since', since)
+redis.call('PEXPIRE', mine, memory)
+return {code, since}
+"""
 
 READ: Final = """
 local entries = redis.call('XRANGE', KEYS[1], ARGV[1], '+')

@@ -18,11 +18,11 @@ from server.store.records import (
     same_name,
     week_of,
 )
-from server.store.sqlite import players
+from server.store.sqlite import desk, players
 from server.store.sqlite.database import STEP_ROWS, Database
 from server.table.record import RoundRecord
 
-SCHEMA: Final = f"""{players.SCHEMA}
+SCHEMA: Final = f"""{players.SCHEMA}{desk.SCHEMA}
 CREATE TABLE IF NOT EXISTS seasons (season INTEGER PRIMARY KEY);
 INSERT OR IGNORE INTO seasons VALUES (1);
 CREATE TABLE IF NOT EXISTS players (
@@ -59,6 +59,10 @@ _LOSS: Final = """
 INSERT INTO scores VALUES (?, ?, ?, ?, 0, 1, ?)
 ON CONFLICT (player, season, week, with_bots) DO UPDATE SET losses = losses + 1
 """
+_PACE: Final = """
+INSERT INTO paces VALUES (?1, ?2, 1)
+ON CONFLICT (player) DO UPDATE SET ms = ms + ?2, rounds = rounds + 1
+"""
 _SEEN: Final = "REPLACE INTO seen VALUES (?, ?)"
 _UNLIST: Final = """
 INSERT INTO players VALUES (?, '', ?)
@@ -81,6 +85,7 @@ class SqliteRecords(Records):
     def __init__(self, db: Database) -> None:
         self._db = db
         self.players: players.SqlitePlayers = players.SqlitePlayers(db)
+        self.desk = desk.SqliteDesk(db)
         self._all_seen = False
 
     def keep(self, record: RoundRecord, at: int) -> None:
@@ -93,6 +98,8 @@ class SqliteRecords(Records):
         for credit in record.credits:
             execute(_SEEN, (credit.player, at))
             if execute(_NAME, (credit.player, credit.name)).rowcount:
+                if record.took_ms:
+                    execute(_PACE, (credit.player, record.took_ms))
                 for board in boards:
                     figures = (credit.player, season, board.week, board.with_bots, credit.points)
                     execute(_WIN if credit.won else _LOSS, figures)
@@ -175,7 +182,7 @@ class SqliteRecords(Records):
     def _forget(self, player: str) -> None:
         execute, row = self._db.execute, (player,)
         execute("DELETE FROM players WHERE player = ? AND unlisted IS NOT 'operator'", row)
-        for table in ("scores", "seen", "profiles"):
+        for table in ("scores", "seen", "profiles", "paces"):
             execute(f"DELETE FROM {table} WHERE player = ?", row)
 
     def _season(self) -> int:

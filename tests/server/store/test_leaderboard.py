@@ -204,8 +204,8 @@ def test_a_round_that_a_stand_in_mostly_played_earns_that_player_nothing(own_mov
     assert earners(evening.commit(lambda draft: draft.add(StandIn(0, True))).wait(3)) == earn
 
 
-def test_a_loser_who_leaves_does_not_turn_the_win_into_a_game_against_bots():
-    evening = Evening("Ana", "Ben", "easy").deal(["r1", "b9", "b8"]).send("Ben", c.Leave())
+def test_a_win_is_between_people_while_two_of_them_are_still_seated():
+    evening = Evening("Ana", "Ben", "Cy").deal(["r1", "b9", "b8"]).send("Ben", c.Leave())
     assert round_record(evening.play("Ana", "r1").table, 0).between_people
     assert not round_record(
         Evening("Ana", "easy").deal(["r1", "b9"]).play("Ana", "r1").table, 0

@@ -1,0 +1,47 @@
+"""What the operator's subcommands share. They are safe while the server runs."""
+
+import asyncio
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+from server.operator import actions
+from server.settings import Settings
+from server.store import open_records
+from server.store.errors import StoreDown
+from server.store.records import Records
+
+_COMMANDS: Final = {
+    "ban": ("ID", "Ban a player, by the id that `board list` or the operator's page shows."),
+    "unban": ("ID", "Let a banned player back in."),
+    "close": ("LINK", "Close a table or delete a club, by its link or code."),
+    "notice": ("TEXT", "Send a line to everyone who is connected."),
+}
+
+
+def add_commands(add: Callable[..., ArgumentParser]) -> None:
+    for name, (subject, help) in _COMMANDS.items():
+        parser = add(name, help=help, description=help)
+        parser.add_argument("subject", metavar=subject)
+        Settings.add_flags(parser, "store", "redis_prefix")
+        parser.set_defaults(run=_run, action=name)
+
+
+def with_records(flags: Namespace, work: Callable[[Records], Awaitable[str]]) -> None:
+    async def run() -> str:
+        async with open_records(Settings.read(flags, os.environ)) as records:
+            return await work(records)
+
+    try:
+        said, encoding = asyncio.run(run()), sys.stdout.encoding
+    except StoreDown as error:
+        sys.exit(f"four-colors: the store failed: {error}")
+    print(
+        said.encode(encoding, "replace").decode(encoding)
+    )  # a Windows pipe cannot take every name
+
+
+def _run(flags: Namespace) -> None:
+    with_records(flags, lambda records: actions.act(records, flags.action, flags.subject))

@@ -1,0 +1,26 @@
+"""What the operator has chosen, written into the page so that it costs no request."""
+
+from html import escape
+
+import msgspec
+
+from server.settings import Settings
+
+
+def described(page: bytes, settings: Settings) -> bytes:
+    site = {
+        "name": settings.site_name,
+        "contact": settings.contact,
+        "chat": settings.chat,
+        "leaderboard": settings.leaderboard,
+        "openTables": settings.open_tables,
+        "reports": bool(settings.operator_password),
+        "tableHours": settings.table_hours,
+        "replayDays": settings.replay_days,
+        "clubDays": settings.club_days,
+    }
+    text = page.decode()
+    for place in ("<title>{}</title>", '"Play {} with me"') if settings.site_name else ():
+        text = text.replace(place.format("Four Colors"), place.format(escape(settings.site_name)))
+    described = f'<meta name="site" content="{escape(msgspec.json.encode(site).decode())}">'
+    return text.replace("<title>", f"{described}\n<title>", 1).encode()

@@ -1,0 +1,36 @@
+// What one player can do about another: stop seeing their chat, and tell the operator.
+import { iconButton } from "../lib/art.js";
+import { ask, dialog } from "../lib/dialog.js";
+import { button, toggle } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
+import { site } from "../lib/site.js";
+import { tab } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+
+const REMEMBERED = 100;
+
+const muted = () => tab.recall("mutedPeople", /** @type {string[]} */ ([]));
+
+/** @param {Session} session @param {string} who */
+const keyOf = (session, who) => `${session.table.slice(0, 10)}.${who}`;
+
+/** @param {Session} session @param {string} who */
+export const isMuted = (session, who) => muted().includes(keyOf(session, who));
+
+/** @param {Session} session @param {string} who @param {string} name */
+export function conductButton(session, who, name) {
+	/** @param {boolean} on */
+	function mute(on) {
+		const others = muted().filter((key) => key !== keyOf(session, who));
+		tab.remember("mutedPeople", on ? [...others, keyOf(session, who)].slice(-REMEMBERED) : others);
+	}
+	const report = async () => (await session.send({ type: "report", who })) && toast(t("conduct.reported"));
+	const title = t(site.reports ? "conduct.muteOrReport" : "conduct.mute", { name });
+	return iconButton("flag", title, () =>
+		dialog(
+			title,
+			toggle(t("conduct.hide"), isMuted(session, who), mute),
+			site.reports && button(t("ask.report.yes"), () => ask("report", report, { name })),
+		),
+	);
+}
