@@ -1,14 +1,21 @@
 """The last-card call, in each form of `last_call`. The table says when its time is up."""
 
-from typing import Final
-
+from engine import teams
 from engine.draft import Draft
-from engine.facts import Call, Called, Catch, Exposed, ForgetCall, GotAway, MissCall, Owes, Play
+from engine.facts import (
+    Call,
+    Called,
+    Catch,
+    Exposed,
+    ForgetCall,
+    GotAway,
+    MissCall,
+    Owes,
+    Play,
+    Why,
+)
 from engine.refusal import Refusal
 from engine.round import Round
-from engine.seats import drop
-
-FORFEIT: Final = 2
 
 
 def owes(round: Round, seat: int) -> bool:
@@ -22,7 +29,7 @@ def may_call(round: Round, seat: int) -> bool:
 
 
 def catchable(round: Round, by: int) -> tuple[int, ...]:
-    return drop(round.exposed, by)
+    return teams.opponents(round.rules, round.exposed, by)
 
 
 def call(draft: Draft, action: Call) -> None:
@@ -72,5 +79,6 @@ def close_catches(draft: Draft) -> None:
 
 
 def _forfeit(draft: Draft, seat: int, *, caught: bool) -> None:
-    if not draft.take(seat, FORFEIT, "caught" if caught else "missed_call"):
+    why: Why = "caught" if caught else "missed_call"
+    if not draft.take(seat, draft.round.rules.call_penalty, why):
         draft.add(GotAway(seat))  # with no cards to take, the debt still ends

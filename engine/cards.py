@@ -36,11 +36,12 @@ POINTS: Final = {
 PENALTY: Final = {DRAW_TWO: 2, WILD_FOUR: 4}
 
 # The cards that go on a top card, by colour in force and by that card's face.
-MATCHING: Final = {
+MATCHING: Final[dict[tuple[Color | None, str], frozenset[Card]]] = {
     (color, face): frozenset(c for c in DECK if COLOR[c] in (color, None) or FACE[c] == face)
     for color in COLORS
     for face in set(FACE.values())
 }
+MATCHING[None, WILD] = frozenset(DECK)
 
 _PLACE: Final = {card: place for place, card in enumerate(DECK)}
 

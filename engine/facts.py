@@ -25,7 +25,7 @@ class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
         """Most actions change nothing themselves: the effects that follow them do."""
 
 
-class Deal(Struct, frozen=True):
+class Deal(Struct, frozen=True, omit_defaults=True):
     """How a round began. The pile is drawn from its front; the last discard is on top."""
 
     rules: Rules
@@ -34,6 +34,7 @@ class Deal(Struct, frozen=True):
     pile: Cards
     discards: Cards
     lead: int
+    opening: tuple[Opening, ...] = ()  # what the first card does
 
 
 class Play(_Fact, tag="play", frozen=True):
@@ -241,6 +242,7 @@ class Ended(_Fact, tag="ended", frozen=True):
 
     winner: int | None = None
     points: int = 0
+    winners: tuple[int, ...] = ()  # both partners, in a team game
 
     def apply(self, round: Round) -> None:
         round.end = self
@@ -250,6 +252,7 @@ class Ended(_Fact, tag="ended", frozen=True):
         round.step += 1
 
 
+Opening: TypeAlias = Took | Skipped | Reversed | Turn
 Move: TypeAlias = Play | Draw | Keep | Challenge | TimeOut
 Action: TypeAlias = Move | Call | Catch | MissCall | ForgetCall | Leave
 Effect: TypeAlias = (

@@ -26,14 +26,15 @@ def fitting(round: Round, seat: int) -> frozenset[Card]:
 
 def playable(round: Round, seat: int) -> Cards:
     """The cards in hand that `seat` may play, twins included."""
-    if round.end:
+    hand, rules = round.hands[seat], house.in_force(round.rules)
+    if round.end or (len(hand) == 1 and not all(rule.may_go_out_on(hand[0]) for rule in rules)):
         return ()
     if seat != round.turn:
-        return sum([rule.out_of_turn(round, seat) for rule in house.in_force(round.rules)], ())
+        return sum([rule.out_of_turn(round, seat) for rule in rules], ())
     if round.drawn:
         return (round.drawn,)
     fit = fitting(round, seat)
-    return tuple([card for card in round.hands[seat] if card in fit])
+    return tuple([card for card in hand if card in fit])
 
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
@@ -47,7 +48,8 @@ def can(round: Round, seat: int) -> tuple[Can, ...]:
         return ()
     open_now: tuple[Can, ...] = ()
     if seat == round.turn:
-        open_now = ("keep",) if round.drawn else ("draw",)
+        if not _must_play(round):
+            open_now = ("keep",) if round.drawn else ("draw",)
         if round.suspect:
             open_now += ("challenge",)
     if calls.may_call(round, seat):
@@ -57,9 +59,18 @@ def can(round: Round, seat: int) -> tuple[Can, ...]:
     return open_now
 
 
+def _must_play(round: Round) -> bool:
+    for rule in house.in_force(round.rules):
+        if rule.forces_a_play(round):
+            return bool(playable(round, round.turn))
+    return False
+
+
 def require(round: Round, seat: int, move: Literal["draw", "keep", "challenge"]) -> None:
     if move not in can(round, seat):
         require_turn(round, seat)
+        if move == ("keep" if round.drawn else "draw"):
+            raise Refusal("must_play", "You hold a card that fits, and must play.")
         raise Refusal(*_WHY_NOT[move])
 
 

@@ -5,7 +5,8 @@ from typing import Final, Self
 
 from msgspec import Struct
 
-from engine.cards import COLOR, DECK, Card, Cards, Color, is_number
+from engine import first_card, teams
+from engine.cards import COLOR, DECK, Card, Cards, Color
 from engine.facts import Deal, Ended, Fact, Shown, Suspect
 from engine.rules import Rules
 from engine.seats import SEATS, drop, next_seat
@@ -23,7 +24,7 @@ class Round(Struct, omit_defaults=True, gc=False):
     hands: tuple[Cards, ...]
     pile: Cards
     discards: Cards
-    color: Color
+    color: Color | None  # none, while a round stands on the Wild that opened it
     turn: int
     direction: int = 1
     step: int = 0
@@ -34,6 +35,8 @@ class Round(Struct, omit_defaults=True, gc=False):
     penalty: int = 0  # still open to an answer or a challenge
     suspect: Suspect | None = None
     shown: Shown | None = None
+    handed_to: tuple[int | None, ...] = ()  # where each seat's hand went when hands last moved,
+    handed: tuple[Cards, ...] = ()  # and what was in it
     reshuffles: int = 0
     end: Ended | None = None
     history: tuple[Fact, ...] = ()
@@ -41,10 +44,12 @@ class Round(Struct, omit_defaults=True, gc=False):
 
     @classmethod
     def dealt(cls, deal: Deal) -> Self:
-        color = COLOR[deal.discards[-1]]
-        assert color, "a round opens on a coloured card"
-        seats = tuple(seat for seat in SEATS if deal.hands[seat])
-        return cls(deal, seats, deal.hands, deal.pile, deal.discards, color, deal.lead)
+        seats, color = tuple(seat for seat in SEATS if deal.hands[seat]), COLOR[deal.discards[-1]]
+        round = cls(deal, seats, deal.hands, deal.pile, deal.discards, color, deal.lead)
+        for fact in deal.opening:
+            fact.apply(round)
+        round.remember(deal.opening)
+        return round
 
     @property
     def rules(self) -> Rules:
@@ -70,6 +75,7 @@ class Round(Struct, omit_defaults=True, gc=False):
         for giver, taker in to.items():
             hands[taker] = self.hands[giver]
             self.clear_call(giver)
+        self.handed, self.handed_to = self.hands, tuple(map(to.get, SEATS))
         self.hands = tuple(hands)
 
     def remember(self, facts: Iterable[Fact]) -> None:
@@ -80,13 +86,15 @@ class Round(Struct, omit_defaults=True, gc=False):
 
 
 def deal_cards(rules: Rules, seats: tuple[int, ...], lead: int, seed: str) -> Deal:
-    """Each seat in rising order takes its whole hand; cards are then turned up to a number."""
+    """Each seat in rising order takes its whole hand; cards are turned up to one that opens."""
+    teams.check_enough(rules, len(seats))
     pile = shuffled(DECK, seed, 0)
     hands: list[Cards] = [() for _ in SEATS]
     for seat in sorted(seats):
         hands[seat], pile = pile[: rules.starting_hand], pile[rules.starting_hand :]
-    turned = 1 + next(place for place, card in enumerate(pile) if is_number(card))
-    return Deal(rules, seed, tuple(hands), pile[turned:], pile[:turned], lead)
+    turned = 1 + next(place for place, card in enumerate(pile) if first_card.opens(rules, card))
+    opening = first_card.effects(pile[turned - 1], seats, lead)
+    return Deal(rules, seed, tuple(hands), pile[turned:], pile[:turned], lead, opening)
 
 
 def evolve(round: Round, facts: tuple[Fact, ...]) -> Round:

@@ -17,10 +17,16 @@ RANGES: Final = {
     "target": (0, 1000, False),
     "starting_hand": (3, 15, False),
     "turn_seconds": (5, 300, True),
+    "call_penalty": (1, 8, False),
 }
 
 # Each rule that came after the first ten, with the version of logs and replays that can hold it.
-LATER_RULES: Final[dict[str, int]] = {}
+LATER_RULES: Final[dict[str, int]] = dict.fromkeys(
+    ("teams", "cross_stacking", "must_play", "finish_on", "call_penalty", "first_card"), 2
+)
+
+# Rules that mean nothing unless another is on.
+NEEDS: Final = {"cross_stacking": "stacking"}
 
 _FEWEST_MIXES: Final = 96
 
@@ -43,6 +49,12 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     wild_four: Literal["free", "strict", "challenge"] = _always_written("free")
     seven_zero: bool = _always_written(False)
     jump_in: bool = _always_written(False)
+    teams: bool = False
+    cross_stacking: bool = False
+    must_play: bool = False
+    finish_on: Literal["any", "number"] = "any"
+    call_penalty: int = 2
+    first_card: Literal["number", "any"] = "number"
 
     def check(self) -> None:
         for name, (low, high, can_be_off) in RANGES.items():
@@ -50,6 +62,9 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
             if not (low <= value <= high or (can_be_off and value == 0)):
                 off = ", or 0 for none" if can_be_off else ""
                 raise Refusal("bad_rule", f"{name} must be from {low} to {high}{off}.")
+        for name, needed in NEEDS.items():
+            if getattr(self, name) and not getattr(self, needed):
+                raise Refusal("bad_rule", f"{name} works only with {needed} on.")
 
 
 PRESETS: Final = {
@@ -58,6 +73,8 @@ PRESETS: Final = {
     "friendly": Rules(draw_until_playable=True, last_call="off", turn_seconds=0),
     "strict": Rules(wild_four="challenge", last_call="catch"),
     "party": Rules(stacking=True, seven_zero=True, jump_in=True),
+    "teams": Rules(teams=True),
+    "official": Rules(target=500, wild_four="challenge", last_call="catch", first_card="any"),
 }
 
 
@@ -70,7 +87,7 @@ def version_for(rules: Rules) -> int:
 
 
 def combinations() -> list[dict[str, Any]]:
-    """Seeded mixes of the rules that are not numbers, in which every pair of values meets."""
+    """Seeded mixes of the rules that are not numbers, in which every pair that can meet does."""
     choices = {
         field.name: get_args(field.type) or (False, True)
         for field in structs.fields(Rules)
@@ -78,9 +95,12 @@ def combinations() -> list[dict[str, Any]]:
     }
     settings = [[(name, value) for value in values] for name, values in choices.items()]
     unmet = {pair for two in pairs(settings, 2) for pair in product(*two)}
+    refused = {((needed, False), (name, True)) for name, needed in NEEDS.items()}
+    unmet -= refused
     rng, mixes = Random(0), list[dict[str, Any]]()
     while unmet or len(mixes) < _FEWEST_MIXES:
         mix = [rng.choice(values) for values in settings]
-        unmet -= set(pairs(mix, 2))
-        mixes.append(dict(mix))
+        if refused.isdisjoint(met := set(pairs(mix, 2))):
+            unmet -= met
+            mixes.append(dict(mix))
     return mixes

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from engine import teams
 from engine.cards import points
 from engine.facts import Ended
 from engine.match import Match
@@ -14,16 +15,21 @@ class Ending(Protocol):
     @property
     def winner(self) -> int | None: ...
     @property
+    def winners(self) -> tuple[int, ...]: ...
+    @property
     def points(self) -> int: ...
 
 
 def going_out(round: Round, seat: int) -> Ended:
-    return Ended(seat, sum(points(round.hands[loser]) for loser in losers(round, Ended(seat))))
+    beaten = teams.opponents(round.rules, round.seats, seat)
+    side = tuple(each for each in round.seats if each not in beaten)
+    won = sum(points(round.hands[loser]) for loser in beaten)
+    return Ended(seat, won, side if len(side) > 1 else ())
 
 
 def winners(ending: Ending) -> tuple[int, ...]:
     """Nobody, if the round ended for lack of players."""
-    return () if ending.winner is None else (ending.winner,)
+    return () if ending.winner is None else ending.winners or (ending.winner,)
 
 
 def losers(round: Round, ending: Ending) -> tuple[int, ...]:

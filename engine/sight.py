@@ -5,7 +5,7 @@ from typing import Final, TypeAlias, get_args
 from msgspec import Struct
 
 from engine import facts as f
-from engine import options
+from engine import options, teams
 from engine.cards import Card, Cards, Color
 from engine.round import Round
 from engine.rules import Rules
@@ -36,6 +36,7 @@ _RECALL: Final = 200  # facts, or about 80 moves; it bounds the time that a deci
 class Sight(Struct, frozen=True):
     rules: Rules
     seat: int
+    turn: int
     hand: Cards
     playable: Cards
     swaps: Cards
@@ -44,7 +45,7 @@ class Sight(Struct, frozen=True):
     seats: tuple[int, ...]
     counts: tuple[int, ...]  # cards held, by seat
     discards: Cards
-    color: Color
+    color: Color | None
     direction: int
     pile: int
     penalty: int
@@ -53,6 +54,9 @@ class Sight(Struct, frozen=True):
     reshuffles: int
     history: tuple[Public, ...]  # the latest of it
     opening: Card | None  # the first top card, if `history` goes back that far
+    gave: Cards  # the hand that this seat gave away when hands last moved,
+    gave_to: int | None  # and who got it
+    scores: tuple[int, ...]  # in the match, by seat
 
     @property
     def next_seat(self) -> int:
@@ -62,12 +66,22 @@ class Sight(Struct, frozen=True):
     def others(self) -> tuple[int, ...]:
         return drop(self.seats, self.seat)
 
+    @property
+    def opponents(self) -> tuple[int, ...]:
+        return teams.opponents(self.rules, self.seats, self.seat)
 
-def sight(round: Round, seat: int) -> Sight:
+    @property
+    def partner(self) -> int | None:
+        return teams.partner(self.rules, self.seat)
+
+
+def sight(round: Round, seat: int, scores: tuple[int, ...] = (0, 0, 0, 0)) -> Sight:
     playable = options.playable(round, seat)
+    gave_to = round.handed_to[seat] if round.handed_to else None
     return Sight(
         rules=round.rules,
         seat=seat,
+        turn=round.turn,
         hand=round.hands[seat],
         playable=playable,
         swaps=options.swapping(round, seat, playable),
@@ -85,4 +99,7 @@ def sight(round: Round, seat: int) -> Sight:
         reshuffles=round.reshuffles,
         history=tuple([fact for fact in round.history[-_RECALL:] if type(fact) in PUBLIC]),  # type: ignore[misc]
         opening=round.deal.discards[-1] if len(round.history) <= _RECALL else None,
+        gave=() if gave_to is None else round.handed[seat],
+        gave_to=gave_to,
+        scores=scores,
     )

@@ -1,6 +1,6 @@
 """The moves of a turn, and what each card does."""
 
-from engine import calls, house, options, scoring
+from engine import calls, house, options, scoring, teams
 from engine import facts as f
 from engine.cards import COLOR, FACE, PENALTY, REVERSE, SKIP, Color
 from engine.draft import Draft
@@ -54,6 +54,7 @@ def time_out(draft: Draft, move: f.TimeOut) -> None:
 
 def leave(draft: Draft, action: f.Leave) -> None:
     round = draft.round
+    teams.check_enough(round.rules, len(round.seats) - 1)
     draft.add(action)
     if len(round.seats) < 2:
         draft.add(f.Ended())
@@ -91,7 +92,7 @@ def _checked(round: Round, move: f.Play) -> f.Play:
     return f.Play(seat, card, None if COLOR[card] else move.color, target, due)
 
 
-def _take_effect(draft: Draft, move: f.Play, color_before: Color) -> None:
+def _take_effect(draft: Draft, move: f.Play, color_before: Color | None) -> None:
     round, face = draft.round, FACE[move.card]
     if face == REVERSE:
         draft.add(f.Reversed(-round.direction))

@@ -1,8 +1,12 @@
-"""A client for writing your own bot. See docs/bots.md."""
+"""For writing your own bot. See docs/bots.md."""
 
-from engine.refusal import Refusal
-from engine.rules import Rules
-from four_colors.client import Client, Gone
-from protocol.view import View
+from four_colors.packages import ours
 
-__all__ = ["Client", "Gone", "Refusal", "Rules", "View"]
+with ours():
+    from engine.refusal import Refusal
+    from engine.rules import Rules
+    from four_colors import moves
+    from four_colors.client import Client, Gone
+    from protocol.view import View
+
+__all__ = ["Client", "Gone", "Refusal", "Rules", "View", "moves"]

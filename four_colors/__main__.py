@@ -1,4 +1,7 @@
-from server.cli import main
+from four_colors.packages import ours
 
 if __name__ == "__main__":
-    main()
+    with ours():
+        from server.cli import main
+
+        main()

@@ -24,11 +24,12 @@ from protocol.view import Level, View
 _PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
 _LONGEST_WAIT_SECONDS: Final = 5
 _CODE_LENGTH: Final = 10
+_NOT_OF_THE_ROUND: Final = ("sat", "left", "stood_in", "said", "reacted")
 
 
-def _code_in(text: str) -> str:
+def code_in(text: str, length: int = _CODE_LENGTH) -> str:
     """Chat apps add punctuation and trackers to the end of a link."""
-    return re.sub(r"[^A-Za-z0-9]", "", text.partition("?")[0])[:_CODE_LENGTH] or text
+    return re.sub(r"[^A-Za-z0-9]", "", text.partition("?")[0])[:length] or text
 
 
 class Gone(Exception):
@@ -54,13 +55,14 @@ class Client:
             raise ValueError(f"a link starts with http:// or https://, unlike {link!r}")
         folder = url.path if url.path.endswith("/") else url.path + "/"
         self.server = urljoin(link, folder)
-        self.table = _code_in(parse_qs(url.query).get("table", [""])[0])
+        self.table = code_in(parse_qs(url.query).get("table", [""])[0])
         self.token = token or secrets.token_urlsafe(24)  # so that a lost welcome loses no seat
         self._name, self._watch, self._rules = name, watch, rules
         self._on_message = on_message
         self._timeout = timeout
         self._json: dict[str, Any] = {}
         self._view: View | None = None
+        self._events: list[dict[str, Any]] | None = None  # none, while some may have been missed
         self._socket: ClientConnection | None = None  # only while seated
         self._welcomes = self._pongs = 0
         self._deciding: int | None = None
@@ -102,6 +104,12 @@ class Client:
     async def until(self, condition: Callable[[View], object]) -> View:
         await self._wait(lambda: self.connected and condition(self.view))
         return self.view
+
+    async def events(self) -> list[dict[str, Any]]:
+        """The round's public events so far, whatever was missed while the line was down."""
+        while self._events is None:
+            await self.send(c.Recap())
+        return list(self._events)
 
     async def turns(self) -> AsyncIterator[View]:
         """The view at each decision that is this seat's, until the seat or the table is gone."""
@@ -150,7 +158,7 @@ class Client:
             while True:
                 await self.send(c.Leave())
 
-    async def send(self, command: c.TableCommand | c.Listing) -> None:
+    async def send(self, command: c.TableCommand | c.Listing | c.Recap) -> None:
         """Wait until the command has been dealt with, and raise `Refusal` if it was refused.
 
         A move that came too late is dropped quietly, and so is anything sent as the socket died:
@@ -221,15 +229,15 @@ class Client:
             self._end = self._end or Gone("closed")
             self._news.set()
 
+    def _hello(self) -> c.Command:
+        if not self.table:
+            return c.Create(self._name, self.token, self._rules)
+        return c.Join(self.table, self._name, self.token, self._watch, resume="you" in self._json)
+
     async def _converse(self) -> None:
-        hello: c.Command = c.Create(self._name, self.token, self._rules)
-        if self.table:
-            hello = c.Join(
-                self.table, self._name, self.token, self._watch, resume="you" in self._json
-            )
         async with self._dial() as socket:
             try:
-                await socket.send(msgspec.json.encode(hello), text=True)
+                await socket.send(msgspec.json.encode(self._hello()), text=True)
                 while True:
                     self._hear(socket, msgspec.json.decode(await socket.recv(decode=False)))
             finally:
@@ -240,9 +248,13 @@ class Client:
         match message["type"]:
             case "patch":
                 self._json, self._view = merge(self._json, message["diff"]), None
+                self._note_events(message.get("events", []))
+            case "recap":
+                self._events = message.get("events", [])
             case "welcome":
                 self._json, self._view, self._socket = message["view"], None, socket
-                self.table, self.token = message["table"], message["token"]
+                self.table, self.token = message.get("table", ""), message["token"]
+                self._events = None
                 self._welcomes += 1
             case "pong":
                 self._pongs += 1
@@ -263,3 +275,10 @@ class Client:
         if self._on_message:
             self._on_message(message)
         self._news.set()
+
+    def _note_events(self, events: list[dict[str, Any]]) -> None:
+        for event in events:
+            if event["type"] == "dealt":
+                self._events = []
+            if self._events is not None and event["type"] not in _NOT_OF_THE_ROUND:
+                self._events.append(event)

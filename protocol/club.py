@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.rules import Rules
-from protocol.view import Level, Line
+from protocol.view import Level, Line, MoreRules
 
 
 class MemberView(Struct, frozen=True, omit_defaults=True):
@@ -89,4 +89,4 @@ class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):
     recent: dict[str, PastMatch] | None = None  # by a rising number
     chat: dict[str, Line] | None = None
     call_ms: int = 0
-    call_penalty: int = 0
+    more_rules: MoreRules | None = None  # as at a table, with their defaults too

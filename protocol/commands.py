@@ -117,6 +117,12 @@ class AddBot(_Command, tag="add_bot", frozen=True):
     seat: SeatNumber | None = None
 
 
+class Arrange(_Command, tag="arrange", frozen=True):
+    """In the lobby, two seats change places. With none named, all are shuffled."""
+
+    swap: tuple[SeatNumber, SeatNumber] | None = None
+
+
 class Remove(_Command, tag="remove", frozen=True):
     """`who` is a person's id, and cannot hit someone who has since taken their seat."""
 
@@ -185,6 +191,17 @@ class Sit(_Command, tag="sit", frozen=True):
 
 class AskHint(_Command, tag="hint", frozen=True):
     pass
+
+
+class Recap(_Command, tag="recap", frozen=True):
+    """Ask for the round's events so far."""
+
+
+class ShowReplay(_Command, tag="show_replay", frozen=True):
+    """A replay file's text, in as many parts as it takes. It needs no table."""
+
+    text: str
+    more: bool = False
 
 
 class Say(_Command, tag="say", frozen=True):
@@ -294,6 +311,7 @@ Move: TypeAlias = Play | Draw | Keep | Challenge
 TableCommand: TypeAlias = (
     SetRules
     | AddBot
+    | Arrange
     | Remove
     | Start
     | Move
@@ -333,6 +351,8 @@ Command: TypeAlias = (
     | Ping
     | PlayerCommand
     | MoveSeat
+    | Recap
+    | ShowReplay
     | MakeClub
     | Report
     | Operate

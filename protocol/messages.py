@@ -61,6 +61,14 @@ class Player(_Message, tag="player", frozen=True):
     link: str | None = None  # the start of links, where the page's own address would not do
 
 
+class Recap(_Message, tag="recap", frozen=True):
+    events: tuple[Event, ...] = ()
+
+
+class ReplayViews(_Message, tag="replay_views", frozen=True):
+    views: dict[str, Any]
+
+
 class Notice(_Message, tag="notice", frozen=True):
     """From the operator, to everyone."""
 
@@ -83,4 +91,16 @@ class Bye(_Message, tag="bye", frozen=True):
     why: Farewell
 
 
-Message: TypeAlias = Welcome | Patch | Error | Pong | MoveCode | Player | Notice | Overview | Bye
+Message: TypeAlias = (
+    Welcome
+    | Patch
+    | Error
+    | Pong
+    | MoveCode
+    | Player
+    | Recap
+    | ReplayViews
+    | Notice
+    | Overview
+    | Bye
+)

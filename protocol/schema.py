@@ -8,11 +8,12 @@ from engine.rules import Rules
 from protocol import VERSION
 from protocol.commands import Command
 from protocol.messages import ClubWelcome, Message
+from protocol.review import Review
 
 
 def schema() -> dict[str, Any]:
-    (command, message, club), definitions = msgspec.json.schema_components(
-        [Command, Message, ClubWelcome]
+    (command, message, club, _), definitions = msgspec.json.schema_components(
+        [Command, Message, ClubWelcome, Review]
     )
     for name, default in msgspec.structs.asdict(Rules()).items():
         definitions["Rules"]["properties"][name]["default"] = default

@@ -35,6 +35,7 @@ class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
     wins: int = 0  # matches, at this table
     id: str | None = None  # a person's, at this table alone
     face: int | None = None
+    team: int | None = None
 
 
 class GuestView(Struct, frozen=True, omit_defaults=True):
@@ -79,6 +80,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     seed: str | None = None
     replay: str | None = None
     highlights: tuple[Highlight, ...] = ()  # of the match that it ended
+    winners: tuple[int, ...] = ()  # both partners, in a team game
 
 
 class Shown(Struct, frozen=True):
@@ -142,7 +144,6 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     result: Result | None = None
     more_rules: MoreRules | None = None
     call_ms: int = 0  # the time allowed for the last-card call
-    call_penalty: int = 0  # the cards that missing it can cost
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
     next: int | None = None  # whose turn follows, unless a card changes that
     of_club: bool = False

@@ -86,9 +86,13 @@ def test_the_release_reads_whole_each_entry_that_is_marked_as_version_1(released
         assert without_ornaments(theirs) == without_ornaments(ours)
 
 
-@pytest.mark.parametrize("later_rules", [{}, {"fives": 2}])
+FAMILY = {"teams": True, "cross_stacking": True, "must_play": True, "finish_on": "number"}
+FAMILY |= {"call_penalty": 5, "first_card": "any"}
+
+
+@pytest.mark.parametrize("later_rules", [{}, FAMILY, {"fives": 2}])
 async def test_the_released_client_plays_a_match(later_rules, released, next_one, spawn):
-    node = await spawn(*FAST, source=next_one if later_rules else None)
+    node = await spawn(*FAST, source=next_one if "fives" in later_rules else None)
     rules = {"target": 0, "turn_seconds": 0, "seven_zero": True, "stacking": True} | later_rules
     async with Lobby(node.port) as lobby, asyncio.timeout(120):
         host = await lobby.create(rules=rules)
@@ -98,7 +102,7 @@ async def test_the_released_client_plays_a_match(later_rules, released, next_one
         )
         async with Client(link, "", token=host.token) as ana:
             await ana.until(lambda view: len(view.seats) == 2)
-            await ana.start(["hard"])
+            await ana.start(["hard", "easy"])
             result = await play_out(ana)
             assert (ana.view.more_rules or {}).items() >= later_rules.items()
         await host.do("remove", seat=1)

@@ -90,6 +90,11 @@ function route() {
 			() => import("./screens/replay.js"),
 			({ openReplay }, ended) => openReplay(app, codeIn(replay).slice(0, 24), ended),
 		);
+	else if (query.has("replay"))
+		go(
+			() => import("./screens/replay-file.js"),
+			({ chooseReplay }, ended) => chooseReplay(app, ended),
+		);
 	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
 	else if (query.has("privacy")) {
 		app.home();

@@ -9,7 +9,7 @@ type ClubView = Omit<Wire.ClubView, "rules"> & { rules: Rules };
 type Move = Omit<Wire.Play, "step"> | { type: "draw" | "keep" | "challenge" };
 type Color = NonNullable<View["color"]>;
 type Level = NonNullable<SeatView["bot"]>;
-type CallTerms = Pick<View, "call_ms" | "call_penalty">;
+type CallTerms = Pick<View, "call_ms">;
 
 type FieldsOf<Union> = Union extends unknown ? keyof Union : never;
 type FieldOf<Union, Name> = Union extends unknown ? NonNullable<Union[Name & keyof Union]> : never;

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Final, Literal, TypeAlias
 
-from engine.bots import hard, simple
+from engine.bots import hard, house, simple
 from engine.facts import Move
 from engine.sight import Sight
 
@@ -25,3 +25,10 @@ FORGETS: Final[dict[Level, float]] = {"easy": 0.5, "normal": 0.15, "hard": 0.0}
 
 # The share of chances to catch or to jump in that each level notices.
 NOTICES: Final[dict[Level, float]] = {"easy": 0.4, "normal": 0.75, "hard": 1.0}
+
+
+def jumps_in(strategy: Strategy, sight: Sight) -> bool:
+    """Only `hard` thinks of the hand that a swap would bring it."""
+    if not house.would_jump_in(sight):
+        return False
+    return strategy is not hard.choose or house.cards_saved(sight, sight.playable[0]) >= 0

@@ -29,8 +29,8 @@ def at_random(sight: Sight, rng: Random) -> Move:
             if "challenge" in sight.can and rng.random() < 0.5
             else Draw(sight.seat)
         )
-    card = rng.choice(sight.playable)
-    target = rng.choice(sight.others) if card in sight.swaps else None
+    card = rng.choice(house.sensible(sight).playable)
+    target = rng.choice(sight.opponents) if card in sight.swaps else None
     return Play(sight.seat, card, None if COLOR[card] else rng.choice(COLORS), target, call=True)
 
 
@@ -44,6 +44,9 @@ def by_tips(sight: Sight, rng: Random) -> Move:
 
     if not sight.playable:
         return Challenge(sight.seat) if house.should_challenge(sight, rng) else Draw(sight.seat)
+    if house.keeps_for_last(sight):
+        return Keep(sight.seat)
+    sight = house.sensible(sight)
     candidates = _attacks(sight) or sight.playable
     if colored := [card for card in candidates if COLOR[card]]:
         card = max(colored, key=worth)
@@ -54,10 +57,10 @@ def by_tips(sight: Sight, rng: Random) -> Move:
 
 def saving(sight: Sight, rng: Random) -> Move:
     """A cautious player, as a yardstick: numbers go first, and a drawn wild is kept for later."""
-    if sight.drawn and not COLOR[sight.drawn] and len(sight.hand) <= 3:
+    if "keep" in sight.can and sight.drawn and not COLOR[sight.drawn] and len(sight.hand) <= 3:
         return Keep(sight.seat)
-    numbers = [card for card in sight.playable if is_number(card)]
-    if not numbers or _attacks(sight):
+    numbers = [card for card in house.sensible(sight).playable if is_number(card)]
+    if not numbers or _attacks(sight) or house.keeps_for_last(sight):
         return by_tips(sight, rng)
     card = max(
         numbers, key=lambda card: (held(sight.hand, COLOR[card]), COLOR[card] == sight.color)

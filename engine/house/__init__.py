@@ -3,12 +3,14 @@
 from functools import lru_cache
 from typing import Final
 
-from engine.house import jump_in, seven_zero, stacking, wild_four
+from engine.house import finish_on, jump_in, must_play, seven_zero, stacking, wild_four
 from engine.house.rule import HouseRule
 from engine.rules import Rules
 
 # Each sees what those before it have made of the cards that fit.
-_ALL: Final = (stacking.RULE, wild_four.RULE, seven_zero.RULE, jump_in.RULE)
+_ALL: Final = tuple(
+    module.RULE for module in (stacking, wild_four, seven_zero, jump_in, must_play, finish_on)
+)
 
 
 @lru_cache(maxsize=1024)

@@ -23,10 +23,14 @@ class HouseRule(Struct, frozen=True, kw_only=True):
     fitting: Callable[[Round, int, Fit], Fit] = lambda round, seat, fit: fit
     out_of_turn: Callable[[Round, int], Cards] = lambda round, seat: ()
     needs_target: Callable[[Round, int, Card], bool] = lambda round, seat, card: False
+    may_go_out_on: Callable[[Card], bool] = lambda card: True
+    forces_a_play: Callable[[Round], bool] = lambda round: False
 
     # What a move does (`turns`), in the order that it happens.
     card_played: Callable[[Draft, Play], None] = lambda draft, play: None
     move_hands: Callable[[Draft, Play], bool] = lambda draft, play: False
     holds_penalty_open: Callable[[Round], bool] = lambda round: False
-    penalty_opened: Callable[[Draft, Play, Color], None] = lambda draft, play, color_before: None
+    penalty_opened: Callable[[Draft, Play, Color | None], None] = lambda draft, play, color_before: (
+        None
+    )
     bystander_left: Callable[[Draft, int], None] = lambda draft, seat: None

@@ -1,8 +1,11 @@
-"""`stacking`: a draw card may answer its own kind, and pass the growing penalty on."""
+"""`stacking`: a draw card may answer its own kind, and pass the growing penalty on.
+
+`cross_stacking`: so may the other kind, where it would fit anyway.
+"""
 
 from typing import Final
 
-from engine.cards import DECK, FACE, PENALTY, Card
+from engine.cards import DECK, DRAW_TWO, FACE, PENALTY, WILD_FOUR, Card
 from engine.house.rule import HouseRule
 from engine.round import Round
 
@@ -16,7 +19,10 @@ def holds_penalty_open(round: Round) -> bool:
 
 def answers(round: Round) -> frozenset[Card]:
     """What may be played on an open penalty."""
-    return _KINDS[FACE[round.top]]
+    own_kind = _KINDS[FACE[round.top]]
+    if round.rules.cross_stacking:
+        return own_kind | {WILD_FOUR, f"{round.color}{DRAW_TWO}"}
+    return own_kind
 
 
 RULE = HouseRule(

@@ -19,9 +19,9 @@ def holds_penalty_open(round: Round) -> bool:
     return round.rules.wild_four == "challenge" and round.top == WILD_FOUR
 
 
-def note_suspect(draft: Draft, play: Play, color_before: Color) -> None:
+def note_suspect(draft: Draft, play: Play, color_before: Color | None) -> None:
     """The hand is recorded now, because a missed call could add to it before the challenge."""
-    if holds_penalty_open(draft.round):
+    if color_before and holds_penalty_open(draft.round):
         draft.add(Suspect(play.seat, draft.round.hands[play.seat], color_before))
 
 
@@ -48,8 +48,8 @@ def withdraw(draft: Draft, leaver: int) -> None:
         draft.add(Turn(round.turn))
 
 
-def _holds(hand: Cards, color: Color) -> bool:
-    return any(COLOR[card] == color for card in hand)
+def _holds(hand: Cards, color: Color | None) -> bool:
+    return color is not None and any(COLOR[card] == color for card in hand)
 
 
 RULE = HouseRule(

@@ -7,7 +7,19 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from engine.refusal import Refusal
-from server.cli import backup, board, load, operating, schema, serve, simulate, verify
+from server.cli import (
+    backup,
+    board,
+    bot,
+    load,
+    operating,
+    review,
+    schema,
+    serve,
+    simulate,
+    tournament,
+    verify,
+)
 from server.settings import BadSetting
 from server.store.errors import CannotOpen
 
@@ -25,7 +37,7 @@ def command_line() -> ArgumentParser:
     parser = _Parser(prog="four-colors", description="The colour-matching card game.")
     parser.add_argument("--version", action="version", version=version("four-colors"))
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (serve, backup, board, verify, simulate, load, schema):
+    for module in (serve, backup, board, verify, review, simulate, tournament, bot, load, schema):
         name = module.__name__.rpartition(".")[2]
         subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_flags(subcommand)

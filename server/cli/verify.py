@@ -7,6 +7,8 @@ from pathlib import Path
 
 from engine import scoring
 from engine.refusal import Refusal
+from engine.round import Round
+from protocol.replay import Replay
 from server.people.names import NAME_LIMIT, tidy
 from server.replays.checking import check
 from server.replays.reading import LARGEST_FILE, read_replay
@@ -25,17 +27,26 @@ def _digits(pasted: str) -> str:
     return str(digits)
 
 
-def run(flags: Namespace) -> None:
+def read_and_check(path: Path) -> tuple[Replay, Round]:
     try:
-        with flags.file.open("rb") as file:
+        with path.open("rb") as file:
             replay = read_replay(file.read(LARGEST_FILE + 1))
     except (OSError, Refusal) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        sys.exit(f"four-colors: cannot read {flags.file}: {cause}")
+        sys.exit(f"four-colors: cannot read {path}: {cause}")
     try:
-        round = check(replay)
+        return replay, check(replay)
     except Refusal as refusal:
         sys.exit(f"This replay does not agree: {refusal.message.rstrip('.')}.")
+
+
+def print_names(report: str) -> None:
+    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
+    print(report.encode(encoding, "replace").decode(encoding))
+
+
+def run(flags: Namespace) -> None:
+    replay, round = read_and_check(flags.file)
     if not replay.commitment.startswith(_digits(flags.commitment)):
         sys.exit(f"This replay does not agree: its commitment is {replay.commitment}, not yours.")
     assert round.end
@@ -49,5 +60,4 @@ def run(flags: Namespace) -> None:
     )
     if not flags.commitment:
         report += "\nIt should be the one that the table showed at the deal."
-    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
-    print(report.encode(encoding, "replace").decode(encoding))
+    print_names(report)

@@ -48,9 +48,9 @@ class MemberGone(_Fact, tag="member_gone", frozen=True):
         id = self.id
         club.members = without(club.members, id)
         club.standings, club.tonight = without(club.standings, id), without(club.tonight, id)
-        club.met, club.ahead = (
+        club.met, club.partnered, club.ahead = (
             {one: without(row, id) for one, row in counts.items() if one != id}
-            for counts in (club.met, club.ahead)
+            for counts in (club.met, club.partnered, club.ahead)
         )
         if self.removed:
             club.banned = (*club.banned, self.player)[-BANNED:]
@@ -105,8 +105,11 @@ class MailRead(_Fact, tag="mail_read", frozen=True):
 
 class Met(_Fact, tag="met", frozen=True):
     members: tuple[str, ...]
+    partners: tuple[tuple[str, str], ...] = ()
 
     def apply(self, club: Club) -> None:
+        pairs = {*self.partners, *((other, one) for one, other in self.partners)}
+        club.partnered = _counting(club.partnered, sorted(pairs))
         club.met = _counting(club.met, list(permutations(self.members, 2)))
 
 

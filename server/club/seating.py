@@ -1,7 +1,7 @@
 """Splitting people among tables. It depends only on who is here and who has met whom."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 from typing import Final
 
@@ -46,3 +46,17 @@ def seat(
         [who for who, at in zip(order, place, strict=True) if at == table]
         for table in range(len(counts))
     ]
+
+
+def partners(table: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    """Of people in the order of their seats. Whoever gets a bot is paired with themselves."""
+    return tuple((table[seat], table[seat::2][-1]) for seat in range(min(2, len(table))))
+
+
+def in_teams(table: Sequence[str], partnered: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """The order of seats that puts together those who have been partners least."""
+
+    def times(order: Sequence[str]) -> int:
+        return sum(partnered.get(one, {}).get(other, 0) for one, other in partners(order))
+
+    return list(min(permutations(table), key=times))

@@ -67,6 +67,7 @@ class Club(Struct, omit_defaults=True):
     tables: dict[str, ClubTable] = {}  # by code
     mail_read: int = 0
     met: dict[str, dict[str, int]] = {}  # times at one table
+    partnered: dict[str, dict[str, int]] = {}  # times in one team; with a bot, under one's own id
     ahead: dict[str, dict[str, int]] = {}  # matches that one finished ahead of another
     standings: dict[str, Standing] = {}
     tonight: dict[str, Standing] = {}

@@ -23,13 +23,15 @@ def seat_all(draft: ClubDraft, *, fill: bool) -> None:
     if contest and contest.seated >= contest.seatings:
         _seat_the_final(draft, contest, free)
         return
-    if len(free) < (1 if fill else 2):
+    if len(free) < (1 if fill or club.rules.teams else 2):
         raise Refusal("too_few", "A seating needs two people who are free, or one and some bots.")
     if contest:
         draft.add(TournamentSet(structs.replace(contest, seated=contest.seated + 1)))
     for members in seating.seat(free, club.met, draft.context.rng):
+        if club.rules.teams:
+            members = seating.in_teams(members, club.partnered)
         _open(draft, members, dealt=True, fill=fill, tournament=contest.number if contest else 0)
-        draft.add(Met(tuple(members)))
+        draft.add(Met(tuple(members), seating.partners(members) if club.rules.teams else ()))
 
 
 def open_table(draft: ClubDraft, id: str) -> None:
@@ -78,6 +80,8 @@ def _seat_the_final(draft: ClubDraft, contest: Tournament, free: list[str]) -> N
     best = [id for id in tournament.order(club, contest) if id in free][: tournament.FINALISTS]
     if len(best) < 2:
         raise Refusal("too_few", "A final needs two people who have played in the tournament.")
+    if club.rules.teams and len(best) == tournament.FINALISTS:
+        best[2:] = best[:1:-1]  # first and fourth, against second and third
     _open(draft, best, dealt=True, tournament=contest.number, final=True)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from engine import calls
 from protocol import VERSION
 from protocol.club import ClubView, MemberView, OwnClubView, TableView, TournamentView
 from protocol.messages import ClubWelcome, Farewell
+from protocol.view import split_rules
 from server.club import tournament
 from server.club.facts import Arranged, Fact, MemberGone
 from server.club.state import EVENING_MS, Club
@@ -59,7 +59,7 @@ class ClubViews:
             recent=club.recent or None,
             chat=club.chat,
             call_ms=self._timing.call,
-            call_penalty=calls.FORFEIT,
+            more_rules=split_rules(club.rules)[1],
         )
 
     def own(self, club: Club, player: str) -> OwnClubView:

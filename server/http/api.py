@@ -7,16 +7,17 @@ import msgspec
 from msgspec import Struct
 from websockets.http11 import Request
 
-from engine import calls
 from engine.refusal import Refusal
-from engine.rules import PRESETS, RANGES
+from engine.rules import NEEDS, PRESETS, RANGES, Rules
 from protocol.messages import Player
 from protocol.replay import VERSION, Replay
+from protocol.view import split_rules
 from server import codes
 from server.http.routes import Reply, Route
 from server.net.addresses import LinkBase
 from server.net.origins import header
-from server.replays.frames import frames
+from server.replays.frames import VIEWS_COST, frames
+from server.replays.reviewing import review
 from server.settings import Settings
 from server.store.base import Store
 from server.store.records import ALL_TIME, Board, By, week_of
@@ -42,12 +43,13 @@ class Api:
             "/api/leaderboard": Route(self._leaderboard, 10),
             "/api/player": Route(self._player, 1),
             "/api/replay": Route(self._replay_file, 5),
-            "/api/replay/views": Route(self._replay_views, 30),
+            "/api/replay/views": Route(self._replay_views, VIEWS_COST),
+            "/api/replay/review": Route(self._review, 30),
         }
 
     async def _rules(self, *_: object) -> Reply:
-        call = {"call_ms": self._settings.timing.call, "call_penalty": calls.FORFEIT}
-        return _json({"presets": PRESETS, "ranges": RANGES} | call)
+        more = {"defaults": split_rules(Rules())[1], "call_ms": self._settings.timing.call}
+        return _json({"presets": PRESETS, "ranges": RANGES, "needs": NEEDS} | more)
 
     async def _leaderboard(self, request: Request, query: dict[str, str]) -> Reply:
         if not self._settings.leaderboard:
@@ -74,6 +76,11 @@ class Api:
         if base := self._link_base(request):
             views["link"] = f"{base}?replay={query['id']}"
         return _json(views)
+
+    async def _review(self, _: Request, query: dict[str, str]) -> Reply:
+        if query.get("seat") not in ("0", "1", "2", "3"):
+            raise Refusal("bad_request", "seat is 0, 1, 2 or 3.")
+        return _json(await review(_stored_replay(await self._replay(query)), int(query["seat"])))
 
     async def _replay(self, query: dict[str, str]) -> bytes:
         id = query.get("id", "")

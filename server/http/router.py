@@ -102,10 +102,7 @@ class Router:
         address = client_address(peer, header(request, "X-Forwarded-For"), settings)
         quota = socket.quota = self._quotas[address]
         await quota.commands.turn()
-        if not quota.requests.spend(route.cost if route else 1):
-            raise Refusal(
-                "too_many_requests", "Too many requests from your network. Wait a little."
-            )
+        quota.spend_requests(route.cost if route else 1)
         if request.method not in ("GET", "HEAD"):
             raise Refusal("bad_method", "Only GET and HEAD are served.")
         if path == "/ws":

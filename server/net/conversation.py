@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -17,6 +17,7 @@ from server.net.clubs import Clubs
 from server.net.limits import Quota
 from server.net.moderation import Moderation
 from server.net.players import Players
+from server.net.replay_upload import ReplayUpload
 from server.net.tables import Tables
 from server.operator.orders import Orders
 from server.process import metrics
@@ -24,6 +25,8 @@ from server.rooms.guest import Guest
 from server.rooms.room import Room
 from server.store.base import Store
 from server.store.errors import OutcomeUnknown, StoreDown
+
+_RECAP_COST: Final = 5
 
 logger = logging.getLogger("four_colors")
 
@@ -41,13 +44,23 @@ class Handlers(NamedTuple):
 
 
 class Conversation:
-    __slots__ = ("_join_timer", "guest", "handlers", "quota", "room", "same_site", "tables")
+    __slots__ = (
+        "_join_timer",
+        "_upload",
+        "guest",
+        "handlers",
+        "quota",
+        "room",
+        "same_site",
+        "tables",
+    )
 
     def __init__(self, handlers: Handlers, guest: Guest, quota: Quota, same_site: bool) -> None:
         self.same_site = same_site
         self.handlers, self.tables, self.guest, self.quota = handlers, handlers.tables, guest, quota
         self.room: Room[Any, Any] | None = None
         self._join_timer: asyncio.TimerHandle | None = None
+        self._upload: ReplayUpload | None = None
 
     async def run(self, join_seconds: float) -> None:
         self._join_timer = asyncio.get_running_loop().call_later(
@@ -98,6 +111,9 @@ class Conversation:
             await self.handlers.players.obey(guest, self.quota, command)
         elif isinstance(command, c.Operate):
             await self.handlers.moderation.operate(guest, self.quota, command, self.same_site)
+        elif isinstance(command, c.ShowReplay):
+            self._upload = self._upload or ReplayUpload(guest, self.quota)
+            await self._upload.add(command)
         elif not room:
             raise Refusal("not_joined", "Create or join a table first.")
         elif isinstance(command, c.Report):
@@ -113,6 +129,9 @@ class Conversation:
             await self.handlers.clubs.found_from(room, guest, command.title)
         elif isinstance(command, c.MoveSeat):
             await self.tables.offer_move(room, guest)
+        elif isinstance(command, c.Recap):
+            self.quota.spend_requests(_RECAP_COST)
+            self.tables.recap(room, guest)
         else:
             await self.tables.obey(room, guest, command)
 

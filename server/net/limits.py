@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict
 from time import monotonic
 from typing import Final
 
+from engine.refusal import Refusal
 from server.net.fair_queue import FairQueue, NoQueue
 from server.settings import Settings
 
@@ -57,6 +58,11 @@ class Quota:
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()
         self.costly_request = asyncio.Lock()
+
+    def spend_requests(self, cost: int) -> None:
+        if not self.requests.spend(cost):
+            message = "Too many requests from your network. Wait a little."
+            raise Refusal("too_many_requests", message)
 
 
 class Quotas:

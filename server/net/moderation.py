@@ -83,4 +83,4 @@ class Moderation:
             raise Refusal("wrong_password", "That is not the password.")
         if command.action != "look":
             await actions.act(self._store.records, command.action, command.subject)
-        guest.welcome(await overview.overview(self._store))
+        guest.send_whole(await overview.overview(self._store))

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeAlias
 from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol import commands as c
-from protocol.messages import MoveCode
+from protocol.messages import MoveCode, Recap
 from server import codes
 from server.people.names import clean_name
 from server.process import metrics
@@ -18,6 +18,7 @@ from server.rooms.room import Room
 from server.settings import Settings
 from server.table import commands, moving, open_tables, presence
 from server.table.draft import Context, TableDraft
+from server.table.events import events_so_far
 from server.table.kind import TableKind
 from server.table.state import Table
 
@@ -115,6 +116,10 @@ class Tables:
                     if refusal.code not in ("table_full", "no_table", "removed"):
                         raise
         raise Refusal("try_again", "No table could be found. Try again.")
+
+    def recap(self, room: TableRoom, guest: Guest) -> None:
+        round = room.state and room.state.round
+        guest.send_whole(Recap(tuple(events_so_far(round)) if round else ()))
 
     async def offer_move(self, room: TableRoom, guest: Guest) -> None:
         code = codes.new_code(codes.MOVE_CODE_LENGTH)

@@ -1,5 +1,7 @@
 """Does a replay follow from its seed and the rules?"""
 
+from collections import deque
+from collections.abc import Iterator
 from itertools import zip_longest
 
 import msgspec
@@ -16,6 +18,11 @@ from protocol.replay import Replay
 
 def check(replay: Replay) -> Round:
     """The finished round, or a refusal that says where the replay first disagrees."""
+    return deque(positions(replay), maxlen=1).pop()
+
+
+def positions(replay: Replay) -> Iterator[Round]:
+    """The round after each move, checked as far as that."""
     if not replay.deal.seed.isascii() or commitment(replay.deal.seed) != replay.commitment:
         raise _differs("the seed is not the one that the commitment was made to")
     round = Round.dealt(_checked_deal(replay))
@@ -33,9 +40,9 @@ def check(replay: Replay) -> Round:
                 raise _differs(f"the reshuffle in move {number} is not the one that the seed gives")
             if ours != theirs:
                 raise _differs(f"move {number} should lead to {_told(ours)}, not {_told(theirs)}")
+        yield round
     if not round.end or not scoring.winners(round.end):
         raise _differs(f"it stops after move {len(replay.moves)}, before anyone has won")
-    return round
 
 
 def _checked_deal(replay: Replay) -> f.Deal:
@@ -45,7 +52,8 @@ def _checked_deal(replay: Replay) -> f.Deal:
         raise _differs("its players and its lead do not make a table")
     deal.rules.check()
     expected = deal_cards(deal.rules, seats, deal.lead, deal.seed)
-    for part, name in (("hands", "hands are"), ("discards", "first card is"), ("pile", "pile is")):
+    parts = {"hands": "hands are", "discards": "first card is", "pile": "pile is"}
+    for part, name in (parts | {"opening": "first card's effect is"}).items():
         if getattr(deal, part) != getattr(expected, part):
             raise _differs(f"at the deal, the {name} not what the seed gives")
     return deal

@@ -21,7 +21,8 @@ from server.table.events import round_events
 from server.table.state import Seat, Table
 from server.table.views import public_view
 
-_MOVES_A_SLICE: Final = 10
+MOVES_A_SLICE: Final = 10
+VIEWS_COST: Final = 30  # against an address's requests a minute
 
 
 class Frame(Struct, frozen=True):
@@ -35,7 +36,7 @@ async def frames(replay: Replay) -> dict[str, Any]:
     first = last = _frame(replay, round)
     patches = []
     for number, facts in enumerate(replay.moves):
-        if not number % _MOVES_A_SLICE:
+        if not number % MOVES_A_SLICE:
             await asyncio.sleep(0)
         round = evolve(round, facts)
         frame = _frame(replay, round)

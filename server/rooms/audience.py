@@ -79,4 +79,4 @@ class Audience(Generic[S]):
     def _welcome(self, guest: Guest, state: S, now: int) -> None:
         self._public, guest.own = self._views.public(state), self._views.own(state, guest.player)
         view = structs.replace(self._public, **structs.asdict(guest.own))
-        guest.welcome(self._views.welcome(self._code, guest.token, now, view, guest.link_base))
+        guest.send_whole(self._views.welcome(self._code, guest.token, now, view, guest.link_base))

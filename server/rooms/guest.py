@@ -21,7 +21,7 @@ class Guest:
     __slots__ = (
         "_closing",
         "_max_queued",
-        "_welcome_bytes",
+        "_whole_bytes",
         "link_base",
         "own",
         "player",
@@ -43,7 +43,7 @@ class Guest:
         self.token = ""
         self.player = ""
         self.own: Any = None  # their own part of the view, as last sent
-        self._max_queued, self._welcome_bytes = max_queued, 0
+        self._max_queued, self._whole_bytes = max_queued, 0
         self._closing: asyncio.Task[None] | None = None
 
     @property
@@ -53,10 +53,10 @@ class Guest:
     def send(self, message: Message) -> None:
         self.write(encode(message))
 
-    def welcome(self, message: Message) -> None:
-        """A big view must not look like a client that has stopped reading."""
+    def send_whole(self, message: Message) -> None:
+        """A big message must not look like a client that has stopped reading."""
         frame = encode(message)
-        self._welcome_bytes = len(frame)
+        self._whole_bytes = len(frame)
         self.write(frame)
 
     def refuse(self, code: str, message: str) -> None:
@@ -74,7 +74,7 @@ class Guest:
             return
         socket.protocol.send_text(frame)  # as the library's `broadcast` does
         socket.send_data()
-        if transport.get_write_buffer_size() > self._max_queued + self._welcome_bytes:
+        if transport.get_write_buffer_size() > self._max_queued + self._whole_bytes:
             metrics.REFUSALS.labels("too_slow").inc()
             transport.abort()  # it gets a whole view when it returns
 

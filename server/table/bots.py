@@ -8,7 +8,7 @@ from msgspec import structs
 
 from engine import calls, options
 from engine import facts as round_facts
-from engine.bots import FORGETS, NOTICES, STRATEGIES
+from engine.bots import FORGETS, NOTICES, STRATEGIES, jumps_in
 from engine.round import Round
 from engine.sight import sight
 from server.table import play, solo
@@ -31,7 +31,11 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
     for seat in round.seats:
         if not table.who(seat).plays_itself:
             continue
-        jumps = seat != round.turn and options.playable(round, seat)
+        jumps = (
+            seat != round.turn
+            and options.playable(round, seat)
+            and _would_jump_in(table, round, seat)
+        )
         if jumps and (delay := _reaction(table, seat, timing)) is not None:
             yield max(table.since + delay, _held_until(table, round, timing)), move, seat
         targets = _catchable(round, seat)
@@ -42,7 +46,7 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
 
 def move(draft: TableDraft, seat: int) -> None:
     rng, level = draft.context.rng, draft.table.who(seat).bot
-    seen = sight(play.current_round(draft), seat)
+    seen = sight(play.current_round(draft), seat, draft.table.match.scores)
     chosen = STRATEGIES[level or "normal"](seen, rng)
     forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
     if forgets and isinstance(chosen, round_facts.Play):
@@ -53,6 +57,10 @@ def move(draft: TableDraft, seat: int) -> None:
     round = draft.table.round
     if forgets and round and seat in round.owing and round.rules.last_call == "auto":
         play.act(draft, round_facts.ForgetCall(seat))
+
+
+def _would_jump_in(table: Table, round: Round, seat: int) -> bool:
+    return jumps_in(STRATEGIES[table.who(seat).bot or "normal"], sight(round, seat))
 
 
 def _catch(draft: TableDraft, seat: int) -> None:

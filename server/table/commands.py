@@ -92,6 +92,13 @@ def _add_bot(draft: TableDraft, seat: int, command: c.AddBot) -> None:
     seating.add_bot(draft, command.level, command.seat)
 
 
+def _arrange(draft: TableDraft, seat: int, command: c.Arrange) -> None:
+    _check_host(draft, seat)
+    if draft.table.phase != "lobby":
+        raise Refusal("locked", "Seats can be arranged only in the lobby.")
+    seating.arrange(draft, command.swap)
+
+
 def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
     _check_host(draft, seat)
     if draft.table.phase != "lobby":
@@ -179,6 +186,7 @@ _SEATED: Final[dict[type[c.TableCommand], Callable[[TableDraft, int, Any], None]
     c.Catch: _catch,
     c.SetRules: _set_rules,
     c.AddBot: _add_bot,
+    c.Arrange: _arrange,
     c.Remove: _remove,
     c.Start: _start,
     c.Ready: _ready,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from engine import facts as round_facts
+from engine.round import Round
 from engine.sight import PUBLIC, Public
 from protocol import events
 from server.table import facts as f
@@ -15,7 +16,7 @@ def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
         if type(fact) is f.Acted:
             told += round_events(fact.facts)
         elif type(fact) is f.Dealt:
-            told.append(events.Dealt(fact.deal.lead))
+            told += (events.Dealt(fact.deal.lead), *round_events(fact.deal.opening))
         elif type(fact) is f.Sat:
             told.append(events.Sat(fact.seat))
         elif type(fact) is f.Left:
@@ -25,6 +26,10 @@ def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
         elif type(fact) is f.StandIn and fact.on:
             told.append(events.StoodIn(fact.seat))
     return tuple(told)
+
+
+def events_so_far(round: Round) -> list[events.Event]:
+    return [events.Dealt(round.deal.lead), *round_events(round.history)]
 
 
 def round_events(facts: Iterable[round_facts.Fact]) -> list[events.Event]:

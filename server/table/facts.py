@@ -182,6 +182,21 @@ class Locked(_Fact, tag="locked", frozen=True):
         table.locked = self.locked
 
 
+class Rearranged(_Fact, tag="rearranged", frozen=True):
+    order: tuple[int, ...]  # by seat: where its new occupant sat before
+
+    def apply(self, table: Table) -> None:
+        table.seats = tuple(table.seats[seat] for seat in self.order)
+        scores = tuple(table.match.scores[seat] for seat in self.order)
+        table.match = structs.replace(table.match, scores=scores)
+        table.host = self.order.index(table.host)
+        if table.absent_host is not None:
+            table.absent_host = self.order.index(table.absent_host)
+        for watcher in table.watchers:
+            if watcher.asks_for is not None:
+                table.amend_person(watcher.player, asks_for=self.order.index(watcher.asks_for))
+
+
 class Tied(_Fact, tag="tied", frozen=True):
     tie: ClubTie
 
@@ -387,6 +402,7 @@ LaterFact: TypeAlias = (
     | SeatAsked
     | Restyled
     | Locked
+    | Rearranged
     | SoloSet
     | Tied
     | Awaited

@@ -48,7 +48,7 @@ def open_for(draft: TableDraft, club: str, claims: Sequence[Claim], deal: bool, 
         draft.add(f.Sat(seat, Seat(name, claim.player, face=claim.face, expected=True)))
     draft.add(f.Tied(ClubTie(club, max(claim.ticket for claim in claims))))
     if deal:
-        play.start(draft, fill=fill)
+        play.start(draft, fill=fill or draft.table.rules.teams)
 
 
 def honour(draft: TableDraft, claims: Sequence[Claim]) -> None:

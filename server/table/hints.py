@@ -25,7 +25,7 @@ def give(draft: TableDraft, seat: int) -> None:
     table = draft.table
     if not table.round or not available(table, seat):
         raise Refusal("no_hint", "Hints are for your own move, in a game against bots alone.")
-    move, why = advise(sight(table.round, seat))
+    move, why = advise(sight(table.round, seat, table.match.scores))
     played = (move.card, move.color, move.target) if isinstance(move, Play) else ()
     hint = Hint(table.step, str(move.__struct_config__.tag), why, *played)
     if hint != table.hint:

@@ -18,7 +18,7 @@ def leave(draft: TableDraft, seat: int, why: Why) -> None:
     if table.host == seat:
         successor = next_seat(tuple(table.connected or table.people), seat)
         draft.add(Hosting(successor, table.absent_host if successor != table.absent_host else None))
-    if table.in_match and (table.open or why == "removed"):
+    if table.in_match and (table.open or table.rules.teams or why == "removed"):
         seating.add_bot(draft, "normal", seat, score)
         play.make_owed_call(draft, seat)
     elif table.phase == "playing":

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from engine import facts as f
-from engine import scoring
+from engine import scoring, teams
 from engine.round import Round
 from engine.rules import version_for
 from engine.shuffle import commitment
@@ -71,7 +71,7 @@ def round_record(table: Table, keep_ms: int) -> RoundRecord | None:
     )
     file = zlib.compress(msgspec.json.encode(replay(table, round)), 1) if result.replay else b""
     took_ms = table.dealt_at and max(1, table.at - table.dealt_at)
-    among_people = len(table.people) > 1  # or a friend could sit down and leave, to make it so
+    among_people = _people_are_opposed(table)
     return RoundRecord(
         credits, result.replay, file, table.at + keep_ms, among_people, played, took_ms
     )
@@ -87,7 +87,7 @@ def giving_up(before: Table, facts: Sequence[Fact]) -> RoundRecord | None:
         return None
     credits = tuple(Credit(player, name, False, 0) for player, name in losers if before.ranked)
     played = tuple(Played(player, False, 0, False) for player, _ in losers)
-    return RoundRecord(credits, None, b"", 0, len(before.people) > 1, played)
+    return RoundRecord(credits, None, b"", 0, _people_are_opposed(before), played)
 
 
 def replay(table: Table, round: Round) -> Replay:
@@ -98,6 +98,12 @@ def replay(table: Table, round: Round) -> Replay:
     return Replay(
         FORMAT, version, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
     )
+
+
+def _people_are_opposed(table: Table) -> bool:
+    """Only those still seated count, or a friend could sit down and leave to make it so."""
+    people = tuple(table.people)
+    return any(teams.opponents(table.rules, people, seat) for seat in people)
 
 
 def _mostly_played_by_its_person(table: Table, round: Round, seat: int) -> bool:

@@ -35,6 +35,7 @@ def score(draft: TableDraft) -> None:
         _standing(table, match),
         id=f"{table.id}-{table.deals}",
         winner=end.winner,
+        winners=end.winners,
         points=end.points,
         hands=hands,
         values={seat: tuple(POINTS[card] for card in hand) for seat, hand in hands.items()},

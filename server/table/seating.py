@@ -4,11 +4,12 @@ from typing import Final
 
 from msgspec import structs
 
+from engine import teams
 from engine.bots import Level
 from engine.refusal import Refusal
 from server.people.names import told_apart
 from server.table.draft import TableDraft
-from server.table.facts import Left, Sat, Watching
+from server.table.facts import Left, Rearranged, Sat, Watching
 from server.table.state import Seat, Table
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
@@ -26,8 +27,18 @@ def add_bot(draft: TableDraft, level: Level, seat: int | None = None, score: int
         seat = table.free[0]
     elif table.seats[seat]:
         raise Refusal("seat_taken", "That seat is taken.")
-    name = told_apart(BOT_NAMES[seat - 1], names_at(table))
+    taken = [who.name for who in table.occupied.values() if who.bot]
+    name = told_apart(min((BOT_NAMES[seat - 1], *BOT_NAMES), key=taken.count), names_at(table))
     draft.add(Sat(seat, Seat(name, bot=level), score))
+
+
+def arrange(draft: TableDraft, swap: tuple[int, int] | None) -> None:
+    order = [0, 1, 2, 3]
+    if swap:
+        order[swap[0]], order[swap[1]] = swap[1], swap[0]
+    else:  # either of these gives everyone a new partner
+        order = draft.context.rng.choice([[0, 2, 3, 1], [0, 3, 1, 2]])
+    draft.add(Rearranged(tuple(order)))
 
 
 def seat_for_person(table: Table) -> int | None:
@@ -40,8 +51,9 @@ def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
     table = draft.table
     if bot := table.seats[seat]:
         draft.add(Left(seat, bot.name, None, "replaced"))
-    score = dict(table.departed).get(who.player or "", 0) if table.in_match else 0
-    draft.add(Sat(seat, who, score))
+    partner, own = teams.partner(table.rules, seat), dict(table.departed).get(who.player or "", 0)
+    score = own if partner is None else table.match.scores[partner]
+    draft.add(Sat(seat, who, score if table.in_match else 0))
 
 
 def seat_latecomers(draft: TableDraft) -> None:

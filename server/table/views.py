@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from engine import calls, options
+from engine import options, teams
 from engine.cards import in_order
 from engine.house.wild_four import WRONG_CHALLENGE
 from engine.shuffle import commitment
@@ -45,7 +45,6 @@ def public_view(table: Table, timing: Timing) -> View:
         suspect_color=suspect.color if suspect else None,
         wrong_challenge=round.penalty + WRONG_CHALLENGE if round and suspect else 0,
         call_ms=timing.call,
-        call_penalty=calls.FORFEIT,
         deadline=_deadline(table, timing) if awake and not held else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
@@ -128,6 +127,7 @@ def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) 
         who.wins,
         who.player and person_id(table.id, who.player),
         who.face,
+        teams.team(round.rules if round else table.rules, seat),
     )
 
 

@@ -92,7 +92,10 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ben.sees("Seconds a turn: 5", ".toast")
     await ben.press("House rules")
     await expect(ben(".rule b")).to_have_text(
-        ["250", "7", "5", "Take two", "Any time", "On", "On", "Off", "Off", "On"]
+        [
+            *("250", "7", "5", "Penalty", "Any time", "On", "On", "Off", "Off", "On"),
+            *("Off", "Off", "Off", "Any card", "A number", "2"),
+        ]
     )
     await ana.close_dialogs()
     await ana.press("Start")

@@ -29,7 +29,9 @@ def advice(game):
 @given(st.integers(0, 2**32), st.integers(2, 4), st.just({}) | st.sampled_from(combinations()))
 def test_rearranging_the_cards_that_it_cannot_see_never_changes_its_choice(seed, players, rules):
     rng = Random(seed)
-    round = Round.dealt(deal_cards(Rules(**rules), tuple(range(players)), 0, str(seed)))
+    round = Round.dealt(
+        deal_cards(Rules(**rules), tuple(range(4 if rules.get("teams") else players)), 0, str(seed))
+    )
     for _ in range(120):
         seen = sight(round, round.turn)
         twin = rearranged(round, round.turn, rng)

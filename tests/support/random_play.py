@@ -42,7 +42,14 @@ def any_command(evening, rng):
     seat, step = rng.randrange(4), evening.table.step
     card = c.Play(step, rng.choice(DECK), rng.choice("rygb"), seat)
     id, on = person_id(evening.table.id, rng.choice(PEOPLE)), rng.random() < 0.3
-    rare = [c.Lock(on), c.Hold(on), c.SetPace("fast"), c.Say("hi"), c.Rename(rng.choice(PEOPLE), 1)]
+    rare = [
+        c.Lock(on),
+        c.Hold(on),
+        c.SetPace("fast"),
+        c.Say("hi"),
+        c.Arrange(),
+        c.Rename(rng.choice(PEOPLE), 1),
+    ]
     return rng.choice(
         [c.Call(), c.Catch(), c.Catch(seat), c.Ready(), c.Back(), c.Sit(), c.Wait(seat), card]
         + [c.StandIn(seat), c.AddBot("easy"), c.Start(), c.Draw(step), c.Keep(step)]

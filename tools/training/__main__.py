@@ -1,181 +1,117 @@
-"""Train one of the hard bot's two networks by proximal policy optimisation.
+"""Train one of the hard bot's networks, to win matches.
 
-python -m tools.training duel     # two players
-python -m tools.training crowd    # three or four
+python -m tools.training NETWORK [--start WEIGHTS.json]
 """
 
 import json
 from argparse import ArgumentParser
+from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.bots import hard
 from engine.bots.hard.features import Outlook, Situation
-from tools.training.rounds import (
-    INPUTS,
-    ITSELF,
-    PEEKS,
-    RANDOM,
-    TIPS,
-    UNITS,
-    Floats,
-    Ints,
-    Notes,
-    compiled,
-    play_rounds,
-)
+from tools.training.compiling import Floats, Ints
+from tools.training.game import PARTY, TEAMS
+from tools.training.learning import Network, learn
+from tools.training.matches import Pay, Tally, play_matches
+from tools.training.odds import MOST_POINTS, still_racing
+from tools.training.players import INPUTS, ITSELF, PEEKS, RANDOM, TIPS, UNITS, Notes
 
-CRITIC_UNITS = 48
-ROUNDS_A_BATCH, MINIBATCHES = 4096, 8
-STYLES = {RANDOM: 0.42, TIPS: 0.5, ITSELF: 0.08}
-TRACE, CLIP = 0.85, 0.2
+FEATURES = Situation._fields + Outlook._fields
+ROUNDS_A_BATCH, CRITIC_UNITS, CRITICS_HEAD_START = 4096, 64, 40
+STYLES = {RANDOM: 0.2, TIPS: 0.72, ITSELF: 0.08}
+TARGETS = {250: 0.7, 500: 0.1, 100: 0.1, 0: 0.1}
 
 
 class Plan(NamedTuple):
+    """Each match draws from these. The first of each is the one that progress is shown for."""
+
     players: list[int]
-    draw_cost: float  # in rounds won, for each draw by choice; without it, tuning finds hoarding
+    rules: list[int]
+    pay: Pay
     batches: int
 
 
-PLANS = {"duel": Plan([2], 0.003, 2000), "crowd": Plan([3, 4, 4, 4, 4], 0.002, 8000)}
+_PARTIES = [PARTY] * 12 + list(range(1, PARTY))
+PLANS = {
+    "duel": Plan([2], [0], Pay(0.25, 0.004), 1200),
+    "crowd": Plan([4, 4, 4, 4, 3], [0], Pay(0.0, 0.002), 2500),
+    "party_duel": Plan([2], _PARTIES, Pay(0.7, 0.004), 1200),
+    "party_crowd": Plan([4, 4, 4, 4, 3], _PARTIES, Pay(0.7, 0.002), 1500),
+    "teams": Plan(
+        [4], [TEAMS] * 28 + [TEAMS | rules for rules in _PARTIES[9:]], Pay(0.6, 0.002), 1200
+    ),
+}
 
 
-class Network:
-    """One hidden layer, with Adam."""
+def matches(plan: Plan, rng: np.random.Generator) -> Ints:
+    def pick(shares: dict[int, float]) -> Ints:
+        return rng.choice(list(shares), ROUNDS_A_BATCH, p=list(shares.values()))
 
-    def __init__(self, inputs: int, units: int, rng: np.random.Generator) -> None:
-        shapes = [((inputs, units), inputs**-0.5), ((units,), 0.1), ((units,), 0.02)]
-        self.weights = tuple(
-            rng.normal(0, size, shape).astype(np.float32) for shape, size in shapes
-        )
-        self._moments = [(np.zeros_like(w), np.zeros_like(w)) for w in self.weights]
-        self._steps = 0
-
-    def __call__(self, inputs: Floats) -> Floats:
-        hidden, bias, out = self.weights
-        self._inputs, self._units = inputs, inputs @ hidden
-        self._units += bias
-        scores: Floats = np.maximum(self._units, 0, out=self._units) @ out
-        return scores
-
-    def climb(self, slope: NDArray[np.floating[Any]], rate: float) -> None:
-        """`slope` is that of the goal, for each output of the last call."""
-        back = np.sign(self._units)
-        back *= slope.astype(np.float32)[:, None]
-        out = self.weights[2]
-        slopes = (
-            self._inputs.T @ back * out,
-            np.ones(len(back), np.float32) @ back * out,
-            slope.astype(np.float32) @ self._units,
-        )
-        self._steps += 1
-        for weights, (mean, square), by in zip(self.weights, self._moments, slopes, strict=True):
-            mean += 0.1 * (by - mean)
-            square += 0.001 * (by * by - square)
-            weights += (
-                rate
-                * mean
-                / (1 - 0.9**self._steps)
-                / (np.sqrt(square / (1 - 0.999**self._steps)) + 1e-8)
-            )
+    players, rules = (rng.choice(each, ROUNDS_A_BATCH) for each in (plan.players, plan.rules))
+    others = pick(STYLES)
+    across = np.where(rules & TEAMS, pick({ITSELF: 0.8, TIPS: 0.2}), others)
+    learner = np.full(ROUNDS_A_BATCH, ITSELF)
+    return np.column_stack([players, rules, pick(TARGETS), learner, others, across, others])
 
 
-@compiled
-def advantages(values: Floats, reward: Floats, last: Ints) -> Floats:
-    found = np.empty_like(values)
-    ahead = trace = 0.0
-    for n in range(len(values) - 1, -1, -1):
-        if last[n]:
-            ahead = trace = 0.0
-        trace = reward[n] + ahead - values[n] + TRACE * trace
-        found[n], ahead = trace, values[n]
-    return found
+def against_tips(plan: Plan) -> Ints:
+    across = ITSELF if plan.rules[0] & TEAMS else TIPS
+    match = [plan.players[0], plan.rules[0], 250, ITSELF, TIPS, across, TIPS]
+    return np.tile(match, (ROUNDS_A_BATCH, 1))
 
 
-def chances(scores: Floats, first: Ints, sizes: Ints) -> Floats:
-    raised = np.exp(scores - np.repeat(np.maximum.reduceat(scores, first), sizes))
-    shares: Floats = raised / np.repeat(np.add.reduceat(raised, first), sizes)
-    return shares
+def racing(plan: Plan, wins: Ints) -> Floats:
+    rivals = 1 if plan.rules[0] & TEAMS else plan.players[0] - 1
+    return np.stack([still_racing(wins[0], wins.sum()), still_racing(wins[1], wins.sum() * rivals)])
 
 
-def learn(actor: Network, critic: Network, notes: Notes, rate: float, curiosity: float) -> None:
-    rows, decisions = notes.used[:2]
-    bounds = np.append(notes.first[:decisions], rows)
-    parts = []
-    values = critic(notes.critic[:decisions])
-    gains = advantages(values, notes.reward, notes.last)
-    for part in np.array_split(np.arange(decisions), MINIBATCHES):
-        start, end = part[0], part[-1] + 1
-        inputs, first = (
-            notes.choices[bounds[start] : bounds[end]],
-            bounds[start:end] - bounds[start],
-        )
-        sizes, taken = np.diff(bounds[start : end + 1]), notes.taken[start:end] - bounds[start]
-        parts.append(
-            (
-                slice(start, end),
-                inputs,
-                first,
-                sizes,
-                taken,
-                chances(actor(inputs), first, sizes)[taken],
-            )
-        )
-    for which, inputs, first, sizes, taken, before in parts:
-        shares, gain = chances(actor(inputs), first, sizes), gains[which]
-        ratio = shares[taken] / (before + 1e-12)
-        push = gain * ratio * np.where(gain > 0, ratio < 1 + CLIP, ratio > 1 - CLIP)
-        surprise = -np.log(shares + 1e-12)
-        entropy = np.repeat(np.add.reduceat(shares * surprise, first), sizes)
-        slope = shares * (curiosity * (surprise - entropy) - np.repeat(push, sizes))
-        slope[taken] += push
-        actor.climb(slope / len(gain), rate)
-        critic.climb((values[which] + gain - critic(notes.critic[which])) / len(gain), rate)
-
-
-def train(plan: Plan, seed: int) -> Network:
+def train(plan: Plan, seed: int, start: Path | None = None, rate: float = 0.002) -> Network:
     rng = np.random.default_rng(seed)
     actor, critic = Network(INPUTS, UNITS, rng), Network(INPUTS + 3 * PEEKS, CRITIC_UNITS, rng)
+    if start:
+        load(actor, start)
     most = ROUNDS_A_BATCH * 80
     first, taken, last = np.zeros((3, most), np.int64)
-    notes = Notes(
-        np.zeros((most * 4, INPUTS), np.float32),
-        first,
-        taken,
-        np.zeros((most, INPUTS + 3 * PEEKS), np.float32),
-        np.zeros(most, np.float32),
-        last,
-        np.zeros(5, np.int64),
-    )
+    choices, reward = np.zeros((most * 2, INPUTS), np.float32), np.zeros(most, np.float32)
+    peeks, units = np.zeros((most, INPUTS + 3 * PEEKS), np.float32), np.zeros(UNITS, np.float32)
+    notes = Notes(choices, first, taken, peeks, reward, last, np.zeros(2, np.int64), units)
+    race = racing(plan, np.ones((2, MOST_POINTS + 1), np.int64))
 
-    def play(players: Ints, styles: Ints) -> None:
-        play_rounds(int(rng.integers(2**31)), players, styles, actor.weights, notes, plan.draw_cost)
+    def play(plans: Ints) -> Tally:
+        seed = int(rng.integers(2**31))
+        return play_matches(seed, plans, ROUNDS_A_BATCH, actor.weights, notes, race, plan.pay)
 
-    for batch in range(1, plan.batches + 1):
-        play(
-            rng.choice(plan.players, ROUNDS_A_BATCH),
-            rng.choice(list(STYLES), ROUNDS_A_BATCH, p=list(STYLES.values())),
-        )
-        left = 1 - batch / plan.batches
-        learn(actor, critic, notes, rate=0.003 * left + 0.00005, curiosity=0.006 * left**2 + 0.0003)
-        if batch % (plan.batches // 10 or 1) == 0:
-            line = f"batch {batch}"
-            for name, style in (("random", RANDOM), ("tips", TIPS), ("itself", ITSELF)):
-                play(np.full(ROUNDS_A_BATCH, max(plan.players)), np.full(ROUNDS_A_BATCH, style))
-                line += " | {}: won {:.1%}, {:.1f} plays, {:.1f} draws".format(
-                    name, *notes.used[2:] / ROUNDS_A_BATCH
-                )
-            print(line, flush=True)
+    for batch in range(plan.batches):
+        if batch % 100 == 0:
+            tallies = [play(against_tips(plan)) for _ in range(4)]
+            wins, counts = (np.sum(part, axis=0) for part in zip(*tallies, strict=True))
+            race, (rounds, moves, played, won) = racing(plan, wins), counts
+            shares = f"{wins[0].sum() / rounds:.1%} of rounds, {won / played:.1%} of matches"
+            print(f"batch {batch}: {shares}, {moves / rounds:.1f} cards a round", flush=True)
+        play(matches(plan, rng))
+        left, trust = 1 - batch / plan.batches, min(1, (batch + 1) / CRITICS_HEAD_START) ** 4
+        learn(actor, critic, notes, rate * left + 0.00005, 0.004 * left**2 + 0.0003, trust)
     return actor
+
+
+def load(actor: Network, path: Path) -> None:
+    """Features and units that the file lacks begin with no say."""
+    rows, (hidden, bias, out) = json.loads(path.read_text()), actor.weights
+    units = len(rows["out"])
+    out[:] = 0
+    bias[:units], out[:units] = rows["bias"], rows["out"]
+    for place, name in enumerate(FEATURES):
+        hidden[place, :units] = rows.get(name, 0)
 
 
 def save(actor: Network, path: Path) -> None:
     hidden, bias, out = (weights.astype(float).round(3).tolist() for weights in actor.weights)
     rows = {"bias": bias, "out": out} | dict(
-        zip(Situation._fields + Outlook._fields, hidden, strict=True)
+        compress(zip(FEATURES, hidden, strict=True), actor.inputs_met())
     )
     lines = (f'"{name}": {json.dumps(row, separators=(",", ":"))}' for name, row in rows.items())
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -184,20 +120,15 @@ def save(actor: Network, path: Path) -> None:
 def main() -> None:
     parser = ArgumentParser(usage=__doc__)
     parser.add_argument("network", choices=PLANS)
+    parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--batches", type=int)
-    parser.add_argument("--draw-cost", type=float)
+    parser.add_argument("--rate", type=float, default=0.002)
     parser.add_argument("--folder", type=Path, default=Path(hard.__file__).parent)
     flags = parser.parse_args()
-    changes = {
-        name: value
-        for name in ("batches", "draw_cost")
-        if (value := getattr(flags, name)) is not None
-    }
-    save(
-        train(PLANS[flags.network]._replace(**changes), flags.seed),
-        flags.folder / f"{flags.network}.json",
-    )
+    plan = PLANS[flags.network]
+    plan = plan._replace(batches=flags.batches or plan.batches)
+    save(train(plan, flags.seed, flags.start, flags.rate), flags.folder / f"{flags.network}.json")
 
 
 if __name__ == "__main__":

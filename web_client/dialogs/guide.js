@@ -10,8 +10,23 @@ import { openFairness, openKeys } from "./index.js";
 import { callSlots, ruleMeaning, showRules } from "./rules.js";
 
 /** @type {Record<string, string>} */
-const EXAMPLES = { stacking: "rD gD", seven_zero: "y7 b0", jump_in: "g5 g5", wild_four: "W4" };
-const TOLD_ELSEWHERE = ["target", "starting_hand", "turn_seconds", "draw_until_playable", "play_drawn"];
+const EXAMPLES = {
+	stacking: "rD gD",
+	seven_zero: "y7 b0",
+	jump_in: "g5 g5",
+	wild_four: "W4",
+	cross_stacking: "rD W4",
+	finish_on: "b3",
+	first_card: "yS",
+};
+const TOLD_ELSEWHERE = [
+	"target",
+	"starting_hand",
+	"turn_seconds",
+	"draw_until_playable",
+	"play_drawn",
+	"call_penalty",
+];
 
 /** @param {string} cards @param {string[]} sentences */
 const lesson = (cards, ...sentences) =>
@@ -44,7 +59,9 @@ export async function showGuide(view) {
 			lesson(
 				"",
 				t(rules.draw_until_playable ? "guide.drawUntil" : "guide.drawOne"),
-				t(rules.play_drawn ? "guide.playDrawn" : "guide.drawEnds"),
+				t(
+					rules.play_drawn ? (rules.must_play ? "guide.mustPlayDrawn" : "guide.playDrawn") : "guide.drawEnds",
+				),
 			),
 		),
 		...topic(
@@ -61,13 +78,13 @@ export async function showGuide(view) {
 		),
 		...topic(
 			t("guide.lastCard"),
-			lesson("", rules.last_call === "off" ? t("guide.noCall") : t("guide.call", callSlots(view ?? book))),
+			lesson("", rules.last_call === "off" ? t("guide.noCall") : t("guide.call", callSlots(rules, book))),
 		),
 		...topic(
 			t("guide.scoring"),
 			lesson(
 				"g9 rS W",
-				t("guide.values"),
+				t(rules.teams ? "guide.teamValues" : "guide.values"),
 				rules.target ? t("guide.target", { target: +rules.target }) : t("guide.oneRound"),
 			),
 		),

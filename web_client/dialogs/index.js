@@ -39,3 +39,10 @@ export const openPrivacy = later(
 	() => import("./privacy.js"),
 	({ showPrivacy }) => showPrivacy(),
 );
+
+/** @param {string} replay @param {number} seat */
+export const openReview = (replay, seat) =>
+	later(
+		() => import("./review.js"),
+		({ showReview }) => showReview(replay, seat),
+	)();

@@ -8,15 +8,15 @@ import { rulebook } from "../net/api.js";
 
 const RETRY_MS = 3000;
 
-/** @param {CallTerms} terms */
-export const callSlots = ({ call_ms = 0, call_penalty }) => ({
+/** @param {Rules} rules @param {CallTerms} terms */
+export const callSlots = ({ call_penalty }, { call_ms = 0 }) => ({
 	time: duration(call_ms / 1000, "second"),
-	penalty: t("cards", { count: call_penalty }),
+	penalty: t("cards", { count: +call_penalty }),
 });
 
 /** @param {string} rule @param {Rules} rules @param {CallTerms} terms */
 export const ruleMeaning = (rule, rules, terms) =>
-	maybe(`means.${rule}.${rules[rule]}`, callSlots(terms)) ?? maybe(`means.${rule}`) ?? "";
+	maybe(`means.${rule}.${rules[rule]}`, callSlots(rules, terms)) ?? maybe(`means.${rule}`) ?? "";
 
 /** @param {string} rule @param {Rules[string]} value */
 export function valueText(rule, value) {
@@ -29,6 +29,14 @@ export const presetOf = ({ presets }, rules, twist) =>
 	Object.keys(presets).find((name) =>
 		Object.entries({ ...presets[name], ...twist }).every(([rule, value]) => rules[rule] === value),
 	);
+
+/** A rule brings along the one that it needs, and goes when that one does. @param {Rulebook} book @param {Rules} rules @param {string} rule @param {Rules[string]} value */
+function withRule({ needs }, rules, rule, value) {
+	const others = value
+		? [needs[rule] ?? []].flat()
+		: Object.keys(needs).filter((other) => needs[other] === rule);
+	return { ...rules, ...Object.fromEntries([rule, ...others].map((name) => [name, value])) };
+}
 
 /** @param {View | ClubView} view */
 export function showRules(view) {
@@ -102,7 +110,9 @@ export function rulePicker(change, twist) {
 	async function choose(rules) {
 		wanted = rules;
 		draw();
-		await change(rules);
+		await change(
+			Object.fromEntries(Object.entries(rules).filter(([rule, value]) => book?.defaults[rule] !== value)),
+		);
 		if (wanted === rules) wanted = undefined;
 		draw();
 	}
@@ -111,7 +121,7 @@ export function rulePicker(change, twist) {
 		if (!book) return;
 		const known = book;
 		editors = Object.keys(textsOf("rule")).map((rule) =>
-			editor(rule, known, (value) => choose({ ...current(), [rule]: value })),
+			editor(rule, known, (value) => choose(withRule(known, current(), rule, value))),
 		);
 		dialog(t("rules.title"), h("div", "rules", ...editors.map((one) => one.el)));
 		draw();

@@ -103,6 +103,7 @@ export function showSettings(app, session) {
 				),
 			recent.length > 0 && h("h3", {}, t("settings.replays")),
 			recent.length > 0 && h("ul", "recent", ...recent.map(replayRow)),
+			h("div", "row", h("a", { class: "button bare", href: "?replay", target: "_blank" }, t("replay.open"))),
 		]);
 	}
 	const el = dialog(

@@ -11,16 +11,21 @@ export function showSolo() {
 	const counts = Object.fromEntries([1, 2, 3].map((count) => [count, number(count)]));
 	const picker = rulePicker(async (rules) => {
 		change("soloRules", rules);
-		picker.show(rules, true);
+		show();
 	}, NO_CLOCK);
-	picker.show(setting("soloRules"), true);
+	const howMany = field(
+		t("home.opponents"),
+		select(counts, setting("bots"), (value) => change("bots", value)),
+		"setting",
+	);
+	function show() {
+		picker.show(setting("soloRules"), true);
+		howMany.hidden = !!setting("soloRules").teams;
+	}
+	show();
 	dialog(
 		t("home.solo"),
-		field(
-			t("home.opponents"),
-			select(counts, `${bots.length}`, (value) => change("bots", value)),
-			"setting",
-		),
+		howMany,
 		field(
 			t("home.level"),
 			select(textsOf("level"), bots[0], (value) => change("level", value)),

@@ -1,7 +1,7 @@
 // What the page asks the server over HTTP.
 import { token } from "../lib/player.js";
 
-/** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>} & CallTerms} Rulebook */
+/** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, defaults: Rules, needs: Record<string, string>} & CallTerms} Rulebook */
 
 export const PATIENCE_MS = 15000;
 
@@ -27,8 +27,13 @@ let book;
 
 /** @returns {Promise<Rulebook>} */
 export async function rulebook() {
-	book ??= /** @type {Rulebook} */ (await get("rules"));
-	return book;
+	if (book) return book;
+	/** @type {Rulebook} */
+	const sent = await get("rules");
+	for (const [name, preset] of Object.entries(sent.presets))
+		sent.presets[name] = { ...sent.defaults, ...preset };
+	book = sent;
+	return sent;
 }
 
 /** @returns {Promise<Wire.Profile | undefined>} */

@@ -7,7 +7,7 @@ const SAVE_AFTER_MS = 1000;
 
 /**
  * It fails with a message for the player.
- * @param {Command[]} commands @returns {Promise<Partial<Omit<Wire.Player, "type"> & {code: string}>>}
+ * @param {Command[]} commands @returns {Promise<Partial<Omit<Wire.Player, "type"> & {code: string, views: unknown}>>}
  */
 export function errand(...commands) {
 	const socket = new WebSocket(socketUrl());

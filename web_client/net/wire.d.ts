@@ -1,7 +1,7 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | MakeClub | Report | Operate | SetRules | AddBot | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
-	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Notice | Overview | Bye;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | Recap | ShowReplay | MakeClub | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
+	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
 		name: string;
@@ -22,6 +22,12 @@ declare namespace Wire {
 		wild_four?: "challenge" | "free" | "strict";
 		seven_zero?: boolean;
 		jump_in?: boolean;
+		teams?: boolean;
+		cross_stacking?: boolean;
+		must_play?: boolean;
+		finish_on?: "any" | "number";
+		call_penalty?: number;
+		first_card?: "any" | "number";
 	};
 	type Join = {
 		type: "join";
@@ -99,6 +105,14 @@ declare namespace Wire {
 	type MoveSeat = {
 		type: "move_seat";
 	};
+	type Recap = {
+		type: "recap";
+	};
+	type ShowReplay = {
+		type: "show_replay";
+		text: string;
+		more?: boolean;
+	};
 	type MakeClub = {
 		type: "make_club";
 		title: string;
@@ -121,6 +135,10 @@ declare namespace Wire {
 		type: "add_bot";
 		level?: "easy" | "hard" | "normal";
 		seat?: number;
+	};
+	type Arrange = {
+		type: "arrange";
+		swap?: [number, number];
 	};
 	type Remove = {
 		type: "remove";
@@ -298,7 +316,6 @@ declare namespace Wire {
 		result?: Result;
 		more_rules?: Record<string, boolean | number | string>;
 		call_ms?: number;
-		call_penalty?: number;
 		wrong_challenge?: number;
 		next?: number;
 		of_club?: boolean;
@@ -334,6 +351,7 @@ declare namespace Wire {
 		wins?: number;
 		id?: string;
 		face?: number;
+		team?: number;
 	};
 	type Result = {
 		id: string;
@@ -348,6 +366,7 @@ declare namespace Wire {
 		seed?: string;
 		replay?: string;
 		highlights?: Array<Highlight>;
+		winners?: Array<number>;
 	};
 	type Highlight = {
 		kind: string;
@@ -417,6 +436,7 @@ declare namespace Wire {
 		type: "ended";
 		winner?: number;
 		points?: number;
+		winners?: Array<number>;
 	};
 	type Penalty = {
 		type: "penalty";
@@ -512,6 +532,14 @@ declare namespace Wire {
 		won: boolean;
 		points: number;
 	};
+	type RecapEvent = {
+		type: "recap";
+		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot>;
+	};
+	type ReplayViews = {
+		type: "replay_views";
+		views: Record<string, unknown>;
+	};
 	type Notice = {
 		type: "notice";
 		text: string;
@@ -592,7 +620,7 @@ declare namespace Wire {
 		recent?: Record<string, PastMatch>;
 		chat?: Record<string, Line>;
 		call_ms?: number;
-		call_penalty?: number;
+		more_rules?: Record<string, boolean | number | string>;
 	};
 	type MemberView = {
 		name: string;
@@ -642,5 +670,27 @@ declare namespace Wire {
 		at: number;
 		sitters: Array<Sitter>;
 		replays?: Array<string>;
+	};
+	type Review = {
+		names: Record<string, string>;
+		judged: number;
+		moves: Array<Lesson>;
+	};
+	type Lesson = {
+		move: number;
+		seat: number;
+		hand: Array<string>;
+		top: string;
+		color: "b" | "g" | "r" | "y";
+		counts: Record<string, number>;
+		played: Choice;
+		better: Choice;
+		why: string;
+	};
+	type Choice = {
+		move: string;
+		card?: string;
+		color?: "b" | "g" | "r" | "y";
+		target?: number;
 	};
 }

@@ -13,7 +13,8 @@ const CAST = ["Dot", "Pip", "Zig"];
 /** The bots that Play now deals in. */
 export function opponents() {
 	const level = /** @type {Level} */ (setting("level") in textsOf("level") ? setting("level") : "normal");
-	return /** @type {Level[]} */ (Array([1, 2].find((count) => count === +setting("bots")) ?? 3).fill(level));
+	const fewer = !setting("soloRules").teams && [1, 2].find((count) => count === +setting("bots"));
+	return /** @type {Level[]} */ (Array(fewer || 3).fill(level));
 }
 
 /** @param {App} app */
@@ -49,7 +50,7 @@ export function homeScreen(app, ended) {
 		fill(
 			company,
 			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
-			t(`home.${bots[0]}`, { count: bots.length }),
+			setting("soloRules").teams ? t("home.teams") : t(`home.${bots[0]}`, { count: bots.length }),
 			icon("next"),
 		);
 		refresh(myClubs, clubs(), () =>

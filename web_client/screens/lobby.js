@@ -10,6 +10,7 @@ import { topBar } from "../table/bar.js";
 import { clubButton } from "../table/found.js";
 import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
+import { onMySide, teamPicker, teamSign } from "../table/teams.js";
 
 const PLACES = ["near", "left", "far", "right"];
 
@@ -18,6 +19,7 @@ export function lobbyScreen(stay) {
 	const { session, players } = stay;
 	const parts = [topBar(stay), noticeStrip(session)];
 	const founder = clubButton(stay.app, session);
+	const partners = teamPicker(session);
 	const code = codeText(session.table);
 	const rules = rulePicker((chosen) => {
 		change("rules", chosen);
@@ -35,12 +37,13 @@ export function lobbyScreen(stay) {
 		"lobby",
 		...parts.map((part) => part.el),
 		h("div", "room", h("div", "cloth"), h("div", "centre", invite, code), chairs),
-		h("div", "starter", lastResult, rules.el, filling, start, waiting, founder.el),
+		h("div", "starter", lastResult, rules.el, partners.el, filling, start, waiting, founder.el),
 	);
 	let rematch = false;
 
 	/** @param {View} view @param {number} seat @param {number} place */
-	function chair({ seats, you, host }, seat, place) {
+	function chair(view, seat, place) {
+		const { seats, you, host } = view;
 		const who = seats[seat];
 		/** @param {(() => void) | false} onclick @param {import("../lib/dom.js").Child[]} content */
 		const item = (onclick, ...content) =>
@@ -59,12 +62,20 @@ export function lobbyScreen(stay) {
 				: item(false, h("span", "empty"), h("small", "quiet", t("players.freeSeat")));
 		const mark = who.away
 			? t("seat.away")
-			: who.bot
-				? t(`seat.${who.bot}`)
-				: seat === host
-					? t("seat.host")
-					: seat === you && t("seat.you");
-		return item(players.open, portrait(who), typed(who.name, "name"), mark && h("small", "quiet", mark));
+			: seat !== you && onMySide(view, seat)
+				? t("team.partner")
+				: who.bot
+					? t(`seat.${who.bot}`)
+					: seat === host
+						? t("seat.host")
+						: seat === you && t("seat.you");
+		return item(
+			players.open,
+			portrait(who),
+			teamSign(who),
+			typed(who.name, "name"),
+			mark && h("small", "quiet", mark),
+		);
 	}
 
 	return {
@@ -78,7 +89,7 @@ export function lobbyScreen(stay) {
 		update(view, events) {
 			const { seats, you, host, result } = view;
 			const everyone = Object.values(seats);
-			for (const part of [...parts, founder]) part.update(view, events);
+			for (const part of [...parts, founder, partners]) part.update(view, events);
 			rules.show(view.rules, you === host, view);
 			const sitters = Object.entries(seats).map(([seat, { name, face, bot, away }]) => [
 				seat,
@@ -87,7 +98,7 @@ export function lobbyScreen(stay) {
 				bot,
 				away,
 			]);
-			refresh(chairs, [sitters, you, host], () =>
+			refresh(chairs, [sitters, you, host, view.rules.teams], () =>
 				PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)),
 			);
 			waiting.hidden = !!view.may?.includes("start");
@@ -100,7 +111,7 @@ export function lobbyScreen(stay) {
 			start.classList.toggle("main", company || !!view.of_club);
 			invite.classList.toggle("main", !company || start.hidden);
 			// A rematch keeps the company that the host chose.
-			if (result && !rematch) fill.checked = !company;
+			if (result && !rematch) fill.checked = !company || !!view.rules.teams;
 			rematch = !!result;
 			write(start, t(result ? "result.again" : "lobby.start"));
 			write(lastResult, result ? verdict(result, view) : "");

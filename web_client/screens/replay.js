@@ -12,7 +12,7 @@ import { get } from "../net/api.js";
 import { merge, withAllRules } from "../net/merge.js";
 import { felt } from "../table/felt.js";
 import { motion } from "../table/motion.js";
-import { story } from "../table/narration.js";
+import { story, verdict } from "../table/narration.js";
 import { ending, failure, waitScreen } from "./door.js";
 
 const PACE_MS = 1100;
@@ -24,18 +24,15 @@ export async function openReplay(app, id, ended) {
 		openReplay(app, id, ended);
 	}
 	const next = await get(`replay/views?id=${id}`).then(
-		(views) => replayScreen(app, id, views),
+		(views) => replayScreen(app, views, id),
 		({ cause }) => (cause === 404 ? ending(app, "no_replay", "", "") : failure(app, retry)),
 	);
 	if (!ended.aborted) app.show(next);
 }
 
-/** @param {App} app @param {string} id @param {any} views @returns {Part} */
-function replayScreen(
-	app,
-	id,
-	{ first, patches, seed, link = new URL(`?replay=${id}`, location.href).href },
-) {
+/** @param {App} app @param {any} views @param {string} [id] if the server keeps it @returns {Part} */
+export function replayScreen(app, views, id) {
+	const { first, patches, seed, link = new URL(`?replay=${id}`, location.href).href } = views;
 	/** @type {{view: View, hands: Record<string, string[]>}[]} */
 	const frames = [first];
 	for (const { diff } of patches) frames.push(merge(frames.at(-1), diff));
@@ -65,14 +62,16 @@ function replayScreen(
 			h("h1", {}, t("replay.title")),
 			iconButton("book", t("rules.title"), () => showRules(withAllRules(first.view))),
 			iconButton("lock", t("fair.title"), () => openFairness(first.view.commitment, seed)),
-			iconButton("link", t("replay.link"), () =>
-				dialog(t("replay.link"), invitation(t("replay.title"), link)),
-			),
-			h(
-				"a",
-				{ class: "button bare", href: `api/replay?id=${id}`, download: "", "aria-label": t("replay.save") },
-				icon("save"),
-			),
+			id &&
+				iconButton("link", t("replay.link"), () =>
+					dialog(t("replay.link"), invitation(t("replay.title"), link)),
+				),
+			id &&
+				h(
+					"a",
+					{ class: "button bare", href: `api/replay?id=${id}`, download: "", "aria-label": t("replay.save") },
+					icon("save"),
+				),
 		),
 		middle.el,
 		h("div", "status", told),
@@ -116,10 +115,10 @@ function replayScreen(
 		/** @type {GameEvent[]} */
 		const events = patches[to - 1]?.events ?? [];
 		const showMotion = animate(view, to === at + 1 ? events : []);
-		const winner = events.find(({ type }) => type === "ended")?.winner;
+		const ended = events.find(({ type }) => type === "ended");
 		const from = at;
 		at = to;
-		el.dataset.color = view.color;
+		el.dataset.color = view.color ?? "";
 		middle.update(view, to === from + 1 ? events : []);
 		refresh(hands, [held, view.turn], () =>
 			Object.entries(held).map(([seat, cards]) =>
@@ -132,7 +131,8 @@ function replayScreen(
 			),
 		);
 		const place = at ? t("replay.moveOf", { move: at, moves: patches.length }) : t("replay.deal");
-		const won = winner === undefined ? "" : t("result.round", { name: view.seats[winner].name });
+		const names = Object.fromEntries(Object.entries(view.seats).map(([seat, { name }]) => [seat, name]));
+		const won = ended ? verdict({ ...ended, names }, view) : "";
 		const line = [place, ...story(view, events), won].join(" ");
 		write(told, line);
 		set(slider, { "aria-valuetext": place }).value = `${at}`;

@@ -12,7 +12,8 @@ import { alone } from "./wishes.js";
 /** Someone left alone at the table gets bots to play. @param {Session} session */
 export function newMatch(session) {
 	const { view } = session;
-	if (view?.may?.includes("start")) session.send({ type: "start", fill: Object.keys(view.seats).length < 2 });
+	if (view?.may?.includes("start"))
+		session.send({ type: "start", fill: Object.keys(view.seats).length < 2 || !!view.rules.teams });
 	else if (view?.you !== view?.host) toast(errorText("not_host"));
 	else ask("restart", () => session.send({ type: "start", restart: true }));
 }

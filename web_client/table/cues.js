@@ -2,6 +2,7 @@
 import { setting } from "../lib/player.js";
 import { siteName, t } from "../lib/words.js";
 import { sound } from "./sound.js";
+import { won } from "./tally.js";
 
 /** @typedef {import("./sound.js").SoundName} SoundName */
 
@@ -36,7 +37,7 @@ function soundsOf({ type, seat, color, why, count }, { you, result }) {
 		];
 	if (type === "took") return [why === "draw" ? "draw" : count > 2 ? "heavy" : "penalty"];
 	if (type === "ended")
-		return [you !== undefined && result?.winner !== you ? "lose" : result?.final ? "match" : "win"];
+		return [you !== undefined && result && !won(result, you) ? "lose" : result?.final ? "match" : "win"];
 	const name = SOUNDS[type];
 	return name ? [name] : [];
 }

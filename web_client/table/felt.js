@@ -71,7 +71,7 @@ export function felt(draw, onCatch) {
 			}
 			if (view.step !== step) ring.style.rotate = `${++turns * 30}deg`;
 			step = view.step;
-			const { top: card = "", color: inForce = "r" } = view;
+			const { top: card = "", color: inForce } = view;
 			const happened = (/** @type {string} */ kind) => events.some(({ type }) => type === kind);
 			if (card !== top.dataset.card || happened("play")) discard(card, !happened("play"));
 			set(pile, {
@@ -83,7 +83,9 @@ export function felt(draw, onCatch) {
 			set(top, { "aria-label": topCard(view), "data-card": card });
 			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", {}, `+${view.penalty}`)]);
 			penalty.style.setProperty("--size", `${Math.min(12, view.penalty ?? 0)}`);
-			refresh(color, inForce, () => [shape(inForce), t(`color.${inForce}`)]);
+			refresh(color, inForce, () =>
+				inForce ? [shape(inForce), t(`color.${inForce}`)] : [t("table.anyColor")],
+			);
 			set(direction, {
 				"aria-label": t(view.direction === 1 ? "table.clockwise" : "table.anticlockwise"),
 				"data-way": view.direction,

@@ -210,7 +210,8 @@ export function motion(table, felt, hand) {
 			},
 			time_out: ({ seat }) => stamp(faces[seat], icon("time"), "plain", { label: t("pop.time_out") }),
 			keep: ({ seat }) => nudge(head(seat), { translate: ["0 0", "0 5px", "0 0"] }, { duration: 300 }),
-			ended: ({ winner }) => felt.plate(winner)?.feel("glad"),
+			ended: ({ winner, winners }) =>
+				(winners ?? [winner]).forEach((seat) => void felt.plate(seat)?.feel("glad")),
 		};
 		for (const event of events) looks[event.type]?.(event);
 	}

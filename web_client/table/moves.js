@@ -4,6 +4,7 @@ import { toast } from "../lib/notices.js";
 import { setting } from "../lib/player.js";
 import { errorText, t } from "../lib/words.js";
 import { sound } from "./sound.js";
+import { onMySide } from "./teams.js";
 
 /** @typedef {ReturnType<typeof moves>} Moves */
 
@@ -23,6 +24,15 @@ export function moves(session, picker, send) {
 		if (!still()) node?.animate({ translate: ["0", "-5px", "5px", "-3px", "0"] }, 220);
 	}
 
+	function whyNotPlayable() {
+		const { drawn, hand = [], rules } = view();
+		if (drawn) return t("table.onlyDrawn");
+		const notANumber = hand.length === 1 && !/^[rygb]\d/.test(hand[0]);
+		return notANumber && rules.finish_on === "number"
+			? t("means.finish_on.number")
+			: errorText("not_playable");
+	}
+
 	function whyNoCall() {
 		const { seats, you = 0, hand = [] } = view();
 		if (seats[you].called) return t("call.made");
@@ -32,7 +42,7 @@ export function moves(session, picker, send) {
 	const act = {
 		/** @param {string} card @param {HTMLElement} node */
 		play(card, node) {
-			const { playable, swaps, seats, you, hint, drawn } = view();
+			const { playable, swaps, seats, you, hint } = view();
 			const others = Object.keys(seats).filter((seat) => +seat !== you);
 			/** @param {{color?: Color, target?: number}} choice */
 			const go = (choice) => {
@@ -42,13 +52,16 @@ export function moves(session, picker, send) {
 			};
 			const advised = hint?.card === card ? hint : undefined;
 			picker.close();
-			if (!playable?.includes(card)) refuse(drawn ? t("table.onlyDrawn") : errorText("not_playable"), node);
+			if (!playable?.includes(card)) refuse(whyNotPlayable(), node);
 			else if (card[0] === "W") picker.color((color) => go({ color }), advised?.color);
 			else if (!swaps?.includes(card)) go({});
 			else if (others.length === 1) go({ target: +others[0] });
 			else picker.seat(view(), (target) => go({ target }), advised?.target);
 		},
-		draw: () => (can("draw") ? session.move({ type: "draw" }) : refuse(t("prompt.playOrKeep"))),
+		draw: () =>
+			can("draw")
+				? session.move({ type: "draw" })
+				: refuse(can("keep") ? t("prompt.playOrKeep") : errorText("must_play")),
 		keep: () => can("keep") && session.move({ type: "keep" }),
 		challenge: () => can("challenge") && session.move({ type: "challenge" }),
 		call() {
@@ -65,5 +78,5 @@ export function moves(session, picker, send) {
 }
 
 /** @param {View} view */
-export const catchable = ({ seats, you }) =>
-	Number(Object.keys(seats).find((s) => seats[s].catchable && +s !== you));
+export const catchable = (view) =>
+	Number(Object.keys(view.seats).find((seat) => view.seats[seat].catchable && !onMySide(view, +seat)));

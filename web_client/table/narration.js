@@ -37,9 +37,9 @@ function eventText(event, { seats, you }) {
 /** @param {View} view @param {GameEvent[]} events */
 export const story = (view, events) => events.flatMap((event) => eventText(event, view) ?? []);
 
-/** @param {View} view */
-export const topCard = ({ top = "", color = "r" }) =>
-	t("table.top", { card: cardName(top), color: t(`color.${color}`) });
+/** @param {Pick<View, "top" | "color">} view */
+export const topCard = ({ top = "", color }) =>
+	t("table.top", { card: cardName(top), color: t(color ? `color.${color}` : "table.anyColor") });
 
 /** @param {View} view */
 export function advice({ hint, seats, can }) {
@@ -65,15 +65,19 @@ export function prompt(view) {
 	if (canJumpIn(view)) return t("prompt.jumpNow");
 	if (view.turn !== view.you) return t("prompt.turnOf", { name: view.seats[view.turn].name });
 	if (view.penalty) return t(view.playable ? "prompt.stack" : "prompt.take", { count: view.penalty });
-	if (view.drawn) return t("prompt.playOrKeep");
+	if (view.drawn) return t(view.can?.includes("keep") ? "prompt.playOrKeep" : "prompt.playIt");
 	return t(view.playable ? "prompt.yourTurn" : "prompt.mustDraw");
 }
 
-/** A newcomer may have the winner's seat by now. @param {Result} result @param {View} view */
-export function verdict({ winner, names, final }, { you, seats }) {
+/** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final">} result @param {View} view */
+export function verdict({ winner, winners, names, final }, { you = -1, seats }) {
 	if (winner === undefined) return t("result.noWinner");
 	const key = final ? "result.match" : "result.round";
-	return t(winner === you && names[you] === seats[you].name ? `${key}.you` : key, { name: names[winner] });
+	const side = winners ?? [winner];
+	const mine = side.includes(you) && names[you] === seats[you].name;
+	const [name, other] = side.filter((seat) => !mine || seat !== you).map((seat) => names[seat]);
+	if (winners) return t(mine ? `${key}.we` : `${key}.team`, { name, other });
+	return t(mine ? `${key}.you` : key, { name });
 }
 
 /** @param {View | undefined} last @param {View} view @param {GameEvent[]} events */

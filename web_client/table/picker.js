@@ -3,6 +3,7 @@ import { COLORS, shape } from "../lib/art.js";
 import { button, fill, h, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
+import { onMySide } from "./teams.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
 
@@ -49,14 +50,18 @@ export function picker() {
 				advised ? COLORS.indexOf(advised) : -1,
 			),
 		/** @param {View} view @param {(seat: number) => void} then @param {number} [advised] */
-		seat({ seats, you }, then, advised) {
-			const others = Object.entries(seats).filter(([seat]) => +seat !== you);
+		seat(view, then, advised) {
+			const others = Object.entries(view.seats).filter(([seat]) => +seat !== view.you);
 			open(
 				t("table.pickSeat"),
 				others.map(([seat, who]) =>
 					choice(
 						portrait(who),
-						[typed(who.name, "name"), h("small", {}, t("cards", { count: who.cards }))],
+						[
+							typed(who.name, "name"),
+							h("small", {}, t("cards", { count: who.cards })),
+							...(onMySide(view, +seat) ? [h("small", {}, t("team.partner"))] : []),
+						],
 						"",
 						() => then(+seat),
 					),

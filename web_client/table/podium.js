@@ -11,7 +11,8 @@ const CONFETTI = 28;
 export function podium(result, view) {
 	const { scores, names, highlights = [] } = result;
 	const steps = byScore(result).map((seat) => {
-		const place = 1 + Object.keys(names).filter((other) => behind(result, seat, other) > 0).length;
+		const ahead = Object.keys(names).filter((other) => behind(result, seat, other) > 0).length;
+		const place = 1 + ahead / (result.winners?.length ?? 1);
 		return h(
 			"li",
 			{ "data-place": place, "data-mood": place === 1 && "glad" },

@@ -1,4 +1,5 @@
 // A finished round or match. A tap skips whatever is still moving.
+import { openReview } from "../dialogs/index.js";
 import { button, fill, h, set, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { t } from "../lib/words.js";
@@ -26,6 +27,7 @@ export function resultSheet({ app, session, leavePodium }) {
 	const note = h("p", "quiet");
 	const body = h("div", { class: "outcome", tabindex: 0, role: "group", "aria-label": t("result.score") });
 	const replay = h("a", { class: "button bare", target: "_blank" }, t("result.replay")); // a tab of its own keeps the seat
+	const review = button(t("review.title"), lookBack, "bare");
 	const leave = button("", () => (atHome() ? app.home() : leavePodium()), "bare");
 	const next = button("", goOn, "main big");
 	const wait = h("span", "quiet");
@@ -36,7 +38,7 @@ export function resultSheet({ app, session, leavePodium }) {
 		"panel",
 		h("header", {}, title, note),
 		body,
-		h("footer", {}, next, h("div", "row centred", replay, wait, leave, founder.el)),
+		h("footer", {}, next, h("div", "row centred", review, replay, wait, leave, founder.el)),
 	);
 	const el = h("section", { class: "result", onpointerdown: skip }, sheet, party);
 	let id = "";
@@ -54,6 +56,11 @@ export function resultSheet({ app, session, leavePodium }) {
 		else if (may.includes("start")) newMatch(session);
 		else if (result?.final) leavePodium();
 		else if (may.includes("ready")) session.send({ type: "ready" });
+	}
+
+	function lookBack() {
+		const { result, you = 0 } = session.view ?? {};
+		if (result?.replay) openReview(result.replay, you);
 	}
 
 	function skip() {
@@ -87,6 +94,7 @@ export function resultSheet({ app, session, leavePodium }) {
 			write(title, verdict(result, view));
 			write(note, comfort(result, view));
 			set(replay, { hidden: !result.replay, href: `?replay=${result.replay}` });
+			review.hidden = !result.replay || you === undefined || result.names[you] !== view.seats[you].name;
 			const open = !!result.final || may.includes("ready");
 			write(
 				next,

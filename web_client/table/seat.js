@@ -3,6 +3,7 @@ import { cardArt } from "../lib/art.js";
 import { button, fill, h, refresh, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
+import { onMySide, scoreText, teamSign } from "./teams.js";
 
 const FANNED = 12; // more cards than this look no different
 const MOOD_MS = 1800;
@@ -47,21 +48,23 @@ export function seatPlate(place, onCatch) {
 				"aria-label": who?.name,
 				"aria-current": !!who && view.turn === seat,
 			});
-			if (!who) return;
+			if (!who || seat === undefined) return;
+			const mine = onMySide(view, seat);
 			const { name, bot, cards, score, wins, away, stand_in, called } = who;
 			el.classList.toggle("away", !!away);
 			el.classList.toggle("up-next", !!isNext);
 			el.classList.toggle("short", cards === 1);
-			refresh(face, [name, who.face, bot], () => [portrait(who)]);
+			refresh(face, [name, who.face, bot, who.team], () => [portrait(who), teamSign(who)]);
 			if (count.dataset.cards !== `${cards}`) hold(cards);
 			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
-			refresh(label, [name, score, wins, bot], () => [
+			refresh(label, [name, score, wins, bot, who.team, mine, view.you], () => [
 				typed(name, "name"),
+				mine && seat !== view.you && h("span", "partner-tag", t("team.partner")),
 				bot && h("span", "unseen", t("seat.bot")),
 				h(
 					"span",
 					"score",
-					t("seat.points", { count: score }),
+					scoreText(view, seat),
 					!!wins &&
 						h(
 							"span",
@@ -76,7 +79,7 @@ export function seatPlate(place, onCatch) {
 				isNext && !called && !away && !stand_in && h("span", "mark next", t("seat.next")),
 			]);
 			set(catcher, {
-				hidden: !(who.catchable && seat !== view.you && view.can?.includes("catch")),
+				hidden: !(who.catchable && !mine && view.can?.includes("catch")),
 				"aria-label": t("table.catchName", { name }),
 			});
 		},

@@ -9,7 +9,7 @@ const BEGIN_MS = 700;
 const COUNT_MS = 1800;
 
 /** @param {Result} result @param {number | string} seat */
-export const won = ({ winner }, seat) => +seat === winner;
+export const won = ({ winner, winners }, seat) => (winners ?? [winner]).includes(+seat);
 
 /** Seats may have changed hands since. @param {Result} result @param {View} view @param {string} seat */
 export const whoWas = ({ names }, { seats }, seat) =>
@@ -22,7 +22,7 @@ const sum = (values = []) => values.reduce((total, value) => total + value, 0);
 export const behind = (result, a, b) =>
 	+won(result, b) - +won(result, a) ||
 	result.scores[b] - result.scores[a] ||
-	(won(result, a) ? 0 : sum(result.values[a]) - sum(result.values[b]));
+	(won(result, a) || result.winners ? 0 : sum(result.values[a]) - sum(result.values[b]));
 
 /** @param {Result} result */
 export const byScore = (result) => Object.keys(result.names).sort((a, b) => behind(result, a, b));

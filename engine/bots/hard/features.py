@@ -17,6 +17,7 @@ from engine.bots.hard.kinds import (
     fitting,
     of_face,
     of_hue,
+    points_of,
 )
 from engine.bots.hard.reading import Reading, chance_holds
 
@@ -37,6 +38,14 @@ class Position(NamedTuple):
     second: int  # the one after that,
     previous: int  # and the one before
     just_drew: bool
+    my_need: int  # points still to be scored for the match,
+    their_need: int  # and the fewest that an opponent has to score
+    penalty: int
+    swap_with: int  # the seat that a 7 would choose
+    stacking: bool
+    seven_zero: bool
+    jump_in: bool
+    teams: bool
 
 
 class Situation(NamedTuple):
@@ -50,6 +59,14 @@ class Situation(NamedTuple):
     next_player_could_answer_now: float
     three_players: float
     just_drew: float
+    points_i_need: float
+    points_they_need: float
+    i_nearly_have_the_match: float
+    they_nearly_have_the_match: float
+    penalty: float
+    stacking: float
+    seven_zero: float
+    jump_in: float
 
 
 class Outlook(NamedTuple):
@@ -96,6 +113,29 @@ class Outlook(NamedTuple):
     player_before_me_holds_this_color: float
     player_before_me_likes_this_color: float
     others_nearly_out_hold_this_color: float
+    points_played: float
+    points_left: float
+    points_at_risk: float
+    points_left_of_their_need: float
+    points_left_lose_the_match: float
+    hands_over: float
+    cards_i_end_with: float
+    i_end_nearly_out: float
+    taker_is_nearly_out: float
+    wilds_handed_over: float
+    swaps_handed_over: float
+    hand_i_get_could_follow: float
+    swaps_left: float
+    swaps_left_in_this_color: float
+    unseen_swaps: float
+    answerer_holds_a_swap: float
+    i_hold_its_twin: float
+    its_twin_is_unseen: float
+    pairs_left: float
+    next_player_can_stack: float
+    answerer_is_my_partner: float
+    partner_could_go_out: float
+    partner_likes_this_color: float
 
 
 def may_draw_by_choice(cards: int, pile: int, reshuffles: int) -> bool:
@@ -110,7 +150,7 @@ def situation(at: Position, reading: Reading) -> Situation:
         i_am_nearly_out=1 / len(at.hand),
         next_players_cards=min(held[at.following], 15) / 8,
         next_player_is_nearly_out=1 / held[at.following],
-        second_player_is_nearly_out=1 / held[at.second] if at.players > 2 else 0.0,
+        second_player_is_nearly_out=1 / held[at.second] * (at.players > 2),
         previous_player_is_nearly_out=1 / held[at.previous],
         next_player_holds_a_wild=chance_holds(reading, at.following, WILDS, at.unseen),
         next_player_could_answer_now=chance_holds(
@@ -118,6 +158,14 @@ def situation(at: Position, reading: Reading) -> Situation:
         ),
         three_players=1.0 * (at.players == 3),
         just_drew=1.0 * at.just_drew,
+        points_i_need=min(at.my_need, 300) / 250,
+        points_they_need=min(at.their_need, 300) / 250,
+        i_nearly_have_the_match=40 / (40 + at.my_need),
+        they_nearly_have_the_match=40 / (40 + at.their_need),
+        penalty=min(at.penalty, 8) / 4,
+        stacking=1.0 * at.stacking,
+        seven_zero=1.0 * at.seven_zero,
+        jump_in=1.0 * at.jump_in,
     )
 
 
@@ -134,17 +182,28 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         answerer = at.second
 
     left, by_hue, reach = (0, 0), 0, 0  # by_hue is four counts, a byte each
-    wilds = fours = 0
+    wilds = fours = points = 0
     skipped = kind < 0
     for card in at.hand:
         if card == kind and not skipped:
             skipped = True
-        elif card >= WILD:
+            continue
+        points += points_of(card)
+        if card >= WILD:
             wilds, fours = wilds + (card == WILD), fours + (card == WILD_FOUR)
         else:
             left = (left[0] | bits(card), left[1] | left[0] & bits(card))
             by_hue += 1 << card // FACES * 8
             reach |= of_hue(card // FACES) | of_face(card % FACES)
+
+    moves_hands = at.seven_zero and played in (0, 7) and len(at.hand) > 1
+    taker = at.swap_with if played == 7 else at.following
+    giver = at.swap_with if played == 7 else at.previous
+    given, given_wilds, cards_kept = (0, 0), 0, len(at.hand) - (kind >= 0)
+    if moves_hands:
+        given, given_wilds, cards_kept = left, wilds + fours, reading.held[giver]
+        left, by_hue, reach, wilds, fours, points = (0, 0), 0, 0, 0, 0, 0
+
     colors = lone = longest = faces = links = 0
     for each in range(4):
         cards, its_faces = by_hue >> each * 8 & 255, left[0] >> each * FACES & of_hue(0)
@@ -164,8 +223,29 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
     if at.players == 4:
         third = at.following + at.second + at.previous - answerer - before_me
         third_holds = chance_holds(reading, third, color, unseen) / reading.held[third]
-    goes_out = numbers + wilds <= 1 and left[0] & ~chain == 0
-    in_danger = reading.held[answerer] == 1 and not again
+    goes_out = numbers + wilds <= 1 and left[0] & ~chain == 0 and not moves_hands
+    swaps = (of_face(0) | of_face(7)) * at.seven_zero
+    fit, answerers_cards = fitting(hue, face), reading.held[answerer]
+    holds_a_swap = chance_holds(reading, answerer, swaps & fit, unseen) if swaps else 0.0
+    if moves_hands and answerer == taker:
+        answerers_cards = len(at.hand) - 1
+        can_answer = 1.0 * (given[0] & fit != 0 or given_wilds > 0)
+        holds_color = 1.0 * (given[0] & color != 0)
+        holds_a_swap = 1.0 * (given[0] & fit & swaps != 0)
+    in_danger = answerers_cards == 1 and not again
+
+    fewest = min(reading.held[at.following], reading.held[at.previous])
+    if at.players == 4 and not at.teams:
+        fewest = min(fewest, reading.held[at.second])
+    of_their_need = min(points / at.their_need, 1.0) if at.their_need else 0.0
+    twin = bits(kind) if at.jump_in and 0 <= kind < WILD else 0
+    could_follow = chance_holds(reading, giver, fit, unseen) if moves_hands else 0.0
+    can_stack = partner_fits = 0.0
+    if at.stacking and played in (DRAW_TWO, WILD_FOUR):
+        can_stack = chance_holds(reading, at.following, same_face | bits(kind), unseen)
+    if at.teams:
+        partner_fits = chance_holds(reading, at.second, fit, unseen) / reading.held[at.second]
+    partners_taste = reading.likes[at.second * 4 + hue] - reading.avoids[at.second * 4 + hue]
     return Outlook(
         draws=1.0 * (kind == DRAW),
         keeps=1.0 * (kind == KEEP),
@@ -197,7 +277,7 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         chain_goes_out=1.0 * goes_out,
         unseen_share_of_this_color=4 * _share(unseen, color, ALL) - 1,
         unseen_cards_of_this_face=count(unseen, same_face & ~color) / 4,
-        answerer_is_nearly_out=1 / reading.held[answerer],
+        answerer_is_nearly_out=1 / answerers_cards,
         answerer_can_answer=can_answer,
         answerer_can_go_out=can_answer * in_danger,
         answerer_holds_this_color=holds_color,
@@ -211,6 +291,29 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         player_before_me_likes_this_color=reading.likes[before_me * 4 + hue]
         - reading.avoids[before_me * 4 + hue],
         others_nearly_out_hold_this_color=third_holds,
+        points_played=points_of(kind) / 25 * (kind >= 0),
+        points_left=min(points, 250) / 50,
+        points_at_risk=min(points, 250) / 50 / fewest,
+        points_left_of_their_need=of_their_need,
+        points_left_lose_the_match=1.0 * (of_their_need == 1),
+        hands_over=1.0 * moves_hands,
+        cards_i_end_with=min(cards_kept, 15) / 4 * at.seven_zero,
+        i_end_nearly_out=2 / max(cards_kept, 1) * at.seven_zero,
+        taker_is_nearly_out=2 / max(len(at.hand) - 1, 1) * moves_hands,
+        wilds_handed_over=1.0 * given_wilds,
+        swaps_handed_over=1.0 * count(given, swaps),
+        hand_i_get_could_follow=could_follow,
+        swaps_left=1.0 * min(count(left, swaps), 3),
+        swaps_left_in_this_color=1.0 * (left[0] & swaps & color != 0),
+        unseen_swaps=8 * _share(unseen, swaps, ALL),
+        answerer_holds_a_swap=holds_a_swap,
+        i_hold_its_twin=1.0 * (left[0] & twin != 0),
+        its_twin_is_unseen=1.0 * (unseen[0] & twin != 0),
+        pairs_left=1.0 * left[1].bit_count() * at.jump_in,
+        next_player_can_stack=can_stack,
+        answerer_is_my_partner=1.0 * (answerer == at.second) * at.teams,
+        partner_could_go_out=partner_fits,
+        partner_likes_this_color=partners_taste * at.teams,
     )
 
 

@@ -1,7 +1,8 @@
 """Cards as numbers, and sets of cards as bits, so that counting them is quick.
 
 This module, `reading` and `features` keep to plain numbers, tuples and indexing: the trainer
-compiles these very functions, so the bot plays with exactly what it learned with.
+compiles these very functions, so the bot plays with exactly what it learned with. Its
+compiler also refuses `if`, `and` and `or` among the arguments of a long call.
 """
 
 from typing import Final
@@ -23,6 +24,10 @@ WILDS: Final = 0b1111 << WILD
 
 def face_of(kind: int) -> int:
     return kind if kind >= WILD else kind % FACES
+
+
+def points_of(kind: int) -> int:
+    return 50 if kind >= WILD else 20 if kind % FACES > 9 else kind % FACES
 
 
 def bits(kind: int) -> int:

@@ -4,7 +4,14 @@ from engine import facts as f
 from engine.bots.hard import kinds
 from engine.bots.hard.features import Position
 from engine.bots.hard.kinds import ALL, HUE, KIND
-from engine.bots.hard.reading import ROOM, Reading, note_cards, note_play, note_stuck
+from engine.bots.hard.reading import (
+    ROOM,
+    Reading,
+    note_cards,
+    note_hand_given,
+    note_play,
+    note_stuck,
+)
 from engine.cards import COLOR
 from engine.seats import SEATS, next_seat
 from engine.sight import Public, Sight
@@ -14,17 +21,25 @@ def position(sight: Sight) -> Position:
     unseen = kinds.WHOLE_DECK
     for card in sight.hand + sight.discards:
         unseen = kinds.take_one(unseen, KIND[card])
-    following = sight.next_seat
+    following, rules = sight.next_seat, sight.rules
     return Position(
         hand=[KIND[card] for card in sight.hand],
         unseen=unseen,
-        hue=HUE[sight.color],
+        hue=HUE[sight.color or "r"],
         face=kinds.face_of(KIND[sight.discards[-1]]),
         players=len(sight.seats),
         following=following,
         second=next_seat(sight.seats, following, sight.direction),
         previous=next_seat(sight.seats, sight.seat, -sight.direction),
         just_drew=sight.drawn is not None,
+        my_need=max(0, rules.target - sight.scores[sight.seat]),
+        their_need=max(0, rules.target - max(sight.scores[seat] for seat in sight.opponents)),
+        penalty=sight.penalty,
+        swap_with=min(sight.opponents, key=sight.counts.__getitem__),
+        stacking=rules.stacking,
+        seven_zero=rules.seven_zero,
+        jump_in=rules.jump_in,
+        teams=rules.teams,
     )
 
 
@@ -39,8 +54,13 @@ def read_table(sight: Sight) -> Reading:
         elif type(fact) is f.Took and fact.seat in sight.seats:
             reading.held[fact.seat] -= fact.count
 
-    whole = sight.opening is not None and len(history) == len(sight.history)
-    hue, face = divmod(KIND[sight.opening], kinds.FACES) if sight.opening and whole else (-1, -1)
+    top = sight.opening
+    if len(history) < len(sight.history):
+        moved = sight.history[: len(sight.history) - len(history)]
+        top = next((fact.card for fact in reversed(moved) if type(fact) is f.Play), None)
+        if sight.gave_to is not None and sight.gave_to in sight.seats:
+            note_hand_given(reading, sight.gave_to, [KIND[card] for card in sight.gave])
+    hue, face = divmod(KIND[top], kinds.FACES) if top and COLOR[top] else (-1, -1)
     for place, fact in enumerate(history):
         if type(fact) is f.Play:
             kind, hue_before = KIND[fact.card], hue

@@ -23,6 +23,11 @@ def note_cards(reading: Reading, seat: int, cards: int, could_be: int) -> None:
             reading.avoids[seat * 4 + hue] *= 0.8
 
 
+def note_hand_given(reading: Reading, seat: int, hand: list[int]) -> None:
+    for place in range(len(hand)):
+        reading.could_be[seat * ROOM + place] = bits(hand[place])
+
+
 def note_stuck(reading: Reading, seat: int, fit: int) -> None:
     """A player who draws probably held nothing that fitted."""
     for place in range(seat * ROOM, seat * ROOM + reading.held[seat]):

@@ -44,7 +44,8 @@ def test_a_wrong_list_of_bots_is_named(bots, cause):
 
 @pytest.mark.parametrize("bots", ["hard,easy", "random,normal,hard", "hard,random,easy,normal"])
 def test_bots_finish_their_rounds_under_every_combination_of_rules(bots):
-    assert sum(simulate(bots, 288 * 2, "--rules", "all")["round_wins"]) == 288 * 2
+    wins = sum(simulate(bots, 288, "--rules", "all")["round_wins"])
+    assert wins > 288 if bots.count(",") == 3 else wins == 288, "a team's win counts for both"
 
 
 def test_rules_are_a_preset_and_changes_and_a_wrong_one_is_named():

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.rules import Rules
 from protocol import commands as c
 from protocol.club import Sitter
 from server.club import members, tables
@@ -128,3 +129,13 @@ def test_years_of_weekly_play_reload_the_same_and_do_not_grow_the_club():
     stored = [CLUB_LOG.decode(CLUB_LOG.encode(entry)) for entry in night.log[start:]]
     assert (len(stored) <= 256, CLUB_LOG.load(stored)) == (True, night.club)
     assert sizes[-1] < sizes[110] * 1.03
+
+
+def test_an_evening_in_teams_gives_everyone_each_partner_in_turn():
+    night = GameNight("Ana", "Ben", "Cy", "Di").send("Ana", c.SetRules(Rules(teams=True)))
+    partners = []
+    for _ in range(3):
+        (seated,) = night.send("Ana", c.SeatAll()).seatings.values()
+        partners.append(seated[seated.index("Ana") - 2])
+        night.finish()
+    assert sorted(partners) == ["Ben", "Cy", "Di"]

@@ -33,8 +33,14 @@ def test_every_mix_of_house_rules_keeps_the_invariants(share, start):
     for house in combinations()[share::4]:
         seed = rng.getrandbits(32)
         company = ["Ben", "hard", "Cy"][: 1 + seed % 3]
-        evening = Evening("Ana", *company, seed=seed, starting_hand=3 + seed % 13, **house)
-        play_at_random(evening.send("Ana", c.Start()), seed, steps=120, hoarding=seed % 2 * 0.8)
+        numbers = {"starting_hand": 3 + seed % 13, "call_penalty": 1 + seed % 8}
+        evening = Evening("Ana", *company, seed=seed, **numbers, **house)
+        play_at_random(
+            evening.send("Ana", c.Start(fill=house["teams"])),
+            seed,
+            steps=120,
+            hoarding=seed % 2 * 0.8,
+        )
 
 
 @pytest.mark.slow
@@ -47,7 +53,9 @@ def test_every_mix_of_house_rules_keeps_the_invariants(share, start):
 )
 def test_whatever_happens_the_table_keeps_its_invariants(others, rules, seed, hoarding):
     """108 cards; a move is open; patches add up; the log reloads; hidden cards change nothing."""
-    evening = Evening("Ana", *others, seed=seed, **rules).send("Ana", c.Start())
+    evening = Evening("Ana", *others, seed=seed, **rules).send(
+        "Ana", c.Start(fill=rules.get("teams"))
+    )
     play_at_random(evening, seed, steps=300, hoarding=hoarding)
 
 

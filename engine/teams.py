@@ -1,0 +1,23 @@
+"""`teams`: two against two, with partners opposite. Without it, each seat is a side of its own."""
+
+from engine.refusal import Refusal
+from engine.rules import Rules
+from engine.seats import SEATS
+
+
+def team(rules: Rules, seat: int) -> int | None:
+    return seat % 2 if rules.teams else None
+
+
+def partner(rules: Rules, seat: int) -> int | None:
+    return (seat + 2) % len(SEATS) if rules.teams else None
+
+
+def opponents(rules: Rules, seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    side = (seat, partner(rules, seat))
+    return tuple([other for other in seats if other not in side])
+
+
+def check_enough(rules: Rules, players: int) -> None:
+    if rules.teams and players < len(SEATS):
+        raise Refusal("too_few", "Teams need four players, people or bots.")

@@ -1,0 +1,30 @@
+"""The moves of a round that had a clearly better choice."""
+
+from msgspec import Struct
+
+from engine.cards import Card, Cards, Color
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    move: str  # play, draw or keep
+    card: Card | None = None
+    color: Color | None = None
+    target: int | None = None
+
+
+class Lesson(Struct, frozen=True):
+    move: int  # its number in the replay, from 1
+    seat: int
+    hand: Cards
+    top: Card
+    color: Color | None
+    counts: dict[str, int]  # the other hands, the next player's first
+    played: Choice
+    better: Choice
+    why: str
+
+
+class Review(Struct, frozen=True):
+    names: dict[str, str]
+    judged: int  # moves at which there was a choice
+    moves: tuple[Lesson, ...]

@@ -1,0 +1,99 @@
+"""What `simulate`, `tournament` and `bot` share."""
+
+import math
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from engine.bots import STRATEGIES
+from engine.refusal import Refusal
+from engine.rules import PRESETS, Rules, combinations
+from server.settings.values import timeout, whole_number
+from server.workshop.files import is_file
+
+BOTS: Final = f"{', '.join(STRATEGIES)}, or a file that ends in .py"
+_Z: Final = 1.96
+
+
+def add_patience(parser: ArgumentParser) -> None:
+    about = "how long a bot file may think (default: 10)"
+    parser.add_argument("--move-seconds", type=timeout, default=10.0, help=about)
+
+
+def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
+    parser.add_argument(
+        "--rounds", type=whole_number(1), default=2000, help=f"{rounds} (default: 2000)"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="the same seed plays the same rounds")
+    parser.add_argument(
+        "--rules",
+        type=_checked_rules,
+        default="classic",
+        help=f"a preset ({', '.join(PRESETS)}), or changes such as party,wild_four=strict",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_patience(parser)
+
+
+def bot_named(text: str) -> str:
+    name = text.strip()
+    if is_file(name):
+        if not Path(name).is_file():
+            raise ArgumentTypeError(f"there is no file {name}")
+        return name
+    if name.lower() not in STRATEGIES:
+        raise ArgumentTypeError(f"no bot is called {name!r}; try {BOTS}")
+    return name.lower()
+
+
+def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int) -> str:
+    words = [
+        "--bots",
+        ",".join(bots),
+        "--rules",
+        flags.rules,
+        f"--seed={seed}",
+        "--rounds",
+        str(rounds),
+    ]
+    return f"To repeat it: four-colors simulate {shlex.join(words)}"
+
+
+def interval(share: float, games: int) -> tuple[float, float]:
+    """Wilson's, at 95%. It stays sensible for few games."""
+    middle = (share * games + _Z**2 / 2) / (games + _Z**2)
+    reach = _Z * math.sqrt(games * share * (1 - share) + _Z**2 / 4) / (games + _Z**2)
+    return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
+
+
+def share_text(share: float, games: int) -> str:
+    low, high = interval(share, games)
+    return f"{share:6.1%} ({100 * low:.1f}-{100 * high:.1f})"
+
+
+def _checked_rules(text: str) -> str:
+    rules_named(text)
+    return text
+
+
+def rules_named(text: str) -> list[Rules]:
+    if text == "all":
+        return [Rules(**chosen) for chosen in combinations()]
+    chosen: dict[str, object] = {}
+    for part in text.lower().replace(",", " ").split():
+        name, equals, value = part.partition("=")
+        chosen |= (
+            msgspec.structs.asdict(PRESETS[part])
+            if part in PRESETS
+            else {name: value if equals else True}
+        )
+    try:
+        rules = msgspec.convert(chosen, Rules, strict=False)
+        rules.check()
+    except (msgspec.ValidationError, Refusal) as error:
+        raise ArgumentTypeError(str(error)) from None
+    return [rules]

@@ -1,0 +1,1 @@
+"""Bot files: loading them, and playing them off. Only the command line comes here."""

@@ -1,0 +1,111 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.bot_files import FIRST, SECOND, bot_that
+from tests.support.programs import four_colors
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(command, **files):
+        for name, text in files.items():
+            path = tmp_path / f"{name.replace('__', '/')}.py"
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text)
+        return four_colors(*shlex.split(command), cwd=tmp_path)
+
+    return run
+
+
+def rows(done):
+    assert not done.returncode, done.stderr
+    return {row["bot"]: row for row in json.loads(done.stdout)["rows"]}
+
+
+def test_the_tutorials_bot_beats_random(run):
+    table = rows(
+        run("tournament random First.py mine.py --rounds 1200 --json", First=FIRST, mine=SECOND)
+    )
+    assert next(iter(table)) == "mine.py"
+    assert table["random"]["high"] < table["mine.py"]["low"] < table["mine.py"]["share"]
+    assert sum(row["share"] for row in table.values()) == pytest.approx(1.5)
+
+
+def test_a_seed_gives_one_table_even_for_a_bot_that_prints_and_uses_sets_and_chance(run):
+    bot = bot_that(
+        "import random; print('hm')",
+        "return moves.Play(random.choice(list(set(view.playable))), 'g', (view.you + 1) % 3)",
+    )
+    command = "tournament a.py tips random --players 3 --rules party --rounds 300 --json --seed "
+    first, again, other = (rows(run(command + seed, a=bot)) for seed in "112")
+    assert first == again != other
+
+
+def test_equal_bots_draw_exactly_because_each_plays_each_hand(run):
+    for rules in ("classic", "teams"):
+        table = rows(
+            run(f"tournament a.py b.py --rounds 60 --rules {rules} --json", a=FIRST, b=FIRST)
+        )
+        assert [row["share"] for row in table.values()] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("sys.exit()", "SystemExit"),
+        ("os._exit(1)", "ended its process"),
+        ("time.sleep(600)", "no answer in time"),
+        ("return 'r7'", "not one of four_colors.moves"),
+        ("return moves.Play('p9')", "not in view.playable"),
+        ("return moves.Keep()", "no drawn card"),
+    ],
+)
+def test_a_faulty_bot_is_reported_with_a_command_that_repeats_it_and_the_rest_go_on(
+    run, line, cause
+):
+    patience = " --move-seconds 1" * ("sleep" in line)
+    done = run(f"tournament bad.py tips random --rounds 40 --json{patience}", bad=bot_that(line))
+    assert set(rows(done)) == {"tips", "random"}
+    report, _, command = done.stderr.partition("To repeat it: four-colors ")
+    assert (report.startswith("bad.py"), cause in report, "'s hand: " in report) == (True,) * 3
+    again = run(command.splitlines()[0] + patience)
+    assert (again.returncode, again.stderr.startswith(report)) == (1, True)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("def choose(", "SyntaxError"), ("", "no function")])
+def test_a_file_that_is_no_bot_says_why(run, text, cause):
+    assert cause in run("simulate --bots bad.py,tips", bad=text).stderr
+    assert "no file absent.py" in run("simulate --bots absent.py,tips").stderr
+
+
+def test_each_author_gets_their_own_engine_and_server(run, tmp_path):
+    files = {"server": "raise SystemExit('not wanted')", "protocol": FIRST, "engine": "MINE = 0"}
+    for name in ("a", "b"):
+        files[f"{name}__engine"] = f"MINE = {name!r}"
+        files[f"{name}__bot"] = f"import engine\n{bot_that(f'assert engine.MINE == {name!r}')}"
+    command = "tournament a/bot.py b/bot.py protocol.py hard --rounds 200 --json"
+    assert len(rows(run(command, **files))) == 4
+    script = (
+        "import engine as first, four_colors, engine; assert engine is first; four_colors.Rules()"
+    )
+    later = "import four_colors, engine; assert engine.MINE == 0"
+    for words in (["-m", "four_colors", *command.split()], ["-c", script], ["-c", later]):
+        done = subprocess.run([sys.executable, *words], cwd=tmp_path, capture_output=True)
+        assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_lost_rounds_are_saved_and_can_be_checked_and_reviewed(run, tmp_path):
+    run("tournament mine.py hard --rounds 60 --save-losses lost", mine=FIRST)
+    assert len(list((tmp_path / "lost").iterdir())) == 10
+    assert "hard won" in run("verify lost/mine-1.json").stdout
+    for number in range(1, 11):
+        if moves := json.loads(run(f"review lost/mine-{number}.json --json").stdout)["moves"]:
+            break
+    assert moves[0]["played"] != moves[0]["better"]
+    text = run(f"review lost/mine-{number}.json").stdout
+    assert ("because" in text, "Well played" in text) == (True, True)
