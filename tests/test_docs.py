@@ -10,7 +10,10 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
-def test_every_command_works_as_written_with_only_the_checkouts_venv():
+def test_every_command_works_as_written_with_only_the_checkouts_venv(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in re.findall(r"(?<= )\w+\.py\b", TEXT):
+        (tmp_path / name).touch()
     commands = re.findall(r"(?m)(?:^|`)((?:\.venv/bin/)?(?:four-colors|python) \S[^`\n]*)", TEXT)
     assert len(commands) > 10
     for program, *words in (shlex.split(command, comments=True) for command in commands):

@@ -5,6 +5,7 @@ python -m tools.mixed_rounds --rounds 1000000 --seed 1
 
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
 from random import Random
@@ -22,7 +23,11 @@ from engine.sight import sight
 
 _MIXES: Final = combinations()
 _DECK: Final = sorted(DECK)
-_PLAIN: Final = {"draw": f.Draw, "keep": f.Keep, "challenge": f.Challenge}
+_PLAIN: Final[dict[str, Callable[[int], f.Move]]] = {
+    "draw": f.Draw,
+    "keep": f.Keep,
+    "challenge": f.Challenge,
+}
 _SHARE: Final = 1000
 
 
@@ -30,13 +35,14 @@ def any_rules(rng: Random) -> Rules:
     chosen = {name: rng.choice(_MIXES)[name] for name in _MIXES[0]}
     chosen["stacking"] |= chosen["cross_stacking"]
     numbers = {name: rng.randint(*RANGES[name][:2]) for name in ("starting_hand", "call_penalty")}
-    return Rules(**chosen | numbers)
+    chosen |= numbers
+    return Rules(**chosen)
 
 
 def any_action(round: Round, rng: Random) -> f.Action:
     luck, seat = rng.random(), round.turn
     if round.owing and luck < 0.7:
-        return rng.choice([f.MissCall, f.Call])(round.owing[0])
+        return f.MissCall(round.owing[0]) if luck < 0.4 else f.Call(round.owing[0])
     if luck < 0.15:
         other = rng.choice(round.seats)
         if "catch" in options.can(round, other) and len(round.exposed) == 1:

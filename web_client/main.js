@@ -3,6 +3,7 @@ import { openPrivacy } from "./dialogs/index.js";
 import { closeDialogs } from "./lib/dialog.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
+import { followLanguage } from "./lib/language.js";
 import { later } from "./lib/later.js";
 import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
@@ -110,12 +111,21 @@ function tick() {
 	requestAnimationFrame(tick);
 }
 
-addEventListener("popstate", route);
+let begun = false;
+
+/** A new language draws the screen again from the address, as a reload would, but at once. */
+function draw() {
+	route();
+	prepareForOffline().catch(() => {});
+	if (begun) return;
+	begun = true;
+	addEventListener("popstate", route);
+	listenForKeys(() => screen?.keys);
+	tick();
+	keepPlayerSaved();
+}
+
 followLooks();
 ignoreDoubleTaps();
-listenForKeys(() => screen?.keys);
 placeNotices();
-route();
-tick();
-keepPlayerSaved();
-addEventListener("load", () => prepareForOffline().catch(() => {}));
+followLanguage(draw);

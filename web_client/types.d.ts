@@ -40,3 +40,6 @@ interface App {
 }
 
 type Session = import("./net/session.js").Session;
+
+/** The catalogue for a chosen language, or with none for the browser's. See choose-language.js. */
+declare var chooseLanguage: (wanted: string) => string;

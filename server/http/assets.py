@@ -27,6 +27,9 @@ _UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these 
 # During an upgrade, a page from version 1.0 may ask a newer node for its script.
 _RELOAD: Final = b"setTimeout(() => location.reload(), 1000);\n"
 
+_INLINE: Final = ("retry.js", "choose-language.js")
+
+_CATALOGUE: Final = re.compile(r"locales/([\w-]+)\.js")
 _CSS_IMPORT: Final = re.compile(r'@import "(.+)" layer\((\w+)\);')
 _JS_IMPORT: Final = re.compile(r'^import [^"(]*"(.+)";', re.MULTILINE)
 _MODULE_TAG: Final = re.compile(
@@ -55,7 +58,8 @@ class Assets:
         self._folder = f"v/{self.version}/"
         sources["style/index.css"] = self._one_stylesheet().encode()
         self.index = self._index().encode()
-        self.inline_script_hash = b64encode(sha256(sources["retry.js"]).digest()).decode()
+        self.inline_hashes = [b64encode(sha256(sources[n]).digest()).decode() for n in _INLINE]
+        self.languages = [found[1] for name in sources if (found := _CATALOGUE.fullmatch(name))]
         # By exact path. Paths arrive raw, ".." included, so none ever reaches the file system.
         self.by_path = {
             f"/{self._folder}{name}": Asset.of(name, body, "max-age=31536000, immutable")
@@ -89,7 +93,9 @@ class Assets:
 
         page = _MODULE_TAG.sub(with_imports, self._text("index.html"))
         page = _ADDRESS.sub(rf'\1="{self._folder}\2"', page)
-        return page.replace(f' src="{self._folder}retry.js">', f">{self._text('retry.js')}")
+        for name in _INLINE:
+            page = page.replace(f' src="{self._folder}{name}">', f">{self._text(name)}")
+        return page
 
     def _modules(self, name: str, named: list[str]) -> Iterator[str]:
         if name not in named:

@@ -63,7 +63,7 @@ class Router:
         self._quotas = quotas
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
         self.assets = Assets()
-        self._index = site.described(self.assets.index, settings)
+        self._index = site.described(self.assets.index, settings, self.assets.languages)
         self._routes = {
             "/": Route(self._page, 1),
             **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
@@ -139,7 +139,8 @@ class Router:
         base = self._settings.public_url or f"{scheme}://{host}/"
         page = invitations.with_preview(self._index, base)
         reply = _file(request, Asset.of("index.html", page, "no-cache"))
-        policy = f"{_POLICY} 'sha256-{self.assets.inline_script_hash}'; connect-src 'self'"
+        policy = _POLICY + "".join(f" 'sha256-{one}'" for one in self.assets.inline_hashes)
+        policy += "; connect-src 'self'"
         # Safari 15 does not count a socket as 'self'.
         hosts = dict.fromkeys([host, urlsplit(base).netloc])
         policy += "".join(f" ws://{one} wss://{one}" for one in hosts if "[" not in one)

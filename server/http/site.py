@@ -7,9 +7,10 @@ import msgspec
 from server.settings import Settings
 
 
-def described(page: bytes, settings: Settings) -> bytes:
+def described(page: bytes, settings: Settings, languages: list[str]) -> bytes:
     site = {
         "name": settings.site_name,
+        "languages": languages,
         "contact": settings.contact,
         "chat": settings.chat,
         "leaderboard": settings.leaderboard,

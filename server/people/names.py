@@ -25,7 +25,7 @@ _PILE_OF_MARKS: Final = regex.compile(rf"(\p{{M}}{{{_LONGEST_LETTER}}})\p{{M}}+"
 _LETTER: Final = regex.compile(r"\X")
 _TRAILING_JOINERS: Final = regex.compile(r"(?r)\p{Join_Control}+$")
 _UNREAD: Final = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
-_THE_VIEWER: Final = ("You",)
+_THE_VIEWER: Final = ("You", "Tú", "Você", "Toi", "Vous", "Du", "你", "أنت")
 
 
 def _prototypes() -> dict[int, str]:

@@ -20,13 +20,18 @@ def test_the_presets():
         "friendly": Rules(draw_until_playable=True, last_call="off", turn_seconds=0),
         "strict": Rules(wild_four="challenge", last_call="catch"),
         "party": Rules(stacking=True, seven_zero=True, jump_in=True),
+        "teams": Rules(teams=True),
+        "official": Rules(target=500, wild_four="challenge", last_call="catch", first_card="any"),
     } == PRESETS
 
 
 def test_every_pair_of_rule_values_meets_in_some_mix():
     met = {pair for mix in combinations() for pair in itertools.combinations(mix.items(), 2)}
-    values = [3, 3, 2, 2, 2, 2, 2]
-    assert len(met) == sum(one * other for one, other in itertools.combinations(values, 2))
+    values = [3, 3, *[2] * 10]
+    refused = 1  # cross-stacking without stacking
+    assert len(met) + refused == sum(
+        one * other for one, other in itertools.combinations(values, 2)
+    )
 
 
 class TestStacking:

@@ -66,7 +66,10 @@ function editor(rule, book, change) {
 		input.oninput = () => (typing = !!high);
 		input.onchange = () => {
 			if (!high) return change(input.checked);
-			const value = /^\d+$/.test(input.value.normalize("NFKC").trim()) ? +input.value.normalize("NFKC") : -1;
+			const digits = input.value
+				.normalize("NFKC")
+				.replace(/[٠-٩۰-۹]/g, (digit) => `${digit.charCodeAt(0) % 16}`);
+			const value = /^\d+$/.test(digits.trim()) ? +digits : -1;
 			typing = !((low <= value && value <= high) || (canBeOff && value === 0));
 			set(input, { "aria-invalid": typing });
 			write(problem, typing ? t("rules.outOfRange", { low, high }) : "");

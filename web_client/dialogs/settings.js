@@ -18,6 +18,7 @@ import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/errand.js";
 import { changeDevice, erase, showRecoveryLink } from "./devices.js";
+import { languageButton } from "./language.js";
 
 function nameField() {
 	const input = h("input", {
@@ -110,6 +111,7 @@ export function showSettings(app, session) {
 		t("settings.title"),
 		nameField(),
 		faceChoice(),
+		languageButton(),
 		h(
 			"div",
 			{},

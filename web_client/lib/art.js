@@ -56,11 +56,17 @@ const ICONS = {
 	flag: "M5 21V4q4-2 7 0t7 0v10q-4 2-7 0t-7 0",
 	sun: "M12 8a4 4 0 1 0 0 8a4 4 0 1 0 0-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.4 1.4M17.6 17.6L19 19M5 19l1.4-1.4M17.6 6.4L19 5",
 	moon: "M10 3a9 9 0 1 0 11 11a8 8 0 0 1-11-11z",
+	globe: "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18c-5 5-5 13 0 18c5-5 5-13 0-18M3 12h18",
 	crown: "M3 7l5 5 4-8 4 8 5-5-2 12H5z",
 };
 
 /** @param {string} name */
-export const icon = (name) => picture("icon", "0 0 24 24", svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+	picture(
+		name === "back" || name === "next" ? "icon pointing" : "icon",
+		"0 0 24 24",
+		svg("path", { d: ICONS[name] }),
+	);
 
 /** @param {string} name @param {string} label @param {() => void} onclick */
 export const iconButton = (name, label, onclick) =>

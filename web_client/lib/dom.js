@@ -88,7 +88,10 @@ export function form(then, ...children) {
 		event.preventDefault();
 		then();
 	};
-	return h("form", { class: "stack", novalidate: true, onsubmit }, ...children);
+	// An Enter that picks a word in an input method sends nothing. Safari marks it only by its code.
+	const onkeydown = (/** @type {KeyboardEvent} */ event) =>
+		event.key === "Enter" && (event.isComposing || event.keyCode === 229) && event.preventDefault();
+	return h("form", { class: "stack", novalidate: true, onsubmit, onkeydown }, ...children);
 }
 
 /** A cut through an emoji leaves half of it, which the server cannot read. @param {HTMLInputElement} input */

@@ -9,6 +9,7 @@ const STYLE =
 /** Browsers allow this only over HTTPS. */
 export async function prepareForOffline() {
 	if (!navigator.serviceWorker) return;
+	if (document.readyState !== "complete") await new Promise((go) => addEventListener("load", go));
 	const { lang, dir } = document.documentElement;
 	const page = h(
 		"html",

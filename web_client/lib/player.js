@@ -12,6 +12,7 @@ export const NO_CLOCK = { turn_seconds: 0 };
 
 /** Everything that moves with the player, and how it starts. */
 const SETTINGS = {
+	language: "",
 	muted: false,
 	chatMuted: false,
 	vibrate: true,

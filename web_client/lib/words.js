@@ -1,14 +1,40 @@
 // From a key of the catalogue, and values for its slots, to a text.
-import catalogue from "../locales/en.js";
 import { site } from "./site.js";
 
-/** @typedef {keyof typeof catalogue} Key */
+/** @typedef {typeof import("../locales/en.js").default} Catalogue */
+/** @typedef {keyof Catalogue} Key */
 /** @typedef {Record<string, string | number | string[] | undefined>} Slots */
 
-const LANGUAGE = "en";
-const plurals = new Intl.PluralRules(LANGUAGE);
-const numbers = new Intl.NumberFormat(LANGUAGE);
-const lists = new Intl.ListFormat(LANGUAGE, { style: "narrow" });
+/** @type {Catalogue} */
+let catalogue;
+/** @type {Intl.PluralRules} */
+let plurals;
+/** @type {Intl.NumberFormat} */
+let numbers;
+/** @type {Intl.ListFormat} */
+let lists;
+let locale = "";
+
+/** Until this has been called there are no texts. @param {string} language @param {Catalogue} texts */
+export function speak(language, texts) {
+	const written = (/** @type {string} */ tag) => {
+		const { language, script } = new Intl.Locale(tag).maximize();
+		return `${language}-${script}`;
+	};
+	// The browser's region decides how numbers and dates look. The digits stay those on the cards.
+	const regional = navigator.languages.find(
+		(tag) =>
+			tag.startsWith(language.split("-")[0]) &&
+			/^[a-z\d-]+$/i.test(tag) &&
+			written(tag) === written(language),
+	);
+	locale = new Intl.Locale(regional ?? language, { numberingSystem: "latn" }).toString();
+	catalogue = texts;
+	plurals = new Intl.PluralRules(language);
+	numbers = new Intl.NumberFormat(locale);
+	lists = new Intl.ListFormat(locale, { style: "narrow" });
+	Object.assign(document.documentElement, { lang: language, dir: texts.direction });
+}
 
 /** These slots hold what players typed, which keeps its own direction whatever its script. */
 const TYPED = ["name", "other", "names", "text"];
@@ -41,18 +67,19 @@ export const number = (value) => numbers.format(value);
 
 /** @param {number} amount @param {"second" | "hour" | "day"} unit */
 export const duration = (amount, unit) =>
-	amount.toLocaleString(LANGUAGE, { style: "unit", unit, unitDisplay: "long" });
+	amount.toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
 
 export const siteName = () => site.name || t("title");
 
 /** @param {number} at */
 export const moment = (at) =>
-	new Date(at).toLocaleString(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });
+	new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {string} card */
 export const cardName = (card) =>
 	maybe(`card.${card}`) ??
 	t(`card.${/** @type {Color} */ (card[0])}`, { face: maybe(`card.${card[1]}`) ?? card[1] });
 
-/** @param {string} code @param {string} [message] the server's own words, for the rarer errors */
-export const errorText = (code, message = "") => maybe(`error.${code}`) ?? message;
+/** @param {string} code @param {string} [message] the server's English, for what only a program or the operator meets */
+export const errorText = (code, message) =>
+	maybe(`error.${code}`) ?? ((document.documentElement.lang === "en" && message) || t("error.other"));

@@ -1,5 +1,6 @@
 // Every text of the page. `{name}` is a slot; an object holds a text's plural forms, chosen by `{count}`.
 export default {
+	direction: "ltr",
 	title: "Four Colors",
 	close: "Close",
 	cancel: "Cancel",
@@ -121,6 +122,29 @@ export default {
 	"error.must_play": "You hold a card that fits, so you must play.",
 	"error.bad_replay": "That file is not a replay that this server can read.",
 	"error.replay_differs": "That replay has been altered: its moves do not follow from its deal.",
+	"error.other": "That did not work. Try again.",
+	"error.bad_rule": "This server does not take those rules.",
+	"error.already_seated": "You already have a seat.",
+	"error.club_table": "At a club’s table, that is for the club to decide.",
+	"error.locked": "That cannot be done during a match.",
+	"error.no_seat": "You have no seat at that table.",
+	"error.no_open_tables": "This server does not seat strangers together.",
+	"error.not_asked": "That person is no longer asking for a seat.",
+	"error.not_member": "You are no longer a member of this club.",
+	"error.not_seated": "Only seated players can do that.",
+	"error.seat_taken": "That seat is taken.",
+	"error.server_full": "This server is full. Try again later.",
+	"error.too_fast": "Not so fast. Try again in a moment.",
+	"error.too_many_guesses": "There have been too many wrong tries from your network. Wait a few minutes.",
+	"error.too_many_requests": "There have been too many requests from your network. Try again later.",
+	"error.too_many_sockets": "Too many games are open in your tabs, or on your network.",
+	"error.too_many_tables":
+		"Too many tables have been opened from your network, or in this club. Try again later.",
+	"error.too_many_watchers": "There is no room for more watchers here.",
+	"error.unreadable": "That was saved by a newer version of the game. Try again in a moment.",
+	"error.removed": "The host has removed you.",
+	"error.door_locked": "The host has locked the door. Ask them to unlock it.",
+	"error.replay_too_long": "That round is too long to show.",
 
 	"invite.title": "Invite friends",
 	"invite.link": "Link to this table",
@@ -540,7 +564,6 @@ export default {
 	"replay.moveOf": "Move {move} of {moves}.",
 	"replay.open": "Open a replay file",
 	"replay.badFile": "That file is not a Four Colors replay.",
-	"replay.tooLong": "That round is too long to show.",
 
 	"call.made": "You have already called.",
 	"call.tooSoon": "Not yet: call when you are about to play your second-last card.",
@@ -807,4 +830,7 @@ export default {
 	"review.better": "Better",
 	"review.withColor": "{card}, choosing {color}",
 	"review.withSwap": "{card}, swapping with {name}",
+
+	"language.title": "Language",
+	"language.automatic": "Same as this browser",
 };

@@ -105,7 +105,7 @@ export function play(app, entry, movedOn, typed) {
 			// Remembered rules that this server does not take must not block every new game.
 			change(entry.bots ? "soloRules" : "rules", undefined);
 			app.enter({ ...entry, rules: undefined });
-			toast(detail);
+			toast(errorText(why, detail));
 		} else if (why === "left" || why === "offline") {
 			app.home();
 			if (why === "offline") toast(t("net.notLeft"));

@@ -14,7 +14,7 @@ async function viewsOf(file) {
 		.then((read) => JSON.stringify(JSON.parse(read)))
 		.catch(() => "");
 	if (!text) throw new Error(t("replay.badFile"));
-	if (text.length > LONGEST) throw new Error(t("replay.tooLong"));
+	if (text.length > LONGEST) throw new Error(t("error.replay_too_long"));
 	const parts = text.match(new RegExp(`.{1,${PART}}`, "gsu")) ?? [];
 	const commands = parts.map(
 		(part, place) =>

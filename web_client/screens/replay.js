@@ -17,6 +17,8 @@ import { ending, failure, waitScreen } from "./door.js";
 
 const PACE_MS = 1100;
 
+const rightwards = () => (document.dir === "rtl" ? -1 : 1);
+
 /** @param {App} app @param {string} id @param {AbortSignal} ended */
 export async function openReplay(app, id, ended) {
 	function retry() {
@@ -145,8 +147,8 @@ export function replayScreen(app, views, id) {
 		el,
 		update() {},
 		keys: {
-			arrowleft: () => step(-1),
-			arrowright: () => step(1),
+			arrowleft: () => step(-rightwards()),
+			arrowright: () => step(rightwards()),
 			home: () => step(-at),
 			end: () => step(patches.length),
 			enter: () => toggle.click(),

@@ -50,9 +50,9 @@ def test_every_round_that_is_won_verifies_and_replays_to_its_result(seed, rules)
     last = shown["first"]
     for patch in shown["patches"]:
         last = merge(last, patch["diff"])
-    assert {seat: hand for seat, hand in last["hands"].items() if hand} == evening["result"][
-        "hands"
-    ]
+    winners = evening["result"].get("winners", [evening["result"]["winner"]])
+    counted = {seat: hand for seat, hand in last["hands"].items() if int(seat) not in winners}
+    assert counted == evening["result"]["hands"]
 
 
 def test_verify_says_that_all_agrees_and_can_compare_the_commitment():
@@ -95,7 +95,7 @@ def first(replay, kind):
         (lambda r: r["moves"].append(r["moves"][0]), "The round is over"),
         (lambda r: r["moves"][0].clear(), "move 1 does not begin"),
         (lambda r: r.pop("deal"), "altered"),
-        (lambda r: r.update(version=2), "upgrade"),
+        (lambda r: r.update(version=99), "upgrade"),
         (lambda r: r.update(format="other"), "not a Four Colors replay"),
     ],
 )

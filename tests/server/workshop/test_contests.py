@@ -2,11 +2,11 @@ import json
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.support.bot_files import FIRST, SECOND, bot_that
-from tests.support.programs import four_colors
 
 
 @pytest.fixture
@@ -16,7 +16,9 @@ def run(tmp_path):
             path = tmp_path / f"{name.replace('__', '/')}.py"
             path.parent.mkdir(exist_ok=True)
             path.write_text(text)
-        return four_colors(*shlex.split(command), cwd=tmp_path)
+        program = Path(sys.executable).with_name("four-colors")
+        words = [program, *shlex.split(command)]
+        return subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
 
     return run
 

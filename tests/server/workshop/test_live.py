@@ -69,7 +69,7 @@ async def test_a_bot_that_fails_is_reported_and_follows_its_club_from_table_to_t
             async with Client(link, "Ana", token=club.token) as ana:
                 await play_out(ana)
             await club.until(lambda v, n=matches: v["standings"].get("m2", {}).get("matches") == n)
-        await club.do("delete_club")
+        await club.send("delete_club")
         assert b"ZeroDivisionError" in (await bot.communicate())[1]
 
 

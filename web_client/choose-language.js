@@ -1,0 +1,26 @@
+// The server puts this inside the page, so that the one catalogue is fetched along with the rest.
+{
+	/** @type {string[]} */
+	const offered = JSON.parse(
+		document.querySelector("meta[name=site]")?.getAttribute("content") ?? "{}",
+	).languages;
+	const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
+
+	window.chooseLanguage = (wanted) => {
+		const wishes = location.pathname.endsWith("/operator") ? [] : [wanted, ...navigator.languages];
+		const found = wishes.map(
+			(tag) => offered.find((one) => one === tag) ?? offered.find((one) => base(one) === base(tag)),
+		);
+		return found.find(Boolean) ?? "en";
+	};
+
+	let wanted = "";
+	try {
+		const storage = sessionStorage["four-colors.1.borrowed"] === "true" ? sessionStorage : localStorage;
+		wanted = `${JSON.parse(storage["four-colors.1.language"])}`;
+	} catch {} // none chosen, or storage is blocked
+
+	const folder = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]")).href;
+	const href = new URL(`locales/${chooseLanguage(wanted)}.js`, folder).href;
+	document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
+}
