@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from typing import Final
 
+from server.cli.output import print_names
 from server.operator import actions
 from server.settings import Settings
 from server.store import open_records
@@ -35,12 +36,9 @@ def with_records(flags: Namespace, work: Callable[[Records], Awaitable[str]]) ->
             return await work(records)
 
     try:
-        said, encoding = asyncio.run(run()), sys.stdout.encoding
+        print_names(asyncio.run(run()))
     except StoreDown as error:
         sys.exit(f"four-colors: the store failed: {error}")
-    print(
-        said.encode(encoding, "replace").decode(encoding)
-    )  # a Windows pipe cannot take every name
 
 
 def _run(flags: Namespace) -> None:

@@ -9,7 +9,8 @@ from typing import Final
 import msgspec
 
 from protocol.review import Choice, Lesson
-from server.cli.verify import print_names, read_and_check
+from server.cli.output import print_names
+from server.cli.verify import read_and_check
 from server.people.names import NAME_LIMIT, tidy
 from server.replays.reviewing import review
 

@@ -13,7 +13,7 @@ from engine import teams
 from engine.bots.arena import tournament
 from engine.rules import Rules
 from server.cli import playing_off
-from server.cli.progress import with_progress
+from server.cli.output import with_progress
 from server.workshop.bench import Bench
 from server.workshop.workers import Fault, Watch, on_all_cores
 

@@ -9,7 +9,7 @@ from typing import Final
 
 from engine.refusal import Refusal
 from server.cli import playing_off
-from server.cli.progress import with_progress
+from server.cli.output import with_progress
 from server.settings.values import whole_number
 from server.workshop.contest import LOSSES_KEPT, Contest, Outcome
 from server.workshop.files import name_of

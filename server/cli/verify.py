@@ -9,6 +9,7 @@ from engine import scoring
 from engine.refusal import Refusal
 from engine.round import Round
 from protocol.replay import Replay
+from server.cli.output import print_names
 from server.people.names import NAME_LIMIT, tidy
 from server.replays.checking import check
 from server.replays.reading import LARGEST_FILE, read_replay
@@ -38,11 +39,6 @@ def read_and_check(path: Path) -> tuple[Replay, Round]:
         return replay, check(replay)
     except Refusal as refusal:
         sys.exit(f"This replay does not agree: {refusal.message.rstrip('.')}.")
-
-
-def print_names(report: str) -> None:
-    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
-    print(report.encode(encoding, "replace").decode(encoding))
 
 
 def run(flags: Namespace) -> None:

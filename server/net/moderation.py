@@ -37,7 +37,9 @@ class Moderation:
         """It judges each text as it would be shown."""
         if type(command) is c.Say and not self._settings.chat:
             raise Refusal("no_chat", "On this server there are only the reactions.")
-        for field, limit in _TEXTS.items() if self._settings.blocked_words else ():
+        if not self._settings.blocked_words or type(command) is c.ShowReplay:
+            return
+        for field, limit in _TEXTS.items():
             if self._blocked.found_in(tidy(getattr(command, field, None) or "", limit)):
                 code = "blocked_word" if field == "text" else "bad_name"
                 raise Refusal(code, f"That {field} has a word that is not allowed here.")

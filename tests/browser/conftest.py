@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from playwright.async_api import expect
 
+from tests.support.catalogues import texts_in
 from tests.support.pages import PHONE, PLAYER, SEEN_THE_TIPS, Visitor
 from tests.support.programs import need
 from tests.support.saved import CODE, save, token
@@ -21,7 +24,17 @@ async def visit(browser):
     visitors = []
 
     async def open(url, device=PHONE, name=None, script=None, newcomer=False, **options):
-        context = await browser.new_context(**device | {"service_workers": "block"} | options)
+        options = device | {"service_workers": "block"} | options
+        language = options.pop("language", "en")
+        if language not in ("en", "stretched"):
+            options.setdefault("locale", language)
+        context = await browser.new_context(**options)
+        if language == "stretched":
+            body = f"export default {json.dumps(texts_in(language))}"
+            script_type = "text/javascript"
+            await context.route(
+                "**/en.js", lambda r: r.fulfill(body=body, content_type=script_type)
+            )
         await context.add_init_script(PLAYER)
         if not newcomer:
             await context.add_init_script(SEEN_THE_TIPS)
@@ -32,6 +45,7 @@ async def visit(browser):
         if script:
             await context.add_init_script(script)
         visitors.append(Visitor(await context.new_page(), url, device.get("has_touch", False)))
+        visitors[-1].language = language
         visitors[-1].page.set_default_timeout(20_000)
         await visitors[-1].page.goto(url)
         return visitors[-1]

@@ -1,6 +1,10 @@
-"""Every screen at three sizes. With SCREENSHOTS=folder, each is saved there too."""
+"""Every screen at three sizes, and stretched. With SCREENSHOTS=folder, each is saved there too.
+
+LANGUAGES=de,ar adds those languages, on the smallest phone.
+"""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -13,6 +17,8 @@ from tests.support.programs import missing
 from tests.support.saved import evening_of, token
 
 SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
+for _language in ["stretched", *filter(None, os.environ.get("LANGUAGES", "").split(","))]:
+    SIZES[_language] = SMALL | {"language": _language}
 HANDS = ["r2 r7 yS y3 g5 gD b8 W", "g1 g2 g4 y8 b9", "b1 b2", "y1 y2 y4 rS W4 bD"]
 THIRTY = " ".join(color + face for color in "ygb" for face in "012345SRD") + " r1 W W4"
 
@@ -42,6 +48,38 @@ FITS = """() => [...document.querySelectorAll('.seat, .pile, .top, .hand button,
     && (!document.querySelector('.table') || document.documentElement.scrollHeight <= innerHeight)
 """
 
+# Text that is cut off, or runs out of its box or off the screen. What players typed may be cut.
+SPILLED = """() => {
+    const scope = [...document.querySelectorAll('dialog')].at(-1) ?? document.body;
+    const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT), spilled = [];
+    while (walker.nextNode()) {
+        const node = walker.currentNode, el = node.parentElement, range = new Range();
+        if (!el.checkVisibility() || el.closest('bdi, .unseen, option, .log, .scrolls-across')) continue;
+        range.selectNode(node);
+        const text = range.getBoundingClientRect();
+        let box = el;
+        while (getComputedStyle(box).display === 'inline') box = box.parentElement;
+        const {left, right} = box.getBoundingClientRect();
+        if (text.width && (text.left < Math.max(0, left) - 1 || text.right > Math.min(innerWidth, right) + 1))
+            spilled.push(node.data);
+    }
+    return spilled;
+}"""
+
+# In the stretched language, a plain letter can only come from outside the catalogue.
+PLAIN_WORDS = """() => {
+    const copy = document.body.cloneNode(true);
+    for (const el of copy.querySelectorAll('[translate=no], kbd, code, noscript')) el.remove();
+    const labels = [...copy.querySelectorAll('*')]
+        .flatMap((el) => ['aria-label', 'title', 'placeholder', 'alt'].map((a) => el.getAttribute(a)));
+    for (const el of copy.querySelectorAll('*')) el.append(' ');
+    return [document.title, copy.textContent, ...labels].join(' ').match(/[A-Za-z]{3,}/g) ?? [];
+}"""
+NAMES_AND_UNITS = re.compile(
+    "Ana|Ben|Eve|Flo|Dot|Pip|Zig|Maximiliana|Lengthy|Friday|cards|and|(second|hour|day)s"
+    "|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+)
+
 # How many cards show their corner, with room for a finger.
 TAPPABLE = """() => [...document.querySelectorAll('.hand button')].filter((card) => {
     const {x, y} = card.getBoundingClientRect();
@@ -68,6 +106,11 @@ def look(size):
         if folder := os.environ.get("SCREENSHOTS"):
             await page.screenshot(path=f"{folder}/{size}-{name}.png")
         assert await page.evaluate(FITS), name
+        assert await page.evaluate(SPILLED) == [], name
+        if size == "stretched":
+            words = await page.evaluate(PLAIN_WORDS)
+            assert [word for word in words if not NAMES_AND_UNITS.fullmatch(word)] == [], name
+            return
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(axe)
         assert await page.evaluate(VIOLATIONS) == [], name
@@ -79,10 +122,13 @@ async def test_the_way_in(serve, visit, size, look):
     lobby = await serve(public_url="https://cards.example.org/")
     ana = await visit(f"http://127.0.0.1:{lobby.port}/", SIZES[size])
     await look(ana, "home", ".door")
-    for page in ("How to play", "Settings", "Against 3 bots"):
+    for page in ("How to play", "Settings", "Privacy"):
         await ana.press(page)
         await look(ana, page.split()[-1], "dialog")
         await ana.press("Close")
+    await ana.press(ana(".company"))
+    await look(ana, "bots", "dialog .chip")
+    await ana.press("Close")
     await ana.press("Play with friends")
     await look(ana, "name", "form")
     await ana.give_name("Ana")
@@ -93,7 +139,7 @@ async def test_the_way_in(serve, visit, size, look):
         await look(ana, page.split()[0].lower(), "dialog")
         await ana.press("Close")
     await ana.page.goto(f"http://127.0.0.1:{lobby.port}/?table=AAAAAAAAAA")
-    await look(ana, "gone", "text=This table is gone")
+    await look(ana, "gone", ".door .main")
 
 
 async def test_the_table(sit, size, look):
@@ -116,7 +162,7 @@ async def test_the_table(sit, size, look):
     await ana.press("Close")
     for *path, page in DIALOGS:
         await ana.menu(*path, page)
-        await look(ana, page.split()[0].lower(), f'dialog[aria-label^="{page[:5]}"]')
+        await look(ana, page.split()[0].lower(), "dialog" + " ~ dialog" * len(path))
         await ana.close_dialogs()
     await ben.do("say", text="Good luck, everyone!")
     await ana.press("Chat")
@@ -155,6 +201,22 @@ async def test_the_house_rules(sit, size, look):
     evening = evening_of("Ana", "Ben", "Cy", **rules).deal(["rD g1 b2", "rD r1 r2", "y1"], lead=1)
     ana = await sit(evening.play("Ben", "rD"), SIZES[size])
     await look(ana, "jump", ".jump")
+
+
+async def test_teams_and_a_review(sit, size, look):
+    await look(
+        await sit(evening_of("Ana", "Ben", "hard", teams=True), SIZES[size]), "partners", ".team"
+    )
+    evening = evening_of("Ana", "Ben", "Cy", "normal", teams=True, target=0, first_card="any")
+    hands = ["W4 r1 r5 g2 W", "b1 b2 b4 b5", "y1", "g1 g4 g5"]
+    ana = await sit(evening.deal(hands, top="W"), SIZES[size])
+    await look(ana, "teams", ".mine")
+    for action in (f.Play(0, "W4", "y"), f.Play(2, "y1")):
+        await ana.lobby.room.submit(lambda draft, action=action: play.act(draft, action))
+    await look(ana, "team-win", ".result.final")
+    await ana.settled()
+    await ana.press("Review")
+    await look(ana, "review", ".review li")
 
 
 async def test_the_board_and_a_replay(sit, size, look):

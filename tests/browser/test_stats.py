@@ -74,3 +74,13 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     await shows(zoe, [9, 4, 1, 87, 2, 3])
     assert [who.bot for who in lobby.room.state.occupied.values()] == [None, "hard", "hard"]
     assert lobby.room.state.who(0).player == codes.hashed(token("Ana"))
+
+
+async def test_a_stored_language_club_and_choice_of_teams_are_taken_up(serve, visit):
+    stored = (FIXTURES / "browser-1-clubs.json").read_text(encoding="utf-8")
+    home = f"http://127.0.0.1:{(await serve()).port}/"
+    zoe = await visit(home, script=f"Object.assign(localStorage, {stored})")
+    await zoe.sees("Friday cards")
+    await expect(zoe("html.large")).to_have_attribute("lang", "de")
+    await zoe.press(zoe(".home .main"))
+    await expect(zoe(".seat .team")).to_have_count(4)

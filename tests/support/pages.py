@@ -1,11 +1,13 @@
 """A person at the page."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
+from tests.support.catalogues import texts_in
 from tests.support.saved import CODE, token
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -48,6 +50,7 @@ SEEN_THE_TIPS = """try {
 class Visitor:
     def __init__(self, page, url, touch):
         self.page, self.touch, self.problems = page, touch, []
+        self.language = "en"
         home = urlsplit(url).netloc
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", lambda r: home in r.url or self.problems.append(r.url))
@@ -56,8 +59,16 @@ class Visitor:
     def __call__(self, selector):
         return self.page.locator(selector)
 
+    def say(self, english):
+        """A pattern for this text in the visitor's language."""
+        if self.language == "en":
+            return english
+        theirs = texts_in(self.language)
+        meant = [theirs[key] for key, text in texts_in("en").items() if text == english]
+        return re.compile(f"^({'|'.join(map(re.escape, meant))})$")
+
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.page.get_by_role("button", name=self.say(name), exact=True)
 
     async def press(self, target, **options):
         target = self.button(target) if isinstance(target, str) else target
@@ -79,7 +90,7 @@ class Visitor:
         await expect(self(within)).to_contain_text(text)
 
     async def give_name(self, name):
-        await self.page.get_by_label("Your name").fill(name)
+        await self.page.get_by_label(self.say("Your name")).fill(name)
         await self.page.keyboard.press("Enter")
 
     async def host(self, name):

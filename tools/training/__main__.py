@@ -124,10 +124,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--batches", type=int)
     parser.add_argument("--rate", type=float, default=0.002)
+    parser.add_argument("--for-the-round", type=float, help="the share of the reward")
     parser.add_argument("--folder", type=Path, default=Path(hard.__file__).parent)
     flags = parser.parse_args()
     plan = PLANS[flags.network]
     plan = plan._replace(batches=flags.batches or plan.batches)
+    if flags.for_the_round is not None:
+        plan = plan._replace(pay=plan.pay._replace(for_the_round=flags.for_the_round))
     save(train(plan, flags.seed, flags.start, flags.rate), flags.folder / f"{flags.network}.json")
 
 

@@ -112,18 +112,21 @@ def _position(game: Game, seat: int) -> Position:
     for other in range(state[g.PLAYERS]):
         if g.opposed(game, seat, other):
             their_need = min(their_need, game.needs[other])
+    following, second = g.after(game, seat, 1), g.after(game, seat, 2)
+    previous = g.after(game, seat, -1)
     return Position(
         hand=hand,
         unseen=unseen,
         hue=state[g.HUE],
         face=kinds.face_of(g.top(game)),
         players=state[g.PLAYERS],
-        following=g.after(game, seat, 1),
-        second=g.after(game, seat, 2),
-        previous=g.after(game, seat, -1),
+        following=following,
+        second=second,
+        previous=previous,
         just_drew=state[g.DRAWN] >= 0,
         my_need=game.needs[seat],
         their_need=their_need,
+        needs=(game.needs[following], game.needs[second], game.needs[previous]),
         penalty=state[g.PENALTY],
         swap_with=g.swap_with(game, seat),
         stacking=rules & g.STACKING > 0,

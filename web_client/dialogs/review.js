@@ -43,7 +43,7 @@ function lessonCard({ move, hand, top, color, counts, played, better, why }, nam
 			h("span", { role: "group", "aria-label": t("table.hand") }, ...cards),
 		),
 		h("p", "quiet", held.join(" ")),
-		h("div", "sides-by-side", side("played", played), side("better", better)),
+		h("div", "compared", side("played", played), side("better", better)),
 		h("p", {}, maybe(`why.${why}`)),
 	);
 }

@@ -1,6 +1,6 @@
 // Who is on whose side. Each team has a sign, so that colour is never needed to tell them apart.
-import { icon } from "../lib/art.js";
-import { button, field, h, refresh, select } from "../lib/dom.js";
+import { icon, iconButton } from "../lib/art.js";
+import { field, h, refresh, select } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 
 const SIGNS = /** @type {const} */ (["sun", "moon"]);
@@ -47,7 +47,7 @@ export function teamPicker(session) {
 					select(names, `${across}`, (seat) => session.send({ type: "arrange", swap: [across, +seat] })),
 					"row",
 				),
-				button(t("team.shuffle"), () => session.send({ type: "arrange" }), "chip"),
+				iconButton("swap", t("team.shuffle"), () => session.send({ type: "arrange" })),
 			]);
 		},
 	};

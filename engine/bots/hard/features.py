@@ -40,6 +40,7 @@ class Position(NamedTuple):
     just_drew: bool
     my_need: int  # points still to be scored for the match,
     their_need: int  # and the fewest that an opponent has to score
+    needs: tuple[int, int, int]  # of the following, second and previous seats
     penalty: int
     swap_with: int  # the seat that a 7 would choose
     stacking: bool
@@ -63,6 +64,11 @@ class Situation(NamedTuple):
     points_they_need: float
     i_nearly_have_the_match: float
     they_nearly_have_the_match: float
+    next_player_leads: float
+    second_player_leads: float
+    previous_player_leads: float
+    cards_to_be_won: float
+    a_win_now_takes_the_match: float
     penalty: float
     stacking: float
     seven_zero: float
@@ -118,6 +124,8 @@ class Outlook(NamedTuple):
     points_at_risk: float
     points_left_of_their_need: float
     points_left_lose_the_match: float
+    answerer_leads: float
+    a_leader_could_go_out: float
     hands_over: float
     cards_i_end_with: float
     i_end_nearly_out: float
@@ -145,6 +153,8 @@ def may_draw_by_choice(cards: int, pile: int, reshuffles: int) -> bool:
 
 def situation(at: Position, reading: Reading) -> Situation:
     held = reading.held
+    to_be_won = held[at.following] + held[at.previous] * (at.players > 2)
+    to_be_won += held[at.second] * (at.players == 4 and not at.teams)
     return Situation(
         my_cards=min(len(at.hand), 15) / 8,
         i_am_nearly_out=1 / len(at.hand),
@@ -162,6 +172,11 @@ def situation(at: Position, reading: Reading) -> Situation:
         points_they_need=min(at.their_need, 300) / 250,
         i_nearly_have_the_match=40 / (40 + at.my_need),
         they_nearly_have_the_match=40 / (40 + at.their_need),
+        next_player_leads=_lead(at, 0),
+        second_player_leads=_lead(at, 1),
+        previous_player_leads=_lead(at, 2),
+        cards_to_be_won=min(to_be_won, 30) / 12,
+        a_win_now_takes_the_match=min(1.5, 9 * to_be_won / (at.my_need + 1)),
         penalty=min(at.penalty, 8) / 4,
         stacking=1.0 * at.stacking,
         seven_zero=1.0 * at.seven_zero,
@@ -245,6 +260,7 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         can_stack = chance_holds(reading, at.following, same_face | bits(kind), unseen)
     if at.teams:
         partner_fits = chance_holds(reading, at.second, fit, unseen) / reading.held[at.second]
+    leads = _lead(at, 0 if answerer == at.following else 1 if answerer == at.second else 2)
     partners_taste = reading.likes[at.second * 4 + hue] - reading.avoids[at.second * 4 + hue]
     return Outlook(
         draws=1.0 * (kind == DRAW),
@@ -296,6 +312,8 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         points_at_risk=min(points, 250) / 50 / fewest,
         points_left_of_their_need=of_their_need,
         points_left_lose_the_match=1.0 * (of_their_need == 1),
+        answerer_leads=leads,
+        a_leader_could_go_out=leads * can_answer / answerers_cards,
         hands_over=1.0 * moves_hands,
         cards_i_end_with=min(cards_kept, 15) / 4 * at.seven_zero,
         i_end_nearly_out=2 / max(cards_kept, 1) * at.seven_zero,
@@ -315,6 +333,11 @@ def outlook(at: Position, reading: Reading, kind: int, hue: int) -> Outlook:
         partner_could_go_out=partner_fits,
         partner_likes_this_color=partners_taste * at.teams,
     )
+
+
+def _lead(at: Position, place: int) -> float:
+    """How much nearer the match that player is than the others, in hundreds of points."""
+    return (sum(at.needs) / 3 - at.needs[place]) / 100 * (at.players > 2)
 
 
 def _share(cards: tuple[int, int], wanted: int, among: int) -> float:

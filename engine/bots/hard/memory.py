@@ -22,6 +22,9 @@ def position(sight: Sight) -> Position:
     for card in sight.hand + sight.discards:
         unseen = kinds.take_one(unseen, KIND[card])
     following, rules = sight.next_seat, sight.rules
+    second = next_seat(sight.seats, following, sight.direction)
+    previous = next_seat(sight.seats, sight.seat, -sight.direction)
+    needs = [max(0, rules.target - score) for score in sight.scores]
     return Position(
         hand=[KIND[card] for card in sight.hand],
         unseen=unseen,
@@ -29,11 +32,12 @@ def position(sight: Sight) -> Position:
         face=kinds.face_of(KIND[sight.discards[-1]]),
         players=len(sight.seats),
         following=following,
-        second=next_seat(sight.seats, following, sight.direction),
-        previous=next_seat(sight.seats, sight.seat, -sight.direction),
+        second=second,
+        previous=previous,
         just_drew=sight.drawn is not None,
-        my_need=max(0, rules.target - sight.scores[sight.seat]),
-        their_need=max(0, rules.target - max(sight.scores[seat] for seat in sight.opponents)),
+        my_need=needs[sight.seat],
+        their_need=min(needs[seat] for seat in sight.opponents),
+        needs=(needs[following], needs[second], needs[previous]),
         penalty=sight.penalty,
         swap_with=min(sight.opponents, key=sight.counts.__getitem__),
         stacking=rules.stacking,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from engine.refusal import Refusal
-from server.cli.progress import show_progress
+from server.cli.output import show_progress
 from server.process import runtime
 from server.settings.values import duration, timeout, web_address, whole_number
 

@@ -24,6 +24,10 @@ SAMPLES = {
     "lan_links": "false",
     "unlimited": "true",
     "max_watchers": "7",
+    "chat": "false",
+    "leaderboard": "false",
+    "open_tables": "true",
+    "blocked_words": str(ROOT / "README.md"),
 }  # any other setting takes a number
 NAMES = [setting.name for setting in fields(Settings)]
 
@@ -44,6 +48,8 @@ def test_a_line_of_an_env_file_means_what_it_says_or_is_refused_by_name(name):
     for form in ('"{}"', "'{}'", "{}\r", ' "{}" \r'):
         assert read(name, form.format(text)) == read(name, text)
     assert read(name, '""') == getattr(Settings(), name)
+    if name in ("site_name", "contact", "operator_password"):  # any text may be meant
+        return
     slips = ("{} # why", "{}\t#why", "{} #", '"{}" # why', '"{}', '{}"', "“{}”", "${{X}}", "$X")
     for form in slips:
         with pytest.raises(BadSetting, match=f"^FOUR_COLORS_{name.upper()} "):

@@ -1,3 +1,5 @@
+"""Writing to a terminal."""
+
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Final, TypeVar
@@ -5,6 +7,11 @@ from typing import Final, TypeVar
 T = TypeVar("T")
 
 _BAR: Final = 40
+
+
+def print_names(text: str) -> None:
+    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
+    print(text.encode(encoding, "replace").decode(encoding))
 
 
 def show_progress(text: str) -> None:
