@@ -300,7 +300,7 @@ export default {
 	"notice.sit": "Pedir um lugar",
 	"notice.isItYours": "{name} está ausente. É você?",
 	"notice.mySeat": "Esse lugar é meu",
-	"notice.asked": "Você pediu seu lugar à mesa.",
+	"notice.asked": "Você pediu à mesa seu lugar de volta.",
 	"notice.asksFor": "{name} diz que é {other} e pede esse lugar, com as cartas.",
 	"notice.agree": "Aceitar",
 	"notice.no": "Não",
@@ -491,7 +491,7 @@ export default {
 	"guide.lastCard": "Sua última carta",
 	"guide.noCall": "Nesta mesa não precisa gritar.",
 	"guide.call":
-		"Aperte “UMA!” antes de jogar a penúltima carta, ou até {time} depois. Esquecer pode custar {penalty}. Bots também esquecem: quando aparecer “Peguei!” em algum lugar da mesa, aperte.",
+		"Aperte “UMA!” antes de jogar a penúltima carta, ou até {time} depois. Esquecer pode custar {penalty}. Bots também esquecem: quando aparecer “Peguei!” junto a alguém, aperte.",
 	"guide.scoring": "Pontuação",
 	"guide.values":
 		"Quem vence soma as cartas do resto da mesa: números valem o que mostram; cartas de ação, 20; coringas, 50.",
@@ -604,7 +604,7 @@ export default {
 	"why.again": "Com ela, você joga de novo na hora.",
 	"why.they_lack": "Pelas cartas que já saíram, a próxima pessoa não deve ter essa cor.",
 	"why.long_color": "É a cor que você mais tem, então deve dar para jogar de novo.",
-	"why.shape": "As cartas que sobram servem no máximo de cores e números.",
+	"why.shape": "As cartas que sobram cobrem a maior variedade de cores e números.",
 	"why.shed": "Quando a carta serve, costuma ser melhor jogar que guardar.",
 	"why.shed_points": "Alguém está quase batendo e somaria os pontos dessa sua carta alta.",
 	"why.save_wild": "O coringa serve em tudo, então vale mais quando nada mais serve.",
