@@ -84,7 +84,7 @@ export default {
 	"ending.no_replay.text": "Der Link hat einen Tippfehler oder das Replay ist abgelaufen.",
 	"ending.other": "Beitritt nicht möglich",
 	"ending.door_locked": "Dieser Tisch ist gesperrt",
-	"ending.door_locked.text": "Lass ihn entsperren und versuch es dann noch mal.",
+	"ending.door_locked.text": "Wer Host ist, kann ihn entsperren. Frag nach und versuch es noch mal.",
 	"ending.noAnswer": "Keine Antwort",
 
 	"net.reconnecting": "Verbindung verloren. Neuer Versuch …",
@@ -154,7 +154,7 @@ export default {
 	"error.too_many_watchers": "Hier ist kein Platz für mehr Publikum.",
 	"error.unreadable": "Das hat eine neuere Version des Spiels gespeichert. Versuch es gleich noch mal.",
 	"error.removed": "Du wurdest entfernt.",
-	"error.door_locked": "Der Zugang ist gesperrt. Bitte darum, ihn zu entsperren.",
+	"error.door_locked": "Der Zugang ist gesperrt. Wer Host ist, kann ihn entsperren. Frag nach.",
 	"error.replay_too_long": "Diese Runde ist zu lang zum Anzeigen.",
 
 	"invite.title": "Leute einladen",
@@ -232,7 +232,7 @@ export default {
 	"ask.callOff.yes": "Turnier absagen",
 	"ask.newLink": "Clublink ersetzen?",
 	"ask.newLink.text":
-		"Über den alten Link kommt niemand mehr dazu, und geteilte Bildschirme werden geschlossen. Die Mitglieder bleiben.",
+		"Über den alten Link kommt niemand mehr dazu, und Großbildschirme werden geschlossen. Die Mitglieder bleiben.",
 	"ask.newLink.yes": "Link ersetzen",
 	"ask.leaveClub": "Club verlassen?",
 	"ask.leaveClub.text": "Du wirst aus seiner Tabelle gelöscht.",
@@ -430,7 +430,7 @@ export default {
 	"means.turn_seconds": "0 heißt: kein Zeitlimit.",
 	"rule.last_call": "Letzte Karte ansagen",
 	"choice.last_call.auto": "Strafe",
-	"means.last_call.auto": "Vergisst du die Ansage {time} lang, nimmst du {penalty}.",
+	"means.last_call.auto": "Sagst du nicht binnen {time} an, nimmst du {penalty}.",
 	"choice.last_call.catch": "Erwischen",
 	"means.last_call.catch":
 		"Nach {time} können dich alle erwischen, bis zum nächsten Zug. Dann nimmst du {penalty}.",
@@ -463,7 +463,7 @@ export default {
 	"means.must_play": "Kein Ziehen, solange du eine passende Karte hast.",
 	"rule.finish_on": "Letzte Karte",
 	"choice.finish_on.any": "Beliebig",
-	"means.finish_on.any": "Du kannst mit jeder Karte fertig werden.",
+	"means.finish_on.any": "Jede Karte darf deine letzte sein.",
 	"choice.finish_on.number": "Eine Zahl",
 	"means.finish_on.number": "Deine letzte Karte muss eine Zahl sein.",
 	"rule.first_card": "Erste Karte",
@@ -602,7 +602,7 @@ export default {
 	"why.swap": "Die Person hat weniger Karten als du.",
 	"why.hold_on": "Diese Karte bringt später mehr, und Warten kostet dich wenig.",
 	"why.only_card": "Nur diese Karte passt, und Legen ist besser als Ziehen.",
-	"why.chain": "Damit beginnt eine Kartenfolge, mit der du fertig werden könntest.",
+	"why.chain": "Damit beginnt eine Kartenfolge, die deine Hand leeren könnte.",
 	"why.attack": "Die Person nach dir ist fast fertig, also brems sie jetzt aus.",
 	"why.again": "Damit bist du sofort wieder dran.",
 	"why.they_lack": "Nach den bisherigen Karten fehlt der Person nach dir wohl diese Farbe.",
@@ -774,7 +774,7 @@ export default {
 	"clubEnding.closed": "Dieser Club wurde gelöscht.",
 	"clubEnding.removed": "Du wurdest aus diesem Club entfernt.",
 	"clubEnding.not_member": "Du bist nicht mehr Mitglied in diesem Club.",
-	"clubEnding.door_locked": "Dieser Club ist gesperrt. Bitte die Clubleitung, ihn zu entsperren.",
+	"clubEnding.door_locked": "Dieser Club ist gesperrt. Wer Host ist, kann ihn entsperren. Frag nach.",
 
 	"tournament.title": "Turnier",
 	"tournament.about":
@@ -803,7 +803,7 @@ export default {
 	"tab.recent": "Partien",
 	"tab.champions": "Champions",
 
-	"screen.title": "Geteilter Bildschirm",
+	"screen.title": "Großbildschirm",
 	"screen.join": "Scannen und mitspielen",
 
 	"conduct.mute": "{name} stummschalten",
