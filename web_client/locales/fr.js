@@ -111,7 +111,7 @@ export default {
 	"error.too_few": "Il faut être au moins deux, et quatre en équipes. Ajoute des bots ou invite quelqu’un.",
 	"error.not_host": "Cette action est réservée à l’hôte.",
 	"error.too_chatty": "Pas si vite ! Réessaie dans un instant.",
-	"error.no_hint": "Les indices, c’est à ton tour, dans une partie contre des bots.",
+	"error.no_hint": "Les indices ne sont donnés qu’à ton tour, dans une partie contre des bots.",
 	"error.bad_name": "Ce nom n’est pas permis ici.",
 	"error.store_down": "Le serveur n’arrive pas à enregistrer. Réessaie dans un instant.",
 	"error.no_table": "Aucune table n’a ce code. Une faute de frappe ?",
@@ -226,7 +226,8 @@ export default {
 	"ask.removeMember.text": "Ses résultats seront effacés, et cette personne ne pourra plus revenir.",
 	"ask.removeMember.yes": "Exclure",
 	"ask.callOff": "Arrêter le tournoi ?",
-	"ask.callOff.text": "Personne ne remporte le titre. Ses parties comptent quand même au classement.",
+	"ask.callOff.text":
+		"Personne ne remporte le titre. Les parties du tournoi comptent quand même au classement.",
 	"ask.callOff.yes": "Arrêter le tournoi",
 	"ask.newLink": "Remplacer le lien du club ?",
 	"ask.newLink.text":
@@ -833,7 +834,7 @@ export default {
 	"privacy.tables":
 		"Une table garde les noms des personnes qui y jouent, les coups et les derniers messages. Elle est supprimée quand tout le monde part, ou après {time} d’inactivité.",
 	"privacy.replays":
-		"Pendant {time}, une rediffusion montre les noms et les cartes de la table à toute personne qui a son lien.",
+		"Pendant {time}, quiconque a le lien d’une rediffusion y voit le nom et les cartes de chaque personne qui a joué.",
 	"privacy.clubs":
 		"Un club garde ses membres, son classement, ses parties récentes, son palmarès et ses derniers messages. Il est supprimé après {time} d’inactivité.",
 	"privacy.board":
