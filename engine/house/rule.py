@@ -30,7 +30,5 @@ class HouseRule(Struct, frozen=True, kw_only=True):
     card_played: Callable[[Draft, Play], None] = lambda draft, play: None
     move_hands: Callable[[Draft, Play], bool] = lambda draft, play: False
     holds_penalty_open: Callable[[Round], bool] = lambda round: False
-    penalty_opened: Callable[[Draft, Play, Color | None], None] = lambda draft, play, color_before: (
-        None
-    )
+    penalty_opened: Callable[[Draft, Play, Color | None], None] = lambda draft, play, before: None
     bystander_left: Callable[[Draft, int], None] = lambda draft, seat: None

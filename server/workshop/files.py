@@ -3,9 +3,8 @@
 import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeAlias
 
 from engine import facts as f
@@ -40,11 +39,9 @@ def load(file: str) -> Choose:
     folder, before = path.parent, set(sys.modules)
     sys.path[:] = [str(folder), *(place for place in sys.path if place != str(folder))]
     packages.make_way()
-    spec = spec_from_file_location(f"bot file {path}", path)
-    if not spec or not spec.loader:
-        raise BadBot("is not a Python file")
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    _guarded(partial(spec.loader.exec_module, module))
+    module = sys.modules[f"bot file {path}"] = ModuleType(f"bot file {path}")
+    module.__file__ = str(path)
+    _guarded(lambda: exec(compile(path.read_bytes(), path, "exec"), vars(module)))
     for name in [name for name in sys.modules if name not in before or name in packages.NAMES]:
         top = folder / name.partition(".")[0]
         source = Path(getattr(sys.modules[name], "__file__", None) or "")

@@ -40,10 +40,10 @@ async def test_two_people_read_one_table_each_in_their_own_language(sit, visit):
     await expect(ben("html")).to_have_attribute("lang", "de")
     await ben.page.wait_for_selector(".hand button")
     await ana.play("r1")
-    await ben.sees(texts_in("de")["prompt.mustDraw"], ".prompt")
+    await ben.sees(texts_in("de")["prompt.yourTurn"], ".prompt")
     await ana.sees(texts_in("pt-BR")["prompt.turnOf"].format(name="Ben"), ".prompt")
     await ben.page.reload()
-    await ben.sees(texts_in("de")["prompt.mustDraw"], ".prompt")
+    await ben.sees(texts_in("de")["prompt.yourTurn"], ".prompt")
     assert await ben.page.evaluate(CATALOGUES) == ["de"]
 
 

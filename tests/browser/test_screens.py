@@ -54,14 +54,14 @@ SPILLED = """() => {
     const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT), spilled = [];
     while (walker.nextNode()) {
         const node = walker.currentNode, el = node.parentElement, range = new Range();
-        if (!el.checkVisibility() || el.closest('bdi, .unseen, option, .log, .scrolls-across')) continue;
+        if (!el.checkVisibility() || el.closest('bdi, .unseen, option, .log')) continue;
         range.selectNode(node);
         const text = range.getBoundingClientRect();
         let box = el;
         while (getComputedStyle(box).display === 'inline') box = box.parentElement;
         const {left, right} = box.getBoundingClientRect();
-        if (text.width && (text.left < Math.max(0, left) - 1 || text.right > Math.min(innerWidth, right) + 1))
-            spilled.push(node.data);
+        const [from, to] = [Math.max(0, left) - 1, Math.min(innerWidth, right) + 1];
+        if (text.width && (text.left < from || text.right > to)) spilled.push(node.data);
     }
     return spilled;
 }"""
@@ -70,8 +70,8 @@ SPILLED = """() => {
 PLAIN_WORDS = """() => {
     const copy = document.body.cloneNode(true);
     for (const el of copy.querySelectorAll('[translate=no], kbd, code, noscript')) el.remove();
-    const labels = [...copy.querySelectorAll('*')]
-        .flatMap((el) => ['aria-label', 'title', 'placeholder', 'alt'].map((a) => el.getAttribute(a)));
+    const labels = [...copy.querySelectorAll('*')].flatMap((el) =>
+        ['aria-label', 'title', 'placeholder', 'alt'].map((name) => el.getAttribute(name)));
     for (const el of copy.querySelectorAll('*')) el.append(' ');
     return [document.title, copy.textContent, ...labels].join(' ').match(/[A-Za-z]{3,}/g) ?? [];
 }"""

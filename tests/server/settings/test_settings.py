@@ -24,6 +24,7 @@ SAMPLES = {
     "lan_links": "false",
     "unlimited": "true",
     "max_watchers": "7",
+    "operator_password": "open sesame",
     "chat": "false",
     "leaderboard": "false",
     "open_tables": "true",

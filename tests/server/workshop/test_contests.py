@@ -85,6 +85,11 @@ def test_a_file_that_is_no_bot_says_why(run, text, cause):
     assert "no file absent.py" in run("simulate --bots absent.py,tips").stderr
 
 
+def test_a_file_as_windows_may_save_it_plays(run, tmp_path):
+    (tmp_path / "MINE.PY").write_text(FIRST, encoding="utf-8-sig", newline="\r\n")
+    assert "MINE.PY" in rows(run("tournament MINE.PY tips --rounds 2 --json"))
+
+
 def test_each_author_gets_their_own_engine_and_server(run, tmp_path):
     files = {"server": "raise SystemExit('not wanted')", "protocol": FIRST, "engine": "MINE = 0"}
     for name in ("a", "b"):
