@@ -36,7 +36,7 @@ def _always_written(default: T) -> T:
     return field(default_factory=lambda: default)
 
 
-class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
     """Programs expect the first ten, and refuse others: so those are written only when in use."""
 
     target: int = _always_written(250)

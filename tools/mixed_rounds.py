@@ -15,7 +15,7 @@ from engine import facts as f
 from engine import options
 from engine.bots import STRATEGIES
 from engine.bots.arena import MOVE_LIMIT
-from engine.cards import COLORS, DECK
+from engine.cards import COLOR, DECK
 from engine.decide import decide
 from engine.round import Round, deal_cards
 from engine.rules import RANGES, Rules, combinations
@@ -49,15 +49,16 @@ def any_action(round: Round, rng: Random) -> f.Action:
             return f.Catch(other)
         seat = other if options.playable(round, other) else seat
     cards = options.playable(round, seat)
-    if not cards or (luck > 0.95 and seat == round.turn):
+    if not cards or (luck > 0.97 and seat == round.turn):
         plain = [_PLAIN[name](seat) for name in options.can(round, seat) if name in _PLAIN]
         assert cards or plain, "the player on turn has no move"
-        return rng.choice(plain) if plain and luck < 0.99 else f.TimeOut(seat)
-    if 0.5 < luck < 0.6:
+        return rng.choice(plain) if plain and luck < 0.995 else f.TimeOut(seat)
+    if 0.5 < luck < 0.55:
         return STRATEGIES["easy"](sight(round, seat), rng)
-    call = len(round.hands[seat]) == 1 or rng.random() < 0.7
+    hand = round.hands[seat]
+    call, color = len(hand) == 1 or rng.random() < 0.85, COLOR[rng.choice(hand)] or "r"
     target = (seat + rng.randrange(1, len(round.seats))) % len(round.seats)
-    return f.Play(seat, rng.choice(cards), rng.choice(COLORS), target, call)
+    return f.Play(seat, rng.choice(cards), color, target, call)
 
 
 def play(seed: int, numbers: range) -> Counter[str]:

@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import NamedTuple
 
 from websockets.frames import Frame, Opcode
@@ -112,12 +113,14 @@ def hints_and_bots(port: int, _: Stock) -> None:
     on_every_socket(port, lambda _: hello, frame(type="hint") + frame(type="start", restart=True))
 
 
-def crowded_table(port: int, stock: Stock) -> None:
-    def hello(number: int) -> bytes:
-        token = f"{number % 20:032}"
-        return frame(type="join", table=stock.long_table, name="W", token=token, watch=True)
+def watching(stock: Stock, number: int) -> bytes:
+    token = f"{number % 20:032}"
+    return frame(type="join", table=stock.long_table, name="W", token=token, watch=True)
 
-    on_every_socket(port, hello, frame(type="sit") + frame(type="sit", want=False))
+
+def crowded_table(port: int, stock: Stock) -> None:
+    changes = frame(type="sit") + frame(type="sit", want=False)
+    on_every_socket(port, partial(watching, stock), changes)
 
 
 def opening_a_long_table(port: int, stock: Stock) -> None:
@@ -133,6 +136,14 @@ def opening_a_long_table(port: int, stock: Stock) -> None:
 
 def long_replays(port: int, stock: Stock) -> None:
     all_at_once(port, request(f"/api/replay/views?id={stock.long_replay}"), 100)
+
+
+def long_reviews(port: int, stock: Stock) -> None:
+    all_at_once(port, request(f"/api/replay/review?id={stock.long_replay}&seat=0"), 100)
+
+
+def recaps(port: int, stock: Stock) -> None:
+    on_every_socket(port, partial(watching, stock), frame(type="recap") * 2)
 
 
 def last_rank(port: int, stock: Stock) -> None:
@@ -165,6 +176,8 @@ ALL: list[Callable[[int, Stock], None]] = [
     crowded_table,
     opening_a_long_table,
     long_replays,
+    long_reviews,
+    recaps,
     last_rank,
     qr_codes,
     readiness_checks,

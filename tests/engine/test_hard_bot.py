@@ -8,6 +8,8 @@ from engine import facts as f
 from engine.bots import STRATEGIES, hard
 from engine.bots.arena import tournament
 from engine.bots.hard import kinds, memory
+from engine.bots.hard.features import Outlook, Situation
+from engine.bots.hard.network import Network
 from engine.bots.hard.reading import chance_holds
 from engine.cards import DECK
 from engine.decide import decide
@@ -111,3 +113,17 @@ def test_the_levels_are_clearly_apart(better, worse, share):
 def test_it_keeps_the_game_moving_even_against_itself(players, random_plays, random_draws):
     tally = tournament(["hard"] * players, [Rules()], 5, range(250))
     assert (tally["plays"] + tally["draws"]) / 250 < 1.15 * (random_plays + random_draws)
+
+
+def test_the_packed_network_scores_as_plain_arithmetic_does():
+    rng, names = Random(1), Situation._fields + Outlook._fields
+    weights = {n: [rng.randint(-3000, 3000) / 1000 for _ in range(8)] for n in (*names, "bias", "out")}
+    values = [rng.uniform(-2, 6) for _ in names]
+    levels = (
+        bias + sum(weights[name][unit] * value for name, value in zip(names, values, strict=True))
+        for unit, bias in enumerate(weights["bias"])
+    )
+    plain = sum(max(0, level) * out for level, out in zip(levels, weights["out"], strict=True))
+    shared = len(Situation._fields)
+    scores = Network(weights).scores(Situation(*values[:shared]), [Outlook(*values[shared:])])
+    assert scores == [pytest.approx(plain, abs=0.05)]
