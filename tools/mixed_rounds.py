@@ -34,8 +34,8 @@ _SHARE: Final = 1000
 def any_rules(rng: Random) -> Rules:
     chosen = {name: rng.choice(_MIXES)[name] for name in _MIXES[0]}
     chosen["stacking"] |= chosen["cross_stacking"]
-    numbers = {name: rng.randint(*RANGES[name][:2]) for name in ("starting_hand", "call_penalty")}
-    chosen |= numbers
+    for name in ("starting_hand", "call_penalty"):  # low ones more often, as their rounds are short
+        chosen[name] = min(rng.randint(*RANGES[name][:2]) for _ in range(2))
     return Rules(**chosen)
 
 

@@ -39,10 +39,10 @@ _PARTIES = [PARTY] * 12 + list(range(1, PARTY))
 PLANS = {
     "duel": Plan([2], [0], Pay(0.25, 0.004), 1200),
     "crowd": Plan([4, 4, 4, 4, 3], [0], Pay(0.0, 0.002), 2500),
-    "party_duel": Plan([2], _PARTIES, Pay(0.7, 0.004), 1200),
-    "party_crowd": Plan([4, 4, 4, 4, 3], _PARTIES, Pay(0.7, 0.002), 1500),
+    "party_duel": Plan([2], _PARTIES, Pay(0.7, 0.004), 250),
+    "party_crowd": Plan([4, 4, 4, 4, 3], _PARTIES, Pay(0.7, 0.002), 700),
     "teams": Plan(
-        [4], [TEAMS] * 28 + [TEAMS | rules for rules in _PARTIES[9:]], Pay(0.6, 0.002), 1200
+        [4], [TEAMS] * 28 + [TEAMS | rules for rules in _PARTIES[9:]], Pay(0.6, 0.002), 500
     ),
 }
 
