@@ -13,7 +13,13 @@ from engine.round import Round, deal_cards
 from engine.rules import PRESETS
 from engine.sight import sight
 
-for preset, players in (("classic", 2), ("classic", 4), ("friendly", 4), ("party", 4), ("teams", 4)):
+for preset, players in (
+    ("classic", 2),
+    ("classic", 4),
+    ("friendly", 4),
+    ("party", 4),
+    ("teams", 4),
+):
     rng, times = Random(1), []
     for number in range(150):
         round = Round.dealt(deal_cards(PRESETS[preset], tuple(range(players)), 0, str(number)))

@@ -117,7 +117,9 @@ def test_it_keeps_the_game_moving_even_against_itself(players, random_plays, ran
 
 def test_the_packed_network_scores_as_plain_arithmetic_does():
     rng, names = Random(1), Situation._fields + Outlook._fields
-    weights = {n: [rng.randint(-3000, 3000) / 1000 for _ in range(8)] for n in (*names, "bias", "out")}
+    weights = {
+        n: [rng.randint(-3000, 3000) / 1000 for _ in range(8)] for n in (*names, "bias", "out")
+    }
     values = [rng.uniform(-2, 6) for _ in names]
     levels = (
         bias + sum(weights[name][unit] * value for name, value in zip(names, values, strict=True))

@@ -12,7 +12,7 @@ from engine.sight import Sight
 
 Why: TypeAlias = Reason | Literal["shed", "shed_points", "save_wild", "save_action", "keep_hand"]
 
-CLEARLY_BETTER: Final = 4.0  # in the network's scores; `tools.review_worth` shows what that wins
+CLEARLY_BETTER: Final = 14.0  # in the network's scores; `tools.review_worth` shows what that wins
 
 
 class Verdict(NamedTuple):
