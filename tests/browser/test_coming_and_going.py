@@ -74,7 +74,7 @@ async def test_a_watcher_chats_is_removed_and_is_then_kept_out_by_the_lock(sit, 
     await wes.press("🎉")
     await ana.sees("Wes: 🎉", ".toast")
     await ana.menu("Players")
-    await ana.press(ana(".players li").filter(has_text="Wes").get_by_role("button"))
+    await ana.press(ana(".players li").filter(has_text="Wes").get_by_role("button", name="Remove"))
     await ana.press("Remove")
     await wes.sees("You were removed")
     await ana.page.get_by_label("Lock the table").check()

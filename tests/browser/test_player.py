@@ -10,6 +10,7 @@ from tests.support.sockets import eventually
 
 async def dress_up(visitor, name, face):
     await visitor.page.get_by_label("Your name").fill(name)
+    await visitor.page.keyboard.press("Tab")  # the face may be theirs already
     await visitor.page.get_by_label(face, exact=True).check()
 
 

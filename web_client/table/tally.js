@@ -96,7 +96,7 @@ export function tally(result, view) {
 		el,
 		finish: () => turnOver(0),
 		tick() {
-			const done = (performance.now() - began - BEGIN_MS) / Math.min(COUNT_MS, cards * 220);
+			const done = (performance.now() - began - BEGIN_MS) / Math.min(COUNT_MS, Math.max(1, cards) * 220);
 			if (turnOver(Math.max(0, Math.ceil(cards * (1 - done)))))
 				sound("count", 0, Math.floor(6 * Math.min(1, done)));
 		},
