@@ -25,16 +25,17 @@ def token(number: int) -> str:
     return f"{number:032}"
 
 
-async def fill(where: str, players: int = PLAYERS) -> None:
+async def fill(where: str) -> None:
     """Player 0 comes last, which makes theirs the costliest rank to work out."""
     store, rng = await open_store(Settings(store=where)), Random(1)
-    for start in range(0, players, 1000):
+    for start in range(0, PLAYERS, 1000):
         credits = tuple(
             Credit(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
             for n in range(start, start + 1000)
         )
         earned = RoundRecord(credits, None, b"", 0)
         await store.append(Write(f"T{start}", 1, "id", "", store.now(), b"", True, record=earned))
+        await asyncio.sleep(0)  # so that SQLite's log is checkpointed
     await store.close()
 
 

@@ -43,8 +43,8 @@ async def long_round(url: str, *, finish: bool) -> Client:
     return a
 
 
-async def stock_up(store: str, players: int) -> Stock:
-    await board_speed.fill(store, players)
+async def stock_up(store: str) -> Stock:
+    await board_speed.fill(store)
     async with Node(store, "--unlimited") as node:
         table, replay = (await long_round(node.url, finish=False)).table, None
         while not replay:  # a round that ran too long has none
@@ -70,8 +70,8 @@ def nobody(*_: object) -> None:
     time.sleep(rude_clients.SECONDS)
 
 
-async def beside_each(store: str, players: int) -> None:
-    stock = await stock_up(store, players)
+async def beside_each(store: str) -> None:
+    stock = await stock_up(store)
     for rudeness in (nobody, *rude_clients.ALL):
         async with Node(
             store, "--trusted-proxies", rude_clients.PROXY, "--log-level", "error"
@@ -95,12 +95,12 @@ async def beside_each(store: str, players: int) -> None:
 
 
 async def sqlite(folder: Path) -> None:
-    await beside_each(f"{folder}/t.db", 1_000_000)
+    await beside_each(f"{folder}/t.db")
 
 
 async def redis(folder: Path) -> None:
     async with Redis(folder) as server:
-        await beside_each(server.url, 100_000)
+        await beside_each(server.url)
 
 
 async def come_and_go(url: str, tables: int) -> None:
