@@ -106,7 +106,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ana.page.goto(home)
     await ana.host("Ana")
     await ana.press("Customise")
-    await expect(ana.page.get_by_label("Stacking Answer")).to_be_checked()
+    await expect(ana.page.get_by_role("switch", name="Stacking Answer")).to_be_checked()
 
 
 async def test_a_solo_game_takes_rules_too(serve, visit):

@@ -28,7 +28,7 @@ async def test_more_rules_count_as_rules_and_unknown_ones_outlive_a_change(sit):
     await ana.page.expose_function("asked", lambda text: asked.append(json.loads(text)["rules"]))
     await ana.press("Customise")
     await expect(ana.page.get_by_label("Jump-in")).to_be_checked()
-    await ana.press(ana.page.get_by_label("Stacking Answer"))
+    await ana.press(ana.page.get_by_role("switch", name="Stacking Answer"))
     await eventually(lambda: asked)
     assert asked[0].items() >= {"stacking": True, "jump_in": True, "fives": 2}.items()
 

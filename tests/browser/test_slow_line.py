@@ -43,7 +43,7 @@ async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit,
         ]:
             await ana.page.get_by_label(label).select_text()
             await keys.type(value, delay=120)
-        await ana.page.get_by_label("Stacking Answer").focus()
+        await ana.page.get_by_role("switch", name="Stacking Answer").focus()
         for _ in range(3):
             await keys.press("Space")
         await ana.close_dialogs()
