@@ -17,6 +17,7 @@ _OTHER_NAMES = {
 _FETCHED = {
     "libfaketime": "libfaketime/lib/faketime/libfaketimeMT.so.1",
     "old-redis-server": "old-redis-server/bin/redis-server",
+    "nginx": "nginx/sbin/nginx",  # the one in bin is a script that needs more than a bare PATH
     "npm": "node/bin/npm",
 }
 
