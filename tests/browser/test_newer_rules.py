@@ -13,7 +13,8 @@ WebSocket = class extends WebSocket {
         window.tell = (message) => hear({data: JSON.stringify(message)});
         super.onmessage = hear && (({data}) => {
             const message = JSON.parse(data);
-            if (message.view) message.view.more_rules = {jump_in: true, fives: 2};
+            if (message.view && !window.dropped)  // a reconnection brings another welcome
+                message.view.more_rules = {jump_in: true, fives: 2};
             tell(message);
         });
     }
@@ -32,7 +33,7 @@ async def test_more_rules_count_as_rules_and_unknown_ones_outlive_a_change(sit):
     await eventually(lambda: asked)
     assert asked[0].items() >= {"stacking": True, "jump_in": True, "fives": 2}.items()
 
-    await ana.page.evaluate("tell({type: 'patch', diff: {more_rules: null}})")
+    await ana.page.evaluate("dropped = true; tell({type: 'patch', diff: {more_rules: null}})")
     await expect(ana.page.get_by_label("Jump-in")).not_to_be_checked()
     await ana.press(ana.page.get_by_label("Seven-zero"))
     await eventually(lambda: len(asked) == 2)
