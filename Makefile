@@ -10,7 +10,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 -m "not slow" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)

@@ -48,6 +48,8 @@ async def visit(browser):
         visitors[-1].language = language
         visitors[-1].page.set_default_timeout(20_000)
         await visitors[-1].page.goto(url)
+        if not url.endswith("healthz"):  # the game's page is drawn after its load event
+            await visitors[-1].page.wait_for_selector("main")
         return visitors[-1]
 
     yield open

@@ -152,6 +152,7 @@ async def test_cards_fly_and_sound_unless_motion_is_reduced_and_sound_muted(sit)
         ana = await sit(duel("rS r1 r2", "b1"), script=WATCH_MOTION, reduced_motion=motion)
         for _ in range(1 if calm else 2):
             await ana.press("Sound")
+        await ana.page.evaluate("flights = notes = 0")  # the turn's chime came before the press
         await ana.play("rS")
         await ana.sees("missed a turn", ".log")
         assert await ana.page.evaluate("[flights > 0, notes > 0]") == [not calm] * 2
