@@ -13,6 +13,8 @@ import { keepPlayerSaved } from "./net/errand.js";
 import { codeIn, waitScreen } from "./screens/door.js";
 import { homeScreen } from "./screens/home.js";
 
+const TICK_MS = 100;
+
 /** @type {Part | undefined} */
 let screen;
 /** It ends when the user goes elsewhere, and with it whatever was still on its way. */
@@ -106,11 +108,6 @@ function route() {
 	} else app.home();
 }
 
-function tick() {
-	screen?.tick?.(performance.now());
-	requestAnimationFrame(tick);
-}
-
 let begun = false;
 
 /** A new language draws the screen again from the address, as a reload would, but at once. */
@@ -121,7 +118,7 @@ function draw() {
 	begun = true;
 	addEventListener("popstate", route);
 	listenForKeys(() => screen?.keys);
-	tick();
+	setInterval(() => document.hidden || screen?.tick?.(performance.now()), TICK_MS);
 	keepPlayerSaved();
 }
 

@@ -5,6 +5,7 @@ LANGUAGES=de,ar adds those languages, on the smallest phone.
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,10 @@ import pytest
 from engine import facts as f
 from server.table import play
 from tests.server.rooms.test_clubs import play_out, sit_down
+from tests.support import saved
 from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing
-from tests.support.saved import evening_of, token
+from tests.support.saved import token
 
 SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
 for _language in ["stretched", *filter(None, os.environ.get("LANGUAGES", "").split(","))]:
@@ -36,7 +38,7 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations
     .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`))"""
 
-SETTLED = """() => !document.querySelector('.motion > *, .worth:not(.up)')
+SETTLED = """() => !document.querySelector('.motion > :not(.spent), .worth:not(.up)')
     && document.getAnimations().every((a) => a.effect.getComputedTiming().endTime > 4000
         || a.playState === 'finished')
     && [...document.images].every((image) => image.naturalWidth)"""
@@ -54,7 +56,7 @@ SPILLED = """() => {
     const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT), spilled = [];
     while (walker.nextNode()) {
         const node = walker.currentNode, el = node.parentElement, range = new Range();
-        if (!el.checkVisibility() || el.closest('bdi, .unseen, option, .log')) continue;
+        if (!el.checkVisibility() || el.closest('bdi, .unseen, option, .log, .spent')) continue;
         range.selectNode(node);
         const text = range.getBoundingClientRect();
         let box = el;
@@ -88,6 +90,9 @@ TAPPABLE = """() => [...document.querySelectorAll('.hand button')].filter((card)
 }).length"""
 
 
+evening_of = partial(saved.evening_of, turn_seconds=300)  # looking takes longer than a turn
+
+
 @pytest.fixture(params=SIZES)
 def size(request):
     return request.param
@@ -110,6 +115,7 @@ def look(size):
         if size == "stretched":
             words = await page.evaluate(PLAIN_WORDS)
             assert [word for word in words if not NAMES_AND_UNITS.fullmatch(word)] == [], name
+        if size in ("stretched", "sideways"):  # axe is slow, and would judge the same content
             return
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(axe)

@@ -81,8 +81,18 @@ export const shape = (color) => picture("shape", "-1 -1 26 26", mark(color, 12, 
 
 export const logo = () => picture("logo", "0 0 100 100", ...foursome(50, 50, 44));
 
+/** @type {Map<string | undefined, SVGElement>} copying is several times quicker than drawing */
+const originals = new Map();
+
 /** A card's face, or with no name its back. @param {string} [card] */
 export function cardArt(card) {
+	const original = originals.get(card) ?? drawCard(card);
+	originals.set(card, original);
+	return /** @type {SVGElement} */ (original.cloneNode(true));
+}
+
+/** @param {string} [card] */
+function drawCard(card) {
 	const color = /** @type {Color} */ (card?.[0]);
 	const blank = svg("rect", { x: 2, y: 2, width: 96, height: 136, rx: 11 });
 	/** @param {string} kind @param {Element[]} parts */

@@ -120,7 +120,6 @@ export function replayScreen(app, views, id) {
 		const ended = events.find(({ type }) => type === "ended");
 		const from = at;
 		at = to;
-		el.dataset.color = view.color ?? "";
 		middle.update(view, to === from + 1 ? events : []);
 		refresh(hands, [held, view.turn], () =>
 			Object.entries(held).map(([seat, cards]) =>

@@ -84,7 +84,6 @@ export function tableScreen(stay) {
 			const wasOver = !result.el.hidden;
 			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
 			if (events.some((event) => event.type === "dealt")) sudden(el);
-			if (view.top) el.dataset.color = view.color ?? "";
 			el.classList.toggle("mine", myTurn(view));
 			el.classList.toggle("jump", !myTurn(view) && !!view.playable);
 			const asking = challenge.el.contains(document.activeElement);

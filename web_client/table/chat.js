@@ -69,6 +69,7 @@ export function tableTalk(session, draftName = "draft") {
 				set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
 			mute,
 		);
+		el.classList.add("aside");
 		opener.classList.remove("unread");
 		list.scrollTop = list.scrollHeight;
 	}

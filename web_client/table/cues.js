@@ -59,7 +59,8 @@ export function cue(last, view, events) {
 	if (!myTurn(view) && view.playable && view.step !== last?.step) sounds.push("clock");
 	for (const [place, name] of sounds.entries())
 		sound(name, place * 0.22, name === "stack" ? Math.min(8, view.penalty ?? 0) : 0);
-	document.title = myTurn(view) ? t("table.tabTitle", { site: siteName() }) : siteName();
+	if (myTurn(view) !== myTurn(last))
+		document.title = myTurn(view) ? t("table.tabTitle", { site: siteName() }) : siteName();
 }
 
 let lastSecond = 0;

@@ -30,10 +30,11 @@ export function felt(draw, onCatch) {
 	const ring = h("div", "ring", svg("svg", { viewBox: "-3 -3 106 106", "aria-hidden": true }, ...arrows));
 	const direction = h("div", { class: "direction", role: "img" }, ring);
 	const middle = h("div", "middle", direction, h("div", "piles", pile, top, penalty), color);
+	const cloth = h("div", "cloth");
 	const el = h(
 		"div",
 		{ class: "felt", dir: "ltr" },
-		h("div", "cloth"),
+		cloth,
 		middle,
 		plates.left.el,
 		plates.far.el,
@@ -72,8 +73,11 @@ export function felt(draw, onCatch) {
 			if (view.step !== step) ring.style.rotate = `${++turns * 30}deg`;
 			step = view.step;
 			const { top: card = "", color: inForce } = view;
+			// On the whole table, a change of colour would restyle every card and face.
+			for (const tinted of [cloth, direction, color]) set(tinted, { "data-color": inForce ?? "" });
 			const happened = (/** @type {string} */ kind) => events.some(({ type }) => type === kind);
 			if (card !== top.dataset.card || happened("play")) discard(card, !happened("play"));
+			if (card[0] === "W" && top.lastElementChild) set(top.lastElementChild, { "data-color": inForce ?? "" });
 			set(pile, {
 				"aria-label": t("table.pile", { count: view.pile }),
 				"aria-disabled": !view.can?.includes("draw"),

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { maybe, t } from "../lib/words.js";
 
-const FLIGHT_MS = 340;
+const FLIGHT_MS = 340; // the stylesheets' --beat
 const STAMP_MS = 1100;
 const BURST_MS = 150; // moves that come faster than this sweep away what is still in the air
 const MOST_CARDS = 6;
@@ -26,19 +26,22 @@ const at = ({ x, y }, scale, turn = 0) =>
 export function motion(table, felt, hand) {
 	const layer = h("div", { class: "motion", dir: "ltr", "aria-hidden": true });
 	table.append(layer);
-	let lastAt = 0;
-	/** @type {Animation[]} of the table's own parts */
-	let running = [];
+	let [lastAt, screenWidth] = [0, 0];
+	/** @type {Set<Animation>} of the table's own parts */
+	const running = new Set();
 
 	/** @param {HTMLElement} el @param {Keyframe[] | PropertyIndexedKeyframes} frames @param {KeyframeAnimationOptions} timing */
 	function launch(el, frames, timing) {
 		layer.append(el);
-		el.animate(frames, timing).onfinish = () => el.remove();
+		el.animate(frames, timing).onfinish = () => el.classList.add("spent"); // it goes with the next redraw
 	}
 
 	/** @param {Element | null | undefined} el @param {PropertyIndexedKeyframes} frames @param {KeyframeAnimationOptions} timing */
 	function nudge(el, frames, timing) {
-		if (el && !still()) running.push(el.animate(frames, timing));
+		if (!el || still()) return;
+		const animation = el.animate(frames, timing);
+		running.add(animation);
+		animation.onfinish = animation.oncancel = () => running.delete(animation);
 	}
 
 	/** @param {Spot | undefined} from @param {Spot | undefined} to @param {number} delay @param {string} [card] */
@@ -47,18 +50,20 @@ export function motion(table, felt, hand) {
 		const ghost = h("div", "ghost", cardArt(card));
 		const width = Math.max(from.width, to.width);
 		ghost.style.width = `${width}px`;
-		const transform = [
-			at(from, from.width / width, card && duration === FLIGHT_MS ? -40 : 0),
-			at(to, to.width / width, card ? 0 : 14),
+		const thrown = card && duration === FLIGHT_MS;
+		const frames = [
+			{ transform: at(from, from.width / width, thrown ? -40 : 0), opacity: 1, easing: EASE },
+			...(thrown ? [{ transform: at(to, (1.14 * to.width) / width), offset: 0.75, easing: "ease-in" }] : []),
+			{ transform: at(to, to.width / width, card ? 0 : 14), opacity: 1 },
 		];
-		launch(ghost, { transform, opacity: [1, 1] }, { duration, delay, easing: EASE });
+		launch(ghost, frames, { duration, delay });
 	}
 
 	/** A sign that lands on someone. @param {Spot | undefined} to @param {Node | string} sign @param {string} kind @param {{from?: Spot, delay?: number, label?: string}} [how] */
 	function stamp(to, sign, kind, { from, delay = 0, label } = {}) {
 		if (!to) return;
 		const el = h("div", `stamp ${kind}`, sign, label && h("small", {}, label));
-		const there = { ...to, x: Math.max(44, Math.min(innerWidth - 44, to.x)) };
+		const there = { ...to, x: Math.max(44, Math.min(screenWidth - 44, to.x)) };
 		if (still()) {
 			el.style.transform = at(there, 1);
 			el.style.opacity = "1";
@@ -83,40 +88,19 @@ export function motion(table, felt, hand) {
 		launch(h("div", `ripple ${kind}`), frames, { duration: 700, delay, easing: "ease-out" });
 	}
 
-	/**
-	 * Called before the table is redrawn, to see where things start. Returns what to call after.
-	 * @param {View} view @param {GameEvent[]} events
-	 */
-	return (view, events) => {
-		if (!events.length) return () => {};
+	/** @param {number} seat */
+	const head = (seat) => felt.plate(seat)?.el.querySelector(".head");
+
+	/** Where things are. Before a redraw, asking costs no layout. @param {View} view @param {GameEvent[]} events */
+	function survey(view, events) {
 		const mine = events.find(({ type, seat }) => type === "play" && seat === view.you);
 		const sent =
 			mine && (table.querySelector(".hand .sent") ?? table.querySelector(`.hand [data-card="${mine.card}"]`));
-		const start = spotOf(sent);
-		return () => {
-			const hurried = performance.now() - lastAt < BURST_MS;
-			lastAt = performance.now();
-			if (events.some(({ type }) => type === "play"))
-				for (const old of layer.querySelectorAll(".threat")) old.remove();
-			if (hurried || document.hidden) {
-				layer.replaceChildren();
-				for (const animation of running) animation.finish();
-			}
-			running = running.filter(({ playState }) => playState === "running");
-			if (!document.hidden) show(view, events, start);
-		};
-	};
-
-	/** Everything is measured before anything is added, so that the page is laid out once. @param {View} view @param {GameEvent[]} events @param {Spot} [start] */
-	function show(view, events, start) {
-		const seats = Object.keys(view.seats).map(Number);
-		const head = (/** @type {number} */ seat) => felt.plate(seat)?.el.querySelector(".head");
 		const [pile, top, middle] = [".pile", ".top", ".middle"].map((part) => spotOf(table.querySelector(part)));
 		const own = spotOf(hand?.el);
-		const fresh = (hand?.fresh ?? []).map((node) => ({ node, spot: spotOf(node) }));
 		/** @type {Record<number, Spot | undefined>[]} */
 		const [faces, hands] = [{}, {}];
-		for (const seat of seats) {
+		for (const seat of Object.keys(view.seats).map(Number)) {
 			const face = spotOf(head(seat));
 			hands[seat] =
 				seat === view.you && own
@@ -124,6 +108,35 @@ export function motion(table, felt, hand) {
 					: face && { ...face, y: face.y + face.width * 0.4, width: face.width * 0.45 };
 			faces[seat] = seat === view.you && own ? own : face;
 		}
+		screenWidth = innerWidth;
+		return { start: spotOf(sent), pile, top, middle, faces, hands };
+	}
+
+	/**
+	 * Called before the table is redrawn. Returns what to call after.
+	 * @param {View} view @param {GameEvent[]} events
+	 */
+	return (view, events) => {
+		if (!events.length) return () => {};
+		// A deal may bring the table itself, or change who sits where.
+		const spots = events.some(({ type }) => type === "dealt") ? undefined : survey(view, events);
+		return () => {
+			const hurried = performance.now() - lastAt < BURST_MS;
+			lastAt = performance.now();
+			const over = events.some(({ type }) => type === "play") ? ".spent, .threat" : ".spent";
+			for (const old of layer.querySelectorAll(over)) old.remove();
+			if (hurried || document.hidden) {
+				layer.replaceChildren();
+				for (const animation of running) animation.finish();
+			}
+			if (!document.hidden) show(view, events, spots ?? survey(view, events));
+		};
+	};
+
+	/** @param {View} view @param {GameEvent[]} events @param {ReturnType<typeof survey>} spots */
+	function show(view, events, { start, pile, top, middle, faces, hands }) {
+		const seats = Object.keys(view.seats).map(Number);
+		const fresh = (hand?.fresh ?? []).map((node) => ({ node, spot: spotOf(node) }));
 		const landed = events.some(({ type, seat }) => type === "play" && seat !== view.you)
 			? FLIGHT_MS * 0.7
 			: 0;
@@ -160,7 +173,6 @@ export function motion(table, felt, hand) {
 				const duration = start ? 120 : FLIGHT_MS;
 				fly(start ?? hands[seat], top, 0, card, duration);
 				nudge(felt.top.lastElementChild, { opacity: [0, 0] }, { duration });
-				nudge(felt.top, { scale: [1.12, 1] }, { duration: 200, delay: duration, easing: "ease-out" });
 				if (color) ripple(top, color, landed);
 			},
 			took({ seat, count, why }) {

@@ -28,13 +28,11 @@ export function seatPlate(place, onCatch) {
 	function hold(cards) {
 		const shown = place === "near" ? 0 : Math.min(cards, FANNED);
 		while (fan.childElementCount > shown) fan.lastChild?.remove();
-		while (fan.childElementCount < shown) {
-			const card = h("i", {}, cardArt());
-			card.style.setProperty("--place", `${fan.childElementCount}`);
-			fan.append(card);
-		}
-		fan.style.setProperty("--middle-card", `${(shown - 1) / 2}`);
-		fan.style.setProperty("--apart", `${Math.min(17, 110 / shown)}deg`);
+		while (fan.childElementCount < shown) fan.append(h("i", {}, cardArt()));
+		const apart = Math.min(17, 110 / shown);
+		fan.querySelectorAll("i").forEach((card, at) => {
+			card.style.rotate = `${(at - (shown - 1) / 2) * apart}deg`;
+		});
 	}
 
 	return {
