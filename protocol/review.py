@@ -1,8 +1,11 @@
 """The moves of a round that had a clearly better choice."""
 
+from typing import Self
+
 from msgspec import Struct
 
 from engine.cards import Card, Cards, Color
+from engine.facts import Move, Play
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
@@ -10,6 +13,11 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     card: Card | None = None
     color: Color | None = None
     target: int | None = None
+
+    @classmethod
+    def of(cls, move: Move) -> Self:
+        played = (move.card, move.color, move.target) if isinstance(move, Play) else ()
+        return cls(str(move.__struct_config__.tag), *played)
 
 
 class Lesson(Struct, frozen=True):

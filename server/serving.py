@@ -19,7 +19,7 @@ from server.net.limits import Quotas
 from server.net.origins import header
 from server.net.sockets import Sockets
 from server.operator import overview
-from server.process import metrics
+from server.process import garbage, metrics
 from server.rooms.node import Node
 from server.settings import BadSetting, Settings
 from server.store import open_store
@@ -138,5 +138,6 @@ async def serve_until_stopped(settings: Settings) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as service:
+        service.node.spawn(garbage.collect())
         print(addresses.greeting(settings, service.port), flush=True)
         await stop.wait()

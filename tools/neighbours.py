@@ -12,14 +12,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
 
 from four_colors import Client, Rules
+from server.net.replay_upload import LONGEST
 from server.process import runtime
 from tools import board_speed, rude_clients
 from tools.processes import Node, Redis
 from tools.rude_clients import Stock
 
 LONG_ROUND_MOVES = 1900  # about the most that a round remembers
+LONG_FILE_MOVES = 900
 RULES = Rules(target=0, turn_seconds=0)
 
 
@@ -34,23 +39,31 @@ async def move(a: Client, b: Client, *, stall: bool = False) -> None:
         await player.until(lambda seen: seen.step > view.step)
 
 
-async def long_round(url: str, *, finish: bool) -> Client:
+async def long_round(url: str, moves: int, *, finish: bool) -> Client:
     async with Client(url, "A", rules=RULES) as a, Client(a.link, "B") as b:
         await a.start()
         await b.until(lambda seen: seen.step)
-        while a.view.step < LONG_ROUND_MOVES or (finish and not a.view.result):
-            await move(a, b, stall=a.view.step < LONG_ROUND_MOVES)
+        while a.view.step < moves or (finish and not a.view.result):
+            await move(a, b, stall=a.view.step < moves)
     return a
+
+
+async def replay_of(url: str, moves: int) -> str:
+    while True:  # a round that ran too long has none
+        result = (await long_round(url, moves, finish=True)).view.result
+        if result and result.replay:
+            return result.replay
 
 
 async def stock_up(store: str) -> Stock:
     await board_speed.fill(store)
     async with Node(store, "--unlimited") as node:
-        table, replay = (await long_round(node.url, finish=False)).table, None
-        while not replay:  # a round that ran too long has none
-            result = (await long_round(node.url, finish=True)).view.result
-            replay = result and result.replay
-    return Stock(table, replay, board_speed.token(0))
+        table = (await long_round(node.url, LONG_ROUND_MOVES, finish=False)).table
+        replay, text = await replay_of(node.url, LONG_ROUND_MOVES), ""
+        while not 0 < len(text) <= LONGEST:
+            address = f"{node.url}api/replay?id={await replay_of(node.url, LONG_FILE_MOVES)}"
+            text = build_opener(ProxyHandler({})).open(address).read().decode()
+    return Stock(table, replay, text, board_speed.token(0))
 
 
 async def move_times(url: str, going_on: Callable[[], bool]) -> list[float]:
@@ -83,13 +96,15 @@ async def beside_each(store: str) -> None:
             rude.start()
             os.setpriority(os.PRIO_PROCESS, rude.pid or 0, 19)  # it shares the measurer's core
             before = node.cpu_seconds
+            psutil.cpu_times_percent()
             times = await move_times(node.url, rude.is_alive)
             assert rude.exitcode == 0
             cuts = statistics.quantiles(times, n=100, method="inclusive")
             print(
                 f"{rudeness.__name__:22} p50 {cuts[49]:5.1f} ms, p99 {cuts[98]:5.1f} ms, "
                 f"slowest {max(times):5.1f} ms of {len(times)}; "
-                f"{node.cpu_seconds - before:4.1f} s of CPU, {node.memory_mib:.0f} MiB",
+                f"{node.cpu_seconds - before:4.1f} s of CPU, {node.memory_mib:.0f} MiB; "
+                f"{psutil.cpu_times_percent().steal:.0f}% of CPU time was stolen",
                 flush=True,
             )
 

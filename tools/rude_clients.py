@@ -1,6 +1,7 @@
 """The costliest things that one address can do to a server of our own on loopback."""
 
 import json
+import re
 import socket
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ class Stock(NamedTuple):
 
     long_table: str
     long_replay: str
+    replay_text: str  # of a file that is nearly as long as can be shown
     last_player: str  # a token
 
 
@@ -68,19 +70,22 @@ def never_reading(port: int, burst: bytes, pause: float) -> None:
 
 
 def on_every_socket(port: int, hello: Callable[[int], bytes], pair: bytes) -> None:
-    """A full burst on all of them at once, and then as many as are allowed each second."""
     with ExitStack() as stack:
-        crowd = [stack.enter_context(enter(port, hello(n))) for n in range(SOCKETS)]
-        count = BURST
+        _keep_sending([stack.enter_context(enter(port, hello(n))) for n in range(SOCKETS)], pair)
+
+
+def _keep_sending(crowd: list[socket.socket], pair: bytes) -> None:
+    """A full burst on all of them at once, and then as many as are allowed each second."""
+    count = BURST
+    for raw in crowd:
+        raw.setblocking(False)
+    for _ in until_time_is_up():
         for raw in crowd:
-            raw.setblocking(False)
-        for _ in until_time_is_up():
-            for raw in crowd:
-                with suppress(OSError):
-                    raw.send(pair * (count // 2))
-                    raw.recv(1 << 20)
-            count = RATE
-            time.sleep(1)
+            with suppress(OSError):
+                raw.send(pair * (count // 2))
+                raw.recv(1 << 20)
+        count = RATE
+        time.sleep(1)
 
 
 def all_at_once(port: int, message: bytes, count: int) -> None:
@@ -146,6 +151,32 @@ def recaps(port: int, stock: Stock) -> None:
     on_every_socket(port, partial(watching, stock), frame(type="recap") * 2)
 
 
+def replay_files(port: int, stock: Stock) -> None:
+    text = stock.replay_text
+    parts = (text[at : at + 2000] for at in range(0, len(text), 2000))
+    upload = b"".join(frame(type="show_replay", text=part, more=True) for part in parts)
+    with ExitStack() as stack:
+        crowd = [stack.enter_context(enter(port, upload)) for _ in range(SOCKETS // 4)]
+        for raw in crowd:
+            raw.sendall(frame(type="show_replay", text=""))
+        time.sleep(SECONDS - 1)
+
+
+def full_clubs(port: int, _: Stock) -> None:
+    """Each seating opens 16 tables, and each change goes to 64 sockets."""
+    with ExitStack() as stack:
+        crowd = []
+        for _club in range(SOCKETS // 64):
+            host = stack.enter_context(enter(port, frame(type="create_club", title="T", name="H")))
+            (code,) = re.findall(r'"club":"(\w+)"', host.recv(4096).decode(errors="replace"))
+            join = frame(type="join_club", club=code, name="M")
+            crowd += [host, *(stack.enter_context(enter(port, join)) for _ in range(63))]
+        time.sleep(1)
+        for host in crowd[::64]:
+            host.sendall(frame(type="seat_all", fill=True))
+        _keep_sending(crowd, frame(type="sit_out", on=True) + frame(type="sit_out", on=False))
+
+
 def last_rank(port: int, stock: Stock) -> None:
     asked = request("/api/leaderboard?games=all&by=wins", f"X-Token: {stock.last_player}\r\n")
     all_at_once(port, asked, 200)
@@ -178,6 +209,8 @@ ALL: list[Callable[[int, Stock], None]] = [
     long_replays,
     long_reviews,
     recaps,
+    replay_files,
+    full_clubs,
     last_rank,
     qr_codes,
     readiness_checks,

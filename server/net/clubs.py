@@ -13,8 +13,9 @@ from server.club import commands, members
 from server.club.draft import ClubContext, ClubDraft
 from server.club.kind import ClubKind, log_of
 from server.club.state import Club
+from server.net import tabs
 from server.net.club_tables import ClubRoom, ClubTables
-from server.net.tables import TableRoom, Tables, check_tabs
+from server.net.tables import TableRoom, Tables
 from server.rooms.guest import Guest
 from server.rooms.node import Node
 from server.settings import Settings
@@ -81,7 +82,6 @@ class Clubs:
 
         def decision(draft: ClubDraft) -> None:
             club = draft.club
-            check_tabs(room, guest)
             if (
                 (command.resume or only_return)
                 and door == club.door
@@ -95,7 +95,7 @@ class Clubs:
 
         with self._node.visit(self.kind, log_of(key)) as room:
             await self.keeper.settle(room)
-            await room.admit(guest, decision)
+            await tabs.admit(room, guest, decision)
         return room
 
     async def _found(

@@ -3,13 +3,14 @@
 import logging
 from random import Random
 from time import perf_counter
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol import commands as c
 from protocol.messages import MoveCode, Recap
 from server import codes
+from server.net import tabs
 from server.people.names import clean_name
 from server.process import metrics
 from server.rooms.guest import Guest
@@ -24,15 +25,9 @@ from server.table.state import Table
 
 TableRoom: TypeAlias = Room[Table, TableDraft]
 
-SOCKETS_A_PLAYER: Final = 16
 _TRIES_TO_FIND: Final = 5
 
 logger = logging.getLogger("four_colors")
-
-
-def check_tabs(room: Room[Any, Any], guest: Guest) -> None:
-    if sum(other.player == guest.player for other in room.audience.guests) >= SOCKETS_A_PLAYER:
-        raise Refusal("too_many_sockets", "This is open in too many of your tabs.")
 
 
 class Tables:
@@ -67,7 +62,6 @@ class Tables:
 
     async def join(self, guest: Guest, command: c.Join, *, only_return: bool) -> TableRoom:
         def decision(draft: TableDraft) -> None:
-            check_tabs(room, guest)
             if command.move_code is not None and not only_return:
                 typed = codes.read_code(command.move_code, codes.MOVE_CODE_LENGTH)
                 moving.claim(draft, guest.player, codes.hashed(typed or ""))
@@ -88,12 +82,11 @@ class Tables:
         if not code:
             raise Refusal("no_table", "That is not a table code. Check it for a slip.")
         with self._node.visit(self.kind, code) as room:
-            await room.admit(guest, decision)
+            await tabs.admit(room, guest, decision)
         return room
 
     async def find(self, guest: Guest, command: c.FindTable) -> TableRoom:
         def decision(draft: TableDraft) -> None:
-            check_tabs(room, guest)
             open_tables.sit_down(
                 draft, guest.player, self._store.node, name, command.face, command.grace
             )
@@ -110,7 +103,7 @@ class Tables:
                     if not (
                         filling and await room.create(table, decision, guest)
                     ):  # the first to come opens it
-                        await room.admit(guest, decision)
+                        await tabs.admit(room, guest, decision)
                     return room
                 except Refusal as refusal:
                     if refusal.code not in ("table_full", "no_table", "removed"):

@@ -46,12 +46,7 @@ def _lesson(number: int, seen: Sight, move: f.Move, verdict: Verdict) -> Lesson:
         seen.discards[-1],
         seen.color,
         {str(other): seen.counts[other] for other in others},
-        _choice(move),
-        _choice(verdict.better),
+        Choice.of(move),
+        Choice.of(verdict.better),
         verdict.why,
     )
-
-
-def _choice(move: f.Move) -> Choice:
-    played = (move.card, move.color, move.target) if isinstance(move, f.Play) else ()
-    return Choice(str(move.__struct_config__.tag), *played)

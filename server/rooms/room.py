@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import weakref
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Generic
 
@@ -28,8 +29,8 @@ class Room(Generic[S, D]):
         self.code, self.kind, self.node, self.store = code, kind, node, node.store
         self.holders = 0  # sockets and jobs; the node keeps the room while there are any
         self.audience = Audience(code, kind.views)
-        self.timer = Timer(self)
-        self.recovery = Recovery(self)
+        # With no cycle, a room that is let go frees its state at once.
+        self.timer, self.recovery = Timer(weakref.proxy(self)), Recovery(weakref.proxy(self))
         self._replica = Replica(code, kind.name, kind.log, node.store)
         self._queue = asyncio.Lock()  # first come, first served
 

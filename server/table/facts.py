@@ -264,7 +264,7 @@ class Unranked(_Fact, tag="unranked", frozen=True):
 
 class Dealt(_Fact, tag="dealt", frozen=True):
     deal: round_facts.Deal
-    at: int = 0
+    at: int = 0  # its own, so that a version 1.0 deal gives the table that its checkpoint holds
 
     def apply(self, table: Table) -> None:
         table.phase, table.result, table.hint = "playing", None, None

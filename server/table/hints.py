@@ -2,9 +2,9 @@
 
 from engine import options
 from engine.bots.hard import advise
-from engine.facts import Play
 from engine.refusal import Refusal
 from engine.sight import sight
+from protocol.review import Choice
 from protocol.view import Hint
 from server.table.draft import TableDraft
 from server.table.facts import Hinted
@@ -26,7 +26,7 @@ def give(draft: TableDraft, seat: int) -> None:
     if not table.round or not available(table, seat):
         raise Refusal("no_hint", "Hints are for your own move, in a game against bots alone.")
     move, why = advise(sight(table.round, seat, table.match.scores))
-    played = (move.card, move.color, move.target) if isinstance(move, Play) else ()
-    hint = Hint(table.step, str(move.__struct_config__.tag), why, *played)
+    choice = Choice.of(move)
+    hint = Hint(table.step, choice.move, why, choice.card, choice.color, choice.target)
     if hint != table.hint:
         draft.add(Hinted(hint))

@@ -88,6 +88,8 @@ async def test_watchers_and_tabs_are_limited(serve):
     for _ in range(15):
         await lobby.rejoin(ana)
     assert await late.refused("join", table=ana.table, token=ana.token) == "too_many_sockets"
+    ana.socket.transport.pause_reading()  # a dead one makes way
+    assert (await lobby.rejoin(ana)).view["you"] == 0
 
 
 async def test_requests_are_limited_but_health_checks_are_not(limited):
