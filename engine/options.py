@@ -26,8 +26,11 @@ def fitting(round: Round, seat: int) -> frozenset[Card]:
 
 def playable(round: Round, seat: int) -> Cards:
     """The cards in hand that `seat` may play, twins included."""
-    hand, rules = round.hands[seat], house.in_force(round.rules)
-    if round.end or (len(hand) == 1 and not all(rule.may_go_out_on(hand[0]) for rule in rules)):
+    rules = house.in_force(round.rules)
+    if round.end or (not rules and seat != round.turn):
+        return ()
+    hand = round.hands[seat]
+    if len(hand) == 1 and not all(rule.may_go_out_on(hand[0]) for rule in rules):
         return ()
     if seat != round.turn:
         return sum([rule.out_of_turn(round, seat) for rule in rules], ())
@@ -39,7 +42,8 @@ def playable(round: Round, seat: int) -> Cards:
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
     """Those of `cards` that would need another seat as their target."""
-    rules = house.in_force(round.rules)
+    if not (rules := house.in_force(round.rules)):
+        return ()
     return tuple([card for rule in rules for card in cards if rule.needs_target(round, seat, card)])
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import sha256
 from itertools import count
 
@@ -29,6 +30,7 @@ def _words(seed: str, number: int) -> Iterator[int]:
         yield from struct.unpack(">8I", sha256(f"{seed}:{number}:{block}".encode()).digest())
 
 
+@lru_cache(maxsize=4096)  # every view has it
 def commitment(seed: str) -> str:
     """Shown at the deal. It gives nothing away, and no other seed will match it later."""
     return sha256(seed.encode()).hexdigest()

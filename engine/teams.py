@@ -5,8 +5,9 @@ from engine.rules import Rules
 from engine.seats import SEATS
 
 
-def team(rules: Rules, seat: int) -> int | None:
-    return seat % 2 if rules.teams else None
+def sides(rules: Rules) -> tuple[int | None, ...]:
+    """Each seat's team."""
+    return (0, 1, 0, 1) if rules.teams else (None, None, None, None)
 
 
 def partner(rules: Rules, seat: int) -> int | None:

@@ -138,6 +138,6 @@ async def serve_until_stopped(settings: Settings) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as service:
-        service.node.spawn(garbage.collect())
+        service.node.spawn(garbage.collect_the_old_rarely())
         print(addresses.greeting(settings, service.port), flush=True)
         await stop.wait()

@@ -9,12 +9,12 @@ from typing import Any, Final
 
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
-from websockets.protocol import Event, State
+from websockets.protocol import OPEN, Event
 
 from protocol.messages import Error
 from server.net import origins
 from server.net.limits import ConnectionCount, Quota, Quotas, RateLimit
-from server.process import metrics
+from server.process import garbage, metrics
 from server.rooms.guest import CLOSING_SECONDS, encode
 from server.settings import Settings
 
@@ -41,6 +41,7 @@ class Gate:
         self.per_address = ConnectionCount(None if settings.unlimited else limit)
 
     def __call__(self, *arguments: Any, **options: Any) -> "Connection":
+        garbage.connection_made()
         return Connection(self, *arguments, **options)
 
     async def keep_alive(self) -> None:
@@ -120,7 +121,7 @@ class Connection(ServerConnection):
 
     def ping_now(self) -> bool:
         """False if there is no open socket to ping."""
-        if self.state is not State.OPEN or self.transport.is_closing():
+        if self.state is not OPEN or self.transport.is_closing():
             return False
         if not self.owes_pong:
             self.owes_pong = True
@@ -130,7 +131,7 @@ class Connection(ServerConnection):
 
     def data_received(self, data: bytes) -> None:
         self._silent_sweeps, self.owes_pong = 0, False
-        if self.protocol.state is not State.OPEN:
+        if self.protocol.state is not OPEN:
             self._unread -= len(data)
             if self._unread < 0:
                 self._cut_off()
@@ -162,7 +163,7 @@ class Connection(ServerConnection):
         """Every frame counts: a flood of pings or fragments never becomes a message."""
         if self._frames is None or self._frames.spend():
             super().process_event(event)
-        elif self.protocol.state is State.OPEN:
+        elif self.protocol.state is OPEN:
             metrics.REFUSALS.labels("too_fast").inc()
             self.protocol.send_text(encode(Error("too_fast", "Too many messages a second.")))
             self.protocol.fail(CloseCode.POLICY_VIOLATION, "too_fast")

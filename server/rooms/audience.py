@@ -7,7 +7,7 @@ from websockets.frames import CloseCode
 
 from protocol.diff import diff
 from protocol.messages import Bye, Farewell, Patch
-from server.rooms.guest import Guest, encode
+from server.rooms.guest import Guest, framed
 from server.rooms.kind import S, Views
 
 
@@ -30,14 +30,13 @@ class Audience(Generic[S]):
         views, public = self._views, self._views.public(after)
         shared, self._public = diff(self._public, public), public
         events, unaffected = views.events(facts), views.unaffected(before, after)
-        common = None
+        own_of, common = views.own, None
         for guest in self.guests:
-            own = guest.own if guest.player in unaffected else views.own(after, guest.player)
-            if own != guest.own:
-                guest.write(encode(Patch(shared | diff(guest.own, own), events)))
+            if guest.player not in unaffected and (own := own_of(after, guest.player)) != guest.own:
+                guest.write(framed(Patch(shared | diff(guest.own, own), events)))
                 guest.own = own
             elif shared or events:
-                common = common or encode(Patch(shared, events))
+                common = common or framed(Patch(shared, events))
                 guest.write(common)
 
     def admit(self, guest: Guest, state: S, now: int) -> None:

@@ -2,19 +2,31 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from struct import pack
 from typing import Any, Final
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
-from websockets.protocol import State
+from websockets.protocol import OPEN
 
 from protocol.messages import Error, Message
 from server.process import metrics
 
 CLOSING_SECONDS: Final = 2
+_WHOLE_TEXT: Final = 0x81
 
 encode: Final = msgspec.json.Encoder().encode
+
+
+def framed(message: Message) -> bytes:
+    """An unmasked text frame (RFC 6455, 5.2). The library's way adds a tenth to a move's cost."""
+    text = encode(message)
+    if (size := len(text)) < 126:
+        return pack("!BB", _WHOLE_TEXT, size) + text
+    if size < 65_536:
+        return pack("!BBH", _WHOLE_TEXT, 126, size) + text
+    return pack("!BBQ", _WHOLE_TEXT, 127, size) + text
 
 
 class Guest:
@@ -51,11 +63,11 @@ class Guest:
         return self._closing is not None
 
     def send(self, message: Message) -> None:
-        self.write(encode(message))
+        self.write(framed(message))
 
     def send_whole(self, message: Message) -> None:
         """A big message must not look like a client that has stopped reading."""
-        frame = encode(message)
+        frame = framed(message)
         self._whole_bytes = len(frame)
         self.write(frame)
 
@@ -68,12 +80,10 @@ class Guest:
         self.close(CloseCode.POLICY_VIOLATION, code)
 
     def write(self, frame: bytes) -> None:
-        socket = self.socket
-        transport = socket.transport
-        if socket.protocol.state is not State.OPEN or transport.is_closing():
+        transport = self.socket.transport
+        if self.socket.protocol.state is not OPEN or transport.is_closing():
             return
-        socket.protocol.send_text(frame)  # as the library's `broadcast` does
-        socket.send_data()
+        transport.write(frame)
         if transport.get_write_buffer_size() > self._max_queued + self._whole_bytes:
             metrics.REFUSALS.labels("too_slow").inc()
             transport.abort()  # it gets a whole view when it returns

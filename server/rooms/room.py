@@ -40,7 +40,7 @@ class Room(Generic[S, D]):
 
     async def submit(self, decision: Callable[[D], None]) -> None:
         async with self._queue:
-            if self.recovery.needed or self.state is None:
+            if self.recovery.needed or self._replica.state is None:
                 await self.recovery.run()
             await self.commit(decision)
 
@@ -64,7 +64,7 @@ class Room(Generic[S, D]):
                 raise StoreDown("the store refused an entry that follows its own log")
 
     def _new_draft(self) -> D:
-        state, now, name = self.state, self.store.now(), self.kind.name
+        state, now, name = self._replica.state, self.store.now(), self.kind.name
         if state is None or state.closed:
             raise Refusal(f"no_{name}", f"There is no {name} with that code. It may have closed.")
         if not is_from_the_future(state, now):

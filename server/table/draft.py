@@ -5,7 +5,9 @@ from random import Random
 
 from msgspec import Struct
 
-from server.table.facts import Fact, stamped
+from engine import facts as round_facts
+from engine.round import Round
+from server.table.facts import Acted, Fact, stamped
 from server.table.state import Table
 
 
@@ -58,3 +60,8 @@ class TableDraft:
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)
         fact.apply(self.table)
+
+    def acted(self, round: Round, facts: tuple[round_facts.Fact, ...]) -> None:
+        """Adds `Acted`, without working out again the position that `decide` gave."""
+        self.facts.append(Acted(facts))
+        self.table.round, self.table.step = round, round.step

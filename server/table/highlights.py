@@ -18,6 +18,7 @@ _WORTHY: Final = {
     "big_round": range(1, 10_000),  # points
 }
 _TOLD: Final = 2
+_MOVE_CARDS: Final = frozenset({f.Play, f.Took, f.Swapped, f.Rotated, f.Leave})
 
 
 def notes_after(table: Table, round: Round) -> tuple[Highlight, ...]:
@@ -49,7 +50,7 @@ def _of_the_round(table: Table, round: Round) -> Iterator[Highlight]:
     names = [player.name if player else "" for player in table.dealt_in]
     held = {seat: len(hand) for seat, hand in enumerate(round.deal.hands) if hand}
     most, attacker = 0, None
-    for fact in round.history:
+    for fact in [fact for fact in round.history if type(fact) in _MOVE_CARDS]:
         if type(fact) is f.Play:
             held[fact.seat] -= 1
             attacker = fact.seat if fact.card == "W4" else None

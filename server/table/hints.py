@@ -12,8 +12,9 @@ from server.table.state import Table
 
 
 def available(table: Table, seat: int) -> bool:
-    for other, who in enumerate(table.seats):
-        if who and who.player and other != seat:
+    asker = table.seats[seat]
+    for who in table.seats:
+        if who is not asker and who and who.player:
             return False
     if table.tie:  # it counts in the standings
         return False

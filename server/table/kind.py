@@ -63,6 +63,7 @@ class TableKind:
 
 class TableViews:
     events = staticmethod(public_events)
+    unaffected = staticmethod(views.onlookers)
 
     def __init__(self, timing: Timing) -> None:
         self._timing = timing
@@ -72,9 +73,6 @@ class TableViews:
 
     def own(self, table: Table, player: str) -> OwnView:
         return views.own_view(table, player, self._timing)
-
-    def unaffected(self, before: Table, after: Table) -> Collection[str | None]:
-        return [after.who(seat).player for seat in views.onlookers(before, after)]
 
     def welcome(self, code: str, token: str, now: int, view: View, site: str | None) -> Welcome:
         return Welcome(VERSION, code, token, now, view, site and f"{site}?table={code}")

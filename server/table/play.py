@@ -10,7 +10,6 @@ from engine.round import Round, deal_cards
 from server.table import results, seating
 from server.table.draft import TableDraft, Timing
 from server.table.facts import (
-    Acted,
     CallClock,
     Clock,
     ClocksRestarted,
@@ -55,7 +54,7 @@ def current_round(draft: TableDraft) -> Round:
 def act(draft: TableDraft, action: round_facts.Action) -> None:
     before = current_round(draft)
     round, facts = decide(before, action)
-    draft.add(Acted(facts))
+    draft.acted(round, facts)
     if round.end:
         results.score(draft)
         return

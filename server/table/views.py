@@ -10,7 +10,7 @@ from protocol.view import GuestView, May, OwnView, SeatView, Shown, View, split_
 from server.people.ids import person_id
 from server.table import deadlines, hints
 from server.table.draft import Timing
-from server.table.state import Seat, Table
+from server.table.state import Table
 
 _KEYS: Final = ("0", "1", "2", "3")
 
@@ -27,11 +27,7 @@ def public_view(table: Table, timing: Timing) -> View:
         host=-1 if table.open else table.host,
         rules=rules,
         more_rules=more_rules,
-        seats={
-            _KEYS[seat]: _seat_view(table, seat, who, timing, awake)
-            for seat, who in enumerate(table.seats)
-            if who
-        },
+        seats=_seat_views(table, timing, awake),
         round=table.match.rounds if round else None,
         commitment=commitment(round.deal.seed) if round else None,
         top=round.discards[-1] if round else None,
@@ -68,7 +64,7 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
         return OwnView(
             may=() if table.tie else ("sit",), queued=bool(watcher and watcher.queued), me=me
         )
-    if not round or _sat_down_since(table, seat):
+    if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
         return OwnView(you=seat, may=_may(table, seat), me=me, new_club=table.new_club)
     playable, shown, hint = options.playable(round, seat), round.shown, table.hint
     playable = playable and in_order(playable)
@@ -89,46 +85,50 @@ def own_view(table: Table, player: str, timing: Timing) -> OwnView:
     )
 
 
-def onlookers(before: Table, after: Table) -> set[int]:
-    """Seats whose own view cannot have changed, and need not be built again."""
+def onlookers(before: Table, after: Table) -> set[str | None]:
+    """Players whose own view cannot have changed, and need not be built again."""
     was, now = before.round, after.round
     if not (was and now and before.phase == after.phase == "playing"):
         return set()
     if before.new_club != after.new_club or before.seats is not after.seats or after.rules.jump_in:
         return set()
+    turns = (was.turn, now.turn)
     if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
         return set()
     return {
-        seat
-        for seat in now.seats
-        if was.hands[seat] is now.hands[seat] and was.turn != seat != now.turn
+        who.player
+        for seat, who in enumerate(after.seats)
+        if seat not in turns and who and was.hands[seat] is now.hands[seat]
     }
 
 
-def _seat_view(table: Table, seat: int, who: Seat, timing: Timing, awake: bool) -> SeatView:
-    round, score = table.round, table.match.scores[seat]
-    away = who.away
-    leaves_at = who.waited_since + timing.away if away and awake else None
-    cards, called, catchable = 0, False, False
-    if round and not _sat_down_since(table, seat):
-        cards, catchable = len(round.hands[seat]), seat in round.exposed
-        called = seat in round.called and not round.end
-    return SeatView(
-        who.name,
-        cards,
-        score,
-        who.bot,
-        called,
-        catchable,
-        away,
-        leaves_at,
-        who.stand_in,
-        who.ready,
-        who.wins,
-        who.player and person_id(table.id, who.player),
-        who.face,
-        teams.team(round.rules if round else table.rules, seat),
-    )
+def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView]:
+    round, scores, playing = table.round, table.match.scores, table.phase == "playing"
+    sides, seats = teams.sides(round.rules if round else table.rules), {}
+    for seat, who in enumerate(table.seats):
+        if not who:
+            continue
+        cards, called, catchable, away = 0, False, False, not who.nodes and who.away
+        if round and (playing or not _sat_down_since(table, seat)):
+            cards, catchable = len(round.hands[seat]), seat in round.exposed
+            called = seat in round.called and not round.end
+        seats[_KEYS[seat]] = SeatView(
+            who.name,
+            cards,
+            scores[seat],
+            who.bot,
+            called,
+            catchable,
+            away,
+            who.waited_since + timing.away if away and awake else None,
+            who.stand_in,
+            who.ready,
+            who.wins,
+            who.player and person_id(table.id, who.player),
+            who.face,
+            sides[seat],
+        )
+    return seats
 
 
 def _guests(table: Table) -> dict[str, GuestView]:

@@ -182,6 +182,6 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
             old, new = (view_of(table, name, evening.timing) for table in (before, evening.table))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
-            if old.you in onlookers(before, evening.table):
+            if name in onlookers(before, evening.table):
                 assert not diff(old, new).keys() & set(OwnView.__struct_fields__)
         check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)

@@ -18,7 +18,7 @@ from server.store.sqlite.database import Database
 from server.store.sqlite.records import SqliteRecords
 
 CHECKPOINT_SECONDS: Final = 5
-_QUIET_SECONDS: Final = 0.0005
+_QUIET_SECONDS: Final = 0.001
 _MOVE_BYTES: Final = 8192
 _ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to the write-ahead log
 

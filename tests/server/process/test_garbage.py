@@ -12,15 +12,14 @@ class Loop:
         self.itself = self
 
 
-async def test_a_young_cycle_goes_in_a_step_and_an_old_one_when_memory_has_doubled(monkeypatch):
-    monkeypatch.setattr(garbage, "STEP_SECONDS", 0)
-    collector = asyncio.create_task(garbage.collect())
-    await asyncio.sleep(0)
-    kept, young = Loop(), weakref.ref(Loop())
-    await eventually(lambda: not young())
+async def test_an_old_cycle_goes_only_when_memory_has_doubled(monkeypatch):
+    monkeypatch.setattr(garbage, "CHECK_SECONDS", 0)
+    kept, usual = Loop(), gc.get_threshold()
+    gc.collect()
+    collector = asyncio.create_task(garbage.collect_the_old_rarely())
     old = weakref.ref(kept)
     del kept
-    for _ in range(2000):
+    for _ in range(20):
         await asyncio.sleep(0)
     assert old()
     ballast = [object() for _ in range(2 * sys.getallocatedblocks())]
@@ -28,7 +27,7 @@ async def test_a_young_cycle_goes_in_a_step_and_an_old_one_when_memory_has_doubl
     del ballast
     collector.cancel()
     await asyncio.wait([collector])
-    assert gc.isenabled()
+    assert gc.get_threshold() == usual
 
 
 async def test_a_table_that_nobody_is_at_is_freed_with_no_collection(serve):

@@ -3,10 +3,13 @@
 import asyncio
 
 import pytest
+from websockets.frames import TEXT, Frame
 
 from engine import facts as f
 from engine.bots import STRATEGIES
+from protocol.messages import Notice
 from server.process.metrics import REFUSALS
+from server.rooms.guest import encode, framed
 from server.settings.values import networks
 from server.store.base import Write
 from server.table import bots
@@ -98,3 +101,9 @@ async def test_a_move_goes_ahead_of_all_that_another_address_has_queued(serve):
     assert refused() - before < 50
     await asyncio.gather(*(socket.sync() for socket in crowd))
     assert refused() - before > 900
+
+
+@pytest.mark.parametrize("size", [125, 126, 65_535, 65_536])
+def test_a_frame_is_the_one_that_the_library_would_make(size):
+    message = Notice("x" * (size - len(encode(Notice("")))))
+    assert framed(message) == Frame(TEXT, encode(message)).serialize(mask=False)
