@@ -8,13 +8,14 @@ from tests.support.pages import DESKTOP, PHONE
 from tests.support.saved import CODE, evening_of
 
 STILL = {"reduced_motion": "reduce"}  # a tap waits for its target to stop moving
+TO_120 = """localStorage['four-colors.1.rules'] = '{"target": 120}'"""
 
 
 async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_kill(spawn, visit):
     server = await spawn(
         "--bot-delay", 0, "--call-seconds", 1, "--result-seconds", 600, "--unlimited"
     )
-    ana = await visit(f"http://127.0.0.1:{server.port}/", DESKTOP, **STILL)
+    ana = await visit(f"http://127.0.0.1:{server.port}/", DESKTOP, script=TO_120, **STILL)
     ben = await visit(await ana.host("Ana"), PHONE, **STILL)
     await ben.give_name("Ben")
     await ana.sees("Ben", ".chairs")
@@ -41,7 +42,7 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     await asyncio.gather(ana.play_until(".result.final"), ben.play_until(".result.final"))
     scores = [await player(".total b").all_text_contents() for player in (ana, ben)]
     assert scores[0] == scores[1]
-    assert int(scores[0][0].split()[0]) >= 250
+    assert int(scores[0][0].split()[0]) >= 120
     await ana.press("Play again")
     await ben.sees("Round 1", "h1")
 
