@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.facts import Deal, Fact
 from engine.rules import LATER_RULES
+from protocol.player import Face
 from protocol.view import Level
 
 FORMAT: Final = "four-colors-replay"
@@ -16,6 +17,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     name: str
     score: int  # before this round
     bot: Level | None = None
+    face: Face | None = None
 
 
 class Replay(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,7 +61,8 @@ def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int)
         "--rounds",
         str(rounds),
     ]
-    return f"To repeat it: four-colors simulate {shlex.join(words)}"
+    program = sys.argv[0] if Path(sys.argv[0]).stem == "four-colors" else "four-colors"
+    return f"To repeat it: {program} simulate {shlex.join(words)}"
 
 
 def interval(share: float, games: int) -> tuple[float, float]:

@@ -94,6 +94,8 @@ def _show(
     print(f"{'bot':<{width}}rounds won")
     for bot, share in shares.items():
         print(f"{bot:<{width}}{playing_off.share_text(share, hands)}")
+    if flags.save_losses:
+        print(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
 
 
 def _save(folder: Path, losses: dict[str, list[bytes]]) -> None:

@@ -41,7 +41,11 @@ def greeting(settings: Settings, port: int) -> str:
     host = settings.host
     you = url("localhost" if host in (*_ALL_INTERFACES, "::") else host, port)
     friends = "\n            ".join(_for_friends(settings, port))
-    return f"Four Colors is ready. Ctrl-C stops it.\n  You:      {you}\n  Friends:  {friends}"
+    in_a_file = settings.store != "memory" and "://" not in settings.store  # a URL has a password
+    store = f"  Store:    {settings.store}\n" if in_a_file else ""
+    return (
+        f"Four Colors is ready. Ctrl-C stops it.\n{store}  You:      {you}\n  Friends:  {friends}"
+    )
 
 
 def _for_friends(settings: Settings, port: int) -> list[str]:
@@ -50,6 +54,8 @@ def _for_friends(settings: Settings, port: int) -> list[str]:
             return [public, "That works only on this computer: give --public-url another address."]
         return [public]
     if settings.host not in _ALL_INTERFACES and is_local(settings.host):
+        if settings.trusted_proxies:
+            return ["your proxy's address"]
         advice = "To let friends in, leave out --host. Behind a proxy, set --public-url."
     elif not settings.lan_links:
         return [

@@ -56,7 +56,9 @@ def _unsaid(replay: Replay, facts: tuple[f.Fact, ...]) -> Iterator[Event]:
 
 def _frame(replay: Replay, round: Round) -> Frame:
     seats = tuple(
-        Seat(player.name, bot=player.bot) if player and seat in round.seats else None
+        Seat(player.name, bot=player.bot, face=player.face)
+        if player and seat in round.seats
+        else None
         for seat, player in enumerate(replay.players)
     )
     match = Match(tuple(player.score if player else 0 for player in replay.players), replay.round)

@@ -47,5 +47,5 @@ async def open_records(settings: Settings) -> AsyncIterator[Records]:
 def existing_file(where: str) -> Path:
     path = sqlite_path(where)
     if not path.is_file():
-        raise CannotOpen(f"there is no store at {path}: give the server's --store")
+        raise CannotOpen(f"there is no store at {path}: give the server's --store, if it has one")
     return path

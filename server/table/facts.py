@@ -270,7 +270,7 @@ class Dealt(_Fact, tag="dealt", frozen=True):
         table.phase, table.result, table.hint = "playing", None, None
         table.match = table.match.dealt(self.deal.lead)
         table.dealt_in = tuple(
-            Player(who.name, score, who.bot) if who else None
+            Player(who.name, score, who.bot, who.face) if who else None
             for who, score in zip(table.seats, table.match.scores, strict=True)
         )
         table.stand_in_moves = (0,) * len(table.seats)

@@ -14,10 +14,11 @@ QUICK = """localStorage['four-colors.1.rules'] = '{"target": 0, "starting_hand":
 async def test_an_evening_of_six_people_two_seatings_and_a_restart(spawn, visit, tmp_path):
     server = await spawn("--unlimited", "--result-seconds", 0.5)
     ana = await visit(server.url, script=QUICK, reduced_motion="reduce")
-    for label in ("Play with friends", "Start a club"):
-        await ana.press(label)
+    await ana.press("Play with friends")
+    await ana.page.get_by_label("Your name").fill("Ana")
+    await ana.press("Start a club")
     await ana.page.get_by_label("The club’s title").fill("Friday cards")
-    await ana.give_name("Ana")
+    await ana.press("Open the club")
     await ana.sees("Friday cards", "h1")
     link, people = ana.page.url, [ana]
     for name in NAMES[1:]:

@@ -5,7 +5,9 @@ from playwright.async_api import expect
 
 from engine import facts as f
 from server.table import play
+from server.table.facts import Dealt
 from tests.support.pages import DESKTOP, SMALL
+from tests.support.positions import rigged
 from tests.support.saved import evening_of
 
 HOLD_MOVES = """WebSocket = class extends WebSocket {
@@ -190,3 +192,20 @@ async def test_the_table_can_be_played_at(sit, device):
     await ana.play("W")
     await ana.press("Green")
     await ana.sees("Green", ".in-force")
+
+
+async def test_equal_scores_share_a_place_and_a_replay_keeps_each_face(sit):
+    ana = await sit(evening_of("Ana", "Ben", "Cy", target=0))
+    face = await ana(".chair.near .face").get_attribute("data-face")
+    await ana.lobby.room.submit(lambda d: d.add(Dealt(rigged(["r1", "b1", "b9 W"], target=0))))
+    await ana.settled()
+    await ana.play("r1")
+    await expect(ana('.podium [data-place="2"]')).to_have_count(2)
+    await ana.page.goto(await ana(".result a").evaluate("(a) => a.href"))
+    await expect(ana(".seat.near .face")).to_have_attribute("data-face", face)
+
+
+async def test_a_guest_is_told_of_a_one_round_match_in_those_words(sit):
+    ana = await sit(evening_of("Ben", "Ana"))
+    await (await ana.friend("Ben")).do("set_rules", rules={"target": 0, "turn_seconds": 0})
+    await ana.sees("One round, Seconds a turn: Off.", ".toast")

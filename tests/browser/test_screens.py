@@ -90,7 +90,7 @@ TAPPABLE = """() => [...document.querySelectorAll('.hand button')].filter((card)
 }).length"""
 
 
-evening_of = partial(saved.evening_of, turn_seconds=300)  # looking takes longer than a turn
+evening_of = partial(saved.evening_of, turn_seconds=99)  # looking takes longer than a turn
 
 
 @pytest.fixture(params=SIZES)

@@ -49,7 +49,7 @@ export function clubRoom(app, session, goToTable) {
 		iconButton("back", t("home"), app.home),
 		title,
 		chat.button,
-		iconButton("sliders", t("club.manage"), manage.open),
+		iconButton("menu", t("club.manage"), manage.open),
 	);
 	const el = h(
 		"main",

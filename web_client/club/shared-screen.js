@@ -1,5 +1,5 @@
 // For a television or a projector. It watches each table as a stranger would, so it sees no hand.
-import { codeText, qrCode } from "../dialogs/invite.js";
+import { codeText, qrCode, warningIfLocal } from "../dialogs/invite.js";
 import { cardArt } from "../lib/art.js";
 import { stayAwake } from "../lib/awake.js";
 import { h, refresh, typed } from "../lib/dom.js";
@@ -94,6 +94,7 @@ export function sharedScreen(session, ended) {
 				qrCode(session.link),
 				h("p", {}, t("screen.join")),
 				codeText(club.code),
+				warningIfLocal(session.link),
 			]);
 			watch(club.tables);
 			people.hidden = watched.size > 0;

@@ -4,7 +4,7 @@ import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { downloadCsv } from "./csv.js";
 
-/** @typedef {{who: {name: string, face?: number}, mine?: boolean, figures: number[]}} Row */
+/** @typedef {{who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
 
 /** @param {string[]} columns @param {Row[]} rows */
 export const grid = (columns, rows) =>
@@ -17,11 +17,11 @@ export const grid = (columns, rows) =>
 					{},
 					...[t("board.column.rank"), t("board.column.name"), ...columns].map((title) => h("th", {}, title)),
 				),
-				...rows.map(({ who, mine, figures }, place) =>
+				...rows.map(({ who, mine, rank, figures }, place) =>
 					h(
 						"tr",
 						{ "aria-current": !!mine },
-						h("td", {}, number(place + 1)),
+						h("td", {}, number(rank ?? place + 1)),
 						h("td", {}, h("span", "person", portrait(who), typed(who.name))),
 						...figures.map((figure) => h("td", {}, number(figure))),
 					),
@@ -31,7 +31,7 @@ export const grid = (columns, rows) =>
 
 const standingColumns = () => [t("records.matches"), t("board.column.wins"), t("board.column.points")];
 
-/** By matches won, and then points. @param {ClubView} club @param {ClubView["standings"]} standings @returns {Row[]} */
+/** By matches won, and then points. Equals share a rank. @param {ClubView} club @param {ClubView["standings"]} standings @returns {Row[]} */
 const ranked = ({ members, you }, standings) =>
 	Object.entries(standings)
 		.map(([id, { matches = 0, wins = 0, points = 0 }]) => ({
@@ -39,7 +39,15 @@ const ranked = ({ members, you }, standings) =>
 			mine: id === you,
 			figures: [matches, wins, points],
 		}))
-		.sort((a, b) => b.figures[1] - a.figures[1] || b.figures[2] - a.figures[2]);
+		.sort((a, b) => b.figures[1] - a.figures[1] || b.figures[2] - a.figures[2])
+		.map((row, _, rows) => ({
+			...row,
+			rank:
+				1 +
+				rows.findIndex(
+					({ figures: [, wins, points] }) => wins === row.figures[1] && points === row.figures[2],
+				),
+		}));
 
 /** @param {ClubView} club */
 export const tonight = (club) => ranked(club, Date.now() < club.tonight_until ? club.tonight : {});

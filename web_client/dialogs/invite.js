@@ -16,6 +16,10 @@ export function qrCode(link) {
 	return picture;
 }
 
+/** @param {string} link */
+export const warningIfLocal = (link) =>
+	THIS_COMPUTER.test(new URL(link).hostname) && h("p", "warning", t("invite.localLink"));
+
 /** @param {string} code */
 export const codeText = (code) =>
 	h(
@@ -56,7 +60,7 @@ export function invitation(label, link, code) {
 			"share" in navigator && button(t("share"), share),
 		),
 		input,
-		THIS_COMPUTER.test(new URL(link).hostname) && h("p", "warning", t("invite.localLink")),
+		warningIfLocal(link),
 	);
 }
 

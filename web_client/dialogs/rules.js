@@ -21,6 +21,7 @@ export const ruleMeaning = (rule, rules, terms) =>
 /** @param {string} rule @param {Rules[string]} value */
 export function valueText(rule, value) {
 	if (typeof value === "boolean") return t(value ? "rules.on" : "rules.off");
+	if (value === 0) return t(rule === "target" ? "table.oneRound" : "rules.off");
 	return maybe(`choice.${rule}.${value}`) ?? number(+value);
 }
 

@@ -202,9 +202,20 @@ function dashboard(operate) {
 			const head = h(
 				"tr",
 				{},
-				...["Action", "Name", "Won", "Lost", "Points", "s a round"].map((title) => h("th", {}, title)),
+				...["Action", "Name", "Won", "Lost", "Points", "Seconds a round"].map((title) => h("th", {}, title)),
 			);
-			list(board, "Leaderboard", overview.board, () => h("table", {}, head, ...overview.board.map(boardRow)));
+			list(board, "Leaderboard", overview.board, () =>
+				h(
+					"div",
+					"stack",
+					h("table", {}, head, ...overview.board.map(boardRow)),
+					h(
+						"small",
+						"quiet",
+						`⚠ Under ${SUSPICIOUS_SECONDS} s a round. Over many rounds, that suggests a script.`,
+					),
+				),
+			);
 			const unban = (/** @type {Wire.Person} */ { id, name }) =>
 				h(
 					"li",

@@ -109,6 +109,10 @@ export function nameScreen(app, table) {
 			table ? { type: "join", table, name, watch } : { type: "create", name, rules: setting("rules") },
 		);
 	};
+	function startClub() {
+		if (textIn(input)) takeName(input);
+		app.show(clubDoor(app));
+	}
 	const el = door(
 		t(table ? "door.invited" : "home.withFriends"),
 		form(
@@ -120,7 +124,7 @@ export function nameScreen(app, table) {
 			"div",
 			"row centred",
 			table && button(t("door.justWatch"), () => go(true), "bare"),
-			!table && button(t("club.start"), () => app.show(clubDoor(app)), "bare"),
+			!table && button(t("club.start"), startClub, "bare"),
 			table && known && button(t("door.notMe", { name: known }), switchPlayer, "bare"),
 			button(t("home"), app.home, "bare"),
 		),
@@ -139,11 +143,12 @@ export function ending(app, why, detail, table) {
 	return door(
 		maybe(`ending.${why}`) ?? t("ending.other"),
 		h("p", "quiet", maybe(`ending.${why}.text`) ?? errorText(why, detail)),
-		button(
-			t(again ? "door.sitDown" : "door.newTable"),
-			() => app.show(nameScreen(app, again ? table : "")),
-			"main",
-		),
+		why !== "banned" &&
+			button(
+				t(again ? "door.sitDown" : "door.newTable"),
+				() => app.show(nameScreen(app, again ? table : "")),
+				"main",
+			),
 		why === "no_table" && button(t("door.fixCode"), () => app.show(codeScreen(app, table))),
 		button(t("home"), app.home, "bare"),
 	);

@@ -11,9 +11,10 @@ export function news(last, view) {
 		lines.push(t(view.locked ? "players.locked" : "news.unlocked"));
 	const changed = Object.entries(textsOf("rule")).filter(([rule]) => view.rules[rule] !== last.rules[rule]);
 	if (!hosting && changed.length) {
-		const changes = changed.map(([rule, label]) =>
-			t("news.rule", { rule: label, value: valueText(rule, view.rules[rule]) }),
-		);
+		const changes = changed.map(([rule, label]) => {
+			const value = valueText(rule, view.rules[rule]);
+			return rule === "target" && !view.rules.target ? value : t("news.rule", { rule: label, value });
+		});
 		lines.push(t("news.rules", { changes }));
 	}
 	for (const [id, { name }] of Object.entries(view.guests ?? {})) {

@@ -18,14 +18,15 @@ export const whoWas = ({ names }, { seats }, seat) =>
 /** @param {number[]} [values] */
 const sum = (values = []) => values.reduce((total, value) => total + value, 0);
 
-/** Above 0 if `a` did worse than `b`. Equal scores go by the points left in hand. @param {Result} result @param {string} a @param {string} b */
+/** Above 0 if `a` did worse than `b`. @param {Result} result @param {string} a @param {string} b */
 export const behind = (result, a, b) =>
-	+won(result, b) - +won(result, a) ||
-	result.scores[b] - result.scores[a] ||
-	(won(result, a) || result.winners ? 0 : sum(result.values[a]) - sum(result.values[b]));
+	+won(result, b) - +won(result, a) || result.scores[b] - result.scores[a];
 
-/** @param {Result} result */
-export const byScore = (result) => Object.keys(result.names).sort((a, b) => behind(result, a, b));
+/** Equals share a place, and are listed by the points left in hand. @param {Result} result */
+export const byScore = (result) =>
+	Object.keys(result.names).sort(
+		(a, b) => behind(result, a, b) || sum(result.values[a]) - sum(result.values[b]),
+	);
 
 /** @param {Result} result @param {View} view */
 export function tally(result, view) {

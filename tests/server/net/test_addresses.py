@@ -5,6 +5,7 @@ import pytest
 
 from server.net import addresses
 from server.settings import Settings
+from server.settings.values import networks
 
 WIFI = ("Intel(R) Wi-Fi 6 AX201 160MHz", "172.20.3.7")
 
@@ -80,3 +81,10 @@ def test_the_greeting_says_what_to_do_when_links_are_local(machine, settings, ad
     greeting = addresses.greeting(settings, 80)
     assert "only on this computer" in greeting
     assert advice in greeting
+
+
+def test_the_greeting_names_a_store_file_and_a_proxy_but_never_a_redis_url():
+    behind = Settings(host="127.0.0.1", trusted_proxies=networks("127.0.0.1"), store="/data/c.db")
+    greeting = addresses.greeting(behind, 80)
+    assert ("/data/c.db" in greeting, "your proxy's address" in greeting) == (True, True)
+    assert "secret" not in addresses.greeting(Settings(store="redis://:secret@db"), 80)

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.bot_files import FIRST, SECOND, bot_that
 
+PROGRAM = Path(sys.executable).with_name("four-colors")
+
 
 @pytest.fixture
 def run(tmp_path):
@@ -16,8 +18,7 @@ def run(tmp_path):
             path = tmp_path / f"{name.replace('__', '/')}.py"
             path.parent.mkdir(exist_ok=True)
             path.write_text(text)
-        program = Path(sys.executable).with_name("four-colors")
-        words = [program, *shlex.split(command)]
+        words = [PROGRAM, *shlex.split(command)]
         return subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
 
     return run
@@ -73,7 +74,7 @@ def test_a_faulty_bot_is_reported_with_a_command_that_repeats_it_and_the_rest_go
     patience = " --move-seconds 1" * ("sleep" in line)
     done = run(f"tournament bad.py tips random --rounds 40 --json{patience}", bad=bot_that(line))
     assert set(rows(done)) == {"tips", "random"}
-    report, _, command = done.stderr.partition("To repeat it: four-colors ")
+    report, _, command = done.stderr.partition(f"To repeat it: {PROGRAM} ")
     assert (report.startswith("bad.py"), cause in report, "'s hand: " in report) == (True,) * 3
     again = run(command.splitlines()[0] + patience)
     assert (again.returncode, again.stderr.startswith(report)) == (1, True)
@@ -107,7 +108,8 @@ def test_each_author_gets_their_own_engine_and_server(run, tmp_path):
 
 
 def test_lost_rounds_are_saved_and_can_be_checked_and_reviewed(run, tmp_path):
-    run("tournament mine.py hard --rounds 60 --save-losses lost", mine=FIRST)
+    done = run("tournament mine.py hard --rounds 60 --save-losses lost", mine=FIRST)
+    assert "saved in lost" in done.stdout
     assert len(list((tmp_path / "lost").iterdir())) == 10
     assert "hard won" in run("verify lost/mine-1.json").stdout
     for number in range(1, 11):
