@@ -60,7 +60,7 @@ async def test_a_double_tap_on_a_colour_does_not_draw_from_the_pile_beneath(sit)
     ana = await sit(evening_of("Ana", "Ben").deal(["W4 g1 g2", "b1"]))
     await ana.play("W4")
     await ana.pause()
-    await ana(".choice.g").evaluate(DOUBLE_TAP, '[data-color="g"] .pile')
+    await ana(".choice.g").evaluate(DOUBLE_TAP, '.cloth[data-color="g"] ~ .middle .pile')
     assert await step_once_heard(ana) == 2
 
 
