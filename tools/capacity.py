@@ -6,7 +6,6 @@ The nodes run on core 0, and the load on core 1. It needs Linux.
 """
 
 import asyncio
-import gc
 import os
 import sys
 import tempfile
@@ -38,8 +37,6 @@ async def seated(
             Load([node.url for node in nodes], tables, lambda _: None)
         )
         await load.play(0, tables * WARM_UP_MOVES / 4000)
-        gc.collect()
-        gc.freeze()
         await asyncio.sleep(1)
         yield load, nodes, empty
         for node in nodes:  # quicker than leaving every table

@@ -1,6 +1,5 @@
 """Play many tables against your own server, started with --unlimited, and report how it copes."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
@@ -64,7 +63,6 @@ async def _test(flags: Namespace) -> "Report":
     from server.cli.load.driver import Load  # a server has no need of the client's libraries
 
     async with Load(flags.urls, flags.tables, show_progress) as load:
-        gc.freeze()  # or this process's own pauses would be counted as the server's
         return await load.play(flags.pace, flags.seconds)
 
 

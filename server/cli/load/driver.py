@@ -1,6 +1,7 @@
 """A load test: many tables of four, each making a move at a steady pace."""
 
 import asyncio
+import gc
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -59,6 +60,7 @@ class Load:
         self._latencies, self._errors, self._dropped_at = [], Counter(), 0.0
         started, self._playing = perf_counter(), True
         games = [asyncio.create_task(self._play(table, pace)) for table in self._tables]
+        gc.disable()  # or this process's own pauses would be counted as the server's
         try:
             while (left := started + seconds - perf_counter()) > 0:
                 moves, errors = len(self._latencies), self._errors.total()
@@ -67,6 +69,7 @@ class Load:
                 if not self._dropped_at and not all(table[0].connected for table in self._tables):
                     self._dropped_at = perf_counter()
         finally:
+            gc.enable()
             self._playing, elapsed = False, perf_counter() - started
             for game in games:
                 game.cancel()
