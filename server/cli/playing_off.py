@@ -62,7 +62,7 @@ def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int)
         str(rounds),
     ]
     program = sys.argv[0] if Path(sys.argv[0]).stem == "four-colors" else "four-colors"
-    return f"To repeat it: {program} simulate {shlex.join(words)}"
+    return f"To repeat it: {shlex.join([program, 'simulate', *words])}"
 
 
 def interval(share: float, games: int) -> tuple[float, float]:

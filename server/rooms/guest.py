@@ -20,7 +20,7 @@ encode: Final = msgspec.json.Encoder().encode
 
 
 def framed(message: Message) -> bytes:
-    """An unmasked text frame (RFC 6455, 5.2). The library's way adds a tenth to a move's cost."""
+    """An unmasked text frame (RFC 6455, 5.2). By hand, because a move makes several."""
     text = encode(message)
     if (size := len(text)) < 126:
         return pack("!BB", _WHOLE_TEXT, size) + text

@@ -92,9 +92,9 @@ def onlookers(before: Table, after: Table) -> set[str | None]:
         return set()
     if before.new_club != after.new_club or before.seats is not after.seats or after.rules.jump_in:
         return set()
-    turns = (was.turn, now.turn)
     if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
         return set()
+    turns = (was.turn, now.turn)
     return {
         who.player
         for seat, who in enumerate(after.seats)

@@ -74,7 +74,7 @@ def test_a_faulty_bot_is_reported_with_a_command_that_repeats_it_and_the_rest_go
     patience = " --move-seconds 1" * ("sleep" in line)
     done = run(f"tournament bad.py tips random --rounds 40 --json{patience}", bad=bot_that(line))
     assert set(rows(done)) == {"tips", "random"}
-    report, _, command = done.stderr.partition(f"To repeat it: {PROGRAM} ")
+    report, _, command = done.stderr.partition(f"To repeat it: {shlex.quote(str(PROGRAM))} ")
     assert (report.startswith("bad.py"), cause in report, "'s hand: " in report) == (True,) * 3
     again = run(command.splitlines()[0] + patience)
     assert (again.returncode, again.stderr.startswith(report)) == (1, True)
