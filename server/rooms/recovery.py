@@ -43,7 +43,7 @@ class Recovery:
             await room.catch_up()
         if room.state and not room.state.closed:
             others = room.state.nodes - {store.node}
-            dead = others and others.difference(await store.live_nodes())
+            dead = others and await store.dead_among(others)
 
             def correct(draft: Draft) -> None:
                 here, late = room.audience.players, room.timer.is_overdue(draft.now)

@@ -1,7 +1,7 @@
 """What the server asks of a store. To a store, a log entry is only bytes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from itertools import count
 from typing import Final, Protocol
 
@@ -63,8 +63,8 @@ class Store(ABC):
     async def probe(self) -> None:  # noqa: B027 - memory cannot fail
         """Raise `StoreDown` unless a move could be saved now."""
 
-    async def live_nodes(self) -> Collection[str]:
-        return (self.node,)
+    async def dead_among(self, nodes: Set[str]) -> Set[str]:
+        return nodes - {self.node}
 
     async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
         """The open table that this player was last sent to, unless that has `refused` them.

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Collection
+from collections.abc import Set
 from contextlib import suppress
 from hashlib import sha1
 from typing import Final, Self
@@ -50,8 +50,8 @@ class RedisStore(Store):
     def listen(self, listener: Listener) -> None:
         self._heartbeat.listener = listener
 
-    async def live_nodes(self) -> Collection[str]:
-        return await self._heartbeat.live_nodes()
+    async def dead_among(self, nodes: Set[str]) -> Set[str]:
+        return await self._heartbeat.dead_among(nodes)
 
     async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
         keys = [self._redis.key("filling"), self._redis.key(f"placed:{player}")]

@@ -1,7 +1,7 @@
 """A node's lease, its share of Redis's clock, and its subscription to other nodes' entries."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Set
 from typing import Any, Final
 
 from server.store.base import Listener, Store
@@ -23,6 +23,7 @@ class Heartbeat:
         self._store = store
         self._lease_seconds = lease_seconds
         self._task: asyncio.Task[None] | None = None
+        self._in_doubt_until = 0.0
 
     async def start(self) -> None:
         try:
@@ -38,9 +39,18 @@ class Heartbeat:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    async def live_nodes(self) -> Collection[str]:
+    async def dead_among(self, nodes: Set[str]) -> Set[str]:
         (live,) = await self._run_timed(scripts.LIVE_NODES)
-        return {node.decode() for node in live}
+        return set() if self._in_doubt else nodes - {node.decode() for node in live}
+
+    def _doubt_leases(self) -> None:
+        """An outage or a step of the clock ends them all at once, so give each time to renew."""
+        if self._task:
+            self._in_doubt_until = asyncio.get_running_loop().time() + self._lease_seconds
+
+    @property
+    def _in_doubt(self) -> bool:
+        return asyncio.get_running_loop().time() < self._in_doubt_until
 
     async def _connect(self) -> None:
         subscription = self._redis.subscription
@@ -101,9 +111,11 @@ class Heartbeat:
         node = self._store.node
         lease = (node, round(self._lease_seconds * 1000), self._redis.channel(node))
         lapsed, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
+        if lapsed or self._redis.down:
+            self._doubt_leases()
         if self.listener and lapsed:
             self.listener.connection_lost()
-        elif self.listener:
+        elif self.listener and not self._in_doubt:
             self.listener.nodes_alive({node.decode() for node in live})
 
     async def _run_timed(self, script: str, *values: object, even_if_down: bool = False) -> Any:
@@ -117,6 +129,8 @@ class Heartbeat:
         stepped = abs(then + trip / 2 - clock.now()) > STEP_MS + trip / 2
         if stepped or trip < SLOW_SAMPLE_MS or not self._task:
             clock.set(then + trip / 2)
-        if stepped and self.listener:
-            self.listener.clock_stepped()
+        if stepped:
+            self._doubt_leases()
+            if self.listener:
+                self.listener.clock_stepped()
         return rest

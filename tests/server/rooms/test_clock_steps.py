@@ -1,5 +1,6 @@
 """The system's clock, or Redis's, is set an hour or days back or forward."""
 
+import signal
 import time
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from protocol import commands as c
 from tests.support.programs import need
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import eventually
+from tests.support.sockets import Lobby, eventually
 from tests.support.tables import Evening
 from tools.processes import FalseClock, Redis
 
@@ -86,6 +87,39 @@ async def test_when_rediss_clock_steps_every_node_follows(tmp_path, serve, step)
         assert 0 < await time_left(wes) <= 25_000
         await bots_answer(ana)
         assert "welcome" in [message["type"] for message in wes.heard[1:]]
+
+
+@pytest.mark.parametrize("cause", ["a step forward", "a step back", "lost leases"])
+async def test_when_all_leases_end_at_once_a_node_has_time_to_renew(tmp_path, serve, spawn, cause):
+    need("redis-server")
+    clock = FalseClock(tmp_path, need("libfaketime"))
+    async with Redis(tmp_path, env=clock.environment) as redis:
+        here = await serve(store=redis.url, node_seconds=60)
+        slow = await spawn("--node-seconds", 60, store=redis.url)
+        async with Lobby(slow.port) as there:
+            ana, _ = await here.pair(there)
+            deadline = ana.view["deadline"]
+            slow.process.send_signal(signal.SIGSTOP)
+            if cause == "lost leases":
+                await redis.tell("DEL", "four-colors:nodes")
+            else:
+                clock.step(HOUR if cause == "a step forward" else -HOUR)
+            await ana.until(lambda view: view["deadline"] != deadline)
+            await ana.move()
+            assert "away" not in ana.view["seats"]["1"]
+
+
+async def test_a_node_that_dies_as_the_clock_steps_is_still_missed(tmp_path, serve, spawn):
+    need("redis-server")
+    clock = FalseClock(tmp_path, need("libfaketime"))
+    async with Redis(tmp_path, env=clock.environment) as redis:
+        here = await serve(store=redis.url, node_seconds=1)
+        doomed = await spawn("--node-seconds", 60, store=redis.url)
+        async with Lobby(doomed.port) as there:
+            ana, _ = await here.pair(there)
+            await doomed.kill()
+        clock.step(HOUR)
+        await ana.until(lambda view: view["seats"]["1"].get("away"))
 
 
 async def test_a_node_that_opens_a_table_just_after_a_step_forward_gives_up_on_nobody(serve, redis):
