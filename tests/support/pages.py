@@ -65,7 +65,8 @@ class Visitor:
             return english
         theirs = texts_in(self.language)
         meant = [theirs[key] for key, text in texts_in("en").items() if text == english]
-        return re.compile(f"^({'|'.join(map(re.escape, meant))})$")
+        either = "|".join(re.sub(r"\\?\s", r"\\s", re.escape(text)) for text in meant)  # any space
+        return re.compile(f"^({either})$")
 
     def button(self, name):
         return self.page.get_by_role("button", name=self.say(name), exact=True)

@@ -30,7 +30,7 @@ export function showBoard() {
 		});
 		return set(choice, { "aria-label": t(`board.${name}`) });
 	});
-	dialog(t("board.title"), h("div", "choices", ...choices), body);
+	dialog(t("board.title"), h("div", "filters", ...choices), body);
 
 	/** @param {boolean} listed */
 	const setListed = (listed) =>
