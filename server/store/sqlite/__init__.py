@@ -146,12 +146,18 @@ class SqliteStore(Store):
                 await asyncio.wait_for(self._closing.wait(), CHECKPOINT_SECONDS)
                 return
             try:
-                self._check_file()
-                await self._checkpointer.run()
+                await self._checkpoint()
                 self._checkpoint_failure = None
             except StoreDown as error:
                 self._checkpoint_failure = error
                 self.health.failed(error)
+
+    async def _checkpoint(self) -> None:
+        self._check_file()
+        try:
+            await self._checkpointer.run()
+        finally:
+            self._check_file()  # if it went meanwhile, that is the cause to name
 
     def _check_file(self) -> None:
         """SQLite goes on writing to a deleted file, and all of that would be lost at a restart."""

@@ -10,9 +10,12 @@ half of the race cannot run, and the pin only moves between our checkpoints.
 import asyncio
 import sqlite3
 from pathlib import Path
+from typing import Final
 
 from server.store.errors import StoreDown
 from server.store.sqlite.file import uri
+
+_READ: Final = "SELECT 1 FROM sqlite_master LIMIT 1"
 
 
 class Checkpointer:
@@ -20,6 +23,7 @@ class Checkpointer:
         self._write_lock = write_lock
         self._pin = sqlite3.connect(uri(path, "ro"), uri=True, isolation_level=None, timeout=0)
         self._copier = sqlite3.connect(uri(path, "rw"), uri=True, check_same_thread=False)
+        self._copier.execute(_READ).fetchall()  # opened later, a deleted log would be made anew
         self._move_pin()
 
     async def run(self) -> None:
@@ -44,4 +48,4 @@ class Checkpointer:
     def _move_pin(self) -> None:
         self._pin.rollback()
         self._pin.execute("BEGIN")
-        self._pin.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
+        self._pin.execute(_READ).fetchall()

@@ -102,6 +102,23 @@ async def test_a_file_deleted_under_the_server_is_logged_once(serve, path, caplo
     assert "deleted" in caplog.records[0].cause
 
 
+@pytest.mark.parametrize("end", ["", "-wal"])
+async def test_a_file_deleted_during_a_checkpoint_is_named_and_not_made_anew(
+    serve, path, caplog, monkeypatch, end
+):
+    checkpoint, deleted = sqlite.Checkpointer.run, Path(f"{path}{end}")
+
+    def delete_first(checkpointer):
+        deleted.unlink()
+        return checkpoint(checkpointer)
+
+    monkeypatch.setattr(sqlite.Checkpointer, "run", delete_first)
+    await serve(store=str(path))
+    await eventually(lambda: "store down" in caplog.text)
+    assert "deleted" in caplog.records[0].cause
+    assert not deleted.exists()  # noqa: ASYNC240
+
+
 async def test_a_failing_checkpoint_is_logged_once(serve, path, caplog, monkeypatch):
     failures = []
 
