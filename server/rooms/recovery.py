@@ -42,8 +42,8 @@ class Recovery:
         if store.shared or after_outage or room.state is None:
             await room.catch_up()
         if room.state and not room.state.closed:
-            others = room.state.nodes - {store.node}
-            dead = others and await store.dead_among(others)
+            # Asked even of no node: the answer also brings the time, in case the clock has stepped.
+            dead = await store.dead_among(room.state.nodes - {store.node})
 
             def correct(draft: Draft) -> None:
                 here, late = room.audience.players, room.timer.is_overdue(draft.now)

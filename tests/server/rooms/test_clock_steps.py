@@ -82,11 +82,23 @@ async def test_when_rediss_clock_steps_every_node_follows(tmp_path, serve, step)
         expected = ana.view["deadline"] + step * 1000
         clock.step(step)
         for player in (ana, wes):
+            while (await player.hear())["type"] != "welcome":  # which tells the new time
+                pass
             await player.until(lambda view: abs(view["deadline"] - expected) < 60_000)
         await eventually(lambda: not (here.room.recovery.needed or there.room.recovery.needed))
         assert 0 < await time_left(wes) <= 25_000
         await bots_answer(ana)
-        assert "welcome" in [message["type"] for message in wes.heard[1:]]
+
+
+@pytest.mark.parametrize("step", STEPS)
+async def test_a_node_that_missed_a_step_does_not_restart_clocks_by_its_own(serve, redis, step):
+    lobby = await serve(store=redis.url)
+    store = lobby.service.node.store
+    await save(against_a_bot(), store)
+    ana = await lobby.join(CODE, token=token("Ana"))
+    store.clock.set(store.now() - step * 1000)
+    wes = await lobby.join(CODE, "Wes", watch=True)
+    assert wes.view["deadline"] == pytest.approx(ana.view["deadline"], abs=60_000)
 
 
 @pytest.mark.parametrize("cause", ["a step forward", "a step back", "lost leases"])
