@@ -10,11 +10,14 @@ from tests.support.pages import DESKTOP, SMALL
 from tests.support.positions import rigged
 from tests.support.saved import evening_of
 
-HOLD_MOVES = """WebSocket = class extends WebSocket {
-    send(text) {
-        if (text.includes('"play"')) window.held = [];
-        window.release = (change) => held.splice(0).forEach((one) => super.send(change(one)));
-        window.held ? held.push(text) : super.send(text);
+# Notes where the card is a frame after the tap, and only then sends a move that will be refused.
+SPOIL_THE_MOVE = """WebSocket = class extends WebSocket {
+    async send(text) {
+        if (text.includes('"play"')) this.held = new Promise(requestAnimationFrame).then(() => {
+            window.unanswered = document.querySelector('.sent').getBoundingClientRect().y;
+        });
+        await this.held;
+        super.send(text.replace('"r1"', '"g9"'));
     }
 }"""
 NOTE_STAMPS = """() => {
@@ -56,12 +59,12 @@ async def test_a_card_is_played_by_dragging_it_out_of_the_hand_and_not_by_a_shor
 
 
 async def test_a_card_leaves_before_the_server_answers_and_comes_back_if_it_is_refused(sit):
-    ana = await sit(duel("r1 r2 r3", "b1"), script=HOLD_MOVES, reduced_motion="reduce")
+    ana = await sit(duel("r1 r2 r3", "b1"), script=SPOIL_THE_MOVE, reduced_motion="reduce")
     card = ana('.hand [data-card="r1"]')
     home, discards = await card.bounding_box(), await ana(".top").bounding_box()
     await ana.play("r1")
-    assert abs((await card.bounding_box())["y"] - discards["y"]) < 5
-    await ana.page.evaluate("release((text) => text.replace('r1', 'g9'))")
+    unanswered = await ana.page.wait_for_function("() => window.unanswered")
+    assert abs(await unanswered.json_value() - discards["y"]) < 5
     await expect(ana(".sent")).to_have_count(0)
     assert abs((await card.bounding_box())["y"] - home["y"]) < 10
 
