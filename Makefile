@@ -1,19 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
-NODE := PATH="$$PATH:$(CURDIR)/.tools/node/bin" node node_modules/.bin
+NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH" node node_modules/.bin
+PYTEST := $(BIN)/pytest -n 3 --dist worksteal
+NEEDED := 3.11
+NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".split(".")))
 
-.PHONY: run test quick lint format
+.PHONY: run test soak quick lint format constraints environment
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+soak: .venv/installed-dev
+	$(BIN)/python -m tools.prepare_tests
+	$(PYTEST) -m soak $(ARGS)
+	$(PYTEST) --redis valkey-server tests/server/store tests/tools/test_programs.py
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 -m "not slow" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)
+	$(BIN)/pytest -q -n 2 -m "not slow and not soak" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint
@@ -31,13 +39,30 @@ format: .venv/installed-dev
 	$(BIN)/ruff format .
 	$(NODE)/biome check --write
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# Pins the newest versions that pyproject.toml allows.
+constraints: | environment
+	$(BIN)/python -m venv --clear .tools/newest
+	.tools/newest/bin/pip install --quiet --no-cache-dir --upgrade setuptools --editable '.[dev,train]'
+	echo '# What the checks run with. `make constraints` writes this file.' > constraints.txt
+	.tools/newest/bin/pip freeze --all --exclude pip --exclude-editable >> constraints.txt
+	rm -r .tools/newest
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+# A .venv that is missing, half made or too old is made afresh.
+ifneq ($(shell $(BIN)/python -c '$(NEW_ENOUGH); import pip; print("yes")' 2>/dev/null),yes)
+.PHONY: .venv/installed .venv/installed-dev
+environment:
+	$(if $(shell $(PYTHON) -c '$(NEW_ENOUGH); print("yes")' 2>/dev/null),,$(error $(TOO_OLD)))
+	$(PYTHON) -m venv --clear .venv
+endif
+TOO_OLD = Four Colors needs Python $(NEEDED) or newer, and $(PYTHON) is not. Name one: make $(MAKECMDGOALS) PYTHON=python$(NEEDED)
+
+.venv/installed: pyproject.toml | environment
 	$(PIP) --editable .
 	@echo > $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(PIP) --editable '.[dev]'
+# The build backends come first (setuptools is for http-ece), because
+# pip does not apply constraints to an isolated build.
+.venv/installed-dev: pyproject.toml constraints.txt | environment
+	$(PIP) --constraint constraints.txt hatchling editables setuptools
+	$(PIP) --constraint constraints.txt --no-build-isolation --editable '.[dev]'
 	@echo > $@; echo > .venv/installed

@@ -15,6 +15,7 @@ _RULES: Final[dict[type[f.Action], Callable[[Draft, Any], None]]] = {
     f.Keep: turns.keep,
     f.Challenge: turns.challenge,
     f.TimeOut: turns.time_out,
+    f.TimeUp: turns.time_up,
     f.Leave: turns.leave,
     f.Call: calls.call,
     f.Catch: calls.catch,

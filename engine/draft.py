@@ -1,4 +1,4 @@
-"""Scratch paper for working out one action."""
+"""One action while it is being worked out."""
 
 from engine.facts import Fact, PenaltyOver, Reshuffled, Took, Turn, Why
 from engine.round import Round

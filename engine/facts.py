@@ -6,22 +6,57 @@ carries out an outcome. It checks no rule, so a later rule change cannot alter a
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Literal, TypeAlias, get_args
+from typing import Final, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
 from engine.cards import COLOR, Card, Cards, Color, without
 from engine.rules import Rules
-from engine.seats import drop, next_seat, put
-
-if TYPE_CHECKING:
-    from engine.round import Round
+from engine.seats import SEATS, drop, next_seat, put
 
 Why: TypeAlias = Literal["draw", "penalty", "missed_call", "caught"]
 
 
+class Position(Struct, omit_defaults=True, gc=False):
+    """What facts change. Every value is immutable, so a shallow copy is a safe one to change."""
+
+    deal: Deal
+    seats: tuple[int, ...]
+    hands: tuple[Cards, ...]
+    pile: Cards
+    discards: Cards
+    color: Color | None  # none, while a round stands on the Wild that opened it
+    turn: int
+    direction: int = 1
+    step: int = 0
+    drawn: Card | None = None
+    called: tuple[int, ...] = ()
+    owing: tuple[int, ...] = ()  # on one card, with time left to call
+    exposed: tuple[int, ...] = ()  # on one card, and open to a catch
+    penalty: int = 0  # still open to an answer or a challenge
+    suspect: Suspect | None = None
+    shown: Shown | None = None
+    handed_to: tuple[int | None, ...] = ()  # where each seat's hand went when hands last moved,
+    handed: tuple[Cards, ...] = ()  # and what was in it
+    reshuffles: int = 0
+    end: Ended | None = None
+
+    def clear_call(self, seat: int) -> None:
+        self.called = drop(self.called, seat)
+        self.owing = drop(self.owing, seat)
+        self.exposed = drop(self.exposed, seat)
+
+    def pass_hands(self, to: dict[int, int]) -> None:
+        hands = list(self.hands)
+        for giver, taker in to.items():
+            hands[taker] = self.hands[giver]
+            self.clear_call(giver)
+        self.handed, self.handed_to = self.hands, tuple(map(to.get, SEATS))
+        self.hands = tuple(hands)
+
+
 class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         """Most actions change nothing themselves: the effects that follow them do."""
 
 
@@ -44,7 +79,7 @@ class Play(_Fact, tag="play", frozen=True):
     target: int | None = None
     call: bool = False
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.hands = put(round.hands, self.seat, without(round.hands[self.seat], self.card))
         round.discards += (self.card,)
         round.color = COLOR[self.card] or self.color or round.color
@@ -87,10 +122,16 @@ class ForgetCall(_Fact, tag="forget_call", frozen=True):
     seat: int
 
 
+class TimeUp(_Fact, tag="time_up", frozen=True):
+    """The match's time ran out during this seat's turn."""
+
+    seat: int
+
+
 class Leave(_Fact, tag="leave", frozen=True):
     seat: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.pile += round.hands[self.seat]
         round.hands = put(round.hands, self.seat, ())
         round.seats = drop(round.seats, self.seat)
@@ -102,7 +143,7 @@ class Took(_Fact, tag="took", frozen=True):
     count: int
     why: Why
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         if self.count:
             hand = round.hands[self.seat] + round.pile[: self.count]
             round.hands = put(round.hands, self.seat, hand)
@@ -115,7 +156,7 @@ class Reshuffled(_Fact, tag="reshuffled", frozen=True):
 
     cards: Cards
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.pile += self.cards
         round.discards = round.discards[-1:]
         round.reshuffles += 1
@@ -128,7 +169,7 @@ class Skipped(_Fact, tag="skipped", frozen=True):
 class Reversed(_Fact, tag="reversed", frozen=True):
     direction: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.direction = self.direction
 
 
@@ -138,7 +179,7 @@ class Turn(_Fact, tag="turn", frozen=True):
     seat: int
     drew: bool = False
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.turn = self.seat
         round.drawn = round.hands[self.seat][-1] if self.drew else None
         round.shown = None
@@ -148,7 +189,7 @@ class Turn(_Fact, tag="turn", frozen=True):
 class Called(_Fact, tag="called", frozen=True):
     seat: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.clear_call(self.seat)
         round.called += (self.seat,)
 
@@ -156,14 +197,14 @@ class Called(_Fact, tag="called", frozen=True):
 class Owes(_Fact, tag="owes", frozen=True):
     seat: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.owing += (self.seat,)
 
 
 class Exposed(_Fact, tag="exposed", frozen=True):
     seat: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.clear_call(self.seat)
         round.exposed += (self.seat,)
 
@@ -171,7 +212,7 @@ class Exposed(_Fact, tag="exposed", frozen=True):
 class GotAway(_Fact, tag="got_away", frozen=True):
     seat: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.clear_call(self.seat)
 
 
@@ -181,12 +222,12 @@ class Penalty(_Fact, tag="penalty", frozen=True):
     seat: int
     count: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.penalty, round.suspect = self.count, None
 
 
 class PenaltyOver(_Fact, tag="penalty_over", frozen=True):
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.penalty, round.suspect = 0, None
 
 
@@ -197,7 +238,7 @@ class Suspect(_Fact, tag="suspect", frozen=True):
     hand: Cards
     color: Color
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.suspect = self
 
 
@@ -214,7 +255,7 @@ class Shown(_Fact, tag="shown", frozen=True):
     target: int
     hand: Cards
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.shown = self
 
 
@@ -222,14 +263,14 @@ class Swapped(_Fact, tag="swapped", frozen=True):
     seat: int
     target: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.pass_hands({self.seat: self.target, self.target: self.seat})
 
 
 class Rotated(_Fact, tag="rotated", frozen=True):
     direction: int
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.pass_hands({s: next_seat(round.seats, s, self.direction) for s in round.seats})
 
 
@@ -238,13 +279,13 @@ class JumpedIn(_Fact, tag="jumped_in", frozen=True):
 
 
 class Ended(_Fact, tag="ended", frozen=True):
-    """With no winner, the round ended for lack of players."""
+    """With no winner, the round ended for lack of players, or in a tie when time was up."""
 
     winner: int | None = None
     points: int = 0
     winners: tuple[int, ...] = ()  # both partners, in a team game
 
-    def apply(self, round: Round) -> None:
+    def apply(self, round: Position) -> None:
         round.end = self
         round.drawn = round.shown = None
         PenaltyOver().apply(round)
@@ -254,7 +295,7 @@ class Ended(_Fact, tag="ended", frozen=True):
 
 Opening: TypeAlias = Took | Skipped | Reversed | Turn
 Move: TypeAlias = Play | Draw | Keep | Challenge | TimeOut
-Action: TypeAlias = Move | Call | Catch | MissCall | ForgetCall | Leave
+Action: TypeAlias = Move | Call | Catch | MissCall | ForgetCall | TimeUp | Leave
 Effect: TypeAlias = (
     Took | Reshuffled | Skipped | Reversed | Turn | Called | Owes | Exposed | GotAway | Ended
 )

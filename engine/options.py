@@ -18,15 +18,15 @@ _WHY_NOT: Final = {
 
 def fitting(round: Round, seat: int) -> frozenset[Card]:
     """The cards of the deck that `seat` could put on the discards on its turn."""
-    fit = frozenset() if round.penalty else MATCHING[round.color, FACE[round.top]]
-    for rule in house.in_force(round.rules):
+    fit = frozenset() if round.penalty else MATCHING[round.color, FACE[round.discards[-1]]]
+    for rule in house.in_force(round.deal.rules):
         fit = rule.fitting(round, seat, fit)
     return fit
 
 
 def playable(round: Round, seat: int) -> Cards:
     """The cards in hand that `seat` may play, twins included."""
-    rules = house.in_force(round.rules)
+    rules = house.in_force(round.deal.rules)
     if round.end or (not rules and seat != round.turn):
         return ()
     hand = round.hands[seat]
@@ -36,13 +36,12 @@ def playable(round: Round, seat: int) -> Cards:
         return sum([rule.out_of_turn(round, seat) for rule in rules], ())
     if round.drawn:
         return (round.drawn,)
-    fit = fitting(round, seat)
-    return tuple([card for card in hand if card in fit])
+    return tuple(filter(fitting(round, seat).__contains__, hand))
 
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
     """Those of `cards` that would need another seat as their target."""
-    if not (rules := house.in_force(round.rules)):
+    if not (rules := house.in_force(round.deal.rules)):
         return ()
     return tuple([card for rule in rules for card in cards if rule.needs_target(round, seat, card)])
 
@@ -64,7 +63,7 @@ def can(round: Round, seat: int) -> tuple[Can, ...]:
 
 
 def _must_play(round: Round) -> bool:
-    for rule in house.in_force(round.rules):
+    for rule in house.in_force(round.deal.rules):
         if rule.forces_a_play(round):
             return bool(playable(round, round.turn))
     return False

@@ -1,44 +1,22 @@
-"""The position in a round, and how facts move it on."""
+"""A round: its deal, and how facts move it on."""
 
 from collections.abc import Iterable
 from typing import Final, Self
 
-from msgspec import Struct
-
 from engine import first_card, teams
-from engine.cards import COLOR, DECK, Card, Cards, Color
-from engine.facts import Deal, Ended, Fact, Shown, Suspect
+from engine.cards import COLOR, DECK, Card, Cards
+from engine.facts import Deal, Fact, Position
 from engine.rules import Rules
-from engine.seats import SEATS, drop, next_seat
+from engine.seats import SEATS, next_seat
 from engine.shuffle import shuffled
 
 # Players can stall for ever, so a round forgets its start after about 2,000 moves.
 HISTORY_LIMIT: Final = 6000
 
 
-class Round(Struct, omit_defaults=True, gc=False):
-    """Every field holds an immutable value, so a shallow copy is a safe one to change."""
+class Round(Position, omit_defaults=True, gc=False):
+    """A position, with the facts that led to it."""
 
-    deal: Deal
-    seats: tuple[int, ...]
-    hands: tuple[Cards, ...]
-    pile: Cards
-    discards: Cards
-    color: Color | None  # none, while a round stands on the Wild that opened it
-    turn: int
-    direction: int = 1
-    step: int = 0
-    drawn: Card | None = None
-    called: tuple[int, ...] = ()
-    owing: tuple[int, ...] = ()  # on one card, with time left to call
-    exposed: tuple[int, ...] = ()  # on one card, and open to a catch
-    penalty: int = 0  # still open to an answer or a challenge
-    suspect: Suspect | None = None
-    shown: Shown | None = None
-    handed_to: tuple[int | None, ...] = ()  # where each seat's hand went when hands last moved,
-    handed: tuple[Cards, ...] = ()  # and what was in it
-    reshuffles: int = 0
-    end: Ended | None = None
     history: tuple[Fact, ...] = ()
     history_cut: bool = False
 
@@ -64,19 +42,6 @@ class Round(Struct, omit_defaults=True, gc=False):
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
-
-    def clear_call(self, seat: int) -> None:
-        self.called = drop(self.called, seat)
-        self.owing = drop(self.owing, seat)
-        self.exposed = drop(self.exposed, seat)
-
-    def pass_hands(self, to: dict[int, int]) -> None:
-        hands = list(self.hands)
-        for giver, taker in to.items():
-            hands[taker] = self.hands[giver]
-            self.clear_call(giver)
-        self.handed, self.handed_to = self.hands, tuple(map(to.get, SEATS))
-        self.hands = tuple(hands)
 
     def remember(self, facts: Iterable[Fact]) -> None:
         self.history += tuple(facts)

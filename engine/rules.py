@@ -1,16 +1,13 @@
 """The house rules that a table can choose. The defaults are the Classic game."""
 
-from functools import lru_cache
 from itertools import combinations as pairs
 from itertools import product
 from random import Random
-from typing import Any, Final, Literal, TypeVar, get_args
+from typing import Any, Final, Literal, get_args
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 
 from engine.refusal import Refusal
-
-T = TypeVar("T")
 
 # The lowest and highest value of each number, and whether 0 turns it off.
 RANGES: Final = {
@@ -18,12 +15,8 @@ RANGES: Final = {
     "starting_hand": (3, 15, False),
     "turn_seconds": (5, 300, True),
     "call_penalty": (1, 8, False),
+    "match_seconds": (5, 7200, True),
 }
-
-# Each rule that came after the first ten, with the version of logs and replays that can hold it.
-LATER_RULES: Final[dict[str, int]] = dict.fromkeys(
-    ("teams", "cross_stacking", "must_play", "finish_on", "call_penalty", "first_card"), 2
-)
 
 # Rules that mean nothing unless another is on.
 NEEDS: Final = {"cross_stacking": "stacking"}
@@ -31,30 +24,26 @@ NEEDS: Final = {"cross_stacking": "stacking"}
 _FEWEST_MIXES: Final = 96
 
 
-def _always_written(default: T) -> T:
-    """msgspec leaves out a plain default, but not one from a factory."""
-    return field(default_factory=lambda: default)
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+    """The house rules of a table. The defaults are the Classic game."""
 
-
-class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
-    """Programs expect the first ten, and refuse others: so those are written only when in use."""
-
-    target: int = _always_written(250)
-    starting_hand: int = _always_written(7)
-    turn_seconds: int = _always_written(25)
-    last_call: Literal["auto", "catch", "off"] = _always_written("auto")
-    stacking: bool = _always_written(False)
-    play_drawn: bool = _always_written(True)
-    draw_until_playable: bool = _always_written(False)
-    wild_four: Literal["free", "strict", "challenge"] = _always_written("free")
-    seven_zero: bool = _always_written(False)
-    jump_in: bool = _always_written(False)
+    target: int = 250
+    starting_hand: int = 7
+    turn_seconds: int = 25
+    last_call: Literal["auto", "catch", "off"] = "auto"
+    stacking: bool = False
+    play_drawn: bool = True
+    draw_until_playable: bool = False
+    wild_four: Literal["free", "strict", "challenge"] = "free"
+    seven_zero: bool = False
+    jump_in: bool = False
     teams: bool = False
     cross_stacking: bool = False
     must_play: bool = False
     finish_on: Literal["any", "number"] = "any"
     call_penalty: int = 2
     first_card: Literal["number", "any"] = "number"
+    match_seconds: int = 0
 
     def check(self) -> None:
         for name, (low, high, can_be_off) in RANGES.items():
@@ -76,14 +65,6 @@ PRESETS: Final = {
     "teams": Rules(teams=True),
     "official": Rules(target=500, wild_four="challenge", last_call="catch", first_card="any"),
 }
-
-
-@lru_cache(maxsize=1024)
-def version_for(rules: Rules) -> int:
-    """The oldest version of logs and replays that can hold these rules."""
-    classic = PRESETS["classic"]
-    in_use = (v for r, v in LATER_RULES.items() if getattr(rules, r) != getattr(classic, r))
-    return max(in_use, default=1)
 
 
 def combinations() -> list[dict[str, Any]]:

@@ -27,6 +27,31 @@ def going_out(round: Round, seat: int) -> Ended:
     return Ended(seat, won, side if len(side) > 1 else ())
 
 
+def as_it_stands(round: Round) -> Ended:
+    """The side whose cards are worth least wins, and then the one with fewer. Otherwise nobody."""
+
+    def held(seats: tuple[int, ...]) -> tuple[int, int]:
+        cards = sum((round.hands[seat] for seat in seats), ())
+        return points(cards), len(cards)
+
+    best, second, *_ = sorted({teams.side(round.rules, seat) for seat in round.seats}, key=held)
+    if held(best) == held(second):
+        return Ended()
+    return going_out(round, min(best, key=lambda seat: held((seat,))))
+
+
+def places(round: Round, match: Match, seats: tuple[int, ...]) -> dict[int, int]:
+    """From 1: by score, and then by fewer points left in hand. Partners share a place."""
+    sides = {seat: teams.side(round.rules, seat) for seat in seats}
+    marks = {
+        side: (-match.scores[seat], sum(points(round.hands[each]) for each in side))
+        for seat, side in sides.items()
+    }
+    if round.end and round.end.winner in sides and not round.hands[round.end.winner]:
+        marks[sides[round.end.winner]] = (-match.scores[round.end.winner], -1)  # they went out
+    return {s: 1 + sum(mark < marks[side] for mark in marks.values()) for s, side in sides.items()}
+
+
 def winners(ending: Ending) -> tuple[int, ...]:
     """Nobody, if the round ended for lack of players."""
     return () if ending.winner is None else ending.winners or (ending.winner,)

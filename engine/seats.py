@@ -1,5 +1,6 @@
 """Seats are numbered clockwise from 0. What each seat has is kept in a tuple of four."""
 
+from functools import lru_cache
 from typing import Final, TypeVar
 
 SEATS: Final = range(4)
@@ -14,9 +15,10 @@ def put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
 
 
 def drop(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
-    return tuple(other for other in seats if other != seat) if seat in seats else seats
+    return tuple([other for other in seats if other != seat]) if seat in seats else seats
 
 
+@lru_cache(maxsize=1024)
 def next_seat(seats: tuple[int, ...], seat: int, direction: int = 1) -> int:
     """The first of `seats` after `seat`, which need not be one of them."""
     for _ in SEATS:

@@ -16,6 +16,7 @@ Public: TypeAlias = (
     f.Play
     | f.Keep
     | f.TimeOut
+    | f.TimeUp
     | f.Catch
     | f.Took
     | f.Skipped
@@ -30,7 +31,7 @@ Public: TypeAlias = (
 )
 PUBLIC: Final = frozenset(get_args(Public))
 
-_RECALL: Final = 200  # facts, or about 80 moves; it bounds the time that a decision takes
+RECALL: Final = 200  # facts, or about 80 moves; it bounds the time that a decision takes
 
 
 class Sight(Struct, frozen=True):
@@ -97,8 +98,8 @@ def sight(round: Round, seat: int, scores: tuple[int, ...] = (0, 0, 0, 0)) -> Si
         suspect=round.suspect.seat if round.suspect else None,
         suspect_color=round.suspect.color if round.suspect else None,
         reshuffles=round.reshuffles,
-        history=tuple([fact for fact in round.history[-_RECALL:] if type(fact) in PUBLIC]),  # type: ignore[misc]
-        opening=round.deal.discards[-1] if len(round.history) <= _RECALL else None,
+        history=tuple([fact for fact in round.history[-RECALL:] if type(fact) in PUBLIC]),  # type: ignore[misc]
+        opening=round.deal.discards[-1] if len(round.history) <= RECALL else None,
         gave=() if gave_to is None else round.handed[seat],
         gave_to=gave_to,
         scores=scores,

@@ -14,6 +14,10 @@ def partner(rules: Rules, seat: int) -> int | None:
     return (seat + 2) % len(SEATS) if rules.teams else None
 
 
+def side(rules: Rules, seat: int) -> tuple[int, ...]:
+    return (seat % 2, seat % 2 + 2) if rules.teams else (seat,)
+
+
 def opponents(rules: Rules, seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
     side = (seat, partner(rules, seat))
     return tuple([other for other in seats if other not in side])

@@ -1,16 +1,16 @@
 """The moves of a turn, and what each card does."""
 
-from engine import calls, house, options, scoring, teams
+from engine import calls, drawing, house, options, scoring, teams
 from engine import facts as f
 from engine.cards import COLOR, FACE, PENALTY, REVERSE, SKIP, Color
 from engine.draft import Draft
-from engine.house import drawing, seven_zero, wild_four
+from engine.house import seven_zero, wild_four
 from engine.refusal import Refusal
 from engine.round import Round
 
 
 def play(draft: Draft, move: f.Play) -> None:
-    round, house_rules = draft.round, house.in_force(draft.round.rules)
+    round, house_rules = draft.round, house.in_force(draft.round.deal.rules)
     move, color_before = _checked(round, move), round.color
     _begin(draft, move)
     for rule in house_rules:
@@ -18,7 +18,7 @@ def play(draft: Draft, move: f.Play) -> None:
     if not round.hands[move.seat]:
         _go_out(draft, move)
         return
-    if not any(rule.move_hands(draft, move) for rule in house_rules):
+    if not (house_rules and any(rule.move_hands(draft, move) for rule in house_rules)):
         calls.after_play(draft, move)
     _take_effect(draft, move, color_before)
 
@@ -52,9 +52,14 @@ def time_out(draft: Draft, move: f.TimeOut) -> None:
     draft.pass_turn(move.seat)
 
 
+def time_up(draft: Draft, action: f.TimeUp) -> None:
+    draft.add(action)
+    draft.add(scoring.as_it_stands(draft.round))
+
+
 def leave(draft: Draft, action: f.Leave) -> None:
     round = draft.round
-    teams.check_enough(round.rules, len(round.seats) - 1)
+    teams.check_enough(round.deal.rules, len(round.seats) - 1)
     draft.add(action)
     if len(round.seats) < 2:
         draft.add(f.Ended())
@@ -63,7 +68,7 @@ def leave(draft: Draft, action: f.Leave) -> None:
             draft.add(f.PenaltyOver())
         draft.pass_turn(action.seat)
     else:
-        for rule in house.in_force(round.rules):
+        for rule in house.in_force(round.deal.rules):
             rule.bystander_left(draft, action.seat)
 
 
@@ -88,7 +93,7 @@ def _checked(round: Round, move: f.Play) -> f.Play:
         raise Refusal("color_needed", "A wild needs a colour.")
     calls.check_last_card(round, move)
     target = seven_zero.target(round, move) if options.swapping(round, seat, (card,)) else None
-    due = move.call and len(round.hands[seat]) <= 2 and round.rules.last_call != "off"
+    due = move.call and len(round.hands[seat]) <= 2 and round.deal.rules.last_call != "off"
     return f.Play(seat, card, None if COLOR[card] else move.color, target, due)
 
 
@@ -96,7 +101,7 @@ def _take_effect(draft: Draft, move: f.Play, color_before: Color | None) -> None
     round, face = draft.round, FACE[move.card]
     if face == REVERSE:
         draft.add(f.Reversed(-round.direction))
-    following, house_rules = round.after(move.seat), house.in_force(round.rules)
+    following, house_rules = round.after(move.seat), house.in_force(round.deal.rules)
     if face in PENALTY and any(rule.holds_penalty_open(round) for rule in house_rules):
         draft.add(f.Penalty(following, round.penalty + PENALTY[face]))
         for rule in house_rules:

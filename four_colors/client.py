@@ -24,7 +24,7 @@ from protocol.view import Level, View
 _PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
 _LONGEST_WAIT_SECONDS: Final = 5
 _CODE_LENGTH: Final = 10
-_NOT_OF_THE_ROUND: Final = ("sat", "left", "stood_in", "said", "reacted")
+_NOT_OF_THE_ROUND: Final = ("sat", "left", "stood_in")
 
 
 def code_in(text: str, length: int = _CODE_LENGTH) -> str:
@@ -37,7 +37,10 @@ class Gone(Exception):
 
 
 class Client:
-    """Use as `async with Client(link, name) as table`. A link with no table opens a new one."""
+    """Use as `async with Client(link, name) as table`. A link with no table opens a new one.
+
+    With `program`, it is shown as a bot and stays off the leaderboard.
+    """
 
     def __init__(
         self,
@@ -46,6 +49,7 @@ class Client:
         *,
         token: str | None = None,
         watch: bool = False,
+        program: bool = False,
         rules: Rules | None = None,
         on_message: Callable[[dict[str, Any]], None] | None = None,
         timeout: float = 10,
@@ -58,6 +62,7 @@ class Client:
         self.table = code_in(parse_qs(url.query).get("table", [""])[0])
         self.token = token or secrets.token_urlsafe(24)  # so that a lost welcome loses no seat
         self._name, self._watch, self._rules = name, watch, rules
+        self._program = program
         self._on_message = on_message
         self._timeout = timeout
         self._json: dict[str, Any] = {}
@@ -72,7 +77,7 @@ class Client:
         self._one_at_a_time = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
-        self._task = asyncio.create_task(self._stay())
+        self._task = asyncio.create_task(self._stay_connected())
         try:
             async with asyncio.timeout(self._timeout):
                 await self._wait(lambda: self._welcomes > 0)
@@ -213,7 +218,7 @@ class Client:
             self._news.clear()
             await self._news.wait()
 
-    async def _stay(self) -> None:
+    async def _stay_connected(self) -> None:
         failures = 0
         try:
             while True:
@@ -231,8 +236,15 @@ class Client:
 
     def _hello(self) -> c.Command:
         if not self.table:
-            return c.Create(self._name, self.token, self._rules)
-        return c.Join(self.table, self._name, self.token, self._watch, resume="you" in self._json)
+            return c.Create(self._name, self.token, self._rules, program=self._program)
+        return c.Join(
+            self.table,
+            self._name,
+            self.token,
+            self._watch,
+            resume="you" in self._json,
+            program=self._program,
+        )
 
     async def _converse(self) -> None:
         async with self._dial() as socket:

@@ -16,8 +16,10 @@ def club_in(link: str) -> str:
 
 
 class Member(Client):
-    def __init__(self, link: str, name: str, token: str | None = None) -> None:
-        super().__init__(link, name, token=token)
+    def __init__(
+        self, link: str, name: str, token: str | None = None, *, program: bool = False
+    ) -> None:
+        super().__init__(link, name, token=token, program=program)
         self._club = club_in(link)
 
     async def tables(self) -> AsyncIterator[str]:
@@ -34,4 +36,6 @@ class Member(Client):
         return code
 
     def _hello(self) -> c.Command:
-        return c.JoinClub(self._club, self._name, self.token, resume=bool(self._json))
+        return c.JoinClub(
+            self._club, self._name, self.token, resume=bool(self._json), program=self._program
+        )

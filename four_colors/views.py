@@ -12,8 +12,6 @@ _VIEW: Final = inspect.type_info(View)
 
 def read_view(json: dict[str, Any]) -> View:
     """Unknown fields and rules are left out, and unknown values are passed on as they came."""
-    if more := json.get("more_rules"):
-        json = json | {"rules": json["rules"] | more}
     try:
         return msgspec.convert(json, View)
     except msgspec.ValidationError:

@@ -1,9 +1,18 @@
 """What a viewer knows of a club. Members are named by ids that mean nothing elsewhere."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct
 
 from engine.rules import Rules
-from protocol.view import Level, Line, MoreRules
+from protocol.view import Level, Line, Time
+
+ClubMay: TypeAlias = Literal[
+    "say", "report", "sit_out", "open_table", "take_seat", "seat_all", "set_tournament",
+    "set_rules", "set_title", "lock", "new_link", "remove", "set_role", "hand_over", "take_over",
+    "delete_club", "give_seat", "finish", "readmit", "set_next_game", "coming",
+    "nudge", "silence", "give_time", "offer_screen",
+]  # fmt: skip
 
 
 class MemberView(Struct, frozen=True, omit_defaults=True):
@@ -13,6 +22,8 @@ class MemberView(Struct, frozen=True, omit_defaults=True):
     table: str | None = None
     sitting_out: bool = False
     cohost: bool = False
+    time: Time = "usual"
+    program: bool = False
 
 
 class Standing(Struct, frozen=True):
@@ -30,6 +41,8 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     bot: Level | None = None
     won: bool = False
     left: bool = False
+    place: int = 0  # once the match is over
+    program: bool = False
 
 
 class TableView(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +51,7 @@ class TableView(Struct, frozen=True, omit_defaults=True):
     round: int = 0  # before the deal, none
     has_room: bool = False
     final: bool = False
+    ends_at: int | None = None
 
 
 class PastMatch(Struct, frozen=True, omit_defaults=True):
@@ -47,30 +61,46 @@ class PastMatch(Struct, frozen=True, omit_defaults=True):
 
 
 class Entrant(Struct, frozen=True):
-    """In a tournament. Ties are broken in the order of these fields."""
+    """A member's figures in a tournament. Ties are broken in the order of these fields."""
 
     points: int = 0
     wins: int = 0
     score: int = 0
 
 
-class TournamentView(Struct, frozen=True):
+class TournamentView(Struct, frozen=True, omit_defaults=True):
     seatings: int
     seated: int
     entrants: dict[str, Entrant]
     order: tuple[str, ...]  # the best first
+    ends_at: int | None = None  # it runs by itself, and has a champion by then
+    next_at: int | None = None  # when it seats everyone again, or the final
+    champions: tuple[str, ...] = ()  # once it is over
 
 
 class Champion(Struct, frozen=True, omit_defaults=True):
     at: int
     name: str
     face: int | None = None
+    member: str | None = None
+
+
+class NextGameView(Struct, frozen=True):
+    at: int
+    coming: tuple[str, ...]
+    not_coming: tuple[str, ...]
+    weekly: bool
 
 
 class OwnClubView(Struct, frozen=True, omit_defaults=True):
     you: str | None = None
     rivals: dict[str, tuple[int, int]] | None = None  # matches finished ahead of each, and behind
     may_host: bool = False  # every host has vanished
+    may: tuple[ClubMay, ...] = ()
+    read_until: int = 0  # later lines of chat were said while you were not looking
+    silenced: bool = False
+    removed: dict[str, str] | None = None  # for hosts: names, by the id that `readmit` takes
+    suggested_seatings: dict[str, int] | None = None  # for hosts: by a tournament's minutes
 
 
 class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):
@@ -85,8 +115,10 @@ class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):
     tables: dict[str, TableView]
     locked: bool = False
     tournament: TournamentView | None = None
+    next_game: NextGameView | None = None
+    last_tournament: TournamentView | None = None
     champions: tuple[Champion, ...] = ()
     recent: dict[str, PastMatch] | None = None  # by a rising number
     chat: dict[str, Line] | None = None
     call_ms: int = 0
-    more_rules: MoreRules | None = None  # as at a table, with their defaults too
+    requests: dict[str, str] | None = None  # by the asker's id, the absent member they say they are

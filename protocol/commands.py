@@ -1,6 +1,6 @@
 """What a client sends."""
 
-from typing import Annotated, Final, Literal, TypeAlias
+from typing import Annotated, Any, Final, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
@@ -9,7 +9,9 @@ from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol.player import Face, Stats
-from protocol.view import Level, Pace
+from protocol.view import Level, Pace, Time
+
+SETTINGS_LIMIT: Final = 3000
 
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 
@@ -19,7 +21,10 @@ class _Command(Struct, frozen=True, omit_defaults=True):
 
 
 class Create(_Command, tag="create", frozen=True):
-    """Open a table. With `bots`, they take the next seats and the cards are dealt at once."""
+    """Open a table. With `bots`, they take the next seats and the cards are dealt at once.
+
+    With `daily` or `challenge`, the server chooses rules and bots. `day` is the player's date.
+    """
 
     name: str
     token: str | None = None
@@ -27,6 +32,10 @@ class Create(_Command, tag="create", frozen=True):
     bots: Annotated[tuple[Level, ...], Meta(max_length=3)] = ()
     face: Face | None = None
     grace: bool = False  # deadlines allow for a slow line
+    daily: bool = False
+    day: str | None = None
+    challenge: int | None = None  # a step of the ladder, from 1
+    program: bool = False  # shown as a bot, and kept off the leaderboard
 
 
 class Join(_Command, tag="join", frozen=True):
@@ -37,9 +46,11 @@ class Join(_Command, tag="join", frozen=True):
     token: str | None = None
     watch: bool | None = None
     resume: bool = False
-    move_code: str | None = None
     face: Face | None = None
     grace: bool = False
+    unless_away: bool = False  # refuse with `name_away` if someone of this name is away
+    screen: bool = False  # only show the table, as a television does
+    program: bool = False  # shown as a bot, and kept off the leaderboard
 
 
 class Ping(_Command, tag="ping", frozen=True):
@@ -54,14 +65,19 @@ class Listing(_Command, tag="listing", frozen=True):
 
 
 class SavePlayer(_Command, tag="save_player", frozen=True):
-    """`stats` count for a player whom the server does not know yet, or with `reset_stats`."""
+    """Change a profile. What is left out stays as it is.
+
+    `settings` replaces them all, and `change` only those that it names. `stats` count only for a
+    new player, or with `reset_stats`.
+    """
 
     token: str
-    name: str
-    face: Face
-    settings: Annotated[str, Meta(max_length=3000)] = ""
+    name: str | None = None
+    face: Face | None = None
+    settings: Annotated[str, Meta(max_length=SETTINGS_LIMIT)] | None = None
     stats: Stats = Stats()
     reset_stats: bool = False
+    change: dict[str, Any] | None = None
 
 
 class ErasePlayer(_Command, tag="erase_player", frozen=True):
@@ -93,6 +109,10 @@ class Hold(_Command, tag="hold", frozen=True):
     on: bool
 
 
+class Hurry(_Command, tag="hurry", frozen=True):
+    """The bots play quickly until the sender's next turn."""
+
+
 class SetPace(_Command, tag="set_pace", frozen=True):
     pace: Pace
 
@@ -104,6 +124,8 @@ class AskSeat(_Command, tag="ask_seat", frozen=True):
 
 
 class GiveSeat(_Command, tag="give_seat", frozen=True):
+    """Answer someone who says that an absent person's seat or membership is theirs."""
+
     who: str
     agree: bool = True
 
@@ -124,7 +146,7 @@ class Arrange(_Command, tag="arrange", frozen=True):
 
 
 class Remove(_Command, tag="remove", frozen=True):
-    """`who` is a person's id, and cannot hit someone who has since taken their seat."""
+    """Remove a bot or a person. Unlike `seat`, `who` cannot hit someone who has just sat down."""
 
     seat: SeatNumber | None = None
     who: str | None = None
@@ -198,7 +220,7 @@ class Recap(_Command, tag="recap", frozen=True):
 
 
 class ShowReplay(_Command, tag="show_replay", frozen=True):
-    """A replay file's text, in as many parts as it takes. It needs no table."""
+    """Send a replay file's text, in as many parts as it takes. It needs no table."""
 
     text: str
     more: bool = False
@@ -212,8 +234,90 @@ class React(_Command, tag="react", frozen=True):
     emoji: Literal["👍", "😂", "😮", "😭", "😈", "🎉"]
 
 
-class MoveSeat(_Command, tag="move_seat", frozen=True):
-    """Ask for a code that moves this seat to another browser."""
+class Finish(_Command, tag="finish", frozen=True):
+    """End the match now, as when its time is up. In a club: that table's, or every table's."""
+
+    table: str | None = None
+
+
+class TakeTurns(_Command, tag="take_turns", frozen=True):
+    """At each new match, those who wait take the seats of those who have sat longest."""
+
+    on: bool
+
+
+class Split(_Command, tag="split", frozen=True):
+    """Found a club with everyone who is seated or waiting, and deal them in at its tables."""
+
+    title: str
+
+
+class GiveTime(_Command, tag="give_time", frozen=True):
+    """Give one person more time for each turn, or no clock."""
+
+    who: str
+    time: Time
+
+
+class OfferScreen(_Command, tag="offer_screen", frozen=True):
+    """Ask for a short code that shows this table or club on a television."""
+
+
+class ClaimScreen(_Command, tag="claim_screen", frozen=True):
+    code: str
+
+
+class Readmit(_Command, tag="readmit", frozen=True):
+    """Let someone who was removed from the club join it again."""
+
+    who: str
+
+
+class Looking(_Command, tag="looking", frozen=True):
+    """Say whether this socket's page is in sight. Until told otherwise, it is."""
+
+    on: bool
+
+
+class SetNextGame(_Command, tag="set_next_game", frozen=True):
+    """Set the next game, or with no `at` call it off. A weekly one keeps its hour in `zone`."""
+
+    at: Annotated[int, Meta(ge=0, le=10**13)] | None = None
+    weekly: bool = False
+    zone: Annotated[str, Meta(max_length=64)] | None = None
+
+
+class Coming(_Command, tag="coming", frozen=True):
+    """Say whether you are coming to the next game."""
+
+    on: bool
+
+
+class Nudge(_Command, tag="nudge", frozen=True):
+    """Tell the members who are not here that you want to play."""
+
+
+class Silence(_Command, tag="silence", frozen=True):
+    """Get no notification from this club, or get them again."""
+
+    on: bool
+
+
+class SubscribePush(_Command, tag="subscribe_push", frozen=True):
+    """Send this player's notifications to a browser. The keys are in base64url."""
+
+    token: str
+    endpoint: str
+    p256dh: str
+    auth: str
+    language: str | None = None
+
+
+class UnsubscribePush(_Command, tag="unsubscribe_push", frozen=True):
+    """Stop notifications to one browser or, with no `endpoint`, to all of this player's."""
+
+    token: str
+    endpoint: str | None = None
 
 
 class Leave(_Command, tag="leave", frozen=True):
@@ -226,6 +330,7 @@ class CreateClub(_Command, tag="create_club", frozen=True):
     token: str | None = None
     rules: Rules | None = None
     face: Face | None = None
+    program: bool = False  # shown as a bot, and kept off the leaderboard
 
 
 class JoinClub(_Command, tag="join_club", frozen=True):
@@ -237,10 +342,21 @@ class JoinClub(_Command, tag="join_club", frozen=True):
     watch: bool | None = None
     resume: bool = False
     face: Face | None = None
+    unless_away: bool = False  # refuse with `name_away` if a member of this name is away
+    program: bool = False  # shown as a bot, and kept off the leaderboard
+
+
+class Reclaim(_Command, tag="reclaim", frozen=True):
+    """Ask those at a table or in a club to vouch that you are the absent person of this name."""
+
+    code: str
+    name: str
+    token: str
+    action: Literal["ask", "check", "withdraw"] = "ask"
 
 
 class MakeClub(_Command, tag="make_club", frozen=True):
-    """At a table: found a club with the people who are seated."""
+    """At a table: found a club with those who are seated or waiting for a seat."""
 
     title: str
 
@@ -262,9 +378,10 @@ class TakeSeat(_Command, tag="take_seat", frozen=True):
 
 
 class SetTournament(_Command, tag="set_tournament", frozen=True):
-    """Begin one, or with no seatings call it off."""
+    """Begin a tournament, or with no seatings call it off. With `seconds`, it runs by itself."""
 
     seatings: Annotated[int, Meta(ge=0, le=10)]
+    seconds: Annotated[int, Meta(ge=30, le=6 * 3600)] | None = None
 
 
 class SetTitle(_Command, tag="set_title", frozen=True):
@@ -291,6 +408,7 @@ class FindTable(_Command, tag="find_table", frozen=True):
     token: str | None = None
     face: Face | None = None
     grace: bool = False
+    program: bool = False  # shown as a bot, and kept off the leaderboard
 
 
 class Report(_Command, tag="report", frozen=True):
@@ -300,10 +418,10 @@ class Report(_Command, tag="report", frozen=True):
 
 
 class Operate(_Command, tag="operate", frozen=True):
-    """`subject` is a code for `close`, a player's id for `ban` and `unban`, and a notice's text."""
+    """Act as the operator. `subject` is a code, an id, a notice or a search."""
 
     password: str
-    action: Literal["look", "close", "ban", "unban", "new_season", "notice"] = "look"
+    action: Literal["look", "close", "ban", "unban", "new_season", "notice", "dismiss"] = "look"
     subject: str = ""
 
 
@@ -330,8 +448,12 @@ TableCommand: TypeAlias = (
     | Lock
     | Hold
     | SetPace
+    | Hurry
     | AskSeat
     | GiveSeat
+    | Finish
+    | TakeTurns
+    | GiveTime
 )
 PlayerCommand: TypeAlias = Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer
 ClubCommand: TypeAlias = (
@@ -344,16 +466,27 @@ ClubCommand: TypeAlias = (
     | SetRole
     | NewLink
     | DeleteClub
+    | Readmit
+    | SetNextGame
+    | Coming
+    | Nudge
+    | Silence
 )
-Entry: TypeAlias = Create | Join | FindTable | CreateClub | JoinClub
+Arrival: TypeAlias = Create | Join | FindTable | CreateClub | JoinClub
 Command: TypeAlias = (
-    Entry
+    Arrival
     | Ping
+    | Reclaim
     | PlayerCommand
-    | MoveSeat
     | Recap
     | ShowReplay
     | MakeClub
+    | Split
+    | OfferScreen
+    | ClaimScreen
+    | Looking
+    | SubscribePush
+    | UnsubscribePush
     | Report
     | Operate
     | TableCommand

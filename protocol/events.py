@@ -1,10 +1,14 @@
 """What has just happened, for animation, sound and screen readers. The view never needs them."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Iterable
+from typing import Literal, TypeAlias, cast
 
 from msgspec import Struct
 
-from engine.sight import Public
+from engine import facts as round_facts
+from engine.cards import Cards
+from engine.round import Round
+from engine.sight import PUBLIC, Public
 
 Why: TypeAlias = Literal["left", "away", "removed", "replaced"]
 
@@ -15,6 +19,7 @@ class _Event(Struct, frozen=True, omit_defaults=True):
 
 class Dealt(_Event, tag="dealt", frozen=True):
     lead: int
+    cards: Cards = ()  # turned up, with the top one last; none, if early events are forgotten
 
 
 class Reshuffled(_Event, tag="reshuffled", frozen=True):
@@ -35,20 +40,25 @@ class StoodIn(_Event, tag="stood_in", frozen=True):
     seat: int
 
 
-class Said(_Event, tag="said", frozen=True):
-    seat: int
-    text: str
-
-
-class Reacted(_Event, tag="reacted", frozen=True):
-    seat: int
-    text: str
-
-
 class Forgot(_Event, tag="forgot", frozen=True):
     """A call was not made. Only replays tell of it: at the table it is for players to notice."""
 
     seat: int
 
 
-Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot
+Event: TypeAlias = Public | Dealt | Reshuffled | Sat | Left | StoodIn | Forgot
+
+
+def events_so_far(round: Round) -> list[Event]:
+    cards = () if round.history_cut else round.deal.discards
+    return [Dealt(round.deal.lead, cards), *round_events(round.history)]
+
+
+def round_events(facts: Iterable[round_facts.Fact]) -> list[Event]:
+    told: list[Event] = []
+    for fact in facts:
+        if type(fact) in PUBLIC:
+            told.append(cast(Public, fact))
+        elif type(fact) is round_facts.Reshuffled:
+            told.append(Reshuffled())
+    return told

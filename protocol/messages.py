@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from protocol.club import ClubView
 from protocol.events import Event, Why
-from protocol.operator import Complaint, Person, Place, Ranked, Sample
-from protocol.player import Profile
+from protocol.operator import Complaint, Person, Place, Ranked, Sample, StoredClub
+from protocol.player import OwnClub, OwnTable, Profile
 from protocol.view import View
 
 Farewell: TypeAlias = Why | Literal["moved", "closed"]
@@ -55,10 +55,44 @@ class MoveCode(_Message, tag="move_code", frozen=True):
     until: int
 
 
+class Notice(_Message, tag="notice", frozen=True):
+    """The operator's message to everyone."""
+
+    text: str
+    id: str = ""  # it tells a repeated notice from the one before
+
+
 class Player(_Message, tag="player", frozen=True):
     profile: Profile | None = None
     token: str | None = None  # for whoever has claimed it
     link: str | None = None  # the start of links, where the page's own address would not do
+    tables: tuple[OwnTable, ...] | None = None  # the latest first
+    clubs: tuple[OwnClub, ...] | None = None
+    erased: bool = False
+    notice: Notice | None = None
+
+
+class Reclaiming(_Message, tag="reclaiming", frozen=True):
+    """How a request to be vouched for stands. `none` means refused, withdrawn or never made."""
+
+    state: Literal["waiting", "yours", "none"]
+    vouchers: int = 0  # people who are there now and could answer
+
+
+class Screen(_Message, tag="screen", frozen=True):
+    """What a television needs in order to join as a screen, even where it is locked."""
+
+    token: str
+    table: str | None = None
+    club: str | None = None
+
+
+class Nudged(_Message, tag="nudged", frozen=True):
+    """What became of a nudge, in members who are not here."""
+
+    told: int
+    told_lately: int  # and so not again
+    out_of_reach: int  # they get no notifications
 
 
 class Recap(_Message, tag="recap", frozen=True):
@@ -69,12 +103,6 @@ class ReplayViews(_Message, tag="replay_views", frozen=True):
     views: dict[str, Any]
 
 
-class Notice(_Message, tag="notice", frozen=True):
-    """From the operator, to everyone."""
-
-    text: str
-
-
 class Overview(_Message, tag="overview", frozen=True):
     now: int
     places: tuple[Place, ...]
@@ -83,12 +111,14 @@ class Overview(_Message, tag="overview", frozen=True):
     board: tuple[Ranked, ...]
     banned: tuple[Person, ...]
     store_trouble: str | None = None
+    clubs: tuple[StoredClub, ...] = ()
 
 
 class Bye(_Message, tag="bye", frozen=True):
     """The viewer is no longer at this table. The socket closes, and should not reconnect."""
 
     why: Farewell
+    by_operator: bool = False
 
 
 Message: TypeAlias = (
@@ -98,6 +128,9 @@ Message: TypeAlias = (
     | Pong
     | MoveCode
     | Player
+    | Reclaiming
+    | Screen
+    | Nudged
     | Recap
     | ReplayViews
     | Notice

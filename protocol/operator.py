@@ -9,12 +9,21 @@ class Person(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True):
-    """A table or a club that someone has open."""
+    """A table or a club, with the people who are in it."""
 
     kind: str
     code: str
     about: str
     people: tuple[Person, ...]
+
+
+class StoredClub(Struct, frozen=True):
+    """A club in the store, whether or not anyone has it open."""
+
+    code: str
+    title: str
+    members: int
+    blank: bool  # nothing has ever happened in it
 
 
 class Sample(Struct, frozen=True):
@@ -29,12 +38,16 @@ class Sample(Struct, frozen=True):
     store_trouble: str | None = None
 
 
-class Complaint(Struct, frozen=True):
+class Complaint(Struct, frozen=True, omit_defaults=True):
+    """What a player has reported to the operator."""
+
     at: int
     by: Person
     about: Person
     code: str
     chat: tuple[tuple[str, str], ...]  # a name and a text
+    id: str = ""  # for dismissing it
+    place: Place | None = None  # where it was made, unless that has closed
 
 
 class Ranked(Struct, frozen=True):

@@ -16,12 +16,12 @@ class Stats(Struct, frozen=True):
     streak: Count = 0
     best_streak: Count = 0
 
-    def after(self, won: bool, points: int, final: bool) -> "Stats":
+    def after(self, won: bool, points: int) -> "Stats":
         streak = self.streak + 1 if won else 0
         return Stats(
             self.rounds + 1,
             self.wins + won,
-            self.matches + (won and final),
+            self.matches,
             max(self.best, points),
             streak,
             max(self.best_streak, streak),
@@ -42,3 +42,23 @@ class Profile(Struct, frozen=True, omit_defaults=True):
     settings: str  # the page's own, kept as they came
     stats: Stats
     recent: tuple[RecentRound, ...] = ()  # the latest first
+
+
+class OwnTable(Struct, frozen=True, omit_defaults=True):
+    """A table at which a player has a place."""
+
+    code: str
+    others: tuple[str, ...] = ()  # the names of the other people there
+    in_match: bool = False
+    club: str | None = None  # the start of the code of the club that it belongs to
+
+
+class OwnClub(Struct, frozen=True, omit_defaults=True):
+    """A club of which a player is a member."""
+
+    code: str
+    title: str
+    here: int  # members who are connected now
+    unread: int
+    next_game: int | None = None
+    names: tuple[str, ...] = ()  # of a few of the others who are here

@@ -5,12 +5,11 @@ from typing import Final
 from msgspec import Struct
 
 from engine.facts import Deal, Fact
-from engine.rules import LATER_RULES
 from protocol.player import Face
 from protocol.view import Level
 
 FORMAT: Final = "four-colors-replay"
-VERSION: Final = max([1, *LATER_RULES.values()])  # the newest that can be read
+VERSION: Final = 3
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -18,11 +17,12 @@ class Player(Struct, frozen=True, omit_defaults=True):
     score: int  # before this round
     bot: Level | None = None
     face: Face | None = None
+    program: bool = False
 
 
 class Replay(Struct, frozen=True):
     format: str
-    version: int  # the oldest that can read it
+    version: int
     finished_at: int
     round: int
     players: tuple[Player | None, ...]  # by seat

@@ -26,10 +26,15 @@ class Lesson(Struct, frozen=True):
     hand: Cards
     top: Card
     color: Color | None
-    counts: dict[str, int]  # the other hands, the next player's first
+    counts: dict[str, int]  # the other hands
     played: Choice
     better: Choice
     why: str
+    about_card: Card | None  # what `why` speaks of
+    about_seat: int | None
+    order: tuple[int, ...]  # the other seats, the next player's first
+    direction: int
+    partner: int | None
 
 
 class Review(Struct, frozen=True):

@@ -9,11 +9,12 @@ from protocol import VERSION
 from protocol.commands import Command
 from protocol.messages import ClubWelcome, Message
 from protocol.review import Review
+from protocol.solo import Solo
 
 
 def schema() -> dict[str, Any]:
-    (command, message, club, _), definitions = msgspec.json.schema_components(
-        [Command, Message, ClubWelcome, Review]
+    (command, message, club, *_), definitions = msgspec.json.schema_components(
+        [Command, Message, ClubWelcome, Review, Solo]
     )
     for name, default in msgspec.structs.asdict(Rules()).items():
         definitions["Rules"]["properties"][name]["default"] = default

@@ -1,24 +1,28 @@
 """What a viewer knows of a table. A field that has its default is left off the wire."""
 
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from engine.cards import Card, Cards, Color
 from engine.options import Can
-from engine.rules import LATER_RULES, Rules
+from engine.rules import Rules
 
-# The first release's client refuses any other value of these, so they never grow.
 Level: TypeAlias = Literal["easy", "normal", "hard"]
 Reason: TypeAlias = Literal[
-    "go_out", "stuck", "challenge", "stack", "jump_in", "swap", "hold_on", "only_card",
-    "chain", "attack", "again", "they_lack", "long_color", "shape",
+    "go_out", "stuck", "challenge", "stack", "chain", "swap", "keep_hand", "attack", "last_number",
+    "save_wild", "shed", "again", "shed_points", "they_lack", "only_card", "long_color",
+    "save_action", "keep_color", "better",
+    "jump_in", "hold_on", "shape",  # only in stored hints
 ]  # fmt: skip
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
-May: TypeAlias = Literal["start", "ready", "back", "sit", "hint"]
+May: TypeAlias = Literal[
+    "start", "restart", "ready", "back", "sit", "hint", "set_rules", "add_bot", "arrange", "remove",
+    "lock", "make_club", "hold", "set_pace", "ask_seat", "give_seat", "say", "report", "invite",
+    "finish", "take_turns", "split", "give_time", "offer_screen", "hurry",
+]  # fmt: skip
+Time: TypeAlias = Literal["usual", "double", "unlimited"]
 Pace: TypeAlias = Literal["slow", "normal", "fast"]
-MoreRules: TypeAlias = dict[str, bool | int | str]
 
 
 class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,26 +40,33 @@ class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str | None = None  # a person's, at this table alone
     face: int | None = None
     team: int | None = None
+    time: Time = "usual"  # for each of their turns
+    sits_out_next: bool = False  # people take turns, and someone waits for this seat
+    program: bool = False
 
 
 class GuestView(Struct, frozen=True, omit_defaults=True):
-    """Someone who has no seat."""
+    """A guest is someone at the table who has no seat."""
 
     name: str
     face: int | None = None
     queued: bool = False
     away: bool = False
     asks_for: int | None = None  # a seat
+    time: Time = "usual"
+    plays_in: int | None = None  # when people take turns: 1 is the next match
+    program: bool = False
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
-    """Of chat."""
+    """One line of chat, or one reaction."""
 
     who: str
     name: str
     text: str
     face: int | None = None
     reaction: bool = False
+    at: int = 0
 
 
 class Highlight(Struct, frozen=True, omit_defaults=True):
@@ -81,10 +92,19 @@ class Result(Struct, frozen=True, omit_defaults=True):
     replay: str | None = None
     highlights: tuple[Highlight, ...] = ()  # of the match that it ended
     winners: tuple[int, ...] = ()  # both partners, in a team game
+    places: dict[str, int] | None = None  # in the match that it ended, from 1
+    left: dict[str, int] | None = None  # with `places`: the points left in each hand
+    time_up: bool = False  # the match was ended by its limit, or by the host
+
+    @property
+    def match_winners(self) -> tuple[int, ...]:
+        if self.places:
+            return tuple(int(seat) for seat, place in self.places.items() if place == 1)
+        return (self.winners or (self.winner,)) if self.final and self.winner is not None else ()
 
 
 class Shown(Struct, frozen=True):
-    """The hand that a challenge revealed."""
+    """Another seat's hand, as a challenge revealed it or as it was given to them."""
 
     seat: int
     hand: Cards
@@ -99,10 +119,19 @@ class Hint(Struct, frozen=True, omit_defaults=True):
     card: Card | None = None
     color: Color | None = None
     target: int | None = None
+    about_card: Card | None = None  # what `why` speaks of
+    about_seat: int | None = None
+
+
+class Daily(Struct, frozen=True):
+    """Which day's deal a table plays, and which try of its player's this is."""
+
+    day: str
+    tries: int
 
 
 class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
-    """The part that differs from viewer to viewer."""
+    """The part of a view that differs from viewer to viewer."""
 
     you: int | None = None
     hand: Cards = ()
@@ -116,10 +145,13 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     hint: Hint | None = None
     queued: bool = False
     me: str | None = None
+    gave: Shown | None = None  # the hand given away when hands last moved, and who got it
     new_club: str | None = None  # the code of the club that this table founded
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
+    """All that one viewer knows of a table."""
+
     phase: Phase
     step: int
     host: int
@@ -138,24 +170,20 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     deadline: int | None = None
     idle_at: int | None = None
     paused: bool = False
-    watchers: int = 0
-    waiting: tuple[str, ...] = ()
     unranked: bool = False
     result: Result | None = None
-    more_rules: MoreRules | None = None
     call_ms: int = 0  # the time allowed for the last-card call
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
     next: int | None = None  # whose turn follows, unless a card changes that
     of_club: bool = False
     open: bool = False  # strangers were seated together, and `host` is -1
     locked: bool = False
+    ends_at: int | None = None  # when the match's time is up
+    daily: Daily | None = None
+    challenge: int | None = None  # the step of the ladder
+    take_turns: bool = False
+    split: bool = False  # everyone has moved to the club in `new_club`
     held: bool = False  # it is waiting for its one player
     guests: dict[str, GuestView] | None = None  # by id
     chat: dict[str, Line] | None = None  # by a rising number
-
-
-@lru_cache(maxsize=1024)
-def split_rules(rules: Rules) -> tuple[Rules, MoreRules | None]:
-    """A view's `rules` and `more_rules`. The first release's client refuses a rule that is new."""
-    first_ten = structs.replace(rules, **{name: getattr(Rules(), name) for name in LATER_RULES})
-    return first_ten, {name: getattr(rules, name) for name in LATER_RULES} or None
+    requests: dict[str, str] | None = None  # by the asker's id, the absent person they say they are

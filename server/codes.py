@@ -8,11 +8,9 @@ from typing import Final
 # No two of these look alike, and of the letters that rhyme (B, C, D, E, G, P, T, V) one is left.
 ALPHABET: Final = "AEFHKLNQRUWXY2345679"
 TABLE_CODE_LENGTH: Final = 10  # 43 bits
-MOVE_CODE_LENGTH: Final = 5  # it works once, for minutes, and only with the table's code
-DOOR_LENGTH: Final = (
-    6  # a club's code is that of its log, and then this part, which can be replaced
-)
-CLUB_CODE_LENGTH: Final = TABLE_CODE_LENGTH + DOOR_LENGTH
+INVITATION_LENGTH: Final = 6  # the end of a club's code, which a new link replaces
+CLUB_CODE_LENGTH: Final = TABLE_CODE_LENGTH + INVITATION_LENGTH
+SCREEN_CODE_LENGTH: Final = 6  # it works once, for minutes, and is typed on a remote control
 PLAYER_CODE_LENGTH: Final = 15  # 64 bits, as it also seals the token that it hands over
 
 _TOKEN: Final = re.compile(r"[A-Za-z0-9_-]{32}")

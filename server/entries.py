@@ -1,6 +1,8 @@
 """A log's entries: one for each accepted decision. This is the stored format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from functools import reduce
+from operator import or_
 from typing import Final, Generic, TypeVar
 
 import msgspec
@@ -9,6 +11,7 @@ from msgspec import Struct
 S = TypeVar("S")  # the state that a log describes
 F = TypeVar("F")  # its facts
 
+VERSION: Final = 3  # of every kind of log. Each earlier version is a subset of it.
 CHECKPOINT_EVERY: Final = 256
 
 
@@ -17,7 +20,7 @@ class UnreadableLog(Exception):
 
 
 class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
-    v: int  # the oldest version that can read it
+    v: int
     seq: int
     id: str
     after: str  # the id of the entry before
@@ -26,8 +29,8 @@ class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
     checkpoint: S | None = None  # the state after these facts; older entries can go
 
 
-class Letter(Struct, frozen=True):
-    """For another log. It reaches that log's mailbox if and only if the entry with it is stored."""
+class Mail(Struct, frozen=True):
+    """A message for another log, which is delivered if and only if the entry is stored."""
 
     to: str
     body: bytes
@@ -42,27 +45,25 @@ class LogFormat(Generic[S, F]):
 
     def __init__(
         self,
-        entry: type[Entry[S, F]],
-        newest_version: int,
-        version_for: Callable[[S, tuple[F, ...]], int],
+        state: type[S],
+        fact: type[F],  # each of its subclasses can be stored
         evolve: Callable[[S, int, tuple[F, ...]], S],
-        fresh_start: type[F],  # a fact that makes the earlier ones needless
+        fresh_start: Set[type[F]],  # facts after which the earlier entries must go, or may
     ) -> None:
-        self._decoder = msgspec.json.Decoder(entry)
-        self._newest_version, self._version_for = newest_version, version_for
+        facts = reduce(or_, fact.__subclasses__())
+        self._decoder = msgspec.json.Decoder(Entry[state, facts])  # type: ignore[valid-type]
         self._evolve, self._fresh_start = evolve, fresh_start
 
     def new_entry(
         self, seq: int, id: str, after: str, at: int, facts: tuple[F, ...], state: S
     ) -> Entry[S, F]:
         """Entries count from 1. A checkpoint keeps the cost of opening a log level."""
-        due = seq % CHECKPOINT_EVERY == 1 or self._fresh_start in map(type, facts)
-        version = self._version_for(state, facts)
-        return Entry(version, seq, id, after, at, facts, state if due else None)
+        due = seq % CHECKPOINT_EVERY == 1 or not self._fresh_start.isdisjoint(map(type, facts))
+        return Entry(VERSION, seq, id, after, at, facts, state if due else None)
 
     def decode(self, stored: bytes) -> Entry[S, F]:
         try:
-            if msgspec.json.decode(stored, type=_Versioned).v > self._newest_version:
+            if msgspec.json.decode(stored, type=_Versioned).v > VERSION:
                 raise UnreadableLog("it was saved by a newer version of Four Colors")
             return self._decoder.decode(stored)
         except (msgspec.DecodeError, UnicodeError) as error:

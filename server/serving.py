@@ -12,7 +12,11 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.http11 import Request
 from websockets.protocol import State
 
+from server.handlers.conversation import Conversations
+from server.http.api import Api
+from server.http.assets import Assets
 from server.http.router import Router
+from server.migration import migrate
 from server.net import addresses
 from server.net.gate import Gate
 from server.net.limits import Quotas
@@ -21,9 +25,10 @@ from server.net.sockets import Sockets
 from server.operator import overview
 from server.process import garbage, metrics
 from server.rooms.node import Node
+from server.rooms.viewer import Viewer
 from server.settings import BadSetting, Settings
 from server.store import open_store
-from server.store.upkeep import sweep
+from server.upkeep.sweep import keep_sweeping
 
 STOPPING_SECONDS: Final = 3
 LISTENER_CHECK_SECONDS: Final = 1
@@ -43,9 +48,13 @@ class Service:
     def __init__(self, node: Node, settings: Settings) -> None:
         self.node, self.settings, self.port = node, settings, settings.port
         self._gate = Gate(settings, Quotas(settings))
-        self._router = Router(node.store, settings, self._gate.quotas, self.link_base)
-        self._sockets = Sockets(node, settings, self.link_base, self._router.assets.version)
-        metrics.SOCKETS.set_function(lambda: len(self._sockets.guests))
+        assets = Assets()
+        viewers: set[Viewer] = set()
+        self._conversations = Conversations(node, settings, viewers, assets.version)
+        api = Api(node.store, settings, self.link_base, self._conversations.orders.notice)
+        self._router = Router(node.store, settings, self._gate.quotas, assets, api)
+        self._sockets = Sockets(settings, self.link_base, viewers, self._conversations.run)
+        metrics.SOCKETS.set_function(lambda: len(self._sockets.viewers))
         metrics.TABLES.set_function(
             lambda: sum(r.kind.name == "table" for r in node.rooms.values())
         )
@@ -54,7 +63,7 @@ class Service:
         host, port = self.settings.host, self.port
         try:
             self.server = await serve(
-                self._sockets.converse,
+                self._sockets.serve,
                 host or None,
                 port,
                 process_request=self._router.answer,
@@ -74,12 +83,12 @@ class Service:
 
     async def start(self) -> None:
         await self.listen()
-        self.node.spawn(self._gate.keep_alive())
-        self.node.spawn(self._keep_listening())
-        self.node.spawn(self._sockets.handlers.clubs.keeper.keep_checking())
-        self.node.spawn(self._sockets.handlers.orders.follow())
+        for loop in (self._gate.keep_alive, self._keep_listening, *self._conversations.loops):
+            self.node.keep_running(loop)
         if self.settings.operator_password:
-            self.node.spawn(overview.keep_posting(self.node, self._sockets.guests))
+            self.node.keep_running(
+                lambda: overview.keep_posting(self.node.store, self._sockets.viewers)
+            )
 
     async def stop(self) -> None:
         """Clients are told to reconnect, which takes them to another node if there is one."""
@@ -111,14 +120,15 @@ class Service:
 
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Service]:
+    await migrate(settings)
     store = await open_store(settings)
     node = Node(store)
     try:
         service = Service(node, settings)
         await service.start()
-        node.spawn(sweep(store, settings, node.follow_system_clock))
-        node.spawn(store.health.watch())
-        node.spawn(metrics.watch_the_loop())
+        node.keep_running(lambda: keep_sweeping(store, settings, node.follow_system_clock))
+        node.keep_running(store.health.watch)
+        node.keep_running(metrics.watch_the_loop)
         logger.info("started", extra={"node": store.node, "port": service.port})
         try:
             yield service
@@ -138,6 +148,6 @@ async def serve_until_stopped(settings: Settings) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as service:
-        service.node.spawn(garbage.collect_the_old_rarely())
+        service.node.keep_running(garbage.collect_the_old_rarely)
         print(addresses.greeting(settings, service.port), flush=True)
         await stop.wait()

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from server.serving import running
 from server.settings import Settings
 from tests.support.programs import need
-from tests.support.released import unpack_release
+from tests.support.released import RELEASES, unpack_release
 from tests.support.sockets import Lobby
 from tools.processes import Node, Redis
 
@@ -19,6 +19,27 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+SOAK_SECONDS = 900
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--redis",
+        choices=["redis-server", "valkey-server"],
+        default=Redis.PROGRAM,
+        help="the program that runs wherever a test starts a Redis",
+    )
+
+
+def pytest_configure(config):
+    Redis.PROGRAM = config.getoption("redis")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("soak") and not item.get_closest_marker("timeout"):
+            item.add_marker(pytest.mark.timeout(SOAK_SECONDS))
 
 
 @pytest.fixture
@@ -49,7 +70,7 @@ async def spawn(tmp_path):
 
 @pytest.fixture
 async def redis(tmp_path):
-    need("redis-server")
+    need(Redis.PROGRAM)
     async with Redis(tmp_path, *Redis.DURABLE) as redis:
         yield redis
 
@@ -62,8 +83,9 @@ def store_url(request, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    return unpack_release(tmp_path_factory.mktemp("released"))
+def releases(tmp_path_factory):
+    """The source of each release, by its commit."""
+    return {commit: unpack_release(tmp_path_factory.mktemp(commit), commit) for commit in RELEASES}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import re
 import shlex
+from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,14 +13,15 @@ TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 def test_every_command_works_as_written_with_only_the_checkouts_venv(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in re.findall(r"(?<= )\w+\.py\b", TEXT):
+    for name in re.findall(r"(?<= )[\w/]+\.py\b", f"{TEXT} class/ana.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     commands = re.findall(r"(?m)(?:^|`)((?:\.venv/bin/)?(?:four-colors|python) \S[^`\n]*)", TEXT)
     assert len(commands) > 10
     for program, *words in (shlex.split(command, comments=True) for command in commands):
         assert program.startswith(".venv/bin/"), (program, words)
         if program.endswith("four-colors"):
-            command_line().parse_args(words)
+            command_line().parse_args([each for word in words for each in glob(word) or [word]])
         elif words[0] == "-m":
             assert find_spec(words[1])
 

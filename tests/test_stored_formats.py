@@ -1,15 +1,13 @@
 """What any version stored must open in every later one. These fixtures are never rewritten."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import msgspec
 import pytest
-from redis.asyncio import Redis
 
 from server.club.kind import CLUB_LOG
 from server.club.state import Club
+from server.documents import Document
 from server.entries import UnreadableLog
 from server.replays.checking import check
 from server.replays.reading import read_replay
@@ -18,10 +16,7 @@ from server.table.state import Table
 from tests.support.replays import FIXTURES
 from tests.support.saved import CODE, token
 from tests.support.sockets import fetch
-
-
-def fixture(name):
-    return json.loads((FIXTURES / name).read_bytes())
+from tests.support.stored import fixture, restore
 
 
 def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
@@ -36,8 +31,9 @@ def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
 @pytest.mark.parametrize(
     ("kind", "log", "state"), [("table", TABLE_LOG, Table), ("club", CLUB_LOG, Club)]
 )
-def test_logs_with_later_facts_and_rules_reload(kind, log, state):
-    stored = fixture("logs-2.json")[kind]
+@pytest.mark.parametrize("version", [2, 3])
+def test_logs_with_later_facts_and_rules_reload(kind, log, state, version):
+    stored = fixture(f"logs-{version}.json")[kind]
     first, *rest = (log.decode(json.dumps(entry).encode()) for entry in stored["entries"])
     loaded = first.checkpoint
     for entry in rest:
@@ -50,23 +46,10 @@ def test_an_entry_from_a_newer_version_is_refused():
         TABLE_LOG.decode(b'{"v": 99, "anything": "else"}')
 
 
-@pytest.mark.parametrize(("version", "points"), [(1, 87), (2, 124)])
+@pytest.mark.parametrize(("version", "points"), [(1, 87), (2, 124), (3, 216)])
 def test_a_replay_file_verifies(version, points):
     file = FIXTURES / f"replay-{version}.json"
     assert check(read_replay(file.read_bytes())).end.points == points
-
-
-async def restore(store_url, name):
-    """Returns what the store is known to hold."""
-    kind = "redis" if "://" in store_url else "sqlite"
-    if kind == "redis":
-        async with Redis.from_url(store_url) as redis:
-            for command, *parts in fixture(f"redis-{name}.json"):
-                await redis.execute_command(command, *(part.encode("latin-1") for part in parts))
-    else:
-        with closing(sqlite3.connect(store_url)) as db:
-            db.executescript((FIXTURES / f"sqlite-{name}.sql").read_text())
-    return fixture(f"stores-{name}.json")[kind]
 
 
 @pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
@@ -93,5 +76,31 @@ async def test_a_store_opens_with_its_table_its_leaderboard_and_its_replay(store
     rows = json.loads((await fetch(lobby.port, "/api/leaderboard"))[2])["rows"]
     assert [(row["name"], row["points"]) for row in rows] == [("Ana", 59), ("Ben", 0)]
     assert (await fetch(lobby.port, f"/api/replay/views?id={expected['replay']}"))[0] == 200
-    await lobby.service.node.store.records.trim(players=1, replays=1)  # undated ones count too
-    assert len(json.loads((await fetch(lobby.port, "/api/leaderboard"))[2])["rows"]) == 1
+
+
+def document_types(base=Document):
+    kinds = {type.kind: type for type in base.__subclasses__() if hasattr(type, "kind")}
+    return kinds | {k: v for type in base.__subclasses__() for k, v in document_types(type).items()}
+
+
+def test_a_sample_of_every_kind_of_document_reads_whole():
+    """A kind that is added later fails this until it has a sample."""
+    samples, types = fixture("documents-1.json"), document_types()
+    assert samples.keys() == types.keys()
+    for kind, stored in samples.items():
+        body = bytes.fromhex(stored)
+        document = msgspec.msgpack.decode(body, type=types[kind])
+        assert document.saved_as("id").body == body
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_a_store_in_format_2_opens_with_its_player_and_their_places(store_url, serve):
+    expected = await restore(store_url, "2")
+    lobby = await serve(store=store_url, club_days=100_000, table_hours=1_000_000)
+    player = await fetch(lobby.port, "/api/player", headers=[f"X-Token: {token('Ana')}"])
+    assert json.loads(player[2]).items() >= expected["player"].items()
+    ana = await lobby.enter("join_club", club=expected["club"], token=token("Ana"), resume=True)
+    assert ana.view.items() >= expected["club_view"].items()
+    assert (await lobby.join(expected["table"], token=token("Ana"))).view["hand"] == expected[
+        "hand"
+    ]

@@ -12,10 +12,10 @@ from random import Random
 from urllib.request import ProxyHandler, Request, build_opener
 
 from server import codes
+from server.players.results import Results
 from server.settings import Settings
 from server.store import open_store
-from server.store.base import Write
-from server.table.record import Credit, RoundRecord
+from server.table.record import Outcome, RoundRecord
 from tools.processes import Node, Redis
 
 PLAYERS = 100_000
@@ -29,13 +29,12 @@ async def fill(where: str) -> None:
     """Player 0 comes last, which makes theirs the costliest rank to work out."""
     store, rng = await open_store(Settings(store=where)), Random(1)
     for start in range(0, PLAYERS, 1000):
-        credits = tuple(
-            Credit(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
+        outcomes = tuple(
+            Outcome(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
             for n in range(start, start + 1000)
         )
-        earned = RoundRecord(credits, None, b"", 0)
-        await store.append(Write(f"T{start}", 1, "id", "", store.now(), b"", True, record=earned))
-        await asyncio.sleep(0)  # so that SQLite's log is checkpointed
+        await store.documents.write(RoundRecord("", store.now(), outcomes).saved_as("round"))
+        await Results(store.documents).count()
     await store.close()
 
 

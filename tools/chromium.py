@@ -11,7 +11,14 @@ from pathlib import Path
 from tools.programs import TOOLS
 
 FOLDER = TOOLS / "chromium"
-_PACKAGES = ("chromium-headless-shell", "fonts-dejavu-core", "fonts-noto-color-emoji")
+_LAUNCHER = FOLDER / "bin/chromium"
+# Fetched even if they are installed: the shell looks for chromium-common's files beside itself.
+_PACKAGES = ("chromium-headless-shell", "chromium-common")
+_FONTS = ("fonts-dejavu-core", "fonts-noto-color-emoji")
+
+
+def is_supplied() -> bool:
+    return bool(os.environ.get("CHROMIUM")) or _LAUNCHER.exists()
 
 
 def fetch() -> None:
@@ -37,7 +44,8 @@ def _unpack_debians(apt: str) -> None:
     )
     command = [apt, "-qq", *(f"-o{option}" for option in options)]
     _run(*command, "update")
-    _run(*command, "install", "--download-only", "--no-install-recommends", *_PACKAGES)
+    download = ("install", "--download-only", "--reinstall", "--no-install-recommends", "--yes")
+    _run(*command, *download, *_PACKAGES, *_FONTS)
     for package in (state / "archives").glob("*.deb"):
         _run("dpkg-deb", "--extract", str(package), str(root))
     (fonts := FOLDER / "fonts.conf").write_text(
@@ -64,10 +72,9 @@ def _download_playwrights() -> None:
 def _write_launcher(program: Path, **environment: str) -> None:
     _run(str(program), "--version", **environment)
     settings = " ".join(f"{name}={shlex.quote(value)}" for name, value in environment.items())
-    launcher = FOLDER / "bin/chromium"
-    launcher.parent.mkdir(exist_ok=True)
-    launcher.write_text(f'#!/bin/sh\n{settings} exec {shlex.quote(str(program))} "$@"\n')
-    launcher.chmod(0o755)
+    _LAUNCHER.parent.mkdir(exist_ok=True)
+    _LAUNCHER.write_text(f'#!/bin/sh\n{settings} exec {shlex.quote(str(program))} "$@"\n')
+    _LAUNCHER.chmod(0o755)
 
 
 def _run(*command: str, **environment: str) -> None:

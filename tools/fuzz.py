@@ -23,11 +23,16 @@ VALUES: list[Any] = [
     *("", " ", "r7", "W", "W4", "g", "hard", "\x00", "\ud83d", "👍", "\u202e", "x" * 900, "%s{0}'"),
     *({"target": 0}, {"target": -1}, {"last_call": "off"}, {"": 1}, {"starting_hand": 15}),
 ]
-PATHS = ["/", "/ws", "/qr.svg", "/metrics", "/readyz", "/main.js", "/../..", "*", "//[", "/%ff"]
+PATHS = ["/", "/ws", "/qr.svg", "/metrics", "/readyz", "/sw.js", "/../..", "*", "//[", "/%ff"]
 PATHS += ["/api/rules", "/api/leaderboard", "/api/replay", "/api/replay/views"]
+PATHS += ["/tv", "/api/player", "/api/cookie/player", "/api/solo", "/api/calendar", "/api/push"]
 QUERIES = ["link=http://a/%3Ftable=AEFHK23456", "link=http://[", "link=%ff%00", "table=", "=&&="]
 QUERIES += ["by=wins", "by=%00", "period=week", "id=abc", "id=%0d%0a", "id=%ed%a0%80"]
+QUERIES += ["day=2027-02-30", "day=%00", "club=%00", "club=AEFHK23456AEFHK2"]
 HEADERS = [
+    "X-Cookie",
+    "Cookie",
+    "X-Link",
     "Host",
     "Origin",
     "X-Forwarded-For",
@@ -39,6 +44,8 @@ HEADERS = [
 HEADER_VALUES = [
     "",
     "null",
+    "get",
+    "set",
     "[",
     "http://[::1",
     "a:b:c",

@@ -1,4 +1,4 @@
-"""Fetch what the checks need and this machine lacks, into the checkout. It needs no root.
+"""Fetch what the checks need into the checkout. It needs no root.
 
 python -m tools.prepare_tests [lint]
 """
@@ -10,12 +10,12 @@ import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
+from importlib.metadata import distributions
 
 from rattler import Gateway, VirtualPackage, install, solve
 
 from tools import chromium
-from tools.programs import ROOT, TOOLS, compose_command, find
+from tools.programs import PINS, ROOT, TOOLS, find
 
 CACHE = TOOLS / "cache"
 
@@ -30,9 +30,8 @@ def from_conda_forge(name: str, package: str) -> None:
 
 
 def node_modules() -> None:
-    npm = find("npm") or "npm"
-    path = os.pathsep.join([os.path.dirname(npm), os.environ["PATH"]])
-    command = [npm, "ci", "--no-audit", "--no-fund", "--cache", str(CACHE / "npm")]
+    path = os.pathsep.join([str(TOOLS / "node/bin"), os.environ["PATH"]])
+    command = ["npm", "ci", "--no-audit", "--no-fund", "--cache", str(CACHE / "npm")]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"PATH": path}, check=True)
 
 
@@ -44,7 +43,13 @@ def node_modules_are_current() -> bool:
 
 def numba() -> None:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-cache-dir"]
-    subprocess.run([*pip, "--editable", ".[train]"], cwd=ROOT, check=True)
+    pinned = ["--constraint", "constraints.txt", "--no-build-isolation"]
+    subprocess.run([*pip, *pinned, "--editable", ".[train]"], cwd=ROOT, check=True)
+
+
+def numba_is_current() -> bool:
+    pins = (ROOT / "constraints.txt").read_text().splitlines()
+    return any(f"numba=={found.version}" in pins for found in distributions(name="numba"))
 
 
 def provide(name: str, present: Callable[[], object], fetch: Callable[[], None], how: str) -> None:
@@ -58,22 +63,22 @@ def provide(name: str, present: Callable[[], object], fetch: Callable[[], None],
         print(f"No {name} ({cause}), so what needs it is skipped. To supply it: {how}", flush=True)
 
 
-def provide_program(name: str, package: str, present: Callable[[], object] | None = None) -> None:
-    how = f"micromamba create -p .tools/{name} -c conda-forge '{package}'"
-    fetch = partial(from_conda_forge, name, package)
-    provide(name, present or partial(find, name), fetch, how)
+def provide_program(name: str) -> None:
+    package = f"{PINS[name].package}=={PINS[name].version}"
+    how = f"micromamba create -p .tools/{name} -c conda-forge {package}"
+    provide(name, partial(find, name), partial(from_conda_forge, name, package), how)
 
 
 def main() -> None:
-    provide_program("node", "nodejs>=20", lambda: find("node") and find("npm"))
+    provide_program("node")
     provide("node_modules", node_modules_are_current, node_modules, "npm ci")
-    provide("Numba", lambda: find_spec("numba"), numba, ".venv/bin/pip install -e '.[train]'")
+    how = ".venv/bin/pip install -c constraints.txt -e '.[train]'"
+    provide("Numba", numba_is_current, numba, how)
     if sys.argv[1:] != ["lint"]:
-        for name in ("redis-server", "caddy", "nginx", "openssl", "libfaketime"):
-            provide_program(name, name)
-        provide_program("old-redis-server", "redis-server<7")
-        provide_program("docker-compose", "docker-compose", compose_command)
-        provide("Chromium", partial(find, "chromium"), chromium.fetch, "install Chromium or Chrome")
+        for name in PINS:
+            provide_program(name)
+        how = "set CHROMIUM to the path of a Chromium or Chrome"
+        provide("Chromium", chromium.is_supplied, chromium.fetch, how)
     shutil.rmtree(CACHE, ignore_errors=True)
 
 

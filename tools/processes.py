@@ -124,6 +124,7 @@ class Node(Process):
 
 class Redis(Process):
     DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
+    PROGRAM = "redis-server"  # pytest's --redis changes it
 
     def __init__(
         self,
@@ -135,7 +136,7 @@ class Redis(Process):
         port = free_port()
         where = ("--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", "")
         prompt = ("--repl-diskless-sync-delay", 0)
-        program = program or find("redis-server") or "redis-server"
+        program = program or find(self.PROGRAM) or self.PROGRAM
         super().__init__(port, program, *where, *prompt, *flags, env=env)
         self.url = f"redis://127.0.0.1:{port}"
 

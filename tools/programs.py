@@ -1,40 +1,48 @@
-"""Where the programs that the checks drive are: on the PATH, or fetched into `.tools`."""
+"""Where the programs that the checks drive are.
+
+They come from `.tools`, whatever is on the PATH, because other builds do not all work together:
+Debian's redis-server crashes under libfaketime.
+"""
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
 TOOLS = ROOT / ".tools"
 
-_QUICKEST_BROWSER = os.environ.get("CHROMIUM", "chromium-headless-shell")
-_OTHER_NAMES = {
-    "chromium": (_QUICKEST_BROWSER, "chromium", "chromium-browser", "google-chrome"),
-    "libfaketime": (),
-    "old-redis-server": (),
-}
-_FETCHED = {
-    "libfaketime": "libfaketime/lib/faketime/libfaketimeMT.so.1",
-    "old-redis-server": "old-redis-server/bin/redis-server",
-    "nginx": "nginx/sbin/nginx",  # the one in bin is a script that needs more than a bare PATH
-    "npm": "node/bin/npm",
+
+class Pin(NamedTuple):
+    package: str  # on conda-forge
+    version: str
+    file: str
+
+
+PINS = {
+    "caddy": Pin("caddy", "2.11.2", "bin/caddy"),
+    "docker-compose": Pin("docker-compose", "5.5.1", "bin/docker-compose"),
+    "libfaketime": Pin("libfaketime", "0.9.8", "lib/faketime/libfaketimeMT.so.1"),
+    "nginx": Pin("nginx", "1.31.1", "sbin/nginx"),  # the script in bin needs more than a bare PATH
+    "node": Pin("nodejs", "24.16.0", "bin/node"),
+    "old-redis-server": Pin("redis-server", "6.2.6", "bin/redis-server"),
+    "openssl": Pin("openssl", "3.6.5", "bin/openssl"),
+    "redis-server": Pin("redis-server", "8.8.0", "bin/redis-server"),
+    "valkey-server": Pin("valkey-server", "9.1.0", "bin/valkey-server"),
 }
 
 
 def find(name: str) -> str | None:
-    for known_as in _OTHER_NAMES.get(name, (name,)):
-        if found := shutil.which(known_as):
-            return found
-    fetched = TOOLS / _FETCHED.get(name, f"{name}/bin/{name}")
-    return str(fetched) if fetched.exists() else None
+    if name in PINS:
+        package, version, file = PINS[name]
+        current = any((TOOLS / name / "conda-meta").glob(f"{package}-{version}-*.json"))
+        return str(TOOLS / name / file) if current else None
+    if name == "chromium" and (chosen := os.environ.get("CHROMIUM")):
+        return shutil.which(chosen)
+    fetched = TOOLS / name / "bin" / name
+    return str(fetched) if fetched.exists() else shutil.which(name)
 
 
 def compose_command() -> list[str] | None:
-    """A `docker` client may lack its compose plugin."""
-    for program, *words in (("docker", "compose"), ("docker-compose",)):
-        if found := find(program):
-            command = [found, *words]
-            if subprocess.run([*command, "version"], capture_output=True).returncode == 0:
-                return command
-    return None
+    found = find("docker-compose")
+    return [found] if found else None

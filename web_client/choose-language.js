@@ -7,8 +7,8 @@
 	const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
 
 	window.chooseLanguage = (wanted) => {
-		const wishes = location.pathname.endsWith("/operator") ? [] : [wanted, ...navigator.languages];
-		const found = wishes.map(
+		const preferred = location.pathname.endsWith("/operator") ? [] : [wanted, ...navigator.languages];
+		const found = preferred.map(
 			(tag) => offered.find((one) => one === tag) ?? offered.find((one) => base(one) === base(tag)),
 		);
 		return found.find(Boolean) ?? "en";
@@ -23,4 +23,9 @@
 	const folder = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]")).href;
 	const href = new URL(`locales/${chooseLanguage(wanted)}.js`, folder).href;
 	document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
+
+	addEventListener("too-old", async (event) => {
+		/** @type {CustomEvent} */ (event).detail.textContent = (await import(href)).default["browser.old"];
+		document.documentElement.lang = chooseLanguage(wanted);
+	});
 }

@@ -1,19 +1,25 @@
 // Which screen is showing, and how the address leads to it.
 import { openPrivacy } from "./dialogs/index.js";
-import { closeDialogs } from "./lib/dialog.js";
+import { closeDialogs, dialog } from "./lib/dialog.js";
+import { h } from "./lib/dom.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
-import { followLanguage } from "./lib/language.js";
-import { later } from "./lib/later.js";
+import { followLanguage, languageSettled } from "./lib/language.js";
+import { lazy } from "./lib/lazy.js";
 import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
+import { borrowed, tab } from "./lib/storage.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
-import { siteName } from "./lib/words.js";
-import { keepPlayerSaved } from "./net/errand.js";
-import { codeIn, waitScreen } from "./screens/door.js";
+import { siteName, t } from "./lib/words.js";
+import { keepPlayerSaved, refreshPlayer, restorePlayer } from "./net/player-sync.js";
+import { codeIn, waitScreen } from "./screens/entry.js";
 import { homeScreen } from "./screens/home.js";
 
 const TICK_MS = 100;
+
+/** Nothing may make a new token until the cookie has had its say. */
+const restored = restorePlayer();
+const lentMark = h("p", "lent");
 
 /** @type {Part | undefined} */
 let screen;
@@ -35,7 +41,7 @@ function moveOn() {
 function go(load, open) {
 	const ended = moveOn();
 	app.show(waitScreen(app));
-	later(load, (module) => ended.aborted || open(module, ended))();
+	lazy(load, (module) => restored.then(() => ended.aborted || open(module, ended)))();
 }
 
 /** @type {App} */
@@ -58,36 +64,41 @@ const app = {
 	},
 	home() {
 		const ended = moveOn();
+		tab.remember("claim", undefined);
 		app.goTo("");
-		app.show(homeScreen(app, ended));
+		app.show(homeScreen(app, ended, restored));
 	},
 	enter(entry, typed) {
 		const inClub = entry.type === "create_club" || entry.type === "join_club";
 		go(
-			() => (inClub ? import("./club/stay.js") : import("./screens/game.js")),
-			({ play }, ended) => play(app, entry, ended, typed),
+			() => (inClub ? import("./club/controller.js") : import("./screens/game.js")),
+			({ enter }, ended) => enter(app, entry, ended, typed),
 		);
 	},
-	takeOver: (secret, typed) =>
+	claimPlayer: (secret, typed) =>
 		go(
-			() => import("./screens/take-over.js"),
-			({ takeOver }, ended) => takeOver(app, secret, ended, typed),
+			() => import("./screens/claim-player.js"),
+			({ claimPlayer }, ended) => claimPlayer(app, secret, ended, typed),
 		),
 };
+
+const television = () => import("./tv/page.js");
 
 function route() {
 	const query = new URLSearchParams(location.search);
 	const fragment = new URLSearchParams(location.hash.slice(1));
 	const [replay, table, club] = ["replay", "table", "club"].map((name) => query.get(name));
 	const [player, move] = [fragment.get("player"), fragment.get("move")];
+	const claim = tab.recall("claim", { token: "" });
 	if (location.pathname.endsWith("/operator"))
 		go(
 			() => import("./operator/page.js"),
 			({ openOperator }) => openOperator(app),
 		);
+	else if (location.pathname.endsWith("/tv")) go(television, ({ openTv }, ended) => openTv(app, ended));
 	else if (player || move) {
 		app.goTo(""); // the secret must not stay in the address bar or the history
-		app.takeOver(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
+		app.claimPlayer(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
 	} else if (replay)
 		go(
 			() => import("./screens/replay.js"),
@@ -98,6 +109,8 @@ function route() {
 			() => import("./screens/replay-file.js"),
 			({ chooseReplay }, ended) => chooseReplay(app, ended),
 		);
+	else if (table && query.has("screen"))
+		go(television, ({ showTable }, ended) => showTable(app, codeIn(table).slice(0, 10), ended));
 	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
 	else if (query.has("privacy")) {
 		app.home();
@@ -105,7 +118,8 @@ function route() {
 	} else if (club) {
 		const watch = query.has("screen");
 		app.enter({ type: "join_club", club: codeIn(club).slice(0, 16), watch, resume: !watch });
-	} else app.home();
+	} else if (claim.token) app.claimPlayer(claim);
+	else app.home();
 }
 
 let begun = false;
@@ -113,16 +127,33 @@ let begun = false;
 /** A new language draws the screen again from the address, as a reload would, but at once. */
 function draw() {
 	route();
+	if (borrowed) document.body.append(Object.assign(lentMark, { textContent: t("settings.lent") }));
 	prepareForOffline().catch(() => {});
 	if (begun) return;
 	begun = true;
 	addEventListener("popstate", route);
+	addEventListener(
+		"giveBack",
+		lazy(
+			() => import("./dialogs/devices.js"),
+			({ giveTabBack }) => giveTabBack(),
+		),
+	);
 	listenForKeys(() => screen?.keys);
 	setInterval(() => document.hidden || screen?.tick?.(performance.now()), TICK_MS);
-	keepPlayerSaved();
+	if (location.search) refreshPlayer().catch(() => {}); // the home page asks for itself
+}
+
+/** A link that was being opened still opens, for whoever is here now. @param {boolean} inside a table or club */
+async function explainErasure(inside) {
+	if (inside) app.goTo("");
+	await languageSettled();
+	route();
+	dialog(t("ending.erased"), h("p", {}, t("ending.erased.text")));
 }
 
 followLooks();
 ignoreDoubleTaps();
 placeNotices();
 followLanguage(draw);
+keepPlayerSaved(explainErasure);

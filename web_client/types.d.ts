@@ -26,6 +26,22 @@ interface Part {
 	keys?: Record<string, () => unknown>;
 }
 
+/** The same, in a club. */
+interface ClubPart {
+	el: HTMLElement;
+	update(club: ClubView): void;
+}
+
+/** What the lobby and the table share. */
+interface TableContext {
+	app: App;
+	session: Session;
+	chat: ReturnType<typeof import("./table/chat.js").chatPanel>;
+	players: ReturnType<typeof import("./dialogs/players.js").playerList>;
+	ended: AbortSignal;
+	leavePodium(): void;
+}
+
 /** The ways from one screen to another. */
 interface App {
 	show(screen: HTMLElement | Part): HTMLElement;
@@ -34,7 +50,7 @@ interface App {
 	inClub?: boolean;
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
 	enter(entry: Entry, typed?: string): void;
-	takeOver(secret: { token: string } | { code: string }, typed?: string): void;
+	claimPlayer(secret: { token: string } | { code: string }, typed?: string): void;
 	/** Put this query in the address bar. */
 	goTo(query: string): void;
 }

@@ -2,8 +2,7 @@
 
 import re
 import sys
-from argparse import ArgumentParser
-from importlib.metadata import version
+from argparse import Action, ArgumentParser
 from typing import NoReturn
 
 from engine.refusal import Refusal
@@ -19,6 +18,7 @@ from server.cli import (
     simulate,
     tournament,
     verify,
+    version,
 )
 from server.settings import BadSetting
 from server.store.errors import CannotOpen
@@ -33,9 +33,19 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
+class _ShowVersion(Action):
+    """Reads every file for the digest, so only when asked."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
+        print(f"{version.RELEASE} (build {version.build()})")
+        parser.exit()
+
+
 def command_line() -> ArgumentParser:
     parser = _Parser(prog="four-colors", description="The colour-matching card game.")
-    parser.add_argument("--version", action="version", version=version("four-colors"))
+    parser.add_argument(
+        "--version", action=_ShowVersion, nargs=0, help="show the release and build"
+    )
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (serve, backup, board, verify, review, simulate, tournament, bot, load, schema):
         name = module.__name__.rpartition(".")[2]

@@ -7,10 +7,11 @@ from functools import partial
 import msgspec
 
 from engine.refusal import Refusal
-from server.cli.operating import with_records
+from server.cli.operating import with_store
 from server.operator import actions
+from server.players import leaderboard
 from server.settings import Settings
-from server.store.records import Records
+from server.store.base import Store
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -25,17 +26,17 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    with_records(flags, partial(_do, flags))
+    with_store(flags, partial(_do, flags))
 
 
-async def _do(flags: Namespace, records: Records) -> str:
+async def _do(flags: Namespace, store: Store) -> str:
     if flags.action == "new-season":
-        return await actions.act(records, "new_season", "")
+        return await actions.act(store, "new_season", "")
     if flags.action == "remove":
-        if removed := await records.remove(flags.name):
+        if removed := await leaderboard.remove(store.documents, flags.name):
             return f"Removed {removed} player{'s' * (removed > 1)}."
         raise Refusal("not_here", f"nobody on the board is called {flags.name!r}")
-    rows = await records.desk.board()
+    rows = await leaderboard.for_the_operator(store.documents)
     if flags.json:
         return json.dumps({"rows": msgspec.to_builtins(rows)})
     line = "{:32} {:>6} {:>6} {:>8} {:>9}  {}".format

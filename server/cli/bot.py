@@ -1,36 +1,67 @@
-"""Seat a bot file at a live table, or in a club. It runs with your rights, like any program."""
+"""Seat bot files at a live table, or in a club. They run with your rights, like any program."""
 
 import asyncio
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from typing import Final
 
+from engine.seats import SEATS
+from four_colors.member import club_in
 from server.cli import playing_off
-from server.workshop.files import BadBot, is_file, name_of
-from server.workshop.live import LiveBot
+from server.people.names import NAME_LIMIT
+from server.workshop.files import is_file, names_of
+from server.workshop.live import USUAL_DELAY, LiveBot, seat_all
+
+_LONGEST_DELAY: Final = 60
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=_file, help="a file with a function choose(view, events)")
-    parser.add_argument("link", help="a table's or a club's, in quotes")
-    parser.add_argument("--name", help="as the others see it (default: the file's)")
-    parser.add_argument("--token", help="to come back as the same player")
+    about = "a file with a function choose(view, events), or its folder. Each takes a seat"
+    parser.add_argument("files", metavar="FILE", nargs="+", type=_file, help=about)
+    about = "a table's or a club's, in quotes. The server's own address opens a new table"
+    parser.add_argument("link", metavar="LINK", type=_link, help=about)
+    about = f"the least that a move takes, thinking included (default: {USUAL_DELAY:g})"
+    parser.add_argument("--delay", metavar="SECONDS", type=_delay, default=USUAL_DELAY, help=about)
+    parser.add_argument("--name", help="for one file: as the others see it (default: the file's)")
+    parser.add_argument("--token", help="for one file: to come back as the same player")
     playing_off.add_patience(parser)
 
 
 def run(flags: Namespace) -> None:
-    try:
-        bot = LiveBot(
-            flags.file, flags.name or name_of(flags.file), flags.token, flags.move_seconds
-        )
-    except BadBot as bad:
-        sys.exit(f"{flags.file} {bad}")
-    try:
-        asyncio.run(bot.go_to(flags.link))
-    except (BadBot, ConnectionError, ValueError) as error:
-        sys.exit(f"four-colors: {error}")
+    if len(flags.files) > 1 and (flags.name or flags.token):
+        sys.exit("four-colors: --name and --token are for one file. Give each its own command.")
+    if len(flags.files) > len(SEATS) and not club_in(flags.link):
+        sys.exit(f"four-colors: a table has {len(SEATS)} seats. For more bots, give a club's link.")
+    names = [flags.name] if flags.name else map(_shortened, names_of(flags.files))
+    bots = [
+        LiveBot(file, name, flags.token, flags.move_seconds, flags.delay)
+        for file, name in zip(flags.files, names, strict=True)
+    ]
+    if not asyncio.run(seat_all(bots, flags.link)):
+        sys.exit(1)
+
+
+def _shortened(name: str) -> str:
+    """Long names can differ at either end."""
+    half = NAME_LIMIT // 2
+    return name if len(name) <= NAME_LIMIT else f"{name[:half]}…{name[1 - half :]}"
 
 
 def _file(text: str) -> str:
     if not is_file(text):
-        raise ArgumentTypeError("a bot file's name ends in .py")
+        raise ArgumentTypeError(f"{text} is neither a folder nor a file whose name ends in .py")
     return playing_off.bot_named(text)
+
+
+def _link(text: str) -> str:
+    if not text.strip().lower().startswith(("http://", "https://")):
+        raise ArgumentTypeError(f"a link starts with http:// or https://, unlike {text!r}")
+    return text
+
+
+def _delay(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= _LONGEST_DELAY:
+            return float(text)
+    raise ArgumentTypeError(f"give a number of seconds from 0 to {_LONGEST_DELAY}")

@@ -8,11 +8,13 @@ from collections.abc import Awaitable, Callable
 from typing import Final
 
 from server.cli.output import print_names
+from server.migration import migrate
 from server.operator import actions
+from server.players.results import Results
 from server.settings import Settings
-from server.store import open_records
+from server.store import share_store
+from server.store.base import Store
 from server.store.errors import StoreDown
-from server.store.records import Records
 
 _COMMANDS: Final = {
     "ban": ("ID", "Ban a player, by the id that `board list` or the operator's page shows."),
@@ -30,10 +32,16 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
         parser.set_defaults(run=_run, action=name)
 
 
-def with_records(flags: Namespace, work: Callable[[Records], Awaitable[str]]) -> None:
+def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> None:
     async def run() -> str:
-        async with open_records(Settings.read(flags, os.environ)) as records:
-            return await work(records)
+        settings = Settings.read(flags, os.environ)
+        await migrate(settings)
+        store = await share_store(settings)
+        try:
+            await Results(store.documents).count()
+            return await work(store)
+        finally:
+            await store.close()
 
     try:
         print_names(asyncio.run(run()))
@@ -42,4 +50,4 @@ def with_records(flags: Namespace, work: Callable[[Records], Awaitable[str]]) ->
 
 
 def _run(flags: Namespace) -> None:
-    with_records(flags, lambda records: actions.act(records, flags.action, flags.subject))
+    with_store(flags, lambda store: actions.act(store, flags.action, flags.subject))

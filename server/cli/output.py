@@ -1,12 +1,12 @@
 """Writing to a terminal."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from typing import Final, TypeVar
+from time import monotonic
+from typing import Final
 
-T = TypeVar("T")
-
-_BAR: Final = 40
+_BAR: Final = 30
+_FIRST_LINE_SECONDS: Final = 5
+_LINE_SECONDS: Final = 30
 
 
 def print_names(text: str) -> None:
@@ -20,11 +20,33 @@ def show_progress(text: str) -> None:
         print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
 
 
-def with_progress(parts: Iterable[T], count: int) -> Iterator[T]:
-    try:
-        show_progress(f"[{'':.<{_BAR}}] 0%")
-        for done, part in enumerate(parts, 1):
-            show_progress(f"[{'#' * (_BAR * done // count):.<{_BAR}}] {done / count:.0%}")
-            yield part
-    finally:
+class Progress:
+    """A bar with the time left. A log, which cannot be rewritten, gets a line now and then."""
+
+    def __init__(self, count: int, *, log: bool) -> None:
+        self._count, self._began = count, monotonic()
+        self._log = log and not sys.stderr.isatty()
+        self._next_line = self._began + _FIRST_LINE_SECONDS
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
         show_progress("")
+
+    def show(self, done: int, *, sure: bool = True) -> None:
+        now = monotonic()
+        text = progress_text(done, self._count, now - self._began, sure=sure)
+        show_progress(f"[{'#' * (_BAR * done // self._count):.<{_BAR}}] {text}")
+        if self._log and done and now >= self._next_line:
+            self._next_line = now + _LINE_SECONDS
+            print(text, file=sys.stderr, flush=True)
+
+
+def progress_text(done: int, count: int, seconds: float, *, sure: bool) -> str:
+    if not done:
+        return "0%, timing the first rounds"
+    left = seconds * (count - done) / done
+    unit, size = ("h", 3600) if left > 9000 else ("min", 60) if left > 90 else ("s", 1)
+    guess = "about" if sure else "first guess:"
+    return f"{100 * done // count}%, {guess} {left / size:.0f} {unit} left"

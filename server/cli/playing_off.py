@@ -16,13 +16,14 @@ from engine.rules import PRESETS, Rules, combinations
 from server.settings.values import timeout, whole_number
 from server.workshop.files import is_file
 
-BOTS: Final = f"{', '.join(STRATEGIES)}, or a file that ends in .py"
+BOTS: Final = f"{', '.join(STRATEGIES)}, a file that ends in .py, or a bot's folder"
+_MOVE_SECONDS: Final = 10.0
 _Z: Final = 1.96
 
 
 def add_patience(parser: ArgumentParser) -> None:
     about = "how long a bot file may think (default: 10)"
-    parser.add_argument("--move-seconds", type=timeout, default=10.0, help=about)
+    parser.add_argument("--move-seconds", type=timeout, default=_MOVE_SECONDS, help=about)
 
 
 def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
@@ -43,7 +44,7 @@ def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
 def bot_named(text: str) -> str:
     name = text.strip()
     if is_file(name):
-        if not Path(name).is_file():
+        if not Path(name).exists():
             raise ArgumentTypeError(f"there is no file {name}")
         return name
     if name.lower() not in STRATEGIES:
@@ -61,6 +62,8 @@ def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int)
         "--rounds",
         str(rounds),
     ]
+    if flags.move_seconds != _MOVE_SECONDS:
+        words += ["--move-seconds", f"{flags.move_seconds:g}"]
     program = sys.argv[0] if Path(sys.argv[0]).stem == "four-colors" else "four-colors"
     return f"To repeat it: {shlex.join([program, 'simulate', *words])}"
 

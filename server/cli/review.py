@@ -16,19 +16,19 @@ from server.replays.reviewing import review
 
 WHY: Final = {
     "go_out": "it wins the round",
-    "shed": "a card that fits is usually better played than held back",
-    "hold_on": "that card is worth more later",
-    "swap": "it brings a shorter hand",
-    "keep_hand": "it does not trade for a longer hand",
-    "save_wild": "it saves the wild for when nothing else fits",
     "chain": "it starts a run of cards that could go out",
-    "attack": "the next player is close to going out",
-    "shed_points": "someone is close to going out, and would score the costly card",
-    "save_action": "the action card does more later",
+    "swap": "it brings seat {seat}'s shorter hand",
+    "keep_hand": "{card} would bring seat {seat}'s longer hand",
+    "attack": "seat {seat} is close to going out, and {card} gets in their way",
+    "last_number": "only a number can go out, and {card} is the only one in hand",
+    "save_wild": "it saves {card} for when nothing else fits",
+    "shed": "playing {card} leaves fewer cards",
     "again": "it gives another turn at once",
-    "they_lack": "the next player probably lacks that colour",
-    "long_color": "the hand holds most of that colour",
-    "shape": "the cards that are left fit more colours and numbers",
+    "shed_points": "seat {seat} is close to going out, and would score {card}",
+    "they_lack": "seat {seat} plays next, and last drew on that colour",
+    "long_color": "more of the cards left are of that colour than of any other",
+    "save_action": "it saves {card} for when an opponent is close to going out",
+    "keep_color": "it keeps {card}, the only card of its colour in hand",
 }
 
 
@@ -57,12 +57,19 @@ def run(flags: Namespace) -> None:
 
 
 def _told(lesson: Lesson) -> str:
-    held = ", ".join(f"seat {seat} held {count}" for seat, count in lesson.counts.items())
+    held = ", ".join(
+        f"seat {seat}{' (partner)' if seat == lesson.partner else ''}"
+        f" held {lesson.counts[str(seat)]}"
+        for seat in lesson.order
+    )
+    way = "clockwise" if lesson.direction > 0 else "anticlockwise"
+    why = WHY.get(lesson.why, "").format(card=lesson.about_card, seat=lesson.about_seat)
     return (
-        f"  Move {lesson.move}: top card {lesson.top}, colour {lesson.color or 'any'}; {held}\n"
+        f"  Move {lesson.move}: top card {lesson.top}, colour {lesson.color or 'any'}\n"
+        f"    others: {held}; play went {way}\n"
         f"    hand:   {' '.join(lesson.hand)}\n"
         f"    played: {_move(lesson.played)}\n"
-        f"    better: {_move(lesson.better)}, because {WHY[lesson.why]}"
+        f"    better: {_move(lesson.better)}{why and ', because '}{why}"
     )
 
 

@@ -4,7 +4,9 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Final
 
 from msgspec import structs
@@ -13,8 +15,9 @@ from engine import teams
 from engine.bots.arena import tournament
 from engine.rules import Rules
 from server.cli import playing_off
-from server.cli.output import with_progress
-from server.workshop.bench import Bench
+from server.cli.output import Progress
+from server.workshop import saved_faults
+from server.workshop.bench import Bench, ask_again
 from server.workshop.workers import Fault, Watch, on_all_cores
 
 _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
@@ -23,10 +26,19 @@ _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
 def add_flags(parser: ArgumentParser) -> None:
     about = f"2 to 4 of {playing_off.BOTS}"
     parser.add_argument("--bots", type=_bots, default="hard,random", help=about)
+    parser.add_argument(
+        "--repeat",
+        nargs=2,
+        metavar=("FAULT", "BOT"),
+        help="only ask BOT again what a file from tournament --save-faults records",
+    )
     playing_off.add_shared_flags(parser, "how many")
 
 
 def run(flags: Namespace) -> None:
+    if flags.repeat:
+        _repeat(flags.repeat[0], flags.repeat[1], flags.move_seconds)
+        return
     rounds, bots = flags.rounds, flags.bots
     tally = _play(flags)
     round_wins = [tally[f"round {bot}"] for bot in range(len(bots))]
@@ -54,16 +66,40 @@ def _play(flags: Namespace) -> Counter[str]:
         mixes = [structs.replace(rules, teams=False) for rules in mixes]
     teams.check_enough(mixes[0], len(bots))
     shares = [range(start, min(start + _SHARE, rounds)) for start in range(0, rounds, _SHARE)]
-    parts = on_all_cores(partial(_work, bots, mixes, flags.seed), shares, flags.move_seconds)
+    jobs = [range(place, place + 1) for place in range(len(shares))]
+    work = partial(_work, bots, mixes, flags.seed, shares)
+    done, tally, place = dict[int, Counter[str] | Fault](), Counter[str](), 0
+    with Progress(len(jobs), log=not flags.json) as progress:
+        for news in on_all_cores(work, jobs, flags.move_seconds):
+            done.update(news)
+            progress.show(len(done))
+            while place in done:  # in order, so that every run stops at the same fault
+                if isinstance(part := done[place], Fault):
+                    rounds = part.doing.number + 1
+                    sys.exit(
+                        f"{part}\n{playing_off.how_to_repeat(flags, bots, flags.seed, rounds)}"
+                    )
+                tally, place = tally + part, place + 1
+    return tally
+
+
+def _work(
+    bots: list[str], mixes: list[Rules], seed: int, shares: list[range], watch: Watch, job: range
+) -> Iterator[Counter[str] | Fault]:
     try:
-        return sum(with_progress(parts, len(shares)), Counter())
+        yield tournament(bots, mixes, seed, shares[job[0]], Bench(watch).play)
     except Fault as fault:
-        again = playing_off.how_to_repeat(flags, bots, flags.seed, fault.doing.number + 1)
-        sys.exit(f"{fault}\n{again}")
+        yield fault
 
 
-def _work(bots: list[str], mixes: list[Rules], seed: int, watch: Watch, job: range) -> Counter[str]:
-    return tournament(bots, mixes, seed, job, Bench(watch).play)
+def _repeat(file: str, bot: str, seconds: float) -> None:
+    work = partial(ask_again, *saved_faults.read(Path(file), bot))
+    for news in on_all_cores(work, [range(1)], seconds):
+        if news and (fault := news[0][1]):
+            sys.exit(str(fault))
+    print(
+        "No fault this time. It is mended, or depends on what the bot remembers of earlier moves."
+    )
 
 
 def _share(wins: int, games: int) -> str:

@@ -1,21 +1,30 @@
 """Rank bots and bot files, on the same deals with the seats rotated."""
 
+import csv
+import io
 import json
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Any, Final, TypeAlias
 
 from engine.refusal import Refusal
 from server.cli import playing_off
-from server.cli.output import with_progress
+from server.cli.output import Progress, print_names, show_progress
 from server.settings.values import whole_number
-from server.workshop.contest import LOSSES_KEPT, Contest, Outcome
-from server.workshop.files import name_of
+from server.workshop import files, saved_faults
+from server.workshop.contest import LOSSES_KEPT, Contest, try_loading
+from server.workshop.standings import FAULTS_KEPT, Standings
 from server.workshop.workers import Fault, on_all_cores
 
-_ROUNDS_A_JOB: Final = 200
+Row: TypeAlias = dict[str, Any]
+
+_COLUMNS: Final = "rank name bot share low high rounds faults forfeits move_ms note"
+_STOPPED: Final = "stopped for hanging or crashing too often"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -29,81 +38,195 @@ def add_flags(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help=f"for replays of the first {LOSSES_KEPT} rounds that each file lost",
     )
+    parser.add_argument(
+        "--save-faults",
+        type=Path,
+        metavar="FOLDER",
+        help=f"for each file's first {FAULTS_KEPT} faults, which its author can repeat alone",
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also save the ranking here")
     playing_off.add_shared_flags(parser, "for each bot, rounded up to whole deals")
 
 
 def run(flags: Namespace) -> None:
-    bots, faults = list(dict.fromkeys(flags.bots)), []
+    entered = list(dict.fromkeys(flags.bots))
     rules, *more = playing_off.rules_named(flags.rules)
-    if len(bots) < 2 or more:
+    if len(entered) < 2 or more:
         raise Refusal("bad_request", "a tournament needs two different bots, and one set of rules")
-    if flags.save_losses:
-        _save(flags.save_losses, {})
-    while len(bots) > 1:
-        contest = Contest(tuple(bots), flags.players, rules, flags.seed, bool(flags.save_losses))
+    _check_places(flags)
+    names = dict(zip(entered, files.names_of(entered), strict=True))
+    left_out = _cannot_load(entered, flags.move_seconds)
+    faults = {bot: [fault] for bot, fault in left_out.items()}
+    for fault in left_out.values():
+        print(f"{fault}\nIt is left out.\n", file=sys.stderr)
+    bots = tuple(bot for bot in entered if bot not in left_out)
+    rows, deals, rounds = list[Row](), 0, 0
+    if len(bots) > 1:
+        keep = bool(flags.save_losses)
+        contest = Contest(bots, flags.players, rules, flags.seed, keep, names, set())
         deals = -(-flags.rounds // contest.rounds_a_deal)
-        try:
-            wins, losses = _play(contest, deals, flags.move_seconds)
-        except Fault as fault:
-            doing = fault.doing
-            report = f"{fault}\n{playing_off.how_to_repeat(flags, doing.seated, doing.seed, 1)}"
-            print(f"{report}\nThe tournament goes on without it.\n", file=sys.stderr)
-            faults.append({"bot": doing.bot, "report": report})
-            bots.remove(doing.bot)
-            continue
-        if flags.save_losses:
-            _save(flags.save_losses, losses)
-        _show(flags, contest, deals, wins, faults)
-        return
+        standings, rounds = _play(contest, deals, flags), deals * contest.rounds_a_deal
+        rows = _rows(standings, deals)
+        for bot, standing in standings.of.items():
+            if first := list(standing.first_faults.values()):
+                faults[bot] = first
+                count = f"Its faults: {standing.faults}. Each forfeits that round."
+                print(f"{_report(flags, first[0])}\n{count}\n", file=sys.stderr)
+            for number, replay in enumerate(standing.first_losses.values(), 1):
+                _save(flags.save_losses / f"{names[bot]}-{number}.json", replay)
+    absent = [
+        {"name": names[bot], "bot": bot, "faults": 1, "note": f"left out: {_in_short(fault)}"}
+        for bot, fault in left_out.items()
+    ]
     if flags.json:
-        print(json.dumps({"rows": [], "faults": faults}))
-    sys.exit("four-colors: too few bots are left to play")
+        reports = [{"bot": bot, "report": _report(flags, one[0])} for bot, one in faults.items()]
+        # Times stay out of the rows, which are the same for the same seed.
+        ranking = [{key: row[key] for key in row if key != "move_ms"} for row in rows]
+        times = {row["bot"]: row["move_ms"] for row in rows}
+        result = {"rows": ranking, "rounds": rounds, "faults": reports}
+        print(json.dumps(result | {"left_out": absent, "move_ms": times}))
+    elif rows:
+        print(f"{rounds} rounds each, on {deals} deals. Ranges are 95% intervals.\n")
+        _show(flags, rows, absent)
+    if flags.csv:
+        _save(flags.csv, _as_csv(rows + absent))
+    if flags.save_faults:
+        _save_faults(flags, faults, names)
+    if not rows:
+        sys.exit("four-colors: too few bots are left to play")
 
 
-def _play(contest: Contest, deals: int, seconds: float) -> Outcome:
-    size = max(1, _ROUNDS_A_JOB * contest.sides // contest.rounds_a_deal // len(contest.bots))
-    jobs = [range(start, min(start + size, deals)) for start in range(0, deals, size)]
-    wins, losses = Counter[str](), dict[str, list[bytes]]()
-    for won, lost in with_progress(on_all_cores(contest.play, jobs, seconds), len(jobs)):
-        wins += won
-        losses = {bot: [*losses.get(bot, ()), *more][:LOSSES_KEPT] for bot, more in lost.items()}
-    return wins, losses
+def _cannot_load(entered: list[str], seconds: float) -> dict[str, Fault]:
+    bots, found = [bot for bot in entered if files.is_file(bot)], dict[int, Fault | None]()
+    jobs = [range(place, place + 1) for place in range(len(bots))]
+    for news in on_all_cores(partial(try_loading, bots), jobs, seconds):
+        found.update(news)
+        show_progress(f"Loading the bots: {len(found)} of {len(bots)}")
+    show_progress("")
+    for place, bot in enumerate(bots):
+        if not found[place] and Path(bot).is_dir():
+            print(f"{bot} plays with {files.main_file(bot)}", file=sys.stderr)
+    return {bot: fault for place, bot in enumerate(bots) if (fault := found[place])}
 
 
-def _show(
-    flags: Namespace, contest: Contest, deals: int, wins: Counter[str], faults: list[dict[str, str]]
-) -> None:
-    rounds = deals * contest.rounds_a_deal
+def _play(contest: Contest, deals: int, flags: Namespace) -> Standings:
+    standings, done = Standings(contest), 0
+    with Progress(deals * contest.tables_a_deal, log=not flags.json) as progress:
+        for news in on_all_cores(contest.play, contest.jobs(deals), flags.move_seconds):
+            for number, played in news:
+                standings.add(number, played)
+            done += len(news)
+            progress.show(done, sure=all(standing.rounds for standing in standings.of.values()))
+    return standings
+
+
+def _rows(standings: Standings, deals: int) -> list[Row]:
+    contest, rows = standings.contest, list[Row]()
     hands = deals * contest.sides  # the same hand against other opponents is not fresh evidence
-    shares = {bot: wins[bot] / rounds for bot in sorted(contest.bots, key=lambda bot: -wins[bot])}
-    if flags.json:
-        rows = [
-            dict(
-                zip(
-                    ("bot", "share", "low", "high"),
-                    (bot, share, *playing_off.interval(share, hands)),
-                    strict=True,
-                )
-            )
-            for bot, share in shares.items()
-        ]
-        print(json.dumps({"rows": rows, "rounds": rounds, "faults": faults}))
-        return
-    width = max(map(len, contest.bots)) + 2
-    print(f"{rounds} rounds each, on {deals} deals. Ranges are 95% intervals.\n")
-    print(f"{'bot':<{width}}rounds won")
-    for bot, share in shares.items():
-        print(f"{bot:<{width}}{playing_off.share_text(share, hands)}")
+    wins = {bot: round(standing.wins, 6) for bot, standing in standings.of.items()}
+    for bot in sorted(wins, key=lambda bot: -wins[bot]):
+        standing = standings.of[bot]
+        share = wins[bot] / standing.rounds
+        low, high = playing_off.interval(share, hands)
+        rows.append(
+            {
+                "rank": 1 + sum(other > wins[bot] for other in wins.values()),
+                "name": contest.names[bot],
+                "bot": bot,
+                "share": share,
+                "low": low,
+                "high": high,
+                "rounds": standing.rounds,
+                "faults": standing.faults,
+                "forfeits": standing.forfeits,
+                "move_ms": standing.move_ms,
+                "note": _STOPPED if standing.forfeits > standing.faults else "",
+            }
+        )
+    return rows
+
+
+def _show(flags: Namespace, rows: list[Row], absent: list[Row]) -> None:
+    width = max(len(row["bot"]) for row in rows + absent) + 2
+    print(f"{'':4}{'bot':<{width}}{'rounds won':<21}faults  forfeits  ms a move")
+    for row in rows:
+        won = f"{row['share']:6.1%} ({100 * row['low']:.1f}-{100 * row['high']:.1f})"
+        time = "-" if row["move_ms"] is None else f"{row['move_ms']:.2f}"
+        counts = f"{row['faults']:>6}{row['forfeits']:>10}{time:>11}  {row['note']}"
+        print_names(f"{row['rank']:>2}  {row['bot']:<{width}}{won:<21}{counts}".rstrip())
+    for row in absent:
+        print_names(f" -  {row['bot']:<{width}}{row['note']}")
     if flags.save_losses:
-        print(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
+        print_names(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
+    if absent or any(row["faults"] for row in rows):
+        print_names(
+            f"\nWhat each author needs to repeat a fault is saved in {flags.save_faults}."
+            if flags.save_faults
+            else "\n--save-faults FOLDER saves what each author needs to repeat a fault."
+        )
 
 
-def _save(folder: Path, losses: dict[str, list[bytes]]) -> None:
-    numbers = Counter[str]()  # files in two folders can have one name
+def _as_csv(rows: list[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS.split())
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would take =ana for a formula, and 007 or 1-2 for a number or a date."""
+    if isinstance(value, str) and value and not value[0].isalpha():
+        return f"'{value}"
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def _report(flags: Namespace, fault: Fault) -> str:
+    doing = fault.doing
+    return f"{fault}\n{playing_off.how_to_repeat(flags, doing.seated, doing.seed, 1)}"
+
+
+def _in_short(fault: Fault) -> str:
+    return fault.cause.splitlines()[-1].strip()
+
+
+def _save_faults(flags: Namespace, faults: dict[str, list[Fault]], names: dict[str, str]) -> None:
+    for bot, first in faults.items():
+        folder, texts = flags.save_faults / names[bot], []
+        for number, fault in enumerate(first, 1):
+            if fault.doing.view:
+                file = f"fault-{number}.json"
+                _save(folder / file, saved_faults.encode(fault))
+                words = ["--repeat", file, Path(bot).absolute().name]
+                words += ["--move-seconds", f"{flags.move_seconds:g}"]
+                again = (
+                    f"To repeat it with your bot alone: four-colors simulate {shlex.join(words)}"
+                )
+                texts.append(f"{fault}\n{again}\n")
+            else:
+                texts.append(f"{_report(flags, fault)}\n")
+        _save(folder / "faults.txt", "\n".join(texts).encode(errors="replace"))
+
+
+def _check_places(flags: Namespace) -> None:
+    """Before the long run, not after it."""
+    for folder in filter(None, (flags.save_losses, flags.save_faults)):
+        with _saving(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+    if flags.csv:
+        with _saving(flags.csv):
+            flags.csv.open("ab").close()
+
+
+def _save(file: Path, content: bytes) -> None:
+    with _saving(file):
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(content)
+
+
+@contextmanager
+def _saving(place: Path) -> Iterator[None]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, replay in ((name_of(bot), one) for bot, all in losses.items() for one in all):
-            numbers[name] += 1
-            (folder / f"{name}-{numbers[name]}.json").write_bytes(replay)
+        yield
     except OSError as error:
-        sys.exit(f"four-colors: cannot save in {folder}: {error.strerror}")
+        sys.exit(f"four-colors: cannot save in {place}: {error.strerror}")

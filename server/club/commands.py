@@ -1,100 +1,101 @@
 """From a member's command to facts, or a refusal."""
 
+from collections.abc import Callable
+from typing import Any, Final
+
 from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.view import Line
-from server.club import members, tables
+from server.club import gathering, members, seating, tables, vouching
 from server.club.draft import ClubDraft
-from server.club.facts import Arranged, Deleted, Said, ScreenSet, TournamentSet
-from server.club.state import Tournament
+from server.club.facts import Arranged, Deleted, Said, ScreenPasses, ScreenSet
+from server.club.permissions import PERMISSIONS, situation
 from server.people import chat
 
 
 def obey(draft: ClubDraft, player: str, command: c.Command) -> None:
-    id = draft.club.id_of(player)
-    if not id:
+    action = command.__struct_config__.tag
+    if type(command) is c.SetRole and command.role == "host":
+        action = "take_over" if command.who == draft.club.id_of(player) else "hand_over"
+    COMMANDS[type(command)](draft, require(draft, player, action), command)
+
+
+def require(draft: ClubDraft, player: str, action: object) -> str:
+    """Returns the member's id."""
+    if not (id := draft.club.id_of(player)):
         raise Refusal("not_member", "Only the club's members can do that.")
-    match command:
-        case c.Say(text):
-            _say(draft, id, text)
-        case c.React(emoji):
-            _say(draft, id, emoji, reaction=True)
-        case c.Rename(name, face):
-            members.rename(draft, id, name, face)
-        case c.SitOut(on):
-            draft.amend(id, sitting_out=on)
-        case c.OpenTable():
-            tables.open_table(draft, id)
-        case c.TakeSeat(table):
-            tables.take_seat(draft, id, table)
-        case c.Leave():
-            members.leave(draft, id)
-        case c.SetRole(who, "host") if who == id and draft.club.hosts_have_vanished:
-            _hand_over(draft, id)
-        case _:
-            _obey_a_host(draft, id, command)
+    if action in PERMISSIONS:
+        PERMISSIONS.require(str(action), situation(draft.club, id, draft.context))
+    return id
 
 
-def _obey_a_host(draft: ClubDraft, id: str, command: c.Command) -> None:
-    club = draft.club
-    if not isinstance(command, c.ClubCommand | c.Lock | c.SetRules | c.Remove):
-        raise Refusal("not_at_table", "This socket is in a club. That is a table's command.")
-    if not club.is_host(id):
-        raise Refusal("not_host", "Only the club's host can do that.")
-    match command:
-        case c.SeatAll(fill):
-            tables.seat_all(draft, fill=bool(fill))
-        case c.SetTournament(seatings):
-            draft.add(
-                TournamentSet(Tournament(club.tournaments + 1, seatings) if seatings else None)
-            )
-        case c.SetRules(rules):
-            rules.check()
-            draft.add(Arranged(rules=rules))
-        case c.SetTitle(title):
-            draft.add(Arranged(title=members.clean_title(title)))
-        case c.Lock(locked):
-            draft.add(Arranged(locked=locked))
-        case c.NewLink():
-            draft.add(Arranged(door=draft.context.new_door()))
-            for screen in club.screens:  # any of them may be a stranger's
-                draft.add(ScreenSet(screen, None))
-        case c.Remove(who=who):
-            members.leave(draft, _other_than_the_host(draft, who), removed=True)
-        case c.SetRole(who, "host"):
-            _check_first_host(draft, id)
-            _hand_over(draft, _other_than_the_host(draft, who))
-        case c.SetRole(who, role):
-            draft.amend(_other_than_the_host(draft, who), cohost=role == "cohost")
-        case c.DeleteClub():
-            _check_first_host(draft, id)
-            draft.add(Deleted())
+def _set_rules(draft: ClubDraft, _: str, command: c.SetRules) -> None:
+    command.rules.check()
+    draft.add(Arranged(rules=command.rules))
+
+
+def _new_link(draft: ClubDraft, *_: object) -> None:
+    draft.add(Arranged(invitation=draft.context.new_invitation()))
+    draft.add(ScreenPasses(()))
+    for screen in draft.club.screens:  # any of them may be a stranger's
+        draft.add(ScreenSet(screen, None))
+
+
+def _remove(draft: ClubDraft, _: str, command: c.Remove) -> None:
+    members.leave(draft, _other_than_the_host(draft, command.who), removed=True)
+
+
+def _set_role(draft: ClubDraft, _: str, command: c.SetRole) -> None:
+    id = _other_than_the_host(draft, command.who)
+    draft.amend(id, cohost=command.role == "cohost")
+    if command.role == "host":
+        draft.amend(draft.club.host, cohost=True)
+        draft.add(Arranged(host=id))
 
 
 def _say(draft: ClubDraft, id: str, text: str, *, reaction: bool = False) -> None:
-    line, who, gap = (
-        chat.clean_line(text),
-        draft.club.members[id],
-        draft.context.timing.between_lines,
-    )
+    line, who = chat.clean_line(text), draft.club.members[id]
+    gap = draft.context.timing.between_lines
     draft.amend(id, rested_at=chat.rested_after_a_line(who.rested_at, draft.now, gap))
-    draft.add(Said(Line(id, who.name, line, who.face, reaction)))
+    # Even within one millisecond, a line is later than what anyone has read.
+    at = max(draft.now, *(one.read_until + 1 for one in draft.club.members.values()))
+    draft.add(Said(Line(id, who.name, line, who.face, reaction, at)))
 
 
-def _hand_over(draft: ClubDraft, id: str) -> None:
-    draft.amend(draft.club.host, cohost=True)
-    draft.amend(id, cohost=False)
-    draft.add(Arranged(host=id))
+def _member(draft: ClubDraft, id: str | None) -> str:
+    if id is None or id not in draft.club.members:
+        raise Refusal("not_here", "There is no such member.")
+    return id
 
 
 def _other_than_the_host(draft: ClubDraft, id: str | None) -> str:
-    if id is None or id not in draft.club.members:
-        raise Refusal("not_here", "There is no such member.")
-    if id == draft.club.host:
+    if (id := _member(draft, id)) == draft.club.host:
         raise Refusal("not_allowed", "The host can only hand over the role, or leave.")
     return id
 
 
-def _check_first_host(draft: ClubDraft, id: str) -> None:
-    if id != draft.club.host:
-        raise Refusal("not_host", "A co-host cannot do that.")
+COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
+    c.Say: lambda draft, id, say: _say(draft, id, say.text),
+    c.React: lambda draft, id, react: _say(draft, id, react.emoji, reaction=True),
+    c.Rename: lambda draft, id, new: members.rename(draft, id, new.name, new.face),
+    c.GiveSeat: lambda draft, _, answer: vouching.answer(draft, answer.who, answer.agree),
+    c.SetNextGame: lambda draft, _, game: gathering.set_next_game(draft, game),
+    c.Coming: lambda draft, id, coming: gathering.answer(draft, id, coming.on),
+    c.Silence: lambda draft, id, silence: draft.amend(id, silenced=silence.on),
+    c.SitOut: lambda draft, id, sit_out: draft.amend(id, sitting_out=sit_out.on),
+    c.OpenTable: lambda draft, id, _: tables.open_table(draft, [id]),
+    c.TakeSeat: lambda draft, id, take: tables.take_seat(draft, id, take.table),
+    c.Leave: lambda draft, id, _: members.leave(draft, id),
+    c.SeatAll: lambda draft, _, seat_all: seating.seat_all(draft, fill=bool(seat_all.fill)),
+    c.SetTournament: lambda draft, _, new: seating.set_tournament(draft, new.seatings, new.seconds),
+    c.Finish: lambda draft, _, finish: tables.finish(draft, finish.table),
+    c.Readmit: lambda draft, _, readmit: members.readmit(draft, readmit.who),
+    c.GiveTime: lambda draft, _, give: draft.amend(_member(draft, give.who), time=give.time),
+    c.SetRules: _set_rules,
+    c.SetTitle: lambda draft, _, new: draft.add(Arranged(title=members.clean_title(new.title))),
+    c.Lock: lambda draft, _, lock: draft.add(Arranged(locked=lock.locked)),
+    c.NewLink: _new_link,
+    c.Remove: _remove,
+    c.SetRole: _set_role,
+    c.DeleteClub: lambda draft, *_: draft.add(Deleted()),
+}

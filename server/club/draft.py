@@ -1,12 +1,13 @@
-"""Scratch paper for one decision in a club."""
+"""One decision in a club while it is being made, and what it needs from outside."""
 
 from collections.abc import Callable
 from random import Random
 
 from msgspec import Struct, structs
 
-from server.club.facts import Fact, MemberSet, evolve_club
+from server.club.facts import Fact, MemberSet, Requested, evolve_club
 from server.club.state import Club
+from server.people import requests
 from server.table.draft import Timing
 
 
@@ -14,13 +15,18 @@ class ClubContext(Struct, frozen=True):
     timing: Timing
     rng: Random
     new_table_code: Callable[[], str]
-    new_door: Callable[[], str]
+    new_invitation: Callable[[], str]
     new_id: Callable[[], str]
+    chat: bool = True
+    reports: bool = False
+    push: bool = False
+    weekly_after: Callable[[int, int, str | None], int] = lambda after, first, zone: first
 
 
 class ClubDraft:
     def __init__(self, club: Club, now: int, context: ClubContext) -> None:
         self.now, self.context = now, context
+        self.before = club
         self.club = evolve_club(club, now, ())
         self.facts: list[Fact] = []
 
@@ -36,3 +42,13 @@ class ClubDraft:
         member = structs.replace(self.club.members[id], **changes)
         if member != self.club.members[id]:
             self.add(MemberSet(id, member))
+
+    def finish(self) -> None:
+        club = self.club
+        for id, was in (
+            self.before.members.items() if self.before.members is not club.members else ()
+        ):
+            if (now := club.members.get(id)) and now is not was and was.looking != now.looking:
+                self.amend(id, looked_until=was.read_until if now.looking else self.now)
+        if club.requests and (left := requests.standing(club.requests, club.away)) != club.requests:
+            self.add(Requested(left))

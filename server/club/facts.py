@@ -1,77 +1,141 @@
 """What can happen in a club. These are stored, and check no rule."""
 
 from itertools import permutations
-from typing import Final, TypeAlias, TypeVar
+from typing import Final, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from engine.rules import Rules
 from protocol.club import Champion, PastMatch, Sitter, Standing
 from protocol.view import Line
-from server.club.state import EVENING_MS, Club, ClubTable, Member, Tournament
+from server.club.state import EVENING_MS, Club, ClubTable, Member, NextGame, Tournament
+from server.notifications import What
+from server.people import screens
 from server.people.chat import with_line
+from server.people.identity import Out
 
 CHAT_LINES: Final = 100
 RECENT_MATCHES: Final = 20
 CHAMPIONS: Final = 100
-BANNED: Final = 200
+REMOVED: Final = 200
 
 V = TypeVar("V")
 
 
-class _Fact(Struct, frozen=True, omit_defaults=True):
+class Fact(Struct, frozen=True, omit_defaults=True):
     def apply(self, club: Club) -> None:
         pass
 
 
-class Touched(_Fact, tag="touched", frozen=True):
+class Touched(Fact, tag="touched", frozen=True):
     """Nothing has changed, but the club is in use."""
 
 
-class MemberSet(_Fact, tag="member_set", frozen=True):
+class MemberSet(Fact, tag="member_set", frozen=True):
     id: str
     member: Member
 
     def apply(self, club: Club) -> None:
-        club.joined += self.id not in club.members
+        if self.id in club.suspended:
+            club.suspended = without(club.suspended, self.id)
+        else:
+            club.joined += self.id not in club.members
         club.members = club.members | {self.id: self.member}
 
 
-class MemberGone(_Fact, tag="member_gone", frozen=True):
-    """Their figures go with them."""
+class MemberGone(Fact, tag="member_gone", frozen=True):
+    """A member has left or was removed. Their figures go with them."""
 
     id: str
     player: str
     removed: bool = False
+    out: Out | None = None
 
     def apply(self, club: Club) -> None:
         id = self.id
-        club.members = without(club.members, id)
+        club.members, club.suspended = without(club.members, id), without(club.suspended, id)
         club.standings, club.tonight = without(club.standings, id), without(club.tonight, id)
         club.met, club.partnered, club.ahead = (
             {one: without(row, id) for one, row in counts.items() if one != id}
             for counts in (club.met, club.partnered, club.ahead)
         )
         if self.removed:
-            club.banned = (*club.banned, self.player)[-BANNED:]
+            club.removed = (*club.removed, self.player)[-REMOVED:]
 
 
-class ScreenSet(_Fact, tag="screen_set", frozen=True):
+class Suspended(Fact, tag="suspended", frozen=True):
+    id: str
+    player: str
+    removed: bool = False
+
+    def apply(self, club: Club) -> None:
+        member = structs.replace(
+            club.members[self.id], nodes=(), cohost=False, removed=self.removed
+        )
+        club.members = without(club.members, self.id)
+        club.suspended = club.suspended | {self.id: member}
+        if self.removed:
+            club.removed = (*club.removed, self.player)[-REMOVED:]
+
+
+class Readmitted(Fact, tag="readmitted", frozen=True):
+    player: str
+
+    def apply(self, club: Club) -> None:
+        club.removed = tuple(player for player in club.removed if player != self.player)
+
+
+class ScreenPasses(Fact, tag="screen_passes", frozen=True):
+    players: tuple[str, ...]
+
+    def apply(self, club: Club) -> None:
+        club.screen_passes = self.players
+
+
+class SeatedLately(Fact, tag="seated_lately", frozen=True):
+    tables: tuple[tuple[str, ...], ...]
+
+    def apply(self, club: Club) -> None:
+        club.seated_lately, club.seated_at = self.tables, club.at
+
+
+class Requested(Fact, tag="requested", frozen=True):
+    requests: dict[str, str]
+
+    def apply(self, club: Club) -> None:
+        club.requests = self.requests
+
+
+class Relabelled(Fact, tag="relabelled", frozen=True):
+    """All that remembers names, after a member has gone or their name has changed."""
+
+    title: str
+    chat: dict[str, Line] | None
+    recent: dict[str, PastMatch]
+    champions: tuple[Champion, ...]
+    tables: dict[str, ClubTable]
+    former: dict[str, str]
+
+    def apply(self, club: Club) -> None:
+        for name, value in structs.asdict(self).items():
+            setattr(club, name, value)
+
+
+class ScreenSet(Fact, tag="screen_set", frozen=True):
     player: str
     node: str | None
 
     def apply(self, club: Club) -> None:
-        others = without(club.screens, self.player)
-        club.screens = others | {self.player: self.node} if self.node else others
+        club.screens = screens.with_screen(club.screens, self.player, self.node)
 
 
-class Arranged(_Fact, tag="arranged", frozen=True):
+class Arranged(Fact, tag="arranged", frozen=True):
     """What is not given stays as it is."""
 
     title: str | None = None
     rules: Rules | None = None
     locked: bool | None = None
-    door: str | None = None
+    invitation: str | None = field(default=None, name="door")
     host: str | None = None
 
     def apply(self, club: Club) -> None:
@@ -80,14 +144,14 @@ class Arranged(_Fact, tag="arranged", frozen=True):
                 setattr(club, name, value)
 
 
-class Said(_Fact, tag="said", frozen=True):
+class Said(Fact, tag="said", frozen=True):
     line: Line
 
     def apply(self, club: Club) -> None:
         club.chat = with_line(club.chat, self.line, CHAT_LINES)
 
 
-class TableSet(_Fact, tag="table_set", frozen=True):
+class TableSet(Fact, tag="table_set", frozen=True):
     code: str
     table: ClubTable | None
 
@@ -96,14 +160,14 @@ class TableSet(_Fact, tag="table_set", frozen=True):
         club.tables = tables | {self.code: self.table} if self.table else without(tables, self.code)
 
 
-class MailRead(_Fact, tag="mail_read", frozen=True):
+class MailRead(Fact, tag="mail_read", frozen=True):
     up_to: int
 
     def apply(self, club: Club) -> None:
         club.mail_read = self.up_to
 
 
-class Met(_Fact, tag="met", frozen=True):
+class Met(Fact, tag="met", frozen=True):
     members: tuple[str, ...]
     partners: tuple[tuple[str, str], ...] = ()
 
@@ -113,7 +177,7 @@ class Met(_Fact, tag="met", frozen=True):
         club.met = _counting(club.met, list(permutations(self.members, 2)))
 
 
-class Counted(_Fact, tag="counted", frozen=True):
+class Counted(Fact, tag="counted", frozen=True):
     match: PastMatch
 
     def apply(self, club: Club) -> None:
@@ -128,7 +192,7 @@ class Counted(_Fact, tag="counted", frozen=True):
         club.recent = dict([*club.recent.items(), (str(number), self.match)][-RECENT_MATCHES:])
 
 
-class TournamentSet(_Fact, tag="tournament_set", frozen=True):
+class TournamentSet(Fact, tag="tournament_set", frozen=True):
     tournament: Tournament | None
 
     def apply(self, club: Club) -> None:
@@ -137,33 +201,45 @@ class TournamentSet(_Fact, tag="tournament_set", frozen=True):
             club.tournaments = self.tournament.number
 
 
-class Crowned(_Fact, tag="crowned", frozen=True):
+class TournamentOver(Fact, tag="tournament_over", frozen=True):
+    tournament: Tournament
+
+    def apply(self, club: Club) -> None:
+        club.tournament, club.last_tournament = None, self.tournament
+
+
+class NextGameSet(Fact, tag="next_game_set", frozen=True):
+    game: NextGame | None
+
+    def apply(self, club: Club) -> None:
+        club.next_game = self.game
+
+
+class Notified(Fact, tag="notified", frozen=True):
+    what: What
+    members: tuple[str, ...]
+    by: str | None = None
+
+    def apply(self, club: Club) -> None:
+        if self.what == "next_game":
+            club.announced_at = club.at
+        elif self.what == "nudge":
+            told = {id: structs.replace(club.members[id], nudged_at=club.at) for id in self.members}
+            club.members = club.members | told
+
+
+class Crowned(Fact, tag="crowned", frozen=True):
     champion: Champion
 
     def apply(self, club: Club) -> None:
         club.champions = (*club.champions, self.champion)[-CHAMPIONS:]
 
 
-class Deleted(_Fact, tag="deleted", frozen=True):
+class Deleted(Fact, tag="deleted", frozen=True):
+    by_operator: bool = False
+
     def apply(self, club: Club) -> None:
         club.closed = True
-
-
-Fact: TypeAlias = (
-    Touched
-    | MemberSet
-    | MemberGone
-    | ScreenSet
-    | Arranged
-    | Said
-    | TableSet
-    | MailRead
-    | Met
-    | Counted
-    | TournamentSet
-    | Crowned
-    | Deleted
-)
 
 
 def evolve_club(club: Club, at: int, facts: tuple[Fact, ...]) -> Club:
@@ -174,9 +250,9 @@ def evolve_club(club: Club, at: int, facts: tuple[Fact, ...]) -> Club:
     return club
 
 
-def rank(sitter: Sitter) -> tuple[bool, bool, int]:
+def rank(sitter: Sitter) -> tuple[bool, bool, int, int]:
     """Higher is better. Whoever walked out comes last."""
-    return sitter.won, not sitter.left, sitter.score
+    return sitter.won, not sitter.left, -sitter.place, sitter.score
 
 
 def without(items: dict[str, V], key: str) -> dict[str, V]:

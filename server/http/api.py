@@ -1,6 +1,8 @@
 """The routes under /api."""
 
 import zlib
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -8,23 +10,31 @@ from msgspec import Struct
 from websockets.http11 import Request
 
 from engine.refusal import Refusal
-from engine.rules import NEEDS, PRESETS, RANGES, Rules
-from protocol.messages import Player
+from engine.rules import NEEDS, PRESETS, RANGES
+from protocol.messages import Notice, Player
 from protocol.replay import VERSION, Replay
-from protocol.view import split_rules
+from protocol.solo import DailyResult, Solo
 from server import codes
+from server.club.kind import log_of
+from server.club.summary import ClubSummary
+from server.http import calendar, cookie
 from server.http.routes import Reply, Route
 from server.net.addresses import LinkBase
 from server.net.origins import header
+from server.players import leaderboard, places, solo
+from server.players.earnings import ALL_TIME, week_of
+from server.players.record import PlayerRecord
+from server.players.results import Results, find_replay
+from server.push.keys import server_key
 from server.replays.frames import VIEWS_COST, frames
 from server.replays.reviewing import review
 from server.settings import Settings
 from server.store.base import Store
-from server.store.records import ALL_TIME, Board, By, week_of
+from server.table.ladder import LADDER
 
 
 class _BoardQuery(Struct):
-    by: By = "points"
+    by: leaderboard.By = "points"
     period: Literal["all", "week"] = "all"
     games: Literal["people", "all"] = "people"
 
@@ -34,22 +44,33 @@ class _Versioned(Struct):
 
 
 class Api:
-    def __init__(self, store: Store, settings: Settings, link_base: LinkBase) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        link_base: LinkBase,
+        notice: Callable[[], Notice | None],
+    ) -> None:
+        self._settings, self._notice = settings, notice
         self._link_base = link_base
-        self._store = store
+        self._store, self._documents = store, store.documents
+        self._results = Results(store.documents)
         self.routes = {
             "/api/rules": Route(self._rules, 1),
             "/api/leaderboard": Route(self._leaderboard, 10),
-            "/api/player": Route(self._player, 1),
+            "/api/player": Route(self._player, 2),
+            cookie.ROUTE: Route(partial(cookie.answer, store.documents), 1),
+            "/api/push": Route(self._push_key, 2),
+            "/api/calendar": Route(partial(calendar.answer, store.documents, settings), 20),
+            "/api/solo": Route(self._solo, 5),
             "/api/replay": Route(self._replay_file, 5),
             "/api/replay/views": Route(self._replay_views, VIEWS_COST),
             "/api/replay/review": Route(self._review, 30),
         }
 
     async def _rules(self, *_: object) -> Reply:
-        more = {"defaults": split_rules(Rules())[1], "call_ms": self._settings.timing.call}
-        return _json({"presets": PRESETS, "ranges": RANGES, "needs": NEEDS} | more)
+        rules = {"presets": PRESETS, "ranges": RANGES, "needs": NEEDS}
+        return _json(rules | {"call_ms": self._settings.timing.call})
 
     async def _leaderboard(self, request: Request, query: dict[str, str]) -> Reply:
         if not self._settings.leaderboard:
@@ -60,11 +81,53 @@ class Api:
             hint = "by is points or wins, period is all or week, and games is people or all."
             raise Refusal("bad_request", hint) from None
         week = week_of(self._store.now()) if asked.period == "week" else ALL_TIME
-        board = Board(week, with_bots=asked.games == "all")
-        return _json(await self._store.records.standings(board, asked.by, _asker(request)))
+        await self._results.count()
+        return _json(
+            await leaderboard.standings(
+                self._documents,
+                _asker(request),
+                asked.by,
+                week=week,
+                with_bots=asked.games == "all",
+            )
+        )
 
     async def _player(self, request: Request, _: dict[str, str]) -> Reply:
-        return _json(Player(await self._store.records.players.profile(_asker(request))))
+        await self._results.count()
+        player = _asker(request)
+        record = await self._documents.get(PlayerRecord, player)
+        if record and record.erased:
+            return _json(Player(erased=True, notice=self._notice()))
+        return _json(
+            Player(
+                record.profile if record else None,
+                tables=await places.tables_of(self._documents, player),
+                clubs=await places.clubs_of(self._store, player),
+                notice=self._notice(),
+            )
+        )
+
+    async def _push_key(self, *_: object) -> Reply:
+        if not self._settings.push:
+            raise Refusal("not_found", "This server sends no notifications.")
+        return _json({"key": (await server_key(self._documents)).shown})
+
+    async def _solo(self, request: Request, query: dict[str, str]) -> Reply:
+        player, day = _asker(request), solo.checked_day(query.get("day"), self._store.now())
+        await self._results.count()
+        club = await self._documents.get(ClubSummary, log_of(query.get("club", "")))
+        names = {who.player: who.name for who in club.people} if club else {}
+        records = await self._documents.get_all(
+            PlayerRecord, list(names) if player in names else [player]
+        )
+        own = records.get(player) or PlayerRecord(0)
+        members = {
+            names[id]: one.dailies[day]
+            for id, one in records.items()
+            if id in names and day in one.dailies
+        }
+        result = own.dailies.get(day, DailyResult())
+        return _json(Solo(day, result, solo.streak(own, day), LADDER, own.steps_won, members))
 
     async def _replay_file(self, _: Request, query: dict[str, str]) -> Reply:
         file = await self._replay(query)
@@ -84,14 +147,11 @@ class Api:
 
     async def _replay(self, query: dict[str, str]) -> bytes:
         id = query.get("id", "")
-        file = (
-            id.isascii()
-            and id.isalnum()
-            and await self._store.records.replay(id, self._store.now())
-        )
-        if not file:
+        usable = id.isascii() and id.isalnum()
+        replay = await find_replay(self._documents, id, self._store.now()) if usable else None
+        if not replay:
             raise Refusal("not_found", "There is no such replay. It may have expired.")
-        return zlib.decompress(file)
+        return zlib.decompress(replay.file)
 
 
 def _asker(request: Request) -> str:

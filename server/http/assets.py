@@ -24,13 +24,12 @@ TYPES: Final = {
 }
 
 _UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these addresses
-# During an upgrade, a page from version 1.0 may ask a newer node for its script.
-_RELOAD: Final = b"setTimeout(() => location.reload(), 1000);\n"
+_INLINE: Final = ("retry.js", "choose-language.js", "too-old.js")
 
-_INLINE: Final = ("retry.js", "choose-language.js")
-
+_COMMENT_LINES: Final = re.compile(r"^\t*(//.*|/\*(?:(?!\*/)[\s\S])*\*/)$", re.MULTILINE)
 _CATALOGUE: Final = re.compile(r"locales/([\w-]+)\.js")
 _CSS_IMPORT: Final = re.compile(r'@import "(.+)" layer\((\w+)\);')
+_USES_DVH: Final = re.compile(r"^\t+[\w-]+: .*\ddvh.*;\n", re.MULTILINE)
 _JS_IMPORT: Final = re.compile(r'^import [^"(]*"(.+)";', re.MULTILINE)
 _MODULE_TAG: Final = re.compile(
     r'<(?:script type="module" src|link rel="modulepreload" href)="(.+?)".*'
@@ -66,8 +65,8 @@ class Assets:
             for name, body in sources.items()
             if name != "index.html"
         }
-        for name, body in [*((name, sources[name]) for name in _UNVERSIONED), ("main.js", _RELOAD)]:
-            self.by_path[f"/{name}"] = Asset.of(name, body, "no-cache")
+        for name in _UNVERSIONED:
+            self.by_path[f"/{name}"] = Asset.of(name, sources[name], "no-cache")
         # A worker serves only its own folder. This one holds no part of the page, so it can lag.
         self.by_path["/sw.js"] = Asset.of("sw.js", sources["sw.js"], "max-age=86400")
 
@@ -76,10 +75,12 @@ class Assets:
 
     def _one_stylesheet(self) -> str:
         """Each import would cost a request, a round trip after the file that names it."""
-        return _CSS_IMPORT.sub(
+        joined = _CSS_IMPORT.sub(
             lambda found: f"@layer {found[2]} {{\n{self._text(f'style/{found[1]}')}}}",
             self._text("style/index.css"),
         )
+        # Chrome before 108 and Firefox before 101 lack this unit.
+        return _USES_DVH.sub(lambda line: line[0].replace("dvh", "vh") + line[0], joined)
 
     def _index(self) -> str:
         """It names every module that is needed soon, so that all are fetched at once."""
@@ -94,7 +95,8 @@ class Assets:
         page = _MODULE_TAG.sub(with_imports, self._text("index.html"))
         page = _ADDRESS.sub(rf'\1="{self._folder}\2"', page)
         for name in _INLINE:
-            page = page.replace(f' src="{self._folder}{name}">', f">{self._text(name)}")
+            before, _, after = page.partition(f' src="{self._folder}{name}"')
+            page = before + after.replace(">", f">{self._text(name)}", 1)
         return page
 
     def _modules(self, name: str, named: list[str]) -> Iterator[str]:
@@ -111,9 +113,13 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             yield from _walk(item, f"{prefix}{item.name}/")
         elif item.name.rpartition(".")[2] in TYPES:
             # Windows's line ends would change the inline script's hash.
-            body = (
-                item.read_bytes()
-                if item.name.endswith(".png")
-                else item.read_text("utf-8").encode()
-            )
-            yield prefix + item.name, body
+            is_text = not item.name.endswith(".png")
+            yield prefix + item.name, _lean(item).encode() if is_text else item.read_bytes()
+
+
+def _lean(file: Traversable) -> str:
+    """Comments and types are a tenth of a first visit. Each line keeps its number."""
+    text = file.read_text("utf-8")
+    if not file.name.endswith((".js", ".css")):
+        return text
+    return _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)

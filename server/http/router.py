@@ -18,10 +18,16 @@ from server.http import invitations, site
 from server.http.api import Api
 from server.http.assets import TYPES, Asset, Assets
 from server.http.routes import Reply, Route
-from server.net.addresses import LinkBase
 from server.net.gate import Connection
 from server.net.limits import Quotas, RateLimit
-from server.net.origins import client_address, header, origin_allowed
+from server.net.origins import (
+    client_address,
+    header,
+    is_forwarded,
+    is_private,
+    is_trusted,
+    origin_allowed,
+)
 from server.process import metrics
 from server.settings import Settings
 from server.store.base import Store
@@ -43,6 +49,7 @@ _HEADERS: Final = {
 }
 _STATUSES: Final = {
     "bad_request": HTTPStatus.BAD_REQUEST,
+    "bad_day": HTTPStatus.BAD_REQUEST,
     "bad_origin": HTTPStatus.FORBIDDEN,
     "not_found": HTTPStatus.NOT_FOUND,
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
@@ -50,6 +57,7 @@ _STATUSES: Final = {
     "too_many_requests": HTTPStatus.TOO_MANY_REQUESTS,
     "unreadable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
+_HOST: Final = re.compile(r"[^][]*|\[[\w:.%]+\](:\d*)?")
 _ENCODING: Final = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?))?")
 
 logger = logging.getLogger("four_colors")
@@ -57,18 +65,20 @@ logger = logging.getLogger("four_colors")
 
 class Router:
     def __init__(
-        self, store: Store, settings: Settings, quotas: Quotas, link_base: LinkBase
+        self, store: Store, settings: Settings, quotas: Quotas, assets: Assets, api: Api
     ) -> None:
         self._store, self._settings = store, settings
         self._quotas = quotas
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
-        self.assets = Assets()
+        self._untrusted_proxy_named = False
+        self.assets = assets
         self._index = site.described(self.assets.index, settings, self.assets.languages)
         self._routes = {
             "/": Route(self._page, 1),
             **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
+            "/tv": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            **Api(store, settings, link_base).routes,
+            **api.routes,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
@@ -99,6 +109,9 @@ class Router:
         settings, peer = self._settings, socket.peer
         path, _, query = request.path.partition("?")
         route = self._routes.get(path)
+        if path == "/metrics" and not self._may_read_metrics(peer, request):
+            route = None
+        self._notice_untrusted_proxy(peer, request)
         address = client_address(peer, header(request, "X-Forwarded-For"), settings)
         quota = socket.quota = self._quotas[address]
         await quota.commands.turn()
@@ -123,6 +136,20 @@ class Router:
             return _file(request, asset)
         raise Refusal("not_found", "There is nothing here.")
 
+    def _may_read_metrics(self, peer: str, request: Request) -> bool:
+        return self._settings.public_metrics or (is_private(peer) and not is_forwarded(request))
+
+    def _notice_untrusted_proxy(self, peer: str, request: Request) -> None:
+        if self._untrusted_proxy_named or not is_forwarded(request):
+            return
+        if not is_trusted(peer, self._settings):
+            self._untrusted_proxy_named = True
+            logger.warning(
+                "forwarded headers were ignored: if this peer is your proxy, add it to "
+                "--trusted-proxies, or all players share one address's limits",
+                extra={"peer": peer if is_private(peer) else "public"},  # it may be a player
+            )
+
     def _check_upgrade(self, request: Request) -> None:
         upgrade, connection = (header(request, name).lower() for name in ("Upgrade", "Connection"))
         if "websocket" not in upgrade or "upgrade" not in connection:
@@ -136,13 +163,15 @@ class Router:
     async def _page(self, request: Request, _: dict[str, str]) -> Reply:
         scheme = "https" if header(request, "X-Forwarded-Proto").startswith("https") else "http"
         host = quote(header(request, "Host"), safe=":[]", errors="replace")
+        if not _HOST.fullmatch(host):
+            raise Refusal("bad_request", "The Host header is not a host's name or address.")
         base = self._settings.public_url or f"{scheme}://{host}/"
         page = invitations.with_preview(self._index, base)
         reply = _file(request, Asset.of("index.html", page, "no-cache"))
         policy = _POLICY + "".join(f" 'sha256-{one}'" for one in self.assets.inline_hashes)
         policy += "; connect-src 'self'"
         # Safari 15 does not count a socket as 'self'.
-        hosts = dict.fromkeys([host, urlsplit(base).netloc])
+        hosts = dict.fromkeys([host, urlsplit(self._settings.public_url).netloc or host])
         policy += "".join(f" ws://{one} wss://{one}" for one in hosts if "[" not in one)
         extra = {"Content-Security-Policy": policy, "X-Page": self.assets.version}
         return reply._replace(headers=(*reply.headers, *extra.items()))

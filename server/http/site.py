@@ -14,6 +14,7 @@ def described(page: bytes, settings: Settings, languages: list[str]) -> bytes:
         "contact": settings.contact,
         "chat": settings.chat,
         "leaderboard": settings.leaderboard,
+        "push": settings.push,
         "openTables": settings.open_tables,
         "reports": bool(settings.operator_password),
         "tableHours": settings.table_hours,

@@ -1,1 +1,1 @@
-"""Sockets: the gate, a conversation, limits, and where a request comes from."""
+"""Sockets: accepting them, their limits, and where a request comes from."""

@@ -1,13 +1,16 @@
 """The limits that must act below the level of messages, before a flood is even parsed."""
 
 import asyncio
+import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import Any, Final
 
 from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import InvalidMessage
 from websockets.frames import CloseCode
 from websockets.protocol import OPEN, Event
 
@@ -15,7 +18,7 @@ from protocol.messages import Error
 from server.net import origins
 from server.net.limits import ConnectionCount, Quota, Quotas, RateLimit
 from server.process import garbage, metrics
-from server.rooms.guest import CLOSING_SECONDS, encode
+from server.rooms.viewer import CLOSING_SECONDS, encode
 from server.settings import Settings
 
 BURST_SECONDS: Final = 3
@@ -24,6 +27,7 @@ _SWEEP_STEPS: Final = 20
 PONG_SECONDS = 1.5
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
+_OTHER_METHOD: Final = re.compile(rb"(?!GET |HEAD )[A-Z-]+ ")
 _KERNEL_BUFFER_BYTES: Final = (
     65_536  # left alone, it grows to megabytes for a client that never reads
 )
@@ -81,6 +85,8 @@ class Connection(ServerConnection):
             None if gate.settings.unlimited else RateLimit(rate * BURST_SECONDS, BURST_SECONDS)
         )
         self._unread = _REQUEST_BYTES  # how much more may come before the handshake is done
+        self._opening = b""  # enough of the request to tell its method
+        self._refused = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -132,10 +138,8 @@ class Connection(ServerConnection):
     def data_received(self, data: bytes) -> None:
         self._silent_sweeps, self.owes_pong = 0, False
         if self.protocol.state is not OPEN:
-            self._unread -= len(data)
-            if self._unread < 0:
-                self._cut_off()
-                return
+            self._opening += data[: 24 - len(self._opening)]
+            data, self._unread = data[: max(0, self._unread)], self._unread - len(data)
         queued = bool(self._backlog)
         self._backlog += data
         if not queued:
@@ -150,14 +154,38 @@ class Connection(ServerConnection):
             super().data_received(data)
         if self._backlog:
             self.quota.reads.run(self._parse_slice)
-        elif self._held and self._unread >= 0:
+        elif self._unread < 0:
+            self._cut_off()
+        elif self._held:
             self._held = False
             self.transport.resume_reading()
 
     def _cut_off(self) -> None:
-        self._backlog, self._unread = b"", -1
+        if self.request is None and self.protocol.handshake_exc is None:
+            self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
         self.transport.pause_reading()
         self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
+
+    def send_data(self) -> None:
+        """The library hangs up on a request that it cannot parse, and a proxy blames the node."""
+        if self.request is None and isinstance(self.protocol.handshake_exc, InvalidMessage):
+            if _OTHER_METHOD.match(self._opening):
+                self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+            else:
+                self._refuse(
+                    HTTPStatus.BAD_REQUEST, "A request must be HTTP/1, in ASCII, with no body."
+                )
+        super().send_data()
+
+    def _refuse(self, status: HTTPStatus, message: str) -> None:
+        if self._refused or self.transport.is_closing():
+            return
+        self._refused = True
+        response = self.protocol.reject(status, f"{message}\n")
+        response.headers["Allow"] = "GET, HEAD"
+        if self._opening.startswith(b"HEAD "):
+            response.body = b""
+        self.transport.write(response.serialize())
 
     def process_event(self, event: Event) -> None:
         """Every frame counts: a flood of pings or fragments never becomes a message."""

@@ -33,20 +33,8 @@ class RateLimit:
 class Quota:
     """What one address may still do."""
 
-    __slots__ = (
-        "clubs",
-        "commands",
-        "costly_request",
-        "new_rows",
-        "reads",
-        "reports",
-        "requests",
-        "tables",
-        "wrong_codes",
-        "wrong_passwords",
-    )
-
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, address: str) -> None:
+        self.address = address
         lifted = 1e12 if settings.unlimited else 0
         self.requests = RateLimit(lifted or settings.requests_per_minute, 60)
         self.tables = RateLimit(lifted or settings.tables_per_hour, 3600)
@@ -58,6 +46,14 @@ class Quota:
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()
         self.costly_request = asyncio.Lock()
+
+    def spend_tables(self, count: int = 1) -> None:
+        if not self.tables.spend(count):
+            raise Refusal("too_many_tables", "Your network has opened too many tables. Try later.")
+
+    def spend_club(self) -> None:
+        if not self.clubs.spend():
+            raise Refusal("too_many_clubs", "Your network has opened too many clubs. Try later.")
 
     def spend_requests(self, cost: int) -> None:
         if not self.requests.spend(cost):
@@ -72,7 +68,7 @@ class Quotas:
 
     def __getitem__(self, address: str) -> Quota:
         if address not in self._recent:
-            self._recent[address] = Quota(self._settings)
+            self._recent[address] = Quota(self._settings, address)
             if len(self._recent) > REMEMBERED_ADDRESSES:
                 self._recent.popitem(last=False)
         self._recent.move_to_end(address)

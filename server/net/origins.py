@@ -12,6 +12,8 @@ from server.settings import Settings
 _MOST_PROXIES: Final = 16  # in a row; it bounds the work that a long header can cause
 _LONGEST_HOP: Final = 80
 _WITH_PORT: Final = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
+_LOCALHOST: Final = (ip_address("127.0.0.1"), ip_address("::1"))
+_FORWARDING: Final = re.compile(r"(x-)?forwarded(-.+)?|via|.+-(real|client|connecting)-ip")
 
 
 def header(request: Request, name: str) -> str:
@@ -20,8 +22,20 @@ def header(request: Request, name: str) -> str:
 
 
 def is_trusted(peer: str, settings: Settings) -> bool:
+    """A proxy that connects to "localhost" may come from either of its addresses."""
     address = _parsed(peer) if settings.trusted_proxies else None
-    return address is not None and any(address in net for net in settings.trusted_proxies)
+    if address is None:
+        return False
+    same = _LOCALHOST if address in _LOCALHOST else (address,)
+    return any(one in net for net in settings.trusted_proxies for one in same)
+
+
+def is_private(peer: str) -> bool:
+    return (address := _parsed(peer)) is not None and address.is_private
+
+
+def is_forwarded(request: Request) -> bool:
+    return any(_FORWARDING.fullmatch(name.lower()) for name in request.headers)
 
 
 def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:

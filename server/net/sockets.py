@@ -1,72 +1,59 @@
 """The open WebSockets: each gets a conversation, if its address has room for it."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
 from server.net.addresses import LinkBase
-from server.net.clubs import Clubs
-from server.net.conversation import Conversation, Handlers
 from server.net.gate import Connection, drop_the_dead
-from server.net.moderation import Moderation
+from server.net.limits import Quota
 from server.net.origins import client_address, header, origin_allowed
-from server.net.players import Players
-from server.net.tables import Tables
-from server.operator.orders import Orders
-from server.rooms.guest import Guest
-from server.rooms.node import Node
+from server.rooms.viewer import Viewer
 from server.settings import Settings
 
 
 class Sockets:
     def __init__(
-        self, node: Node, settings: Settings, link_base: LinkBase, page_version: str
+        self,
+        settings: Settings,
+        link_base: LinkBase,
+        viewers: set[Viewer],
+        converse: Callable[[Viewer, Quota, bool], Awaitable[None]],
     ) -> None:
-        self.guests: set[Guest] = set()
         self._settings, self._link_base = settings, link_base
-        tables = Tables(node, settings)
-        clubs, players = Clubs(node, settings, tables), Players(node.store, settings)
-        orders = Orders(node, tables.kind, clubs.kind, self.guests)
-        self.handlers = Handlers(
-            node.store,
-            tables,
-            clubs,
-            players,
-            Moderation(node.store, settings),
-            orders,
-            page_version,
-        )
+        self.viewers, self._converse = viewers, converse
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
-    async def converse(self, socket: ServerConnection) -> None:
+    async def serve(self, socket: ServerConnection) -> None:
         assert isinstance(socket, Connection)
         assert socket.request
         settings, quota = self._settings, socket.quota
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self._link_base(socket.request)
-        guest = Guest(socket, quota.commands.turn, settings.max_queued_bytes, link_base)
+        viewer = Viewer(socket, quota.commands.turn, settings.max_queued_bytes, link_base)
         same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
         socket.forget_handshake()
-        self.guests.add(guest)
+        self.viewers.add(viewer)
         try:
-            if await self._has_room(address, guest):
+            if await self._has_room(address, viewer):
                 self._by_address.setdefault(address, set()).add(socket)
             else:
-                guest.turn_away("too_many_sockets", "Your network has too many games open.")
-            await Conversation(self.handlers, guest, quota, same_site).run(settings.join_seconds)
+                viewer.refuse_and_close("too_many_sockets", "Your network has too many games open.")
+            await self._converse(viewer, quota, same_site)
         finally:
-            self.guests.discard(guest)
+            self.viewers.discard(viewer)
             self._by_address.get(address, set()).discard(socket)
             if not self._by_address.get(address):
                 self._by_address.pop(address, None)
 
     def ask_all_to_reconnect(self) -> None:
-        for guest in self.guests:
-            guest.close(CloseCode.SERVICE_RESTART)
+        for viewer in self.viewers:
+            viewer.close(CloseCode.SERVICE_RESTART)
 
-    async def _has_room(self, address: str, guest: Guest) -> bool:
+    async def _has_room(self, address: str, viewer: Viewer) -> bool:
         def in_use() -> list[Connection]:
             return [s for s in self._by_address.get(address, ()) if not s.transport.is_closing()]
 
@@ -77,5 +64,5 @@ class Sockets:
             checks[address] = asyncio.create_task(drop_the_dead(in_use()))
             checks[address].add_done_callback(lambda _: checks.pop(address))
         await checks[address]
-        await guest.turn()
+        await viewer.turn()
         return len(in_use()) < limit

@@ -1,16 +1,22 @@
 """The operator's actions, from the page or the command line. The nodes find them in the store."""
 
 import re
+from collections.abc import Awaitable, Callable
 from time import time
-from typing import Literal
+from typing import Final
 
 import msgspec
 from msgspec import Struct
 
 from engine.refusal import Refusal
-from server import codes
+from server import codes, site
+from server.club.kind import log_of
+from server.club.summary import ClubSummary
 from server.people.names import tidy
-from server.store.records import Records
+from server.players import changes, places, reports
+from server.players.record import PlayerRecord
+from server.store.base import Store
+from server.table.summary import TableSummary
 
 
 class Order(Struct, frozen=True):
@@ -22,36 +28,69 @@ class Order(Struct, frozen=True):
     subject: str
 
 
-async def act(
-    records: Records, action: Literal["close", "ban", "unban", "new_season", "notice"], subject: str
-) -> str:
-    """Says what was done."""
-    if action == "close":
-        subject, done = _code_in(subject), "It will be closed within a second or two."
-    elif action == "notice":
-        subject, done = tidy(subject, 200), "The notice is on its way."
-        if not subject:
-            raise Refusal("bad_message", "A notice needs some text.")
-    elif action == "new_season":
-        subject, done = "", f"Season {await records.new_season()} has begun."
-    else:
-        subject = subject.strip().lower()
-        if not re.fullmatch(r"[0-9a-f]{32}", subject):
-            raise Refusal(
-                "bad_message", "A player's id is 32 of 0-9 and a-f, as `board list` shows."
-            )
-        if action == "ban":
-            await records.desk.ban(subject)
-        elif not await records.desk.unban(subject):
-            raise Refusal("not_banned", "That id is not banned.")
-        done = f"{action.capitalize()}ned."
-    await records.desk.post("orders", msgspec.json.encode(Order(1, int(time()), action, subject)))
+async def act(store: Store, action: str, subject: str) -> str:
+    """Says what was done, or refuses with the reason why nothing was."""
+    subject, done = await _ACTIONS[action](store, subject)
+    await store.post("orders", msgspec.json.encode(Order(1, int(time()), action, subject)))
     return done
 
 
-def _code_in(text: str) -> str:
+async def _close(store: Store, text: str) -> tuple[str, str]:
     typed = re.sub(r".*(?:table|club)=|[&#].*", "", text)
-    code = codes.read_code(typed) or codes.read_code(typed, codes.CLUB_CODE_LENGTH)
-    if not code:
+    if code := codes.read_code(typed):
+        found = bool(await store.documents.get(TableSummary, code))
+    elif code := codes.read_code(typed, codes.CLUB_CODE_LENGTH):
+        found = bool(await store.documents.get(ClubSummary, log_of(code)))
+    else:
         raise Refusal("bad_message", "That is not the code or the link of a table or a club.")
-    return code
+    if not found:
+        raise Refusal("no_table", "There is no table or club with that code. Nothing was closed.")
+    return code, "A running server closes it within a second or two."
+
+
+async def _notice(_: Store, text: str) -> tuple[str, str]:
+    if not (text := tidy(text, 200)):
+        raise Refusal("bad_message", "A notice needs some text.")
+    return text, "The notice is on its way."
+
+
+async def _new_season(store: Store, _: str) -> tuple[str, str]:
+    return "", f"Season {await site.new_season(store.documents)} has begun."
+
+
+async def _ban(store: Store, typed: str) -> tuple[str, str]:
+    documents, player = store.documents, _player_id(typed)
+    reported = {one.report.about.id for one in (await reports.latest(documents)).values()}
+    known = player in reported or await documents.get(PlayerRecord, player)
+    if not known and not await places.logs_naming(documents, player):
+        raise Refusal("no_player", "There is no player with that id. Nobody was banned.")
+    await changes.set_ban(documents, player, True, store.now())
+    return player, "Banned."
+
+
+async def _unban(store: Store, typed: str) -> tuple[str, str]:
+    await changes.set_ban(store.documents, player := _player_id(typed), False, store.now())
+    return player, "Unbanned."
+
+
+async def _dismiss(store: Store, id: str) -> tuple[str, str]:
+    if id not in await reports.latest(store.documents):
+        raise Refusal("no_report", "There is no such report. It may have been dismissed.")
+    await store.documents.write(reports.StoredReport.deleted(id))
+    return id, "Dismissed."
+
+
+def _player_id(typed: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{32}", id := typed.strip().lower()):
+        raise Refusal("bad_message", "A player's id is 32 of 0-9 and a-f, as `board list` shows.")
+    return id
+
+
+_ACTIONS: Final[dict[str, Callable[[Store, str], Awaitable[tuple[str, str]]]]] = {
+    "close": _close,
+    "notice": _notice,
+    "new_season": _new_season,
+    "ban": _ban,
+    "unban": _unban,
+    "dismiss": _dismiss,
+}

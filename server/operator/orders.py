@@ -6,22 +6,20 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from time import time
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 
 from engine.refusal import Refusal
 from protocol.messages import Notice
 from server import codes
-from server.club.facts import Deleted
 from server.club.kind import ClubKind, log_of
 from server.entries import UnreadableLog
 from server.operator.actions import Order
-from server.rooms.guest import Guest
+from server.rooms.kind import Kind
 from server.rooms.node import Node
+from server.rooms.viewer import Viewer
 from server.store.errors import StoreDown
-from server.table import leaving
-from server.table.facts import Closed
 from server.table.kind import TableKind
 
 CHECK_SECONDS: Final = 0.5
@@ -33,59 +31,70 @@ logger = logging.getLogger("four_colors")
 
 class Orders:
     def __init__(
-        self, node: Node, tables: TableKind, clubs: ClubKind, guests: Collection[Guest]
+        self, node: Node, tables: TableKind, clubs: ClubKind, viewers: Collection[Viewer]
     ) -> None:
-        self._node, self._desk = node, node.store.records.desk
-        self._tables, self._clubs, self._guests = tables, clubs, guests
-        self._notice: Order | None = None
+        self._node, self._store = node, node.store
+        self._tables, self._clubs, self._viewers = tables, clubs, viewers
+        self._notice: Notice | None = None
+        self._notice_until = 0
+        self._seen: set[int] | None = None
 
-    def greet(self, guest: Guest) -> None:
-        if self._notice and time() - self._notice.at < NOTICE_SECONDS:
-            guest.send(Notice(self._notice.subject))
+    def notice(self) -> Notice | None:
+        """The latest, while it is fresh."""
+        return self._notice if self._notice and time() < self._notice_until else None
+
+    def greet(self, viewer: Viewer) -> None:
+        if notice := self.notice():
+            viewer.send(notice)
 
     async def follow(self) -> None:
-        """A node that starts catches up, but for notices: they may be about that very restart."""
-        done, starting = 0, True
         while True:
             with suppress(StoreDown):
-                for number, body in await self._desk.posts("orders", done):
-                    order = msgspec.json.decode(body, type=Order)
-                    if not starting or (
-                        order.action == "close" and time() - order.at < _STALE_SECONDS
-                    ):
-                        await self._carry_out(order)
-                    done = number
-                starting = False
+                newest = dict(await self._store.posts("orders", 1))
+                if self._seen is None or not self._seen.issuperset(newest):
+                    await self._catch_up()
             await asyncio.sleep(CHECK_SECONDS)
 
-    async def _carry_out(self, order: Order) -> None:
+    async def _catch_up(self) -> None:
+        """It goes by the orders seen, not the highest number: a store may lose its latest."""
+        posts, starting = dict(await self._store.posts("orders")), self._seen is None
+        for number, body in posts.items():
+            if self._seen is None or number not in self._seen:
+                try:
+                    order = msgspec.json.decode(body, type=Order)
+                    # An earlier notice may be about the very restart that has just happened.
+                    recent = order.action == "close" and time() - order.at < _STALE_SECONDS
+                    if recent or not starting:
+                        await self._carry_out(number, order)
+                except StoreDown:
+                    raise
+                except msgspec.DecodeError:
+                    logger.error("an order cannot be read")
+                except Exception:
+                    logger.exception("an order failed")
+            if self._seen is not None:
+                self._seen.add(number)
+        self._seen = set(posts)
+
+    async def _carry_out(self, number: int, order: Order) -> None:
         subject = order.subject
         if order.action == "close":
             subject = await self._close(subject)  # a code is never logged
-        elif order.action == "ban":
-            await self._throw_out(subject)
         elif order.action == "notice":
-            self._notice = order
-            for guest in self._guests:
-                if guest.token:
-                    self.greet(guest)
+            self._notice, self._notice_until = (
+                Notice(subject, str(number)),
+                order.at + NOTICE_SECONDS,
+            )
+            for viewer in self._viewers:
+                if viewer.token:
+                    self.greet(viewer)
         logger.warning("operator", extra={"action": order.action, "subject": subject})
 
     async def _close(self, code: str) -> str:
-        with suppress(Refusal, UnreadableLog):
-            if len(code) == codes.TABLE_CODE_LENGTH:
-                with self._node.visit(self._tables, code) as table:
-                    await table.submit(lambda draft: draft.add(Closed()))
-                return table.state.id if table.state else ""
-            with self._node.visit(self._clubs, log_of(code[: codes.TABLE_CODE_LENGTH])) as club:
-                await club.submit(lambda draft: draft.add(Deleted()))
-            return club.state.id if club.state else ""
+        kind: Kind[Any, Any] = self._tables
+        if len(code) != codes.TABLE_CODE_LENGTH:
+            kind, code = self._clubs, log_of(code)
+        with suppress(Refusal, UnreadableLog), self._node.visit(kind, code) as room:
+            await room.submit(partial(kind.close, by_operator=True))
+            return str(room.state and room.state.id)
         return "nothing that is open"
-
-    async def _throw_out(self, player: str) -> None:
-        for guest in [guest for guest in self._guests if guest.player == player]:
-            guest.turn_away("banned", "The operator has banned you from this server.")
-        for code, room in list(self._node.rooms.items()):
-            if room.kind is self._tables and room.state and room.state.has(player):
-                with suppress(Refusal), self._node.visit(self._tables, code) as table:
-                    await table.submit(partial(leaving.throw_out, player=player))

@@ -7,30 +7,31 @@ from heapq import nlargest
 from typing import Final
 
 import msgspec
-from msgspec import Struct
+from msgspec import structs
 
 from protocol.messages import Overview
-from protocol.operator import Complaint, Person, Place, Sample
-from server.club.state import Club
+from protocol.operator import Complaint, Person, Place, Sample, StoredClub
+from server import codes
+from server.club.kind import log_of
+from server.club.summary import ClubSummary
+from server.documents import IN_USE, share_of
+from server.players import leaderboard, places, reports
+from server.players.record import BANS, PlayerRecord
 from server.process import metrics
-from server.rooms.guest import Guest
-from server.rooms.node import Node
+from server.rooms.viewer import Viewer
 from server.store.base import Store
+from server.store.documents import Documents
 from server.store.errors import StoreDown
-from server.table.state import Table
+from server.table.summary import TableSummary
 
 SAMPLE_SECONDS = 3.0
-_PLACES_A_NODE: Final = 100
+_PLACES_LISTED: Final = 100  # of each kind
+_CLUBS_LISTED: Final = 100
+_BANS_LISTED: Final = 5000
 
 
-class _Places(Struct):
-    node: str
-    at: int
-    places: list[Place]
-
-
-async def keep_posting(node: Node, guests: Collection[Guest]) -> None:
-    store, before = node.store, metrics.totals()
+async def keep_posting(store: Store, viewers: Collection[Viewer]) -> None:
+    before = metrics.totals()
     while True:
         await asyncio.sleep(SAMPLE_SECONDS)
         totals = metrics.totals()
@@ -39,54 +40,75 @@ async def keep_posting(node: Node, guests: Collection[Guest]) -> None:
         sample = Sample(
             store.node,
             store.now(),
-            len(guests),
+            len(viewers),
             moves / SAMPLE_SECONDS,
             delay_ms,
             round(errors),
             store.health.cause,
         )
-        rooms = (room for room in node.rooms.values() if room.state and not room.state.closed)
-        busiest = nlargest(_PLACES_A_NODE, rooms, key=lambda room: len(room.audience.guests))
-        places = _Places(
-            store.node,
-            store.now(),
-            [place(room.code, room.state) for room in busiest if room.state],
-        )
         before = totals
         with suppress(StoreDown):
-            await store.records.desk.post("samples", msgspec.json.encode(sample))
-            await store.records.desk.post("places", msgspec.json.encode(places))
+            await store.post("samples", msgspec.json.encode(sample))
 
 
-def place(code: str, state: Table | Club) -> Place:
-    if isinstance(state, Club):
-        here = (Person(who.player, who.name) for who in state.members.values() if who.nodes)
-        return Place("club", state.code, state.title, tuple(here))
-    people = (Person(who.player, who.name) for who in state.everyone if who.player)
-    kind = "open table" if state.open else "club's table" if state.tie else "table"
+def _place(code: str, summary: TableSummary | ClubSummary, dead: frozenset[str]) -> Place:
+    if isinstance(summary, ClubSummary):
+        here = tuple(Person(who.player, who.name) for who in places.here(summary, dead))
+        return Place("club", summary.code, summary.title, here)
+    people = tuple(Person(who.player, who.name) for who in summary.people)
     return Place(
-        kind, code, f"round {state.match.rounds}" if state.in_match else "no match", tuple(people)
+        summary.policy, code, f"round {summary.round}" if summary.round else "no match", people
     )
 
 
-async def overview(store: Store) -> Overview:
-    desk, now = store.records.desk, store.now()
+async def _busiest(store: Store) -> list[Place]:
+    found: dict[str, TableSummary | ClubSummary] = {}
+    for type in (ClubSummary, TableSummary):
+        found |= await store.documents.top(type, f"{type.kind}s-{IN_USE}", _PLACES_LISTED)
+    dead = await places.dead_nodes(store, found.values())
+    return [_place(code, one, dead) for code, one in found.items() if places.here(one, dead)]
+
+
+async def _reports(documents: Documents) -> list[Complaint]:
+    listed = []
+    for id, stored in (await reports.latest(documents)).items():
+        code = stored.report.code
+        summary = await documents.get(TableSummary, code) or await documents.get(
+            ClubSummary, log_of(code)
+        )
+        place = summary and structs.replace(_place(code, summary, frozenset()), people=())
+        listed.append(structs.replace(stored.report, id=id, place=place))
+    return listed
+
+
+async def overview(store: Store, search: str = "") -> Overview:
+    documents, now = store.documents, store.now()
     try:
-        posted = [msgspec.json.decode(body, type=_Places) for _, body in await desk.posts("places")]
-        latest = {one.node: one.places for one in posted if now - one.at < 3000 * SAMPLE_SECONDS}
+        samples = await store.posts("samples")
+        banned = await documents.top(PlayerRecord, BANS, _BANS_LISTED)
         return Overview(
             now,
-            tuple({one.code: one for places in latest.values() for one in places}.values()),
-            tuple(
-                msgspec.json.decode(body, type=Sample) for _, body in await desk.posts("samples")
-            ),
-            tuple(
-                msgspec.json.decode(body, type=Complaint)
-                for _, body in reversed(await desk.posts("reports"))
-            ),
-            tuple(await desk.board()),
-            tuple(await desk.banned()),
+            tuple(await _busiest(store)),
+            tuple(msgspec.json.decode(body, type=Sample) for _, body in samples),
+            tuple(await _reports(documents)),
+            tuple(await leaderboard.for_the_operator(documents)),
+            tuple(Person(id, player.shown_name) for id, player in banned.items()),
             store.health.cause,
+            tuple(await find_clubs(documents, search)),
         )
     except StoreDown as error:
         return Overview(now, (), (), (), (), (), str(error))
+
+
+async def find_clubs(documents: Documents, search: str) -> list[StoredClub]:
+    """Open or not, by a part of the title or the code. With no search, the latest."""
+    index, wanted = share_of(ClubSummary.pool()), search.strip().casefold()
+    found = {} if wanted else await documents.top(ClubSummary, index, _CLUBS_LISTED)
+    if wanted:
+        async for ids in documents.walk(index):
+            for id, club in (await documents.get_all(ClubSummary, ids)).items():
+                linked = club.code and club.code[: codes.TABLE_CODE_LENGTH].casefold() in wanted
+                if linked or wanted in f"{club.title} {club.code}".casefold():
+                    found[id] = club
+    latest = nlargest(_CLUBS_LISTED, found.values(), key=lambda club: club.used)
+    return [StoredClub(club.code, club.title, len(club.people), club.blank) for club in latest]

@@ -1,9 +1,13 @@
 """Chat's limits. They are kept with the person, so more tabs do not buy more of it."""
 
+from collections.abc import Callable
 from typing import Final
+
+from msgspec import structs
 
 from engine.refusal import Refusal
 from protocol.view import Line
+from server.people.identity import ANONYMOUS
 from server.people.names import tidy
 
 LINE_LIMIT: Final = 140
@@ -30,3 +34,15 @@ def with_line(chat: dict[str, Line] | None, line: Line, kept: int) -> dict[str, 
     lines = list((chat or {}).items())
     number = int(lines[-1][0]) + 1 if lines else 1
     return dict([*lines, (str(number), line)][-kept:])
+
+
+def relabelled(
+    chat: dict[str, Line] | None, is_theirs: Callable[[Line], bool], name: str, face: int | None
+) -> dict[str, Line] | None:
+    """With their new name and face or, if they are now anonymous, without their lines."""
+    lines = {
+        number: structs.replace(line, name=name, face=face) if is_theirs(line) else line
+        for number, line in (chat or {}).items()
+        if name != ANONYMOUS or not is_theirs(line)
+    }
+    return lines or None

@@ -10,10 +10,12 @@ import regex
 from confusable_homoglyphs.confusables import confusables_data
 
 from engine.refusal import Refusal
+from server.people.identity import ANONYMOUS
 
 NAME_LIMIT: Final = 20
 
 _LONGEST_LETTER: Final = 9  # code points
+_LONGEST_LIGATURE: Final = 3  # as in "ffi"
 
 # Joiners stay for emoji, Persian and Indic scripts, and tags for flags such as that of Wales.
 _UNPRINTABLE: Final = regex.compile(
@@ -62,13 +64,24 @@ def clean_name(name: str) -> str:
 
 def told_apart(name: str, taken: Iterable[str]) -> str:
     """The name, with a number after it if it could be taken for another, or for the viewer."""
-    seen = {reading for other in (*taken, *_THE_VIEWER) for reading in readings(other)}
+    seen = {reading for other in (*taken, *_THE_VIEWER, ANONYMOUS) for reading in readings(other)}
     choices = (name if number == 1 else f"{name} {number}" for number in count(1))
     return next(choice for choice in choices if seen.isdisjoint(readings(choice)))
+
+
+def spelt_out(text: str) -> str:
+    """In plain letters and marks, with nothing invisible, and at most a few times as long."""
+    return _UNREAD.sub("", text.translate({ord(char): _spelling(char) for char in set(text)}))
+
+
+def _spelling(char: str) -> str:
+    """A sign for a whole phrase stays a sign: U+FDFA would be 18 letters."""
+    letters = unicodedata.normalize("NFKD", char)
+    return letters if len(letters) <= _LONGEST_LIGATURE else unicodedata.normalize("NFD", char)
 
 
 @lru_cache(maxsize=4096)
 def readings(text: str) -> tuple[str, str]:
     """What the text looks like. There are two, as "I" looks like "l" but is the capital of "i"."""
-    plain = _UNREAD.sub("", unicodedata.normalize("NFKD", text))
+    plain = spelt_out(text)
     return plain.translate(LOOKS_LIKE).casefold(), plain.casefold().translate(LOOKS_LIKE).casefold()

@@ -12,12 +12,11 @@ from engine.cards import Cards, in_order
 from engine.match import Match
 from engine.round import Round, evolve
 from protocol.diff import diff
-from protocol.events import Event, Forgot, Left
+from protocol.events import Event, Forgot, Left, round_events
 from protocol.messages import Patch
 from protocol.replay import Replay
 from protocol.view import View
 from server.table.draft import Timing
-from server.table.events import round_events
 from server.table.state import Seat, Table
 from server.table.views import public_view
 
@@ -56,7 +55,7 @@ def _unsaid(replay: Replay, facts: tuple[f.Fact, ...]) -> Iterator[Event]:
 
 def _frame(replay: Replay, round: Round) -> Frame:
     seats = tuple(
-        Seat(player.name, bot=player.bot, face=player.face)
+        Seat(player.name, bot=player.bot, face=player.face, program=player.program)
         if player and seat in round.seats
         else None
         for seat, player in enumerate(replay.players)

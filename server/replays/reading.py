@@ -9,6 +9,7 @@ from engine.refusal import Refusal
 from protocol.replay import FORMAT, VERSION, Replay
 
 LARGEST_FILE: Final = 8_000_000
+_MOST_DIGITS: Final = 15  # a page holds no longer number exactly
 
 
 def read_replay(data: bytes) -> Replay:
@@ -19,7 +20,7 @@ def read_replay(data: bytes) -> Replay:
     if not text:
         raise _unreadable("it is empty")
     try:
-        content = json.loads(text)
+        content = json.loads(text, parse_int=_whole_number)
     except json.JSONDecodeError as error:
         cut = text.startswith("{") and (error.pos >= len(text) or not text.endswith("}"))
         where = f"line {error.lineno}, column {error.colno}"
@@ -33,9 +34,21 @@ def read_replay(data: bytes) -> Replay:
             f"it is in version {version} of the format: upgrade Four Colors to read it"
         )
     try:
-        return msgspec.convert(content, Replay)
-    except (msgspec.ValidationError, UnicodeError) as error:
+        replay = msgspec.convert(content, Replay)
+        msgspec.json.encode(
+            replay
+        )  # JSON can escape half a surrogate pair, which UTF-8 cannot hold
+    except UnicodeError:
+        raise _unreadable("it has been altered: a text holds half a character") from None
+    except msgspec.ValidationError as error:
         raise _unreadable(f"it has been altered: {str(error)[:200]!a}") from None
+    return replay
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits.lstrip("-")) > _MOST_DIGITS:
+        raise _unreadable(f"it has a number of over {_MOST_DIGITS} digits, which no replay has")
+    return int(digits)
 
 
 def _unreadable(cause: str) -> Refusal:

@@ -48,5 +48,8 @@ def _lesson(number: int, seen: Sight, move: f.Move, verdict: Verdict) -> Lesson:
         {str(other): seen.counts[other] for other in others},
         Choice.of(move),
         Choice.of(verdict.better),
-        verdict.why,
+        *verdict.reason,
+        tuple(others),
+        seen.direction,
+        seen.partner,
     )

@@ -6,76 +6,86 @@ from msgspec import structs
 from websockets.frames import CloseCode
 
 from protocol.diff import diff
-from protocol.messages import Bye, Farewell, Patch
-from server.rooms.guest import Guest, framed
-from server.rooms.kind import S, Views
+from protocol.messages import Bye, Patch
+from server.people.identity import REFUSALS
+from server.rooms.kind import S, Views, WhyGone
+from server.rooms.viewer import Viewer, framed
 
 
 class Audience(Generic[S]):
-    __slots__ = ("_code", "_public", "_views", "guests")
+    __slots__ = ("_code", "_public", "_views", "viewers")
 
     def __init__(self, code: str, views: Views[S]) -> None:
-        self.guests: list[Guest] = []
+        self.viewers: list[Viewer] = []
         self._code, self._views = code, views
         self._public: Any = None  # as last sent
 
     @property
     def players(self) -> set[str]:
-        return {guest.player for guest in self.guests}
+        return {viewer.player for viewer in self.viewers}
 
     def show(self, before: S, after: S, facts: tuple[Any, ...]) -> None:
         """The public part of the patch is worked out once for everyone."""
-        if not self.guests:
+        if not self.viewers:
             return
         views, public = self._views, self._views.public(after)
         shared, self._public = diff(self._public, public), public
         events, unaffected = views.events(facts), views.unaffected(before, after)
         own_of, common = views.own, None
-        for guest in self.guests:
-            if guest.player not in unaffected and (own := own_of(after, guest.player)) != guest.own:
-                guest.write(framed(Patch(shared | diff(guest.own, own), events)))
-                guest.own = own
+        for viewer in self.viewers:
+            if (
+                viewer.player not in unaffected
+                and (own := own_of(after, viewer.player)) != viewer.own
+            ):
+                viewer.write(framed(Patch(shared | diff(viewer.own, own), events)))
+                viewer.own = own
             elif shared or events:
                 common = common or framed(Patch(shared, events))
-                guest.write(common)
+                viewer.write(common)
 
-    def admit(self, guest: Guest, state: S, now: int) -> None:
-        self.guests.append(guest)
-        self._welcome(guest, state, now)
+    def admit(self, viewer: Viewer, state: S, now: int) -> None:
+        self.viewers.append(viewer)
+        self._welcome(viewer, state, now)
 
-    def drop(self, guest: Guest) -> None:
-        if guest in self.guests:
-            self.guests.remove(guest)
+    def drop(self, viewer: Viewer) -> None:
+        if viewer in self.viewers:
+            self.viewers.remove(viewer)
 
     def start_over(self, state: S | None, now: int) -> None:
-        """No patch can lead from what the guests have seen to this state."""
-        self.see_out(state, ())
+        """No patch can lead from what the viewers have seen to this state."""
+        self.dismiss_the_gone(state, ())
         if state:
-            for guest in self.guests:
-                self._welcome(guest, state, now)
+            for viewer in self.viewers:
+                self._welcome(viewer, state, now)
 
-    def see_out(self, state: S | None, facts: tuple[Any, ...]) -> None:
+    def dismiss_the_gone(self, state: S | None, facts: tuple[Any, ...]) -> None:
         """Close the sockets of everyone who is no longer there."""
-        for guest in list(self.guests):
-            if state and not state.closed and state.has(guest.player):
+        for viewer in list(self.viewers):
+            if state and not state.closed and state.has(viewer.player):
                 continue
-            if state and (why := self._views.farewell(state, facts, guest.player)):
-                self._dismiss(guest, why)
+            if state and (why := self._views.farewell(state, facts, viewer.player)):
+                self._dismiss(viewer, why)
             elif not state or state.closed:
-                self._dismiss(guest, "closed")
+                self._dismiss(viewer, "closed")
             else:  # lost along with a node or a log's tail
-                self.ask_to_rejoin(guest)
+                self.ask_to_rejoin(viewer)
 
-    def ask_to_rejoin(self, guest: Guest) -> None:
-        self.drop(guest)
-        guest.close(CloseCode.TRY_AGAIN_LATER, "join again")
+    def ask_to_rejoin(self, viewer: Viewer) -> None:
+        self.drop(viewer)
+        viewer.close(CloseCode.TRY_AGAIN_LATER, "join again")
 
-    def _dismiss(self, guest: Guest, why: Farewell) -> None:
-        self.drop(guest)
-        guest.send(Bye(why))
-        guest.close(CloseCode.NORMAL_CLOSURE, why)
+    def _dismiss(self, viewer: Viewer, why: WhyGone) -> None:
+        self.drop(viewer)
+        if why == "banned" or why == "erased":
+            viewer.refuse_and_close(why, REFUSALS[why])
+        else:
+            bye = Bye("closed", by_operator=True) if why == "operator" else Bye(why)
+            viewer.send(bye)
+            viewer.close(CloseCode.NORMAL_CLOSURE, bye.why)
 
-    def _welcome(self, guest: Guest, state: S, now: int) -> None:
-        self._public, guest.own = self._views.public(state), self._views.own(state, guest.player)
-        view = structs.replace(self._public, **structs.asdict(guest.own))
-        guest.send_whole(self._views.welcome(self._code, guest.token, now, view, guest.link_base))
+    def _welcome(self, viewer: Viewer, state: S, now: int) -> None:
+        self._public, viewer.own = self._views.public(state), self._views.own(state, viewer.player)
+        view = structs.replace(self._public, **structs.asdict(viewer.own))
+        viewer.send_whole(
+            self._views.welcome(self._code, viewer.token, now, view, viewer.link_base)
+        )

@@ -1,10 +1,14 @@
 """What a room must be told about a kind of log. `table/kind.py` and `club/kind.py` answer."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from protocol.messages import Farewell
-from server.entries import Letter, LogFormat
+from server.documents import Change, LogSummary
+from server.entries import LogFormat, Mail
+from server.people.identity import Identity, Out
+
+WhyGone: TypeAlias = Farewell | Out | Literal["operator"]
 
 
 class State(Protocol):
@@ -17,6 +21,10 @@ class State(Protocol):
         """Are its clocks running?"""
 
     @property
+    def blank(self) -> bool:
+        """Has nothing ever happened in it?"""
+
+    @property
     def nodes(self) -> set[str]:
         """Where anyone is connected."""
 
@@ -27,15 +35,20 @@ class Draft(Protocol):
     """A copy of the state, and the facts that one decision has added to it."""
 
     now: int
+    before: Any
     facts: list[Any]
 
     @property
     def state(self) -> Any: ...
 
+    def finish(self) -> None:
+        """Add what follows from any decision."""
+
 
 S = TypeVar("S", bound=State)
 S_in = TypeVar("S_in", bound=State, contravariant=True)
 D = TypeVar("D", bound=Draft)
+Commit: TypeAlias = Callable[[Callable[[D], None]], Awaitable[None]]
 
 
 class Views(Protocol[S_in]):
@@ -54,7 +67,7 @@ class Views(Protocol[S_in]):
 
     def shown_as_away(self, state: S_in, players: Collection[str], node: str, /) -> bool: ...
 
-    def farewell(self, state: S_in, facts: Sequence[Any], player: str, /) -> Farewell | None:
+    def farewell(self, state: S_in, facts: Sequence[Any], player: str, /) -> WhyGone | None:
         """Why a player is no longer there, if that is known."""
 
 
@@ -65,22 +78,39 @@ class Kind(Protocol[S, D]):
     def log(self) -> LogFormat[S, Any]: ...
     @property
     def views(self) -> Views[S]: ...
+    @property
+    def summary(self) -> type[LogSummary]: ...
 
     def draft(self, state: S, now: int, /) -> D: ...
     def count_moves(self, draft: D, /) -> int: ...
 
-    def record(self, draft: D, /) -> Any:
-        """What else the store must keep along with this entry, if anything."""
+    def documents(self, draft: D, code: str, /) -> tuple[Change, ...]:
+        """What else the store must keep along with this entry."""
 
-    def letter(self, draft: D, /) -> Letter | None: ...
+    def mail(self, draft: D, /) -> Mail | None: ...
+    def close(self, draft: D, /, by_operator: bool = False) -> None: ...
+
+    def update_place(self, draft: D, who: Identity, /) -> None:
+        """Rename someone who is here, or take them out."""
+
+    def update_history(self, draft: D, who: Identity, /) -> None:
+        """Then do the same wherever the log remembers their name."""
+
+    def ask_to_be_vouched_for(self, draft: D, player: str, name: str, /) -> None: ...
+    def withdraw_request(self, draft: D, player: str, /) -> None: ...
 
     def next_deadline(self, state: S, /) -> int: ...
 
-    def meet_deadline(self, draft: D, skipping: int, /) -> None:
+    def meet_deadline(self, draft: D, /, skipping: int) -> None:
         """Carry out the nearest deadline after the first `skipping`, if it has come."""
 
+    def due(self, state: S, now: int, /) -> int | None:
+        """When the sweeper must next open it."""
+
+    def give_screen_pass(self, draft: D, player: str, /) -> None: ...
     def restart_clocks(self, draft: D, /) -> None: ...
     def mark_here(self, draft: D, node: str, players: Collection[str], /) -> None: ...
 
+    def mark_looking(self, draft: D, player: str, node: str, on: bool, /) -> None: ...
     def mark_away(self, draft: D, gone: Callable[[str, str], bool], /) -> None:
         """Drop each connection for which `gone(player, node)` holds."""

@@ -2,13 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Final
 
+from server.documents import Change
+from server.entries import Mail
 from server.rooms.kind import D, Kind, S
 from server.rooms.room import Room
 from server.store.base import Store
+
+RESTART_SECONDS: Final = 1
 
 logger = logging.getLogger("four_colors")
 
@@ -18,7 +22,8 @@ class Node:
         self.store = store
         self.rooms: dict[str, Room[Any, Any]] = {}
         self.stopping = False
-        self.letter_posted: Callable[[str], None] = lambda to: None
+        self.mail_sent: Callable[[str], None] = lambda to: None
+        self.documents_saved: list[Callable[[tuple[Change, ...]], None]] = []
         self._tasks: set[asyncio.Task[None]] = set()
         store.listen(self)
 
@@ -30,14 +35,21 @@ class Node:
         try:
             yield room
         finally:
-            self.release(room)
+            self.release(code)
 
-    def release(self, room: Room[Any, Any]) -> None:
+    def release(self, code: str) -> None:
         """A log with no socket here needs no memory here."""
+        room = self.rooms[code]
         room.holders -= 1
         if not room.holders and not room.recovery.needed:
             room.timer.cancel()
-            del self.rooms[room.code]
+            del self.rooms[code]
+
+    def stored(self, documents: tuple[Change, ...], mail: Mail | None) -> None:
+        for listener in self.documents_saved:
+            listener(documents)
+        if mail:
+            self.mail_sent(mail.to)
 
     def follow_system_clock(self) -> None:
         """Only while no room is open, so that a step of that clock never reaches one."""
@@ -50,22 +62,35 @@ class Node:
 
     def nodes_alive(self, live: Collection[str]) -> None:
         for room in self.rooms.values():
-            room.recovery.check_nodes(live)
+            room.check_nodes(live)
 
     def connection_lost(self) -> None:
         for room in self.rooms.values():
-            room.recovery.schedule()
+            room.recover_in()
 
     def clock_stepped(self) -> None:
         logger.warning("Redis's clock stepped")
         for room in self.rooms.values():
             room.audience.start_over(room.state, self.store.now())  # a welcome tells the time
-            room.recovery.schedule(0)
+            room.recover_in(0)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+    def keep_running(self, loop: Callable[[], Awaitable[None]]) -> None:
+        """Run a background loop until it returns. If it raises, it is started again."""
+
+        async def run() -> None:
+            while True:
+                try:
+                    return await loop()
+                except Exception:
+                    logger.exception("a background loop failed, and starts again")
+                await asyncio.sleep(RESTART_SECONDS)
+
+        self.spawn(run())
 
     async def stop(self) -> None:
         for task in self._tasks:

@@ -5,13 +5,14 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
-from server.entries import Entry, Letter, LogFormat
+from server.documents import Change
+from server.entries import Entry, LogFormat, Mail
 from server.process import metrics
 from server.rooms.kind import Draft, S
 from server.store.base import Store, Write
 
 
-class Change(Struct, Generic[S], frozen=True, gc=False):
+class Update(Struct, Generic[S], frozen=True, gc=False):
     """With no `before`, the state is new or was read afresh. With no `after`, the log is gone."""
 
     before: S | None
@@ -20,14 +21,16 @@ class Change(Struct, Generic[S], frozen=True, gc=False):
 
 
 class Replica(Generic[S]):
-    __slots__ = ("_code", "_id", "_log", "_seq", "_shelf", "_store", "state")
+    __slots__ = ("_code", "_id", "_log", "_seq", "_store", "state")
 
-    def __init__(self, code: str, shelf: str, log: LogFormat[S, Any], store: Store) -> None:
+    def __init__(self, code: str, log: LogFormat[S, Any], store: Store) -> None:
         self.state: S | None = None
-        self._code, self._shelf, self._log, self._store = code, shelf, log, store
+        self._code, self._log, self._store = code, log, store
         self._seq, self._id = 0, ""
 
-    async def append(self, draft: Draft, record: Any, letter: Letter | None) -> Change[S] | None:
+    async def append(
+        self, draft: Draft, changes: tuple[Change, ...], mail: Mail | None
+    ) -> Update[S] | None:
         """None if another node appended first."""
         store, state, facts = self._store, draft.state, tuple(draft.facts)
         entry = self._log.new_entry(
@@ -43,23 +46,22 @@ class Replica(Generic[S]):
             checkpoint=entry.checkpoint is not None,
             last=state.closed,
             tell=tuple(self.state.nodes - {store.node}) if self.state and store.shared else (),
-            record=record,
-            letter=letter,
-            shelf=self._shelf,
+            documents=changes,
+            mail=mail,
         )
         started = perf_counter()
         stored = await store.append(write)
         metrics.STORE_SECONDS.observe(perf_counter() - started)
         return self._advance(entry, state) if stored else None
 
-    async def receive(self, stored: bytes) -> list[Change[S]]:
+    async def receive(self, stored: bytes) -> list[Update[S]]:
         """Another node's entry. It is only a hint: unless it fits exactly, the log decides."""
         entry = self._log.decode(stored)
         if self.state and entry.after == self._id:
             return [self._follow(entry)]
         return [] if entry.id == self._id else await self.catch_up()
 
-    async def catch_up(self) -> list[Change[S]]:
+    async def catch_up(self) -> list[Update[S]]:
         """Read what this copy has missed."""
         entries, had_one = await self._read(self._seq), self.state is not None
         if had_one and entries and self._id in (entries[0].id, entries[0].after):
@@ -69,15 +71,15 @@ class Replica(Generic[S]):
             entries = await self._read(0)
         self.state = self._log.load(entries) if entries else None
         self._seq, self._id = (entries[-1].seq, entries[-1].id) if entries else (0, "")
-        return [Change(None, self.state)] if had_one or entries else []
+        return [Update(None, self.state)] if had_one or entries else []
 
     async def _read(self, start: int) -> list[Entry[S, Any]]:
         return [self._log.decode(stored) for stored in await self._store.read(self._code, start)]
 
-    def _follow(self, entry: Entry[S, Any]) -> Change[S]:
+    def _follow(self, entry: Entry[S, Any]) -> Update[S]:
         return self._advance(entry, self._log.follow(self.state, entry))
 
-    def _advance(self, entry: Entry[S, Any], state: S) -> Change[S]:
+    def _advance(self, entry: Entry[S, Any], state: S) -> Update[S]:
         before, self.state = self.state, state
         self._seq, self._id = entry.seq, entry.id
-        return Change(before, state, entry.facts)
+        return Update(before, state, entry.facts)

@@ -1,37 +1,48 @@
 """One log that is open on this node. Every decision takes the one path in `commit`."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
-import weakref
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Generic
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from typing import Any, Final, Generic, Protocol
 
 from engine.refusal import Refusal
+from server.documents import Change
+from server.entries import Mail, UnreadableLog
 from server.process import metrics
 from server.rooms.audience import Audience
-from server.rooms.guest import Guest
 from server.rooms.kind import D, Kind, S
 from server.rooms.recovery import Recovery
-from server.rooms.replica import Change, Replica
-from server.rooms.timer import Timer, is_from_the_future
+from server.rooms.replica import Replica, Update
+from server.rooms.timer import MOST_DEADLINES, Timer, is_from_the_future
+from server.rooms.viewer import Viewer
+from server.store.base import Store
 from server.store.errors import StoreDown
 
-if TYPE_CHECKING:
-    from server.rooms.node import Node
+RETRY_SECONDS: Final = 0.5
+RETRY_AFTER_A_BUG_SECONDS: Final = 10
 
 logger = logging.getLogger("four_colors")
 
 
+class Owner(Protocol):
+    """What a room needs of its node."""
+
+    store: Store
+    stopping: bool
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None: ...
+    def release(self, code: str) -> None: ...
+    def stored(self, documents: tuple[Change, ...], mail: Mail | None) -> None: ...
+
+
 class Room(Generic[S, D]):
-    def __init__(self, code: str, kind: Kind[S, D], node: Node) -> None:
+    def __init__(self, code: str, kind: Kind[S, D], node: Owner) -> None:
         self.code, self.kind, self.node, self.store = code, kind, node, node.store
         self.holders = 0  # sockets and jobs; the node keeps the room while there are any
         self.audience = Audience(code, kind.views)
-        # With no cycle, a room that is let go frees its state at once.
-        self.timer, self.recovery = Timer(weakref.proxy(self)), Recovery(weakref.proxy(self))
-        self._replica = Replica(code, kind.name, kind.log, node.store)
+        self.timer = Timer(kind, node.store.now)
+        self.recovery = Recovery(kind, node.store, self.audience, self.timer.is_overdue)
+        self._replica = Replica(code, kind.log, node.store)
         self._queue = asyncio.Lock()  # first come, first served
 
     @property
@@ -41,7 +52,7 @@ class Room(Generic[S, D]):
     async def submit(self, decision: Callable[[D], None]) -> None:
         async with self._queue:
             if self.recovery.needed or self._replica.state is None:
-                await self.recovery.run()
+                await self._recover()
             await self.commit(decision)
 
     async def commit(self, decision: Callable[[D], None]) -> None:
@@ -57,8 +68,8 @@ class Room(Generic[S, D]):
                 raise
             if not draft.facts:
                 return
-            if change := await self._append(draft):
-                self._show(change)
+            if update := await self._append(draft):
+                self._show(update)
                 return
             if not await self.catch_up():
                 raise StoreDown("the store refused an entry that follows its own log")
@@ -73,48 +84,50 @@ class Room(Generic[S, D]):
         self.kind.restart_clocks(draft)
         return draft
 
-    async def _append(self, draft: D) -> Change[S] | None:
-        letter = self.kind.letter(draft)
+    async def _append(self, draft: D) -> Update[S] | None:
+        draft.finish()
+        documents, mail = self.kind.documents(draft, self.code), self.kind.mail(draft)
         try:
-            change = await self._replica.append(draft, self.kind.record(draft), letter)
+            update = await self._replica.append(draft, documents, mail)
         except StoreDown:
-            self.recovery.schedule()
+            self.recover_in()
             raise
-        if change:
+        if update:
             metrics.MOVES.inc(self.kind.count_moves(draft))
-            if letter:
-                self.node.letter_posted(letter.to)
+            if documents or mail:
+                self.node.stored(documents, mail)
             if draft.state.closed:
                 logger.info("%s closed", self.kind.name, extra={self.kind.name: draft.state.id})
-        return change
+        return update
 
-    def _show(self, change: Change[S]) -> None:
-        before, after, audience = change.before, change.after, self.audience
+    def _show(self, update: Update[S]) -> None:
+        before, after, audience = update.before, update.after, self.audience
         if before is None or after is None:
             audience.start_over(after, self.store.now())
         else:
             if after.closed or not self.kind.views.same_people(before, after):
-                audience.see_out(after, change.facts)
-                self.recovery.check_presence(after)
-            audience.show(before, after, change.facts)
-        self.timer.set()
+                audience.dismiss_the_gone(after, update.facts)
+                if self.kind.views.shown_as_away(after, audience.players, self.store.node):
+                    self.run_soon(self._recover)  # another node has taken this one for dead
+            audience.show(before, after, update.facts)
+        self._set_timer()
 
     async def catch_up(self) -> bool:
         """Say if anything had been missed."""
-        changes = await self._replica.catch_up()
-        for change in changes:
-            self._show(change)
-        return bool(changes)
+        updates = await self._replica.catch_up()
+        for update in updates:
+            self._show(update)
+        return bool(updates)
 
     def receive(self, entry: bytes) -> None:
         async def follow() -> None:
-            for change in await self._replica.receive(entry):
-                self._show(change)
+            for update in await self._replica.receive(entry):
+                self._show(update)
 
         self.run_soon(follow)
 
     async def create(
-        self, state: S, decision: Callable[[D], None], guest: Guest | None = None
+        self, state: S, decision: Callable[[D], None], viewer: Viewer | None = None
     ) -> bool:
         """False if the code is taken."""
         async with self._queue:
@@ -123,29 +136,38 @@ class Room(Generic[S, D]):
             draft = self.kind.draft(state, self.store.now())
             decision(draft)
             created = await self._append(draft) is not None
-            if created and guest:
-                self._welcome(guest)
+            if created and viewer:
+                self._welcome(viewer)
             return created
 
-    async def admit(self, guest: Guest, decision: Callable[[D], None]) -> None:
-        async with self._queue:
-            await self.recovery.run()
-            await self.commit(decision)
-            self._welcome(guest)
+    async def admit(self, viewer: Viewer, decision: Callable[[D], None]) -> None:
+        def coming_in(draft: D) -> None:
+            decision(draft)
+            self.kind.mark_looking(draft, viewer.player, self.store.node, True)
 
-    def _welcome(self, guest: Guest) -> None:
+        async with self._queue:
+            await self._recover()
+            await self.commit(coming_in)
+            self._welcome(viewer)
+
+    def _welcome(self, viewer: Viewer) -> None:
         assert self.state
         self.holders += 1  # until it parts
-        self.audience.admit(guest, self.state, self.store.now())
-        self.timer.set()
+        self.audience.admit(viewer, self.state, self.store.now())
+        self._set_timer()
 
-    async def part(self, guest: Guest) -> None:
+    async def part(self, viewer: Viewer) -> None:
         def mark_away(draft: D) -> None:
             node, here = self.store.node, self.audience.players
             self.kind.mark_away(draft, lambda player, at: at == node and player not in here)
+            self.note_looking(draft, viewer.player)
 
-        self.audience.drop(guest)
+        self.audience.drop(viewer)
         await self._run_and_release(lambda: self.commit(mark_away))
+
+    def note_looking(self, draft: D, player: str) -> None:
+        on = any(one.looking for one in self.audience.viewers if one.player == player)
+        self.kind.mark_looking(draft, player, self.store.node, on)
 
     def run_soon(self, job: Callable[[], Awaitable[object]]) -> None:
         """Queue work that no client is waiting for."""
@@ -153,8 +175,86 @@ class Room(Generic[S, D]):
         self.node.spawn(self._run_and_release(job))
 
     async def _run_and_release(self, job: Callable[[], Awaitable[object]]) -> None:
-        if self.audience.guests:
-            await self.audience.guests[0].turn()
+        if self.audience.viewers:
+            await self.audience.viewers[0].turn()
         async with self._queue:
-            await self.recovery.attempt(job)
-        self.node.release(self)
+            await self._attempt(job)
+        self.node.release(self.code)
+
+    async def _attempt(self, job: Callable[[], Awaitable[object]]) -> None:
+        """Nobody is waiting for this job, so a failure means recovering later."""
+        name, viewers = self.kind.name, self.audience.viewers
+        try:
+            if self.recovery.needed:
+                await self._recover()
+            if self.state and not self.state.closed:
+                await job()
+        except Refusal:  # it has closed meanwhile
+            self.recovery.give_up()
+        except StoreDown:
+            self.recover_in()
+        except UnreadableLog as error:
+            self.recovery.give_up()
+            if viewers:
+                logger.error("%s unreadable", name, extra={"cause": str(error)})
+            for viewer in list(viewers):  # during an upgrade, another node may read it
+                self.audience.ask_to_rejoin(viewer)
+        except Exception:
+            logger.exception("%s failed", name, extra={name: self.state and self.state.id})
+            if viewers:
+                self.recover_in(RETRY_AFTER_A_BUG_SECONDS)
+            else:
+                self.recovery.give_up()
+
+    async def catch_up_with_time(self) -> None:
+        """Do what the timer would have done, had anyone been connected."""
+        async with self._queue:
+            await self._recover()
+            for _ in range(MOST_DEADLINES):
+                state = self.state
+                if not state or state.closed or self.kind.next_deadline(state) > self.store.now():
+                    return
+                await self.timer.meet_deadline(state, self.commit)
+                if self.state is state:
+                    return
+
+    def recover_in(self, seconds: float = RETRY_SECONDS) -> None:
+        """Nothing else is committed until the recovery has run."""
+        self.recovery.failures += 1
+        self.timer.fire_in(seconds, self._fire)
+
+    def check_nodes(self, live: Collection[str]) -> None:
+        """The players of a dead node must be marked away."""
+        if self.state and not self.recovery.needed and not self.state.nodes.issubset(live):
+            self.run_soon(self._recover)
+
+    async def _recover(self) -> None:
+        failures = self.recovery.failures
+        if self.store.shared or self.recovery.needed or self.state is None:
+            await self.catch_up()
+        if self.state and not self.state.closed:
+            await self.recovery.correct(self.state, self.commit)
+        self.recovery.recovered = failures
+        self._set_timer()
+
+    def _set_timer(self) -> None:
+        if self.state and self.audience.viewers and not self.recovery.needed:
+            self.timer.set(self.state, self._fire)
+
+    def _fire(self) -> None:
+        self.timer.cancel()
+        if not self.node.stopping:
+            self.run_soon(self._meet_deadline)
+
+    async def _meet_deadline(self) -> None:
+        state, now = self.state, self.store.now()
+        assert state
+        if self.timer.is_overdue(state, now):
+            self.recover_in(0)
+            return
+        if is_from_the_future(state, now):  # or is it this node that has missed a step?
+            await self._recover()
+        if await self.timer.meet_deadline(state, self.commit):
+            self._set_timer()
+        else:
+            self.timer.fire_in(RETRY_SECONDS, self._fire)

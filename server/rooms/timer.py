@@ -1,21 +1,18 @@
 """A room's one timer. It waits for the nearest deadline, and then commits what is due."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Callable
+from functools import partial
+from typing import Final, Generic
 
+from engine.refusal import Refusal
 from server.entries import UnreadableLog
-from server.rooms.kind import State
+from server.rooms.kind import Commit, D, Kind, S, State
 from server.store.errors import StoreDown
-
-if TYPE_CHECKING:
-    from server.rooms.room import Room
 
 CLOCK_STEP_MS: Final = 2000  # nodes differ a little about the time, but not by this much
 FROZEN_MS: Final = 3000  # a timer this late means that the process was frozen
-RETRY_SECONDS: Final = 0.5
 MOST_DEADLINES: Final = 20
 
 logger = logging.getLogger("four_colors")
@@ -26,75 +23,52 @@ def is_from_the_future(state: State, now: int) -> bool:
     return state.at > now + CLOCK_STEP_MS
 
 
-class Timer:
-    __slots__ = ("_due_at", "_failed_at", "_handle", "_room")
+class Timer(Generic[S, D]):
+    __slots__ = ("_due_at", "_failed_at", "_handle", "_kind", "_now")
 
-    def __init__(self, room: Room[Any, Any]) -> None:
-        self._room = room
+    def __init__(self, kind: Kind[S, D], now: Callable[[], int]) -> None:
+        self._kind, self._now = kind, now
         self._handle: asyncio.TimerHandle | None = None
         self._due_at = self._failed_at = 0
 
-    def set(self) -> None:
+    def set(self, state: S, fire: Callable[[], None]) -> None:
         """A timer that is due sooner is left alone: firing early is cheaper than moving it."""
-        room, state = self._room, self._room.state
-        if state and room.audience.guests and not room.recovery.needed:
-            now = room.store.now()
-            # Any commit brings a log from the future back to the present.
-            at = now if is_from_the_future(state, now) else room.kind.next_deadline(state)
-            if not self._handle or at < self._due_at:
-                self.fire_in((at - now) / 1000)
+        now = self._now()
+        # Any commit brings a log from the future back to the present.
+        at = now if is_from_the_future(state, now) else self._kind.next_deadline(state)
+        if not self._handle or at < self._due_at:
+            self.fire_in((at - now) / 1000, fire)
 
-    def fire_in(self, seconds: float) -> None:
+    def fire_in(self, seconds: float, fire: Callable[[], None]) -> None:
         self.cancel()
-        self._due_at = self._room.store.now() + round(seconds * 1000)
-        self._handle = asyncio.get_running_loop().call_later(max(seconds, 0), self._fire)
+        self._due_at = self._now() + round(seconds * 1000)
+        self._handle = asyncio.get_running_loop().call_later(max(seconds, 0), fire)
 
     def cancel(self) -> None:
         if self._handle:
             self._handle.cancel()
             self._handle = None
 
-    def is_overdue(self, now: int, due: int | None = None) -> bool:
+    def is_overdue(self, state: S, now: int) -> bool:
         """Time has passed in which nobody could act: a freeze, or a step of the clock."""
-        state = self._room.state
-        if not state or not state.awake:
+        if not state.awake or now - max(state.at, self._failed_at) <= FROZEN_MS:
             return False
-        due = due or self._room.kind.next_deadline(state)
-        return now - max(due, state.at, self._failed_at) > FROZEN_MS
+        return now - self._kind.next_deadline(state) > FROZEN_MS
 
-    def _fire(self) -> None:
-        self._handle = None
-        if not self._room.node.stopping:
-            self._room.run_soon(self._meet_deadline)
-
-    async def _meet_deadline(self) -> None:
-        room, state, now = self._room, self._room.state, self._room.store.now()
-        assert state
-        due = room.kind.next_deadline(state)
-        if self.is_overdue(now, due):
-            room.recovery.schedule(0)
-            return
-        if is_from_the_future(state, now):  # or is it this node that has missed a step?
-            await room.recovery.run()
-        if await self._commit_first_that_works(due, now):
-            self.set()
-        else:
-            self.fire_in(RETRY_SECONDS)
-
-    async def _commit_first_that_works(self, due: int, now: int) -> bool:
+    async def meet_deadline(self, state: S, commit: Commit[D]) -> bool:
         """A bug in one deadline must not block the next. Say if there was none."""
-        room, kind = self._room, self._room.kind
+        kind = self._kind
         for skipping in range(MOST_DEADLINES):
             try:
-                await room.commit(lambda draft: kind.meet_deadline(draft, skipping))  # noqa: B023
+                await commit(partial(kind.meet_deadline, skipping=skipping))
             except (StoreDown, UnreadableLog):
                 raise
-            except Exception:
-                if not room.state or room.state.closed:
+            except Exception as error:
+                if isinstance(error, Refusal) and error.code == f"no_{kind.name}":
                     raise
-                if self._failed_at < due:  # once for each deadline
-                    logger.exception("timed move failed", extra={kind.name: room.state.id})
-                self._failed_at = now
+                if self._failed_at < kind.next_deadline(state):  # once for each deadline
+                    logger.exception("timed move failed", extra={kind.name: state.id})
+                self._failed_at = self._now()
             else:
                 return not skipping
         return False

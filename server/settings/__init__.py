@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network
+from itertools import chain
 from typing import Any, Self, TypeVar
 
 from platformdirs import user_data_path
@@ -12,9 +13,9 @@ from platformdirs import user_data_path
 from server.settings.values import (
     duration,
     host_name,
+    host_names,
     is_in_use,
     key_prefix,
-    lines_of_file,
     networks,
     one_of,
     password,
@@ -27,6 +28,7 @@ from server.settings.values import (
     web_addresses,
     whole_number,
 )
+from server.settings.word_list import word_list
 from server.table.draft import Timing
 
 T = TypeVar("T")
@@ -80,6 +82,7 @@ class Settings:
     allowed_origins: tuple[str, ...] = _setting(
         (), web_addresses, "other sites that may open sockets"
     )
+    public_metrics: bool = _setting(False, switch, "let everyone read /metrics")
     redis_prefix: str = _setting("four-colors", key_prefix, "the start of every key in Redis")
     node_seconds: float = _setting(6.0, timeout, "silence after which a node counts as dead")
     log_level: str = _setting("info", one_of("info", "warning", "error"), "info, warning or error")
@@ -88,10 +91,14 @@ class Settings:
     contact: str = _setting("", short_text, "how players can reach you, for the privacy page")
     operator_password: str = _setting("", password, "turns on the operator's page, at /operator")
     blocked_words: tuple[str, ...] = _setting(
-        (), lines_of_file, "a file of words to refuse, one a line"
+        (), word_list, "a file of words to refuse, one a line"
     )
     chat: bool = _setting(True, switch, "let players type; without it they have the reactions")
     leaderboard: bool = _setting(True, switch, "keep a leaderboard")
+    push: bool = _setting(True, switch, "send notifications to the browsers that ask for them")
+    push_hosts: tuple[str, ...] = _setting(
+        (), host_names, "push services besides the browsers' own"
+    )
     open_tables: bool = _setting(False, switch, "seat strangers together")
     bot_delay: float = _setting(0.9, duration, "seconds that a bot waits before a move")
     call_seconds: float = _setting(3.0, duration, "time to call the last card")
@@ -112,7 +119,7 @@ class Settings:
     messages_per_second: int = _setting(30, whole_number(1), "messages from one socket")
     sockets_per_address: int = _setting(200, whole_number(1), "sockets from one address")
     requests_per_minute: int = _setting(6000, whole_number(100), "HTTP requests from one address")
-    tables_per_hour: int = _setting(300, whole_number(1), "new tables from one address")
+    tables_per_hour: int = _setting(600, whole_number(1), "new tables from one address")
     clubs_per_hour: int = _setting(20, whole_number(1), "new clubs from one address")
     wrong_codes_per_hour: int = _setting(300, whole_number(1), "wrong codes from one address")
 
@@ -127,6 +134,8 @@ class Settings:
             flag = "--" + setting.name.replace("_", "-")
             if parse is switch:
                 parser.add_argument(flag, action=BooleanOptionalAction, help=help)
+            elif parse is host_names:
+                parser.add_argument(flag, type=parse, nargs="+", help=help, metavar="HOST")
             else:
                 parser.add_argument(flag, type=parse, help=help, metavar="VALUE")
 
@@ -137,7 +146,7 @@ class Settings:
         for setting in fields(cls):
             variable, text = _variable(setting.name, environment)
             if (given := getattr(flags, setting.name, None)) is not None:
-                values[setting.name] = given
+                values[setting.name] = tuple(chain(*given)) if isinstance(given, list) else given
             elif text:
                 try:
                     values[setting.name] = setting.metadata["parse"](text)

@@ -6,7 +6,6 @@ import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
 
@@ -22,6 +21,9 @@ _NOT_A_FILE: Final = {
     r"^(rediss?|sqlite3?|file)(:|//)|^\w{2,}:/": _STORES,
     r"^[^/\\]*:(\d+(/\d*)?$|[^/\\].*@)": _STORES,  # HOST:PORT, or :PASSWORD@HOST
 }
+
+# `isprintable` would also refuse joiners, no-break spaces, and emoji newer than this Python.
+_NOT_TEXT: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def unquoted(text: str) -> str:
@@ -55,9 +57,19 @@ def store_location(text: str) -> str:
 def host_name(text: str) -> str:
     if not re.fullmatch(r"[\w.:%*-]*", text):
         raise ArgumentTypeError(
-            f"must be one address or name, such as 127.0.0.1, not {_shown(text)}"
+            f"must be one address or name, such as 127.0.0.1, not {shown(text)}"
         )
     return text
+
+
+def host_names(text: str) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split())
+    form = r"(\*\.)?([a-z0-9-]+\.)*[a-z0-9-]+|([a-z0-9.-]+|\[::1\]):[0-9]{1,5}|\[::1\]|::1"
+    if not all(re.fullmatch(form, name) for name in names):
+        raise ArgumentTypeError(
+            f"must list hosts such as push.example.org or 127.0.0.1:9000, not {shown(text)}"
+        )
+    return tuple("[::1]" if name == "::1" else name for name in names)
 
 
 def duration(text: str, low: float = 0) -> float:
@@ -66,7 +78,7 @@ def duration(text: str, low: float = 0) -> float:
     except ValueError:
         value = math.nan
     if not low <= value <= 10_000_000:
-        raise ArgumentTypeError(f"must be a number from {low} to 10000000, not {_shown(text)}")
+        raise ArgumentTypeError(f"must be a number from {low} to 10000000, not {shown(text)}")
     return value
 
 
@@ -74,7 +86,7 @@ def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
             raise ArgumentTypeError(
-                f"must be a whole number from {low} to {high}, not {_shown(text)}"
+                f"must be a whole number from {low} to {high}, not {shown(text)}"
             )
         return int(text)
 
@@ -83,7 +95,7 @@ def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
 
 def switch(text: str) -> bool:
     if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise ArgumentTypeError(f"must be true or false, not {_shown(text)}")
+        raise ArgumentTypeError(f"must be true or false, not {shown(text)}")
     return text.lower() in ("1", "true", "yes", "on")
 
 
@@ -95,7 +107,7 @@ def web_address(text: str) -> str:
         usable = False
     stray = re.search(r"""[?#"]|\$[{A-Z]|^\w+://[^/]*[\s$',;]""", text.strip())
     if not usable or stray or not text.isprintable():
-        raise ArgumentTypeError(f"must look like https://cards.example.org/, not {_shown(text)}")
+        raise ArgumentTypeError(f"must look like https://cards.example.org/, not {shown(text)}")
     return text.strip().rstrip("/") + "/"
 
 
@@ -104,27 +116,19 @@ def timeout(text: str) -> float:
 
 
 def short_text(text: str) -> str:
-    if len(text) > 120 or not text.isprintable():
-        raise ArgumentTypeError(f"must be one line of up to 120 characters, not {_shown(text)}")
-    return text.strip()
-
-
-def password(text: str) -> str:
-    if not 6 <= len(text) <= 200 or not text.isprintable():
-        raise ArgumentTypeError("must be 6 to 200 printable characters")
+    if _NOT_TEXT.search(text):
+        raise ArgumentTypeError(
+            f"must be one line of UTF-8, with no control character, not {shown(text)}"
+        )
+    if len(text := text.strip()) > 120:
+        raise ArgumentTypeError(f"must have at most 120 characters, not {len(text)}")
     return text
 
 
-def lines_of_file(path: str) -> tuple[str, ...]:
-    try:
-        text = Path(path).expanduser().read_text("utf-8-sig")
-    except OSError as error:
-        raise ArgumentTypeError(f"cannot read {_shown(path)}: {error.strerror}") from None
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise ArgumentTypeError(f"cannot read {_shown(path)}: save it as UTF-8")
-    return tuple(filter(None, map(str.strip, text.splitlines())))
+def password(text: str) -> str:
+    if not 6 <= len(text) <= 200 or _NOT_TEXT.search(text):
+        raise ArgumentTypeError("must be 6 to 200 printable characters")
+    return text
 
 
 def web_addresses(text: str) -> tuple[str, ...]:
@@ -136,14 +140,14 @@ def networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
         return tuple(ip_network(part, strict=False) for part in text.replace(",", " ").split())
     except ValueError:
         raise ArgumentTypeError(
-            f"must list addresses such as 127.0.0.1,10.0.0.0/8, not {_shown(text)}"
+            f"must list addresses such as 127.0.0.1,10.0.0.0/8, not {shown(text)}"
         ) from None
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.lower() not in choices:
-            raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {_shown(text)}")
+            raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {shown(text)}")
         return text.lower()
 
     return parse
@@ -151,10 +155,10 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 def key_prefix(text: str) -> str:
     if not re.fullmatch(r"[\w.:-]+", text):
-        raise ArgumentTypeError(f"must be letters, digits and . : - _, not {_shown(text)}")
+        raise ArgumentTypeError(f"must be letters, digits and . : - _, not {shown(text)}")
     return text
 
 
-def _shown(text: str) -> str:
+def shown(text: str) -> str:
     """A URL in the wrong setting may hold a password."""
     return repr(re.sub(r"(?s)^.*(?=@)|(?<=password=).*", "…", text))

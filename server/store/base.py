@@ -3,19 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Set
 from itertools import count
-from typing import Final, Protocol
+from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
 from server.codes import new_id
-from server.entries import Letter
+from server.documents import Change
+from server.entries import Mail
 from server.store.clock import Clock
+from server.store.documents import Documents
 from server.store.health import Health
-from server.store.queue import Queue
-from server.store.records import Records
-from server.table.record import RoundRecord
 
-LETTERS_AT_ONCE: Final = 100
+Topic: TypeAlias = Literal["orders", "samples"]
+
+POSTS_KEPT: Final[dict[Topic, int]] = {"orders": 200, "samples": 600}
+MAIL_AT_ONCE: Final = 100
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -27,10 +29,9 @@ class Write(Struct, frozen=True, gc=False):
     entry: bytes
     checkpoint: bool = False  # earlier entries go
     last: bool = False  # the whole log goes
-    tell: tuple[str, ...] = ()  # the other nodes that have this table open
-    record: RoundRecord | None = None  # kept if and only if the entry is
-    letter: Letter | None = None  # likewise
-    shelf: str = "table"  # or "club": each is counted and expires apart
+    tell: tuple[str, ...] = ()  # the other nodes that have this log open
+    documents: tuple[Change, ...] = ()  # kept if and only if the entry is
+    mail: Mail | None = None  # likewise
 
 
 class Listener(Protocol):
@@ -43,7 +44,7 @@ class Listener(Protocol):
 
 
 class Store(ABC):
-    records: Records
+    documents: Documents
     shared = False  # other nodes write to it too
 
     def __init__(self) -> None:
@@ -51,11 +52,10 @@ class Store(ABC):
         self.clock = Clock()
         self.now = self.clock.now
         self.health = Health(self.probe)
-        self._entries = count()
-        self._queue = Queue()
+        self._ids = count()
 
     def new_id(self) -> str:
-        return f"{self.node}.{next(self._entries)}"
+        return f"{self.node}.{next(self._ids)}"
 
     def listen(self, listener: Listener) -> None:  # noqa: B027 - only a shared store has news
         pass
@@ -63,16 +63,12 @@ class Store(ABC):
     async def probe(self) -> None:  # noqa: B027 - memory cannot fail
         """Raise `StoreDown` unless a move could be saved now."""
 
+    async def purge(self) -> bool:
+        """Leave no copy of what has been deleted, as far as this store can. False: try later."""
+        return True
+
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         return nodes - {self.node}
-
-    async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
-        """The open table that this player was last sent to, unless that has `refused` them.
-
-        Otherwise the one that is filling, or after four players or `wait` ms the `fresh` one.
-        Also says whether they were placed within the last `wait` ms, so it may not exist yet.
-        """
-        return self._queue.place(player, fresh, refused, self.now(), wait)
 
     @abstractmethod
     async def append(self, write: Write) -> bool:
@@ -83,18 +79,23 @@ class Store(ABC):
         """The entries still kept, from number `start` on."""
 
     @abstractmethod
+    async def delete(self, code: str, last_seq: int, *changes: Change) -> None:
+        """Delete a log with its mail, and make these changes, unless it goes beyond `last_seq`."""
+
+    @abstractmethod
     async def mail(self, code: str) -> list[tuple[int, bytes]]:
-        """The oldest letters that wait for this log. Their numbers only ever rise."""
+        """The oldest mail that waits for this log. Its numbers only ever rise."""
 
     @abstractmethod
     async def discard_mail(self, code: str, up_to: int) -> None: ...
 
     @abstractmethod
-    async def expire(self, before: int, shelf: str = "table") -> None:
-        """Delete the logs whose last entry is older than `before`, with their mail."""
+    async def post(self, topic: Topic, body: bytes) -> None:
+        """Add to a short list that every node can read. The oldest posts go."""
 
     @abstractmethod
-    async def count(self, shelf: str = "table") -> int: ...
+    async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
+        """The oldest first, each with a number that no other post has had."""
 
     @abstractmethod
     async def close(self) -> None: ...

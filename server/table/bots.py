@@ -23,7 +23,7 @@ QUICKEST, SLOWEST = 0.9, 2.0  # reactions, as multiples of the pause before a mo
 
 
 def on_turn(table: Table, round: Round, timing: Timing) -> Due:
-    ready = table.since + solo.bot_delay(table, timing)
+    ready = table.since + solo.pause(table, round, timing)
     return max(ready, _held_until(table, round, timing)), move, round.turn
 
 
@@ -36,10 +36,16 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
             and options.playable(round, seat)
             and _would_jump_in(table, round, seat)
         )
-        if jumps and (delay := _reaction(table, seat, timing)) is not None:
+        if (
+            jumps
+            and (delay := _reaction(table, seat, solo.pause(table, round, timing))) is not None
+        ):
             yield max(table.since + delay, _held_until(table, round, timing)), move, seat
         targets = _catchable(round, seat)
-        if targets and (delay := _reaction(table, seat, timing)) is not None:
+        if (
+            targets
+            and (delay := _reaction(table, seat, solo.full_pause(table, timing))) is not None
+        ):
             opened = play.call_ends(table, targets[0], timing)
             yield opened + min(delay, timing.catch - 1), _catch, seat
 
@@ -81,9 +87,9 @@ def _held_until(table: Table, round: Round, timing: Timing) -> int:
     return max((play.call_ends(table, seat, timing) + wait for seat in seats), default=0)
 
 
-def _reaction(table: Table, seat: int, timing: Timing) -> int | None:
+def _reaction(table: Table, seat: int, pause: int) -> int | None:
     """None if the bot does not notice. It follows from the table, so that all nodes agree."""
     noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
     if noticing / 100 >= NOTICES[table.who(seat).bot or "normal"]:
         return None
-    return round(solo.bot_delay(table, timing) * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))
+    return round(pause * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))

@@ -6,129 +6,103 @@ from typing import Any, Final
 from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
-from server.table import hints, leaving, moving, play, presence, seating, solo, talk
+from server.table import (
+    chat,
+    hints,
+    leaving,
+    play,
+    presence,
+    seat_requests,
+    seating,
+    solo,
+    turn_taking,
+)
 from server.table.draft import TableDraft
-from server.table.facts import Locked, Ready, RulesSet, StandIn, StoppedWatching, WaitedFor
-from server.table.for_a_club import refuse_at_a_club
+from server.table.facts import Locked, Ready, RulesSet, StandIn, TakingTurns, WaitedFor
+from server.table.permissions import PERMISSIONS, situation
 
 
 def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None:
     draft.table.rules.check()
-    presence.join(draft, player, node, command.name, face=command.face, grace=command.grace)
+    presence.join(
+        draft,
+        player,
+        node,
+        command.name,
+        face=command.face,
+        grace=command.grace,
+        program=command.program,
+        sent_here=True,
+    )
     for level in command.bots:
         seating.add_bot(draft, level)
     if command.bots:
         play.start(draft, fill=False)
 
 
-def obey(draft: TableDraft, player: str, command: c.TableCommand) -> None:
-    seat = draft.table.seat_of(player)
-    if seat is not None and type(command) in _SEATED:
-        _SEATED[type(command)](draft, seat, command)
-    elif draft.table.has(player):
-        _obey_anyone(draft, player, command)
+def obey(draft: TableDraft, player: str, command: c.Command) -> None:
+    seat, action = draft.table.seat_of(player), _action(draft, player, command)
+    if seat is None or action in PERMISSIONS:
+        require(draft, player, action)
+    if type(command) in FOR_ANYONE:
+        FOR_ANYONE[type(command)](draft, player, command)
+    elif seat is None:
+        raise Refusal("not_seated", "Only seated players can do that.")
     else:
+        FOR_THE_SEATED[type(command)](draft, seat, command)
+
+
+def require(draft: TableDraft, player: str, action: object) -> None:
+    table = draft.table
+    if not table.person(player):
         raise Refusal("not_seated", "You are no longer at this table.")
+    if action in PERMISSIONS:
+        PERMISSIONS.require(str(action), situation(table, table.seat_of(player), draft.context))
 
 
-def _obey_anyone(draft: TableDraft, player: str, command: c.TableCommand) -> None:
+def _action(draft: TableDraft, player: str, command: c.Command) -> object:
+    """Its name in `may`. Undoing something, or sending it twice, needs no permission."""
     match command:
-        case c.Say(text):
-            if draft.table.open:
-                raise Refusal("no_chat", "At an open table there are only the reactions.")
-            talk.say(draft, player, text)
-        case c.React(emoji):
-            talk.say(draft, player, emoji, reaction=True)
-        case c.Rename(name, face):
-            presence.restyle(draft, player, name, face)
-        case c.Sit(want):
-            if want:
-                refuse_at_a_club(draft.table)
-            with presence.waking(draft):
-                seating.queue(draft, player, want)
-        case c.AskSeat(seat):
-            refuse_at_a_club(draft.table)
-            moving.ask_for(draft, player, seat)
-        case c.Leave():
-            draft.add(StoppedWatching(player))
-        case _:
-            raise Refusal("not_seated", "Only seated players can do that.")
+        case c.Start(restart=True) if not command.fill:
+            return "restart"
+        case c.Sit(want=False) | c.Hold(on=False) | c.Back():
+            return None
+        case c.Ready() if getattr(draft.table.person(player), "ready", False):
+            return None
+    return command.__struct_config__.tag
 
 
 def _play(draft: TableDraft, seat: int, command: c.Play) -> None:
-    _check_step(draft, command.step)
     move = round_facts.Play(seat, command.card, command.color, command.target, bool(command.call))
+    _move(draft, move, command)
+
+
+def _move(draft: TableDraft, move: round_facts.Move, command: c.Move) -> None:
+    if command.step != draft.table.step:
+        raise Refusal("stale", "The game has moved on since that move was chosen.")
     play.own_move(draft, move)
 
 
-def _plain_move(
-    move: Callable[[int], round_facts.Move],
-) -> Callable[[TableDraft, int, c.Move], None]:
-    def make(draft: TableDraft, seat: int, command: c.Move) -> None:
-        _check_step(draft, command.step)
-        play.own_move(draft, move(seat))
-
-    return make
-
-
-def _call(draft: TableDraft, seat: int, _: c.Call) -> None:
-    play.act(draft, round_facts.Call(seat))
-
-
-def _catch(draft: TableDraft, seat: int, command: c.Catch) -> None:
-    play.act(draft, round_facts.Catch(seat, command.seat))
-
-
-def _set_rules(draft: TableDraft, seat: int, command: c.SetRules) -> None:
-    _check_host(draft, seat)
-    _check_between_matches(draft)
+def _set_rules(draft: TableDraft, _: int, command: c.SetRules) -> None:
     command.rules.check()
     draft.add(RulesSet(command.rules))
 
 
-def _add_bot(draft: TableDraft, seat: int, command: c.AddBot) -> None:
-    _check_host(draft, seat)
-    _check_between_matches(draft)
-    seating.add_bot(draft, command.level, command.seat)
-
-
-def _arrange(draft: TableDraft, seat: int, command: c.Arrange) -> None:
-    _check_host(draft, seat)
-    if draft.table.phase != "lobby":
-        raise Refusal("locked", "Seats can be arranged only in the lobby.")
-    seating.arrange(draft, command.swap)
-
-
-def _remove(draft: TableDraft, seat: int, command: c.Remove) -> None:
-    _check_host(draft, seat)
-    if draft.table.phase != "lobby":
-        refuse_at_a_club(draft.table)
-    if command.who is None:
-        leaving.remove(draft, command.seat)
-    else:
-        leaving.remove_person(draft, command.who)
-
-
-def _lock(draft: TableDraft, seat: int, command: c.Lock) -> None:
-    _check_host(draft, seat)
-    refuse_at_a_club(draft.table)
+def _lock(draft: TableDraft, _: int, command: c.Lock) -> None:
     if command.locked != draft.table.locked:
         draft.add(Locked(command.locked))
 
 
-def _start(draft: TableDraft, seat: int, command: c.Start) -> None:
-    _check_host(draft, seat)
-    if draft.table.phase != "lobby":
-        refuse_at_a_club(draft.table)
-    if command.fill or not command.restart:
-        _check_between_matches(draft)
+def _start(draft: TableDraft, _: int, command: c.Start) -> None:
+    seating.unseat_the_absent(draft)
     seating.seat_latecomers(draft)
+    if draft.table.take_turns and not draft.table.in_match:
+        turn_taking.change_over(draft)
+    turn_taking.restore_the_host(draft)
     play.start(draft, fill=bool(command.fill))
 
 
 def _ready(draft: TableDraft, seat: int, _: c.Ready) -> None:
-    if draft.table.phase not in ("round_over", "match_over"):
-        raise Refusal("no_result", "There is no result to move on from.")
     if not draft.table.who(seat).ready:
         draft.add(Ready(seat))
 
@@ -138,7 +112,7 @@ def _back(draft: TableDraft, seat: int, _: c.Back) -> None:
         draft.add(StandIn(seat, False))
 
 
-def _stand_in(draft: TableDraft, seat: int, command: c.StandIn) -> None:
+def _stand_in(draft: TableDraft, _: int, command: c.StandIn) -> None:
     table, round = draft.table, play.current_round(draft)
     waited = draft.now - table.since >= draft.context.timing.idle
     idle = table.deadline is None and round.turn == command.seat and waited
@@ -147,56 +121,49 @@ def _stand_in(draft: TableDraft, seat: int, command: c.StandIn) -> None:
     draft.add(StandIn(command.seat, True))
 
 
-def _wait(draft: TableDraft, seat: int, command: c.Wait) -> None:
+def _wait(draft: TableDraft, _: int, command: c.Wait) -> None:
     who = draft.table.seats[command.seat]
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
     draft.add(WaitedFor(command.seat))
 
 
-def _hint(draft: TableDraft, seat: int, _: c.AskHint) -> None:
-    hints.give(draft, seat)
+def _sit(draft: TableDraft, player: str, command: c.Sit) -> None:
+    with presence.waking(draft):
+        seating.queue(draft, player, command.want)
 
 
-def _leave(draft: TableDraft, seat: int, _: c.Leave) -> None:
-    leaving.leave(draft, seat, "left")
-
-
-def _check_step(draft: TableDraft, step: int) -> None:
-    if step != draft.table.step:
-        raise Refusal("stale", "The game has moved on since that move was chosen.")
-
-
-def _check_host(draft: TableDraft, seat: int) -> None:
-    if seat != draft.table.host or draft.table.open:
-        raise Refusal("not_host", "Only the host can do that.")
-
-
-def _check_between_matches(draft: TableDraft) -> None:
-    if draft.table.in_match:
-        raise Refusal("locked", "That cannot be done during a match.")
-
-
-_SEATED: Final[dict[type[c.TableCommand], Callable[[TableDraft, int, Any], None]]] = {
+FOR_ANYONE: Final[dict[type, Callable[[TableDraft, str, Any], None]]] = {
+    c.Say: lambda draft, player, say: chat.say(draft, player, say.text),
+    c.React: lambda draft, player, react: chat.say(draft, player, react.emoji, reaction=True),
+    c.Rename: lambda draft, player, new: presence.restyle(draft, player, new.name, new.face),
+    c.Sit: _sit,
+    c.AskSeat: lambda draft, player, ask: seat_requests.ask_for(draft, player, ask.seat),
+    c.Leave: lambda draft, player, _: leaving.take_out(draft, player, "left"),
+}
+FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Play: _play,
-    c.Draw: _plain_move(round_facts.Draw),
-    c.Keep: _plain_move(round_facts.Keep),
-    c.Challenge: _plain_move(round_facts.Challenge),
-    c.Call: _call,
-    c.Catch: _catch,
+    c.Draw: lambda draft, seat, move: _move(draft, round_facts.Draw(seat), move),
+    c.Keep: lambda draft, seat, move: _move(draft, round_facts.Keep(seat), move),
+    c.Challenge: lambda draft, seat, move: _move(draft, round_facts.Challenge(seat), move),
+    c.Call: lambda draft, seat, _: play.act(draft, round_facts.Call(seat)),
+    c.Catch: lambda draft, seat, catch: play.act(draft, round_facts.Catch(seat, catch.seat)),
     c.SetRules: _set_rules,
-    c.AddBot: _add_bot,
-    c.Arrange: _arrange,
-    c.Remove: _remove,
+    c.AddBot: lambda draft, _, bot: seating.add_bot(draft, bot.level, bot.seat),
+    c.Arrange: lambda draft, _, arrange: seating.arrange(draft, arrange.swap),
+    c.Remove: lambda draft, _, remove: leaving.remove(draft, remove.seat, remove.who),
     c.Start: _start,
     c.Ready: _ready,
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,
-    c.AskHint: _hint,
+    c.AskHint: lambda draft, seat, _: hints.give(draft, seat),
     c.Lock: _lock,
-    c.Hold: lambda draft, _, command: solo.hold(draft, command.on),
-    c.SetPace: lambda draft, _, command: solo.set_pace(draft, command.pace),
-    c.GiveSeat: lambda draft, _, command: moving.answer(draft, command.who, command.agree),
-    c.Leave: _leave,
+    c.Finish: lambda draft, *_: play.finish(draft),
+    c.TakeTurns: lambda draft, _, take: draft.add(TakingTurns(take.on, draft.table.waiting_host)),
+    c.GiveTime: lambda draft, _, give: play.give_time(draft, give.who, give.time),
+    c.Hold: lambda draft, _, hold: solo.hold(draft, hold.on),
+    c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
+    c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),
+    c.GiveSeat: lambda draft, _, answer: seat_requests.answer(draft, answer.who, answer.agree),
 }

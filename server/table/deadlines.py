@@ -1,6 +1,7 @@
 """What happens when time passes. Every deadline follows from the table, so one timer serves."""
 
 from operator import itemgetter
+from typing import Final
 
 from engine import facts as round_facts
 from engine.round import Round
@@ -11,10 +12,22 @@ from server.table.draft import TableDraft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
 from server.table.state import Table
 
+_LOOK_AGAIN_MS: Final = 300_000
+_STORE_WAS_DOWN_MS: Final = 120_000
+_TIME_TO_RECONNECT_MS: Final = 30_000
+
 
 def next_due(table: Table, timing: Timing) -> Due:
     """Of two deadlines at the same moment, the one listed first wins."""
     return min(_all_due(table, timing), key=itemgetter(0))
+
+
+def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
+    """When the sweeper must look at it. No move changes this, so no move stores it."""
+    limit = table.ends_at if table.in_match else None
+    if table.awake:  # in case its node dies
+        return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
+    return next_due(table, timing)[0] if table.policy.ends_when_abandoned else limit
 
 
 def meet_next(draft: TableDraft, skipping: int = 0) -> None:
@@ -32,16 +45,28 @@ def meet_next(draft: TableDraft, skipping: int = 0) -> None:
 
 def _all_due(table: Table, timing: Timing) -> list[Due]:
     dues: list[Due] = []
+    if table.ends_at and table.in_match:
+        dues.append((table.ends_at, lambda draft, _: play.finish(draft), 0))
     if table.awake:
+        if table.ends_at and table.in_match and not table.last_minute:
+            hurry = table.ends_at - timing.last_minute
+            dues.append((hurry, lambda draft, _: play.begin_last_minute(draft), 0))
         if table.phase == "playing" and table.round:
             if not table.held:
                 _in_play(dues, table, table.round, timing)
         elif table.phase != "lobby":
             _on_result(dues, table, timing)
-        elif table.open:
+        elif table.policy.starts_itself:
             dues.append((table.since + timing.gathering, open_tables.begin, 0))
         _absences(dues, table, timing)
         dues.append((table.used + timing.unused // 2, _keep, table.host))
+    elif table.policy.ends_when_abandoned:
+        over = table.phase == "match_over"
+        dues.append(
+            (result_ends(table, timing), _expire, 0)
+            if over
+            else (table.used + timing.away, _abandon, 0)
+        )
     else:
         dues.append((table.used + timing.unused, _expire, table.host))
     return dues
@@ -50,7 +75,7 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
 def result_ends(table: Table, timing: Timing) -> int:
     """A podium that will not outlast its table is shown for longer."""
     return table.since + timing.result * (
-        2 if table.for_one_match and table.phase == "match_over" else 1
+        2 if table.phase == "match_over" and not table.policy.private else 1
     )
 
 
@@ -66,10 +91,10 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
         dues.append((play.call_ends(table, seat, timing), _miss_call, seat))
     if round.exposed or round.rules.jump_in:
         dues += bots.out_of_turn(table, round, timing)
-    if table.who(round.turn).plays_itself:
+    if (who := table.who(round.turn)).plays_itself:
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
-    elif table.tie and (who := table.who(round.turn)).away and (who.expected or not table.deadline):
+    elif who.away and table.policy.stands_in_for_absent and (who.expected or not table.deadline):
         patience = timing.arrival if who.expected else timing.idle
         dues.append((who.away_since + patience, _stand_in, round.turn))
     elif table.deadline is not None:
@@ -81,7 +106,7 @@ def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
     for seat, who in enumerate(table.seats):
         if who and not who.nodes and who.player:
             dues.append((who.waited_since + timing.away, _give_up_on, seat))
-            if seat == table.host and not table.open:
+            if seat == table.host and table.policy.hosted:
                 dues.append((who.away_since + timing.host_away, _lend_host, seat))
     for place, watcher in enumerate(table.watchers):
         if not watcher.nodes:
@@ -104,7 +129,7 @@ def _miss_call(draft: TableDraft, seat: int) -> None:
 def _move_on(draft: TableDraft, _: int) -> None:
     if draft.table.phase == "round_over":
         play.deal(draft)
-    elif draft.table.for_one_match:
+    elif not draft.table.policy.private:
         draft.add(Closed())
     else:
         draft.add(BackToLobby())
@@ -123,6 +148,21 @@ def _lend_host(draft: TableDraft, seat: int) -> None:
     table = draft.table
     rightful = seat if table.absent_host is None else table.absent_host
     draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
+
+
+def _abandon(draft: TableDraft, _: int) -> None:
+    """Others wait for such a table. But its players could not return while the server was down."""
+    table = draft.table
+    late = draft.now - (table.used + draft.context.timing.away)
+    if (
+        late > _STORE_WAS_DOWN_MS
+        or 0 <= draft.now - draft.context.started_at < _TIME_TO_RECONNECT_MS
+    ):
+        draft.add(InUse())
+    elif table.in_match:
+        play.finish(draft)
+    else:
+        draft.add(Closed())
 
 
 def _keep(draft: TableDraft, _: int) -> None:

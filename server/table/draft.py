@@ -1,4 +1,4 @@
-"""Scratch paper for one decision at a table."""
+"""One decision at a table while it is being made, and what it needs from outside."""
 
 from collections.abc import Callable
 from random import Random
@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from engine import facts as round_facts
 from engine.round import Round
-from server.table.facts import Acted, Fact, stamped
+from server.people import requests, screens
+from server.table.facts import Acted, Fact, Remembered, Requested, ScreenSet, stamped
 from server.table.state import Table
 
 
 class Timing(Struct, frozen=True):
-    """In milliseconds."""
+    """The server's delays and time limits, in milliseconds."""
 
     bot_delay: int = 900
     call: int = 3_000
@@ -28,6 +29,8 @@ class Timing(Struct, frozen=True):
     gathering: int = 15_000  # at an open table, before bots fill it
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
+    last_minute: int = 60_000
+    hurried_turn: int = 10_000  # in the last minute
     between_lines: int = 2_000  # of chat, on average
 
 
@@ -39,6 +42,10 @@ class Context(Struct, frozen=True):
     new_seed: Callable[[], str]
     max_watchers: int = 20
     leaderboard: bool = True
+    chat: bool = True
+    reports: bool = False
+    push: bool = False
+    started_at: int = 0  # when this node did
 
 
 class TableDraft:
@@ -65,3 +72,16 @@ class TableDraft:
         """Adds `Acted`, without working out again the position that `decide` gave."""
         self.facts.append(Acted(facts))
         self.table.round, self.table.step = round, round.step
+
+    def finish(self) -> None:
+        """However people came or went, note the names that went and the requests that lapsed."""
+        before, table = self.before, self.table
+        if before.seats is table.seats and before.watchers is table.watchers:
+            return
+        for screen in (one for one in table.screens if screens.owner(one) in table.removed):
+            self.add(ScreenSet(screen, None))
+        here = table.named
+        if gone := tuple(pair for pair in before.named if pair not in here):
+            self.add(Remembered(gone))
+        if (standing := requests.standing(table.requests, table.away)) != table.requests:
+            self.add(Requested(standing))

@@ -1,8 +1,8 @@
 """What can happen at a table. Like the engine's facts, these are stored and check no rule."""
 
-from typing import Final, TypeAlias
+from typing import Final
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from engine import facts as round_facts
 from engine import scoring
@@ -11,20 +11,24 @@ from engine.rules import Rules
 from engine.seats import put
 from protocol.events import Why
 from protocol.replay import Player
-from protocol.view import Highlight, Hint, Line, Pace, Result
+from protocol.view import Highlight, Hint, Line, Pace, Result, Time
+from server.people import screens
 from server.people.chat import with_line
+from server.people.identity import Out
 from server.people.ids import person_id
-from server.table.state import ClubTie, Seat, Table, Watcher
+from server.table.state import ClubLink, Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
+REMEMBERED_NAMES: Final = 320  # more than can go between two checkpoints
 CHAT_LINES: Final = 30
 
 
-class _Fact(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
+class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+    def apply(self, table: Table) -> None:
+        pass
 
 
-class Sat(_Fact, tag="sat", frozen=True):
+class Sat(Fact, tag="sat", frozen=True):
     seat: int
     who: Seat
     score: int = 0
@@ -36,16 +40,19 @@ class Sat(_Fact, tag="sat", frozen=True):
         table.departed = tuple(d for d in table.departed if d[0] != self.who.player)
 
 
-class Left(_Fact, tag="left", frozen=True):
+class Left(Fact, tag="left", frozen=True):
     seat: int
     name: str
     player: str | None
-    why: Why
+    why: Why | Out
+    unseen: bool = False  # they never came to this match
+    forfeits: bool = False  # though removed, they have a place in its result: the last
 
     def apply(self, table: Table) -> None:
         if self.player and self.why == "removed":
-            table.banned = (*table.banned, self.player)[-REMEMBERED_PEOPLE:]
-        elif self.player and table.in_match:
+            table.removed = (*table.removed, self.player)[-REMEMBERED_PEOPLE:]
+        counts = self.forfeits or self.why != "removed"
+        if self.player and table.in_match and counts and not self.unseen:
             kept = (self.player, table.match.scores[self.seat])
             table.departed = (*table.departed, kept)[-REMEMBERED_PEOPLE:]
         table.seats = put(table.seats, self.seat, None)
@@ -54,7 +61,7 @@ class Left(_Fact, tag="left", frozen=True):
             table.absent_host = None
 
 
-class Presence(_Fact, tag="presence", frozen=True):
+class Presence(Fact, tag="presence", frozen=True):
     seat: int
     nodes: tuple[str, ...]
 
@@ -65,69 +72,69 @@ class Presence(_Fact, tag="presence", frozen=True):
             table.amend(self.seat, expected=False)
 
 
-class WaitedFor(_Fact, tag="waited_for", frozen=True):
+class WaitedFor(Fact, tag="waited_for", frozen=True):
     seat: int
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, waited_since=table.at)
 
 
-class MoveOffered(_Fact, tag="move_offered", frozen=True):
-    seat: int
-    code: str
-    until: int
-
-    def apply(self, table: Table) -> None:
-        table.amend(self.seat, move_code=self.code, move_code_until=self.until)
+class MoveOffered(Fact, tag="move_offered", frozen=True):
+    """Only logs before version 3 hold it."""
 
 
-class SeatMoved(_Fact, tag="seat_moved", frozen=True):
+class SeatMoved(Fact, tag="seat_moved", frozen=True):
     seat: int
     old_player: str
     player: str
 
     def apply(self, table: Table) -> None:
-        table.amend(self.seat, player=self.player, nodes=(), move_code=None)
+        table.amend(self.seat, player=self.player, nodes=())
         StoppedWatching(self.player).apply(table)
 
 
-class Said(_Fact, tag="said", frozen=True):
+class Said(Fact, tag="said", frozen=True):
     seat: int
     text: str
     reaction: bool
     rested_at: int
-    kept: bool = False  # version 1.0 kept no chat
+    kept: bool = False  # logs in version 1 kept no chat
+    at: int = 0
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, rested_at=self.rested_at)
         if self.kept:
-            _keep_line(table, table.who(self.seat), self.text, self.reaction)
+            _keep_line(table, table.who(self.seat), self)
 
 
-class WatcherSaid(_Fact, tag="watcher_said", frozen=True):
+class WatcherSaid(Fact, tag="watcher_said", frozen=True):
     player: str
     text: str
     reaction: bool
     rested_at: int
+    at: int = 0
 
     def apply(self, table: Table) -> None:
         table.amend_person(self.player, rested_at=self.rested_at)
-        _keep_line(table, table.watcher(self.player), self.text, self.reaction)
+        _keep_line(table, table.watcher(self.player), self)
 
 
-def _keep_line(table: Table, who: Seat | Watcher | None, text: str, reaction: bool) -> None:
+def _keep_line(table: Table, who: Seat | Watcher | None, said: Said | WatcherSaid) -> None:
     assert who
-    line = Line(person_id(table.id, who.player), who.name, text, who.face, reaction)
+    line = Line(
+        person_id(table.id, who.player), who.name, said.text, who.face, said.reaction, said.at
+    )
     table.chat = with_line(table.chat, line, CHAT_LINES)
 
 
-class Restyled(_Fact, tag="restyled", frozen=True):
+class Restyled(Fact, tag="restyled", frozen=True):
     """A person has a new name, face or kind of client."""
 
     player: str
     name: str
     face: int | None
     grace: bool
+    program: bool = False
 
     def apply(self, table: Table) -> None:
         seat = table.seat_of(self.player)
@@ -137,10 +144,12 @@ class Restyled(_Fact, tag="restyled", frozen=True):
             if table.result:
                 names = table.result.names | {str(seat): self.name}
                 table.result = structs.replace(table.result, names=names)
-        table.amend_person(self.player, name=self.name, face=self.face, grace=self.grace)
+        table.amend_person(
+            self.player, name=self.name, face=self.face, grace=self.grace, program=self.program
+        )
 
 
-class Watching(_Fact, tag="watching", frozen=True):
+class Watching(Fact, tag="watching", frozen=True):
     """A watcher came or changed. One with no nodes has gone."""
 
     watcher: Watcher
@@ -150,7 +159,7 @@ class Watching(_Fact, tag="watching", frozen=True):
         table.watchers = tuple(w for w in by_player.values() if w.nodes or w is not self.watcher)
 
 
-class WatcherAway(_Fact, tag="watcher_away", frozen=True):
+class WatcherAway(Fact, tag="watcher_away", frozen=True):
     """A watcher has lost their connection, and keeps their place for a while."""
 
     player: str
@@ -159,15 +168,15 @@ class WatcherAway(_Fact, tag="watcher_away", frozen=True):
         table.amend_person(self.player, nodes=(), away_since=table.at)
 
 
-class WatcherRemoved(_Fact, tag="watcher_removed", frozen=True):
+class WatcherRemoved(Fact, tag="watcher_removed", frozen=True):
     player: str
 
     def apply(self, table: Table) -> None:
         StoppedWatching(self.player).apply(table)
-        table.banned = (*table.banned, self.player)[-REMEMBERED_PEOPLE:]
+        table.removed = (*table.removed, self.player)[-REMEMBERED_PEOPLE:]
 
 
-class SeatAsked(_Fact, tag="seat_asked", frozen=True):
+class SeatAsked(Fact, tag="seat_asked", frozen=True):
     player: str
     seat: int | None
 
@@ -175,14 +184,45 @@ class SeatAsked(_Fact, tag="seat_asked", frozen=True):
         table.amend_person(self.player, asks_for=self.seat)
 
 
-class Locked(_Fact, tag="locked", frozen=True):
+class Requested(Fact, tag="requested", frozen=True):
+    requests: dict[str, str]
+
+    def apply(self, table: Table) -> None:
+        table.requests = self.requests
+
+
+class Remembered(Fact, tag="remembered", frozen=True):
+    """These names have gone from the seats, but the chat, a result or the log may hold them."""
+
+    names: tuple[tuple[str, str], ...]  # each with its player
+
+    def apply(self, table: Table) -> None:
+        others = (pair for pair in table.former if pair not in self.names)
+        table.former = (*others, *self.names)[-REMEMBERED_NAMES:]
+
+
+class Relabelled(Fact, tag="relabelled", frozen=True):
+    """All that remembers names, after one of them has changed or has been erased."""
+
+    chat: dict[str, Line] | None
+    dealt_in: tuple[Player | None, ...]
+    result: Result | None
+    notes: tuple[Highlight, ...]
+    former: tuple[tuple[str, str], ...]
+
+    def apply(self, table: Table) -> None:
+        for name, value in structs.asdict(self).items():
+            setattr(table, name, value)
+
+
+class Locked(Fact, tag="locked", frozen=True):
     locked: bool
 
     def apply(self, table: Table) -> None:
         table.locked = self.locked
 
 
-class Rearranged(_Fact, tag="rearranged", frozen=True):
+class Rearranged(Fact, tag="rearranged", frozen=True):
     order: tuple[int, ...]  # by seat: where its new occupant sat before
 
     def apply(self, table: Table) -> None:
@@ -197,15 +237,15 @@ class Rearranged(_Fact, tag="rearranged", frozen=True):
                 table.amend_person(watcher.player, asks_for=self.order.index(watcher.asks_for))
 
 
-class Tied(_Fact, tag="tied", frozen=True):
-    tie: ClubTie
+class ClubLinked(Fact, tag="tied", frozen=True):
+    club_link: ClubLink = field(name="tie")
 
     def apply(self, table: Table) -> None:
-        table.tie, table.used = self.tie, table.at
+        table.club_link, table.used = self.club_link, table.at
 
 
-class Awaited(_Fact, tag="awaited", frozen=True):
-    """A member has claimed a seat through their club, and is on the way."""
+class Awaited(Fact, tag="awaited", frozen=True):
+    """Someone who is not connected has a place kept for them."""
 
     watcher: Watcher
 
@@ -213,29 +253,32 @@ class Awaited(_Fact, tag="awaited", frozen=True):
         table.watchers = (*table.watchers, self.watcher)
 
 
-class ClubFounded(_Fact, tag="club_founded", frozen=True):
+class ClubFounded(Fact, tag="club_founded", frozen=True):
     code: str
+    split: bool = False
 
     def apply(self, table: Table) -> None:
-        table.new_club = self.code
+        table.new_club, table.split = self.code, self.split
 
 
-class SoloSet(_Fact, tag="solo_set", frozen=True):
+class SoloSet(Fact, tag="solo_set", frozen=True):
     hold: bool
     pace: Pace
+    hurried: bool = False
 
     def apply(self, table: Table) -> None:
-        table.hold, table.pace = self.hold, self.pace
+        table.hold, table.pace, table.hurried = self.hold, self.pace, self.hurried
 
 
-class StoppedWatching(_Fact, tag="stopped_watching", frozen=True):
+class StoppedWatching(Fact, tag="stopped_watching", frozen=True):
     player: str
+    why: Why | Out = "left"
 
     def apply(self, table: Table) -> None:
         table.watchers = tuple(w for w in table.watchers if w.player != self.player)
 
 
-class Hosting(_Fact, tag="hosting", frozen=True):
+class Hosting(Fact, tag="hosting", frozen=True):
     seat: int
     absent_host: int | None = None
 
@@ -243,38 +286,41 @@ class Hosting(_Fact, tag="hosting", frozen=True):
         table.host, table.absent_host = self.seat, self.absent_host
 
 
-class RulesSet(_Fact, tag="rules_set", frozen=True):
+class RulesSet(Fact, tag="rules_set", frozen=True):
     rules: Rules
 
     def apply(self, table: Table) -> None:
         table.rules = self.rules
 
 
-class MatchBegan(_Fact, tag="match_began", frozen=True):
+class MatchBegan(Fact, tag="match_began", frozen=True):
+    ends_at: int | None = None
+
     def apply(self, table: Table) -> None:
+        table.ends_at, table.last_minute = self.ends_at, False
         table.match = table.match.rematch()
         table.departed = table.notes = ()
         table.unranked = False
 
 
-class Unranked(_Fact, tag="unranked", frozen=True):
+class Unranked(Fact, tag="unranked", frozen=True):
     def apply(self, table: Table) -> None:
         table.unranked = True
 
 
-class Dealt(_Fact, tag="dealt", frozen=True):
+class Dealt(Fact, tag="dealt", frozen=True):
     deal: round_facts.Deal
-    at: int = 0  # its own, so that a version 1.0 deal gives the table that its checkpoint holds
+    at: int = 0  # its own, so that a deal in version 1 gives the table that its checkpoint holds
 
     def apply(self, table: Table) -> None:
         table.phase, table.result, table.hint = "playing", None, None
         table.match = table.match.dealt(self.deal.lead)
         table.dealt_in = tuple(
-            Player(who.name, score, who.bot, who.face) if who else None
+            Player(who.name, score, who.bot, who.face, who.program) if who else None
             for who, score in zip(table.seats, table.match.scores, strict=True)
         )
         table.stand_in_moves = (0,) * len(table.seats)
-        table.dealt_at = self.at
+        table.dealt_at, table.hurried = self.at, False
         table.deals += 1
         table.step += 1
         table.round = Round.dealt(self.deal)
@@ -283,7 +329,7 @@ class Dealt(_Fact, tag="dealt", frozen=True):
             table.amend(seat, ready=False)
 
 
-class Acted(_Fact, tag="acted", frozen=True):
+class Acted(Fact, tag="acted", frozen=True):
     """One action in the round, with its effects."""
 
     facts: tuple[round_facts.Fact, ...]
@@ -294,26 +340,30 @@ class Acted(_Fact, tag="acted", frozen=True):
         table.step = table.round.step
 
 
-class Clock(_Fact, tag="clock", frozen=True):
+class Clock(Fact, tag="clock", frozen=True):
     """A decision opened, and must be made by `deadline`."""
 
     deadline: int | None = None
 
     def apply(self, table: Table) -> None:
         table.since, table.deadline = table.at, self.deadline
+        if table.hurried and table.round and not table.who(table.round.turn).bot:
+            table.hurried = False
 
 
-class CallClock(_Fact, tag="call_clock", frozen=True):
+class CallClock(Fact, tag="call_clock", frozen=True):
     seat: int
 
     def apply(self, table: Table) -> None:
         table.calls_since = put(table.calls_since, self.seat, table.at)
 
 
-class ClocksRestarted(_Fact, tag="clocks_restarted", frozen=True):
+class ClocksRestarted(Fact, tag="clocks_restarted", frozen=True):
     deadline: int | None = None
+    set_back: int = 0  # how far the clock has been, since the last entry
 
     def apply(self, table: Table) -> None:
+        table.ends_at = table.ends_at and table.ends_at - self.set_back
         table.since, table.deadline = table.at, self.deadline
         table.calls_since = (table.at,) * len(table.seats)
         for seat in table.people:
@@ -323,7 +373,7 @@ class ClocksRestarted(_Fact, tag="clocks_restarted", frozen=True):
                 table.amend_person(watcher.player, away_since=table.at)
 
 
-class TimeOuts(_Fact, tag="time_outs", frozen=True):
+class TimeOuts(Fact, tag="time_outs", frozen=True):
     seat: int
     count: int
 
@@ -331,7 +381,7 @@ class TimeOuts(_Fact, tag="time_outs", frozen=True):
         table.amend(self.seat, time_outs=self.count)
 
 
-class StandIn(_Fact, tag="stand_in", frozen=True):
+class StandIn(Fact, tag="stand_in", frozen=True):
     seat: int
     on: bool
 
@@ -339,7 +389,7 @@ class StandIn(_Fact, tag="stand_in", frozen=True):
         table.amend(self.seat, stand_in=self.on)
 
 
-class StandInMoved(_Fact, tag="stand_in_moved", frozen=True):
+class StandInMoved(Fact, tag="stand_in_moved", frozen=True):
     seat: int
 
     def apply(self, table: Table) -> None:
@@ -347,14 +397,14 @@ class StandInMoved(_Fact, tag="stand_in_moved", frozen=True):
         table.stand_in_moves = put(moves, self.seat, moves[self.seat] + 1)
 
 
-class Hinted(_Fact, tag="hinted", frozen=True):
+class Hinted(Fact, tag="hinted", frozen=True):
     hint: Hint
 
     def apply(self, table: Table) -> None:
         table.hint = self.hint
 
 
-class Scored(_Fact, tag="scored", frozen=True):
+class Scored(Fact, tag="scored", frozen=True):
     result: Result
     notes: tuple[Highlight, ...] = ()
 
@@ -364,80 +414,98 @@ class Scored(_Fact, tag="scored", frozen=True):
         table.result, table.since, table.deadline = result, table.at, None
         table.notes = self.notes
         table.match = scoring.added_to(table.match, result)
-        for seat in scoring.winners(result):
-            table.amend(seat, wins=table.who(seat).wins + result.final)
+        _count_wins(table, result)
 
 
-class Ready(_Fact, tag="ready", frozen=True):
+class Finished(Fact, tag="finished", frozen=True):
+    """Time ran out between two rounds, so the result on show becomes the match's."""
+
+    result: Result
+
+    def apply(self, table: Table) -> None:
+        table.phase, table.result, table.since = "match_over", self.result, table.at
+        _count_wins(table, self.result)
+        for seat in table.people:
+            table.amend(seat, ready=False)
+
+
+def _count_wins(table: Table, result: Result) -> None:
+    for seat in result.match_winners:
+        table.amend(seat, wins=table.who(seat).wins + 1)
+
+
+class LastMinute(Fact, tag="last_minute", frozen=True):
+    deadline: int | None = None  # of the open turn
+
+    def apply(self, table: Table) -> None:
+        table.last_minute, table.deadline = True, self.deadline
+
+
+class Hidden(Fact, tag="hidden", frozen=True):
+    seat: int
+    nodes: tuple[str, ...]
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, hidden=self.nodes)
+
+
+class TimeGiven(Fact, tag="time_given", frozen=True):
+    player: str
+    time: Time
+
+    def apply(self, table: Table) -> None:
+        table.amend_person(self.player, time=self.time)
+
+
+class TakingTurns(Fact, tag="taking_turns", frozen=True):
+    on: bool
+    waiting_host: str | None = None
+
+    def apply(self, table: Table) -> None:
+        table.take_turns, table.waiting_host = self.on, self.waiting_host
+
+
+class ScreenSet(Fact, tag="screen_set", frozen=True):
+    screen: str
+    node: str | None
+
+    def apply(self, table: Table) -> None:
+        table.screens = screens.with_screen(table.screens, self.screen, self.node)
+
+
+class ScreenPass(Fact, tag="screen_pass", frozen=True):
+    player: str
+
+    def apply(self, table: Table) -> None:
+        table.screen_passes = screens.with_pass(table.screen_passes, self.player)
+
+
+class Ready(Fact, tag="ready", frozen=True):
     seat: int
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, ready=True)
 
 
-class BackToLobby(_Fact, tag="back_to_lobby", frozen=True):
+class BackToLobby(Fact, tag="back_to_lobby", frozen=True):
     def apply(self, table: Table) -> None:
         table.phase, table.round = "lobby", None
         for seat in table.people:
             table.amend(seat, ready=False)
 
 
-class InUse(_Fact, tag="in_use", frozen=True):
+class InUse(Fact, tag="in_use", frozen=True):
     """Nothing has happened for a long time, but someone is here: keep the table."""
 
     def apply(self, table: Table) -> None:
         table.used = table.at
 
 
-class Closed(_Fact, tag="closed", frozen=True):
+class Closed(Fact, tag="closed", frozen=True):
+    by_operator: bool = False
+
     def apply(self, table: Table) -> None:
         table.closed = True
-
-
-# Version 1.0 cannot read these.
-LaterFact: TypeAlias = (
-    WatcherSaid
-    | WatcherAway
-    | WatcherRemoved
-    | SeatAsked
-    | Restyled
-    | Locked
-    | Rearranged
-    | SoloSet
-    | Tied
-    | Awaited
-    | ClubFounded
-)
-Fact: TypeAlias = (
-    Sat
-    | Left
-    | Presence
-    | WaitedFor
-    | MoveOffered
-    | SeatMoved
-    | Said
-    | Watching
-    | StoppedWatching
-    | Hosting
-    | RulesSet
-    | MatchBegan
-    | Unranked
-    | Dealt
-    | Acted
-    | Clock
-    | CallClock
-    | ClocksRestarted
-    | TimeOuts
-    | StandIn
-    | StandInMoved
-    | Hinted
-    | Scored
-    | Ready
-    | BackToLobby
-    | InUse
-    | Closed
-    | LaterFact
-)
 
 
 def stamped(table: Table, at: int) -> Table:

@@ -24,7 +24,9 @@ _MOVE_CARDS: Final = frozenset({f.Play, f.Took, f.Swapped, f.Rotated, f.Leave})
 def notes_after(table: Table, round: Round) -> tuple[Highlight, ...]:
     """The best of each kind so far; but a comeback for each player, as any may yet win."""
     worthy = (note for note in _of_the_round(table, round) if note.count in _WORTHY[note.kind])
-    ranked = sorted((*table.notes, *worthy), key=lambda n: -n.count if n.other else n.count)
+    ranked = sorted(
+        (*table.notes, *worthy), key=lambda n: -n.count if n.kind == "cruel_four" else n.count
+    )
     seated = {who.name for who in table.occupied.values()}
     best = {(note.kind, note.kind == "comeback" and note.name): note for note in ranked}
     return tuple(note for note in best.values() if note.kind != "comeback" or note.name in seated)
@@ -42,9 +44,12 @@ def _of_the_round(table: Table, round: Round) -> Iterator[Highlight]:
     assert round.end
     assert round.end.winner is not None
     scores, winner = table.match.scores, table.who(round.end.winner).name
+    partner = None
     for seat in scoring.winners(round.end):
+        if seat != round.end.winner:
+            partner = table.who(seat).name
         yield Highlight("comeback", table.who(seat).name, max(scores) - scores[seat])
-    yield Highlight("big_round", winner, round.end.points)
+    yield Highlight("big_round", winner, round.end.points, partner)
     if round.history_cut:
         return
     names = [player.name if player else "" for player in table.dealt_in]

@@ -4,21 +4,31 @@ from engine import facts as round_facts
 from engine.refusal import Refusal
 from engine.seats import next_seat
 from protocol.events import Why
+from server.people.identity import Out
 from server.table import play, results, seating
 from server.table.draft import TableDraft
-from server.table.facts import BackToLobby, Closed, Hosting, Left, Unranked, WatcherRemoved
+from server.table.facts import (
+    BackToLobby,
+    Closed,
+    Hosting,
+    Left,
+    StoppedWatching,
+    Unranked,
+    WatcherRemoved,
+)
 
 
-def leave(draft: TableDraft, seat: int, why: Why) -> None:
-    table, score = draft.table, draft.table.match.scores[seat]
-    _vacate(draft, seat, why)
+def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
+    table, score, who = draft.table, draft.table.match.scores[seat], draft.table.who(seat)
+    draft.add(Left(seat, who.name, who.player, why, who.expected, bool(table.club_link)))
     if not table.people:
         _hand_to_those_waiting(draft)
         return
     if table.host == seat:
         successor = next_seat(tuple(table.connected or table.people), seat)
         draft.add(Hosting(successor, table.absent_host if successor != table.absent_host else None))
-    if table.in_match and (table.open or table.rules.teams or why == "removed"):
+    put_out = why not in ("left", "away")
+    if table.in_match and (table.policy.bot_replaces_leaver or table.rules.teams or put_out):
         seating.add_bot(draft, "normal", seat, score)
         play.make_owed_call(draft, seat)
     elif table.phase == "playing":
@@ -32,7 +42,8 @@ def leave(draft: TableDraft, seat: int, why: Why) -> None:
 def _hand_to_those_waiting(draft: TableDraft) -> None:
     """The last person has left. A match among bots alone is given up."""
     table = draft.table
-    if not any(watcher.queued and watcher.nodes for watcher in table.watchers):
+    can_go_on = table.policy.private or table.phase == "lobby"
+    if not (can_go_on and any(watcher.queued and watcher.nodes for watcher in table.watchers)):
         draft.add(Closed())
         return
     draft.add(BackToLobby())
@@ -41,18 +52,14 @@ def _hand_to_those_waiting(draft: TableDraft) -> None:
     play.restart_clocks(draft)
 
 
-def remove_person(draft: TableDraft, id: str) -> None:
-    player = draft.table.player_with_id(id)
-    if not player:
-        raise Refusal("not_here", "That person has already gone.")
-    if (seat := draft.table.seat_of(player)) is None:
-        draft.add(WatcherRemoved(player))
-    else:
-        remove(draft, seat)
-
-
-def remove(draft: TableDraft, seat: int | None) -> None:
+def remove(draft: TableDraft, seat: int | None, id: str | None) -> None:
     table = draft.table
+    if id is not None:
+        if not (player := table.player_with_id(id)):
+            raise Refusal("not_here", "That person has already gone.")
+        if (seat := table.seat_of(player)) is None:
+            draft.add(WatcherRemoved(player))
+            return
     who = None if seat is None else table.seats[seat]
     if seat is None or not who:
         raise Refusal("empty_seat", "Nobody is in that seat.")
@@ -65,14 +72,9 @@ def remove(draft: TableDraft, seat: int | None) -> None:
         draft.add(Unranked())
 
 
-def throw_out(draft: TableDraft, player: str) -> None:
-    """By the operator."""
+def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
+    """Seated, watching or gone already, they are not at the table afterwards."""
     if (seat := draft.table.seat_of(player)) is not None:
-        leave(draft, seat, "removed")
+        leave(draft, seat, why)
     elif draft.table.watcher(player):
-        draft.add(WatcherRemoved(player))
-
-
-def _vacate(draft: TableDraft, seat: int, why: Why) -> None:
-    who = draft.table.who(seat)
-    draft.add(Left(seat, who.name, who.player, why))
+        draft.add(WatcherRemoved(player) if why == "removed" else StoppedWatching(player, why))

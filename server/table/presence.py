@@ -6,11 +6,23 @@ from contextlib import contextmanager
 from msgspec import structs
 
 from engine.refusal import Refusal
+from server.people import screens
 from server.people.names import clean_name, told_apart
 from server.table import play, seating, solo
 from server.table.draft import TableDraft
-from server.table.facts import Clock, Hosting, Presence, Restyled, StandIn, WatcherAway, Watching
-from server.table.state import Watcher
+from server.table.facts import (
+    Clock,
+    Hidden,
+    Hosting,
+    Presence,
+    Restyled,
+    ScreenPass,
+    ScreenSet,
+    StandIn,
+    WatcherAway,
+    Watching,
+)
+from server.table.state import Table, Watcher
 
 
 def join(
@@ -22,20 +34,37 @@ def join(
     watch: bool = False,
     face: int | None = None,
     grace: bool = False,
+    program: bool = False,
     sent_here: bool = False,
 ) -> None:
     table = draft.table
-    if player in table.banned:
-        raise Refusal("removed", "The host has removed you from this table.")
+    refuse_the_removed(table, player)
     with waking(draft):
         if table.has(player):
             _come_back(draft, player, node)
-            restyle(draft, player, face=face, grace=grace)
-        elif table.locked or (table.open and not sent_here):
+            restyle(draft, player, face=face, grace=grace, program=program)
+        elif table.locked or (table.policy.starts_itself and not sent_here):
             raise Refusal("door_locked", "The host has locked this table.")
         else:
-            name = told_apart(clean_name(name), seating.names_at(table))
-            _arrive(draft, Watcher(name, player, (node,), not (watch or table.tie), face, grace))
+            name = told_apart(clean_name(name), table.names)
+            queued = sent_here or (table.policy.private and not watch)
+            _arrive(draft, Watcher(name, player, (node,), queued, face, grace, program=program))
+
+
+def show_on(draft: TableDraft, screen: str, node: str) -> None:
+    table, owner = draft.table, screens.owner(screen)
+    refuse_the_removed(table, owner)
+    shut = table.locked or table.policy.starts_itself
+    if shut and not table.has(owner) and owner not in table.screen_passes:
+        raise Refusal("door_locked", "The host has locked this table.")
+    screens.require_room(table.screens)
+    draft.add(ScreenPass(owner))
+    draft.add(ScreenSet(screen, node))
+
+
+def refuse_the_removed(table: Table, player: str) -> None:
+    if player in table.removed:
+        raise Refusal("removed", "The host has removed you from this table.")
 
 
 def restyle(
@@ -44,14 +73,15 @@ def restyle(
     name: str | None = None,
     face: int | None = None,
     grace: bool = False,
+    program: bool = False,
 ) -> None:
     """What is not given stays as it is."""
     who = draft.table.person(player)
     assert who
-    others = [other for other in seating.names_at(draft.table) if other != who.name]
+    others = [other for other in draft.table.names if other != who.name]
     name = who.name if name is None else told_apart(clean_name(name), others)
-    style = (name, who.face if face is None else face, grace or who.grace)
-    if style != (who.name, who.face, who.grace):
+    style = (name, who.face if face is None else face, grace or who.grace, program or who.program)
+    if style != (who.name, who.face, who.grace, who.program):
         draft.add(Restyled(player, *style))
 
 
@@ -104,6 +134,14 @@ def mark_here(draft: TableDraft, node: str, here: Collection[str]) -> None:
                 _connect_watcher(draft, watcher, node)
 
 
+def mark_looking(draft: TableDraft, player: str, node: str, on: bool) -> None:
+    if (seat := draft.table.seat_of(player)) is not None:
+        who = draft.table.who(seat)
+        hidden = tuple(n for n in who.nodes if (not on if n == node else n in who.hidden))
+        if hidden != who.hidden:
+            draft.add(Hidden(seat, hidden))
+
+
 def mark_away(draft: TableDraft, gone: Callable[[str, str], bool]) -> None:
     """Drop each connection for which `gone(player, node)` holds."""
     for seat, who in draft.table.people.items():
@@ -112,10 +150,14 @@ def mark_away(draft: TableDraft, gone: Callable[[str, str], bool]) -> None:
             draft.add(Presence(seat, nodes))
     for watcher in draft.table.watchers:
         nodes = tuple(node for node in watcher.nodes if not gone(watcher.player, node))
-        if watcher.nodes and not nodes and (watcher.queued or draft.table.locked):
-            draft.add(WatcherAway(watcher.player))  # they have a place to lose
+        has_a_claim = watcher.queued or watcher.asks_for is not None or draft.table.locked
+        if watcher.nodes and not nodes and has_a_claim:
+            draft.add(WatcherAway(watcher.player))
         elif nodes != watcher.nodes:
             draft.add(Watching(structs.replace(watcher, nodes=nodes)))
+    for screen, node in draft.table.screens.items():
+        if gone(screen, node):
+            draft.add(ScreenSet(screen, None))
 
 
 def _arrive(draft: TableDraft, newcomer: Watcher) -> None:

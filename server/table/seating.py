@@ -9,26 +9,19 @@ from engine.bots import Level
 from engine.refusal import Refusal
 from server.people.names import told_apart
 from server.table.draft import TableDraft
-from server.table.facts import Left, Rearranged, Sat, Watching
-from server.table.state import Seat, Table
+from server.table.facts import Awaited, Left, Rearranged, Sat, Watching
+from server.table.state import Seat, Table, Watcher
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
 
 
-def names_at(table: Table) -> list[str]:
-    return [who.name for who in table.everyone]
-
-
 def add_bot(draft: TableDraft, level: Level, seat: int | None = None, score: int = 0) -> None:
     table = draft.table
-    if seat is None:
-        if not table.free:
-            raise Refusal("table_full", "All four seats are taken.")
-        seat = table.free[0]
-    elif table.seats[seat]:
+    seat = table.free[0] if seat is None else seat
+    if table.seats[seat]:
         raise Refusal("seat_taken", "That seat is taken.")
     taken = [who.name for who in table.occupied.values() if who.bot]
-    name = told_apart(min((BOT_NAMES[seat - 1], *BOT_NAMES), key=taken.count), names_at(table))
+    name = told_apart(min((BOT_NAMES[seat - 1], *BOT_NAMES), key=taken.count), table.names)
     draft.add(Sat(seat, Seat(name, bot=level), score))
 
 
@@ -53,16 +46,28 @@ def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
         draft.add(Left(seat, bot.name, None, "replaced"))
     partner, own = teams.partner(table.rules, seat), dict(table.departed).get(who.player or "", 0)
     score = own if partner is None else table.match.scores[partner]
-    draft.add(Sat(seat, who, score if table.in_match else 0))
+    draft.add(
+        Sat(seat, structs.replace(who, since_deal=table.deals), score if table.in_match else 0)
+    )
 
 
 def seat_latecomers(draft: TableDraft) -> None:
     """In the order that they came. Only called between rounds."""
-    if draft.table.tie and draft.table.phase == "match_over":  # it is about to close
+    if draft.table.phase == "match_over" and not draft.table.policy.private:  # it is about to close
         return
     for watcher in draft.table.watchers:
-        if watcher.queued and watcher.nodes and (seat := seat_for_person(draft.table)) is not None:
+        ready = watcher.queued and watcher.nodes and draft.table.asked_for(watcher) is None
+        if ready and (seat := seat_for_person(draft.table)) is not None:
             seat_person(draft, seat, watcher.seated())
+
+
+def unseat_the_absent(draft: TableDraft) -> None:
+    """Before a new match. They wait for a seat, and get one at the first deal after they return."""
+    spoken_for = draft.table.all_requests.values()
+    for seat, who in draft.table.people.items():
+        if who.player and who.away and not who.expected and who.player not in spoken_for:
+            draft.add(Left(seat, who.name, who.player, "replaced"))
+            draft.add(Awaited(Watcher.from_seat(who)))
 
 
 def queue(draft: TableDraft, player: str, want: bool) -> None:

@@ -1,8 +1,8 @@
 """All there is to know about a table. Checkpoints store it, so its fields are a stored format."""
 
-from typing import Self
+from typing import Any, Final, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from engine.bots import Level
 from engine.match import Match
@@ -10,8 +10,12 @@ from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
 from protocol.replay import Player
-from protocol.view import Highlight, Hint, Line, Pace, Phase, Result
+from protocol.view import Daily, Highlight, Hint, Line, Pace, Phase, Result, Time
+from server.people import requests
 from server.people.ids import person_id
+from server.table.policy import Policy, policy_for
+
+_KEPT: Final = ("face", "grace", "wins", "time", "program")  # between a seat and the queue for one
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -26,11 +30,17 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     ready: bool = False
     wins: int = 0
     rested_at: int = 0  # when their recent chat stops counting against them
-    move_code: str | None = None  # as a hash
-    move_code_until: int = 0
     face: int | None = None
     grace: bool = False  # their deadlines allow for a slow line
     expected: bool = False  # a club has seated them, and they have yet to arrive
+    time: Time = "usual"
+    since_deal: int = 0  # how many deals the table had had when they sat down
+    hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
+    program: bool = False  # it joined as a person does, and said that it is a bot
+
+    @property
+    def looking(self) -> bool:
+        return any(node not in self.hidden for node in self.nodes)
 
     @property
     def away(self) -> bool:
@@ -51,15 +61,27 @@ class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
     rested_at: int = 0
     away_since: int = 0
     asks_for: int | None = None  # an absent player's seat
+    wins: int = 0
+    time: Time = "usual"
+    program: bool = False
 
     def seated(self) -> Seat:
-        return Seat(self.name, self.player, nodes=self.nodes, face=self.face, grace=self.grace)
+        style: dict[str, Any] = {name: getattr(self, name) for name in _KEPT}
+        return Seat(self.name, self.player, nodes=self.nodes, **style)
+
+    @classmethod
+    def from_seat(cls, who: Seat) -> Self:
+        style: dict[str, Any] = {name: getattr(who, name) for name in _KEPT}
+        return cls(
+            who.name, who.player or "", who.nodes, True, away_since=who.waited_since, **style
+        )
 
 
-class ClubTie(Struct, frozen=True, omit_defaults=True):
+class ClubLink(Struct, frozen=True, omit_defaults=True):
     club: str  # the key of its log
-    ticket: int = 0  # the last of the club's claims on a seat that has been honoured
+    ticket: int = 0  # the last of the club's claims on a seat that the table has seen
     replays: tuple[str, ...] = ()
+    ends_by: int | None = None  # set by a timed tournament
 
 
 class Table(Struct, omit_defaults=True, gc=False):
@@ -77,7 +99,7 @@ class Table(Struct, omit_defaults=True, gc=False):
     watchers: tuple[Watcher, ...] = ()
     host: int = 0
     absent_host: int | None = None  # gets the role back on returning
-    banned: tuple[str, ...] = ()
+    removed: tuple[str, ...] = field(default=(), name="banned")  # by the host
     match: Match = Match()
     departed: tuple[tuple[str, int], ...] = ()  # the scores of people who left this match
     unranked: bool = False
@@ -96,11 +118,25 @@ class Table(Struct, omit_defaults=True, gc=False):
     hold: bool = False  # this and the pace count only while one person plays alone
     pace: Pace = "normal"
     chat: dict[str, Line] | None = None
-    tie: ClubTie | None = None
+    club_link: ClubLink | None = field(default=None, name="tie")
     open: bool = False  # for strangers
     dealt_at: int = 0
     new_club: str | None = None
     notes: tuple[Highlight, ...] = ()  # what may become this match's highlights
+    source: str = ""  # of whoever opened it
+    former: tuple[tuple[str, str], ...] = ()  # players, with names that they no longer have here
+    requests: dict[str, str] = {}  # to be vouched for, from people who have not come in
+    ends_at: int | None = None  # of the match
+    last_minute: bool = False
+    take_turns: bool = False
+    waiting_host: str | None = None  # gets the role back with their next seat
+    split: bool = False
+    screens: dict[str, str] = {}  # the node of each
+    screen_passes: tuple[str, ...] = ()
+    daily: Daily | None = None
+    seed: str | None = None  # of its one round, if that is not left to chance
+    challenge: int | None = None
+    hurried: bool = False  # the bots are, until a person's turn
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -114,16 +150,23 @@ class Table(Struct, omit_defaults=True, gc=False):
         return False
 
     @property
-    def for_one_match(self) -> bool:
-        return self.open or self.tie is not None
+    def blank(self) -> bool:
+        return not self.deals and not self.club_link
 
     @property
-    def solo(self) -> bool:
-        return len(self.people) == 1
+    def policy(self) -> Policy:
+        people = len([who for who in self.seats if who and who.player])
+        return policy_for(
+            of_club=self.club_link is not None,
+            open=self.open,
+            daily=self.daily is not None,
+            challenge=self.challenge is not None,
+            people=people,
+        )
 
     @property
     def held(self) -> bool:
-        return self.hold and self.solo
+        return self.hold and self.policy.waits
 
     @property
     def ranked(self) -> bool:
@@ -146,12 +189,42 @@ class Table(Struct, omit_defaults=True, gc=False):
         return [*filter(None, self.seats), *self.watchers]
 
     @property
+    def names(self) -> list[str]:
+        return [who.name for who in self.everyone]
+
+    @property
+    def named(self) -> list[tuple[str, str]]:
+        """Each person who is here, as a player and a name."""
+        return [(who.player, who.name) for who in self.everyone if who.player]
+
+    @property
+    def away(self) -> dict[str, str]:
+        """Names, by player."""
+        return {who.player: who.name for who in self.everyone if who.player and not who.nodes}
+
+    @property
+    def all_requests(self) -> dict[str, str]:
+        """Who asks for whose place: watchers by its seat, and those outside by its name."""
+        seats = ((w.player, self.asked_for(w)) for w in self.watchers if w.asks_for is not None)
+        asked = {asker: self.who(seat).player or "" for asker, seat in seats if seat is not None}
+        return asked | requests.standing(self.requests, self.away) if self.requests else asked
+
+    @property
+    def vouchers(self) -> int:
+        return len(self.connected)
+
+    @property
+    def players(self) -> list[Seat | Watcher]:
+        """The people who are seated, or who are here and wait for a seat."""
+        return [*self.people.values(), *(w for w in self.watchers if w.queued and w.nodes)]
+
+    @property
     def connected(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seats) if who and who.nodes]
 
     @property
     def nodes(self) -> set[str]:
-        return {node for who in self.everyone for node in who.nodes}
+        return {node for who in self.everyone for node in who.nodes} | {*self.screens.values()}
 
     @property
     def free(self) -> list[int]:
@@ -175,12 +248,17 @@ class Table(Struct, omit_defaults=True, gc=False):
         seat = self.seat_of(player)
         return self.watcher(player) if seat is None else self.who(seat)
 
+    def asked_for(self, watcher: Watcher) -> int | None:
+        """The absent player's seat that this watcher says is theirs."""
+        who = None if watcher.asks_for is None else self.seats[watcher.asks_for]
+        return watcher.asks_for if who and who.away else None
+
     def player_with_id(self, id: str) -> str | None:
         players = (who.player for who in self.everyone)
         return next((p for p in players if p and person_id(self.id, p) == id), None)
 
     def has(self, player: str) -> bool:
-        return self.seat_of(player) is not None or self.watcher(player) is not None
+        return self.person(player) is not None or player in self.screens
 
     def amend(self, seat: int, **changes: object) -> None:
         self.seats = put(self.seats, seat, structs.replace(self.who(seat), **changes))

@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from engine import options, teams
-from engine.cards import in_order
-from engine.house.wild_four import WRONG_CHALLENGE
-from engine.shuffle import commitment
-from protocol.view import GuestView, May, OwnView, SeatView, Shown, View, split_rules
+from engine import teams
+from protocol.round_view import own_fields, public_fields
+from protocol.view import GuestView, OwnView, SeatView, View
+from server.people import requests
 from server.people.ids import person_id
-from server.table import deadlines, hints
-from server.table.draft import Timing
+from server.table import deadlines, play, turn_taking
+from server.table.draft import Context, Timing
+from server.table.permissions import PERMISSIONS, situation
 from server.table.state import Table
 
 _KEYS: Final = ("0", "1", "2", "3")
@@ -19,66 +19,55 @@ def public_view(table: Table, timing: Timing) -> View:
     """The part that is the same for everyone."""
     round, awake, held = table.round, table.awake, table.held
     turn = round.turn if round and table.phase == "playing" else None
-    suspect = round.suspect if round else None
-    rules, more_rules = split_rules(table.rules)
     return View(
         phase=table.phase,
         step=table.step,
-        host=-1 if table.open else table.host,
-        rules=rules,
-        more_rules=more_rules,
+        host=table.host if table.policy.hosted else -1,
+        rules=table.rules,
         seats=_seat_views(table, timing, awake),
         round=table.match.rounds if round else None,
-        commitment=commitment(round.deal.seed) if round else None,
-        top=round.discards[-1] if round else None,
-        color=round.color if round else None,
-        turn=turn,
-        next=round.after(turn) if round and turn is not None else None,
-        direction=round.direction if round else None,
-        pile=len(round.pile) if round else None,
-        penalty=round.penalty if round else 0,
-        suspect=suspect.seat if suspect else None,
-        suspect_color=suspect.color if suspect else None,
-        wrong_challenge=round.penalty + WRONG_CHALLENGE if round and suspect else 0,
         call_ms=timing.call,
         deadline=_deadline(table, timing) if awake and not held else None,
         idle_at=_idle_at(table, turn, timing) if awake else None,
         paused=not awake,
-        watchers=sum(bool(w.nodes) for w in table.watchers) if table.watchers else 0,
-        waiting=tuple(w.name for w in table.watchers if w.queued) if table.watchers else (),
         unranked=not table.ranked,
         result=table.result,
-        of_club=table.tie is not None,
+        of_club=table.club_link is not None,
         open=table.open,
         locked=table.locked,
         held=held,
+        ends_at=table.ends_at if table.in_match else None,
+        daily=table.daily,
+        challenge=table.challenge,
+        take_turns=table.take_turns,
+        split=table.split,
         guests=_guests(table) if table.watchers else None,
         chat=table.chat,
+        requests=_requests(table) if table.watchers or table.requests else None,
+        **(public_fields(round, turn is not None) if round else {}),
     )
 
 
-def own_view(table: Table, player: str, timing: Timing) -> OwnView:
+def own_view(table: Table, player: str, context: Context) -> OwnView:
     seat, round, me = table.seat_of(player), table.round, person_id(table.id, player)
+    may = PERMISSIONS.granted(situation(table, seat, context))
     if seat is None:
-        watcher = table.watcher(player)
+        if not (watcher := table.watcher(player)):  # a shared screen
+            return OwnView(new_club=table.new_club if table.split else None)
+        queued = watcher.queued
         return OwnView(
-            may=() if table.tie else ("sit",), queued=bool(watcher and watcher.queued), me=me
+            may=may,
+            queued=queued,
+            me=me,
+            new_club=table.new_club if queued or table.split else None,
         )
     if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
-        return OwnView(you=seat, may=_may(table, seat), me=me, new_club=table.new_club)
-    playable, shown, hint = options.playable(round, seat), round.shown, table.hint
-    playable = playable and in_order(playable)
-    may = _may(table, seat)
+        return OwnView(you=seat, may=may, me=me, new_club=table.new_club)
+    hint = table.hint
     return OwnView(
-        you=seat,
-        hand=in_order(round.hands[seat]),
-        playable=playable,
-        swaps=playable and options.swapping(round, seat, playable),
-        can=options.can(round, seat),
+        **own_fields(round, seat),
         may=may,
-        drawn=round.drawn if seat == round.turn else None,
-        call_by=table.calls_since[seat] + timing.call if seat in round.owing else None,
-        shown=Shown(shown.target, in_order(shown.hand)) if shown and shown.seat == seat else None,
+        call_by=play.call_by(table, seat, context.timing) if seat in round.owing else None,
         hint=hint if hint and hint.step == table.step and "hint" in may else None,
         me=me,
         new_club=table.new_club,
@@ -92,7 +81,13 @@ def onlookers(before: Table, after: Table) -> set[str | None]:
         return set()
     if before.new_club != after.new_club or before.seats is not after.seats or after.rules.jump_in:
         return set()
+    if before.requests is not after.requests:
+        return set()
+    if before.host != after.host or before.watchers is not after.watchers:
+        return set()
     if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
+        return set()
+    if was.handed is not now.handed:
         return set()
     turns = (was.turn, now.turn)
     return {
@@ -105,6 +100,7 @@ def onlookers(before: Table, after: Table) -> set[str | None]:
 def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView]:
     round, scores, playing = table.round, table.match.scores, table.phase == "playing"
     sides, seats = teams.sides(round.rules if round else table.rules), {}
+    next_out = turn_taking.next_out(table) if table.take_turns else ()
     for seat, who in enumerate(table.seats):
         if not who:
             continue
@@ -127,21 +123,32 @@ def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView
             who.player and person_id(table.id, who.player),
             who.face,
             sides[seat],
+            who.time,
+            seat in next_out,
+            who.program,
         )
     return seats
 
 
 def _guests(table: Table) -> dict[str, GuestView]:
-    def asked_for(seat: int | None) -> int | None:
-        who = None if seat is None else table.seats[seat]
-        return seat if who and who.away else None
-
+    plays_in = turn_taking.plays_in(table) if table.take_turns else {}
     return {
         person_id(table.id, w.player): GuestView(
-            w.name, w.face, w.queued, not w.nodes, asked_for(w.asks_for)
+            w.name,
+            w.face,
+            w.queued,
+            not w.nodes,
+            table.asked_for(w),
+            w.time,
+            plays_in.get(w.player),
+            w.program,
         )
         for w in table.watchers
     }
+
+
+def _requests(table: Table) -> dict[str, str] | None:
+    return requests.shown(table.id, table.all_requests, table.away) or None
 
 
 def _sat_down_since(table: Table, seat: int) -> bool:
@@ -155,9 +162,9 @@ def _sat_down_since(table: Table, seat: int) -> bool:
 def _deadline(table: Table, timing: Timing) -> int | None:
     if table.phase in ("round_over", "match_over"):
         return deadlines.result_ends(table, timing)
-    if table.open and table.phase == "lobby":
+    if table.phase == "lobby" and table.policy.starts_itself:
         return table.since + timing.gathering
-    if table.tie and table.round and table.who(table.round.turn).expected:
+    if table.round and (who := table.seats[table.round.turn]) and who.expected:
         return None
     return table.deadline
 
@@ -166,19 +173,3 @@ def _idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
     if turn is None or table.deadline is not None or table.who(turn).plays_itself:
         return None
     return table.since + timing.idle
-
-
-def _may(table: Table, seat: int) -> tuple[May, ...]:
-    who = table.who(seat)
-    may: tuple[May, ...] = ("back",) if who.stand_in else ()
-    if table.phase == "playing":
-        return (*may, "hint") if hints.available(table, seat) else may
-    if (
-        seat == table.host
-        and not table.open
-        and (table.phase == "lobby" or not (table.in_match or table.tie))
-    ):
-        may += ("start",)
-    if table.phase != "lobby" and not who.ready:
-        may += ("ready",)
-    return may

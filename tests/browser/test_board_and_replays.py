@@ -3,11 +3,9 @@ import asyncio
 from playwright.async_api import expect
 
 from protocol import commands as c
-from server import codes
-from server.store.base import Write
-from server.table.record import Credit, RoundRecord
 from tests.support.pages import DESKTOP
 from tests.support.programs import four_colors
+from tests.support.rounds import credit
 from tests.support.saved import evening_of
 
 STOPWATCH = "now = 1000; performance.now = () => now"  # it moves when a test moves it
@@ -16,13 +14,13 @@ STOPWATCH = "now = 1000; performance.now = () => now"  # it moves when a test mo
 async def test_the_board_shows_your_rank_below_the_top_100_and_lets_you_go(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
     store = ana.lobby.service.node.store
-    credits = tuple(Credit(codes.hashed(str(n)), f"<i>P{n}", True, 500 - n) for n in range(120))
-    await store.append(
-        Write("T", 1, "id", "", store.now(), b"", True, record=RoundRecord(credits, None, b"", 0))
-    )
+    await credit(store, *((f"p{n}x", f"<i>P{n}", 500 - n) for n in range(120)))
     await ana.play("r1")
     await ana.page.wait_for_selector(".result")
     await ana.menu("Leaderboard")
+    await ana.sees("Choose a name to be listed", ".board")
+    await ana.page.get_by_label("Your name").fill("Ana")
+    await ana.press("Save name")
     await expect(ana("tr")).to_have_count(102)
     await ana.sees("<i>P0", "tr:nth-child(2)")
     await expect(ana('tr[aria-current="true"] td')).to_have_text(["121", "Ana", "1", "0", "9"])
@@ -57,8 +55,9 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     await guest.sees("Move 2 of", ".log")
     await guest.press("Pause")
     await expect(guest.button("Play")).to_be_visible()
+    await guest.press("Menu")
     async with guest.page.expect_download() as download:
-        await guest.press(guest.page.get_by_label("Download this replay"))
+        await guest.press(guest.page.get_by_role("link", name="Download this replay"))
     await (await download.value).save_as(tmp_path / "round.json")
     done = await asyncio.to_thread(
         four_colors, "verify", tmp_path / "round.json", "--commitment", f"Deal {sealed[:12]}…"
@@ -75,6 +74,9 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     ]:
         await typist.page.keyboard.press(key)
         await typist.sees(line, ".log")
+    for move, line in [("2", "Move 2 of"), ("9999", " point"), ("x", "The deal")]:
+        await typist.page.goto(f"{link}&move={move}")
+        await typist.sees(line, ".log")
 
 
 async def test_a_replay_that_has_expired_says_so(serve, visit):
@@ -86,7 +88,8 @@ async def test_on_redis_a_round_reaches_the_board_and_its_replay_opens_on_anothe
     redis, sit, serve, visit
 ):
     evening = evening_of("Ana", "easy", starting_hand=3, turn_seconds=0, last_call="off")
-    ana = await sit(evening.send("Ana", c.Start()), settings={"store": redis.url})
+    named = """localStorage['four-colors.1.name'] = '"Ana"'"""
+    ana = await sit(evening.send("Ana", c.Start()), settings={"store": redis.url}, script=named)
     await ana.play_until(".result")
     won = "You win" in await ana(".result").inner_text()
     replay = await ana(".result a").evaluate("(a) => a.search")

@@ -55,14 +55,75 @@ async def test_play_now_and_leaving_lose_no_other_game(sit):
     await ana.sees("Ben", ".chairs")
 
 
-async def test_someone_back_in_another_browser_gets_their_seat_with_one_tap_each(sit, visit):
+async def test_someone_back_in_another_browser_is_vouched_for_at_a_locked_table(sit, visit):
     ana = await sit(evening_of("Ana", "Ben", turn_seconds=0).deal(["r1", "b9"]))
+    await ana.menu("Players")
+    await ana.press(ana.page.get_by_role("switch"))
+    await eventually(lambda: ana.lobby.room.state.locked)
+    await ana.close_dialogs()
     ben = await visit(ana.page.url)
     await ben.give_name("Ben")
-    await ana.sees("Ben 2 is watching", ".toast")
-    await ben.press("That’s my seat")
-    await ana.press("Agree")
+    await ben.press("Yes, that’s me")
+    await ana.sees("Someone says that they are", ".vouch")
+    await ben.press("Stop asking")
+    await expect(ana(".vouch")).to_be_hidden()
+    for answer in ("No", "Agree"):
+        await ben.press("Yes, that’s me")
+        await expect(ana(".vouch")).to_be_visible()
+        await ana.settled()
+        await ana.press(answer)
+        if answer == "No":
+            await ben.sees("The answer was no")
     await expect(ben.button("Blue 9")).to_be_visible()
+
+
+async def test_a_namesake_is_numbered_and_a_watcher_who_reloads_goes_on_watching(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben", turn_seconds=0).deal(["r1", "b9"]))
+    ben = await visit(ana.page.url)
+    await ben.give_name("B" * 21)
+    await ben.sees("up to 20 letters", ".toast")
+    await ben.page.get_by_label("Your name").fill("Ben")
+    await ben.press("Just watch")
+    await ben.press("No, I am someone else")
+    await ana.sees("Ben 2 is watching", ".toast")
+    await ben.page.reload()
+    await ben.press("That’s my seat")
+    await expect(ana(".vouch")).to_be_visible()
+    await ben.press("Stop asking")
+    await expect(ana(".vouch")).to_be_hidden()
+    await expect(ben.button("That’s my seat")).to_be_visible()
+    assert "not given" not in await ben("body").text_content()
+
+
+async def test_back_frees_a_place_in_an_open_tables_lobby(serve, visit):
+    lobby = await serve(open_tables=True)
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/")
+    await ana.press("Play with whoever is here")
+    await ana.give_name("Ana")
+    await ana.page.wait_for_selector(".lobby")
+    room = lobby.room
+    await ana.page.go_back()
+    await eventually(lambda: not room.state or not room.state.people)
+
+
+async def test_the_chat_line_of_someone_who_left_can_be_reported_and_muted(sit):
+    ana = await sit(evening_of("Ana", "Ben"))
+    ben = await ana.friend("Ben")
+    await ben.send(type="say", text="rude")
+    await ben.send(type="leave")
+    await expect(ana(".chairs")).not_to_contain_text("Ben")
+    await ana.press("Chat")
+    await ana.press(ana(".lines button"))
+    await ana.press(ana.page.get_by_label("Hide their chat and reactions"))
+    await expect(ana(".lines li")).to_have_count(0)
+
+
+async def test_a_wake_lock_that_was_refused_is_asked_for_at_the_next_tap(sit):
+    refused_at_first = WAKE_LOCKS.replace("locks++", "if (lastClick < 0) throw 0; locks++")
+    ana = await sit(evening_of("Ana"), script=refused_at_first)
+    assert await ana.page.evaluate("locks") == 0
+    await ana.menu("Players")
+    assert await ana.page.evaluate("locks") == 1
 
 
 async def test_a_watcher_chats_is_removed_and_is_then_kept_out_by_the_lock(sit, visit):
@@ -167,3 +228,14 @@ async def test_the_installed_page_says_when_it_is_offline_and_comes_back_by_itse
         await ana.sees("You are offline")
         relay.refusing = False
         await expect(ana.button("Play now")).to_be_visible()
+
+
+async def test_home_on_the_podium_gives_up_the_seat(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben", target=0).deal(["r1", "b9"]))
+    ben = await visit(ana.page.url, name="Ben")
+    await ben.page.wait_for_selector(".table")
+    await ana.play("r1")
+    await ben.page.wait_for_selector(".podium")
+    await ben.settled()
+    await ben.press("Home")
+    await eventually(lambda: len(ana.lobby.room.state.people) == 1)

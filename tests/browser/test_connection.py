@@ -1,3 +1,5 @@
+import re
+
 from playwright.async_api import expect
 
 from tests.support.saved import CODE, evening_of, save
@@ -94,7 +96,7 @@ async def test_a_name_and_a_chat_line_made_of_html_stay_text_and_chat_can_be_mut
     await ben.do("say", text="unwanted")
     await ana.press("👍")
     await ana.press("Chat")
-    await expect(ana(".lines li")).to_have_text(["Ana 👍"])
+    await expect(ana(".lines li")).to_have_text([re.compile(r"^Ana 👍\s*\d+:\d\d")])
 
 
 async def test_a_first_welcome_that_is_lost_does_not_seat_a_newcomer_twice(serve, visit):
@@ -108,7 +110,7 @@ async def test_a_first_welcome_that_is_lost_does_not_seat_a_newcomer_twice(serve
 
 async def test_a_rule_changed_while_offline_goes_back_and_leaving_still_leads_home(sit):
     ana = await sit(evening_of("Ana"))
-    await ana.press("Customise")
+    await ana.press("Customize")
     await ana.page.context.set_offline(True)
     await ana.sees("Reconnecting", ".banner")
     await ana.press(ana.page.get_by_role("switch", name="Stacking Answer"))
@@ -125,7 +127,7 @@ async def test_an_outage_that_ends_just_after_a_socket_fails_is_not_blamed_on_a_
     await save(evening_of("Ana"), lobby.service.node.store)
     async with Relay(lobby.port) as relay:
         ana = await visit(f"http://127.0.0.1:{relay.port}/?table={CODE}", name="Ana")
-        await expect(ana.button("Customise")).to_be_visible()
+        await expect(ana.button("Customize")).to_be_visible()
         await ana(".banner").evaluate(NOTE_BANNERS)
         asked = []
 
@@ -140,3 +142,12 @@ async def test_an_outage_that_ends_just_after_a_socket_fails_is_not_blamed_on_a_
         await ana.sees("Reconnecting", ".banner")
         await expect(ana(".banner")).to_be_empty()
         assert await ana.page.evaluate("banners") == ["Connection lost. Reconnecting…", ""]
+
+
+async def test_a_switch_flipped_while_offline_goes_back(sit):
+    ana = await sit(evening_of("Ana", "Ben"))
+    await ana.menu("Players")
+    await ana.page.context.set_offline(True)
+    await ana.sees("Reconnecting", ".banner")
+    await ana.press(ana.page.get_by_role("switch"))
+    await expect(ana.page.get_by_role("switch")).not_to_be_checked()

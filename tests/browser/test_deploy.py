@@ -2,14 +2,19 @@
 
 import asyncio
 import grp
+import json
 import os
 import re
+import ssl
 import subprocess
 import sys
 from argparse import Namespace
+from configparser import ConfigParser
 from contextlib import AsyncExitStack
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -18,6 +23,7 @@ from playwright.async_api import expect
 from server.net.origins import client_address
 from server.settings import Settings
 from tests.support.programs import missing, need
+from tests.support.raw_requests import UNREADABLE_REQUESTS, raw_request, status_of
 from tools.processes import FOUR_COLORS, Caddy, Node, Process, Redis, free_port
 from tools.programs import compose_command
 
@@ -52,6 +58,12 @@ async def two_friends(visit, url):
     await ana.press("Start")
     await expect(ben(".hand button")).to_have_count(7)
     assert (await ana.page.request.get(f"{url}metrics")).status == 404
+    (cookie,) = await ben.page.context.cookies()
+    assert (cookie["httpOnly"], cookie["secure"]) == (True, url.startswith("https"))
+    assert cookie["path"] == f"{urlsplit(url).path}api/cookie"
+    await ben.page.evaluate("localStorage.clear()")
+    await ben.page.reload()
+    await expect(ben(".hand button")).to_have_count(7)
     return ana, ben
 
 
@@ -113,10 +125,7 @@ def nginx(folder, port, site):
     return Process(port, need("nginx"), "-e", "stderr", "-c", config)
 
 
-async def test_nginx_serves_a_sub_path_behind_tls_with_no_502_in_a_rolling_restart(
-    redis, start, visit, tmp_path, certificate
-):
-    nodes = [await start(Node(redis.url, "--trusted-proxies", "127.0.0.1")) for _ in range(2)]
+def our_nginx(folder, nodes, certificate):
     port, site = free_port(), (ROOT / "deploy/nginx.conf").read_text()
     for old, new in [
         ("listen 443", f"listen 127.0.0.1:{port}"),
@@ -126,7 +135,86 @@ async def test_nginx_serves_a_sub_path_behind_tls_with_no_502_in_a_rolling_resta
         ("/etc/ssl/example.org/privkey.pem", certificate[1]),
     ]:
         site = site.replace(old, str(new))
-    await start(nginx(tmp_path, port, site))
+    return nginx(folder, port, site)
+
+
+@pytest.fixture(params=["caddy", "nginx"])
+async def proxied(request, start, tmp_path, certificate):
+    """Two nodes, the proxy, and a way to send it raw requests for paths from the game's root."""
+    need(request.param)
+    nodes = [await start(Node("memory", "--trusted-proxies", "127.0.0.1")) for _ in range(2)]
+    if request.param == "caddy":
+        proxy = await start(Caddy(tmp_path, "http://127.0.0.1", *nodes))
+        return nodes, proxy, partial(status_of, proxy.port)
+    proxy = await start(our_nginx(tmp_path, nodes, certificate))
+    tls = ssl.create_default_context(cafile=certificate[0])
+    return (
+        nodes,
+        proxy,
+        lambda raw: status_of(proxy.port, raw.replace(b" /", b" /games/cards/", 1), tls),
+    )
+
+
+async def test_no_request_takes_a_node_out_of_a_proxy(proxied):
+    _, proxy, ask = proxied
+    for case in UNREADABLE_REQUESTS * 2:
+        assert 400 <= await ask(case.values[0]) < 500, case.id
+        assert await ask(raw_request("GET /")) == 200, case.id
+    assert "no upstreams" not in proxy.output
+
+
+async def test_with_its_nodes_down_a_proxy_logs_no_secret(proxied):
+    nodes, proxy, ask = proxied
+    headers = ("X-Token: SECRET", "X-Link: SECRET", "Referer: http://a.test/?club=SECRET")
+    paths = ("/?club=SECRET", "/ws?table=SECRET", "/api/player", "/qr.svg?link=SECRET")
+    for node, expected in zip(nodes, ({200, 400, 404, 426}, {502, 503}), strict=True):
+        await node.kill()
+        asked = (ask(raw_request(f"GET {path}", *headers)) for path in paths)
+        assert set(await asyncio.gather(*asked)) <= expected
+    await proxy.stop()
+    assert "SECRET" not in proxy.output
+
+
+def test_the_systemd_recipe_uses_our_caddyfile_and_keeps_its_settings_private(tmp_path):
+    recipe = (ROOT / "docs/hosting.md").read_text().split("### With systemd")[1].split("```")[1]
+    (tmp_path / "caddy").mkdir()
+    for line in recipe.splitlines():
+        if "/etc/" in line and "systemctl" not in line:
+            command = ["sh", "-c", line.replace("/etc", str(tmp_path))]
+            subprocess.run(command, cwd=ROOT, env={"PATH": os.defpath}, check=True)
+    assert (tmp_path / "four-colors.env").stat().st_mode & 0o777 == 0o600
+    adapt = [need("caddy"), "adapt", "--config", tmp_path / "caddy/Caddyfile"]
+    config = subprocess.run(adapt, capture_output=True, text=True, check=True).stdout
+    assert all(f'"{part}"' in config for part in ("cards.example.org", "127.0.0.1:8000"))
+    assert "request>uri" in json.loads(config)["logging"]["logs"]["default"]["encoder"]["fields"]
+
+
+def test_the_unit_never_gives_up():
+    unit = ConfigParser(strict=False, interpolation=None)
+    unit.read(ROOT / "deploy/four-colors.service")
+    assert unit["Unit"]["StartLimitIntervalSec"] == "0"
+    assert unit["Service"]["Restart"] == "on-failure"
+    assert int(unit["Service"]["RestartSec"]) >= 1
+
+
+async def test_the_manifest_passes_a_proxy_that_wants_a_login_cookie(serve, start, visit, tmp_path):
+    lobby, port = await serve(), free_port()
+    site = (
+        f"server {{ listen 127.0.0.1:{port}; absolute_redirect off;"
+        "location = /login { add_header Set-Cookie login=yes; return 302 /; }"
+        "location / { if ($cookie_login != yes) { return 401; }"
+        f"proxy_pass http://127.0.0.1:{lobby.port}; {KEEPS_HOST} }} }}"
+    )
+    page = (await visit((await start(nginx(tmp_path, port, site))).url + "login")).page
+    manifest = await (await page.context.new_cdp_session(page)).send("Page.getAppManifest")
+    assert '"standalone"' in manifest.get("data", "")
+
+
+async def test_nginx_serves_a_sub_path_behind_tls_with_no_502_in_a_rolling_restart(
+    redis, start, visit, tmp_path, certificate
+):
+    nodes = [await start(Node(redis.url, "--trusted-proxies", "127.0.0.1")) for _ in range(2)]
+    port = (await start(our_nginx(tmp_path, nodes, certificate))).port
     url = f"https://127.0.0.1:{port}/games/cards/"
     ana, ben = await two_friends(visit, url)
     for node in nodes:

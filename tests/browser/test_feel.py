@@ -13,7 +13,8 @@ from tests.support.saved import evening_of
 # Notes where the card is a frame after the tap, and only then sends a move that will be refused.
 SPOIL_THE_MOVE = """WebSocket = class extends WebSocket {
     async send(text) {
-        if (text.includes('"play"')) this.held = new Promise(requestAnimationFrame).then(() => {
+        const plays = JSON.parse(text).type === "play";
+        if (plays) this.held = new Promise(requestAnimationFrame).then(() => {
             window.unanswered = document.querySelector('.sent').getBoundingClientRect().y;
         });
         await this.held;
@@ -91,7 +92,7 @@ async def test_a_first_game_shows_each_tip_once(sit):
     ana = await sit(duel("rS rS r1 g2", "b1"), newcomer=True)
     await ana.sees("Tap a raised card", ".hint")
     await ana.play("rS")
-    await expect(ana(".hint")).to_be_hidden()
+    await ana.sees("Skip: the next player", ".hint")
     await ana.play("rS")
     await ana.sees("Press ONE!", ".hint")
     await ana.page.reload()
@@ -126,6 +127,7 @@ async def test_a_hint_chooses_its_card_and_colour_so_that_enter_plays_them(sit):
         evening_of("Ana", "easy").deal(["r1 r2 W4", "b9"]), DESKTOP, settings={"bot_delay": 600}
     )
     await ana.page.keyboard.press("h")
+    await ana.press("Show the hint")
     card = await ana(".hand [data-hint]:focus").get_attribute("data-card")
     assert card == ana.lobby.room.state.hint.card == "W4"
     await ana.enter()
@@ -152,7 +154,7 @@ async def test_no_needless_question_a_true_refusal_and_digits_on_any_layout(sit)
 
 async def test_a_number_out_of_range_is_refused_with_the_range(sit):
     ana = await sit(evening_of("Ana"), DESKTOP)
-    await ana.press("Customise")
+    await ana.press("Customize")
     for label, typed, told in [
         ("Cards dealt", "20", "3 to 15"),
         ("Points to win", "", "0 to 1,000"),
@@ -197,10 +199,10 @@ async def test_the_table_can_be_played_at(sit, device):
     await ana.sees("Green", ".in-force")
 
 
-async def test_equal_scores_share_a_place_and_a_replay_keeps_each_face(sit):
+async def test_equal_scores_and_hands_share_a_place_and_a_replay_keeps_each_face(sit):
     ana = await sit(evening_of("Ana", "Ben", "Cy", target=0))
     face = await ana(".chair.near .face").get_attribute("data-face")
-    await ana.lobby.room.submit(lambda d: d.add(Dealt(rigged(["r1", "b1", "b9 W"], target=0))))
+    await ana.lobby.room.submit(lambda d: d.add(Dealt(rigged(["r1", "b9", "b4 g5"], target=0))))
     await ana.settled()
     await ana.play("r1")
     await expect(ana('.podium [data-place="2"]')).to_have_count(2)
@@ -212,3 +214,47 @@ async def test_a_guest_is_told_of_a_one_round_match_in_those_words(sit):
     ana = await sit(evening_of("Ben", "Ana"))
     await (await ana.friend("Ben")).do("set_rules", rules={"target": 0, "turn_seconds": 0})
     await ana.sees("One round, Seconds a turn: Off.", ".toast")
+
+
+async def test_a_call_just_after_its_penalty_is_too_late(sit):
+    evening = evening_of("Ana", "Ben", last_call="catch").deal(["r1 g2", "b1 b2 b3"])
+    ana = await sit(evening, SMALL)
+    ben = await ana.friend("Ben")
+    await ana.play("r1")
+    await ben.until(lambda view: "catch" in view.get("can", []))
+    await ben.do("catch", seat=0)
+    await expect(ana(".hand button")).to_have_count(3)
+    await ana.page.keyboard.press("1")
+    await ana.sees("Too late", ".toast")
+    toast, hand = [await ana(part).bounding_box() for part in (".toast", ".hand")]
+    assert 0 < hand["y"] - toast["y"] < 100
+
+
+async def test_a_hint_marks_one_twin_and_the_colors_leave_the_top_card_in_sight(sit):
+    ana = await sit(evening_of("Ana", "easy").deal(["W W g1", "b1 b2 b3"]), SMALL)
+    await ana.page.wait_for_selector(".mine")
+    await ana.page.keyboard.press("h")
+    await ana.press("Show the hint")
+    await expect(ana(".hand [data-hint]")).to_have_count(1)
+    await ana.enter()
+    await ana.page.wait_for_selector(".choice")
+    top, picker = [await ana(part).bounding_box() for part in (".top", ".picker")]
+    assert top["y"] + top["height"] <= picker["y"]
+
+
+async def test_a_tap_on_the_felt_hurries_the_bots_and_the_pile_still_draws(sit):
+    evening = evening_of("Ana", "easy").deal(["g1 g2 g3", "r1 r2 r3"], top="r5", pile="b7 b8")
+    ana = await sit(evening, settings={"bot_delay": 600})
+    sent = await ana.page.evaluate_handle("""() => {
+        const sent = [], {send} = WebSocket.prototype;
+        WebSocket.prototype.send = function (text) {
+            sent.push(JSON.parse(text).type);
+            send.call(this, text);
+        };
+        return sent;
+    }""")
+    await ana.press(ana(".pile"))
+    await expect(ana(".hand button")).to_have_count(4)
+    assert "hurry" not in await sent.json_value()
+    await ana.press(ana(".top"))
+    await ana.page.wait_for_function("(sent) => sent.includes('hurry')", arg=sent)

@@ -85,7 +85,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ana.press("Party")
     await ben.sees("Party", ".presets")
     await ben.sees("The rules have changed. Stacking: On", ".toast")
-    await ana.press("Customise")
+    await ana.press("Customize")
     await ana.page.get_by_label("Jump-in").uncheck()
     await ana.page.get_by_label("Seconds a turn").fill("5")
     await ana.page.keyboard.press("Tab")
@@ -94,7 +94,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await expect(ben(".rule b")).to_have_text(
         [
             *("250", "7", "5", "Penalty", "Any time", "On", "On", "Off", "Off", "On"),
-            *("Off", "Off", "Off", "Any card", "A number", "2"),
+            *("Off", "Off", "Off", "Any card", "A number", "2", "Off"),
         ]
     )
     await ana.close_dialogs()
@@ -105,7 +105,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await expect(ben("dialog")).not_to_contain_text("exact twin")
     await ana.page.goto(home)
     await ana.host("Ana")
-    await ana.press("Customise")
+    await ana.press("Customize")
     await expect(ana.page.get_by_role("switch", name="Stacking Answer")).to_be_checked()
 
 
@@ -121,3 +121,17 @@ async def test_a_solo_game_takes_rules_too(serve, visit):
     await ana.press("Play now")
     await ana.sees("One round", "h1")
     assert (lobby.room.state.rules.stacking, lobby.room.state.rules.turn_seconds) == (True, 0)
+
+
+async def test_a_guest_reads_the_rules_as_they_change_and_a_refusal_outlasts_its_dialog(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben"))
+    ben = await visit(ana.page.url, name="Ben")
+    await ben.press("House rules")
+    await ana.press("Customize")
+    points = ana.page.get_by_label("Points to win")
+    await points.fill("321")
+    await ana.enter()
+    await ben.sees("321", ".rules")
+    await points.fill("2000")
+    await ana.close_dialogs()
+    await ana.sees("type a whole number from", ".toast")

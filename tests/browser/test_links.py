@@ -58,7 +58,7 @@ async def test_every_shared_link_opens(sit, visit, monkeypatch, opened_at, setti
     await ana.play_until(".result")
 
     own = await visit(await ana(".result a").evaluate("(a) => a.href"))
-    await own.press("Share this replay")
+    await own.menu("Share this replay")
     replay = await link_in(own, local)
     assert replay.startswith(f"{base}?replay=")
     await (await visit(replay)).sees("The deal", ".log")

@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from protocol import commands as c
@@ -8,14 +9,17 @@ from tests.support.pages import DESKTOP, PHONE
 from tests.support.saved import CODE, evening_of
 
 STILL = {"reduced_motion": "reduce"}  # a tap waits for its target to stop moving
-TO_120 = """localStorage['four-colors.1.rules'] = '{"target": 120}'"""
 
 
-async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_kill(spawn, visit):
+@pytest.mark.parametrize("target", [120, pytest.param(250, marks=pytest.mark.soak)])
+async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_kill(
+    target, spawn, visit
+):
+    rules = f"localStorage['four-colors.1.rules'] = JSON.stringify({{target: {target}}})"
     server = await spawn(
         "--bot-delay", 0, "--call-seconds", 1, "--result-seconds", 600, "--unlimited"
     )
-    ana = await visit(f"http://127.0.0.1:{server.port}/", DESKTOP, script=TO_120, **STILL)
+    ana = await visit(f"http://127.0.0.1:{server.port}/", DESKTOP, script=rules, **STILL)
     ben = await visit(await ana.host("Ana"), PHONE, **STILL)
     await ben.give_name("Ben")
     await ana.sees("Ben", ".chairs")
@@ -42,7 +46,7 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     await asyncio.gather(ana.play_until(".result.final"), ben.play_until(".result.final"))
     scores = [await player(".total b").all_text_contents() for player in (ana, ben)]
     assert scores[0] == scores[1]
-    assert int(scores[0][0].split()[0]) >= 120
+    assert int(scores[0][0].split()[0]) >= target
     await ana.press("Play again")
     await ben.sees("Round 1", "h1")
 
@@ -62,7 +66,7 @@ async def test_the_host_sets_up_the_table_and_removes_a_player(sit, visit):
     await ana.page.get_by_label("Level of").select_option("hard")
     await ana.sees("Hard bot", ".chair.far")
     await ana.close_dialogs()
-    await ana.press("Customise")
+    await ana.press("Customize")
     await ana.page.get_by_label("Cards dealt").fill("5")
     await ana.page.keyboard.press("Tab")
     ben = await visit(ana.page.url)

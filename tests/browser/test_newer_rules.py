@@ -1,4 +1,4 @@
-"""The page against a server whose views hold rules that are newer than protocol 1."""
+"""The page against a server whose views hold a rule that the page does not know."""
 
 import json
 
@@ -14,7 +14,7 @@ WebSocket = class extends WebSocket {
         super.onmessage = hear && (({data}) => {
             const message = JSON.parse(data);
             if (message.view && !window.dropped)  // a reconnection brings another welcome
-                message.view.more_rules = {jump_in: true, fives: 2};
+                Object.assign(message.view.rules, {jump_in: true, fives: 2});
             tell(message);
         });
     }
@@ -24,16 +24,17 @@ WebSocket = class extends WebSocket {
 };"""
 
 
-async def test_more_rules_count_as_rules_and_unknown_ones_outlive_a_change(sit):
+async def test_a_rule_that_the_page_does_not_know_outlives_a_change(sit):
     ana, asked = await sit(evening_of("Ana"), script=NEWER_SERVER), []
     await ana.page.expose_function("asked", lambda text: asked.append(json.loads(text)["rules"]))
-    await ana.press("Customise")
+    await ana.press("Customize")
     await expect(ana.page.get_by_label("Jump-in")).to_be_checked()
     await ana.press(ana.page.get_by_role("switch", name="Stacking Answer"))
     await eventually(lambda: asked)
     assert asked[0].items() >= {"stacking": True, "jump_in": True, "fives": 2}.items()
 
-    await ana.page.evaluate("dropped = true; tell({type: 'patch', diff: {more_rules: null}})")
+    patch = {"type": "patch", "diff": {"rules": {"jump_in": False, "fives": None}}}
+    await ana.page.evaluate("(patch) => { dropped = true; tell(patch); }", patch)
     await expect(ana.page.get_by_label("Jump-in")).not_to_be_checked()
     await ana.press(ana.page.get_by_label("Seven-zero"))
     await eventually(lambda: len(asked) == 2)

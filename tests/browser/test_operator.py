@@ -1,9 +1,16 @@
+import re
+
 from playwright.async_api import expect
 
 from server.operator import overview
 from tests.browser.test_screens import AXE, VIOLATIONS
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of
+
+BELOW_THE_NOTICE = """(selector) => {
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    return box(selector).top >= box(".from-operator").bottom - 1;
+}"""
 
 
 async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_notice(
@@ -35,12 +42,70 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
     await operator.page.evaluate(AXE.read_text())
     assert await operator.page.evaluate(VIOLATIONS) == []
     await operator.press(operator.button("Ban Ben").first)
+    await operator.sees("hides them", "dialog")
     await operator.press("Yes")
     await expect(ana(".chairs bdi")).to_have_text(["Ana"])
-    await operator.page.get_by_label("A notice to everyone").fill("Back in five")
-    for label in ("Send", "Yes"):
+    await operator.sees(f"reported by Ana at table {ben.table}")
+    await operator.press(operator.button(f"Close table {ben.table}").first)
+    await operator.sees(f"Close table {ben.table}?", "dialog")
+    for label in ("Cancel", "Dismiss report", "Yes"):
         await operator.press(label)
-    await ana.sees("Back in five", ".from-operator")
+    await operator.sees("Reports (0)")
+    await operator.sees("Tables and clubs (1)")
+
+    async def order(field, text):
+        await operator.page.get_by_label(field).fill(text)
+        await operator.page.get_by_label(field).press("Enter")
+        await operator.press("Yes")
+
+    for field, text, told in [
+        ("A player’s id", "0" * 32, "no player with that id"),
+        ("A table’s or club’s link", "HXW4KYQ7XE", "Nothing was closed"),
+        ("A table’s or club’s link", "?", "not the code or the link"),
+    ]:
+        await order(field, text)
+        await operator.sees(told, ".toast")
+
+    await ana.close_dialogs()
+    notice = "The server restarts in five minutes. " * 4
+    for covered in ("main", "dialog"):  # the second is a repeat
+        await order("A notice to everyone", notice)
+        await ana.sees(notice.strip(), ".from-operator")
+        if covered == "dialog":
+            await ana.menu("Settings")
+            await expect(ana("dialog[aria-label=Settings]")).to_be_visible()
+        await ana.page.wait_for_function(BELOW_THE_NOTICE, arg=covered)
+        await ana.press(ana(".from-operator button"))
+        await expect(ana(".from-operator")).to_be_empty()
+
+
+async def test_a_browser_that_is_too_old_is_told_so_in_its_language(serve, visit):
+    lobby = await serve()
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/")
+    await ana.page.evaluate("""localStorage["four-colors.1.language"] = '"de"'""")
+    await ana.page.add_init_script("delete window.CSSLayerBlockRule")
+    await ana.page.reload(wait_until="commit")
+    await expect(ana("body")).to_have_text(re.compile("^Dieser Browser ist zu alt.*98.$"))
+
+
+async def test_the_operator_finds_a_club_and_closes_it(serve, visit):
+    lobby = await serve(operator_password="open sesame")
+    for title in ("Friday cards", "Friday lunch", "Oak School"):
+        await lobby.enter("create_club", title=title, name="Ana")
+    operator = await visit(f"http://127.0.0.1:{lobby.port}/operator")
+    await operator.page.get_by_label("Password").fill("open sesame")
+    await operator.press("Enter")
+    await operator.sees("Latest clubs (3)")
+    search = operator.page.get_by_role("searchbox")
+    for text, told in [("chess", "No club matches."), ("friday", "Clubs found (2)")]:
+        await search.fill(text)
+        await operator.press("Find")
+        await operator.sees(told)
+    await operator.press(operator(".clubs").get_by_label(re.compile("Delete the club .*lunch")))
+    await operator.press("Yes")
+    await expect(operator(".clubs bdi")).to_have_text(["Friday cards"])
+    await search.fill("")
+    await operator.sees("Latest clubs (2)")
 
 
 async def test_a_site_has_its_name_its_privacy_page_and_open_tables(serve, visit):
@@ -58,6 +123,8 @@ async def test_a_site_has_its_name_its_privacy_page_and_open_tables(serve, visit
     await expect(ana.page).to_have_title("Oak School")
     await expect(ana.button("Leaderboard")).to_have_count(0)
     await ana.press("Play with whoever is here")
+    await ana.page.get_by_label("Your name").fill("Ana")
+    await ana.press("Join")
     await ana.sees("Looking for players")
     for name in ("Ben", "Cy", "Di"):
         await lobby.enter("find_table", name=name)

@@ -1,7 +1,6 @@
 """What the page fetches, and what an upgrade does to it. tools/page_load.py measures its speed."""
 
 import pytest
-from playwright.async_api import expect
 
 from tests.support.released import next_release
 from tools.page_load import FETCHED
@@ -76,17 +75,3 @@ async def test_an_open_page_takes_the_new_version_and_keeps_its_seat(
             "() => window.newer && document.querySelector('.hand button')"
         )
         assert await ana.position() == before
-
-
-async def test_the_released_page_whose_script_is_answered_by_a_newer_node_mends_itself(
-    spawn, released, serve, visit
-):
-    old, new = await spawn(source=released), await serve()
-    async with Relay(old.port) as relay:
-        home = f"http://127.0.0.1:{relay.port}/"
-        ana = await visit(f"{home}healthz")
-        page = await ana.page.request.get(home)
-        relay.to_port = new.port
-        await ana.page.route(home, lambda route: route.fulfill(response=page), times=1)
-        await ana.page.goto(home)
-        await expect(ana.button("Play now")).to_be_visible()

@@ -3,9 +3,14 @@
 from playwright.async_api import expect
 
 from server import codes
+from server.players.record import PlayerRecord
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of, token
 from tests.support.sockets import eventually
+
+
+async def saved(visitor):
+    await visitor.page.wait_for_function("() => localStorage['four-colors.1.changed'] === '{}'")
 
 
 async def dress_up(visitor, name, face):
@@ -26,7 +31,7 @@ async def test_a_new_name_and_face_show_at_the_table_in_chat_and_on_the_board(si
     await ben.until(
         lambda view: (view["seats"]["0"]["name"], view["seats"]["0"]["face"]) == ("Zoë", 2)
     )
-    await ana.page.wait_for_function("() => localStorage['four-colors.1.unsaved'] === '0'")
+    await saved(ana)
     await ana.close_dialogs()
     await ana.press("Chat")
     await ana.sees("Zoë", ".lines li:has([data-face=fox])")
@@ -38,7 +43,7 @@ async def test_a_new_name_and_face_show_at_the_table_in_chat_and_on_the_board(si
 async def test_change_device_moves_the_whole_player_once(sit, visit):
     ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
     await ana.play("r1")
-    await ana.menu("Leaderboard", "Take me off the board", "Take me off")
+    await ana.menu("Leaderboard", "Keep me off the board", "Take me off")
     await expect(ana.button("Put me back on the board")).to_be_visible()
     await ana.close_dialogs()
     await ana.menu("Settings")
@@ -94,8 +99,8 @@ async def test_erasing_says_what_goes_and_stays_and_then_does_it(sit):
     await ana.sees("What stays", "dialog:last-of-type")
     await ana.press(ana("dialog .main"))
     await ana.sees("You have been erased")
-    await ben.until(lambda view: "0" not in view["seats"])
-    assert await store.records.players.profile(codes.hashed(token("Ana"))) is None
+    await ben.until(lambda view: view["seats"]["0"].get("bot"))
+    assert (await store.documents.get(PlayerRecord, codes.hashed(token("Ana")))).profile is None
     assert token("Ana") not in await ana.page.evaluate("JSON.stringify(localStorage)")
 
 
@@ -109,6 +114,13 @@ async def test_a_second_person_at_one_browser_sits_as_someone_else(sit):
     await expect(ana(".chairs bdi")).to_have_text(["Ana", "Ben"])
     await ana.page.reload()
     await ana.sees("Ana", ".chair.near")
+    await tab.sees("Lent tab", ".lent")
+    await tab.menu("Settings", "Give this tab back")
+    await tab.sees("That erases", "dialog:last-of-type")
+    await tab.press("Erase and give back")
+    await expect(ana(".chairs bdi")).to_have_text(["Ana"])
+    await expect(tab(".lent")).to_have_count(0)
+    assert [cookie["value"] for cookie in await ana.page.context.cookies()] == [token("Ana")]
 
 
 async def test_settings_sort_the_hand_call_for_a_child_pace_the_bots_and_reach_other_tabs(sit):
@@ -126,3 +138,70 @@ async def test_settings_sort_the_hand_call_for_a_child_pace_the_bots_and_reach_o
     await ana.play("r7")
     await ana.sees("ONE!", ".seat.near")
     await eventually(lambda: ana.lobby.room.state.pace == "slow")
+
+
+async def test_a_player_through_two_devices_lost_storage_a_rename_and_an_erasure(serve, visit):
+    url = f"http://lan.test:{(await serve()).port}/"
+    phone = await visit(url)
+    table = await phone.host("Ana")
+    await phone.menu("Settings")
+    await phone.press(phone(".language"))
+    await phone.press("Deutsch")
+    await expect(phone("html")).to_have_attribute("lang", "de")
+    await saved(phone)
+    await phone.page.goto(url)
+    await phone.press(phone(".me"))
+    await phone.press("Gerät wechseln")
+    link = await phone.link()
+    await phone.close_dialogs()
+
+    laptop = await visit(url, DESKTOP)
+    await laptop.host("Ben")
+    await laptop.page.goto(link)
+    await laptop.sees("here?")
+    await laptop.page.reload()
+    await laptop.press(laptop.page.get_by_role("button", name="Become"))
+    await laptop.sees("Ana", ".chair.near")
+    await expect(laptop("html")).to_have_attribute("lang", "de")
+    await laptop.page.goto(url)
+    await laptop.press(laptop(".me"))
+    await laptop.press(laptop(".language"))
+    await laptop.press("English")
+    await expect(phone("html")).to_have_attribute("lang", "en", timeout=15_000)
+
+    await phone.page.evaluate("localStorage.clear()")
+    await phone.page.goto(table)
+    await phone.sees("Ana", ".chair.near")
+    await phone.menu("Settings")
+
+    await laptop.press("Settings")
+    await dress_up(laptop, "Zoë", "Fox")
+    await saved(laptop)
+    await phone.page.get_by_label("Large text").check()
+    await phone.close_dialogs()
+    await phone.sees("Zoë", ".chair.near:has([data-face=fox])")
+    await expect(laptop("html.large")).to_be_attached(timeout=15_000)
+    await expect(laptop.page.get_by_label("Your name")).to_have_value("Zoë")
+
+    await laptop.press("Erase me")
+    await laptop.press(laptop("dialog .main"))
+    await laptop.sees("You have been erased")
+    await phone.sees("starts afresh", "dialog")
+    for device in (phone, laptop):
+        await device.page.reload()
+        await expect(device.button("Play now")).to_be_visible()
+        await expect(device.button("Back to your game")).to_have_count(0)
+        assert await device.page.context.cookies() == []
+
+
+async def test_strangers_are_asked_a_name_and_the_field_says_why_it_refuses_one(serve, visit):
+    lobby = await serve(open_tables=True, blocked_words=("rude",))
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/")
+    await ana.press("Play with whoever is here")
+    for name, reason in [("a" * 21, "at most 20 letters"), ("rude", "cannot be used")]:
+        await ana.page.get_by_label("Your name").fill(name)
+        await ana.press("Join")
+        await ana.sees(reason, "dialog .problem")
+    await ana.page.get_by_label("Your name").fill("Ana")
+    await ana.press("Join")
+    await ana.sees("Ana", ".chair.near")

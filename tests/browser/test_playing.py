@@ -15,7 +15,7 @@ async def test_play_now_deals_in_one_tap_and_a_round_is_played_by_touch_on_plain
     ana = await visit(f"http://lan.test:{lobby.port}/")
     assert not await ana.page.evaluate("isSecureContext")
     await ana.press("Against 3 bots")
-    await ana.page.get_by_label("Bots").select_option("1")
+    await ana.page.get_by_label("Bots").first.select_option("1")
     await ana.page.get_by_label("Level").select_option("easy")
     await ana.page.reload()
     await ana.press("Play now")
@@ -86,7 +86,7 @@ async def test_no_key_fires_in_a_field_or_with_ctrl_or_cmd(sit):
     await ana.page.keyboard.press("Meta+d")
     await ana.press("Chat")
     await ana.page.get_by_label("Message").press_sequentially("d1cnm?\n")
-    assert (await ben.hear())["events"] == [{"type": "said", "seat": 0, "text": "d1cnm?"}]
+    assert (await ben.hear())["diff"]["chat"]["1"]["text"] == "d1cnm?"
 
 
 async def test_a_wild_can_be_cancelled_and_the_call_made_while_choosing(sit):
@@ -168,6 +168,8 @@ async def test_the_countdown_is_right_when_the_devices_clock_is_wrong(sit):
 async def test_a_hint_names_a_card_and_a_reason(sit):
     ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]), DESKTOP)
     await ana.page.keyboard.press("h")
+    await ana.sees("makes this round unranked", "dialog")
+    await ana.press("Show the hint")
     for place in (".hint", "[role=log]"):
         await ana.sees("Play Red 1. It is your last card, so it wins the round.", place)
     await expect(ana("[data-hint]")).to_have_attribute("data-card", "r1")

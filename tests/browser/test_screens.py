@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 from engine import facts as f
+from server import codes
 from server.table import play
 from tests.server.rooms.test_clubs import play_out, sit_down
 from tests.support import saved
 from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing
-from tests.support.saved import token
+from tests.support.saved import save, token
 
 SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
 for _language in ["stretched", *filter(None, os.environ.get("LANGUAGES", "").split(","))]:
@@ -115,8 +116,6 @@ def look(size):
         if size == "stretched":
             words = await page.evaluate(PLAIN_WORDS)
             assert [word for word in words if not NAMES_AND_UNITS.fullmatch(word)] == [], name
-        if size in ("stretched", "sideways"):  # axe is slow, and would judge the same content
-            return
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(axe)
         assert await page.evaluate(VIOLATIONS) == [], name
@@ -127,7 +126,7 @@ def look(size):
 async def test_the_way_in(serve, visit, size, look):
     lobby = await serve(public_url="https://cards.example.org/")
     ana = await visit(f"http://127.0.0.1:{lobby.port}/", SIZES[size])
-    await look(ana, "home", ".door")
+    await look(ana, "home", ".plain-screen")
     for page in ("How to play", "Settings", "Privacy"):
         await ana.press(page)
         await look(ana, page.split()[-1], "dialog")
@@ -140,12 +139,12 @@ async def test_the_way_in(serve, visit, size, look):
     await ana.give_name("Ana")
     await ana.press(ana.button("Add bot").last)
     await look(ana, "lobby", ".bot")
-    for page in ("Invite friends", "Customise"):
+    for page in ("Invite friends", "Customize"):
         await ana.press(page)
         await look(ana, page.split()[0].lower(), "dialog")
         await ana.press("Close")
     await ana.page.goto(f"http://127.0.0.1:{lobby.port}/?table=AAAAAAAAAA")
-    await look(ana, "gone", ".door .main")
+    await look(ana, "gone", ".plain-screen .main")
 
 
 async def test_the_table(sit, size, look):
@@ -264,3 +263,15 @@ async def test_a_club(serve, visit, size, look):
     await look(ana, "members", ".players")
     await ana.page.goto(f"{ana.page.url}&screen")
     await look(ana, "screen", ".top-card")
+
+
+async def test_a_television_can_be_read_on_the_cloth_of_every_colour(serve, visit):
+    lobby = await serve()
+    screen = await visit(f"http://127.0.0.1:{lobby.port}/healthz", DESKTOP)
+    for color in "yrgb":
+        evening = evening_of("Ana", "Ben", turn_seconds=0).deal(["W W", "W4"], top=f"{color}5")
+        await save(evening, lobby.service.node.store, code := codes.new_code())
+        await screen.page.goto(f"http://127.0.0.1:{lobby.port}/?table={code}&screen")
+        await screen.page.wait_for_selector(".top-card")
+        await screen.page.evaluate(AXE.read_text())
+        assert await screen.page.evaluate(VIOLATIONS) == [], color

@@ -35,7 +35,7 @@ async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit,
         await ana.sees("Ben", ".chairs")
         room, keys = lobby.room, ana.page.keyboard
 
-        await ana.press("Customise")
+        await ana.press("Customize")
         for label, value in [
             ("Points to win", "500"),
             ("Cards dealt", "10"),

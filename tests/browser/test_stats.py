@@ -40,6 +40,7 @@ async def test_a_lost_round_ends_the_streak(sit):
 
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})"
+NO_ANSWERS = "window.fetch = () => new Promise(() => {})"
 KEYS = "token name stats game bots level muted chatMuted rules games face recent tips"
 DAMAGED = f"for (const key of {KEYS.split()}) localStorage['four-colors.1.' + key] ??= "
 
@@ -66,7 +67,8 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     zoe = await visit(
         f"http://127.0.0.1:{lobby.port}/", script=f"Object.assign(localStorage, {stored})"
     )
-    await expect(zoe.button("Back to your game")).to_be_visible()
+    await zoe.page.wait_for_function("() => localStorage['four-colors.1.ownTables'] === '[]'")
+    await expect(zoe.button("Back to your game")).to_have_count(0)  # this server has no such table
     await zoe.press("Play now")
     await zoe.sees("Zoë", ".seat.near")
     await expect(zoe(".hand button")).to_have_count(5)
@@ -79,8 +81,9 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
 async def test_a_stored_language_club_and_choice_of_teams_are_taken_up(serve, visit):
     stored = (FIXTURES / "browser-1-clubs.json").read_text(encoding="utf-8")
     home = f"http://127.0.0.1:{(await serve()).port}/"
-    zoe = await visit(home, script=f"Object.assign(localStorage, {stored})")
+    zoe = await visit(home, script=f"Object.assign(localStorage, {stored}); {NO_ANSWERS}")
     await zoe.sees("Friday cards")
+    assert await zoe.page.evaluate("localStorage['four-colors.1.clubs']") is None
     await expect(zoe("html.large")).to_have_attribute("lang", "de")
     await zoe.press(zoe(".home .main"))
     await expect(zoe(".seat .team")).to_have_count(4)

@@ -66,7 +66,7 @@ async def test_a_double_tap_on_a_colour_does_not_draw_from_the_pile_beneath(sit)
 
 async def test_a_double_tap_on_play_now_does_not_cancel_it(serve, visit):
     ana = await visit(f"http://127.0.0.1:{(await serve()).port}/")
-    await ana.button("Play now").evaluate(DOUBLE_TAP, ".door:not(.home) .bare")
+    await ana.button("Play now").evaluate(DOUBLE_TAP, ".plain-screen:not(.home) .bare")
     await ana.sees("Your turn", ".prompt")
 
 

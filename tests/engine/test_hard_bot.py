@@ -89,9 +89,9 @@ def test_it_finds_a_chain_that_goes_out():
 
 def test_it_uses_the_house_rules_sensibly():
     stack = Game(["rD r1 r2", "gD r5 r6"], stacking=True).play("rD")
-    assert advice(stack) == (f.Play(1, "gD", call=True), "stack")
+    assert advice(stack) == (f.Play(1, "gD", call=True), ("stack", None, 0))
     swap = Game(["r7 r9 g1 g2 g4 b5", "b1 b2 b4", "y1"], seven_zero=True)
-    assert advice(swap) == (f.Play(0, "r7", target=2, call=True), "swap")
+    assert advice(swap) == (f.Play(0, "r7", target=2, call=True), ("swap", None, 2))
     honest = Game(["W4 r1 g2", "b1"], wild_four="challenge")
     assert advice(honest).move in (f.Play(0, "r1", call=True), f.Draw(0))
     long_hand = Game(["W4 g1 g2 g4 g5 g6 g7 g8 g9 b1 b2", "y1"], wild_four="challenge")
@@ -100,11 +100,10 @@ def test_it_uses_the_house_rules_sensibly():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("better", "worse", "rounds", "share"),
-    [("hard", "normal", 600, 0.6), ("normal", "easy", 1500, 0.53)],
+    ("better", "worse", "share"), [("hard", "normal", 0.6), ("normal", "easy", 0.53)]
 )
-def test_the_levels_are_clearly_apart(better, worse, rounds, share):
-    assert tournament([better, worse], [Rules()], 5, range(rounds))["round 0"] / rounds > share
+def test_the_levels_are_clearly_apart(better, worse, share):
+    assert tournament([better, worse], [Rules()], 5, range(1500))["round 0"] / 1500 > share
 
 
 @pytest.mark.slow

@@ -33,7 +33,7 @@ views = st.builds(
     you=maybe,
     turn=maybe,
     hand=hands,
-    watchers=small,
+    penalty=small,
     result=st.none() | results,
 )
 

@@ -5,27 +5,31 @@ from random import Random
 
 from engine.rules import Rules
 from protocol.club import Sitter
-from server.club import commands, members, tables
+from server.club import commands, members, results
 from server.club.draft import ClubContext
 from server.club.kind import CLUB_LOG, ClubKind
 from server.club.state import Club
+from server.table.club_table import TableStatus
 from server.table.draft import Timing
-from server.table.for_a_club import Report
+from server.weekly import first_after
 from tests.support.tables import START, as_json
 
 
 class GameNight:
     def __init__(self, *names, seed=0):
         numbers = count(1)
-        self.now, self.log, self._letters = START, [], count(1)
-        makers = (lambda kind=kind: f"{kind}{next(numbers)}" for kind in ("T", "door", "id"))
-        self.kind = ClubKind(ClubContext(Timing(), Random(seed), *makers))
+        self.now, self.log, self._mail_numbers = START, [], count(1)
+        makers = (lambda kind=kind: f"{kind}{next(numbers)}" for kind in ("T", "invitation", "id"))
+        self.kind = ClubKind(
+            ClubContext(Timing(), Random(seed), *makers, push=True, weekly_after=first_after)
+        )
         self.club = Club("club", "KEY", "DOOR", "Friday cards", Rules())
         self.join(*names)
 
     def commit(self, decision):
         draft = self.kind.draft(self.club, self.now)
         decision(draft)
+        draft.finish()
         if draft.facts:
             seq = len(self.log) + 1
             self.log.append(
@@ -34,9 +38,11 @@ class GameNight:
             self.club = draft.club
         return self
 
-    def join(self, *names, door="DOOR"):
+    def join(self, *names, invitation="DOOR"):
         for name in names:
-            self.commit(lambda draft, name=name: members.join(draft, name, "node", door, name))
+            self.commit(
+                lambda draft, name=name: members.join(draft, name, "node", invitation, name)
+            )
         return self
 
     def drop(self, *names):
@@ -49,6 +55,11 @@ class GameNight:
         self.now += round(days * 86_400_000)
         return self
 
+    def wake(self):
+        """Time passes until the club's next deadline, which is then met."""
+        self.now = max(self.now, self.kind.due(self.club, self.now))
+        return self.commit(lambda draft: self.kind.meet_deadline(draft, 0))
+
     @property
     def seatings(self):
         names = {id: who.name for id, who in self.club.members.items()}
@@ -59,9 +70,12 @@ class GameNight:
     def report(self, code, *sitters, over=False, ticket=None):
         table = self.club.tables[code]
         self.mail = [
-            (next(self._letters), Report(1, table.id, ticket or table.ticket, sitters, over=over))
+            (
+                next(self._mail_numbers),
+                TableStatus(1, table.id, ticket or table.ticket, sitters, over=over),
+            )
         ]
-        return self.commit(lambda draft: tables.read_mail(draft, self.mail))
+        return self.commit(lambda draft: results.read_mail(draft, self.mail))
 
     def finish(self, score=lambda name: len(name)):
         """Every match ends. The highest score wins."""

@@ -46,6 +46,7 @@ def any_command(evening, rng):
         c.Lock(on),
         c.Hold(on),
         c.SetPace("fast"),
+        c.Hurry(),
         c.Say("hi"),
         c.Arrange(),
         c.Rename(rng.choice(PEOPLE), 1),
@@ -179,7 +180,7 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
         stored = TABLE_LOG.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)
         for name in PEOPLE:
-            old, new = (view_of(table, name, evening.timing) for table in (before, evening.table))
+            old, new = (view_of(table, name, evening.context) for table in (before, evening.table))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
             if name in onlookers(before, evening.table):

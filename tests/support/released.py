@@ -1,24 +1,26 @@
-"""Other versions of the code: the last release, taken from git, and a made-up next one."""
+"""Other versions of the code: a release, taken from git, and a made-up next one."""
 
 import io
+import re
 import shutil
 import subprocess
 import tarfile
 from pathlib import Path
 
+from server.cli.version import PACKAGES
 from tests.support.programs import missing
 
-RELEASE = "5d000e6"
+RELEASES = FIRST_RELEASE, LAST_RELEASE = "5d000e6", "19b5395"
 ROOT = Path(__file__).parents[2]
-PACKAGES = ["engine", "four_colors", "protocol", "server", "web_client"]
+BUILD_FILES = ("pyproject.toml", "README.md")
 
 
-def unpack_release(folder):
+def unpack_release(folder, commit):
     """Python that runs with this folder as its working directory imports the released code."""
-    command = ["git", "archive", RELEASE, *PACKAGES]
+    command = ["git", "archive", commit, *PACKAGES, "tests/support", *BUILD_FILES]
     done = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
     if not done or done.returncode:
-        missing(f"commit {RELEASE}", "run `git fetch --unshallow` in a clone")
+        missing(f"commit {commit}", "run `git fetch --unshallow` in a clone")
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
         for member in archive:
             if member.isfile():
@@ -27,11 +29,21 @@ def unpack_release(folder):
     return folder
 
 
+def copy_source(folder):
+    """What a build needs of today's code, with no git."""
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("*.pyc"))
+    for name in BUILD_FILES:
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
 def next_release(folder):
     """Today's code with one more house rule, `fives`, added as docs/architecture.md says."""
-    for package in PACKAGES:
-        shutil.copytree(ROOT / package, folder / package)
-    rules = folder / "engine/rules.py"
+    rules = copy_source(folder) / "engine/rules.py"
     source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
-    rules.write_text(f"{source}\nLATER_RULES['fives'] = 99\n")
+    rules.write_text(source)
+    for name in ("server/entries.py", "protocol/replay.py"):
+        file = folder / name
+        file.write_text(re.sub(r"(?m)^VERSION: Final = \d+", "VERSION = 99", file.read_text()))
     return folder

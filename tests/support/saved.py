@@ -7,6 +7,7 @@ from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
 from server.table.log import TABLE_LOG
+from server.table.summary import TableSummary
 from tests.support.tables import Evening
 
 CODE = "AEFHK23456"
@@ -30,9 +31,9 @@ def evening_of(*company, **rules):
 
 async def save(evening, where, code=CODE):
     store = await open_store(Settings(store=where)) if isinstance(where, str) else where
+    summary = TableSummary.of(evening.table, evening.table.at).saved_as(code)
     for e in evening.log:
-        assert await store.append(
-            Write(code, e.seq, e.id, e.after, e.at, TABLE_LOG.encode(e), bool(e.checkpoint))
-        )
+        entry = (code, e.seq, e.id, e.after, e.at, TABLE_LOG.encode(e), bool(e.checkpoint))
+        assert await store.append(Write(*entry, documents=(summary,)))
     if store is not where:
         await store.close()

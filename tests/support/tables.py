@@ -24,9 +24,9 @@ def as_json(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def view_of(table, player, timing):
-    own = msgspec.structs.asdict(own_view(table, player, timing))
-    return msgspec.structs.replace(public_view(table, timing), **own)
+def view_of(table, player, context):
+    own = msgspec.structs.asdict(own_view(table, player, context))
+    return msgspec.structs.replace(public_view(table, context.timing), **own)
 
 
 class Evening:
@@ -46,6 +46,7 @@ class Evening:
     def commit(self, decision):
         draft = TableDraft(self.table, self.now, self.context)
         decision(draft)
+        draft.finish()
         self.events = as_json(public_events(draft.facts))
         if draft.facts:
             seq = len(self.log) + 1
@@ -81,7 +82,8 @@ class Evening:
 
         def decision(draft):
             if not draft.table.in_match:
-                draft.add(MatchBegan())
+                limit = draft.table.rules.match_seconds
+                draft.add(MatchBegan(draft.now + limit * 1000 if limit else None))
             draft.add(Dealt(rigged(hands, **position, **self.rules)))
             draft.add(Clock(turn_deadline(draft)))
 
@@ -109,10 +111,14 @@ class Evening:
         return deadlines.next_due(self.table, self.timing)[0]
 
     def view(self, name="nobody"):
-        return as_json(view_of(self.table, name, self.timing))
+        return as_json(view_of(self.table, name, self.context))
 
     def seat(self, seat):
         return self.view()["seats"].get(str(seat))
+
+    @property
+    def waiting(self):
+        return [guest["name"] for guest in (self["guests"] or {}).values() if guest.get("queued")]
 
     def __getitem__(self, field):
         return self.view().get(field)

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 
@@ -13,17 +15,32 @@ from tools.faults.ledger import Ledger
 from tools.fuzz import fuzz
 
 
-@pytest.mark.parametrize(("store", "faults"), [("redis", 8), ("sqlite", 4)])
-def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(store, faults):
+@pytest.mark.parametrize(
+    ("store", "faults", "kinds"),
+    [
+        ("redis", 8, 8),
+        ("sqlite", 4, 4),
+        pytest.param("redis", 64, 8, marks=pytest.mark.soak),
+        pytest.param("sqlite", 16, 4, marks=pytest.mark.soak),
+    ],
+)
+def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(store, faults, kinds):
     need("redis-server")
     need("libfaketime")
     command = f"-m tools.faults --store {store} --faults {faults} --tables 6 --seed 1".split()
-    done = subprocess.run([sys.executable, *command], capture_output=True, text=True, timeout=280)
-    assert done.returncode == 0, done.stdout + done.stderr
-    report = json.loads(done.stdout)
-    assert sum(report["faults"].values()) == len(report["faults"]) == faults
+    options = {"stdout": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen([sys.executable, *command], **options) as run:
+        try:
+            output, _ = run.communicate()
+        except BaseException:  # such as pytest's time limit: the run's servers must end too
+            os.killpg(run.pid, signal.SIGKILL)
+            raise
+    assert run.returncode == 0, output
+    report = json.loads(output)
+    assert (sum(report["faults"].values()), len(report["faults"])) == (faults, kinds)
     assert report["rounds_finished"] == report["rounds_begun"] >= 6
     assert report["credits"] >= 12
+    assert min(report["rounds_abandoned"], report["rounds_out_of_time"], report["tournaments"]) > 0
 
 
 def test_the_ledger_notices_a_lost_move_and_one_that_nobody_sent():
@@ -36,6 +53,7 @@ def test_the_ledger_notices_a_lost_move_and_one_that_nobody_sent():
     assert ["lost" in ledger.problems[0], "not sent" in ledger.problems[1]] == [True, True]
 
 
-async def test_mangled_commands_and_requests_raise_nothing_unhandled():
-    answers, statuses = await fuzz(count=6000, seed=1)
+@pytest.mark.parametrize("count", [6000, pytest.param(60_000, marks=pytest.mark.soak)])
+async def test_mangled_commands_and_requests_raise_nothing_unhandled(count):
+    answers, statuses = await fuzz(count=count, seed=1)
     assert min(answers["bad_message"], answers["patch"], statuses["200"], statuses["404"]) > 0

@@ -15,13 +15,16 @@ SERVER = "".join(
     for path in (ROOT / folder).rglob("*.py")
 )
 ERRORS = set(re.findall(r'(?:Refusal|refuse|turn_away)\(\s*"(\w+)"', SERVER))
+# Those in a table of refusals are pairs of a code and a sentence.
+ERRORS |= set(re.findall(r'[:=] \(\s*"([a-z_]+)",\s*"[A-Z][^"]*\."', SERVER))
+ERRORS |= {"banned", "erased", "already_banned", "not_banned"}  # chosen at run time
 
 # The page never sends what causes these, or only the operator's page does.
 NOT_FOR_PLAYERS = set(
-    """already_joined bad_message bad_method bad_origin bad_request color_needed empty_seat
-    no_operator no_result no_upgrade not_allowed not_at_table not_banned not_found not_idle
-    not_in_club not_in_hand not_joined not_solo seat_needed target_needed try_again
-    wrong_password""".split()  # noqa: SIM905
+    """already_drew already_joined bad_message bad_method bad_origin bad_request color_needed
+    empty_seat in_use no_challenge no_operator no_result no_upgrade not_allowed not_at_table
+    not_banned not_found not_idle not_in_club not_in_hand not_joined not_solo nothing_drawn
+    seat_needed target_needed try_again wrong_password""".split()  # noqa: SIM905
 )
 
 
@@ -78,3 +81,8 @@ def test_no_sentence_is_written_into_the_pages_code():
         for text in words.findall(source)
     }
     assert found - {"Dot", "Pip", "Zig", "Enter", "Escape", "Digit", "Key", "Esc"} == set()
+
+
+def test_english_is_spelled_as_the_games_name_is():
+    british = re.compile("colour|customise|anticlockwise", re.IGNORECASE)
+    assert [key for key, text in texts_in("en").items() if british.search(str(text))] == []

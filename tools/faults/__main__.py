@@ -2,29 +2,29 @@
 
 import asyncio
 import json
-import sqlite3
 import sys
 import tempfile
 from argparse import ArgumentParser
 from collections import Counter
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack
 from pathlib import Path
 from random import Random
 
+from server.players import leaderboard
+from server.players.results import Results
 from server.settings import Settings
-from server.store import open_records, open_store
-from server.store.base import Store
-from server.store.errors import StoreDown
-from server.store.records import ALL_TIME, Board
-from server.table.log import TABLE_LOG
+from server.store import open_store, share_store
 from server.table.state import Table
+from server.upkeep.due import LEASE_MS
+from tools.faults.club_ledger import ClubLedger
 from tools.faults.clubs import ClubEvening
-from tools.faults.games import play_round
+from tools.faults.games import PATIENCE_SECONDS, RULES, TIMED, play_round
 from tools.faults.ledger import Ledger
+from tools.faults.logs import Logs
 from tools.faults.sites import OnRedis, OnSqlite
 
-ROUND_SECONDS = 600
-FROZEN_SECONDS = 60
+FROZEN_SECONDS = 180
+FAULTS_BEFORE_THE_CLOCK_IS_PUT_RIGHT = 10
 
 
 class Run:
@@ -33,7 +33,7 @@ class Run:
         self.faults: Counter[str] = Counter()
         self.problems: list[str] = []
         self._folder, self._seed = folder, seed
-        self._store: Store | None = None
+        self._logs: Logs
         self._earned: dict[str, tuple[int, int, int]] = {}
         self._in_play: set[Ledger] = set()
         self._urls: list[str] = []
@@ -42,26 +42,29 @@ class Run:
     async def go(self, store: str, faults: int, tables: int) -> None:
         async with AsyncExitStack() as stack:
             site = await (OnRedis if store == "redis" else OnSqlite)(self._folder).start(stack)
+            self._logs = Logs(site.store)
             if store == "redis":
-                self._store = await open_store(Settings(store=site.store))
-                stack.push_async_callback(self._store.close)
+                redis = await open_store(Settings(store=site.store))
+                stack.push_async_callback(redis.close)
+                self._logs = Logs(redis)
             self._urls = [node.url for node in site.nodes]
             async with asyncio.TaskGroup() as group:
-                for number in range(tables):
-                    group.create_task(self._keep_playing(Random(f"{self._seed}:{number}")))
-                rng, club = (
-                    Random(self._seed),
-                    ClubEvening(self._urls, Random(f"{self._seed}:club")),
-                )
-                group.create_task(club.run(lambda: self._breaking))
-                for fault in rng.sample((site.faults * faults)[:faults], faults):
+                jobs = [self._keep_playing] * tables
+                jobs += [self._keep_abandoning, self._keep_seating, self._keep_holding_tournaments]
+                for number, job in enumerate(jobs):
+                    group.create_task(job(Random(f"{self._seed}:{number}")))
+                rng = Random(self._seed)
+                for done, fault in enumerate(
+                    rng.sample((site.faults * faults)[:faults], faults), 1
+                ):
                     await self._every_table_moves(rng)
                     await fault(rng)
                     self.faults[fault.__name__] += 1
-                await self._every_table_moves(rng)
+                    if done % FAULTS_BEFORE_THE_CLOCK_IS_PUT_RIGHT == 0 or done == faults:
+                        await self._every_table_moves(rng)
+                        await site.put_clock_right()
+                        print(f"{done} faults, problems: {self.problems}", file=sys.stderr)
                 self._breaking = False
-            self.problems += club.problems
-            self.counts["club_matches"] = len(club.matches)
             await self._check_the_board(Settings(store=site.store))
 
     async def _every_table_moves(self, rng: Random) -> None:
@@ -79,45 +82,69 @@ class Run:
         while self._breaking:
             ledger = Ledger()
             self._in_play.add(ledger)
-            self.counts["rounds_begun"] += 1
-            async with asyncio.timeout(ROUND_SECONDS):
-                code = await play_round(self._urls, ledger, rng)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                self.counts["rounds_begun"] += 1
+                code = await play_round(self._urls, ledger, rng, rng.choice((RULES, RULES, TIMED)))
                 self._in_play.remove(ledger)
-                table = TABLE_LOG.load(
-                    [TABLE_LOG.decode(entry) for entry in await self._read(code)]
-                )
-            moves = ledger.audit(table)
-            self._note_earnings(table)
-            self.problems += ledger.problems
-            self.counts.update(rounds_finished=1, moves=len(moves))
-            self.counts.update(time_outs=sum(move["type"] == "time_out" for move in moves))
+                await self._audit(code, ledger, watched=True)
 
-    def _note_earnings(self, table: Table) -> None:
-        """Each person plays one round only. What a stand-in played may rightly earn nothing."""
+    async def _keep_abandoning(self, rng: Random) -> None:
+        """With no socket at the table, only the sweeper can end its match."""
+        while self._breaking:
+            ledger = Ledger()
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                self.counts["rounds_begun"] += 1
+                code = await play_round(self._urls, ledger, rng, TIMED, abandon=True)
+                while not await self._logs.endings(code):  # noqa: ASYNC110
+                    await asyncio.sleep(0.5)
+                await asyncio.sleep(LEASE_MS / 1000 + 1)  # for another node to take it too
+                await self._audit(code, ledger, watched=False)
+            self.counts["rounds_abandoned"] += 1
+
+    async def _keep_seating(self, rng: Random) -> None:
+        club = ClubEvening(self._urls, self._logs, rng)
+        self._note_club(await club.seat_again_and_again(lambda: self._breaking))
+
+    async def _keep_holding_tournaments(self, rng: Random) -> None:
+        while self._breaking:
+            async with asyncio.timeout(2 * PATIENCE_SECONDS):
+                self._note_club(await ClubEvening(self._urls, self._logs, rng).hold_a_tournament())
+
+    def _note_club(self, ledger: ClubLedger) -> None:
+        self.problems += ledger.problems
+        self.counts.update(ledger.counts)
+
+    async def _audit(self, code: str, ledger: Ledger, *, watched: bool) -> None:
+        endings = await self._logs.endings(code)
+        if len(endings) != 1:
+            self.problems.append(f"the table {code} ended {len(endings)} times")
+            return
+        table = endings[0]
+        assert table.result
+        moves = ledger.audit(table, watched=watched)
+        self._note_earnings(table, {move["seat"] for move in moves})
+        self.problems += ledger.problems
+        self.counts.update(rounds_finished=1, rounds_out_of_time=table.result.time_up)
+        self.counts.update(moves=len(moves), time_outs=sum(m["type"] == "time_out" for m in moves))
+
+    def _note_earnings(self, table: Table, moved: set[int]) -> None:
+        """Each person plays one round only. What they did not play may rightly earn nothing."""
         assert table.result
         for seat, who in table.people.items():
-            if who.player and not table.stand_in_moves[seat]:
+            if who.player and seat in moved and not table.stand_in_moves[seat]:
                 won = seat == table.result.winner
-                self._earned[who.player] = (won, not won, won * table.result.points)
+                lost = not won and table.result.winner is not None
+                self._earned[who.player] = (won, lost, won * table.result.points)
 
     async def _check_the_board(self, settings: Settings) -> None:
-        async with open_records(settings) as records:
-            for player, earned in self._earned.items():
-                row = (await records.standings(Board(ALL_TIME, with_bots=True), "wins", player)).you
-                self.counts["credits"] += 1
-                if (row and (row.wins, row.losses, row.points)) != earned:
-                    self.problems.append(f"the board has {row} for a player who earned {earned}")
-
-    async def _read(self, code: str) -> list[bytes]:
-        while True:
-            try:
-                if self._store:
-                    return await self._store.read(code)
-                with closing(sqlite3.connect(self._folder / "tables.db")) as db:
-                    rows = db.execute("SELECT entry FROM log WHERE code = ? ORDER BY seq", (code,))
-                    return [entry for (entry,) in rows]
-            except StoreDown:
-                await asyncio.sleep(0.2)
+        store = await share_store(settings)
+        await Results(store.documents).count()
+        for player, earned in self._earned.items():
+            row = (await leaderboard.standings(store.documents, player, "wins", with_bots=True)).you
+            self.counts["credits"] += 1
+            if ((row.wins, row.losses, row.points) if row else (0, 0, 0)) != earned:
+                self.problems.append(f"the board has {row} for a player who earned {earned}")
+        await store.close()
 
 
 def main() -> None:

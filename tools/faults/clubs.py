@@ -1,8 +1,8 @@
-"""A club whose host seats everyone again and again, while its members play on."""
+"""Clubs whose members play on: one that is seated again and again, and timed tournaments."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from random import Random
 from typing import Any
 
@@ -12,10 +12,13 @@ from websockets.exceptions import WebSocketException
 
 from four_colors import Gone, Refusal
 from protocol.diff import merge
-from tools.faults.games import RULES, Witness
+from tools.faults.club_ledger import ClubLedger
+from tools.faults.games import DAWDLES, PATIENCE_SECONDS, RULES, Witness, play_out
 from tools.faults.ledger import Ledger
+from tools.faults.logs import Logs
 
 MEMBERS = 6
+TOURNAMENT_SECONDS = 30  # the shortest allowed
 
 
 class Member:
@@ -63,63 +66,66 @@ class Member:
 
 
 class ClubEvening:
-    def __init__(self, urls: Sequence[str], rng: Random) -> None:
-        self.problems: list[str] = []
-        self.matches: set[str] = set()
-        self._urls, self._rng = urls, rng
-        self._earned: dict[str, list[int]] = {}  # matches, wins and points, as seen at the tables
-        self._playing = 0
+    def __init__(self, urls: Sequence[str], logs: Logs, rng: Random) -> None:
+        self._urls, self._logs, self._rng = urls, logs, rng
+        self._host = Member(urls, rng)
 
-    async def run(self, going_on: Callable[[], bool]) -> None:
+    async def seat_again_and_again(self, going_on: Callable[[], bool]) -> ClubLedger:
+        async with self._gathered(idlers=0) as (ledger, _):
+            while going_on():
+                await self._host.send(type="seat_all")
+                await asyncio.sleep(self._rng.uniform(0.2, 1))
+                await ledger.catch_up()
+        return ledger
+
+    async def hold_a_tournament(self) -> ClubLedger:
+        """Someone may never move, and the host may leave once it has begun."""
+        seatings, idlers = self._rng.randint(1, 3), self._rng.randint(0, 1)
+        async with self._gathered(idlers) as (ledger, hosting):
+            while not (await ledger.catch_up()).tournaments:
+                await self._host.send(
+                    type="set_tournament", seatings=seatings, seconds=TOURNAMENT_SECONDS
+                )
+                await asyncio.sleep(1)
+            if self._rng.random() < 0.5:
+                hosting.cancel()
+        return ledger
+
+    @asynccontextmanager
+    async def _gathered(self, idlers: int) -> AsyncIterator[tuple[ClubLedger, asyncio.Task[None]]]:
+        """Gives the ledger and the host's socket. Afterwards it waits for all play to end."""
         async with asyncio.TaskGroup() as group:
-            host = Member(self._urls, self._rng)
+            host = self._host
             tasks = [group.create_task(host.stay())]
             await _until(lambda: host.view)
-            members = [
-                host,
-                *(Member(self._urls, self._rng, host.code) for _ in range(MEMBERS - 1)),
-            ]
-            tasks += [group.create_task(member.stay()) for member in members[1:]]
-            tasks += [group.create_task(self._go_to_each_table(member)) for member in members]
-            while going_on():
-                await host.send(type="seat_all")
-                await asyncio.sleep(self._rng.uniform(0.2, 1))
-            async with asyncio.timeout(600):
-                await asyncio.sleep(2)  # for the last seating to be shown
-                await _until(lambda: not (host.view["tables"] or self._playing))
+            ledger = ClubLedger(self._logs, host.code)
+            guests = [Member(self._urls, self._rng, host.code) for _ in range(MEMBERS - 1)]
+            tasks += [group.create_task(guest.stay()) for guest in guests]
+            for number, member in enumerate([*guests, host]):
+                tasks.append(group.create_task(self._play(member, ledger, number < idlers)))
+            await _until(lambda: all(guest.view for guest in guests))
+            yield ledger, tasks[0]
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while (club := await ledger.catch_up()).tables or club.tournament:  # noqa: ASYNC110
+                    await asyncio.sleep(0.5)
             for task in tasks:
                 task.cancel()
-        standings = {id: list(row.values()) for id, row in host.view["standings"].items()}
-        if standings != self._earned:
-            self.problems.append(f"the club has {standings}, but its members earned {self._earned}")
+        ledger.audit()
 
-    async def _go_to_each_table(self, member: Member) -> None:
+    async def _play(self, member: Member, ledger: ClubLedger, idle: bool) -> None:
         played: set[str | None] = {None}
         while True:
             await _until(lambda: member.table not in played)
             played.add(code := member.table or "")
-            self._playing += 1
-            await self._play(member, code)
-            self._playing -= 1
-
-    async def _play(self, member: Member, code: str) -> None:
-        seat = Witness(self._urls, code, Ledger(), self._rng)
-        seat.token = member.token
-        try:
-            async with seat:
-                turns = asyncio.create_task(seat.play_on())
-                view = await seat.until(lambda view: view.result)
-                turns.cancel()
-        except (Gone, Refusal) as error:
-            self.problems.append(f"a member lost their seat: {error}")
-            return
-        assert view.result
-        won = view.result.winner == view.you
-        row = self._earned.setdefault(member.view["you"], [0, 0, 0])
-        row[:] = [row[0] + 1, row[1] + won, row[2] + won * view.result.points]
-        self.matches.add(code)
+            seat = Witness(self._urls, code, Ledger(), self._rng, dawdles=1 if idle else DAWDLES)
+            seat.token = member.token
+            try:
+                async with seat:
+                    ledger.seen.append((code, await play_out([seat])))
+            except* (Gone, Refusal) as errors:
+                ledger.problems.append(f"a member lost their seat: {errors.exceptions}")
 
 
 async def _until(condition: Callable[[], object]) -> None:
     while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.05)

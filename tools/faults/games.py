@@ -2,32 +2,45 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from random import Random
 from typing import Any
 
+from msgspec import structs
 from websockets.asyncio.client import connect
 
 from four_colors import Client, Refusal, Rules
 from protocol import commands as c
+from protocol.view import Result
 from tools.faults.ledger import Ledger
 
 RULES = Rules(target=0, turn_seconds=5, last_call="off")  # with no call, only moves move cards
 DAWDLES = 0.004  # the share of turns on which a player lets the clock run out
+TIMED = structs.replace(RULES, match_seconds=5)
+PATIENCE_SECONDS = 600  # it ends a run that hangs, and must never end one that is only slow
 
 
 class Witness(Client):
-    def __init__(self, urls: Sequence[str], table: str, ledger: Ledger, rng: Random) -> None:
+    def __init__(
+        self,
+        urls: Sequence[str],
+        table: str,
+        ledger: Ledger,
+        rng: Random,
+        rules: Rules = RULES,
+        dawdles: float = DAWDLES,
+    ) -> None:
         link = urls[0] + (table and f"?table={table}")
         super().__init__(
             link,
             "P",
             token=f"{rng.getrandbits(128):032x}",
-            rules=RULES,
+            rules=rules,
             on_message=self._note,
-            timeout=60,
+            timeout=120,
         )
         self._urls, self._ledger, self._rng = urls, ledger, rng
+        self._dawdles = dawdles
         self._last_step = self._latest_at_dial = 0
 
     def _dial(self) -> connect:
@@ -42,7 +55,7 @@ class Witness(Client):
     async def play_on(self) -> None:
         async for view in self.turns():
             assert view.you is not None
-            if self._rng.random() < DAWDLES:
+            if self._rng.random() < self._dawdles:
                 continue
             await asyncio.sleep(self._rng.uniform(0, 0.1))
             card = self._rng.choice(view.playable) if view.playable else None
@@ -50,24 +63,34 @@ class Witness(Client):
             await self.send(c.Play(view.step, card, "g") if card else c.Draw(view.step))
 
 
-async def play_round(urls: Sequence[str], ledger: Ledger, rng: Random) -> str:
-    """Returns the table's code."""
+async def play_round(
+    urls: Sequence[str], ledger: Ledger, rng: Random, rules: Rules, *, abandon: bool = False
+) -> str:
+    """Returns the table's code. To abandon it, everyone disconnects after a few moves."""
     async with AsyncExitStack() as stack:
-        host = await stack.enter_async_context(Witness(urls, "", ledger, rng))
+        host = await stack.enter_async_context(Witness(urls, "", ledger, rng, rules))
         players = [host]
         for _ in range(2):
             players.append(await stack.enter_async_context(Witness(urls, host.table, ledger, rng)))
         while host.view.phase == "lobby":
             await _try(host, c.Start(fill=True))
-        async with asyncio.TaskGroup() as group:
-            turns = [group.create_task(player.play_on()) for player in players]
-            for player in players:
-                await player.until(lambda view: view.result)
-            for task in turns:
-                task.cancel()
-        if any(player.view.result != host.view.result for player in players):
-            ledger.problems.append("viewers disagree about the result")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(rng.uniform(0, 1) if abandon else None):
+                result = await play_out(players)
+                if any(player.view.result != result for player in players):
+                    ledger.problems.append("viewers disagree about the result")
     return host.table
+
+
+async def play_out(players: Sequence[Witness]) -> Result:
+    async with asyncio.TaskGroup() as group:
+        turns = [group.create_task(player.play_on()) for player in players]
+        for player in players:
+            view = await player.until(lambda view: view.result)
+        for task in turns:
+            task.cancel()
+    assert view.result
+    return view.result
 
 
 async def _try(client: Client, command: c.TableCommand) -> None:

@@ -38,12 +38,16 @@ class Ledger:
     def sent(self, step: int, seat: int, move: str) -> None:
         self._sent.setdefault(step, set()).add((seat, move))
 
-    def audit(self, table: Table) -> list[dict[str, Any]]:
-        """The round opened at step 1, so its nth move answered step n. Returns the moves."""
+    def audit(self, table: Table, *, watched: bool = True) -> list[dict[str, Any]]:
+        """The round opened at step 1, so its nth move answered step n. Returns the moves.
+
+        Unless it was `watched` to the end, the log may go on past what anyone saw.
+        """
         assert table.round
         stored = [fact for fact in table.round.history if type(fact) in MOVES]
         moves: list[dict[str, Any]] = msgspec.to_builtins(stored)
-        if len(moves) + 1 != self.latest:
+        last = len(moves) + 1 + bool(table.result and table.result.time_up)
+        if last < self.latest or (watched and last > self.latest):
             self.problems.append(f"{len(moves)} moves are stored, but step {self.latest} was seen")
         time_outs = [0, 0, 0, 0]
         for step, move in enumerate(moves, 1):

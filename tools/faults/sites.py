@@ -13,7 +13,8 @@ from tools.processes import FalseClock, Node, Redis
 from tools.programs import find
 from tools.relay import Relay
 
-FLAGS = ("--unlimited", "--bot-delay", 0.05, "--result-seconds", 3600, "--node-seconds", 1.5)
+FLAGS = ("--unlimited", "--bot-delay", 0.05, "--result-seconds", 36_000, "--node-seconds", 1.5)
+STEPS = (5, 5, 5, 5, 5, 5, 90, 3600)  # most are short, because a long one ends a tournament at once
 
 
 class Site:
@@ -25,6 +26,7 @@ class Site:
         library = find("libfaketime") or sys.exit("This needs libfaketime: run `make test` once.")
         self._folder = folder
         self._clock = FalseClock(folder, library)
+        self._furthest = 0
         self.faults = [self.kill_node, self.clock_back, self.clock_forward]
 
     async def kill_node(self, rng: Random) -> None:
@@ -33,13 +35,19 @@ class Site:
         await node.start()
 
     async def clock_back(self, rng: Random) -> None:
-        await self._step(-rng.choice((5, 90, 3600)))
+        await self._step(-rng.choice(STEPS))
 
     async def clock_forward(self, rng: Random) -> None:
-        await self._step(rng.choice((5, 90, 3600)))
+        await self._step(rng.choice(STEPS))
+
+    async def put_clock_right(self) -> None:
+        """A time limit is a time of day, so a clock that was set back puts it off until then."""
+        if behind := self._furthest - self._clock.seconds:
+            await self._step(behind)
 
     async def _step(self, seconds: int) -> None:
         self._clock.step(seconds)
+        self._furthest = max(self._furthest, self._clock.seconds)
         await asyncio.sleep(2)  # for every process to read it
 
 
@@ -50,6 +58,12 @@ class OnSqlite(Site):
         self.nodes = [await stack.enter_async_context(node)]
         self.faults.append(self.fill_disk)
         return self
+
+    async def put_clock_right(self) -> None:
+        """A busy server reads the system's clock only as it starts."""
+        await super().put_clock_right()
+        await self.nodes[0].kill()
+        await self.nodes[0].start()
 
     async def fill_disk(self, rng: Random) -> None:
         with self.nodes[0].disk_full():
@@ -89,7 +103,7 @@ class OnRedis(Site):
         """Several in a row outlast an append's retries, so that its outcome stays unknown."""
         relay = self._for_nodes
         relay.lose_reply_to, relay.replies_to_lose = b"EVALSHA", rng.randint(1, 9)
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(300):
             while relay.replies_to_lose:  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
 

@@ -1,4 +1,4 @@
-// A new champion gets a moment.
+// The dialog that announces a new champion.
 import { icon } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
@@ -9,7 +9,7 @@ import { confetti } from "../table/podium.js";
 import { sound } from "../table/sound.js";
 
 /** @param {number} [forMs] how long it stays, where nobody is there to close it */
-export function championsMoment(forMs) {
+export function championDialog(forMs) {
 	/** @type {number | undefined} */
 	let lastAt;
 	/** @param {ClubView} club */

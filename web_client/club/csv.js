@@ -1,15 +1,18 @@
-import { h } from "../lib/dom.js";
+import { number } from "../lib/words.js";
+import { download } from "./download.js";
 
-/** A spreadsheet would run text that begins like a formula, unless an apostrophe comes first. @param {unknown} value */
+/** A spreadsheet would run what begins like a formula, and rewrite what looks like a number or a date. */
+const NOT_READ_AS_TEXT = /^(?=\s*(?:[=+\-@＝＋－＠]|[.,]?\d[\d\s.,:/%e+-]*$))/i;
+
+/** An apostrophe in front keeps text as text. @param {unknown} value */
 const cell = (value) =>
-	typeof value === "string"
-		? `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`
-		: `${value}`;
+	typeof value === "string" ? `"${value.replace(NOT_READ_AS_TEXT, "'").replaceAll('"', '""')}"` : `${value}`;
+
+/** Excel wants a semicolon wherever the comma is the decimal mark, and in Swiss German too. */
+const separator = () => (number(0.5).includes(",") || document.documentElement.lang === "de" ? ";" : ",");
 
 /** @param {string} name @param {unknown[][]} rows */
 export function downloadCsv(name, rows) {
-	const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-	const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })); // Excel needs the mark to read UTF-8
-	h("a", { href, download: `${name}.csv` }).click();
-	setTimeout(() => URL.revokeObjectURL(href), 60000);
+	const text = rows.map((row) => `${row.map(cell).join(separator())}\r\n`).join("");
+	download(`${name}.csv`, new Blob(["\ufeff", text], { type: "text/csv" })); // Excel needs the mark to read UTF-8
 }

@@ -1,98 +1,94 @@
-// The club's menu: its rules, its members, and what a host can do.
-import { conductButton } from "../dialogs/conduct.js";
+// The club's menu: its rules, and what a host can do.
+
 import { openSettings } from "../dialogs/index.js";
-import { personRow } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
-import { iconButton } from "../lib/art.js";
 import { ask, dialog } from "../lib/dialog.js";
-import { button, field, form, h, refresh, select, set, textIn, toggle } from "../lib/dom.js";
-import { number, t, textsOf } from "../lib/words.js";
-import { hosting } from "./room.js";
+import { button, field, form, h, refresh, textIn, toggle } from "../lib/dom.js";
+import { lazy } from "../lib/lazy.js";
+import { may } from "../lib/may.js";
+import { pushIsOn, pushSwitch, turnOnPush } from "../lib/push.js";
+import { t } from "../lib/words.js";
+import { memberList } from "./members.js";
+import { planNextGame } from "./next-game.js";
+import { nudgeButton } from "./nudge.js";
+import { openTournament } from "./tournament.js";
 
 /** @param {App} app @param {Session} session */
 export function management(app, session) {
-	const [top, bottom, list] = [h("div", "stack"), h("div", "stack"), h("ul", "players")];
+	const [top, together, bottom] = [h("div", "stack"), h("div", "stack"), h("div", "stack")];
+	const list = memberList(session);
+	const television = lazy(
+		() => import("../dialogs/television.js"),
+		({ openTelevision }) => openTelevision(session),
+	);
+	/** @type {ClubView} */
+	let latest;
 	const rules = rulePicker((chosen) => session.send({ type: "set_rules", rules: chosen }));
 
 	/** @param {string} title */
 	function titleField(title) {
 		const input = h("input", { value: title, maxlength: 80, dir: "auto", onchange: save });
-		function save() {
-			session.send({ type: "set_title", title: textIn(input) });
+		async function save() {
+			if (!(await session.send({ type: "set_title", title: textIn(input) }))) input.value = title;
 		}
 		return form(save, field(t("club.title"), input));
 	}
 
-	function startTournament() {
-		const count = select(
-			Object.fromEntries([1, 2, 3, 4, 5, 6, 8, 10].map((n) => [n, number(n)])),
-			"3",
-			() => {},
-		);
-		const begin = async () => {
-			if (await session.send({ type: "set_tournament", seatings: +count.value }))
-				for (const one of document.querySelectorAll("dialog")) one.close();
-		};
-		dialog(
-			t("tournament.title"),
-			h("p", {}, t("tournament.about")),
-			field(t("tournament.seatings"), count, "setting"),
-			button(t("tournament.begin"), begin, "main"),
-		);
+	/** @param {boolean} on */
+	async function hear(on) {
+		if (on && !pushIsOn() && !(await turnOnPush())) return false;
+		return session.send({ type: "silence", on: !on });
 	}
 
-	/** @param {ClubView} club @param {string} who @param {Wire.MemberView} member */
-	function memberRow(club, who, member) {
-		const { name } = member;
-		const role = who === club.host ? "host" : member.cohost ? "cohost" : "member";
-		const { host, ...lesser } = textsOf("role");
-		const choice = select(club.you === club.host ? { host, ...lesser } : lesser, role, (chosen) => {
-			const give = () => session.send({ type: "set_role", who, role: /** @type {typeof role} */ (chosen) });
-			choice.value = role;
-			if (chosen === "host") ask("handOver", give, { name });
-			else give();
-		});
-		const mine = hosting(club) && who !== club.host;
-		return personRow(
-			member,
-			[
-				who === club.you && t("seat.you"),
-				!mine && role !== "member" && t(`role.${role}`),
-				!member.here && t("seat.away"),
-			],
-			who !== club.you && conductButton(session, who, name),
-			mine && set(choice, { "aria-label": t("club.roleOf", { name }) }),
-			mine &&
-				who !== club.you &&
-				iconButton("close", t("players.removeName", { name }), () =>
-					ask("removeMember", () => session.send({ type: "remove", who }), { name }),
-				),
-		);
+	function showTogether() {
+		const heard = pushIsOn() && !latest.silenced;
+		refresh(together, [latest.may, heard], () => [
+			h(
+				"div",
+				"menu of-club",
+				may(latest, "nudge") && nudgeButton(session),
+				may(latest, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, latest)),
+			),
+			may(latest, "silence") && pushSwitch(t("push.club"), heard, hear),
+		]);
+	}
+
+	function leave() {
+		const passesOn = latest.you === latest.host && Object.keys(latest.members).length > 1;
+		ask(passesOn ? "leaveAsHost" : "leaveClub", () => session.send({ type: "leave" }));
 	}
 
 	/** @param {ClubView} club */
 	function actions(club) {
 		const { you = "", tournament, locked = false } = club;
-		const host = hosting(club);
 		return [
-			host && toggle(t("club.lock"), locked, (on) => session.send({ type: "lock", locked: on })),
+			may(club, "lock") && toggle(t("club.lock"), locked, (on) => session.send({ type: "lock", locked: on })),
 			h(
 				"div",
-				"menu",
-				host &&
+				"menu of-club",
+				may(club, "set_tournament") &&
 					(tournament
 						? button(t("ask.callOff.yes"), () =>
 								ask("callOff", () => session.send({ type: "set_tournament", seatings: 0 })),
 							)
-						: button(t("tournament.title"), startTournament)),
+						: button(t("tournament.title"), () => openTournament(session, () => latest))),
+				may(club, "offer_screen") && button(t("menu.television"), television),
 				h("a", { class: "button", href: `?club=${club.code}&screen`, target: "_blank" }, t("screen.title")),
-				button(t("club.members"), () => dialog(t("club.members"), list)),
+				button(t("club.members"), () => dialog(t("club.members"), list.el)),
+				button(
+					t("daily.title"),
+					lazy(
+						() => import("../solo/daily.js"),
+						({ showClubDaily }) => showClubDaily(club.code),
+					),
+				),
 				button(t("settings.title"), () => openSettings(app)),
-				host && button(t("ask.newLink.yes"), () => ask("newLink", () => session.send({ type: "new_link" }))),
-				club.may_host &&
+				may(club, "new_link") &&
+					button(t("ask.newLink.yes"), () => ask("newLink", () => session.send({ type: "new_link" }))),
+				may(club, "take_over") &&
 					button(t("club.claim"), () => session.send({ type: "set_role", who: you, role: "host" })),
-				button(t("ask.leaveClub.yes"), () => ask("leaveClub", () => session.send({ type: "leave" }))),
-				you === club.host &&
+				button(t("ask.leaveClub.yes"), leave),
+				may(club, "delete_club") &&
 					button(t("ask.deleteClub.yes"), () =>
 						ask("deleteClub", () => session.send({ type: "delete_club" })),
 					),
@@ -101,25 +97,20 @@ export function management(app, session) {
 	}
 
 	return {
-		open: () => dialog(t("club.manage"), top, h("h3", {}, t("rules.title")), rules.el, bottom),
+		open() {
+			showTogether();
+			dialog(t("club.manage"), top, together, h("h3", {}, t("rules.title")), rules.el, bottom);
+		},
 		/** @param {ClubView} club */
 		update(club) {
-			const host = hosting(club);
-			const roll = Object.entries(club.members).map(([id, { name, face, here, cohost }]) => [
-				id,
-				name,
-				face,
-				here,
-				cohost,
+			latest = club;
+			refresh(top, [may(club, "set_title"), club.title], () => [
+				may(club, "set_title") && titleField(club.title),
 			]);
-			refresh(top, [host, club.title], () => [host && titleField(club.title)]);
-			rules.show(club.rules, host, club);
-			refresh(bottom, [host, club.host, club.code, club.locked, club.may_host, !club.tournament], () =>
-				actions(club),
-			);
-			refresh(list, [roll, club.host], () =>
-				Object.entries(club.members).map(([id, member]) => memberRow(club, id, member)),
-			);
+			rules.show(club.rules, may(club, "set_rules"), club);
+			refresh(bottom, [club.may, club.code, club.locked, !club.tournament], () => actions(club));
+			showTogether();
+			list.update(club);
 		},
 	};
 }

@@ -1,17 +1,20 @@
 // The club's room: who is here, what to do next, the tables in play and the standings.
+
 import { invitation } from "../dialogs/invite.js";
 import { iconButton } from "../lib/art.js";
-import { dialog } from "../lib/dialog.js";
+import { ask, dialog } from "../lib/dialog.js";
 import { button, fill, h, refresh, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
+import { may } from "../lib/may.js";
 import { t } from "../lib/words.js";
-import { tableTalk } from "../table/chat.js";
-import { championsMoment } from "./champion.js";
+import { chatPanel } from "../table/chat.js";
+import { vouchStrip } from "../table/vouch.js";
+import { championDialog } from "./champion.js";
 import { management } from "./manage.js";
-import { records, tournamentTable } from "./standings.js";
-
-/** @param {ClubView} club */
-export const hosting = ({ you = "", host, members }) => you === host || !!members[you]?.cohost;
+import { nextGamePanel } from "./next-game.js";
+import { nudgeButton } from "./nudge.js";
+import { records, tournamentRecord } from "./standings.js";
+import { tournamentClock } from "./tournament.js";
 
 /** @param {ClubView} club */
 export function peopleHere({ members, host }) {
@@ -25,7 +28,14 @@ export function peopleHere({ members, host }) {
 				: who.sitting_out
 					? t("club.sittingOut")
 					: (id === host || who.cohost) && t("seat.host");
-			return h("li", {}, portrait(who), typed(who.name, "name"), mark && h("small", "quiet", mark));
+			return h(
+				"li",
+				{},
+				portrait(who),
+				typed(who.name, "name"),
+				who.program && h("small", "quiet", t("seat.bot")),
+				mark && h("small", "quiet", mark),
+			);
 		}),
 	);
 }
@@ -33,16 +43,28 @@ export function peopleHere({ members, host }) {
 /** @param {Wire.TableView} table */
 export const tableName = ({ number, final }) => (final ? t("club.final") : t("club.table", { number }));
 
-/** @param {App} app @param {Session} session @param {(code: string) => void} goToTable @returns {import("./stay.js").ClubPart} */
+const FINALISTS = 4;
+
+/** As things stand: whoever is away when the final is seated is passed over. @param {ClubView} club */
+const inFinal = ({ tournament, members, you = "" }) =>
+	tournament?.order
+		.filter((id) => members[id].here && !members[id].sitting_out)
+		.slice(0, FINALISTS)
+		.includes(you);
+
+/** @param {App} app @param {Session} session @param {(code: string) => void} goToTable @returns {ClubPart & {tick(): void}} */
 export function clubRoom(app, session, goToTable) {
 	const title = h("h1");
 	const [next, people, tables, contest] = ["next", "here", "tables", "contest"].map((kind) =>
 		h("section", `panel ${kind}`),
 	);
-	const chat = tableTalk(session, "clubDraft");
+	const chat = chatPanel(session, "clubDraft");
 	const manage = management(app, session);
+	const vouch = vouchStrip(session, "notice");
 	const standings = records();
-	const crown = championsMoment();
+	const nextGame = nextGamePanel(session);
+	const clock = tournamentClock(session);
+	const showChampion = championDialog();
 	const bar = h(
 		"div",
 		"bar",
@@ -55,7 +77,14 @@ export function clubRoom(app, session, goToTable) {
 		"main",
 		"club",
 		bar,
-		h("div", "columns", h("div", "stack", next, tables, people), h("div", "stack", contest, standings.el)),
+		vouch.el,
+		clock.el,
+		h(
+			"div",
+			"columns",
+			h("div", "stack", next, tables, nextGame.el, people),
+			h("div", "stack", contest, standings.el),
+		),
 	);
 	const invite = () =>
 		dialog(
@@ -64,6 +93,8 @@ export function clubRoom(app, session, goToTable) {
 			invitation(t("club.link"), session.link, session.table),
 		);
 	let bots = false;
+	/** @type {ClubView | undefined} */
+	let latest;
 
 	/** @param {ClubView} club @param {number} free */
 	function whatNext(club, free) {
@@ -71,38 +102,53 @@ export function clubRoom(app, session, goToTable) {
 		const { table, sitting_out = false } = members[you];
 		const final = tournament && tournament.seated >= tournament.seatings;
 		const hostHere = Object.entries(members).some(([id, who]) => who.here && (id === host || who.cohost));
+		const byItself = !!tournament?.ends_at;
+		const seats = may(club, "seat_all") && !byItself;
+		const matches = Object.values(club.tables).some(({ round }) => round);
+		const others = Object.entries(members).filter(([id]) => id !== you);
+		const alone = others.length > 0 && !others.some(([, who]) => who.here);
+		// With nobody to be seated with, there is nothing to sit out.
+		const nudge = alone && !sitting_out && !tournament && may(club, "nudge") && nudgeButton(session);
+		function status() {
+			if (final && Object.values(club.tables).some((one) => one.final)) return t("club.finalOn");
+			// Whoever runs the seatings has no host to wait for, even while none can happen.
+			if (may(club, "set_tournament") && !byItself)
+				return tournament && matches && !seats ? t("error.still_playing") : t("club.free", { count: free });
+			if (sitting_out) return t("club.youSitOut");
+			if (final)
+				return t(matches ? "tournament.finalNext" : inFinal(club) ? "club.inFinal" : "club.notInFinal");
+			return t(byItself ? "club.seatedSoon" : hostHere ? "club.waitForHost" : "club.hostAway");
+		}
 		return [
 			table && button(t("club.myTable"), () => goToTable(table), "main big"),
-			hosting(club) &&
+			seats &&
 				button(
 					t(final ? "club.seatFinal" : "club.seatAll"),
 					() => session.send({ type: "seat_all", fill: bots }),
 					free > 1 && !table ? "main big" : "big",
 				),
-			!table &&
-				h(
-					"p",
-					"quiet",
-					hosting(club)
-						? t("club.free", { count: free })
-						: t(sitting_out ? "club.youSitOut" : hostHere ? "club.waitForHost" : "club.hostAway"),
+			!table && h("p", "quiet", status()),
+			seats && !final && toggle(t("lobby.fill"), bots, (on) => (bots = on)),
+			nudge,
+			!nudge &&
+				may(club, "sit_out") &&
+				toggle(t(tournament ? "club.dropOut" : "club.sitOut"), sitting_out, (on) =>
+					session.send({ type: "sit_out", on }),
 				),
-			hosting(club) && !final && toggle(t("lobby.fill"), bots, (on) => (bots = on)),
-			toggle(t(tournament ? "club.dropOut" : "club.sitOut"), sitting_out, (on) =>
-				session.send({ type: "sit_out", on }),
-			),
 			h(
 				"div",
 				"menu",
 				button(t("invite.title"), invite, Object.keys(members).length < 2 ? "main" : ""),
-				!table &&
+				may(club, "open_table") &&
+					!byItself &&
 					button(t("club.openTable"), () => session.send({ type: "open_table" }), hostHere ? "" : "main"),
 			),
 		];
 	}
 
 	/** @param {ClubView} club @param {string} code @param {Wire.TableView} table */
-	function tableRow({ members, you = "" }, code, table) {
+	function tableRow(club, code, table) {
+		const { members, you = "" } = club;
 		const sitters = table.sitters.map((one) =>
 			h(
 				"li",
@@ -126,36 +172,64 @@ export function clubRoom(app, session, goToTable) {
 					h("small", "quiet", table.round ? t("club.round", { round: table.round }) : t("club.notStarted")),
 				),
 				table.has_room &&
-					!mine &&
+					may(club, "take_seat") &&
 					button(t("club.takeSeat"), () => session.send({ type: "take_seat", table: code }), "main"),
 				mine !== code && button(t("club.watch"), () => goToTable(code)),
 			),
 			h("ul", "crowd", ...sitters),
+			!!table.round &&
+				may(club, "finish") &&
+				button(
+					t("ask.finishTable.yes"),
+					() =>
+						ask("finishTable", () => session.send({ type: "finish", table: code }), {
+							table: tableName(table),
+						}),
+					"bare",
+				),
 		);
 	}
 
+	/** @param {ClubView} club */
+	const finishAll = (club) =>
+		may(club, "finish") &&
+		Object.values(club.tables).filter(({ round }) => round).length > 1 &&
+		button(t("ask.finishAll.yes"), () => ask("finishAll", () => session.send({ type: "finish" })));
+
 	return {
 		el,
+		tick: () => latest && clock.show(latest),
 		update(club) {
+			latest = club;
+			clock.show(club);
 			const { members, you = "", tournament } = club;
 			const here = Object.values(members).filter((who) => who.here);
 			const free = here.filter((who) => !who.table && !who.sitting_out).length;
 			if (el.isConnected) chat.update(/** @type {any} */ (club));
 			fill(title, typed(club.title));
-			refresh(next, [members, club.host, tournament], () => whatNext(club, free));
+			refresh(
+				next,
+				[members, club.host, club.may, tournament, Object.values(club.tables).map(({ round }) => !round)],
+				() => whatNext(club, free),
+			);
 			refresh(people, [here, club.host], () => [
 				h("h2", {}, t("club.here", { count: here.length })),
 				peopleHere(club),
 			]);
 			tables.hidden = !Object.keys(club.tables).length;
-			refresh(tables, [club.tables, members[you].table], () =>
-				Object.entries(club.tables).map(([code, table]) => tableRow(club, code, table)),
-			);
-			contest.hidden = !tournament;
-			refresh(contest, [tournament, members], () => tournamentTable(club));
+			refresh(tables, [club.tables, club.may, members[you].table], () => [
+				...Object.entries(club.tables).map(([code, table]) => tableRow(club, code, table)),
+				finishAll(club),
+			]);
+			contest.hidden = !tournament && !club.last_tournament;
+			refresh(contest, [tournament, club.last_tournament, members, club.title], () => tournamentRecord(club));
+			// Between a timed tournament's matches, its standings come before the crowd on a phone.
+			el.classList.toggle("contested", !!tournament?.ends_at && tables.hidden);
+			vouch.update(club);
+			nextGame.update(club);
 			standings.update(club);
 			manage.update(club);
-			if (el.isConnected) crown(club);
+			if (el.isConnected) showChampion(club);
 		},
 	};
 }

@@ -1,27 +1,33 @@
-// For a television or a projector. It watches each table as a stranger would, so it sees no hand.
-import { codeText, qrCode, warningIfLocal } from "../dialogs/invite.js";
+// A club on a television or a projector. It joins each table as a screen, so it sees no hand.
 import { cardArt } from "../lib/art.js";
-import { stayAwake } from "../lib/awake.js";
-import { h, refresh, typed } from "../lib/dom.js";
+import { keepScreenOn } from "../lib/awake.js";
+import { h, refresh, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { newToken } from "../lib/player.js";
 import { number, t } from "../lib/words.js";
-import { Session } from "../net/session.js";
 import { topCard, verdict } from "../table/narration.js";
-import { championsMoment } from "./champion.js";
+import { Feed } from "../tv/feed.js";
+import { countdown, howToJoin, keepTicking } from "../tv/parts.js";
+import { tableTelevision } from "../tv/table.js";
+import { championDialog } from "./champion.js";
 import { peopleHere, tableName } from "./room.js";
 import { standingsTable, tournamentTable } from "./standings.js";
 
-const ROWS = 8;
+const ROWS = 16;
+const PAGE_MS = 8000;
+const WIN_MS = 6000;
 const CHAMPION_MS = 20000;
 
-/** @param {string} code @param {string} title */
+/** A table both small, for among others, and large, for when it is the only one. @param {string} code @param {string} title */
 function liveTable(code, title) {
 	const el = h("section", "live-table");
-	/** @param {View} view */
-	function show(view) {
+	const large = tableTelevision(code, title);
+	/** @param {View} view @param {GameEvent[]} events */
+	function show(view, events) {
 		const { seats, top, turn, color, result } = view;
+		large.update(view, events, "");
 		el.dataset.color = color ?? "";
+		el.classList.toggle("won", !!result);
 		refresh(el, [seats, top, turn, color, result?.id], () => [
 			h("h2", {}, result ? verdict(result, view) : title),
 			top && h("div", { class: "top-card", role: "img", "aria-label": topCard(view) }, cardArt(top)),
@@ -34,6 +40,7 @@ function liveTable(code, title) {
 						{ "aria-current": +seat === turn },
 						portrait(who),
 						typed(who.name, "name"),
+						(who.bot || who.program) && h("span", "unseen", t("seat.bot")),
 						top &&
 							h(
 								"b",
@@ -47,65 +54,91 @@ function liveTable(code, title) {
 			),
 		]);
 	}
-	const entry = /** @type {const} */ ({
-		type: "join",
-		table: code,
-		name: t("screen.title"),
-		watch: true,
-		token: newToken(),
-	});
-	return { el, session: new Session(entry, { view: show, seated() {}, over() {} }) };
+	const feed = new Feed(
+		{ type: "join", table: code, screen: true, token: newToken() },
+		{ view: show, over() {} },
+	);
+	return { el, large, feed, goesAt: Infinity };
 }
 
-/** @param {Session} session @param {AbortSignal} ended @returns {import("./stay.js").ClubPart} */
+/** The tournament under way, or tonight's last one until another match ends. @param {ClubView} club @param {number} now */
+function contest({ tournament, last_tournament, champions, recent = {}, tonight_until }, now) {
+	const crowned = champions?.at(-1)?.at ?? 0;
+	const fresh = now < tonight_until && Object.values(recent).every(({ at }) => at <= crowned);
+	return tournament ?? (fresh ? last_tournament : undefined);
+}
+
+/** @param {{link: string, now(): number}} session @param {AbortSignal} ended @returns {ClubPart} */
 export function sharedScreen(session, ended) {
-	const [door, tables, people, standings] = ["way-in", "live-tables", "waiting", "ranks"].map((kind) =>
+	const [invite, tables, people, standings] = ["club-door", "live-tables", "waiting", "ranks"].map((kind) =>
 		h("div", kind),
 	);
-	const el = h("main", "shared-screen", door, h("div", "stage", tables, people), standings);
-	const crown = championsMoment(CHAMPION_MS);
+	const [title, timeLeft, next] = [h("h1"), countdown("tv.left"), countdown("tv.next")];
+	const side = h("div", "side", title, timeLeft.el, next.el, invite);
+	const el = h("main", "tv shared-screen", side, h("div", "stage", tables, people), standings);
+	const showChampion = championDialog(CHAMPION_MS);
 	/** @type {Map<string, ReturnType<typeof liveTable>>} */
 	const watched = new Map();
+	/** @type {ClubView | undefined} */
+	let club;
 
-	/** @param {ClubView["tables"]} inPlay */
-	function watch(inPlay) {
+	/** A table that has ended stays long enough to see who won, unless a new one needs the room. @param {ClubView["tables"]} inPlay @param {number} now */
+	function watch(inPlay, now) {
+		const fresh = Object.keys(inPlay).filter((code) => !watched.has(code));
 		for (const [code, table] of watched) {
-			if (code in inPlay) continue;
-			table.session.close();
-			table.el.remove();
+			table.large.tick(now);
+			table.goesAt = code in inPlay ? Infinity : Math.min(table.goesAt, fresh.length ? now : now + WIN_MS);
+			if (now < table.goesAt) continue;
+			table.feed.socket.close();
 			watched.delete(code);
 		}
-		for (const [code, table] of Object.entries(inPlay)) {
-			if (watched.has(code)) continue;
-			const live = liveTable(code, tableName(table));
-			watched.set(code, live);
-			tables.append(live.el);
-		}
+		for (const code of fresh) watched.set(code, liveTable(code, tableName(inPlay[code])));
+		const alone = watched.size === 1;
+		refresh(tables, [...watched.keys()], () =>
+			[...watched.values()].map((one) => (alone ? one.large : one).el),
+		);
+		tables.classList.toggle("alone", alone);
 		tables.style.setProperty("--across", `${Math.ceil(Math.sqrt(watched.size)) || 1}`);
 	}
-	ended.addEventListener("abort", () => watch({}));
-	stayAwake(ended);
+
+	function tick() {
+		if (!club) return;
+		const now = session.now();
+		watch(club.tables, now);
+		timeLeft.show(club.tournament?.ends_at, now);
+		next.show(watched.size ? undefined : club.tournament?.next_at, now);
+		const rows = [...standings.querySelectorAll("tr")].filter((row) => row.querySelector("td"));
+		const pages = Math.ceil(rows.length / ROWS) || 1;
+		const each = Math.ceil(rows.length / pages);
+		for (const [place, row] of rows.entries())
+			set(row, { hidden: Math.floor(place / each) !== Math.floor(now / PAGE_MS) % pages });
+		standings.style.setProperty("--rows", `${each + 3}`);
+		const tonight = contest(club, now) || (now < club.tonight_until && Object.keys(club.tonight).length);
+		set(el, { "data-showing": watched.size ? "tables" : rows.length && tonight ? "ranks" : "people" });
+	}
+	keepTicking(tick, ended);
+	keepScreenOn(ended);
+	ended.addEventListener("abort", () => {
+		for (const { feed } of watched.values()) feed.socket.close();
+	});
 
 	return {
 		el,
-		update(club) {
-			refresh(door, [club.title, club.code], () => [
-				h("h1", {}, typed(club.title)),
-				qrCode(session.link),
-				h("p", {}, t("screen.join")),
-				codeText(club.code),
-				warningIfLocal(session.link),
+		update(view) {
+			club = view;
+			const tournament = contest(view, session.now());
+			standings.classList.toggle("of-tournament", !!tournament);
+			refresh(title, view.title, () => [typed(view.title)]);
+			refresh(invite, [view.code, view.locked], () => [!view.locked && howToJoin(session.link, view.code)]);
+			refresh(people, view.members, () => [
+				h("h2", {}, t("club.here", { count: Object.values(view.members).filter((who) => who.here).length })),
+				peopleHere(view),
 			]);
-			watch(club.tables);
-			people.hidden = watched.size > 0;
-			refresh(people, club.members, () => [
-				h("h2", {}, t("club.here", { count: Object.values(club.members).filter((who) => who.here).length })),
-				peopleHere(club),
-			]);
-			refresh(standings, [club.standings, club.tournament, club.members], () =>
-				club.tournament ? tournamentTable(club, ROWS) : standingsTable(club, ROWS),
+			refresh(standings, [view.standings, tournament, view.members], () =>
+				tournament ? tournamentTable({ ...view, tournament }) : standingsTable(view),
 			);
-			crown(club);
+			tick();
+			showChampion(view);
 		},
 	};
 }

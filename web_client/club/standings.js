@@ -1,4 +1,5 @@
 // The club's records: tonight, all time, head to head, recent matches and champions.
+import { icon } from "../lib/art.js";
 import { button, h, refresh, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
@@ -65,25 +66,69 @@ export function standingsTable(club, most) {
 	];
 }
 
-/** @param {ClubView} club @param {number} [most] */
-export function tournamentTable({ tournament, members, you }, most) {
-	if (!tournament) return [];
-	const { seated, seatings, order, entrants } = tournament;
-	const rows = order.slice(0, most).map((id) => {
-		const { points = 0, wins = 0, score = 0 } = entrants[id];
-		return { who: members[id], mine: id === you, figures: [points, wins, score] };
+const tournamentColumns = () => [t("board.column.points"), t("board.column.wins"), t("tournament.score")];
+
+/** The final decides the champions, so they lead whatever their points. @param {ClubView} club @param {Wire.TournamentView} contest @returns {Row[]} */
+const entrantRows = ({ members, you }, { order, entrants, champions = [] }) =>
+	[...new Set([...champions, ...order])].map((id, place) => {
+		const { points = 0, wins = 0, score = 0 } = entrants[id] ?? {};
+		const rank = place < champions.length ? 1 : place + 1;
+		return { who: members[id], mine: id === you, rank, figures: [points, wins, score] };
+	});
+
+/** The tournament that is on, or else the last. @param {ClubView} club @param {number} [most] */
+export function tournamentTable(club, most) {
+	const contest = club.tournament ?? club.last_tournament;
+	if (!contest) return [];
+	const { seated, seatings, champions = [] } = contest;
+	const names = champions.map((id) => club.members[id].name);
+	const progress = t(seated < seatings ? "tournament.progress" : "tournament.finalNext", {
+		seated,
+		seatings,
 	});
 	return [
-		h("h2", {}, t("tournament.title")),
-		h(
-			"p",
-			"quiet",
-			seated < seatings ? t("tournament.progress", { seated, seatings }) : t("tournament.finalNext"),
-		),
-		h("div", "board", grid([t("board.column.points"), t("board.column.wins"), t("result.score")], rows)),
+		h("h2", {}, t(club.tournament ? "tournament.title" : "tournament.last")),
+		club.tournament
+			? h("p", "quiet", progress)
+			: names.length > 0 &&
+				h(
+					"p",
+					"winner",
+					icon("crown"),
+					h("span", {}, t("tournament.champion", { names, count: names.length })),
+				),
+		h("div", "board", grid(tournamentColumns(), entrantRows(club, contest).slice(0, most))),
 		!most && h("small", "quiet", t("tournament.scoring")),
 	];
 }
+
+/** @param {ClubView} club @param {string} title @param {unknown[][]} rows the first has the headings */
+const csvButton = (club, title, rows) =>
+	rows.length > 1 &&
+	button(t("records.download"), () => downloadCsv(`${club.title} - ${title}`, rows), "bare");
+
+/** Its table, to read and to save. @param {ClubView} club */
+export function tournamentRecord(club) {
+	const contest = club.tournament ?? club.last_tournament;
+	if (!contest) return [];
+	return [
+		...tournamentTable(club),
+		csvButton(club, t("tournament.title"), [
+			[t("board.column.rank"), t("board.column.name"), ...tournamentColumns()],
+			...entrantRows(club, contest).map(({ rank, who, figures }) => [rank, who.name, ...figures]),
+		]),
+	];
+}
+
+/** @param {Wire.Sitter} sitter */
+const pastSitter = ({ name, score, won }) =>
+	h(
+		"p",
+		won ? "sitter winner" : "sitter",
+		h("span", won ? { role: "img", "aria-label": t("records.winner") } : {}, won && icon("crown")),
+		typed(name, "name"),
+		h("span", {}, t("seat.points", { count: score })),
+	);
 
 /** @param {Wire.PastMatch} match */
 const pastMatch = ({ at, sitters, replays = [] }) =>
@@ -91,7 +136,7 @@ const pastMatch = ({ at, sitters, replays = [] }) =>
 		"li",
 		{},
 		h("small", "quiet", moment(at)),
-		h("p", {}, sitters.map(({ name, score }) => t("records.sitter", { name, count: score })).join(" · ")),
+		...sitters.map(pastSitter),
 		h(
 			"p",
 			"replays",
@@ -116,7 +161,7 @@ function figuresOf(club, tab) {
 	];
 }
 
-/** @returns {import("./stay.js").ClubPart} */
+/** @returns {ClubPart} */
 export function records() {
 	const el = h("section", "panel board");
 	let chosen = "";
@@ -126,13 +171,7 @@ export function records() {
 		const { recent = {}, champions = [] } = club;
 		const matches = Object.values(recent).reverse();
 		/** @param {unknown[][]} rows */
-		const download = (rows) =>
-			rows.length > 1 &&
-			button(
-				t("records.download"),
-				() => downloadCsv(`${club.title} - ${textsOf("tab")[tab]}`, rows),
-				"bare",
-			);
+		const download = (rows) => csvButton(club, textsOf("tab")[tab], rows);
 		if (tab === "champions")
 			return [
 				h(

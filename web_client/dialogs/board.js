@@ -2,10 +2,11 @@ import { ask, dialog } from "../lib/dialog.js";
 import { button, fill, h, select, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
-import { token } from "../lib/player.js";
+import { heldToken, token } from "../lib/player.js";
 import { number, t, textsOf } from "../lib/words.js";
 import { get } from "../net/api.js";
-import { errand } from "../net/errand.js";
+import { request } from "../net/request.js";
+import { nameForm } from "./name.js";
 
 /** @typedef {{rank: number, name: string, face?: number, wins: number, losses: number, points: number, you?: boolean}} Row */
 
@@ -34,14 +35,15 @@ export function showBoard() {
 
 	/** @param {boolean} listed */
 	const setListed = (listed) =>
-		errand({ type: "listing", token: token(), listed }).then(load, ({ message }) => toast(message));
+		request({ type: "listing", token: token(), listed }).then(load, ({ message }) => toast(message));
 
 	/** Someone who has only played bots starts on the board that they are on. */
 	async function fetchBoard() {
-		const board = await get(`leaderboard?${query}`, token());
-		if (`${query}` || board.you) return board;
-		const withBots = await get("leaderboard?games=all", token());
-		if (`${query}` || !(withBots.you || (!board.rows.length && withBots.rows.length))) return board;
+		const board = await get(`leaderboard?${query}`, heldToken());
+		if (`${query}` || board.you || board.needs_name) return board;
+		const withBots = await get("leaderboard?games=all", heldToken());
+		if (`${query}` || !(withBots.you || withBots.needs_name || (!board.rows.length && withBots.rows.length)))
+			return board;
 		choices[2].value = "all";
 		query.set("games", "all");
 		return withBots;
@@ -54,16 +56,24 @@ export function showBoard() {
 		const board = await fetchBoard().catch(() => undefined);
 		if (mine !== loads) return;
 		if (!board) return fill(body, h("p", {}, t("net.failed")), button(t("retry"), load));
-		/** @type {{season: number, rows: Row[], you?: Row, unlisted?: string}} */
-		const { season, rows, you, unlisted } = board;
+		/** @type {{season: number, rows: Row[], you?: Row, unlisted?: string, needs_name?: boolean}} */
+		const { season, rows, you, unlisted, needs_name } = board;
+		const nameless = !!needs_name && !unlisted;
 		const head = h("tr", {}, ...Object.values(textsOf("board.column")).map((title) => h("th", {}, title)));
 		fill(
 			body,
+			nameless && h("p", {}, t("board.needsName")),
+			nameless && nameForm({ label: t("name.save"), saved: load }),
 			h(
 				"div",
 				"row",
 				season > 1 && h("p", "quiet about", t("board.season", { season })),
-				!unlisted && button(t("board.unlist"), () => ask("unlist", () => setListed(false)), "bare"),
+				!unlisted &&
+					button(
+						t(you ? "board.unlist" : "board.keepOff"),
+						() => ask("unlist", () => setListed(false)),
+						"bare",
+					),
 				unlisted === "self" && button(t("board.relist"), () => setListed(true), "bare"),
 			),
 			rows.length

@@ -1,9 +1,10 @@
 // What one player can do about another: stop seeing their chat, and tell the operator.
+
 import { iconButton } from "../lib/art.js";
 import { ask, dialog } from "../lib/dialog.js";
 import { button, toggle } from "../lib/dom.js";
+import { may } from "../lib/may.js";
 import { toast } from "../lib/notices.js";
-import { site } from "../lib/site.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 
@@ -17,20 +18,22 @@ const keyOf = (session, who) => `${session.table.slice(0, 10)}.${who}`;
 /** @param {Session} session @param {string} who */
 export const isMuted = (session, who) => muted().includes(keyOf(session, who));
 
-/** @param {Session} session @param {string} who @param {string} name */
-export function conductButton(session, who, name) {
+/** @param {Session} session @param {string} who @param {string} name @param {() => void} [onMute] */
+export function conductButton(session, who, name, onMute) {
 	/** @param {boolean} on */
 	function mute(on) {
 		const others = muted().filter((key) => key !== keyOf(session, who));
 		tab.remember("mutedPeople", on ? [...others, keyOf(session, who)].slice(-REMEMBERED) : others);
+		onMute?.();
 	}
 	const report = async () => (await session.send({ type: "report", who })) && toast(t("conduct.reported"));
-	const title = t(site.reports ? "conduct.muteOrReport" : "conduct.mute", { name });
+	const mayReport = may(session.view, "report");
+	const title = t(mayReport ? "conduct.muteOrReport" : "conduct.mute", { name });
 	return iconButton("flag", title, () =>
 		dialog(
 			title,
 			toggle(t("conduct.hide"), isMuted(session, who), mute),
-			site.reports && button(t("ask.report.yes"), () => ask("report", report, { name })),
+			mayReport && button(t("ask.report.yes"), () => ask("report", report, { name })),
 		),
 	);
 }

@@ -1,10 +1,13 @@
 // Taking the player to another device, keeping a way back, and leaving for good.
-import { dialog } from "../lib/dialog.js";
+import { ask, dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { languageSettled } from "../lib/language.js";
 import { toast } from "../lib/notices.js";
-import { clubs, forget, token } from "../lib/player.js";
+import { myName, token } from "../lib/player.js";
+import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
-import { errand, savePlayer } from "../net/errand.js";
+import { erasePlayer, savePlayer } from "../net/player-sync.js";
+import { request } from "../net/request.js";
 import { invitation } from "./invite.js";
 
 /** @param {Error} error */
@@ -13,11 +16,11 @@ const tell = ({ message }) => toast(message);
 export function changeDevice() {
 	savePlayer()
 		.then(async (base) => {
-			const { code } = await errand({ type: "offer_player", token: token() });
+			const { code } = await request({ type: "offer_player", token: token() });
 			dialog(
 				t("device.change"),
 				h("p", {}, t("device.changeText")),
-				invitation(t("device.link"), `${base}#move=${code}`, code),
+				invitation(t("device.link"), `${base}#move=${code}`, code, t("device.code")),
 			);
 		})
 		.catch(tell);
@@ -35,21 +38,20 @@ export function showRecoveryLink() {
 	);
 }
 
-/** @param {App} app @param {Session} [session] */
-export async function erase(app, session) {
-	try {
-		for (const { code } of clubs())
-			await errand({ type: "join_club", club: code, token: token(), resume: true }, { type: "leave" }).catch(
-				({ cause, message }) => {
-					if (!["no_club", "not_member", "removed"].includes(cause)) throw new Error(message);
-				},
-			);
-		await errand({ type: "erase_player", token: token() });
-	} catch (error) {
-		return tell(/** @type {Error} */ (error));
-	}
-	session?.leave();
-	forget();
-	app.home();
-	toast(t("device.erased"));
+/** @param {App} app */
+export const erase = (app) =>
+	erasePlayer().then(async () => {
+		await languageSettled();
+		app.home();
+		toast(t("device.erased"));
+	}, tell);
+
+/** Nothing would lead back to the borrower, so their seats and profile go too. */
+export function giveTabBack() {
+	const giveBack = () =>
+		erasePlayer().then(() => {
+			tab.remember("borrowed", false);
+			location.reload();
+		}, tell);
+	ask("giveBack", giveBack, { name: myName() });
 }

@@ -6,7 +6,8 @@ import { toast } from "../lib/notices.js";
 import { setting } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
-import { openFairness, openKeys } from "./index.js";
+import { showFairness } from "./fairness.js";
+import { showKeys } from "./keys.js";
 import { callSlots, ruleMeaning, showRules } from "./rules.js";
 
 /** @type {Record<string, string>} */
@@ -46,13 +47,7 @@ export async function showGuide(view) {
 	);
 	dialog(
 		t("guide.title"),
-		h(
-			"div",
-			"chips",
-			view && button(t("rules.title"), () => showRules(view), "chip"),
-			button(t("keys.title"), openKeys, "chip"),
-			button(t("fair.title"), () => openFairness(view?.commitment, view?.result?.seed), "chip"),
-		),
+		lesson("", t("guide.goal")),
 		...topic(
 			t("guide.turn"),
 			lesson("r7 r2 b2", t("guide.match")),
@@ -90,5 +85,12 @@ export async function showGuide(view) {
 		),
 		...topic(t("guide.controls"), lesson("", t("guide.tap"))),
 		...topic(t("guide.advice"), ...Object.values(textsOf("advice")).map((text) => lesson("", text))),
+		h(
+			"div",
+			"chips",
+			view && button(t("rules.title"), () => showRules(view), "chip"),
+			button(t("keys.title"), showKeys, "chip"),
+			button(t("fair.title"), () => showFairness(view?.commitment, view?.result?.seed), "chip"),
+		),
 	);
 }

@@ -1,48 +1,83 @@
 // The dialogs that are fetched only when they are opened.
-import { later } from "../lib/later.js";
+import { lazy } from "../lib/lazy.js";
 
-export const openBoard = later(
+export const openBoard = lazy(
 	() => import("./board.js"),
 	({ showBoard }) => showBoard(),
 );
-export const openKeys = later(
+export const openKeys = lazy(
 	() => import("./keys.js"),
 	({ showKeys }) => showKeys(),
 );
-export const openSolo = later(
+export const openSolo = lazy(
 	() => import("./solo.js"),
 	({ showSolo }) => showSolo(),
 );
 
-/** @param {App} app @param {Session} [session] */
-export const openSettings = (app, session) =>
-	later(
+/** @param {App} app */
+export const openSettings = (app) =>
+	lazy(
 		() => import("./settings.js"),
-		({ showSettings }) => showSettings(app, session),
+		({ showSettings }) => showSettings(app),
 	)();
 
 /** @param {View} [view] */
 export const openGuide = (view) =>
-	later(
+	lazy(
 		() => import("./guide.js"),
 		({ showGuide }) => showGuide(view),
 	)();
 
 /** @param {string} [commitment] @param {string} [seed] */
 export const openFairness = (commitment, seed) =>
-	later(
+	lazy(
 		() => import("./fairness.js"),
 		({ showFairness }) => showFairness(commitment, seed),
 	)();
 
-export const openPrivacy = later(
+export const openPrivacy = lazy(
 	() => import("./privacy.js"),
 	({ showPrivacy }) => showPrivacy(),
 );
 
 /** @param {string} replay @param {number} seat */
 export const openReview = (replay, seat) =>
-	later(
+	lazy(
 		() => import("./review.js"),
 		({ showReview }) => showReview(replay, seat),
+	)();
+
+/** @param {App} app @param {Wire.Join | Wire.JoinClub} entry @param {AbortSignal} movedOn */
+export const openReclaim = (app, entry, movedOn) =>
+	lazy(
+		() => import("../screens/reclaim.js"),
+		({ askIfItIsThem }) => movedOn.aborted || askIfItIsThem(app, entry, movedOn),
+	)();
+
+/** @param {Session} session */
+export const openTelevision = (session) =>
+	lazy(
+		() => import("./television.js"),
+		(module) => module.openTelevision(session),
+	)();
+
+/** @param {Session} session @param {string} who @param {SeatView | Wire.GuestView} person */
+export const openMoreTime = (session, who, person) =>
+	lazy(
+		() => import("./more-time.js"),
+		({ showMoreTime }) => showMoreTime(session, who, person),
+	)();
+
+/** @param {App} app @param {Session} [from] */
+export const openDaily = (app, from) =>
+	lazy(
+		() => import("../solo/daily.js"),
+		({ showDaily }) => showDaily(app, from),
+	)();
+
+/** @param {App} app @param {Session} [from] */
+export const openLadder = (app, from) =>
+	lazy(
+		() => import("../solo/ladder.js"),
+		({ showLadder }) => showLadder(app, from),
 	)();

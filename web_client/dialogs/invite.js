@@ -29,7 +29,7 @@ export const codeText = (code) =>
 	);
 
 /** @param {string} label @param {string} link @param {string} [code] without one, it is only a link */
-export function invitation(label, link, code) {
+export function invitation(label, link, code, codeLabel = t("invite.code")) {
 	const input = h("input", {
 		readonly: true,
 		value: link,
@@ -52,7 +52,7 @@ export function invitation(label, link, code) {
 		"div",
 		"invite",
 		code && qrCode(link),
-		code && h("p", "quiet", t("invite.code"), codeText(code)),
+		code && h("p", "quiet", codeLabel, codeText(code)),
 		h(
 			"div",
 			"row",

@@ -14,6 +14,7 @@ export function showKeys() {
 		["X", t("keys.challenge")],
 		["J", t("keys.jump")],
 		["H", t("keys.hint")],
+		["F", t("keys.hurry")],
 		["Esc", t("cancel")],
 		["N", t("menu.newMatch")],
 		["M", t("keys.sound")],

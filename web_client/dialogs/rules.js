@@ -1,12 +1,14 @@
 // The house rules, to read or to change. The presets and ranges are the server's.
 import { dialog } from "../lib/dialog.js";
 import { button, field, fill, h, refresh, select, set, write } from "../lib/dom.js";
+import { toast } from "../lib/notices.js";
 import { duration, maybe, number, t, textsOf } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
 
 /** @typedef {import("../net/api.js").Rulebook} Rulebook */
 
 const RETRY_MS = 3000;
+const MINUTE = 60;
 
 /** @param {Rules} rules @param {CallTerms} terms */
 export const callSlots = ({ call_penalty }, { call_ms = 0 }) => ({
@@ -22,6 +24,7 @@ export const ruleMeaning = (rule, rules, terms) =>
 export function valueText(rule, value) {
 	if (typeof value === "boolean") return t(value ? "rules.on" : "rules.off");
 	if (value === 0) return t(rule === "target" ? "table.oneRound" : "rules.off");
+	if (rule === "match_seconds") return duration(+value / MINUTE, "minute");
 	return maybe(`choice.${rule}.${value}`) ?? number(+value);
 }
 
@@ -39,23 +42,37 @@ function withRule({ needs }, rules, rule, value) {
 	return { ...rules, ...Object.fromEntries([rule, ...others].map((name) => [name, value])) };
 }
 
+/** @type {{el: HTMLElement, ofClub: boolean} | undefined} the list last opened, which follows the host's changes */
+let reading;
+
 /** @param {View | ClubView} view */
 export function showRules(view) {
-	const rows = Object.entries(textsOf("rule")).map(([rule, name]) =>
-		h(
-			"p",
-			"rule",
-			h("span", "who", name, h("small", "quiet", ruleMeaning(rule, view.rules, view))),
-			h("b", {}, valueText(rule, view.rules[rule])),
+	reading = { el: h("div", "rules"), ofClub: "members" in view };
+	listRules(view);
+	dialog(t("rules.title"), reading.el);
+}
+
+/** @param {View | ClubView} view */
+function listRules(view) {
+	if (reading?.ofClub !== "members" in view) return;
+	refresh(reading.el, view.rules, () =>
+		Object.entries(textsOf("rule")).map(([rule, name]) =>
+			h(
+				"p",
+				"rule",
+				h("span", "who", name, h("small", "quiet", ruleMeaning(rule, view.rules, view))),
+				h("b", {}, valueText(rule, view.rules[rule])),
+			),
 		),
 	);
-	dialog(t("rules.title"), h("div", "rules", ...rows));
 }
 
 /** One rule's control. What is being typed is never rewritten. @param {string} rule @param {Rulebook} book @param {(value: Rules[string]) => void} change */
 function editor(rule, book, change) {
 	const choices = textsOf(`choice.${rule}`);
-	const [low, high, canBeOff] = book.ranges[rule] ?? [];
+	const unit = rule === "match_seconds" ? MINUTE : 1;
+	const [least, most, canBeOff] = book.ranges[rule] ?? [];
+	const [low, high] = [Math.ceil(least / unit), Math.floor(most / unit)];
 	const input = Object.keys(choices).length
 		? select(choices, "", (value) => change(typeof book.presets.classic[rule] === "number" ? +value : value))
 		: h("input", high ? { inputmode: "numeric" } : { type: "checkbox", role: "switch" });
@@ -74,14 +91,20 @@ function editor(rule, book, change) {
 			typing = !((low <= value && value <= high) || (canBeOff && value === 0));
 			set(input, { "aria-invalid": typing });
 			write(problem, typing ? t("rules.outOfRange", { low, high }) : "");
-			if (!typing) change(value);
+			if (!typing) change(value * unit);
 		};
 	}
 	return {
 		el: field(h("span", "who", textsOf("rule")[rule], meaning, problem), input, "rule"),
+		/** The dialog has closed, so a refusal beside the field would go unseen. */
+		finish() {
+			if (typing) input.dispatchEvent(new Event("change"));
+			if (typing) toast(`${textsOf("rule")[rule]} · ${problem.textContent}`);
+		},
 		/** @param {Rules} rules */
 		show(rules) {
-			if (!typing) Object.assign(input, { value: rules[rule], checked: rules[rule] === true });
+			const value = high ? +(+rules[rule] / unit).toFixed(2) : rules[rule];
+			if (!typing) Object.assign(input, { value, checked: rules[rule] === true });
 			write(meaning, [ruleMeaning(rule, rules, book), range].join(" "));
 		},
 	};
@@ -108,14 +131,19 @@ export function rulePicker(change, twist) {
 	let editing = false;
 	/** @type {ReturnType<typeof editor>[]} */
 	let editors = [];
+	/** @type {HTMLDialogElement | undefined} */
+	let customising;
 	const current = () => ({ ...book?.presets.classic, ...(wanted ?? inForce) });
 
 	/** @param {Rules} rules */
 	async function choose(rules) {
 		wanted = rules;
 		draw();
+		// The server takes a rule that is left out to be as in Classic.
 		await change(
-			Object.fromEntries(Object.entries(rules).filter(([rule, value]) => book?.defaults[rule] !== value)),
+			Object.fromEntries(
+				Object.entries(rules).filter(([rule, value]) => book?.presets.classic[rule] !== value),
+			),
 		);
 		if (wanted === rules) wanted = undefined;
 		draw();
@@ -127,7 +155,11 @@ export function rulePicker(change, twist) {
 		editors = Object.keys(textsOf("rule")).map((rule) =>
 			editor(rule, known, (value) => choose(withRule(known, current(), rule, value))),
 		);
-		dialog(t("rules.title"), h("div", "rules", ...editors.map((one) => one.el)));
+		const opened = editors;
+		customising = dialog(t("rules.title"), h("div", "rules", ...opened.map((one) => one.el)));
+		customising.addEventListener("close", () => {
+			for (const one of opened) one.finish();
+		});
 		draw();
 	}
 
@@ -171,6 +203,8 @@ export function rulePicker(change, twist) {
 		/** @param {Rules} rules @param {boolean} open @param {View | ClubView} [from] */
 		show(rules, open, from) {
 			[inForce, editing, view] = [rules, open, from];
+			if (from) listRules(from);
+			if (!open) customising?.close();
 			draw();
 		},
 	};

@@ -1,42 +1,16 @@
 // Everything about the player, on one screen.
 import { ask, dialog, whileOpen } from "../lib/dialog.js";
-import { button, field, form, h, refresh, select, textIn, toggle } from "../lib/dom.js";
+import { button, field, h, refresh, select, toggle } from "../lib/dom.js";
 import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
-import {
-	change,
-	chosenName,
-	myFace,
-	myName,
-	onChange,
-	recentRounds,
-	setting,
-	stats,
-	switchPlayer,
-} from "../lib/player.js";
+import { change, myFace, onChange, recentRounds, setting, stats, switchPlayer } from "../lib/player.js";
+import { pushSwitch } from "../lib/push.js";
 import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
-import { refreshPlayer, savePlayer } from "../net/errand.js";
+import { refreshPlayer, savePlayer } from "../net/player-sync.js";
 import { changeDevice, erase, showRecoveryLink } from "./devices.js";
 import { languageButton } from "./language.js";
-
-function nameField() {
-	const input = h("input", {
-		value: chosenName(),
-		placeholder: myName(),
-		maxlength: 80,
-		autocomplete: "nickname",
-		dir: "auto",
-		onchange: save,
-	});
-	function save() {
-		const name = textIn(input);
-		if (name === chosenName()) return;
-		if (name) change("name", name);
-		else toast(t("door.needName"));
-	}
-	return form(save, field(t("door.yourName"), input));
-}
+import { nameForm } from "./name.js";
 
 function faceChoice() {
 	const choice = (/** @type {number} */ face) =>
@@ -80,9 +54,9 @@ const replayRow = ({ replay, at, won, points }) =>
 		h("small", "quiet", moment(at)),
 	);
 
-/** @param {App} app @param {Session} [session] */
-export function showSettings(app, session) {
-	const record = h("div", "stack");
+/** @param {App} app */
+export function showSettings(app) {
+	const [record, faces] = [h("div", "stack"), faceChoice()];
 	const reset = () => savePlayer(true).then(showRecord, ({ message }) => toast(message));
 	function showRecord() {
 		const [figures, recent] = [stats(), recentRounds()];
@@ -109,14 +83,14 @@ export function showSettings(app, session) {
 	}
 	const el = dialog(
 		t("settings.title"),
-		nameField(),
-		faceChoice(),
+		faces,
 		languageButton(),
 		h(
 			"div",
 			{},
 			toggle(t("sound"), !setting("muted"), (on) => change("muted", !on)),
 			"vibrate" in navigator && switchFor("vibrate"),
+			pushSwitch(),
 			switchFor("largeText"),
 			switchFor("lessMotion"),
 			switchFor("autoCall"),
@@ -131,10 +105,15 @@ export function showSettings(app, session) {
 			button(t("device.change"), changeDevice),
 			button(t("device.recovery"), showRecoveryLink),
 			button(t(borrowed ? "settings.giveBack" : "settings.lend"), switchPlayer),
-			button(t("device.erase"), () => ask("erase", () => erase(app, session))),
+			button(t("device.erase"), () => ask("erase", () => erase(app))),
 		),
 	);
-	onChange(showRecord, whileOpen(el));
+	const until = whileOpen(el);
+	faces.before(nameForm({ until }));
+	onChange(() => {
+		showRecord();
+		faces.querySelectorAll("input")[myFace() % FACE_COUNT].checked = true;
+	}, until);
 	showRecord();
-	refreshPlayer().then(showRecord, () => {}); // what the browser remembers will do
+	refreshPlayer().catch(() => {}); // what the browser remembers will do
 }

@@ -2,9 +2,18 @@
 import { dialog } from "../lib/dialog.js";
 import { field, h, select } from "../lib/dom.js";
 import { change, NO_CLOCK, setting } from "../lib/player.js";
+import { opponents } from "../lib/quick-start.js";
 import { number, t, textsOf } from "../lib/words.js";
-import { opponents } from "../screens/home.js";
-import { rulePicker } from "./rules.js";
+import { rulebook } from "../net/api.js";
+import { presetOf, rulePicker } from "./rules.js";
+
+/** Empty for Classic, and for Teams, which the home page says in its own words. */
+export async function rulesName() {
+	const book = await rulebook();
+	const preset = presetOf(book, { ...book.presets.classic, ...setting("soloRules") }, NO_CLOCK);
+	if (!preset) return t("rules.custom");
+	return ["classic", "teams"].includes(preset) ? "" : textsOf("preset")[preset];
+}
 
 export function showSolo() {
 	const bots = opponents();
@@ -29,6 +38,11 @@ export function showSolo() {
 		field(
 			t("home.level"),
 			select(textsOf("level"), bots[0], (value) => change("level", value)),
+			"setting",
+		),
+		field(
+			t("settings.pace"),
+			select(textsOf("pace"), setting("pace"), (value) => change("pace", value)),
 			"setting",
 		),
 		h("h3", {}, t("rules.title")),

@@ -26,7 +26,7 @@ const ICONS = {
 	9: "M10 21l6.5-9.5M12 3a5.5 5.5 0 1 0 .01 0",
 	D: "M-1 12h8M3 8v8M13 8.5c0-6 10-6 10 0 0 3.5-5.5 6-10 11.5h10.5",
 	W4: "M-2 12h8M2 8v8M21 21V3L11 16h14",
-	S: "M4 6l7 6-7 6M11 6l7 6-7 6M21 6v12",
+	S: "M7 0h10l7 7v10l-7 7H7l-7-7V7zM4.5 9.5v5h15v-5z",
 	R: "M9 3L4 8l5 5M4 8h10a6 6 0 0 1 0 12H9",
 	close: "M6 6l12 12M18 6L6 18",
 	hint: "M9 21h6M9 17c0-3-4-4-4-8a7 7 0 0 1 14 0c0 4-4 5-4 8z",
@@ -40,6 +40,8 @@ const ICONS = {
 	sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6M19 6q4 6 0 12",
 	muted: "M3 9h4l5-4v14l-5-4H3zM16 9l6 6M22 9l-6 6",
 	menu: "M4 6h16M4 12h16M4 18h16",
+	clock: "M12 3a9 9 0 1 0 .01 0M12 7v5l3 3",
+	television: "M3 5h18v12H3zM8 21h8",
 	plus: "M12 5v14M5 12h14",
 	yes: "M4 13l5 6L20 6",
 	ask: "M7 8c0-6 10-6 10 0 0 4-5 3-5 8M12 21v.1",
@@ -137,4 +139,5 @@ const foursome = (x, y, size) =>
 	);
 
 /** @param {string} sign @param {number} x @param {number} y @param {number} size */
-const face = (sign, x, y, size) => svg("path", { d: ICONS[sign], class: "sign", transform: at(x, y, size) });
+const face = (sign, x, y, size) =>
+	svg("path", { d: ICONS[sign], class: sign === "S" ? "stop" : "sign", transform: at(x, y, size) });

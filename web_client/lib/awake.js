@@ -1,11 +1,18 @@
 /** Keep the screen on until `ended`, where the browser allows. @param {AbortSignal} ended */
-export function stayAwake(ended) {
+export function keepScreenOn(ended) {
+	/** @type {WakeLockSentinel | undefined} */
+	let held;
+	let asking = false;
 	async function lock() {
-		if (document.hidden) return;
-		const held = await navigator.wakeLock?.request("screen").catch(() => undefined);
+		if (document.hidden || asking || (held && !held.released)) return;
+		asking = true;
+		held = await navigator.wakeLock?.request("screen").catch(() => undefined);
+		asking = false;
 		if (ended.aborted) held?.release();
-		else ended.addEventListener("abort", () => held?.release());
 	}
-	document.addEventListener("visibilitychange", lock, { signal: ended }); // hiding the page drops it
+	// Hiding the page drops it, and iOS grants it only after a tap.
+	for (const name of ["visibilitychange", "click"])
+		document.addEventListener(name, lock, { signal: ended, capture: true });
+	ended.addEventListener("abort", () => held?.release());
 	lock();
 }

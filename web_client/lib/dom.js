@@ -33,8 +33,11 @@ export function set(el, attrs) {
 /** @param {Element} el @param {Child[]} children */
 export function fill(el, ...children) {
 	written.delete(el);
+	/** A button puts a gap between its children, so a sentence must be one child. @param {string} text */
+	const sentence = (text) =>
+		text.includes("\u2068") && el.matches(".button") ? h("span", {}, text) : shielded(text);
 	el.replaceChildren(
-		...children.flatMap((child) => (typeof child === "string" ? shielded(child) : child || [])),
+		...children.flatMap((child) => (typeof child === "string" ? sentence(child) : child || [])),
 	);
 }
 
@@ -63,21 +66,29 @@ export function button(label, onclick, kind = "") {
 /** @param {Child} label @param {HTMLElement} control @param {string} [kind] */
 export const field = (label, control, kind = "field") => h("label", kind, h("span", {}, label), control);
 
-/** @param {Record<string, string>} options @param {string} value @param {(value: string) => void} onchange */
+/** A control goes back if its change is a command that was not accepted. @param {unknown} outcome @param {() => void} undo */
+const unlessAccepted = (outcome, undo) =>
+	outcome instanceof Promise && outcome.then((accepted) => accepted === false && undo());
+
+/** @param {Record<string, string>} options @param {string} value @param {(value: string) => unknown} onchange */
 export function select(options, value, onchange) {
 	const choices = Object.entries(options).map(([value, label]) => h("option", { value }, label));
-	const el = h("select", { onchange: () => onchange(el.value) }, ...choices);
+	const el = h(
+		"select",
+		{ onchange: () => unlessAccepted(onchange(el.value), () => (el.value = value)) },
+		...choices,
+	);
 	el.value = value;
 	return el;
 }
 
-/** @param {string} label @param {boolean} checked @param {(on: boolean) => void} onchange */
+/** @param {string} label @param {boolean} checked @param {(on: boolean) => unknown} onchange */
 export function toggle(label, checked, onchange) {
 	const box = h("input", {
 		type: "checkbox",
 		role: "switch",
 		checked,
-		onchange: () => onchange(box.checked),
+		onchange: () => unlessAccepted(onchange(box.checked), () => (box.checked = checked)),
 	});
 	return field(label, box, "setting");
 }

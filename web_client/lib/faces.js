@@ -264,7 +264,7 @@ export const faceName = (face) => textsOf("face")[KINDS[face % FACE_COUNT]];
 export const character = ({ name, bot }) =>
 	bot && (Object.keys(BOTS).find((one) => name.startsWith(one)) ?? "Mo");
 
-/** A program sends no face, and gets one from its name. @param {{name: string, face?: number, bot?: string}} who */
+/** A program sends no face, and gets one from its name. @param {{name: string, face?: number, bot?: string, program?: boolean}} who */
 export function portrait(who) {
 	const number = who.face ?? [...who.name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0);
 	const kind = character(who) || KINDS[number % FACE_COUNT];
@@ -284,7 +284,12 @@ export function portrait(who) {
 	);
 	return svg(
 		"svg",
-		{ class: `face${who.bot ? " bot" : ""}`, viewBox: "0 0 64 64", "aria-hidden": true, "data-face": kind },
+		{
+			class: `face${who.bot || who.program ? " bot" : ""}`,
+			viewBox: "0 0 64 64",
+			"aria-hidden": true,
+			"data-face": kind,
+		},
 		svg("path", { fill: sky, d: "M0 0h64v64H0z" }),
 		...paths,
 		...moods,

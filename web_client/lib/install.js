@@ -1,5 +1,6 @@
 // On the home screen there is no address bar to explain a failure, so sw.js shows this notice.
 import { h } from "./dom.js";
+import { recall } from "./storage.js";
 import { siteName, t } from "./words.js";
 
 const STYLE =
@@ -23,4 +24,5 @@ export async function prepareForOffline() {
 	const headers = { "Content-Type": "text/html; charset=utf-8" };
 	await (await caches.open("four-colors.1")).put("offline", new Response(html, { headers }));
 	await navigator.serviceWorker.register("sw.js", { updateViaCache: "all" });
+	if ("endpoint" in recall("push", {})) await (await import("./push.js")).renewPush();
 }

@@ -24,7 +24,7 @@ export function listenForKeys(current) {
 		const doubled = event.repeat || event.timeStamp - lastEnter < DOUBLE_TAP_MS;
 		if (key === "enter" && (doubled || tooSoon())) return event.preventDefault();
 		lastEnter = key === "enter" ? event.timeStamp : -DOUBLE_TAP_MS;
-		if (key === "enter" && target.closest?.("button, a, [type=checkbox]")) return;
+		if (key === "enter" && target.closest?.("button, a, summary, [type=checkbox]")) return;
 		const action = current()?.[key] ?? ANYWHERE?.[key];
 		if (!action) return;
 		event.preventDefault();

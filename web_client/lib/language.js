@@ -1,21 +1,30 @@
 // The page is in the language that the player chose, or else in their browser's.
 import { onChange, setting } from "./player.js";
-import { speak } from "./words.js";
+import { setLanguage } from "./words.js";
+
+let loading = Promise.resolve();
+
+/** Wait until the screen has been drawn in the language that is wanted now. */
+export const languageSettled = () => loading;
 
 /** @param {() => void} redraw called once the texts are there, and after each change */
 export function followLanguage(redraw) {
 	let wanted = "";
-	async function follow() {
+	function follow() {
 		const language = chooseLanguage(setting("language"));
 		if (language === wanted) return;
 		wanted = language;
+		loading = load(language);
+	}
+	/** @param {string} language */
+	async function load(language) {
 		const texts = await import(`../locales/${language}.js`).catch(() => undefined);
 		if (language !== wanted) return;
 		if (!texts) return void dispatchEvent(new Event("stale"));
-		speak(language, texts.default);
+		setLanguage(language, texts.default);
 		redraw();
 	}
 	onChange(follow);
 	addEventListener("languagechange", follow);
-	return follow();
+	follow();
 }

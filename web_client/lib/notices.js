@@ -8,8 +8,17 @@ const toastEl = h("p", { class: "toast", role: "status" });
 const bannerEl = h("p", { class: "banner", role: "alert" });
 const spoken = h("div", { class: "unseen", role: "log" });
 const noticeEl = h("div", { class: "from-operator", role: "alert" });
-const notices = h("div", "notices", bannerEl, noticeEl, toastEl, spoken);
+const notices = h("div", "notices", noticeEl, bannerEl, toastEl, spoken);
 let timer = 0;
+
+// Screens and dialogs leave that much room above them.
+new ResizeObserver(() => {
+	const height = noticeEl.offsetHeight;
+	requestAnimationFrame(() => {
+		document.documentElement.style.setProperty("--notice", `${height}px`);
+		document.documentElement.classList.toggle("with-notice", height > 0);
+	});
+}).observe(noticeEl);
 
 /** An open dialog makes the rest of the page silent, so the notices go with it. */
 export function placeNotices() {
@@ -23,17 +32,18 @@ export function toast(text) {
 	timer = setTimeout(() => fill(toastEl), 2500 + 30 * text.length);
 }
 
-let lastNotice = "";
+/** @type {unknown} */
+let lastNotice = null;
 
-/** The operator's words stay until they are put away. @param {string} text */
-export function showNotice(text) {
-	if (text !== lastNotice)
+/** The operator's words stay until they are put away. @param {Pick<Wire.Notice, "text" | "id">} notice */
+export function showNotice({ text, id }) {
+	if (id !== lastNotice)
 		fill(
 			noticeEl,
 			h("p", { dir: "auto" }, text),
 			iconButton("close", t("close"), () => fill(noticeEl)),
 		);
-	lastNotice = text;
+	lastNotice = id;
 }
 
 /** @param {string} text */

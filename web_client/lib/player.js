@@ -1,13 +1,8 @@
-// Who is playing in this browser. The server keeps a copy, which is what another device takes up.
+// Who is playing in this browser: a token, a cache of what the server knows, and changes on their way there.
 import { FACE_COUNT } from "./faces.js";
 import { borrowed, recall, remember, tab } from "./storage.js";
 import { t } from "./words.js";
 
-/** @typedef {{table: string, at: number, with?: string[]}} Game */
-
-const DAY_MS = 86400000;
-const GAMES_KEPT = 5;
-const CLUBS_KEPT = 10;
 export const NO_CLOCK = { turn_seconds: 0 };
 
 /** Everything that moves with the player, and how it starts. */
@@ -25,11 +20,10 @@ const SETTINGS = {
 	level: "normal",
 	rules: /** @type {Rules} */ ({}),
 	soloRules: /** @type {Rules} */ (NO_CLOCK),
-	games: /** @type {Game[]} */ ([]),
-	clubs: /** @type {{code: string, title: string}[]} */ ([]),
 	tips: /** @type {string[]} */ ([]),
 };
 const NAMES = /** @type {(keyof typeof SETTINGS)[]} */ (Object.keys(SETTINGS));
+const PARTS = ["name", "face", ...NAMES];
 const FIGURES = ["rounds", "wins", "matches", "best", "streak", "bestStreak"];
 
 const changes = new EventTarget();
@@ -42,10 +36,16 @@ export const onChange = (listener, until) => changes.addEventListener("change", 
 /** @template {keyof typeof SETTINGS} K @param {K} name @returns {(typeof SETTINGS)[K]} */
 export const setting = (name) => recall(name, SETTINGS[name]);
 
+/** What the server has yet to hear. Each change has its own mark, so that an answer clears no later one. */
+const changed = () => recall("changed", /** @type {Record<string, number>} */ ({}));
+
+/** @param {string} name */
+const mark = (name) => remember("changed", { ...changed(), [name]: Math.random() });
+
 /** @param {keyof typeof SETTINGS | "name" | "face"} name @param {unknown} value */
 export function change(name, value) {
 	remember(name, value);
-	remember("unsaved", Math.random());
+	mark(name);
 	tell();
 }
 
@@ -62,6 +62,9 @@ export const newToken = () =>
 /** It is made here, so that a seat is still ours if the first welcome never arrives. */
 export const token = () => keepFirst("token", newToken());
 
+/** Empty for someone who has never played. */
+export const heldToken = () => recall("token", "");
+
 export const myFace = () =>
 	Math.abs(Math.trunc(keepFirst("face", Math.floor(Math.random() * FACE_COUNT)))) % 256;
 export const chosenName = () => recall("name", "");
@@ -76,110 +79,120 @@ export function stats() {
 	);
 }
 
-export const hasPlayed = () => !!chosenName() || stats().rounds > 0 || games().length + clubs().length > 0;
+export const hasPlayed = () => !!chosenName() || stats().rounds > 0 || tables().length + clubs().length > 0;
 
 export const recentRounds = () =>
 	recall("recent", /** @type {Wire.RecentRound[]} */ ([])).filter((round) => round?.until > Date.now());
 
-/** The tables to go back to, the latest first. Version 1.0 kept one. */
-export const games = () =>
-	recall("games", [/** @type {Game} */ (recall("game", {}))]).filter(
-		(game) => typeof game?.table === "string" && Date.now() - game.at < DAY_MS,
-	);
-
-/** @param {string} table @param {string[]} [company] without it, the table is forgotten */
-export function noteGame(table, company) {
-	const others = games().filter((game) => game.table !== table);
-	if (company)
-		change(
-			"games",
-			[
-				{ table, at: Date.now(), with: company.map((name) => [...name].slice(0, 12).join("")) },
-				...others,
-			].slice(0, GAMES_KEPT),
-		);
-	else if (others.length < games().length) change("games", others);
-}
+/** The tables to go back to, the latest first. */
+export const tables = () =>
+	recall("ownTables", /** @type {Wire.OwnTable[]} */ ([])).filter((table) => typeof table?.code === "string");
 
 export const clubs = () =>
-	setting("clubs").filter((club) => typeof club?.code === "string" && typeof club.title === "string");
-
-/** The start of a club's code stays the same when its link is replaced. @param {string} code @param {string} [title] without it, the club is forgotten */
-export function noteClub(code, title) {
-	const others = clubs().filter((club) => club.code.slice(0, 10) !== code.slice(0, 10));
-	const next = title
-		? [{ code, title: [...title].slice(0, 40).join("") }, ...others].slice(0, CLUBS_KEPT)
-		: others;
-	if (JSON.stringify(next) !== JSON.stringify(clubs())) change("clubs", next);
-}
+	recall("ownClubs", /** @type {Wire.OwnClub[]} */ ([])).filter(
+		(club) => typeof club?.code === "string" && typeof club.title === "string",
+	);
 
 /** Has the server a copy? It gets one when the player first sits down. */
 export const isKnown = () => recall("known", false);
-export const needsSaving = () => !isKnown() || recall("unsaved", 0) > 0;
+export const needsSaving = () => !isKnown() || Object.keys(changed()).length > 0;
 
-/** The command that saves the player, and what to do with its answer. */
+/** It differs after any save, from any tab: what was fetched before then may be out of date. */
+export const lastSave = () => recall("saved", 0);
+
+/** The command that saves what has changed, or a new player whole, and what to do with its answer. */
 export function saving(resetStats = false) {
-	const [saved, change] = [token(), recall("unsaved", 0)];
+	const [saved, marks] = [token(), changed()];
+	const goes = (/** @type {string} */ name) => !isKnown() || name in marks;
 	const { bestStreak, ...figures } = stats();
-	const settings = {
-		...Object.fromEntries(NAMES.map((name) => [name, setting(name)])),
-		games: games(),
-	};
 	/** @type {Wire.SavePlayer} */
 	const command = {
 		type: "save_player",
 		token: saved,
-		name: chosenName(),
-		face: myFace(),
-		settings: JSON.stringify({ version: 1, ...settings }),
+		name: (goes("name") && chosenName()) || undefined,
+		face: goes("face") ? myFace() : undefined,
+		change: { version: 1, ...Object.fromEntries(NAMES.filter(goes).map((name) => [name, setting(name)])) },
 		stats: resetStats ? undefined : { ...figures, best_streak: bestStreak },
 		reset_stats: resetStats,
 	};
 	/** @param {Wire.Profile} [profile] */
 	function done(profile) {
-		if (saved !== token()) return;
-		if (change === recall("unsaved", 0)) remember("unsaved", 0);
-		takeFigures(profile);
+		if (saved !== heldToken()) return;
+		remember(
+			"changed",
+			Object.fromEntries(Object.entries(changed()).filter(([name, n]) => marks[name] !== n)),
+		);
+		remember("saved", Math.random());
+		applyProfile(profile);
+		tell();
 	}
 	return { command, done };
 }
 
-/** @param {Wire.Profile} [profile] */
-function takeFigures(profile) {
+/** The server will not take this name, which must not hold up other changes. @param {string} refused */
+export function dropName(refused) {
+	if (refused !== chosenName()) return;
+	const { name, ...others } = changed();
+	remember("changed", others);
+	remember("name", undefined);
+}
+
+/** The server's copy replaces this one, but for changes that it lacks. @param {Wire.Profile} [profile] */
+function applyProfile(profile) {
 	remember("known", !!profile);
 	if (!profile) return;
 	const { best_streak, ...figures } = profile.stats;
 	remember("stats", { ...figures, bestStreak: best_streak });
 	remember("recent", profile.recent ?? []);
+	const theirs = { ...JSON.parse(profile.settings || "{}"), name: profile.name, face: profile.face };
+	for (const name of PARTS) if (!(name in changed())) remember(name, theirs[name]);
 }
 
-/** The server's copy replaces this one, unless this one has changes that it lacks. @param {Wire.Profile} [profile] */
-export function takeUp(profile) {
-	takeFigures(profile);
-	if (!profile || recall("unsaved", 0)) return;
-	const settings = JSON.parse(profile.settings || "{}");
-	remember("name", profile.name);
-	remember("face", profile.face);
-	for (const name of NAMES) remember(name, settings[name]);
+const CACHED = [...PARTS, "stats", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
+
+/** @param {Wire.Player} player */
+export function applyPlayer({ profile, tables, clubs }) {
+	if (isKnown()) applyProfile(profile);
+	remember("ownTables", tables);
+	remember("ownClubs", clubs);
 	tell();
+}
+
+function clear() {
+	for (const name of [...CACHED, "token", "changed", "saved"]) remember(name, undefined);
 }
 
 export function forget() {
-	for (const name of [...NAMES, "token", "name", "face", "stats", "recent", "game", "known", "unsaved"])
-		remember(name, undefined);
+	clear();
 	tell();
 }
 
-/** @param {string} secret @param {Wire.Profile} [profile] */
-export function become(secret, profile) {
-	forget();
+/** @param {string} secret @param {Wire.Player} [player] without it, the cache is filled later */
+export function become(secret, player) {
+	clear();
 	remember("token", secret);
-	takeUp(profile);
+	remember("known", true);
+	if (player) applyPlayer(player);
 }
 
-/** Lend this tab to a second person, or take it back. */
+/** Lend this tab to a second person, or ask whether to give it back. */
 export function switchPlayer() {
-	if (borrowed) forget();
-	tab.remember("borrowed", !borrowed);
+	if (borrowed) return void dispatchEvent(new Event("giveBack"));
+	tab.remember("borrowed", true);
 	location.reload();
 }
+
+/** Earlier releases kept the lists of places here. They show until the server has answered. */
+function takeOverLists() {
+	const games = recall("games", /** @type {{table: string, with?: string[]}[]} */ ([]));
+	const joined = recall("clubs", /** @type {unknown[]} */ ([]));
+	if (games.length)
+		remember(
+			"ownTables",
+			games.map((game) => ({ code: game?.table, others: game?.with })),
+		);
+	if (joined.length) remember("ownClubs", joined);
+	if (recall("unsaved", 0)) PARTS.forEach(mark);
+	for (const name of ["games", "clubs", "unsaved"]) remember(name, undefined);
+}
+takeOverLists();

@@ -14,9 +14,10 @@ let numbers;
 /** @type {Intl.ListFormat} */
 let lists;
 let locale = "";
+const TIME = /** @type {const} */ ({ hour: "numeric", minute: "2-digit" });
 
 /** Until this has been called there are no texts. @param {string} language @param {Catalogue} texts */
-export function speak(language, texts) {
+export function setLanguage(language, texts) {
 	const written = (/** @type {string} */ tag) => {
 		const { language, script } = new Intl.Locale(tag).maximize();
 		return `${language}-${script}`;
@@ -65,7 +66,7 @@ export const textsOf = (group) =>
 /** @param {number} value */
 export const number = (value) => numbers.format(value);
 
-/** @param {number} amount @param {"second" | "hour" | "day"} unit */
+/** @param {number} amount @param {"second" | "minute" | "hour" | "day"} unit */
 export const duration = (amount, unit) =>
 	amount.toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
 
@@ -74,6 +75,16 @@ export const siteName = () => site.name || t("title");
 /** @param {number} at */
 export const moment = (at) =>
 	new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} at */
+export const dayAndTime = (at) =>
+	new Date(at).toLocaleString(locale, { weekday: "short", month: "short", day: "numeric", ...TIME });
+
+/** With no date if it is today. @param {number} at */
+export function shortMoment(at) {
+	const today = new Date(at).toDateString() === new Date().toDateString();
+	return new Date(at).toLocaleString(locale, today ? TIME : { month: "short", day: "numeric", ...TIME });
+}
 
 /** @param {string} card */
 export const cardName = (card) =>

@@ -1,19 +1,18 @@
 // What the page asks the server over HTTP.
-import { token } from "../lib/player.js";
 
-/** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, defaults: Rules, needs: Record<string, string>} & CallTerms} Rulebook */
+/** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, needs: Record<string, string>} & CallTerms} Rulebook */
 
 export const PATIENCE_MS = 15000;
 
 /**
  * It fails with the status as its cause, or with none if there was no answer in time.
- * @param {string} path @param {string} [secret] a token
+ * @param {string} path @param {string} [secret] a token @param {Record<string, string>} [more] headers
  */
-export async function get(path, secret) {
+export async function get(path, secret, more) {
 	const giveUp = new AbortController();
 	const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
 	try {
-		const headers = secret ? { "X-Token": encodeURIComponent(secret) } : undefined;
+		const headers = secret ? { ...more, "X-Token": encodeURIComponent(secret) } : more;
 		const reply = await fetch(`api/${path}`, { headers, signal: giveUp.signal });
 		if (!reply.ok) throw new Error(path, { cause: reply.status });
 		return await reply.json();
@@ -27,17 +26,20 @@ let book;
 
 /** @returns {Promise<Rulebook>} */
 export async function rulebook() {
-	if (book) return book;
-	/** @type {Rulebook} */
-	const sent = await get("rules");
-	for (const [name, preset] of Object.entries(sent.presets))
-		sent.presets[name] = { ...sent.defaults, ...preset };
-	book = sent;
-	return sent;
+	book ??= /** @type {Rulebook} */ (await get("rules"));
+	return book;
 }
 
-/** @returns {Promise<Wire.Profile | undefined>} */
-export const profileOf = async (secret = token()) => (await get("player", secret)).profile;
+/** @param {string} secret @returns {Promise<Wire.Player>} */
+export const playerOf = (secret) => get("player", secret);
+
+/** Only the server can read or write it. @param {"get" | "set" | "clear"} action @param {string} [secret] @returns {Promise<Wire.Player>} */
+export const cookie = (action, secret) =>
+	get(`cookie/player${location.protocol === "https:" ? "?secure=1" : ""}`, secret, { "X-Cookie": action });
+
+/** Tell the page that the server has erased this token's player. @param {unknown} secret @param {boolean} [inside] a table or club */
+export const reportErased = (secret, inside = false) =>
+	dispatchEvent(new CustomEvent("erased", { detail: { secret, inside } }));
 
 /** @param {string} [table] for a proxy to route on */
 export function socketUrl(table) {

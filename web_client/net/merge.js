@@ -8,6 +8,3 @@ export function merge(target, patch) {
 	}
 	return merged;
 }
-
-/** Newer rules travel apart, where older programs do not trip on them. @param {View} view @returns {View} */
-export const withAllRules = (view) => ({ ...view, rules: { ...view.rules, ...view.more_rules } });

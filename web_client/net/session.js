@@ -2,8 +2,8 @@ import { banner, showNotice, toast } from "../lib/notices.js";
 import { myFace, myName, needsSaving, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
-import { socketUrl } from "./api.js";
-import { merge, withAllRules } from "./merge.js";
+import { reportErased, socketUrl } from "./api.js";
+import { merge } from "./merge.js";
 import { Socket } from "./socket.js";
 
 const PAGE_VERSION = import.meta.url.split("/").at(-3);
@@ -11,16 +11,17 @@ const TRIES_DURING_AN_UPGRADE = 5;
 
 /** @typedef {{text: string, quiet: boolean, refused?: boolean, settle(accepted: boolean): void}} Asked */
 
-/** A stay at one table, or in one club: the current view, the server's time, and commands that arrive once. */
+/** The connection to one table or club: the current view, the server's time, and commands that arrive once. */
 export class Session {
 	/** @type {View | undefined} */
 	view;
 	table = ""; // or a club's code
 	link = "";
+	/** @type {Wire.Nudged | undefined} the answer to the last nudge */
+	nudged;
 	#token;
-	/** @type {View | undefined} the view as the server has it, which is what patches apply to */
-	#sent;
-	#seated = false;
+	#joined = false;
+	#over = false;
 	#offset = 0;
 	/** @type {{command: Command & {step: number}, sent?: boolean, settle(): void} | undefined} its step makes it safe to send again */
 	#move;
@@ -36,7 +37,7 @@ export class Session {
 
 	/**
 	 * @param {Entry} entry
-	 * @param {{view(view: View, events: GameEvent[]): void, seated(): void, over(why: string, detail: string): void}} on
+	 * @param {{view(view: View, events: GameEvent[]): void, joined?(): void, over(why: string, detail: string): void}} on
 	 */
 	constructor(entry, on) {
 		this.#entry = entry;
@@ -46,12 +47,19 @@ export class Session {
 		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
 			url: () => socketUrl(this.table),
-			open: () => this.#greet(),
-			message: (message) => this.#hear(message),
+			open: () => this.#join(),
+			message: (message) => this.#receive(message),
 			probe: () => this.#ask(undefined, true),
 			lost: () => this.#lost(),
 		});
+		document.addEventListener("visibilitychange", this.#sayIfLooking);
 	}
+
+	#sayIfLooking = () => {
+		const entry = this.#entry;
+		const screen = entry.type === "join_club" ? entry.watch : "screen" in entry && entry.screen;
+		if (this.#joined && !screen) this.#ask({ type: "looking", on: !document.hidden }, true);
+	};
 
 	/** The server's time. The device's clock may be wrong, so only its stopwatch is used. */
 	now() {
@@ -63,40 +71,41 @@ export class Session {
 	 * @returns {Promise<boolean>} whether it is known to have been accepted
 	 */
 	async send(command, quiet = false) {
-		if (!this.#seated && !quiet) toast(t("net.notSent"));
+		if (!this.#joined && !quiet) toast(t(this.#over ? "ending.closed" : "net.notSent"));
 		const repeated = this.#unanswered.filter(({ text }) => text).at(-1)?.text === JSON.stringify(command);
-		return this.#seated && !repeated && this.#ask(command, quiet);
+		return this.#joined && !repeated && this.#ask(command, quiet);
 	}
 
 	/** @param {Move} move @returns {Promise<void>} settled once the view shows what came of it */
 	async move(move) {
-		if (this.#move && this.#seated) return;
+		if (this.#move && this.#joined) return;
 		this.#endMove();
-		if (!this.#seated) toast(t("net.moveHeld"));
+		if (!this.#joined) toast(t("net.moveHeld"));
 		await new Promise((settle) => {
 			this.#move = { command: { ...move, step: this.view?.step ?? 0 }, settle: () => settle(undefined) };
-			if (this.#seated) this.#sendMove();
+			if (this.#joined) this.#sendMove();
 		});
 	}
 
 	get moving() {
-		return !!this.#move && this.#seated;
+		return !!this.#move && this.#joined;
 	}
 
 	/** With no connection the seat cannot be given up, but the page need not stay. */
 	leave() {
-		if (this.#seated) this.send({ type: "leave" });
-		else this.#end("offline", "");
+		if (this.#joined) this.send({ type: "leave" });
+		else this.#end(this.#over ? "left" : "offline", "");
 	}
 
 	close() {
+		document.removeEventListener("visibilitychange", this.#sayIfLooking);
 		this.#socket.close();
-		this.#seated = false;
+		this.#joined = false;
 		banner("");
 	}
 
 	/** The player is saved first, so that even a round that ends at once counts for them. */
-	#greet() {
+	#join() {
 		if (this.#saving) this.#ask(this.#saving.command, true);
 		const { view, table } = this;
 		/** @type {Entry} */
@@ -121,7 +130,7 @@ export class Session {
 		if (!move) return;
 		move.sent = true;
 		await this.#ask(move.command, false);
-		if (this.#seated && this.#move === move) this.#endMove();
+		if (this.#joined && this.#move === move) this.#endMove();
 	}
 
 	#endMove() {
@@ -133,21 +142,22 @@ export class Session {
 		const moveText = JSON.stringify(this.#move?.command);
 		if (this.#unanswered.some(({ quiet, text }) => !quiet && text !== moveText)) toast(t("net.maybeLost"));
 		if (this.#unanswered.length) this.#saving = undefined; // it must never keep anyone out
-		this.#seated = false;
+		this.#joined = false;
 		for (const { settle } of this.#unanswered.splice(0)) settle(false);
 		banner(t(this.#socket.blocked ? "net.noSockets" : this.view ? "net.reconnecting" : "net.unreachable"));
 	}
 
 	/** @param {Wire.Message} message */
-	#hear(message) {
+	#receive(message) {
 		if ("now" in message) this.#offset = message.now - performance.now();
 		if (message.type === "welcome") this.#welcome(message);
 		else if (message.type === "patch")
-			this.#show(merge(this.#sent, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
+			this.#show(merge(this.view, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
 		else if (message.type === "pong") this.#receipt(message);
 		else if (message.type === "player") this.#saving?.done(message.profile);
-		else if (message.type === "notice") showNotice(message.text);
-		else if (message.type === "bye") this.#end(message.why, "");
+		else if (message.type === "nudged") this.nudged = message;
+		else if (message.type === "notice") showNotice(message);
+		else if (message.type === "bye") this.#end(message.by_operator ? "operator" : message.why, "");
 		else if (message.type === "error") this.#refused(message.code, message.message);
 	}
 
@@ -161,23 +171,22 @@ export class Session {
 
 	/** @param {Wire.Welcome & {club?: string}} welcome */
 	#welcome({ token, club = "", table = club, link, view }) {
-		this.#seated = true;
+		this.#joined = true;
 		if (token !== this.#token) remember("token", token); // ours was damaged
 		this.#token = token;
 		this.table = table;
 		this.link = link ?? new URL(`?${club ? "club" : "table"}=${table}`, location.href).href;
 		this.#socket.settle();
+		if (document.hidden) this.#sayIfLooking();
 		banner("");
 		if (this.#move?.command.step === view.step) this.#sendMove();
 		else if (this.#move && !this.#move.sent) toast(t("net.movedOn"));
 		this.#show(view, []);
-		this.#on.seated();
+		this.#on.joined?.();
 	}
 
-	/** @param {View} sent @param {GameEvent[]} events */
-	#show(sent, events) {
-		const view = withAllRules(sent);
-		this.#sent = sent;
+	/** @param {View} view @param {GameEvent[]} events */
+	#show(view, events) {
 		if (this.#move?.command.step !== view.step) this.#endMove();
 		this.view = view;
 		this.#on.view(view, events);
@@ -187,11 +196,12 @@ export class Session {
 	#refused(code, message) {
 		const [asked] = this.#unanswered;
 		if (asked) asked.refused = true;
-		if (code === "banned") return this.#end(code, message);
+		if (code === "erased") reportErased(this.#token, !!this.view);
+		if (code === "banned" || code === "erased") return this.#end(code, message);
 		const passing = this.view
 			? /^(too_|unreadable)/.test(code)
 			: code === "unreadable" && this.#unreadable++ < TRIES_DURING_AN_UPGRADE;
-		if (this.#seated || (asked && this.#saving && code !== "too_many_sockets")) {
+		if (this.#joined || (asked && this.#saving && code !== "too_many_sockets")) {
 			if (!asked?.quiet) toast(errorText(code, message));
 		} else if (passing || code === "store_down" || code === "join_timeout") this.#socket.drop();
 		else this.#end(code === "no_seat" && this.view ? "lost_seat" : code, message);
@@ -200,6 +210,7 @@ export class Session {
 	/** @param {string} why @param {string} detail */
 	#end(why, detail) {
 		this.close();
+		this.#over = true;
 		this.#on.over(why, detail);
 	}
 }

@@ -55,7 +55,7 @@ export class Socket {
 	}
 
 	drop() {
-		this.#hangUp();
+		this.#disconnect();
 		// Jitter keeps a restarted server from meeting everyone at once.
 		this.#after(Math.min(5000, 300 * 2 ** this.#tries++) * (0.5 + Math.random() / 2), () => this.#connect());
 		this.#on.lost();
@@ -63,7 +63,7 @@ export class Socket {
 
 	close() {
 		this.#ended.abort();
-		this.#hangUp();
+		this.#disconnect();
 	}
 
 	#connect() {
@@ -105,11 +105,11 @@ export class Socket {
 	#wake() {
 		if (this.#socket?.readyState === WebSocket.OPEN) return this.#on.probe();
 		if (this.#socket) this.#on.lost();
-		this.#hangUp();
+		this.#disconnect();
 		this.#connect();
 	}
 
-	#hangUp() {
+	#disconnect() {
 		clearTimeout(this.#timer);
 		this.#waiting = false;
 		if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();

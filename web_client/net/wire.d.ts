@@ -1,7 +1,7 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | MoveSeat | Recap | ShowReplay | MakeClub | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | AskSeat | GiveSeat | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub;
-	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | RecapEvent | ReplayViews | Notice | Overview | Bye;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence;
+	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
 		name: string;
@@ -10,6 +10,10 @@ declare namespace Wire {
 		bots?: Array<"easy" | "hard" | "normal">;
 		face?: number;
 		grace?: boolean;
+		daily?: boolean;
+		day?: string;
+		challenge?: number;
+		program?: boolean;
 	};
 	type Rules = {
 		target?: number;
@@ -28,6 +32,7 @@ declare namespace Wire {
 		finish_on?: "any" | "number";
 		call_penalty?: number;
 		first_card?: "any" | "number";
+		match_seconds?: number;
 	};
 	type Join = {
 		type: "join";
@@ -36,9 +41,11 @@ declare namespace Wire {
 		token?: string;
 		watch?: boolean;
 		resume?: boolean;
-		move_code?: string;
 		face?: number;
 		grace?: boolean;
+		unless_away?: boolean;
+		screen?: boolean;
+		program?: boolean;
 	};
 	type FindTable = {
 		type: "find_table";
@@ -46,6 +53,7 @@ declare namespace Wire {
 		token?: string;
 		face?: number;
 		grace?: boolean;
+		program?: boolean;
 	};
 	type CreateClub = {
 		type: "create_club";
@@ -54,6 +62,7 @@ declare namespace Wire {
 		token?: string;
 		rules?: Rules;
 		face?: number;
+		program?: boolean;
 	};
 	type JoinClub = {
 		type: "join_club";
@@ -63,10 +72,19 @@ declare namespace Wire {
 		watch?: boolean;
 		resume?: boolean;
 		face?: number;
+		unless_away?: boolean;
+		program?: boolean;
 	};
 	type Ping = {
 		type: "ping";
 		page?: string;
+	};
+	type Reclaim = {
+		type: "reclaim";
+		code: string;
+		name: string;
+		token: string;
+		action?: "ask" | "check" | "withdraw";
 	};
 	type Listing = {
 		type: "listing";
@@ -76,11 +94,12 @@ declare namespace Wire {
 	type SavePlayer = {
 		type: "save_player";
 		token: string;
-		name: string;
-		face: number;
+		name?: string;
+		face?: number;
 		settings?: string;
 		stats?: Stats;
 		reset_stats?: boolean;
+		change?: Record<string, unknown>;
 	};
 	type Stats = {
 		rounds?: number;
@@ -102,9 +121,6 @@ declare namespace Wire {
 		type: "claim_player";
 		code: string;
 	};
-	type MoveSeat = {
-		type: "move_seat";
-	};
 	type Recap = {
 		type: "recap";
 	};
@@ -117,6 +133,34 @@ declare namespace Wire {
 		type: "make_club";
 		title: string;
 	};
+	type Split = {
+		type: "split";
+		title: string;
+	};
+	type OfferScreen = {
+		type: "offer_screen";
+	};
+	type ClaimScreen = {
+		type: "claim_screen";
+		code: string;
+	};
+	type Looking = {
+		type: "looking";
+		on: boolean;
+	};
+	type SubscribePush = {
+		type: "subscribe_push";
+		token: string;
+		endpoint: string;
+		p256dh: string;
+		auth: string;
+		language?: string;
+	};
+	type UnsubscribePush = {
+		type: "unsubscribe_push";
+		token: string;
+		endpoint?: string;
+	};
 	type Report = {
 		type: "report";
 		who: string;
@@ -124,7 +168,7 @@ declare namespace Wire {
 	type Operate = {
 		type: "operate";
 		password: string;
-		action?: "ban" | "close" | "look" | "new_season" | "notice" | "unban";
+		action?: "ban" | "close" | "dismiss" | "look" | "new_season" | "notice" | "unban";
 		subject?: string;
 	};
 	type SetRules = {
@@ -226,6 +270,9 @@ declare namespace Wire {
 		type: "set_pace";
 		pace: "fast" | "normal" | "slow";
 	};
+	type Hurry = {
+		type: "hurry";
+	};
 	type AskSeat = {
 		type: "ask_seat";
 		seat: number;
@@ -234,6 +281,19 @@ declare namespace Wire {
 		type: "give_seat";
 		who: string;
 		agree?: boolean;
+	};
+	type Finish = {
+		type: "finish";
+		table?: string;
+	};
+	type TakeTurns = {
+		type: "take_turns";
+		on: boolean;
+	};
+	type GiveTime = {
+		type: "give_time";
+		who: string;
+		time: "double" | "unlimited" | "usual";
 	};
 	type SeatAll = {
 		type: "seat_all";
@@ -253,6 +313,7 @@ declare namespace Wire {
 	type SetTournament = {
 		type: "set_tournament";
 		seatings: number;
+		seconds?: number;
 	};
 	type SetTitle = {
 		type: "set_title";
@@ -269,6 +330,27 @@ declare namespace Wire {
 	type DeleteClub = {
 		type: "delete_club";
 	};
+	type Readmit = {
+		type: "readmit";
+		who: string;
+	};
+	type SetNextGame = {
+		type: "set_next_game";
+		at?: number;
+		weekly?: boolean;
+		zone?: string;
+	};
+	type Coming = {
+		type: "coming";
+		on: boolean;
+	};
+	type Nudge = {
+		type: "nudge";
+	};
+	type Silence = {
+		type: "silence";
+		on: boolean;
+	};
 	type Welcome = {
 		type: "welcome";
 		protocol: number;
@@ -284,13 +366,14 @@ declare namespace Wire {
 		playable?: Array<string>;
 		swaps?: Array<string>;
 		can?: Array<"call" | "catch" | "challenge" | "draw" | "keep">;
-		may?: Array<"back" | "hint" | "ready" | "sit" | "start">;
+		may?: Array<"add_bot" | "arrange" | "ask_seat" | "back" | "finish" | "give_seat" | "give_time" | "hint" | "hold" | "hurry" | "invite" | "lock" | "make_club" | "offer_screen" | "ready" | "remove" | "report" | "restart" | "say" | "set_pace" | "set_rules" | "sit" | "split" | "start" | "take_turns">;
 		drawn?: string;
 		call_by?: number;
 		shown?: Shown;
 		hint?: Hint;
 		queued?: boolean;
 		me?: string;
+		gave?: Shown;
 		new_club?: string;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
@@ -310,20 +393,23 @@ declare namespace Wire {
 		deadline?: number;
 		idle_at?: number;
 		paused?: boolean;
-		watchers?: number;
-		waiting?: Array<string>;
 		unranked?: boolean;
 		result?: Result;
-		more_rules?: Record<string, boolean | number | string>;
 		call_ms?: number;
 		wrong_challenge?: number;
 		next?: number;
 		of_club?: boolean;
 		open?: boolean;
 		locked?: boolean;
+		ends_at?: number;
+		daily?: Daily;
+		challenge?: number;
+		take_turns?: boolean;
+		split?: boolean;
 		held?: boolean;
 		guests?: Record<string, GuestView>;
 		chat?: Record<string, Line>;
+		requests?: Record<string, string>;
 	};
 	type Shown = {
 		seat: number;
@@ -332,10 +418,12 @@ declare namespace Wire {
 	type Hint = {
 		step: number;
 		move: string;
-		why: "again" | "attack" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "long_color" | "only_card" | "shape" | "stack" | "stuck" | "swap" | "they_lack";
+		why: "again" | "attack" | "better" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "keep_color" | "keep_hand" | "last_number" | "long_color" | "only_card" | "save_action" | "save_wild" | "shape" | "shed" | "shed_points" | "stack" | "stuck" | "swap" | "they_lack";
 		card?: string;
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
+		about_card?: string;
+		about_seat?: number;
 	};
 	type SeatView = {
 		name: string;
@@ -352,6 +440,9 @@ declare namespace Wire {
 		id?: string;
 		face?: number;
 		team?: number;
+		time?: "double" | "unlimited" | "usual";
+		sits_out_next?: boolean;
+		program?: boolean;
 	};
 	type Result = {
 		id: string;
@@ -367,6 +458,9 @@ declare namespace Wire {
 		replay?: string;
 		highlights?: Array<Highlight>;
 		winners?: Array<number>;
+		places?: Record<string, number>;
+		left?: Record<string, number>;
+		time_up?: boolean;
 	};
 	type Highlight = {
 		kind: string;
@@ -374,12 +468,19 @@ declare namespace Wire {
 		count: number;
 		other?: string;
 	};
+	type Daily = {
+		day: string;
+		tries: number;
+	};
 	type GuestView = {
 		name: string;
 		face?: number;
 		queued?: boolean;
 		away?: boolean;
 		asks_for?: number;
+		time?: "double" | "unlimited" | "usual";
+		plays_in?: number;
+		program?: boolean;
 	};
 	type Line = {
 		who: string;
@@ -387,11 +488,12 @@ declare namespace Wire {
 		text: string;
 		face?: number;
 		reaction?: boolean;
+		at?: number;
 	};
 	type Patch = {
 		type: "patch";
 		diff: Record<string, unknown>;
-		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot>;
+		events?: Array<PlayEvent | KeepEvent | TimeOut | TimeUp | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Forgot>;
 	};
 	type PlayEvent = {
 		type: "play";
@@ -407,6 +509,10 @@ declare namespace Wire {
 	};
 	type TimeOut = {
 		type: "time_out";
+		seat: number;
+	};
+	type TimeUp = {
+		type: "time_up";
 		seat: number;
 	};
 	type CatchEvent = {
@@ -465,6 +571,7 @@ declare namespace Wire {
 	type Dealt = {
 		type: "dealt";
 		lead: number;
+		cards?: Array<string>;
 	};
 	type Reshuffled = {
 		type: "reshuffled";
@@ -482,16 +589,6 @@ declare namespace Wire {
 	type StoodIn = {
 		type: "stood_in";
 		seat: number;
-	};
-	type Said = {
-		type: "said";
-		seat: number;
-		text: string;
-	};
-	type Reacted = {
-		type: "reacted";
-		seat: number;
-		text: string;
 	};
 	type Forgot = {
 		type: "forgot";
@@ -517,6 +614,10 @@ declare namespace Wire {
 		profile?: Profile;
 		token?: string;
 		link?: string;
+		tables?: Array<OwnTable>;
+		clubs?: Array<OwnClub>;
+		erased?: boolean;
+		notice?: Notice;
 	};
 	type Profile = {
 		name: string;
@@ -532,17 +633,49 @@ declare namespace Wire {
 		won: boolean;
 		points: number;
 	};
-	type RecapEvent = {
-		type: "recap";
-		events?: Array<PlayEvent | KeepEvent | TimeOut | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Said | Reacted | Forgot>;
+	type OwnTable = {
+		code: string;
+		others?: Array<string>;
+		in_match?: boolean;
+		club?: string;
 	};
-	type ReplayViews = {
-		type: "replay_views";
-		views: Record<string, unknown>;
+	type OwnClub = {
+		code: string;
+		title: string;
+		here: number;
+		unread: number;
+		next_game?: number;
+		names?: Array<string>;
 	};
 	type Notice = {
 		type: "notice";
 		text: string;
+		id?: string;
+	};
+	type Reclaiming = {
+		type: "reclaiming";
+		state: "none" | "waiting" | "yours";
+		vouchers?: number;
+	};
+	type Screen = {
+		type: "screen";
+		token: string;
+		table?: string;
+		club?: string;
+	};
+	type Nudged = {
+		type: "nudged";
+		told: number;
+		told_lately: number;
+		out_of_reach: number;
+	};
+	type RecapEvent = {
+		type: "recap";
+		events?: Array<PlayEvent | KeepEvent | TimeOut | TimeUp | CatchEvent | Took | Skipped | Reversed | Called | Ended | Penalty | Challenged | Swapped | Rotated | JumpedIn | Dealt | Reshuffled | Sat | Left | StoodIn | Forgot>;
+	};
+	type ReplayViews = {
+		type: "replay_views";
+		views: Record<string, unknown>;
 	};
 	type Overview = {
 		type: "overview";
@@ -553,6 +686,7 @@ declare namespace Wire {
 		board: Array<Ranked>;
 		banned: Array<Person>;
 		store_trouble?: string;
+		clubs?: Array<StoredClub>;
 	};
 	type Place = {
 		kind: string;
@@ -579,6 +713,8 @@ declare namespace Wire {
 		about: Person;
 		code: string;
 		chat: Array<[string, string]>;
+		id?: string;
+		place?: Place;
 	};
 	type Ranked = {
 		id: string;
@@ -588,9 +724,16 @@ declare namespace Wire {
 		points: number;
 		seconds_a_round: number;
 	};
+	type StoredClub = {
+		code: string;
+		title: string;
+		members: number;
+		blank: boolean;
+	};
 	type Bye = {
 		type: "bye";
 		why: "away" | "left" | "removed" | "replaced" | "closed" | "moved";
+		by_operator?: boolean;
 	};
 	type ClubWelcome = {
 		type: "welcome";
@@ -605,6 +748,11 @@ declare namespace Wire {
 		you?: string;
 		rivals?: Record<string, [number, number]>;
 		may_host?: boolean;
+		may?: Array<"coming" | "delete_club" | "finish" | "give_seat" | "give_time" | "hand_over" | "lock" | "new_link" | "nudge" | "offer_screen" | "open_table" | "readmit" | "remove" | "report" | "say" | "seat_all" | "set_next_game" | "set_role" | "set_rules" | "set_title" | "set_tournament" | "silence" | "sit_out" | "take_over" | "take_seat">;
+		read_until?: number;
+		silenced?: boolean;
+		removed?: Record<string, string>;
+		suggested_seatings?: Record<string, number>;
 		title: string;
 		code: string;
 		host: string;
@@ -616,11 +764,13 @@ declare namespace Wire {
 		tables: Record<string, TableView>;
 		locked?: boolean;
 		tournament?: TournamentView;
+		next_game?: NextGameView;
+		last_tournament?: TournamentView;
 		champions?: Array<Champion>;
 		recent?: Record<string, PastMatch>;
 		chat?: Record<string, Line>;
 		call_ms?: number;
-		more_rules?: Record<string, boolean | number | string>;
+		requests?: Record<string, string>;
 	};
 	type MemberView = {
 		name: string;
@@ -629,6 +779,8 @@ declare namespace Wire {
 		table?: string;
 		sitting_out?: boolean;
 		cohost?: boolean;
+		time?: "double" | "unlimited" | "usual";
+		program?: boolean;
 	};
 	type Standing = {
 		matches?: number;
@@ -641,6 +793,7 @@ declare namespace Wire {
 		round?: number;
 		has_room?: boolean;
 		final?: boolean;
+		ends_at?: number;
 	};
 	type Sitter = {
 		name: string;
@@ -649,22 +802,34 @@ declare namespace Wire {
 		bot?: "easy" | "hard" | "normal";
 		won?: boolean;
 		left?: boolean;
+		place?: number;
+		program?: boolean;
 	};
 	type TournamentView = {
 		seatings: number;
 		seated: number;
 		entrants: Record<string, Entrant>;
 		order: Array<string>;
+		ends_at?: number;
+		next_at?: number;
+		champions?: Array<string>;
 	};
 	type Entrant = {
 		points?: number;
 		wins?: number;
 		score?: number;
 	};
+	type NextGameView = {
+		at: number;
+		coming: Array<string>;
+		not_coming: Array<string>;
+		weekly: boolean;
+	};
 	type Champion = {
 		at: number;
 		name: string;
 		face?: number;
+		member?: string;
 	};
 	type PastMatch = {
 		at: number;
@@ -686,11 +851,34 @@ declare namespace Wire {
 		played: Choice;
 		better: Choice;
 		why: string;
+		about_card: string;
+		about_seat: number;
+		order: Array<number>;
+		direction: number;
+		partner: number;
 	};
 	type Choice = {
 		move: string;
 		card?: string;
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
+	};
+	type Solo = {
+		day: string;
+		daily: DailyResult;
+		streak: number;
+		ladder: Array<LadderStep>;
+		steps_won: number;
+		members: Record<string, DailyResult>;
+	};
+	type DailyResult = {
+		tries?: number;
+		solved?: boolean;
+		hints?: boolean;
+	};
+	type LadderStep = {
+		name: string;
+		bots: Array<"easy" | "hard" | "normal">;
+		rules: Rules;
 	};
 }

@@ -2,17 +2,40 @@
 import { dialog } from "../lib/dialog.js";
 import { button, field, form, h, refresh, set, typed, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { errand } from "../net/errand.js";
-import { door } from "../screens/door.js";
+import { request } from "../net/request.js";
+import { plainScreen } from "../screens/entry.js";
 import { plot } from "./plot.js";
 
 const REFRESH_MS = 3000;
 const SUSPICIOUS_SECONDS = 10; // a round; people take a minute or more
+const BAN_EFFECT =
+	"It puts them out of every table and club, and hides them and their figures until an unban.";
+
+/** What is true once the server has accepted each action. */
+const DONE = {
+	close: "The order is sent. It closes within a second or two.",
+	ban: "Banned and hidden.",
+	unban: "Unbanned. Their clubs and figures are back.",
+	dismiss: "The report is dismissed.",
+	notice: "The notice is on its way.",
+	new_season: "A new season has begun.",
+};
+/** Where a player's wording would mislead. @type {Record<string, string>} */
+const REFUSED = { no_table: "There is no table or club with that code. Nothing was closed." };
 
 /** @typedef {(action?: Wire.Operate["action"], subject?: string) => Promise<void>} Operate */
 
 /** @param {number[]} values */
 const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** Someone's own text, which cannot turn the sentence around it. @param {string} text */
+const isolated = (text) => `\u2068${text}\u2069`;
+
+/** @typedef {Pick<Wire.Place, "kind" | "code" | "about">} Place */
+
+/** @param {Place} place */
+const nameOf = ({ kind, code, about }) =>
+	kind === "club" ? `the club “${isolated(about)}”` : `table ${code}`;
 
 /** @param {App} app */
 export function openOperator(app) {
@@ -22,25 +45,33 @@ export function openOperator(app) {
 	async function enter() {
 		const password = input.value;
 		/** @type {Operate} */
-		async function operate(action, subject) {
-			desk.show(/** @type {Wire.Overview} */ (await errand({ type: "operate", password, action, subject })));
+		async function operate(action, subject = panel.search()) {
+			const overview = /** @type {Wire.Overview} */ (
+				await request({ type: "operate", password, action, subject })
+			);
+			// An action's answer, or one that a newer search has overtaken, lists the wrong clubs.
+			panel.show(overview, !action && subject === panel.search());
+			if (action) operate().catch(() => {}); // the next refresh reports any trouble
 		}
-		const desk = dashboard(operate);
+		const panel = dashboard(operate);
 		try {
 			await operate();
 		} catch (error) {
 			return write(problem, /** @type {Error} */ (error).message);
 		}
-		app.show(desk.el);
+		app.show(panel.el);
 		const timer = setInterval(() => {
 			operate().catch(({ cause, message }) => {
-				write(desk.health, message);
+				write(panel.health, message);
 				if (cause === "wrong_password") clearInterval(timer);
 			});
 		}, REFRESH_MS);
 	}
 	app.show(
-		door("Operator", form(enter, field("Password", input), problem, h("button", "button main", "Enter"))),
+		plainScreen(
+			"Operator",
+			form(enter, field("Password", input), problem, h("button", "button main", "Enter")),
+		),
 	);
 }
 
@@ -51,13 +82,13 @@ function dashboard(operate) {
 		(kind) => h("section", kind),
 	);
 
-	/** @param {Wire.Operate["action"]} action @param {string} subject @param {string} question */
+	/** @param {keyof typeof DONE} action @param {string} subject @param {string} question */
 	function confirm(action, subject, question) {
 		function go() {
 			el.close();
 			operate(action, subject).then(
-				() => toast("Done."),
-				({ message }) => toast(message),
+				() => toast(DONE[action]),
+				({ cause, message }) => toast(REFUSED[cause] ?? message),
 			);
 		}
 		const el = dialog(
@@ -75,21 +106,27 @@ function dashboard(operate) {
 	/** @param {Wire.Person} person */
 	const ban = ({ id, name }) =>
 		set(
-			button(
-				"Ban",
-				() => confirm("ban", id, `Ban \u2068${name}\u2069, and erase their figures on the leaderboard?`),
-				"chip",
-			),
+			button("Ban", () => confirm("ban", id, `Ban ${isolated(name)}? ${BAN_EFFECT}`), "chip"),
 			{ "aria-label": `Ban ${name}`, title: id },
 		);
 
-	/** @param {string} code */
-	const close = (code) =>
-		button(
-			"Close",
-			() => confirm("close", code, "Close it for everyone? A club is deleted for good."),
-			"chip",
-		);
+	/** @param {Place} place */
+	function close(place) {
+		const [verb, effect] =
+			place.kind === "club"
+				? ["Delete", "Its members lose it and its standings for good."]
+				: ["Close", "Its game ends for everyone there."];
+		const label = `${verb} ${nameOf(place)}`;
+		return button(label, () => confirm("close", place.code, `${label}? ${effect}`), "chip");
+	}
+
+	/** For a row that itself is the place. @param {Place} place */
+	function closeThis(place) {
+		const el = close(place);
+		set(el, { "aria-label": el.textContent, title: place.code });
+		el.textContent = place.kind === "club" ? "Delete" : "Close";
+		return el;
+	}
 
 	/** @param {string} label @param {string} verb @param {(text: string) => void} then */
 	function line(label, verb, then) {
@@ -100,13 +137,44 @@ function dashboard(operate) {
 		);
 	}
 
+	let search = "";
+	const searchField = h("input", {
+		type: "search",
+		"aria-label": "A club’s title or link",
+		placeholder: "A club’s title or link",
+		maxlength: 200,
+		oninput: () => searchField.value || find(),
+	});
+	function find() {
+		search = searchField.value.trim();
+		operate().catch(({ message }) => toast(message));
+	}
+	const clubCount = h("p", { class: "quiet", role: "status" });
+	const clubs = h("ul", "past clubs");
+	const finder = h(
+		"section",
+		"panel",
+		h("h2", {}, "Find a club"),
+		set(form(find, searchField, h("button", "button", "Find")), { class: "inline" }),
+		clubCount,
+		clubs,
+	);
+
+	/** @param {Wire.StoredClub[]} stored */
+	function showClubs(stored) {
+		const [some, none] = search ? ["Clubs found", "No club matches."] : ["Latest clubs", "No clubs yet."];
+		write(clubCount, stored.length ? `${some} (${stored.length})` : none);
+		clubs.hidden = !stored.length;
+		refresh(clubs, stored, () => stored.map(clubRow));
+	}
+
 	const actions = h(
 		"section",
 		"panel",
 		line("A notice to everyone", "Send", (text) => confirm("notice", text, `Tell everyone “${text}”?`)),
-		line("A player’s id", "Ban", (id) => confirm("ban", id, `Ban ${id}?`)),
+		line("A player’s id", "Ban", (id) => confirm("ban", id, `Ban ${id}? ${BAN_EFFECT}`)),
 		line("A table’s or club’s link", "Close", (link) =>
-			confirm("close", link, "Close it for everyone? A club is deleted for good."),
+			confirm("close", link, `Close ${link} for everyone? If it is a club, it is deleted for good.`),
 		),
 		button("Start a new season", () => confirm("new_season", "", "Start empty leaderboards?")),
 	);
@@ -116,7 +184,7 @@ function dashboard(operate) {
 		h("h1", {}, "Operator"),
 		health,
 		plots,
-		h("div", "columns", h("div", "stack", reports, places, actions), h("div", "stack", board, bans)),
+		h("div", "columns", h("div", "stack", reports, places, actions), h("div", "stack", finder, board, bans)),
 	);
 
 	/** @param {HTMLElement} section @param {string} title @param {unknown[]} items @param {() => HTMLElement} build */
@@ -127,25 +195,35 @@ function dashboard(operate) {
 		]);
 
 	/** @param {Wire.Complaint} report */
-	const reportRow = ({ at, by, about, code, chat }) =>
+	const reportRow = ({ id = "", at, by, about, place, chat }) =>
 		h(
 			"li",
 			{},
 			h(
-				"div",
-				"row",
-				h(
-					"p",
-					"about",
-					typed(about.name, "name"),
-					", reported by ",
-					typed(by.name),
-					` at ${new Date(at).toLocaleString()}`,
-				),
-				ban(about),
-				close(code),
+				"p",
+				"about",
+				typed(about.name, "name"),
+				", reported by ",
+				typed(by.name),
+				` at ${place ? nameOf(place) : "a table or club that has closed"}, on ${new Date(at).toLocaleString()}`,
 			),
 			...chat.map(([name, text]) => h("p", "quiet", typed(name), ": ", typed(text))),
+			h(
+				"div",
+				"row people",
+				button(
+					"Dismiss report",
+					() =>
+						confirm(
+							"dismiss",
+							id,
+							`Dismiss the report about ${isolated(about.name)}? Only the report is deleted.`,
+						),
+					"chip",
+				),
+				ban(about),
+				...(place ? [close(place)] : []),
+			),
 		);
 
 	/** @param {Wire.Place} place */
@@ -153,8 +231,22 @@ function dashboard(operate) {
 		h(
 			"li",
 			{},
-			h("div", "row", h("p", "about", h("b", {}, kind), " · ", typed(about)), close(code)),
+			h(
+				"div",
+				"row",
+				h("p", "about", h("b", {}, kind), kind === "club" ? " · " : ` ${code} · `, typed(about)),
+				closeThis({ kind, code, about }),
+			),
 			h("div", "row people", ...people.map((person) => h("span", {}, typed(person.name), " ", ban(person)))),
+		);
+
+	/** @param {Wire.StoredClub} club */
+	const clubRow = ({ code, title, members, blank }) =>
+		h(
+			"li",
+			"row",
+			h("p", "about", typed(title, "name"), blank ? " · never used" : ` · members: ${members}`),
+			closeThis({ kind: "club", code, about: title }),
 		);
 
 	/** @param {Wire.Ranked} row */
@@ -175,8 +267,9 @@ function dashboard(operate) {
 	return {
 		el,
 		health,
-		/** @param {Wire.Overview} overview */
-		show(overview) {
+		search: () => search,
+		/** @param {Wire.Overview} overview @param {boolean} answersSearch */
+		show(overview, answersSearch) {
 			const recent = overview.samples.filter(({ at }) => overview.now - at < 3 * REFRESH_MS);
 			const trouble = overview.store_trouble ?? recent.find((sample) => sample.store_trouble)?.store_trouble;
 			const nodes = new Set(recent.map(({ node }) => node)).size;
@@ -199,6 +292,7 @@ function dashboard(operate) {
 			list(places, "Tables and clubs", overview.places, () =>
 				h("ul", "past", ...overview.places.map(placeRow)),
 			);
+			if (answersSearch) showClubs(overview.clubs ?? []);
 			const head = h(
 				"tr",
 				{},

@@ -1,61 +1,68 @@
-// A stay at a table: its session, and the lobby or the table that shows it.
+// Runs one table: its session, and the lobby or the table that shows it.
+
+import { openReclaim } from "../dialogs/index.js";
 import { playerList } from "../dialogs/players.js";
-import { stayAwake } from "../lib/awake.js";
+import { keepScreenOn } from "../lib/awake.js";
 import { closeDialogs } from "../lib/dialog.js";
+import { isSetRound, isSolo, may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
-import { change, noteGame } from "../lib/player.js";
+import { change, myName } from "../lib/player.js";
+import { tab } from "../lib/storage.js";
 import { sudden } from "../lib/taps.js";
 import { errorText, maybe, siteName, t } from "../lib/words.js";
 import { Session } from "../net/session.js";
-import { tableTalk } from "../table/chat.js";
+import { chatPanel } from "../table/chat.js";
 import { cue, cueClock } from "../table/cues.js";
 import { narrate } from "../table/narration.js";
 import { news } from "../table/news.js";
-import { alone, keepInformed } from "../table/wishes.js";
-import { codeScreen, ending, nameScreen } from "./door.js";
+import { syncPreferences } from "../table/preferences.js";
+import { codeScreen, endingScreen, nameScreen } from "./entry.js";
 import { lobbyScreen } from "./lobby.js";
 import { tableScreen } from "./table.js";
 
-/**
- * What the lobby and the table share.
- * @typedef {object} Stay
- * @property {App} app
- * @property {Session} session
- * @property {ReturnType<typeof tableTalk>} chat
- * @property {ReturnType<typeof playerList>} players
- * @property {AbortSignal} ended
- * @property {() => void} leavePodium
- */
-
 /** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {string} [typed] */
-export function play(app, entry, movedOn, typed) {
-	const hungUp = new AbortController();
-	const ended = hungUp.signal;
+export function enter(app, entry, movedOn, typed) {
+	// The server keeps no place for someone who only watches, so their tab remembers.
+	if (entry.type === "join" && entry.resume && entry.table === tab.recall("watching", ""))
+		entry = { type: "join", table: entry.table, name: myName(), watch: true };
+	const invited = !!typed || location.search.includes("table=");
+	const disconnected = new AbortController();
+	const ended = disconnected.signal;
 	/** @type {View | undefined} */
 	let last;
 	/** @type {{part: Part, inLobby: boolean, gone: AbortController} | undefined} */
 	let screen;
 	let podiumLeft = "";
-	const session = new Session(entry, { view: show, over, seated: () => wishes.tellAll() });
-	const wishes = keepInformed(session, ended);
-	const shared = { app, session, chat: tableTalk(session), players: playerList(session), leavePodium };
+	const session = new Session(entry, { view: show, over, joined: () => preferences.sendAll() });
+	const preferences = syncPreferences(session, ended);
+	const shared = { app, session, chat: chatPanel(session), players: playerList(session), leavePodium };
 	// Frames stop in a hidden tab, which is just where the low clock needs to be heard.
 	const clock = setInterval(() => last && cueClock(last, session.now()), 250);
-	movedOn.addEventListener("abort", hangUp, { signal: ended });
-	stayAwake(ended);
+	movedOn.addEventListener("abort", walkAway, { signal: ended });
+	keepScreenOn(ended);
 
-	function hangUp() {
-		hungUp.abort();
+	/** A place that nobody would come back to is given up. */
+	function walkAway() {
+		const finished = last?.result?.final ? last.open || isSolo(last) : last?.open && last.phase === "lobby";
+		stopShowing();
+		// By then the address tells going elsewhere from drawing this table again in a new language.
+		queueMicrotask(() => {
+			if (finished && !app.inClub && !location.search.includes(session.table))
+				session.send({ type: "leave" }, true);
+			session.close();
+		});
+	}
+
+	function stopShowing() {
+		disconnected.abort();
 		screen?.gone.abort();
-		session.close();
 		clearInterval(clock);
 		document.title = siteName();
-		closeDialogs();
 	}
 
 	function leavePodium() {
 		podiumLeft = last?.result?.id ?? "";
-		if (last?.may?.includes("ready")) session.send({ type: "ready" });
+		if (may(last, "ready")) session.send({ type: "ready" });
 		else if (last) show(last, []);
 	}
 
@@ -74,14 +81,25 @@ export function play(app, entry, movedOn, typed) {
 		return part;
 	}
 
+	/** The old table is not left, because it keeps its link alive. @param {View} view @param {string} club */
+	function followSplit({ seats, you = -1, guests, me = "" }, club) {
+		last = undefined;
+		tab.remember("watching", "");
+		app.enter({
+			type: "join_club",
+			club,
+			name: (seats[you] ?? guests?.[me])?.name ?? myName(),
+			unless_away: true,
+		});
+	}
+
 	/** @param {View} view @param {GameEvent[]} events */
 	function show(view, events) {
+		if (view.split && view.new_club) return followSplit(view, view.new_club);
 		if (!last) app.goTo(`?table=${session.table}`);
 		const part = screenFor(view);
-		if (view.you !== undefined && !view.of_club && (view.phase !== last?.phase || last.you === undefined)) {
-			const company = Object.values(view.seats).flatMap(({ id, name }) => (id === view.me ? [] : name));
-			noteGame(session.table, (alone(view) || view.open) && view.result?.final ? undefined : company);
-		}
+		const watching = view.you === undefined && !view.queued && !app.inClub ? session.table : "";
+		if (watching !== tab.recall("watching", "")) tab.remember("watching", watching);
 		shared.chat.update(view);
 		shared.players.update(view);
 		part.update(view, events);
@@ -89,15 +107,18 @@ export function play(app, entry, movedOn, typed) {
 		const told = last && news(last, view);
 		if (told) toast(told);
 		cue(last, view, events);
-		wishes.update();
+		preferences.update();
 		last = view;
 	}
 
 	/** @param {string} why @param {string} detail */
 	function over(why, detail) {
-		hangUp();
-		if (!/^(too_|offline|unreadable)/.test(why)) noteGame(session.table);
-		if (why === "closed" && last?.open && last.result) return; // its podium stays, with Play again
+		if (movedOn.aborted) return; // an erased player has been sent home already
+		const podiumStays = why === "closed" && last?.result && (last.open || isSetRound(last));
+		stopShowing();
+		if (!podiumStays) closeDialogs();
+		tab.remember("watching", "");
+		if (podiumStays) return; // its buttons lead to a new table
 		if (app.inClub) {
 			app.home();
 			if (!["left", "closed"].includes(why)) toast(maybe(`ending.${why}`) ?? errorText(why, detail));
@@ -109,10 +130,11 @@ export function play(app, entry, movedOn, typed) {
 		} else if (why === "left" || why === "offline") {
 			app.home();
 			if (why === "offline") toast(t("net.notLeft"));
-		} else if (why === "no_seat") {
+		} else if (why === "name_away" && entry.type === "join") openReclaim(app, entry, movedOn);
+		else if (why === "no_seat" && invited) {
 			app.goTo(`?table=${session.table}`);
 			app.show(nameScreen(app, session.table));
 		} else if (typed && !last) app.show(codeScreen(app, typed, errorText(why, detail)));
-		else sudden(app.show(ending(app, why, detail, session.table)));
+		else sudden(app.show(endingScreen(app, why === "no_seat" ? "lost_seat" : why, detail, session.table)));
 	}
 }

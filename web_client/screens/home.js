@@ -1,31 +1,48 @@
-import { openBoard, openGuide, openPrivacy, openSettings, openSolo } from "../dialogs/index.js";
+import {
+	openBoard,
+	openDaily,
+	openGuide,
+	openLadder,
+	openPrivacy,
+	openSettings,
+	openSolo,
+} from "../dialogs/index.js";
 import { cardArt, icon } from "../lib/art.js";
-import { button, fill, h, refresh, typed } from "../lib/dom.js";
+import { button, h, refresh, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
-import { clubs, games, myFace, myName, onChange, setting } from "../lib/player.js";
+import { clubs, isKnown, myFace, NO_CLOCK, onChange, setting, stats, tables } from "../lib/player.js";
+import { CAST, findTable, opponents, playNow } from "../lib/quick-start.js";
 import { site } from "../lib/site.js";
-import { siteName, t, textsOf } from "../lib/words.js";
-import { codeScreen, nameScreen } from "./door.js";
+import { dayAndTime, siteName, t } from "../lib/words.js";
+import { keepRefreshing } from "../net/player-sync.js";
+import { fetchProgress, lastProgress, ownDay } from "../net/solo.js";
+import { codeScreen, nameScreen } from "./entry.js";
 
-const CAST = ["Dot", "Pip", "Zig"];
-
-/** The bots that Play now deals in. */
-export function opponents() {
-	const level = /** @type {Level} */ (setting("level") in textsOf("level") ? setting("level") : "normal");
-	const fewer = !setting("soloRules").teams && [1, 2].find((count) => count === +setting("bots"));
-	return /** @type {Level[]} */ (Array(fewer || 3).fill(level));
+/** The words on the lines for the day's deal and the ladder. */
+function soloLines() {
+	const { day, daily, streak, steps_won = 0, steps = 0 } = lastProgress();
+	const unbroken = streak && (day === ownDay() || (daily?.solved && day === ownDay(1)));
+	return [
+		[t("daily.title"), unbroken && t("daily.streak", { number: streak })],
+		[
+			t("ladder.title"),
+			steps_won && (steps_won < steps ? t("ladder.step", { number: steps_won + 1 }) : t("ladder.won")),
+		],
+	].map((parts) => parts.filter(Boolean).join(" · "));
 }
 
-/** @param {App} app */
-export const playNow = (app) =>
-	app.enter({ type: "create", name: myName(), rules: setting("soloRules"), bots: opponents() });
+/** Naming them takes the server's presets, which whoever has chosen none need not fetch. */
+function rulesChosen() {
+	const el = h("span", "chosen");
+	if (JSON.stringify(setting("soloRules")) !== JSON.stringify(NO_CLOCK))
+		import("../dialogs/solo.js").then(async ({ rulesName }) => write(el, await rulesName())).catch(() => {});
+	return el;
+}
 
-/** @param {App} app */
-export const findTable = (app) => app.enter({ type: "find_table", name: myName() });
-
-/** @param {App} app @param {AbortSignal} ended @returns {Part} */
-export function homeScreen(app, ended) {
+/** @param {App} app @param {AbortSignal} ended @param {Promise<void>} restored once it is known who is playing @returns {Part} */
+export function homeScreen(app, ended, restored) {
+	const play = () => restored.then(() => ended.aborted || playNow(app));
 	const me = h("button", {
 		type: "button",
 		class: "me",
@@ -33,42 +50,59 @@ export function homeScreen(app, ended) {
 		onclick: () => openSettings(app),
 	});
 	const company = button("", openSolo, "bare company");
+	const alone = [openDaily, openLadder].map((open) =>
+		button("", () => restored.then(() => ended.aborted || open(app)), "bare"),
+	);
 	const myClubs = h("div", "stack resumes");
 	const resume = h("div", "stack resumes");
 
-	/** @param {import("../lib/player.js").Game} game @param {number} place */
-	const wayBack = ({ table, with: names }, place) =>
+	/** @param {Wire.OwnTable} table @param {number} place */
+	const wayBack = ({ code: table, others: names }, place) =>
 		button(
-			place && names ? t("home.resumeWith", { names }) : t("home.resume"),
+			place && names?.length ? t("home.resumeWith", { names }) : t("home.resume"),
 			() => app.enter({ type: "join", table, resume: true }),
 			place ? "bare" : "resume",
 		);
 
-	function update() {
-		const bots = opponents();
-		fill(me, portrait({ name: "", face: myFace() }), icon("sliders"));
-		fill(
-			company,
-			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
-			setting("soloRules").teams ? t("home.teams") : t(`home.${bots[0]}`, { count: bots.length }),
-			icon("next"),
-		);
-		refresh(myClubs, clubs(), () =>
-			clubs().map(({ code, title }) =>
-				h(
-					"button",
-					{
-						type: "button",
-						class: "button",
-						onclick: () => app.enter({ type: "join_club", club: code, resume: true }),
-					},
-					icon("people"),
-					typed(title, "name"),
-				),
+	/** @param {Wire.OwnClub} club */
+	function clubRow({ code, title, here, names = [], unread, next_game }) {
+		const news = [
+			here > 0 && (names.length === here ? t("home.here", { names }) : t("club.here", { count: here })),
+			unread > 0 && t("home.unread", { count: unread }),
+			next_game && t("home.nextGame", { time: dayAndTime(next_game) }),
+		].filter(Boolean);
+		return h(
+			"button",
+			{
+				type: "button",
+				class: "button my-club",
+				"aria-label": title,
+				"aria-describedby": `news-${code}`,
+				onclick: () => app.enter({ type: "join_club", club: code, resume: true }),
+			},
+			icon("people"),
+			h(
+				"span",
+				{},
+				typed(title, "name"),
+				h("small", { id: `news-${code}` }, ...news.map((text) => h("span", {}, `${text}`))),
 			),
 		);
-		refresh(resume, games(), () => {
-			const [latest, ...earlier] = games().map(wayBack);
+	}
+
+	function update() {
+		const bots = opponents();
+		refresh(me, myFace(), () => [portrait({ name: "", face: myFace() }), icon("sliders")]);
+		refresh(company, [bots, setting("soloRules")], () => [
+			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
+			setting("soloRules").teams ? t("home.teams") : t(`home.${bots[0]}`, { count: bots.length }),
+			rulesChosen(),
+			icon("next"),
+		]);
+		for (const [place, text] of soloLines().entries()) write(alone[place], text);
+		refresh(myClubs, clubs(), () => clubs().map(clubRow));
+		refresh(resume, tables(), () => {
+			const [latest, ...earlier] = tables().map(wayBack);
 			return [
 				latest,
 				earlier.length > 0 && h("details", {}, h("summary", {}, t("home.earlier")), ...earlier),
@@ -79,10 +113,16 @@ export function homeScreen(app, ended) {
 	for (const name of ["online", "offline"]) addEventListener(name, showLine, { signal: ended });
 	onChange(update, ended);
 	update();
+	keepRefreshing(ended);
+	restored
+		.then(() =>
+			isKnown() && (stats().rounds || lastProgress().day) ? fetchProgress().then(update) : undefined,
+		)
+		.catch(() => {});
 
 	const el = h(
 		"main",
-		"door home",
+		"plain-screen home",
 		h(
 			"div",
 			"hero",
@@ -93,12 +133,13 @@ export function homeScreen(app, ended) {
 		h(
 			"div",
 			"stack",
-			button(t("home.playNow"), () => playNow(app), "main big"),
+			button(t("home.playNow"), play, "main big"),
 			company,
 			resume,
 			myClubs,
-			site.openTables && button(t("open.find"), () => findTable(app)),
+			site.openTables && button(t("open.find"), () => restored.then(() => ended.aborted || findTable(app))),
 			button(t("home.withFriends"), () => app.show(nameScreen(app))),
+			h("div", "alone", ...alone),
 			h(
 				"div",
 				"row centred links",
@@ -110,5 +151,5 @@ export function homeScreen(app, ended) {
 		),
 		me,
 	);
-	return { el, keys: { n: () => playNow(app) }, update() {} };
+	return { el, keys: { n: play }, update() {} };
 }

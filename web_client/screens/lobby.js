@@ -1,24 +1,26 @@
 // The table before a match: its chairs, the invitation, and the rules.
+
 import { codeText, showInvitation } from "../dialogs/invite.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { icon } from "../lib/art.js";
 import { button, field, h, refresh, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
+import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { topBar } from "../table/bar.js";
-import { clubButton } from "../table/found.js";
+import { makeClubButton } from "../table/make-club.js";
 import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
 import { onMySide, teamPicker, teamSign } from "../table/teams.js";
 
 const PLACES = ["near", "left", "far", "right"];
 
-/** @param {import("./game.js").Stay} stay @returns {Part} */
-export function lobbyScreen(stay) {
-	const { session, players } = stay;
-	const parts = [topBar(stay), noticeStrip(session)];
-	const founder = clubButton(stay.app, session);
+/** @param {TableContext} context @returns {Part} */
+export function lobbyScreen(context) {
+	const { session, players } = context;
+	const parts = [topBar(context), noticeStrip(session)];
+	const makeClub = makeClubButton(context.app, session);
 	const partners = teamPicker(session);
 	const code = codeText(session.table);
 	const rules = rulePicker((chosen) => {
@@ -37,7 +39,7 @@ export function lobbyScreen(stay) {
 		"lobby",
 		...parts.map((part) => part.el),
 		h("div", "room", h("div", "cloth"), h("div", "centre", invite, code), chairs),
-		h("div", "starter", lastResult, rules.el, partners.el, filling, start, waiting, founder.el),
+		h("div", "starter", lastResult, rules.el, partners.el, filling, start, waiting, makeClub.el),
 	);
 	let rematch = false;
 
@@ -53,7 +55,7 @@ export function lobbyScreen(stay) {
 				onclick ? h("button", { type: "button", onclick }, ...content) : h("div", {}, ...content),
 			);
 		if (!who)
-			return you === host
+			return may(view, "add_bot")
 				? item(
 						() => session.send({ type: "add_bot", seat }),
 						h("span", "empty", icon("plus")),
@@ -66,9 +68,11 @@ export function lobbyScreen(stay) {
 				? t("team.partner")
 				: who.bot
 					? t(`seat.${who.bot}`)
-					: seat === host
-						? t("seat.host")
-						: seat === you && t("seat.you");
+					: who.program
+						? t("seat.bot")
+						: seat === host
+							? t("seat.host")
+							: seat === you && t("seat.you");
 		return item(
 			players.open,
 			portrait(who),
@@ -82,40 +86,42 @@ export function lobbyScreen(stay) {
 		el,
 		tick(now) {
 			parts[1].tick?.(now);
-			const { open, deadline = now } = session.view ?? {};
-			if (open) write(waiting, t("open.waiting", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) }));
+			const deadline = session.view?.deadline; // only a lobby that starts by itself has one
+			if (deadline)
+				write(waiting, t("open.waiting", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) }));
 		},
 		keys: { n: () => start.hidden || start.click() },
 		update(view, events) {
 			const { seats, you, host, result } = view;
 			const everyone = Object.values(seats);
-			for (const part of [...parts, founder, partners]) part.update(view, events);
-			rules.show(view.rules, you === host, view);
-			const sitters = Object.entries(seats).map(([seat, { name, face, bot, away }]) => [
+			for (const part of [...parts, makeClub, partners]) part.update(view, events);
+			rules.show(view.rules, may(view, "set_rules"), view);
+			const sitters = Object.entries(seats).map(([seat, { name, face, bot, program, away }]) => [
+				program,
 				seat,
 				name,
 				face,
 				bot,
 				away,
 			]);
-			refresh(chairs, [sitters, you, host, view.rules.teams], () =>
+			refresh(chairs, [sitters, you, host, view.may, view.rules.teams], () =>
 				PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)),
 			);
-			waiting.hidden = !!view.may?.includes("start");
+			waiting.hidden = may(view, "start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || everyone.length === 4;
-			invite.hidden = code.hidden = !!(view.of_club || view.open);
-			rules.el.hidden = !!view.open;
+			invite.hidden = code.hidden = !may(view, "invite");
+			rules.el.hidden = !seats[host]; // with no host to change the rules, there is nothing to read
 			// Until there is company, inviting is the thing to do.
 			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);
-			start.classList.toggle("main", company || !!view.of_club);
+			start.classList.toggle("main", company || invite.hidden);
 			invite.classList.toggle("main", !company || start.hidden);
 			// A rematch keeps the company that the host chose.
 			if (result && !rematch) fill.checked = !company || !!view.rules.teams;
 			rematch = !!result;
 			write(start, t(result ? "result.again" : "lobby.start"));
 			write(lastResult, result ? verdict(result, view) : "");
-			if (!view.open) write(waiting, t("lobby.waitingFor", { name: seats[host].name }));
+			if (seats[host]) write(waiting, t("lobby.waitingFor", { name: seats[host].name }));
 		},
 	};
 }

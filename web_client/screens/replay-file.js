@@ -1,7 +1,7 @@
 // A replay from a file. The server checks it and works out its views.
 import { button, h, write } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { errand } from "../net/errand.js";
+import { request } from "../net/request.js";
 import { replayScreen } from "./replay.js";
 
 const PART = 2000; // characters: with its quotes escaped, a part still fits in one message
@@ -20,7 +20,7 @@ async function viewsOf(file) {
 		(part, place) =>
 			/** @type {Command} */ ({ type: "show_replay", text: part, more: place < parts.length - 1 }),
 	);
-	return (await errand(...commands)).views;
+	return (await request(...commands)).views;
 }
 
 /** @param {App} app @param {AbortSignal} ended */
@@ -40,7 +40,7 @@ export function chooseReplay(app, ended) {
 	app.show(
 		h(
 			"main",
-			"door",
+			"plain-screen",
 			h("h1", {}, t("replay.title")),
 			h(
 				"div",

@@ -3,21 +3,25 @@
 import { openFairness } from "../dialogs/index.js";
 import { invitation } from "../dialogs/invite.js";
 import { showRules } from "../dialogs/rules.js";
-import { icon, iconButton, smallCard } from "../lib/art.js";
+import { icon, smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { fill, h, refresh, set, typed, write } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { t } from "../lib/words.js";
 import { get } from "../net/api.js";
-import { merge, withAllRules } from "../net/merge.js";
+import { merge } from "../net/merge.js";
 import { felt } from "../table/felt.js";
 import { motion } from "../table/motion.js";
 import { story, verdict } from "../table/narration.js";
-import { ending, failure, waitScreen } from "./door.js";
+import { endingScreen, failureScreen, waitScreen } from "./entry.js";
 
 const PACE_MS = 1100;
 
 const rightwards = () => (document.dir === "rtl" ? -1 : 1);
+
+/** @param {string} name @param {string} label @param {() => void} onclick */
+const labelled = (name, label, onclick, kind = "bare") =>
+	h("button", { type: "button", class: `button ${kind}`, onclick }, icon(name), label);
 
 /** @param {App} app @param {string} id @param {AbortSignal} ended */
 export async function openReplay(app, id, ended) {
@@ -27,7 +31,7 @@ export async function openReplay(app, id, ended) {
 	}
 	const next = await get(`replay/views?id=${id}`).then(
 		(views) => replayScreen(app, views, id),
-		({ cause }) => (cause === 404 ? ending(app, "no_replay", "", "") : failure(app, retry)),
+		({ cause }) => (cause === 404 ? endingScreen(app, "no_replay", "", "") : failureScreen(app, retry)),
 	);
 	if (!ended.aborted) app.show(next);
 }
@@ -50,7 +54,7 @@ export function replayScreen(app, views, id) {
 		"aria-label": t("replay.move"),
 		oninput: () => step(+slider.value - at),
 	});
-	const toggle = iconButton("play", t("replay.play"), () => {
+	const toggle = labelled("play", t("replay.play"), () => {
 		if (!due && at === patches.length) go(0);
 		run(due ? 0 : 1);
 	});
@@ -60,20 +64,9 @@ export function replayScreen(app, views, id) {
 		h(
 			"div",
 			"bar",
-			iconButton("close", t("home"), app.home),
+			labelled("close", t("home"), app.home),
 			h("h1", {}, t("replay.title")),
-			iconButton("book", t("rules.title"), () => showRules(withAllRules(first.view))),
-			iconButton("lock", t("fair.title"), () => openFairness(first.view.commitment, seed)),
-			id &&
-				iconButton("link", t("replay.link"), () =>
-					dialog(t("replay.link"), invitation(t("replay.title"), link)),
-				),
-			id &&
-				h(
-					"a",
-					{ class: "button bare", href: `api/replay?id=${id}`, download: "", "aria-label": t("replay.save") },
-					icon("save"),
-				),
+			labelled("menu", t("menu.title"), showMenu),
 		),
 		middle.el,
 		h("div", "status", told),
@@ -82,9 +75,9 @@ export function replayScreen(app, views, id) {
 		h(
 			"div",
 			"actions",
-			iconButton("back", t("replay.back"), () => step(-1)),
+			labelled("back", t("replay.back"), () => step(-1)),
 			toggle,
-			iconButton("next", t("replay.next"), () => step(1)),
+			labelled("next", t("replay.next"), () => step(1)),
 			slider,
 		),
 	);
@@ -98,9 +91,27 @@ export function replayScreen(app, views, id) {
 	/** @param {number} when */
 	function run(when) {
 		due = when;
-		fill(
-			set(toggle, { "aria-label": due ? t("replay.pause") : t("replay.play"), title: null }),
-			icon(due ? "pause" : "play"),
+		fill(toggle, icon(due ? "pause" : "play"), due ? t("replay.pause") : t("replay.play"));
+	}
+
+	function showMenu() {
+		const share = () => dialog(t("replay.link"), invitation(t("replay.title"), link));
+		dialog(
+			t("menu.title"),
+			h(
+				"div",
+				"menu of-table",
+				labelled("book", t("rules.title"), () => showRules(first.view), ""),
+				labelled("lock", t("fair.title"), () => openFairness(first.view.commitment, seed), ""),
+				id && labelled("link", t("replay.link"), share, ""),
+				id &&
+					h(
+						"a",
+						{ class: "button", href: `api/replay?id=${id}`, download: "" },
+						icon("save"),
+						t("replay.save"),
+					),
+			),
 		);
 	}
 
@@ -112,8 +123,7 @@ export function replayScreen(app, views, id) {
 
 	/** @param {number} to */
 	function go(to) {
-		const view = withAllRules(frames[to].view);
-		const held = frames[to].hands;
+		const { view, hands: held } = frames[to];
 		/** @type {GameEvent[]} */
 		const events = patches[to - 1]?.events ?? [];
 		const showMotion = animate(view, to === at + 1 ? events : []);
@@ -133,15 +143,19 @@ export function replayScreen(app, views, id) {
 		);
 		const place = at ? t("replay.moveOf", { move: at, moves: patches.length }) : t("replay.deal");
 		const names = Object.fromEntries(Object.entries(view.seats).map(([seat, { name }]) => [seat, name]));
-		const won = ended ? verdict({ ...ended, names }, view) : "";
-		const line = [place, ...story(view, events), won].join(" ");
+		const won = ended
+			? verdict({ ...ended, names, time_up: events.some(({ type }) => type === "time_up") }, view)
+			: "";
+		const points = ended?.type === "ended" && ended.points ? t("result.points", { count: ended.points }) : "";
+		const line = [place, ...story(view, events), won, points].join(" ");
+		told.classList.toggle("last", !!ended);
 		write(told, line);
 		set(slider, { "aria-valuetext": place }).value = `${at}`;
 		announce(line);
 		showMotion();
 	}
 
-	go(0);
+	step(Math.trunc(Number(new URLSearchParams(location.search).get("move"))) || 0);
 	return {
 		el,
 		update() {},

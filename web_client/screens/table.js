@@ -3,9 +3,9 @@ import { h } from "../lib/dom.js";
 import { focusAlong } from "../lib/keys.js";
 import { sudden } from "../lib/taps.js";
 import { actionBar } from "../table/actions.js";
-import { newMatch, topBar } from "../table/bar.js";
+import { askForHint, newMatch, topBar } from "../table/bar.js";
 import { challengePanel } from "../table/challenge.js";
-import { myTurn } from "../table/cues.js";
+import { canHurry, myTurn } from "../table/cues.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
 import { motion } from "../table/motion.js";
@@ -18,20 +18,23 @@ import { statusLine } from "../table/status.js";
 
 const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 
-/** @param {import("./game.js").Stay} stay @returns {Part} */
-export function tableScreen(stay) {
-	const { session, chat } = stay;
+/** @param {TableContext} context @returns {Part} */
+export function tableScreen(context) {
+	const { session, chat } = context;
 	const choice = picker();
 	/** @type {import("../table/moves.js").Moves} */
 	const act = moves(session, choice, (node, answered) => hand.send(node, answered));
-	const middle = felt(act.draw, act.catch);
-	const hand = handOfCards(act.play, middle.top, stay.ended);
+	const middle = felt(() => canHurry(session.view) || act.draw(), act.catch);
+	middle.el.addEventListener("click", ({ target }) => {
+		if (!(/** @type {Element} */ (target).closest(".catch"))) act.hurry();
+	});
+	const hand = handOfCards(act.play, middle.top, context.ended);
 	const actions = actionBar(act);
 	const challenge = challengePanel(act);
-	const result = resultSheet(stay);
+	const result = resultSheet(context);
 	/** @type {Part[]} */
 	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions];
-	const always = [topBar(stay), noticeStrip(session)];
+	const always = [topBar(context), noticeStrip(session)];
 	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
 	const animate = motion(el, middle, hand);
 	const remark = remarks(middle);
@@ -66,21 +69,23 @@ export function tableScreen(stay) {
 			arrowright: () => choose(1),
 			enter: confirm,
 			escape: () => (choice.el.hidden ? challenge.dismiss() : choice.close()),
-			h: () => session.send({ type: "hint" }),
+			h: () => askForHint(session),
 			x: act.challenge,
 			j: () =>
 				!myTurn(session.view) &&
 				session.view?.playable &&
 				hand.el.querySelector("button[aria-disabled=false]")?.dispatchEvent(new MouseEvent("click")),
 			d: act.draw,
+			f: act.hurry,
 			p: act.keep,
 			1: act.call,
 			c: act.catchOrCall,
-			n: () => newMatch(session),
+			n: () => newMatch(context),
 			...Object.fromEntries(COLORS.map((color) => [color, () => choice.pick(color)])),
 		},
 		update(view, events) {
 			const showMotion = animate(view, events);
+			act.update(view, events);
 			const wasOver = !result.el.hidden;
 			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
 			if (events.some((event) => event.type === "dealt")) sudden(el);

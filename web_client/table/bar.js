@@ -1,22 +1,52 @@
 // The bar above a table or a lobby, and its menu.
-import { openBoard, openGuide, openSettings } from "../dialogs/index.js";
+
+import { openBoard, openGuide, openSettings, openTelevision } from "../dialogs/index.js";
 import { icon, iconButton } from "../lib/art.js";
 import { ask, dialog } from "../lib/dialog.js";
 import { fill, h, set, write } from "../lib/dom.js";
-import { toast } from "../lib/notices.js";
+import { lazy } from "../lib/lazy.js";
+import { isSetRound, isSolo, may } from "../lib/may.js";
 import { change, onChange, setting } from "../lib/player.js";
 import { site } from "../lib/site.js";
-import { errorText, t } from "../lib/words.js";
-import { alone } from "./wishes.js";
+import { tab } from "../lib/storage.js";
+import { t } from "../lib/words.js";
+import { lastProgress } from "../net/solo.js";
 
-/** Someone left alone at the table gets bots to play. @param {Session} session */
-export function newMatch(session) {
+/** Someone left alone at the table gets bots to play. @param {{app: App, session: Session}} context */
+export function newMatch({ app, session }) {
 	const { view } = session;
-	if (view?.may?.includes("start"))
+	if (isSetRound(view))
+		lazy(
+			() => import("../solo/deal.js"),
+			({ tryAgain }) => tryAgain(app, session),
+		)();
+	else if (may(view, "restart") && !may(view, "start"))
+		ask("restart", () => session.send({ type: "start", restart: true }));
+	// Anyone who may not start one is told why by the server.
+	else if (view)
 		session.send({ type: "start", fill: Object.keys(view.seats).length < 2 || !!view.rules.teams });
-	else if (view?.you !== view?.host) toast(errorText("not_host"));
-	else ask("restart", () => session.send({ type: "start", restart: true }));
 }
+
+/** @param {Session} session */
+export function askForHint(session) {
+	const send = () => session.send({ type: "hint" });
+	const { view } = session;
+	const day = view?.daily?.day;
+	const known = lastProgress();
+	const settled = known.day === day && (known.daily?.solved || known.daily?.hints);
+	if (!may(view, "hint")) send();
+	else if (day && !settled && tab.recall("hinted", "") !== session.table)
+		ask("dailyHint", () => {
+			tab.remember("hinted", session.table);
+			send();
+		});
+	else if (view?.unranked || isSetRound(view)) send();
+	else ask("hint", send);
+}
+
+/** @param {View} view */
+const nobodyElse = ({ seats, you, guests }) =>
+	!guests && Object.entries(seats).every(([seat, who]) => who.bot || +seat === you);
 
 /** @param {AbortSignal} ended */
 function soundButton(ended) {
@@ -28,10 +58,16 @@ function soundButton(ended) {
 	return el;
 }
 
-/** @param {import("../screens/game.js").Stay} stay @returns {Part} */
+/** @param {TableContext} context @returns {Part} */
 export function topBar({ app, session, chat, players, ended }) {
 	const title = h("h1");
-	const hint = iconButton("hint", t("hint.title"), () => session.send({ type: "hint" }));
+	const clock = h("span", { class: "match-clock", role: "timer", hidden: true });
+	const startClock = lazy(
+		() => import("./match-clock.js"),
+		({ runMatchClock }) => runMatchClock(clock, session, ended),
+	);
+	let timed = false;
+	const hint = iconButton("hint", t("hint.title"), () => askForHint(session));
 
 	function menu() {
 		const view = /** @type {View} */ (session.view);
@@ -49,14 +85,21 @@ export function topBar({ app, session, chat, players, ended }) {
 				"div",
 				"menu of-table",
 				app.inClub && item("back", t("club.back"), app.home),
-				item("people", t("players.title"), players.open),
+				!app.inClub && isSolo(view) && !view.open && item("back", t("home"), app.home),
+				!isSetRound(view) && item("people", t("players.title"), players.open),
 				item("book", t("guide.title"), () => openGuide(view)),
-				item("sliders", t("settings.title"), () => openSettings(app, session)),
+				item("sliders", t("settings.title"), () => openSettings(app)),
 				site.leaderboard && item("cup", t("board.title"), openBoard),
 				view.phase !== "lobby" &&
-					view.you === view.host &&
-					!view.of_club &&
-					item("play", t("menu.newMatch"), () => newMatch(session)),
+					!isSetRound(view) &&
+					(may(view, "start") || may(view, "restart")) &&
+					item("play", t("menu.newMatch"), () => newMatch({ app, session })),
+				isSetRound(view) && item("play", t("solo.again"), () => newMatch({ app, session })),
+				may(view, "finish") &&
+					item("clock", t("ask.finishMatch.yes"), () =>
+						ask("finishMatch", () => session.send({ type: "finish" })),
+					),
+				may(view, "offer_screen") && item("television", t("menu.television"), () => openTelevision(session)),
 				item("door", t("menu.leave"), () =>
 					view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
 				),
@@ -70,20 +113,28 @@ export function topBar({ app, session, chat, players, ended }) {
 			"bar",
 			iconButton("menu", t("menu.title"), menu),
 			title,
+			clock,
 			hint,
 			chat.button,
 			soundButton(ended),
 		),
 		update(view) {
+			if (view.ends_at && !timed) startClock();
+			timed ||= !!view.ends_at;
 			const { target } = view.rules;
 			const round = target ? t("table.round", { round: view.round, target: +target }) : t("table.oneRound");
 			const parts =
 				view.phase === "lobby"
 					? [t("lobby.title"), view.locked && t("lobby.locked")]
-					: [round, view.unranked && t("table.unranked")];
+					: view.daily
+						? [t("daily.title"), t("daily.try", { number: view.daily.tries })]
+						: view.challenge
+							? [t("ladder.title"), t("ladder.step", { number: view.challenge })]
+							: [round, view.unranked && t("table.unranked")];
 			write(title, parts.filter(Boolean).join(" · "));
-			hint.hidden = view.phase !== "playing" || !alone(view) || !!view.of_club;
-			chat.button.hidden = alone(view) && view.phase !== "lobby" && !view.guests;
+			// In a solo game it keeps its place between turns, so that the bar does not jump.
+			hint.hidden = !may(view, "hint") && !(isSolo(view) && view.phase === "playing");
+			chat.button.hidden = view.phase !== "lobby" && nobodyElse(view);
 		},
 	};
 }

@@ -1,22 +1,22 @@
 // Chat at a table or in a club. The lines are part of the view, so they outlast a drop or a reload.
 
-import { isMuted } from "../dialogs/conduct.js";
+import { conductButton, isMuted } from "../dialogs/conduct.js";
 import { iconButton } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
 import { button, form, h, refresh, set, textIn, toggle, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
+import { may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, setting } from "../lib/player.js";
-import { site } from "../lib/site.js";
 import { tab } from "../lib/storage.js";
-import { t } from "../lib/words.js";
+import { shortMoment, t } from "../lib/words.js";
 import { myTurn } from "./cues.js";
 
 /** @type {Wire.React["emoji"][]} */
 const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
 
 /** @param {Session} session */
-export function tableTalk(session, draftName = "draft") {
+export function chatPanel(session, draftName = "draft") {
 	const list = h("ol", { class: "lines", tabindex: 0, "aria-label": t("chat.title") });
 	const input = h("input", {
 		value: tab.recall(draftName, ""),
@@ -49,6 +49,8 @@ export function tableTalk(session, draftName = "draft") {
 		setDraft(`${text} ${input.value}`.trim());
 	}
 
+	const redraw = () => session.view && update(session.view);
+
 	function open() {
 		const react = (/** @type {Wire.React["emoji"]} */ emoji) => () => {
 			session.send({ type: "react", emoji });
@@ -56,16 +58,15 @@ export function tableTalk(session, draftName = "draft") {
 		};
 		const mute = toggle(t("chat.mute"), setting("chatMuted"), (on) => {
 			change("chatMuted", on);
-			if (session.view) update(session.view);
+			redraw();
 		});
-		if (session.view) update(session.view);
+		redraw();
 		const el = dialog(
 			t("chat.title"),
 			turn,
 			h("div", "reactions", ...REACTIONS.map((emoji) => button(emoji, react(emoji)))),
 			list,
-			site.chat &&
-				!session.view?.open &&
+			may(session.view, "say") &&
 				set(form(say, input, h("button", "button", t("chat.send"))), { class: "inline" }),
 			mute,
 		);
@@ -81,8 +82,9 @@ export function tableTalk(session, draftName = "draft") {
 			seats = {},
 			guests,
 			members,
+			read_until = Infinity,
 			me = view.you,
-		} = /** @type {View & Partial<Pick<ClubView, "members">>} */ (view);
+		} = /** @type {View & Partial<Pick<ClubView, "members" | "read_until">>} */ (view);
 		write(turn, myTurn(view) ? t("prompt.yourTurn") : "");
 		const people = {
 			...members,
@@ -97,14 +99,26 @@ export function tableTalk(session, draftName = "draft") {
 			});
 		refresh(list, lines, () =>
 			lines.map((line) =>
-				h("li", {}, portrait(line), h("p", {}, typed(line.name, "name"), " ", typed(line.text))),
+				h(
+					"li",
+					{},
+					portrait(line),
+					h("p", {}, typed(line.name, "name"), " ", typed(line.text)),
+					!!line.at && h("small", "quiet", shortMoment(line.at)),
+					!!line.who && line.who !== me && conductButton(session, line.who, line.name, redraw),
+				),
 			),
 		);
+		if (
+			heard === undefined &&
+			lines.some(({ at = 0, who, reaction }) => at > read_until && who !== me && !reaction)
+		)
+			opener.classList.add("unread");
 		for (const line of lines.filter(({ number }) => number > (heard ?? Infinity))) {
 			list.scrollTop = list.scrollHeight;
 			if (line.who === me && line.text === unconfirmed && input.value === unconfirmed) setDraft("");
 			if (line.who !== me && !list.isConnected && !line.reaction) opener.classList.add("unread");
-			(list.isConnected || talk.bubble(line) ? announce : toast)(
+			(list.isConnected || panel.bubble(line) ? announce : toast)(
 				t("chat.line", { name: line.name, text: line.text }),
 			);
 		}
@@ -112,11 +126,11 @@ export function tableTalk(session, draftName = "draft") {
 	}
 
 	const opener = iconButton("chat", t("chat.title"), open);
-	const talk = {
+	const panel = {
 		button: opener,
 		update,
 		/** @type {(line: Wire.Line) => boolean} shows a line at its speaker's seat, if that is in sight */
 		bubble: () => false,
 	};
-	return talk;
+	return panel;
 }

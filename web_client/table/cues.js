@@ -1,12 +1,14 @@
 // How the game gets a player's attention: sound, the tab's title and a buzz.
+import { may } from "../lib/may.js";
 import { setting } from "../lib/player.js";
 import { siteName, t } from "../lib/words.js";
 import { sound } from "./sound.js";
-import { won } from "./tally.js";
+import { wonOverall } from "./tally.js";
 
 /** @typedef {import("./sound.js").SoundName} SoundName */
 
 export const LOW_CLOCK_SECONDS = 5;
+export const LAST_MINUTE_MS = 60000;
 
 /** @param {View} [view] */
 export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;
@@ -25,6 +27,7 @@ const SOUNDS = {
 	catch: "catch",
 	challenged: "challenge",
 	time_out: "timeOut",
+	time_up: "timeOut",
 	sat: "turn",
 };
 
@@ -37,7 +40,9 @@ function soundsOf({ type, seat, color, why, count }, { you, result }) {
 		];
 	if (type === "took") return [why === "draw" ? "draw" : count > 2 ? "heavy" : "penalty"];
 	if (type === "ended")
-		return [you !== undefined && result && !won(result, you) ? "lose" : result?.final ? "match" : "win"];
+		return [
+			you !== undefined && result && !wonOverall(result, you) ? "lose" : result?.final ? "match" : "win",
+		];
 	const name = SOUNDS[type];
 	return name ? [name] : [];
 }
@@ -72,3 +77,6 @@ export function cueClock(view, now) {
 		sound("clock", 0, LOW_CLOCK_SECONDS - second);
 	lastSecond = second;
 }
+
+/** @param {View | undefined} view */
+export const canHurry = (view) => may(view, "hurry") && !myTurn(view);

@@ -3,6 +3,7 @@ import { still } from "../lib/looks.js";
 import { toast } from "../lib/notices.js";
 import { setting } from "../lib/player.js";
 import { errorText, t } from "../lib/words.js";
+import { canHurry } from "./cues.js";
 import { sound } from "./sound.js";
 import { onMySide } from "./teams.js";
 
@@ -33,13 +34,25 @@ export function moves(session, picker, send) {
 			: errorText("not_playable");
 	}
 
+	let missedCall = false; // its penalty has refilled the hand
+
 	function whyNoCall() {
 		const { seats, you = 0, hand = [] } = view();
 		if (seats[you].called) return t("call.made");
+		if (missedCall) return errorText("no_call");
 		return t(hand.length > 2 ? "call.tooSoon" : "call.onTurn");
 	}
 
 	const act = {
+		/** @param {View} view @param {GameEvent[]} events */
+		update({ you }, events) {
+			for (const event of events) {
+				if (event.type === "dealt" || (event.type === "play" && event.seat === you)) missedCall = false;
+				if (event.type === "took" && event.seat === you)
+					missedCall ||= ["caught", "missed_call"].includes(event.why);
+			}
+		},
+		hurry: () => canHurry(view()) && session.send({ type: "hurry" }, true),
 		/** @param {string} card @param {HTMLElement} node */
 		play(card, node) {
 			const { playable, swaps, seats, you, hint } = view();

@@ -1,6 +1,8 @@
 // The game in words, for the log and for screen readers.
 import { cardName, maybe, t } from "../lib/words.js";
+import { advice } from "./advice.js";
 import { catchable } from "./moves.js";
+import { decided } from "./tally.js";
 
 /** @param {string[]} before @param {string[]} now */
 const added = (before, now) =>
@@ -42,19 +44,6 @@ export const topCard = ({ top = "", color }) =>
 	t("table.top", { card: cardName(top), color: t(color ? `color.${color}` : "table.anyColor") });
 
 /** @param {View} view */
-export function advice({ hint, seats, can }) {
-	if (!hint) return "";
-	const { color, target } = hint;
-	const card = hint.card && cardName(hint.card);
-	let move = maybe(`hint.${hint.move}`, { card });
-	if (color) move = t("hint.color", { card, color: t(`color.${color}`) });
-	if (target !== undefined) move = t("hint.target", { card, name: seats[target].name });
-	return [card && can?.includes("call") && t("hint.call"), move, t(`why.${hint.why}`)]
-		.filter(Boolean)
-		.join(" ");
-}
-
-/** @param {View} view */
 const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 
 /** What is being waited for. @param {View} view */
@@ -69,14 +58,22 @@ export function prompt(view) {
 	return t(view.playable ? "prompt.yourTurn" : "prompt.mustDraw");
 }
 
-/** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final">} result @param {View} view */
-export function verdict({ winner, winners, names, final }, { you = -1, seats }) {
-	if (winner === undefined) return t("result.noWinner");
+/** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final" | "places" | "time_up">} result @param {View} view */
+export function verdict(result, { you = -1, seats }) {
+	const { winner, winners, names, final, places } = result;
+	if (!decided(result)) return t("result.noWinner");
 	const key = final ? "result.match" : "result.round";
-	const side = winners ?? [winner];
+	const side = places
+		? Object.keys(places)
+				.filter((seat) => places[seat] === 1)
+				.map(Number)
+		: (winners ?? (winner === undefined ? [] : [winner]));
+	if (!side.length) return t("result.tie");
+	const partners = side.length === 2 && (!!winners || seats[side[0]]?.team !== undefined);
+	if (side.length > 1 && !partners) return t("result.shared", { names: side.map((seat) => names[seat]) });
 	const mine = side.includes(you) && names[you] === seats[you].name;
 	const [name, other] = side.filter((seat) => !mine || seat !== you).map((seat) => names[seat]);
-	if (winners) return t(mine ? `${key}.we` : `${key}.team`, { name, other });
+	if (partners) return t(mine ? `${key}.we` : `${key}.team`, { name, other });
 	return t(mine ? `${key}.you` : key, { name });
 }
 

@@ -2,6 +2,13 @@
 import { valueText } from "../dialogs/rules.js";
 import { t, textsOf } from "../lib/words.js";
 
+let withdrawing = false;
+
+/** A request that its asker takes back was not refused. */
+export function expectWithdrawal() {
+	withdrawing = true;
+}
+
 /** @param {View} last @param {View} view */
 export function news(last, view) {
 	const hosting = view.you === view.host;
@@ -17,11 +24,12 @@ export function news(last, view) {
 		});
 		lines.push(t("news.rules", { changes }));
 	}
-	for (const [id, { name }] of Object.entries(view.guests ?? {})) {
+	for (const [id, { name, queued }] of Object.entries(view.guests ?? {})) {
 		const known = last.guests?.[id] || Object.values(last.seats).some((who) => who.id === id);
-		if (!known && id !== view.me) lines.push(t("news.watching", { name }));
+		if (!known && id !== view.me) lines.push(t(queued ? "news.waiting" : "news.watching", { name }));
 	}
 	const asked = (/** @type {View} */ { guests, me = "" }) => guests?.[me]?.asks_for !== undefined;
-	if (asked(last) && !asked(view) && view.you === undefined) lines.push(t("news.notGiven"));
+	if (asked(last) && !asked(view) && view.you === undefined && !withdrawing) lines.push(t("news.notGiven"));
+	withdrawing &&= asked(view);
 	return lines.join(" ");
 }

@@ -1,39 +1,53 @@
 // The one thing about comings and goings that most needs this viewer's answer.
+
 import { button, h, set, write } from "../lib/dom.js";
-import { announce } from "../lib/notices.js";
-import { myName } from "../lib/player.js";
+import { lazy } from "../lib/lazy.js";
+import { may } from "../lib/may.js";
+import { announce, toast } from "../lib/notices.js";
+import { myName, token } from "../lib/player.js";
 import { t } from "../lib/words.js";
+import { crowdOffer, whenNext } from "./crowd.js";
+import { expectWithdrawal } from "./news.js";
+import { vouchStrip } from "./vouch.js";
 
 const WARN_MS = 120000;
 
-/** @param {View} view @param {number} now @returns {[line: string, label?: string, answer?: Command, refusal?: Command] | undefined} */
-function pressing(view, now) {
-	const guests = Object.entries(view.guests ?? {});
+/** It goes on a socket of its own. @param {Wire.Reclaim} command */
+function withdraw(command) {
+	expectWithdrawal();
+	lazy(
+		() => import("../net/request.js"),
+		({ request }) => request(command).catch((error) => toast(error.message)),
+	)();
+}
+
+/** @param {View} view @param {number} now @param {string} code @returns {[line: string, label?: string, answer?: Command] | undefined} */
+function mostUrgent(view, now, code) {
 	if (view.you === undefined) {
-		if (view.of_club)
-			return view.queued ? [t("notice.queued")] : [t("notice.watching"), t("notice.stop"), { type: "leave" }];
-		if (view.guests?.[view.me ?? ""]?.asks_for !== undefined) return [t("notice.asked")];
+		const me = view.guests?.[view.me ?? ""];
+		if (me?.asks_for !== undefined)
+			return [
+				t("notice.asked"),
+				t("reclaim.withdraw"),
+				{ type: "reclaim", action: "withdraw", code, name: me.name, token: token() },
+			];
+		const queued = (me && whenNext(me)) || t("notice.queued");
 		const absent = Object.entries(view.seats).find(
 			([, who]) => who.away && who.name.toLowerCase() === myName().toLowerCase(),
 		);
-		if (absent)
+		if (absent && may(view, "ask_seat"))
 			return [
 				t("notice.isItYours", { name: absent[1].name }),
 				t("notice.mySeat"),
 				{ type: "ask_seat", seat: +absent[0] },
 			];
+		if (!may(view, "sit"))
+			return view.queued ? [queued] : [t("notice.watching"), t("notice.stop"), { type: "leave" }];
 		/** @type {Command} */
 		const sit = { type: "sit", want: !view.queued };
-		return view.queued
-			? [t("notice.queued"), t("door.justWatch"), sit]
-			: [t("notice.watching"), t("notice.sit"), sit];
+		return view.queued ? [queued, t("entry.justWatch"), sit] : [t("notice.watching"), t("notice.sit"), sit];
 	}
-	if (view.may?.includes("back")) return [t("notice.standingIn"), t("notice.back"), { type: "back" }];
-	for (const [who, { name, asks_for }] of guests) {
-		if (asks_for === undefined) continue;
-		const line = t("notice.asksFor", { name, other: view.seats[asks_for].name });
-		return [line, t("notice.agree"), { type: "give_seat", who }, { type: "give_seat", who, agree: false }];
-	}
+	if (may(view, "back")) return [t("notice.standingIn"), t("notice.back"), { type: "back" }];
 	for (const [seat, { name, leaves_at }] of Object.entries(view.seats)) {
 		if (leaves_at && leaves_at - now < WARN_MS) {
 			const time = new Date(Math.max(0, leaves_at - now) + 999).toISOString().slice(15, 19);
@@ -43,34 +57,44 @@ function pressing(view, now) {
 			return [t("notice.idle", { name }), t("notice.askStandIn"), { type: "stand_in", seat: +seat }];
 		}
 	}
+	if (view.seats[view.you].sits_out_next && (view.result?.final || view.phase === "lobby"))
+		return [t("crowd.youSitOut")];
 }
 
 /** @param {Session} session @returns {Part} */
 export function noticeStrip(session) {
-	/** @type {(Command | undefined)[]} */
-	let commands = [];
+	/** @type {Command | undefined} */
+	let command;
 	let second = 0;
 	const text = h("span");
-	const [answer, refusal] = [0, 1].map((place) =>
-		button(t("notice.no"), () => commands[place] && session.send(commands[place])),
+	const answer = button(
+		"",
+		() => command && (command.type === "reclaim" ? withdraw(command) : session.send(command)),
 	);
-	const el = h("div", "notice", text, answer, refusal);
+	const crowd = crowdOffer(session, () => show(session.now()));
+	const vouch = vouchStrip(session);
+	const el = h("div", "notice", vouch.el, crowd.el, text, answer);
 	/** @param {number} now */
 	function show(now) {
-		const [line = "", label = "", ...next] = (session.view && pressing(session.view, now)) ?? [];
-		const does = JSON.stringify([!!line, next]);
+		const [line = "", label = "", next] =
+			(session.view && mostUrgent(session.view, now, session.table)) ?? [];
+		const does = JSON.stringify([!!line, next?.type, next && "seat" in next && next.seat, label]);
 		if (does !== answer.dataset.does) announce(line);
-		if (!next[0] && el.contains(document.activeElement)) el.closest("main")?.focus();
-		commands = next;
-		set(el, { hidden: !line });
-		set(answer, { hidden: !next[0], "data-does": does });
-		set(refusal, { hidden: !next[1] });
+		if (!next && answer === document.activeElement) el.closest("main")?.focus();
+		command = next;
+		set(el, { hidden: !line && vouch.el.hidden && crowd.el.hidden });
+		set(text, { hidden: !line });
+		set(answer, { hidden: !next, "data-does": does });
 		write(text, line);
 		write(answer, label);
 	}
 	return {
 		el,
-		update: () => show(session.now()),
+		update(view) {
+			vouch.update(view);
+			crowd.update(view);
+			show(session.now());
+		},
 		tick(now) {
 			if (Math.floor(now / 500) !== second) show(now);
 			second = Math.floor(now / 500);

@@ -9,21 +9,33 @@ const CONFETTI = 28;
 
 /** @param {Result} result @param {View} view */
 export function podium(result, view) {
-	const { scores, names, highlights = [] } = result;
+	const { scores, names, places, left, highlights = [] } = result;
 	const steps = byScore(result).map((seat) => {
 		const ahead = Object.keys(names).filter((other) => behind(result, seat, other) > 0).length;
-		const place = 1 + ahead / (result.winners?.length ?? 1);
+		const place = places?.[seat] ?? 1 + ahead / (result.winners?.length ?? 1);
+		const level = Object.keys(names).some(
+			(other) => scores[other] === scores[seat] && places?.[other] !== places?.[seat],
+		);
 		return h(
 			"li",
 			{ "data-place": place, "data-mood": place === 1 && "glad" },
 			place === 1 && icon("crown"),
 			portrait(whoWas(result, view, seat)),
 			typed(names[seat], +seat === view.you ? "name mine" : "name"),
-			h("span", "step", h("b", {}, number(place)), h("small", {}, t("seat.points", { count: scores[seat] }))),
+			h(
+				"span",
+				"step",
+				h("b", {}, number(place)),
+				h("small", {}, t("seat.points", { count: scores[seat] })),
+				level && left && h("small", "in-hand", t("result.inHand", { points: left[seat] })),
+			),
 		);
 	});
 	const told = highlights
-		.map(({ kind, ...slots }) => maybe(`highlight.${kind}`, slots))
+		.map(({ kind, ...slots }) => {
+			const partners = kind === "big_round" && slots.other && { name: [slots.name, slots.other] };
+			return maybe(`highlight.${kind}`, { ...slots, ...partners });
+		})
 		.map((text) => text && h("li", {}, text));
 	return [
 		h("ol", { class: "podium", dir: "ltr" }, ...steps),

@@ -20,7 +20,7 @@ export function seatPlate(place, onCatch) {
 	const marks = h("span", "marks");
 	const bubble = h("p", { class: "bubble", "aria-hidden": true, hidden: true });
 	const catcher = button(t("table.catch"), () => onCatch?.(Number(el.dataset.seat)), "catch");
-	const figure = h("span", "figure", face, fan, count, marks);
+	const figure = h("span", "figure", fan, face, count, marks);
 	const el = h("div", { class: `seat ${place}`, role: "group" }, figure, label, catcher, bubble);
 	let [moodTimer, bubbleTimer] = [0, 0];
 
@@ -29,7 +29,7 @@ export function seatPlate(place, onCatch) {
 		const shown = place === "near" ? 0 : Math.min(cards, FANNED);
 		while (fan.childElementCount > shown) fan.lastChild?.remove();
 		while (fan.childElementCount < shown) fan.append(h("i", {}, cardArt()));
-		const apart = Math.min(17, 110 / shown);
+		const apart = Math.min(15, 76 / shown);
 		fan.querySelectorAll("i").forEach((card, at) => {
 			card.style.rotate = `${(at - (shown - 1) / 2) * apart}deg`;
 		});
@@ -48,7 +48,8 @@ export function seatPlate(place, onCatch) {
 			});
 			if (!who || seat === undefined) return;
 			const mine = onMySide(view, seat);
-			const { name, bot, cards, score, wins, away, stand_in, called } = who;
+			const { name, cards, score, wins, away, stand_in, called } = who;
+			const bot = who.bot || who.program;
 			el.classList.toggle("away", !!away);
 			el.classList.toggle("up-next", !!isNext);
 			el.classList.toggle("short", cards === 1);
@@ -89,7 +90,7 @@ export function seatPlate(place, onCatch) {
 		},
 		/** @param {string} text @param {boolean} [reaction] */
 		say(text, reaction) {
-			fill(set(bubble, { hidden: false, class: reaction ? "bubble reacted" : "bubble" }), typed(text));
+			fill(set(bubble, { hidden: false, class: reaction ? "bubble reaction" : "bubble" }), typed(text));
 			clearTimeout(bubbleTimer);
 			bubbleTimer = setTimeout(() => (bubble.hidden = true), BUBBLE_MS);
 		},

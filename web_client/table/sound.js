@@ -28,6 +28,7 @@ const SOUNDS = /** @satisfies {Record<string, Sound>} */ ({
 	refuse: { notes: [-4, -4], gap: 0.08, level: 0.6 },
 	turn: { notes: [5, 8], gap: 0.1, level: 0.7 },
 	clock: { notes: [9], level: 0.5 },
+	lastMinute: { notes: [10, 7, 10, 7, 10], gap: 0.16 },
 	count: { notes: [6], level: 0.3 },
 	win: { notes: [5, 7, 8, 10, 8, 10], gap: 0.1 },
 	match: { notes: [0, 2, 3, 5, 7, 8, 10, 8, 10, 12, 15], gap: 0.09 },

@@ -3,8 +3,9 @@ import { h, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { announce } from "../lib/notices.js";
 import { number } from "../lib/words.js";
+import { advice } from "./advice.js";
 import { LOW_CLOCK_SECONDS } from "./cues.js";
-import { advice, prompt, story } from "./narration.js";
+import { prompt, story } from "./narration.js";
 import { tips } from "./tips.js";
 
 /** @returns {Part} */
@@ -26,7 +27,8 @@ export function statusLine() {
 			const due = view.phase === "playing" && !view.held ? (view.call_by ?? view.deadline ?? 0) : 0;
 			if (due !== deadline) shown = -1;
 			deadline = due;
-			span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000;
+			const times = view.seats[view.turn ?? -1]?.time === "double" ? 2 : 1;
+			span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000 * times;
 			const before = tip;
 			tip = tipFor(view);
 			if (tip && tip !== before) announce(tip);

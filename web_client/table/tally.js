@@ -11,6 +11,13 @@ const COUNT_MS = 1800;
 /** @param {Result} result @param {number | string} seat */
 export const won = ({ winner, winners }, seat) => (winners ?? [winner]).includes(+seat);
 
+/** Won the match, if this result ends one: on time, that need not be the round's winner. @param {Result} result @param {number | string} seat */
+export const wonOverall = (result, seat) =>
+	result.places && decided(result) ? result.places[seat] === 1 : won(result, seat);
+
+/** Not given up for want of players. @param {Pick<Result, "winner" | "time_up">} result */
+export const decided = ({ winner, time_up }) => winner !== undefined || !!time_up;
+
 /** Seats may have changed hands since. @param {Result} result @param {View} view @param {string} seat */
 export const whoWas = ({ names }, { seats }, seat) =>
 	seats[seat]?.name === names[seat] ? seats[seat] : { name: names[seat] };
@@ -20,7 +27,9 @@ const sum = (values = []) => values.reduce((total, value) => total + value, 0);
 
 /** Above 0 if `a` did worse than `b`. @param {Result} result @param {string} a @param {string} b */
 export const behind = (result, a, b) =>
-	+won(result, b) - +won(result, a) || result.scores[b] - result.scores[a];
+	result.places
+		? result.places[a] - result.places[b]
+		: +won(result, b) - +won(result, a) || result.scores[b] - result.scores[a];
 
 /** Equals share a place, and are listed by the points left in hand. @param {Result} result */
 export const byScore = (result) =>

@@ -1,6 +1,8 @@
 // Who is on whose side. Each team has a sign, so that colour is never needed to tell them apart.
+
 import { icon, iconButton } from "../lib/art.js";
 import { field, h, refresh, select } from "../lib/dom.js";
+import { may } from "../lib/may.js";
 import { t } from "../lib/words.js";
 
 const SIGNS = /** @type {const} */ (["sun", "moon"]);
@@ -31,8 +33,9 @@ export function teamPicker(session) {
 	const el = h("div", "row centred partners");
 	return {
 		el,
-		update({ seats, you = -1, host, rules }) {
-			el.hidden = !rules.teams || you !== host;
+		update(view) {
+			const { seats, you = -1, rules } = view;
+			el.hidden = !rules.teams || !may(view, "arrange");
 			if (el.hidden) return;
 			const across = (you + 2) % 4;
 			const others = [0, 1, 2, 3].filter((seat) => seat !== you && (seats[seat] || seat === across));

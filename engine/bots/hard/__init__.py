@@ -2,22 +2,18 @@
 
 from operator import attrgetter
 from random import Random
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 from engine.bots import house
 from engine.bots.hard import features, memory
-from engine.bots.hard.features import DRAW, KEEP, Outlook
+from engine.bots.hard.features import DRAW, KEEP
 from engine.bots.hard.kinds import HUE, KIND, of_hue
 from engine.bots.hard.network import network
 from engine.bots.hard.reading import chance_holds
+from engine.bots.hard.reasons import Reason, for_hint
 from engine.cards import COLOR, COLORS, WILD_FOUR, Card, Color, in_order
 from engine.facts import Challenge, Draw, Keep, Move, Play
 from engine.sight import Sight
-
-Reason: TypeAlias = Literal[
-    "go_out", "stuck", "challenge", "stack", "jump_in", "swap", "hold_on", "only_card",
-    "chain", "attack", "again", "they_lack", "long_color", "shape",
-]  # fmt: skip
 
 _SURE_ENOUGH_TO_CHALLENGE: Final = 0.85
 
@@ -30,21 +26,24 @@ class Advice(NamedTuple):
 class Option(NamedTuple):
     move: Move
     score: float
-    outlook: Outlook
 
 
 def choose(sight: Sight, _: Random) -> Move:
-    return advise(sight).move
+    return best_move(sight)
 
 
 def advise(sight: Sight) -> Advice:
+    move = best_move(sight)
+    return Advice(move, for_hint(sight, move))
+
+
+def best_move(sight: Sight) -> Move:
     if not sight.playable:
         return _challenge_or_take(sight)
     if house.keeps_for_last(sight):
-        return Advice(Keep(sight.seat), "hold_on")
+        return Keep(sight.seat)
     options = weigh(house.sensible(sight), passing=_may_pass(sight))
-    best = max(options, key=attrgetter("score"))
-    return Advice(best.move, reason(sight, best, sum(type(o.move) is Play for o in options)))
+    return max(options, key=attrgetter("score")).move
 
 
 def weigh(sight: Sight, *, passing: bool) -> list[Option]:
@@ -60,7 +59,7 @@ def weigh(sight: Sight, *, passing: bool) -> list[Option]:
         moves.append(Keep(seat) if sight.drawn else Draw(seat))
         outlooks.append(features.outlook(at, reading, KEEP if sight.drawn else DRAW, at.hue))
     scores = network(at).scores(features.situation(at, reading), outlooks)
-    return list(map(Option, moves, scores, outlooks))
+    return list(map(Option, moves, scores))
 
 
 def _plays(sight: Sight) -> list[tuple[Card, Color]]:
@@ -83,33 +82,11 @@ def _may_pass(sight: Sight) -> bool:
     return cheap and allowed and not sight.penalty and len(sight.hand) > 1
 
 
-def _challenge_or_take(sight: Sight) -> Advice:
+def _challenge_or_take(sight: Sight) -> Move:
     if sight.suspect is None or not sight.suspect_color:
-        return Advice(Draw(sight.seat), "stuck")
+        return Draw(sight.seat)
     at, reading = memory.position(sight), memory.read_table(sight)
     guilty = chance_holds(reading, sight.suspect, of_hue(HUE[sight.suspect_color]), at.unseen)
     if guilty >= _SURE_ENOUGH_TO_CHALLENGE:
-        return Advice(Challenge(sight.seat), "challenge")
-    return Advice(Draw(sight.seat), "stuck")
-
-
-def reason(sight: Sight, option: Option, choices: int) -> Reason:
-    """The plainest thing that is true of the move."""
-    if not isinstance(option.move, Play):
-        return "hold_on"
-    card, outlook = option.move.card, option.outlook
-    blocks = outlook.plays_skip or outlook.plays_draw_two or outlook.plays_wild_draw_four
-    reasons: dict[Reason, object] = {
-        "go_out": len(sight.hand) == 1,
-        "jump_in": sight.turn != sight.seat,
-        "stack": sight.penalty,
-        "swap": house.cards_saved(sight, card) > 0,
-        "only_card": choices == 1,
-        "chain": outlook.moves_again and outlook.chain_goes_out,
-        "attack": (blocks or outlook.plays_reverse) and sight.counts[sight.next_seat] <= 3,
-        "again": outlook.moves_again,
-        "they_lack": outlook.answerer_holds_this_color < 0.35,
-        "long_color": outlook.cards_left_in_this_color * 2
-        >= max(1, round(outlook.longest_color_left * 3)),
-    }
-    return next((reason for reason, holds in reasons.items() if holds), "shape")
+        return Challenge(sight.seat)
+    return Draw(sight.seat)

@@ -136,7 +136,7 @@ class Load:
             await client.__aexit__()
 
     def _heard(self, message: dict[str, Any]) -> None:
-        if self._playing and message["type"] == "error":
+        if self._playing and message["type"] == "error" and message["code"] != "no_result":
             self._errors[message["code"]] += 1
         elif self._playing and message["type"] == "welcome":
             self._errors["reconnected"] += 1
@@ -173,5 +173,16 @@ class Load:
             return
         for client in table:
             if "ready" in client.view.may and client.view.step == step:
-                await client.send(c.Ready())
+                await self._ready(client)
         await host.until(lambda seen: seen.step > step or "ready" in seen.may)
+
+    async def _ready(self, client: Client) -> None:
+        """The server deals by itself when a result's time is up, maybe before this arrives."""
+        step = client.view.step
+        try:
+            await client.send(c.Ready())
+        except Refusal as refusal:
+            if refusal.code != "no_result":
+                raise
+            if client.view.step == step:
+                self._errors[refusal.code] += 1

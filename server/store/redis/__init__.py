@@ -1,46 +1,44 @@
-"""The store for several nodes. Each table is a stream, and Redis does all the ordering."""
+"""The store for several nodes. Each log is a stream, and Redis does all the ordering."""
 
 import asyncio
-import logging
-import re
 from collections.abc import Set
 from contextlib import suppress
 from hashlib import sha1
-from typing import Final, Self
+from typing import Any, Final, Self
 
-from server.store.base import LETTERS_AT_ONCE, Listener, Store, Write
+from server.documents import Change
+from server.store.base import MAIL_AT_ONCE, POSTS_KEPT, Listener, Store, Topic, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
-from server.store.redis.desk import numbered
+from server.store.redis.documents import RedisDocuments
 from server.store.redis.heartbeat import Heartbeat
+from server.store.redis.inspection import inspect
 from server.store.redis.pipeline import Request
-from server.store.redis.records import RedisRecords, record_argument
 
-FORMAT: Final = 1
-OLDEST_REDIS: Final = 5  # the first with streams
+FORMAT: Final = 2
 
-_PLACED_MS: Final = 6 * 3_600_000  # longer than any match
 _APPEND: Final = sha1(scripts.APPEND.encode(), usedforsecurity=False).hexdigest()
-
-logger = logging.getLogger("four_colors")
+_IDS_A_MILLISECOND: Final = 1_000_000  # a stream's id is two numbers, and ours is one
 
 
 class RedisStore(Store):
     shared = True
+    documents: RedisDocuments
 
     def __init__(self, url: str, prefix: str, node_seconds: float) -> None:
         super().__init__()
-        self._redis = Connections(url, prefix)
-        self._heartbeat = Heartbeat(self._redis, self, node_seconds)
-        self.records = RedisRecords(self._redis)
+        self.redis = Connections(url, prefix)
+        self._heartbeat = Heartbeat(self.redis, self, node_seconds)
+        self.documents = RedisDocuments(self.redis, self._request_key)
 
     async def open(self) -> Self:
         try:
-            await self._inspect()
+            await inspect(self.redis)
+            await self._check_format()
             await self._heartbeat.start()
         except (StoreDown, CannotOpen) as error:
-            await self._redis.disconnect("it could not be opened")
+            await self.redis.disconnect("it could not be opened")
             if isinstance(error, CannotOpen):
                 raise
             raise CannotOpen(f"cannot use Redis: {error}") from None
@@ -53,17 +51,10 @@ class RedisStore(Store):
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         return await self._heartbeat.dead_among(nodes)
 
-    async def place(self, player: str, fresh: str, refused: str, wait: int) -> tuple[str, bool]:
-        keys = [self._redis.key("filling"), self._redis.key(f"placed:{player}")]
-        code, since = await self._redis.run(
-            scripts.PLACE, keys, fresh, refused, self.now(), wait, _PLACED_MS
-        )
-        return code.decode(), self.now() - int(since) < wait
-
     async def append(self, write: Write) -> bool:
-        request = Request(self._append_command(write), scripts.APPEND)
+        request = self._appending(write, "last" if write.last else "checkpoint" * write.checkpoint)
         try:
-            reply = await self._redis.write(request)
+            reply = await self.redis.write(request)
         except StoreDown as error:
             self.health.failed(error)
             raise
@@ -72,55 +63,67 @@ class RedisStore(Store):
         return bool(reply == scripts.STORED)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
-        entries: list[bytes] = await self._redis.run(scripts.READ, [self._redis.log(code)], start)
+        entries: list[bytes] = await self.redis.run(scripts.READ, [self.redis.log(code)], start)
         return entries
 
+    async def delete(self, code: str, last_seq: int, *changes: Change) -> None:
+        values = (self.redis.key(""), last_seq + 1, *self.documents.arguments(changes))
+        await self.redis.run(scripts.DELETE, [self.redis.log(code)], *values)
+
     async def mail(self, code: str) -> list[tuple[int, bytes]]:
-        box = f"{self._redis.log(code)}:mail"
-        return numbered(await self._redis.ask("ZRANGE", box, 0, LETTERS_AT_ONCE - 1))
+        inbox = f"{self.redis.log(code)}:inbox"
+        return _numbered(await self.redis.ask("XRANGE", inbox, "-", "+", "COUNT", MAIL_AT_ONCE))
 
     async def discard_mail(self, code: str, up_to: int) -> None:
-        await self._redis.ask("ZREMRANGEBYSCORE", f"{self._redis.log(code)}:mail", 0, up_to)
+        last = "{}-{}".format(*divmod(up_to, _IDS_A_MILLISECOND))
+        await self.redis.run(scripts.DISCARD_MAIL, [f"{self.redis.log(code)}:inbox"], last)
 
-    async def expire(self, before: int, shelf: str = "table") -> None:
-        redis = self._redis
-        while await redis.run(scripts.EXPIRE, [redis.key(f"{shelf}s")], before, redis.log("%s")):
-            pass
+    async def post(self, topic: Topic, body: bytes) -> None:
+        keys = [self._request_key(), self.redis.key(f"topic:{topic}")]
+        await self.redis.run(scripts.POST, keys, POSTS_KEPT[topic], body)
 
-    async def count(self, shelf: str = "table") -> int:
-        return int(await self._redis.ask("ZCARD", self._redis.key(f"{shelf}s")))
+    async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
+        key = self.redis.key(f"topic:{topic}")
+        return _numbered(await self.redis.ask("XREVRANGE", key, "+", "-", "COUNT", newest))[::-1]
 
     async def probe(self) -> None:
-        """Redis refuses this whenever it would refuse a move, even if the key is there."""
-        await self._redis.write(Request(("SET", self._redis.key("format"), FORMAT, "NX")))
+        """It takes a move's own path, through a log and a document that are gone at once."""
+        await self.redis.write(Request(("SET", self.redis.key("format"), FORMAT, "NX")))
+        documents = (Change("probe", "", b"-", {"probe": 0}), Change("probe", "", None))
+        write = Write("probe", 1, "", "", 0, b"", tell=("nobody",), documents=documents)
+        await self.redis.write(self._appending(write, "probe"))
 
     async def close(self) -> None:
         await self._heartbeat.stop()
         with suppress(StoreDown, TimeoutError):
             async with asyncio.timeout(0.5):  # the others need not wait for this node to lapse
-                await self._redis.ask("ZREM", self._redis.key("nodes"), self.node)
-        await self._redis.disconnect("the server is stopping")
+                await self.redis.ask("ZREM", self.redis.key("nodes"), self.node)
+        await self.redis.disconnect("the server is stopping")
 
-    async def _inspect(self) -> None:
-        stored = await self._redis.ask("GET", self._redis.key("format")) or b"0"
-        if not stored.isdigit() or int(stored) > FORMAT:
+    async def _check_format(self) -> None:
+        if await self.redis.ask("GET", self.redis.key("format")) not in (None, b"%d" % FORMAT):
             raise CannotOpen(
                 "the data in Redis is from a newer version of Four Colors; it is unchanged"
             )
-        with suppress(StoreDown):  # an account may be denied INFO
-            about = (await self._redis.ask("INFO")).decode(errors="replace")
-            version = re.search(r"redis_version:((\d+)\S*)", about)
-            if version and int(version[2]) < OLDEST_REDIS:
-                raise CannotOpen(f"Redis {version[1]} is too old: {OLDEST_REDIS}.0 is needed")
-            if "maxmemory_policy:allkeys" in about:
-                logger.warning("Redis may evict tables in play: set maxmemory-policy noeviction")
 
-    def _append_command(self, w: Write) -> tuple[str | int | bytes, ...]:
-        redis = self._redis
-        kind = "last" if w.last else "checkpoint" if w.checkpoint else ""
-        keys = (redis.log(w.code), redis.key(f"{w.shelf}s"))
-        values = (w.code, w.seq, w.id, w.after, w.at, w.entry, kind)
-        kept = (record_argument(redis, w.record, w.at), w.record.replay) if w.record else ("", "")
-        letter = (redis.log(w.letter.to), w.letter.body) if w.letter else ("", "")
-        told = map(redis.channel, w.tell)
-        return ("EVALSHA", _APPEND, len(keys), *keys, *values, *kept, *letter, *told)
+    def _request_key(self) -> str:
+        return self.redis.key(f"done:{self.new_id()}")
+
+    def _appending(self, w: Write, kind: str) -> Request:
+        redis = self.redis
+        entry = (w.code, w.seq, w.id, w.after, w.entry, kind)
+        mail = (redis.log(w.mail.to), w.mail.body) if w.mail else ("", "")
+        told, documents = (
+            " ".join(map(redis.channel, w.tell)),
+            self.documents.arguments(w.documents),
+        )
+        values = (redis.key(""), *entry, *mail, told, *documents)
+        return Request(("EVALSHA", _APPEND, 1, redis.log(w.code), *values), scripts.APPEND)
+
+
+def _numbered(entries: list[Any]) -> list[tuple[int, bytes]]:
+    def number(id: bytes) -> int:
+        ms, count = id.split(b"-")
+        return int(ms) * _IDS_A_MILLISECOND + int(count)
+
+    return [(number(id), body) for id, (_, body) in entries]

@@ -2,28 +2,19 @@
 
 from typing import Any
 
-from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
 
-from server.store.errors import CannotOpen, StoreDown
+from server.store.errors import StoreDown
 from server.store.redis.pipeline import Pipeline, Request
+from server.store.redis.url import pool_for
 
 
 class Connections:
     def __init__(self, url: str, prefix: str) -> None:
         self.down: str | None = None  # the cause; meanwhile callers are refused at once
         self._prefix = prefix
-        try:
-            # The library's own retries would hide that a reply was lost.
-            pool = ConnectionPool.from_url(
-                url, protocol=2, socket_timeout=None, retry=Retry(NoBackoff(), 0)
-            )
-            self.subscription: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
-        except (ValueError, TypeError, RedisError):  # their text could hold the password
-            raise CannotOpen("--store must look like redis://:PASSWORD@HOST:6379/0") from None
+        pool = pool_for(url)
+        self.subscription: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._writes = Pipeline(pool)  # so that a move never waits behind a long read
         self._others = Pipeline(pool)
 

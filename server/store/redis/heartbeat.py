@@ -1,6 +1,7 @@
 """A node's lease, its share of Redis's clock, and its subscription to other nodes' entries."""
 
 import asyncio
+import logging
 from collections.abc import Set
 from typing import Any, Final
 
@@ -14,6 +15,8 @@ BEATS_A_LEASE: Final = 6
 RECONNECT_SECONDS: Final = 0.2
 SLOW_SAMPLE_MS: Final = 100
 STEP_MS: Final = 1000
+
+logger = logging.getLogger("four_colors")
 
 
 class Heartbeat:
@@ -65,17 +68,28 @@ class Heartbeat:
     async def _keep_up(self) -> None:
         redis = self._redis
         while True:
-            await self._reconnect()
             try:
+                if redis.down:
+                    self._report_loss(redis.down)
+                    await self._reconnect()
                 async with asyncio.TaskGroup() as both:
                     echoed = asyncio.Event()
                     both.create_task(self._listen(echoed))
                     both.create_task(self._keep_beating(echoed))
             except* (StoreDown, *FAILURES) as errors:
                 redis.down = describe(errors.exceptions[0])
-            self._store.health.failed(redis.down)
+            except* Exception:
+                logger.exception("the heartbeat failed, and starts again")
+                redis.down = "the heartbeat failed"  # so the rooms read what they missed
+                await asyncio.sleep(RECONNECT_SECONDS)
+
+    def _report_loss(self, cause: str) -> None:
+        self._store.health.failed(cause)
+        try:
             if self.listener:
                 self.listener.connection_lost()
+        except Exception:  # reconnecting must not depend on it
+            logger.exception("the rooms could not be told that Redis was lost")
 
     async def _reconnect(self) -> None:
         redis = self._redis

@@ -1,6 +1,7 @@
 """Many callers' commands on one connection. Each is safe to repeat, and is if its reply is lost."""
 
 import asyncio
+import logging
 from typing import Any, Final
 
 from redis.asyncio.connection import AbstractConnection, ConnectionPool
@@ -13,6 +14,12 @@ TRIES: Final = 3
 FAILURES: Final = (RedisError, OSError)  # OSError includes asyncio's TimeoutError
 _BATCH: Final = 256
 
+logger = logging.getLogger("four_colors")
+
+
+class Refused(StoreDown):
+    """Redis was reached, and answered with an error."""
+
 
 class Request:
     __slots__ = ("command", "doubtful", "reply", "script")
@@ -23,9 +30,9 @@ class Request:
         self.reply: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self.doubtful = False  # an earlier try may have been carried out
 
-    def fail(self, cause: str) -> None:
+    def fail(self, cause: str, kind: type[StoreDown] = StoreDown) -> None:
         if not self.reply.done():
-            self.reply.set_exception((OutcomeUnknown if self.doubtful else StoreDown)(cause))
+            self.reply.set_exception((OutcomeUnknown if self.doubtful else kind)(cause))
 
 
 class Pipeline:
@@ -66,6 +73,10 @@ class Pipeline:
                     await self._exchange(batch)
             except FAILURES as error:
                 cause, self._stale = describe(error), True
+            except Exception as error:  # or every later request would wait for ever
+                logger.exception("an exchange with Redis failed")
+                cause, self._stale = type(error).__name__, True
+                break
             if not (batch := [request for request in batch if not request.reply.done()]):
                 break
         for request in batch:
@@ -96,7 +107,7 @@ class Pipeline:
         except ResponseError as error:
             # After a failover the old primary stays up, and its name points elsewhere.
             self._stale |= isinstance(error, ReadOnlyError) or "READONLY" in str(error)
-            request.fail(describe(error))
+            request.fail(describe(error), Refused)
         else:
             if not request.reply.done():
                 request.reply.set_result(reply)

@@ -48,3 +48,4 @@ def _snapshot(store: Path, draft: Path) -> None:
         if not file.is_ours(db):
             raise CannotOpen(f"{store} is not a Four Colors store; nothing was replaced")
         file.check_whole(db, "integrity_check")
+        db.execute("VACUUM")  # the unused part of a page may hold what has been erased

@@ -4,7 +4,7 @@ Up to 3.51.2, if a write starts the log over while a checkpoint is starting on a
 commits are lost and the file is damaged (sqlite.org/wal.html). So a read transaction, the pin, is
 open at all times. A pin that reads from the log keeps every process from starting it over. A pin
 that reads only from the file keeps every process's checkpoint from copying anything. Either way one
-half of the race cannot run, and the pin only moves between our checkpoints.
+half of the race cannot run, and the pin only moves between our checkpoints and commits.
 """
 
 import asyncio
@@ -20,29 +20,50 @@ _READ: Final = "SELECT 1 FROM sqlite_master LIMIT 1"
 
 class Checkpointer:
     def __init__(self, path: Path, write_lock: asyncio.Lock) -> None:
-        self._write_lock = write_lock
+        self._write_lock, self._running = write_lock, asyncio.Lock()
         self._pin = sqlite3.connect(uri(path, "ro"), uri=True, isolation_level=None, timeout=0)
-        self._copier = sqlite3.connect(uri(path, "rw"), uri=True, check_same_thread=False)
+        self._copier = sqlite3.connect(
+            uri(path, "rw"), uri=True, check_same_thread=False, timeout=0
+        )
+        self._copier.executescript(
+            "PRAGMA checkpoint_fullfsync = ON; PRAGMA wal_autocheckpoint = 0"
+        )
         self._copier.execute(_READ).fetchall()  # opened later, a deleted log would be made anew
         self._move_pin()
 
-    async def run(self) -> None:
+    async def run(self, *, truncate: bool = False) -> bool:
+        """False if the log was to be emptied, and another process is still reading it."""
         try:
-            await self._copy()
-            await self._copy()  # what was written meanwhile
-            # The log starts over only once all of it is copied. What is left by now is small.
-            async with self._write_lock:
-                await self._copy()
-                self._move_pin()
+            async with self._running:
+                for _ in range(2):  # the second takes what was written during the first
+                    async with self._write_lock:
+                        self._move_pin()  # a checkpoint stops where the pin is
+                    await self._copy()
+                # The log starts over only once all of it is copied. What is left by now is small.
+                async with self._write_lock:
+                    self._move_pin()
+                    await self._copy()
+                    self._move_pin()
+                    return not truncate or await asyncio.to_thread(self._truncate)
         except sqlite3.Error as error:
             raise StoreDown(f"a checkpoint failed: {error}") from error
+
+    async def rewrite(self) -> None:
+        """Moving a row can leave a copy in the unused part of a page, which no delete reaches."""
+        try:
+            async with self._running, self._write_lock:
+                await asyncio.to_thread(self._copier.executescript, "VACUUM")
+        except sqlite3.Error as error:
+            raise StoreDown(f"rewriting the file failed: {error}") from error
+
+    def _truncate(self) -> bool:
+        return not self._copier.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
         self._pin.close()
         self._copier.close()
 
     async def _copy(self) -> None:
-        self._move_pin()  # a checkpoint stops where the pin is
         await asyncio.to_thread(self._copier.executescript, "PRAGMA wal_checkpoint(PASSIVE)")
 
     def _move_pin(self) -> None:

@@ -1,68 +1,157 @@
-"""A SQLite connection that never holds up the event loop, and whose failures are the store's."""
+"""A SQLite database whose writes are on the disk before anyone sees them.
+
+Writes that arrive during one sync share the next transaction, so a slow disk makes the groups
+larger and holds up nothing else. Only the COMMIT gets a thread: statements in one would fight the
+event loop for the GIL.
+"""
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from time import monotonic
-from typing import Any, Final, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
-from server.store.errors import StoreDown
+from server.store.errors import OutcomeUnknown, StoreDown
 
 T = TypeVar("T")
 
-STEP_ROWS: Final = 2000  # read between two turns of the event loop
 _RETRY_SECONDS: Final = 0.005
+_SETTINGS: Final = """
+PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;  -- on macOS a plain sync stops at the drive's cache
+PRAGMA secure_delete = ON;
+PRAGMA cache_spill = OFF;  -- so that only the COMMIT writes to the disk
+PRAGMA temp_store = MEMORY;  -- likewise, for savepoints
+PRAGMA busy_timeout = 0;  -- SQLite would wait without yielding
+"""
+# After these, the frame that marks the commit is not whole, so no restart can bring it back.
+_NOT_WRITTEN: Final = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
+
+
+class _Job(Generic[T]):
+    result: T
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self.work = work
+        self.error: Exception | None = None
+        self.over = asyncio.Event()
 
 
 class Database:
     def __init__(self, connection: sqlite3.Connection, patience: float = 0.5) -> None:
-        """`patience` is how long a write waits for another process's lock."""
-        connection.execute("PRAGMA busy_timeout = 0")  # SQLite would wait without yielding
-        self.execute = connection.execute  # for use within `write`
-        self.close = connection.close
+        """`patience` is how long a write waits for another process's lock.
+
+        A connection to a file must have been made with `check_same_thread=False`.
+        """
+        connection.executescript(_SETTINGS)
+        self.execute = connection.execute  # only within `write`
         self.write_lock = asyncio.Lock()
-        self._connection = connection
+        self._writer = self._reader = connection
         self._patience = patience
+        self._working = False
+        self._waiting: list[_Job[Any]] = []
+        self._committer: asyncio.Task[None] | None = None
+        self._thread: ThreadPoolExecutor | None = None
+        if path := connection.execute("PRAGMA database_list").fetchone()[2]:
+            self._thread = ThreadPoolExecutor(1, "commit")
+            self._reader = sqlite3.connect(f"{Path(path).as_uri()}?mode=ro", uri=True, timeout=0)
+            self.rows("PRAGMA user_version")  # opened later, a deleted log would be made anew
 
     def rows(self, query: str, *values: object) -> list[Any]:
+        """What is on the disk or, within `write`, what that transaction sees."""
+        connection = self._writer if self._working else self._reader
         try:
-            return self.execute(query, values).fetchall()
+            return connection.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise StoreDown(error) from error
 
     async def write(self, work: Callable[[], T]) -> T:
-        """Run `work` as one transaction."""
-        give_up_at = monotonic() + self._patience
-        async with self.write_lock:
-            while True:
-                try:
-                    with self._connection:
-                        self.execute("BEGIN IMMEDIATE")
-                        return work()
-                except sqlite3.Error as error:
-                    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                    if code != sqlite3.SQLITE_BUSY or monotonic() > give_up_at:
-                        raise StoreDown(error) from error
-                await asyncio.sleep(_RETRY_SECONDS)
+        """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it."""
+        job = _Job(work)
+        if self._thread:
+            self._waiting.append(job)
+            self._committer = self._committer or asyncio.create_task(self._commit_all())
+            await job.over.wait()
+        else:
+            self._run(job)  # in memory there is nothing to wait for
+        if job.error:
+            raise job.error
+        return job.result
 
     async def change(self, query: str, *values: object) -> int:
         """One statement, and how many rows it changed."""
         return await self.write(lambda: self.execute(query, values).rowcount)
 
-    async def steps(
-        self, source: str, key: str, after: tuple[object, ...]
-    ) -> AsyncIterator[tuple[tuple[object, ...], int]]:
-        """Walk the rows of `source` (a table and a WHERE) whose indexed `key` is beyond `after`.
+    def close(self) -> None:
+        """A commit that is under way ends first. Writes that have not begun fail."""
+        if self._thread:
+            self._thread.shutdown()
+        self._reader.close()
+        self._writer.close()
 
-        Gives the key that each step starts after, and how many rows the step has.
-        """
-        rest = f"FROM {source} AND ({key}) > ({', '.join('?' * len(after))})"
-        last_of_step = f"SELECT {key} {rest} ORDER BY {key} LIMIT 1 OFFSET {STEP_ROWS - 1}"
-        while last := self.rows(last_of_step, *after):
-            yield after, STEP_ROWS
-            after = last[0]
-            await asyncio.sleep(0)
-        yield after, self.rows(f"SELECT count(*) {rest}", *after)[0][0]
+    async def _commit_all(self) -> None:
+        while self._waiting:
+            async with self.write_lock:
+                group, self._waiting = self._waiting, []
+                try:
+                    await self._commit(group)
+                except Exception as error:
+                    for job in group:
+                        job.error = _as_the_stores(error)
+            # Even an error waits until now: it may tell of an earlier write in the group.
+            for job in group:
+                job.over.set()
+            await asyncio.sleep(0)  # these are shown before the next group is begun
+        self._committer = None
 
-    async def count(self, source: str, key: str, after: tuple[object, ...]) -> int:
-        return sum([rows async for _, rows in self.steps(source, key, after)])
+    async def _commit(self, group: list[_Job[Any]]) -> None:
+        await self._begin()
+        try:
+            for job in group:
+                self._run(job)
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._sync)
+        except Exception:
+            self._writer.rollback()
+            raise
+
+    async def _begin(self) -> None:
+        give_up_at = monotonic() + self._patience
+        while True:
+            try:
+                self.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.Error as error:
+                if _code(error) & 0xFF != sqlite3.SQLITE_BUSY or monotonic() > give_up_at:
+                    raise
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    def _run(self, job: _Job[Any]) -> None:
+        """A failure is this job's alone, unless SQLite has given up the whole transaction."""
+        self.execute("SAVEPOINT job")
+        self._working = True
+        try:
+            job.result = job.work()
+        except Exception as error:
+            if not self._writer.in_transaction:
+                raise
+            job.error = _as_the_stores(error)
+            self.execute("ROLLBACK TO job")
+        finally:
+            self._working = False
+        self.execute("RELEASE job")
+
+    def _sync(self) -> None:
+        try:
+            self.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise (StoreDown if _code(error) in _NOT_WRITTEN else OutcomeUnknown)(error) from error
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0)
+
+
+def _as_the_stores(error: Exception) -> Exception:
+    return StoreDown(error) if isinstance(error, sqlite3.Error) else error

@@ -1,45 +1,47 @@
 """Opening the SQLite file: is it ours, is it whole, and is another server using it?"""
 
 import os
-import re
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
 from server.store.errors import CannotOpen
-from server.store.sqlite import records
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 OLDEST_SQLITE: Final = (3, 24)  # the first with ON CONFLICT … DO UPDATE
 _APPLICATION_ID: Final = int.from_bytes(b"4col")
 
 _TUNING: Final = """
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
 PRAGMA cache_size = -12000;  -- KiB: the logs of a thousand tables
 PRAGMA wal_autocheckpoint = 0;  -- only checkpoints.py may run one
 PRAGMA journal_size_limit = 268435456;  -- the log shrinks again after a long reader
 """
-_SCHEMA: Final = f"""
-BEGIN IMMEDIATE;
+SCHEMA: Final = f"""
 CREATE TABLE IF NOT EXISTS log (
     code TEXT NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     entry BLOB NOT NULL, PRIMARY KEY (code, seq)
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS tables (
-    code TEXT PRIMARY KEY, checkpoint_at INTEGER NOT NULL
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS clubs (
-    code TEXT PRIMARY KEY, checkpoint_at INTEGER NOT NULL
-) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS mail (number INTEGER PRIMARY KEY AUTOINCREMENT, code TEXT, body BLOB);
 CREATE INDEX IF NOT EXISTS by_mailbox ON mail (code, number);
 CREATE TABLE IF NOT EXISTS probe (id INTEGER PRIMARY KEY, filler BLOB);
-{records.SCHEMA}
+CREATE TABLE IF NOT EXISTS posts (number INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT, body BLOB);
+CREATE INDEX IF NOT EXISTS by_topic ON posts (topic, number);
+CREATE TABLE IF NOT EXISTS documents (
+    kind TEXT NOT NULL, id TEXT NOT NULL, body BLOB NOT NULL, indexes BLOB NOT NULL,
+    UNIQUE (kind, id)
+);
+CREATE TABLE IF NOT EXISTS indexes (
+    name TEXT, score INTEGER, id TEXT, PRIMARY KEY (name, score, id)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS shares (
+    pool TEXT, source TEXT, size INTEGER NOT NULL, PRIMARY KEY (pool, source)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_size ON shares (pool, size);
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
-COMMIT;
 """
 
 
@@ -59,25 +61,49 @@ def check_version() -> None:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Nothing is written until the file has passed its checks."""
-    check_version()
-    try:
-        if path.is_dir():
-            raise CannotOpen(f"the store {path} is a folder: name a file")
-        if path.exists():
-            _inspect(path)
+    is_new = not format_of(path)
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
-        db = sqlite3.connect(path, isolation_level=None)
+        with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
+            check_whole(db, "quick_check")
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        if is_new:  # otherwise it opens without a write, and so on a full disk
+            db.executescript(f"PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE; {SCHEMA} COMMIT")
         db.executescript(_TUNING)
-        if _lacks_tables(db):  # otherwise it opens without a write, and so on a full disk
-            db.executescript(_SCHEMA)
+    return db
+
+
+def format_of(path: Path) -> int:
+    """0 if there is no store yet. A file that this version cannot use is refused."""
+    check_version()
+    with explained(path):
+        if path.is_dir():
+            raise CannotOpen(f"the store {path} is a folder: name a file")
+        if not path.exists():
+            return 0
+        with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
+            if not is_ours(db) and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise CannotOpen(f"{path} is another program's database; it is unchanged")
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise CannotOpen(
+            f"the store {path} is from a newer version of Four Colors "
+            f"(format {version}; this one reads {FORMAT}); it is unchanged"
+        )
+    return int(version)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, sqlite3.OperationalError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise CannotOpen(f"cannot write to the store {path}: {cause}") from None
     except sqlite3.DatabaseError as error:
         raise CannotOpen(f"the store {path} is damaged ({error}); it is unchanged") from None
-    return db
 
 
 def claim(path: Path) -> sqlite3.Connection:
@@ -108,21 +134,3 @@ def check_whole(db: sqlite3.Connection, pragma: str) -> None:
     (verdict,) = db.execute(f"PRAGMA {pragma}(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-
-
-def _lacks_tables(db: sqlite3.Connection) -> bool:
-    present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-    return not present.issuperset(re.findall(r"IF NOT EXISTS (\w+)", _SCHEMA))
-
-
-def _inspect(path: Path) -> None:
-    with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
-        if not is_ours(db) and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise CannotOpen(f"{path} is another program's database; it is unchanged")
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise CannotOpen(
-                f"the store {path} is from a newer version of Four Colors "
-                f"(format {version}; this one reads {FORMAT}); it is unchanged"
-            )
-        check_whole(db, "quick_check")

@@ -2,6 +2,10 @@ import asyncio
 import json
 import resource
 
+import pytest
+
+from four_colors import Rules
+from server.cli.load import driver
 from server.cli.load.driver import Load
 from tests.support.programs import four_colors
 from tests.support.sockets import eventually, fetch
@@ -17,8 +21,21 @@ async def test_it_plays_through_rounds_reports_and_leaves_nothing_behind(serve):
     assert (done.returncode, report["sockets"], report["errors"]) == (0, 12, {})
     assert report["moves"] > 0
     assert 0 < report["latency_ms"]["p50"] <= report["latency_ms"]["p99"]
-    assert await server.service.node.store.count() == 0
+    assert await server.service.node.store.documents.size("tables", "*") == 0
     assert json.loads((await fetch(server.port, "/api/leaderboard"))[2])["rows"] == []
+
+
+@pytest.mark.parametrize("target", [0, 1000])
+async def test_a_server_that_deals_again_at_once_has_no_errors(target, serve, monkeypatch):
+    monkeypatch.setattr(driver, "_RULES", Rules(target=target, starting_hand=3))
+    server = await serve(result_seconds=0)
+    async with Load([f"http://127.0.0.1:{server.port}"], 3, lambda _: None) as load:
+        moves = 0
+        while moves < 1000:  # dozens of rounds
+            report = await load.play(0, 1)
+            assert report.errors == {}
+            assert report.moves
+            moves += report.moves
 
 
 async def test_it_counts_a_restart_as_errors_and_times_the_outage(spawn):

@@ -3,7 +3,7 @@ import pytest
 from engine.rules import Rules
 from protocol import commands as c
 from protocol.club import Sitter
-from server.club import members, tables
+from server.club import members, results
 from server.club.kind import CLUB_LOG
 from tests.support.clubs import GameNight
 from tests.support.positions import refused
@@ -16,7 +16,10 @@ def test_a_seating_takes_those_who_are_here_free_and_willing():
     with refused("not_host"):
         night.send("Benny", c.SeatAll())
     night.send("Ana", c.SeatAll())
-    assert sorted(map(sorted, night.seatings.values())) == [["Ana", "Dimitri", "Evelyn"], ["Benny"]]
+    assert sorted(map(sorted, night.seatings.values())) == [
+        [],
+        ["Ana", "Benny", "Dimitri", "Evelyn"],
+    ]
     with refused("too_few"):
         night.join("Gus").send("Ana", c.SeatAll())
     with refused("already_seated"):
@@ -25,7 +28,7 @@ def test_a_seating_takes_those_who_are_here_free_and_willing():
 
 def test_a_match_counts_once_for_tonight_for_all_time_and_head_to_head():
     night = GameNight("Ana", "Benny").send("Ana", c.SeatAll()).finish()
-    night.commit(lambda draft: tables.read_mail(draft, night.mail))
+    night.commit(lambda draft: results.read_mail(draft, night.mail))
     night.wait(7).send("Ana", c.SeatAll()).finish()
     view = night.view("Ana")
     assert view["standings"]["m2"] == {"matches": 2, "wins": 2, "points": 10}
@@ -47,7 +50,7 @@ def test_a_seat_that_has_been_claimed_is_kept_until_its_table_has_heard_of_it():
 
 def test_a_table_that_the_store_has_deleted_frees_its_members():
     night = GameNight("Ana", "Benny").send("Ana", c.SeatAll()).wait(2)
-    assert not night.commit(lambda draft: tables.read_mail(draft, [])).seatings
+    assert not night.commit(lambda draft: results.read_mail(draft, [])).seatings
 
 
 def test_a_tournament_ends_on_a_final_of_the_best_four_who_have_not_dropped_out():
@@ -67,13 +70,35 @@ def test_a_tournament_ends_on_a_final_of_the_best_four_who_have_not_dropped_out(
     )
 
 
-def test_whoever_stays_has_a_walkover_in_a_tournament_but_no_win_in_the_standings():
+def test_a_walkover_counts_in_the_tournament_and_in_the_standings():
     night = GameNight("Ana", "Benny").send("Ana", c.SetTournament(1)).send("Ana", c.SeatAll())
-    night.report(
-        *night.seatings, Sitter("Ana", 0, "Ana"), Sitter("", 90, "Benny", left=True), over=True
-    )
-    entrants = night.view()["tournament"]["entrants"]
-    assert ([entrants[id]["points"] for id in ("m1", "m2")], night.club.standings) == ([12, 0], {})
+    sitters = Sitter("Ana", 0, "Ana", won=True), Sitter("", 90, "Benny", left=True)
+    view = night.report(*night.seatings, *sitters, over=True).view()
+    assert [view["tournament"]["entrants"][id]["points"] for id in ("m1", "m2")] == [12, 0]
+    assert [(row["matches"], row["wins"]) for row in view["standings"].values()] == [(1, 1), (1, 0)]
+
+
+def test_someone_who_leaves_and_rejoins_gets_no_seat_until_their_old_table_has_let_them_go():
+    night = GameNight("Ana", "Benny", "Cy").send("Ana", c.SeatAll())
+    night.send("Benny", c.Leave()).join("Benny")
+    with refused("already_seated"):
+        night.send("Benny", c.OpenTable())
+    night.report(*night.seatings, Sitter("Ana", 0, "Ana"), Sitter("Cy", 0, "Cy"))
+    assert ["Benny"] in night.send("Benny", c.OpenTable()).seatings.values()
+
+
+def test_a_tournament_with_too_few_for_a_final_is_won_by_its_leader():
+    night = GameNight("Ana", "Benny").send("Ana", c.SetTournament(1)).send("Ana", c.SeatAll())
+    view = night.finish().drop("Benny").send("Ana", c.SeatAll()).view()
+    assert ("tournament" in view, [one["name"] for one in view["champions"]]) == (False, ["Benny"])
+
+
+def test_a_latecomers_match_is_in_head_to_head():
+    night = GameNight("Ana", "Benny").send("Ana", c.SeatAll()).join("Cyrille")
+    (code,) = night.seatings
+    night.report(code, Sitter("Ana", 0, "Ana"), Sitter("Benny", 0, "Benny"))
+    night.send("Cyrille", c.TakeSeat(code)).finish()
+    assert night.view("Cyrille")["rivals"] == {"m1": [1, 0], "m2": [1, 0]}
 
 
 def test_a_lock_a_new_link_and_a_removal_keep_out_strangers_but_not_members():
@@ -84,8 +109,12 @@ def test_a_lock_a_new_link_and_a_removal_keep_out_strangers_but_not_members():
     with refused("no_club"):
         night.join("Eve")
     with refused("removed"):
-        night.join("Cy", door=night.club.door)
-    assert night.join("Benny").join("Eve", door=night.club.door).club.here == ["m1", "m2", "m4"]
+        night.join("Cy", invitation=night.club.invitation)
+    assert night.join("Benny").join("Eve", invitation=night.club.invitation).club.here == [
+        "m1",
+        "m2",
+        "m4",
+    ]
 
 
 def test_the_role_is_shared_handed_over_and_passed_on():

@@ -9,6 +9,8 @@ import pytest
 
 from server.http.assets import Assets
 from server.net import addresses
+from server.settings.values import networks
+from tests.support.raw_requests import UNREADABLE_REQUESTS, status_of
 from tests.support.sockets import eventually, fetch
 
 MAIN = f"/v/{Assets().version}/main.js"
@@ -79,6 +81,45 @@ async def test_a_port_probe_is_harmless(serve):
     assert (await fetch(port, "/healthz"))[0] == 200
 
 
+@pytest.mark.parametrize(("request_", "status"), UNREADABLE_REQUESTS)
+async def test_a_request_that_cannot_be_parsed_is_answered(serve, request_, status):
+    assert await status_of((await serve()).port, request_) == status
+
+
+@pytest.mark.parametrize("request_", [b"hello\r\n", b"GET / HTTP/1.1\n\n", b"GET / HTTP/3\r\n\r\n"])
+async def test_what_is_not_http_is_a_bad_request(serve, request_):
+    assert await status_of((await serve()).port, request_) == 400
+
+
+@pytest.mark.parametrize(
+    "forwarded",
+    [
+        *("X-Forwarded-For: 10.0.0.7", "X-Forwarded-For: ", "x-forwarded-proto: https"),
+        *("Forwarded: for=10.0.0.7", "X-Real-IP: 10.0.0.7", "Via: 1.1 Caddy"),
+    ],
+)
+async def test_metrics_are_not_forwarded_unless_they_are_public(serve, forwarded):
+    for settings, status in (
+        ({}, 404),
+        ({"trusted_proxies": networks("127.0.0.1")}, 404),
+        ({"public_metrics": True}, 200),
+    ):
+        port = (await serve(**settings)).port
+        assert (await fetch(port, "/metrics"))[0] == 200
+        assert (await fetch(port, "/metrics", headers=[forwarded]))[0] == status
+
+
+@pytest.mark.parametrize(("trusted", "lines"), [("", 1), ("10.0.0.0/8", 1), ("127.0.0.1", 0)])
+async def test_a_proxy_that_is_not_trusted_is_named_once_in_the_log(serve, caplog, trusted, lines):
+    port = (await serve(trusted_proxies=networks(trusted))).port
+    await fetch(port, "/")
+    assert "--trusted-proxies" not in caplog.text
+    for _ in range(3):
+        await fetch(port, "/", headers=["X-Forwarded-For: 203.0.113.5"])
+    named = [record.peer for record in caplog.records if "--trusted-proxies" in record.message]
+    assert named == ["127.0.0.1"] * lines
+
+
 def adapter(name, *ips):
     return ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name) for ip in ips])
 
@@ -134,3 +175,8 @@ async def test_the_page_names_its_files_by_version_and_only_those_are_kept(serve
         assert b"@import" not in body
     status, headers, _ = await fetch(port, "/v/0123456789/main.js")
     assert (status, headers["cache-control"]) == (404, "no-store")
+
+
+@pytest.mark.parametrize("host", ["[", "a]b", "[::1", "x[::1]"])
+async def test_a_mangled_host_is_a_bad_request(serve, host):
+    assert (await fetch((await serve()).port, "/", headers=[f"Host: {host}"]))[0] == 400

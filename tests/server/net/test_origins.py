@@ -36,3 +36,18 @@ def test_little_of_a_huge_header_is_parsed(monkeypatch, filler):
     client_address("10.0.0.2", junk.removesuffix(","), BEHIND_PROXIES)
     assert client_address("10.0.0.2", f"{junk},203.0.113.5:1", BEHIND_PROXIES) == "203.0.113.5"
     assert len("".join(parsed)) < 1000
+
+
+@pytest.mark.parametrize("named", ["127.0.0.1", "::1", "127.0.0.0/8"])
+def test_a_proxy_on_localhost_is_trusted_at_either_of_its_addresses(named):
+    settings = Settings(trusted_proxies=networks(named))
+    for peer in ("127.0.0.1", "::1", "::ffff:127.0.0.1"):
+        assert client_address(peer, "203.0.113.5", settings) == "203.0.113.5"
+    assert not origins.is_trusted("::2", settings)
+    assert not origins.is_trusted("::1", BEHIND_PROXIES)
+
+
+def test_only_this_machine_and_its_networks_are_private():
+    private = ["127.0.0.1", "::1", "10.0.0.7", "172.18.0.2", "fd00::3", "::ffff:192.168.1.9"]
+    public = ["11.0.0.7", "2a00::1", "::ffff:11.0.0.7", ""]
+    assert list(filter(origins.is_private, private + public)) == private

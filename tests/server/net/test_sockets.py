@@ -92,7 +92,7 @@ async def test_a_leaver_a_removed_player_and_a_watcher_are_each_told_why(store_u
     for socket, why in [(vi, "left"), (ben, "removed"), (ana, "left"), (wes, "closed")]:
         assert await socket.closed() == 1000
         assert socket.heard[-1] == {"type": "bye", "why": why}
-    assert await lobby.service.node.store.count() == 0
+    assert await lobby.service.node.store.documents.size("tables", "*") == 0
 
 
 async def test_bad_messages_get_coded_errors_and_change_nothing(serve):

@@ -5,6 +5,8 @@ import pytest
 
 from server import codes
 from server.operator import overview
+from server.players import leaderboard
+from server.players.results import Results
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import Lobby, eventually, fetch, play_moves
@@ -156,5 +158,7 @@ async def test_a_school_turns_off_typing_and_the_leaderboard(serve):
     await ana.do("react", emoji="👍")
     await ana.move()
     assert (await fetch(lobby.port, "/api/leaderboard"))[0] == 404
-    assert await lobby.service.node.store.records.desk.board() == []
+    documents = lobby.service.node.store.documents
+    await Results(documents).count()
+    assert await leaderboard.for_the_operator(documents) == []
     assert b"<title>Oak &quot;School&quot; &lt;cards&gt;<" in (await fetch(lobby.port, "/"))[2]

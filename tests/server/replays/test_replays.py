@@ -11,9 +11,12 @@ from engine.rules import combinations
 from engine.shuffle import commitment
 from protocol import commands as c
 from protocol.diff import merge
+from server.cli.verify import read_and_check
+from server.players.results import Results, find_replay
 from server.replays.checking import check
 from server.replays.frames import frames
 from server.replays.reading import read_replay
+from server.upkeep.sweep import sweep
 from tests.support.programs import four_colors
 from tests.support.random_play import something_happens
 from tests.support.replays import FIXTURES, file_of
@@ -84,7 +87,7 @@ def first(replay, kind):
             lambda r: r["deal"].update(seed="1") or r.update(commitment=commitment("1")),
             "hands are not",
         ),
-        (lambda r: r["deal"].update(seed="\ud800"), "commitment"),
+        (lambda r: r["deal"].update(seed="é"), "commitment"),
         (lambda r: r["deal"]["pile"].reverse(), "pile is not"),
         (lambda r: r["deal"].update(lead=9), "lead"),
         (lambda r: first(r, "reshuffled")["cards"].reverse(), "the reshuffle in move"),
@@ -103,6 +106,30 @@ def test_a_tampered_replay_fails_and_says_where(tamper, where):
     replay = sample()
     tamper(replay)
     assert where in verdict(replay)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda r: r["players"][0].update(name="Ana \ud83d"), "half a character"),
+        (lambda r: r["deal"].update(seed="\ud800"), "half a character"),
+        (lambda r: r["players"][0].update(score=10**4300 - 1), "number"),
+        (lambda r: r["players"][1].update(score=-(2**64)), "number"),
+        (lambda r: r.update(round=10**4300 - 1), "number"),
+    ],
+)
+async def test_what_no_page_could_be_sent_is_a_bad_replay_for_verify_too(
+    serve, tmp_path, change, cause
+):
+    change(replay := sample())
+    text, ana = json.dumps(replay), await (await serve()).connect()
+    *parts, last = (text[start : start + 1000] for start in range(0, len(text), 1000))
+    for part in parts:
+        await ana.do("show_replay", text=part, more=True)
+    assert await ana.refused("show_replay", text=last) == "bad_replay"
+    (file := tmp_path / "replay.json").write_text(text)
+    with pytest.raises(SystemExit, match=f"cannot read .*{cause}"):
+        read_and_check(file)
 
 
 def test_a_truncated_empty_oversized_or_foreign_file_is_named():
@@ -163,12 +190,10 @@ async def test_replays_are_kept_for_the_stated_time(store_url, serve):
     await ana.move()
     id, until = ana.view["result"]["replay"], lobby.room.state.since + days
     assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 200
-    if store.shared:
-        assert await store._redis.ask("PEXPIRETIME", store._redis.key(f"replay:{id}")) == until
-    else:
-        assert [bool(await store.records.replay(id, at)) for at in (until - 1, until)] == [1, 0]
-        await store.records.expire(until)
-        assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 404
+    assert [bool(await find_replay(store.documents, id, at)) for at in (until - 1, until)] == [1, 0]
+    await Results(store.documents).count()
+    await sweep(store, lobby.service.settings, until)
+    assert (await fetch(lobby.port, f"/api/replay?id={id}"))[0] == 404
 
 
 async def test_every_step_of_a_replay_says_what_happened():

@@ -17,12 +17,12 @@ def test_a_wasted_wild_is_faulted_whatever_the_hidden_cards_are():
     game = Game(["W4 r1 r5 g2", "b1 b2 b4 b5 y1 y2"])
     wasted = f.Play(0, "W4", "y")
     verdict = judge(sight(game.round, 0), wasted)
-    assert (verdict.why, verdict.gap > CLEARLY_BETTER) == ("save_wild", True)
+    assert (verdict.reason, verdict.gap > CLEARLY_BETTER) == (("save_wild", "W4", None), True)
     assert judge(sight(rearranged(game.round, 0, Random(1)), 0), wasted) == verdict
 
 
 def test_a_missed_win_is_faulted_and_a_forced_move_is_not():
-    assert judge(sight(Game(["r1", "b1"]).round, 0), f.Draw(0)).why == "go_out"
+    assert judge(sight(Game(["r1", "b1"]).round, 0), f.Draw(0)).reason.why == "go_out"
     assert judge(sight(Game(["b2", "b1"]).round, 0), f.Draw(0)) is None
 
 
@@ -34,9 +34,11 @@ async def test_it_tells_of_at_most_three_moves_and_finds_no_fault_with_the_hard_
         assert (len(easy.moves) <= 3, hard.moves) == (True, ())
         for lesson in easy.moves:
             assert lesson.played.card == getattr(replay.moves[lesson.move - 1][0], "card", None)
+            ahead = [(1 + steps * lesson.direction) % 4 for steps in (1, 2, 3)]
+            assert list(lesson.order) == [seat for seat in ahead if str(seat) in easy.names]
         lessons += easy.moves
     assert lessons
-    assert {lesson.why for lesson in lessons} <= WHY.keys()
+    assert {lesson.why for lesson in lessons} <= {"better", *WHY}
 
 
 async def test_a_finished_round_is_reviewed_over_http(serve, store_url):

@@ -6,7 +6,7 @@ import pytest
 
 from protocol import commands as c
 from server.club import commands
-from server.net import club_tables
+from server.handlers import club_tables
 from tests.support.sockets import Lobby, play_moves
 
 QUICK = {"target": 0, "starting_hand": 3, "last_call": "off"}
@@ -118,15 +118,6 @@ async def test_a_kill_just_as_a_match_ends_loses_nothing_and_counts_nothing_twic
                 (1, 0, 0),
                 (1, 1, result["points"]),
             ]
-
-
-async def test_an_unused_club_outlasts_tables_and_is_then_deleted(lobbies):
-    await gather(lobbies, 1)
-    store = lobbies[0].service.node.store
-    await store.expire(store.now() + 1000)
-    assert (await store.count("club"), await store.count()) == (1, 0)
-    await store.expire(store.now() + 1000, "club")
-    assert (await store.count("club"), await store.read(lobbies[0].room.code)) == (0, [])
 
 
 async def test_clubs_are_rate_limited_and_commands_keep_to_their_kind_of_socket(serve):

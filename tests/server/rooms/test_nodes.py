@@ -154,7 +154,7 @@ async def test_unused_tables_expire(store_url, serve):
     ana = await lobby.create()
     await ana.socket.close()
     async with asyncio.timeout(20):
-        while await lobby.service.node.store.count():  # noqa: ASYNC110
+        while await lobby.service.node.store.documents.size("tables", "*"):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     await eventually(lambda: not lobby.service.node.rooms)
     assert await (await lobby.connect()).refused("join", table=ana.table, name="B") == "no_table"

@@ -56,7 +56,7 @@ def test_bots_fill_an_open_table_after_15_seconds_and_replace_whoever_leaves():
 
 def test_an_open_table_has_no_host_no_typing_and_no_door():
     evening = strangers("Ana", "Ben")
-    assert (evening["host"], evening.view("Ana").get("may")) == (-1, None)
+    assert (evening["host"], evening.view("Ana").get("may")) == (-1, ["offer_screen"])
     for command, code in [
         (c.Start(), "not_host"),
         (c.Remove(1), "not_host"),

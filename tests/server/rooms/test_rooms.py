@@ -9,7 +9,7 @@ from engine import facts as f
 from engine.bots import STRATEGIES
 from protocol.messages import Notice
 from server.process.metrics import REFUSALS
-from server.rooms.guest import encode, framed
+from server.rooms.viewer import encode, framed
 from server.settings.values import networks
 from server.store.base import Write
 from server.table import bots

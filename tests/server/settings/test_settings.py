@@ -22,13 +22,16 @@ SAMPLES = {
     "log_level": "error",
     "log_format": "json",
     "lan_links": "false",
+    "public_metrics": "true",
     "unlimited": "true",
     "max_watchers": "7",
     "operator_password": "open sesame",
     "chat": "false",
     "leaderboard": "false",
+    "push_hosts": "push.example.org, 127.0.0.1:9000",
+    "push": "false",
     "open_tables": "true",
-    "blocked_words": str(ROOT / "README.md"),
+    "blocked_words": str(Path(__file__).with_name("words.txt")),
 }  # any other setting takes a number
 NAMES = [setting.name for setting in fields(Settings)]
 
@@ -106,6 +109,22 @@ def test_a_password_in_the_wrong_variable_is_not_printed(name, url):
 def test_a_public_url_that_would_spoil_every_link_is_refused(text):
     with pytest.raises(BadSetting, match="FOUR_COLORS_PUBLIC_URL"):
         read("public_url", text)
+
+
+@pytest.mark.parametrize("name", ["site_name", "contact", "operator_password"])
+def test_any_line_of_text_is_taken_and_a_control_character_is_not(name):
+    for text in (
+        "Our \U0001f468\u200d\U0001f469\u200d\U0001f467 cards",
+        "Cartes\xa0du\u202fsoir",
+        "بازی\u200cها\u200f",
+        "纸牌\u3000\U0001fae8 游戏",
+    ):
+        assert read(name, text) == text
+    for text in ("two\nlines", "two\u2028lines", "red \x1b[31m", "caf\udce9 cards"):
+        with pytest.raises(BadSetting, match=r"control character|printable"):
+            read(name, text)
+    with pytest.raises(BadSetting, match=r"(120|200 printable) characters"):
+        read(name, "x" * 201)
 
 
 def test_a_flag_is_checked_as_its_variable_is():

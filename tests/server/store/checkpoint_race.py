@@ -25,6 +25,7 @@ from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
 
+ANY_WRITE = "INSERT INTO log VALUES ('tool', random(), '', 0, '')"
 OPEN, SHM_LOCK, UNFETCH = 5, 14, 18  # places in sqlite3_vfs and sqlite3_io_methods
 MAIN_DB, TAKE_CHECKPOINT_LOCK = 0x100, (1, 1, 10)
 Open = CFUNCTYPE(c_int, c_void_p, c_void_p, POINTER(c_void_p), c_int, c_void_p)
@@ -89,13 +90,14 @@ async def race(path, who):
     def in_window():
         if armed.is_set() and len(passes) == 2:
             if who == "tool-writes":
-                as_a_tool("PRAGMA wal_autocheckpoint = 0; INSERT INTO seasons VALUES (NULL)")
+                as_a_tool(f"PRAGMA wal_autocheckpoint = 0; {ANY_WRITE}")
             else:
                 write_now()
             armed.clear()
 
     watch_checkpoints(on_start, in_window)
-    server.store.sqlite.CHECKPOINT_SECONDS = 3 if who == "tool-checkpoints" else 0.5
+    owner = getattr(server.store.sqlite, "file_store", server.store.sqlite)  # 1.0 had none
+    owner.CHECKPOINT_SECONDS = 3 if who == "tool-checkpoints" else 0.5
     store = await open_store(Settings(store=path))
     armed.set()
     await write(100)

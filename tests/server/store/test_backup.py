@@ -33,7 +33,7 @@ async def test_a_copy_taken_under_full_load_is_restored_and_play_goes_on(spawn, 
 
 def torn(path):
     with closing(connect(path)) as db:
-        db.execute("INSERT INTO replays VALUES ('a', 1, randomblob(90000))")
+        db.execute("INSERT INTO posts VALUES (NULL, 'a', randomblob(90000))")
     with path.open("r+b") as file:
         file.seek(-40960, 2)
         file.write(b"\xff" * 4096)

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from server.documents import Change
 from server.settings import Settings
-from server.store import open_store, sqlite
+from server.store import open_store
 from server.store.base import Write
 from server.store.errors import CannotOpen
-from server.table.record import Credit, RoundRecord
-from tests.support.released import ROOT
+from server.store.sqlite import file_store
+from tests.support.released import FIRST_RELEASE, ROOT
 from tests.support.sockets import Lobby, eventually, fetch, play_moves, readiness
 
 RACERS = ["server", "tool-writes", "tool-checkpoints"]
@@ -29,8 +30,8 @@ def race(source, folder, who):
 
 @pytest.mark.skipif(sqlite3.sqlite_version_info > (3, 44, 5), reason="this SQLite may be mended")
 @pytest.mark.parametrize("who", RACERS)
-def test_the_forced_pause_damages_the_file_of_version_1_0(released, tmp_path, who):
-    assert race(released, tmp_path, who)["lost"] > 0
+def test_the_forced_pause_damages_the_file_of_version_1_0(releases, tmp_path, who):
+    assert race(releases[FIRST_RELEASE], tmp_path, who)["lost"] > 0
 
 
 @pytest.mark.parametrize("who", RACERS)
@@ -40,7 +41,7 @@ def test_a_checkpoint_that_is_paused_for_a_write_loses_nothing(tmp_path, who):
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    monkeypatch.setattr(sqlite, "CHECKPOINT_SECONDS", 0.05)
+    monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.05)
     return tmp_path / "t.db"
 
 
@@ -63,14 +64,14 @@ async def test_the_write_ahead_log_starts_over_though_writes_never_pause(path):
 
 async def test_a_bug_in_one_write_of_a_batch_fails_that_write_alone(path):
     store = await open_store(Settings(store=str(path)))
-    broken = RoundRecord((Credit("p", "Ana", True, 2**70),), None, b"", 0)
-    writes = [first_entry(f"T{n}", record=broken if n == 5 else None) for n in range(8)]
+    broken = Change("kind", "id", b"-", {"index": 2**63})
+    writes = [first_entry(f"T{n}", documents=(broken,) * (n == 5)) for n in range(8)]
     answers = await asyncio.wait_for(
         asyncio.gather(*map(store.append, writes), return_exceptions=True), 20
     )
     assert isinstance(answers.pop(5), OverflowError)
     assert answers == [True] * 7
-    assert await store.count() == 7
+    assert [len(await store.read(write.code)) for write in writes] == [1] * 5 + [0, 1, 1]
     await store.close()
 
 
@@ -106,13 +107,13 @@ async def test_a_file_deleted_under_the_server_is_logged_once(serve, path, caplo
 async def test_a_file_deleted_during_a_checkpoint_is_named_and_not_made_anew(
     serve, path, caplog, monkeypatch, end
 ):
-    checkpoint, deleted = sqlite.Checkpointer.run, Path(f"{path}{end}")
+    checkpoint, deleted = file_store.Checkpointer.run, Path(f"{path}{end}")
 
     def delete_first(checkpointer):
         deleted.unlink()
         return checkpoint(checkpointer)
 
-    monkeypatch.setattr(sqlite.Checkpointer, "run", delete_first)
+    monkeypatch.setattr(file_store.Checkpointer, "run", delete_first)
     await serve(store=str(path))
     await eventually(lambda: "store down" in caplog.text)
     assert "deleted" in caplog.records[0].cause

@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from server.documents import Change
+from server.entries import Mail
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
@@ -56,17 +58,42 @@ async def test_a_checkpoint_drops_the_entries_before_it(store):
     assert not await store.append(write(1, id="again"))
 
 
-async def test_the_last_entry_deletes_the_table(store):
-    await fill(store, 2)
-    assert await store.count() == 1
+async def test_documents_and_mail_are_kept_if_and_only_if_their_entry_is(store):
+    await fill(store, 1, code="club")
+    for id in "ab":
+        extras = {"documents": (Change("k", id, b"-"),), "mail": Mail("club", id.encode())}
+        assert await store.append(write(1, id=id, **extras)) == (id == "a")
+    assert await store.documents.read("k", "ab") == [b"-", None]
+    assert [body for _, body in await store.mail("club")] == [b"a"]
+
+
+async def test_the_numbers_of_mail_rise_even_after_all_of_it_is_discarded(store):
+    await fill(store, 1, code="club")
+    numbers = []
+    for seq in (1, 2, 3):
+        await store.append(write(seq, mail=Mail("club", b"news")))
+        ((number, _),) = await store.mail("club")
+        await store.discard_mail("club", number)
+        numbers.append(number)
+    assert numbers == sorted(set(numbers))
+
+
+async def test_the_last_entry_deletes_the_log_and_its_mail(store):
+    await fill(store, 2, mail=Mail("T", b"news"))
     assert await store.append(write(3, last=True))
-    assert (await store.read("T"), await store.count()) == ([], 0)
+    assert (await store.read("T"), await store.mail("T")) == ([], [])
 
 
-async def test_only_tables_that_went_unused_expire(store):
-    await fill(store, 2, code="old")
-    await fill(store, 1, code="used")
-    assert await store.append(write(2, "used", at=3000))
-    await store.expire(before=2000)
-    assert (await store.read("old"), len(await store.read("used"))) == ([], 2)
-    assert await store.count() == 1
+async def test_a_log_that_has_grown_since_it_was_looked_at_is_not_deleted(store):
+    await fill(store, 2, documents=(Change("k", "T", b"-"),))
+    await store.delete("T", 1, Change("k", "T", None))
+    assert (len(await store.read("T")), await store.documents.read("k", "T")) == (2, [b"-"])
+    await store.delete("T", 2, Change("k", "T", None))
+    assert (await store.read("T"), await store.documents.read("k", "T")) == ([], [None])
+
+
+async def test_only_the_latest_posts_are_kept(store):
+    for number in range(208):
+        await store.post("orders", b"%d" % number)
+    assert [int(body) for _, body in await store.posts("orders")] == list(range(8, 208))
+    assert [body for _, body in await store.posts("orders", 1)] == [b"207"]

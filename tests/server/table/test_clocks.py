@@ -40,7 +40,7 @@ def test_the_step_rises_with_moves_but_not_with_calls_penalties_or_presence():
 
 def test_a_bot_pauses_before_it_moves():
     evening = Evening("Ana", "normal").deal(["r1 r2 r4", "r5 r6 r7"]).play("Ana", "r1")
-    assert evening.wait(0.899)["turn"] == 1
+    assert evening.wait(0.359)["turn"] == 1
     assert evening.wait(0.001)["turn"] == 0
 
 

@@ -144,7 +144,7 @@ def test_a_watcher_never_becomes_host():
 
 def test_a_latecomer_watches_and_takes_a_free_seat_at_the_next_deal():
     evening = Evening("Ana", "Ben").deal(["r1", "b9"]).join("Cy").join("Wes", watch=True)
-    assert ("you" in evening.view("Cy"), evening["waiting"]) == (False, ["Cy"])
+    assert ("you" in evening.view("Cy"), evening.waiting) == (False, ["Cy"])
     evening.play("Ana", "r1").wait(6)
     assert evening.seat(2) == {"name": "Cy", "cards": 7, "score": 0, "id": ANY}
     assert evening.seat(3) is None

@@ -1,7 +1,5 @@
 """Watchers, the lock, names that change, and seats that are asked for."""
 
-import pytest
-
 from protocol import commands as c
 from server.table.facts import CHAT_LINES
 from tests.support.positions import refused
@@ -25,7 +23,7 @@ def test_a_locked_table_lets_back_only_those_who_have_a_place():
         with refused("door_locked"):
             evening.join("Eve", watch=watch)
     assert evening.join("Ben").join("Wes")["locked"]
-    assert evening.send("Ana", c.Lock(False)).join("Eve")["watchers"] == 2
+    assert len(evening.send("Ana", c.Lock(False)).join("Eve")["guests"]) == 2
 
 
 def test_remove_names_a_person_so_a_newcomer_in_their_seat_is_safe():
@@ -44,7 +42,13 @@ def test_a_watcher_is_listed_chats_within_the_limit_and_can_be_removed():
     assert evening["guests"] == {wes: {"name": "Wes", "face": 3}}
     for _ in range(5):
         evening.send("Wes", c.Say("go Ana"))
-    assert evening["chat"]["5"] == {"who": wes, "name": "Wes", "text": "go Ana", "face": 3}
+    assert evening["chat"]["5"] == {
+        "who": wes,
+        "name": "Wes",
+        "text": "go Ana",
+        "face": 3,
+        "at": evening.now,
+    }
     with refused("too_chatty"):
         evening.send("Wes", c.React("👍"))
     evening.send("Ana", c.Remove(who=wes))
@@ -74,14 +78,14 @@ def test_twenty_watchers_do_not_keep_out_a_friend_who_wants_to_play():
 
 def test_a_watcher_who_reconnects_keeps_their_place_in_the_queue_for_a_while():
     evening = Evening("Ana", "Ben", turn_seconds=0).deal(["r1", "b1"]).join("Cy").join("Di")
-    assert evening.drop("Cy").wait(299).join("Cy")["waiting"] == ["Cy", "Di"]
-    assert evening.drop("Cy").wait(300).join("Cy")["waiting"] == ["Di", "Cy"]
+    assert evening.drop("Cy").wait(299).join("Cy").waiting == ["Cy", "Di"]
+    assert evening.drop("Cy").wait(300).join("Cy").waiting == ["Di", "Cy"]
 
 
 def test_the_table_passes_to_friends_who_are_waiting_when_its_last_player_leaves():
     evening = playing("Ana", "easy").join("Cy").join("Wes", watch=True).send("Ana", c.Leave())
     view = evening.view("Cy")
-    assert (view["phase"], view["host"], view["may"]) == ("lobby", view["you"], ["start"])
+    assert (view["phase"], view["host"], "start" in view["may"]) == ("lobby", view["you"], True)
     assert evening.send("Cy", c.Leave()).table.closed
 
 
@@ -104,7 +108,7 @@ def test_a_person_back_in_another_browser_gets_their_seat_when_the_table_agrees(
 def test_a_seat_is_not_given_away_once_its_player_is_back():
     evening = playing("Ana", "Ben").drop("Ben").join("Eve").send("Eve", c.AskSeat(1)).join("Ben")
     assert "asks_for" not in evening["guests"][id_of(evening, "Eve")]
-    with refused("not_away"):
+    with refused("not_asked"):
         evening.send("Ana", c.GiveSeat(id_of(evening, "Eve")))
 
 
@@ -124,11 +128,3 @@ def test_a_stand_in_does_not_carry_over_into_the_next_match():
     assert evening.seat(0)["stand_in"]
     evening.send("Ana", c.Start(restart=True))
     assert not any(who.stand_in or who.time_outs for who in evening.table.people.values())
-
-
-@pytest.mark.parametrize(
-    ("command", "version"),
-    [(c.Say("hi"), 1), (c.Lock(True), 2), (c.Hold(True), 2), (c.Rename("Zoë"), 2)],
-)
-def test_an_entry_is_marked_as_newer_only_if_the_first_release_would_harm_it(command, version):
-    assert playing("Ana", "easy").send("Ana", command).log[-1].v == version

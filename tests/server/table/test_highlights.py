@@ -22,3 +22,13 @@ def test_a_draw_four_that_a_challenge_turned_back_was_not_cruel():
     evening.deal(["W4 r1", "g1"]).play("Ana", "W4", "g")
     evening.send("Ben", c.Challenge(evening.table.step)).play("Ben", "g1")
     assert (evening["result"]["winner"], evening["result"].get("highlights")) == (1, None)
+
+
+def test_in_teams_the_best_round_credits_both_partners():
+    evening = Evening("Ana", "Ben", "Cy", "Di", teams=True, target=20, last_call="off")
+    evening.deal(["r1", "b9", "g1", "b2"]).play("Ana", "r1")
+    for name in ("Ana", "Ben", "Cy", "Di"):
+        evening.send(name, c.Ready())
+    evening.deal(["r1", "b9", "g1", "b5"]).play("Ana", "r1")
+    best = {"kind": "big_round", "name": "Ana", "count": 14, "other": "Cy"}
+    assert evening["result"]["highlights"] == [best]

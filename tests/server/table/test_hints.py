@@ -7,7 +7,7 @@ def test_a_hint_shows_the_hard_bots_move_and_leaves_that_round_unranked():
     evening = Evening("Ana", "easy").deal(["r1", "b9"])
     assert "hint" in evening.view("Ana")["may"]
     hint = evening.send("Ana", c.AskHint()).view("Ana")["hint"]
-    assert hint == {"step": 1, "move": "play", "card": "r1", "why": "go_out"}
+    assert hint == {"step": 1, "move": "play", "card": "r1", "why": "go_out", "about_card": "r1"}
     assert "hint" not in evening.join("Wes", watch=True).view("Wes")
     assert evening.play("Ana", "r1")["unranked"]
     assert not evening.wait(6)["unranked"]

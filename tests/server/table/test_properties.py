@@ -26,7 +26,7 @@ rules = st.fixed_dictionaries(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("share", range(4))
-@settings(max_examples=2, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(st.integers(0, 2**32))
 def test_every_mix_of_house_rules_keeps_the_invariants(share, start):
     rng = Random(start + share)

@@ -31,15 +31,15 @@ def test_partners_share_the_score_the_win_and_the_credit():
     assert (result["winner"], result["winners"], result["final"]) == (0, [0, 2], True)
     assert (scores(evening), list(result["hands"])) == ([11, 0, 11, 0], ["1", "3"])
     assert [evening.seat(seat)["team"] for seat in range(4)] == [0, 1, 0, 1]
-    record = round_record(evening.table, 0)
-    earned = [(one.name, one.won, one.points) for one in record.credits]
+    record = round_record(evening.table, evening.context)
+    earned = [(one.name, one.won, one.points) for one in record.outcomes]
     assert earned == [("Ana", True, 11), ("Ben", False, 0), ("Cy", True, 11)]
     assert record.between_people
 
 
 def test_two_people_who_beat_two_bots_have_not_beaten_people():
     evening = Evening("Ana", "easy", "Cy", "hard", teams=True).deal(HANDS).play("Ana", "r1")
-    assert not round_record(evening.table, 0).between_people
+    assert not round_record(evening.table, evening.context).between_people
 
 
 def test_a_bot_takes_a_leavers_hand_and_a_latecomer_takes_the_teams_score():
@@ -73,6 +73,6 @@ def test_rounds_under_the_later_rules_play_out_by_time_outs_and_their_replays_ag
     for seed in range(12):
         evening = finished(seed, Evening("Ana", "easy", "hard", "normal", seed=seed, **rules))
         replay = read_replay(file_of(evening))
-        assert (replay.version, len(check(replay).end.winners)) == (2, 2)
+        assert (replay.version, len(check(replay).end.winners)) == (3, 2)
         openings.add(bool(replay.deal.opening))
     assert openings == {True, False}

@@ -1,3 +1,4 @@
+import csv
 import json
 import shlex
 import subprocess
@@ -72,12 +73,38 @@ def test_a_faulty_bot_is_reported_with_a_command_that_repeats_it_and_the_rest_go
     run, line, cause
 ):
     patience = " --move-seconds 1" * ("sleep" in line)
-    done = run(f"tournament bad.py tips random --rounds 40 --json{patience}", bad=bot_that(line))
-    assert set(rows(done)) == {"tips", "random"}
+    command = f"tournament bad.py tips --rounds 2 --json --save-faults out{patience}"
+    done = run(command, bad=bot_that(line))
+    table = rows(done)
+    assert table["bad.py"]["faults"] == table["bad.py"]["forfeits"] > table["tips"]["faults"] == 0
+    assert table["tips"]["share"] >= table["bad.py"]["faults"] / 2
     report, _, command = done.stderr.partition(f"To repeat it: {shlex.quote(str(PROGRAM))} ")
-    assert (report.startswith("bad.py"), cause in report, "'s hand: " in report) == (True,) * 3
-    again = run(command.splitlines()[0] + patience)
-    assert (again.returncode, again.stderr.startswith(report)) == (1, True)
+    report = report[report.index("bad.py") :]
+    assert (cause in report, "'s hand: " in report, "workshop" in report) == (True, True, False)
+    commands = [command.splitlines()[0]]
+    if "Keep" in line or "/" in line:
+        commands.append("simulate --repeat out/bad/fault-1.json bad.py")
+    for again in map(run, commands):
+        assert (again.returncode, again.stderr.startswith(report)) == (1, True)
+
+
+def test_broken_bots_cost_a_class_neither_its_ranking_nor_its_afternoon(run, tmp_path):
+    files = {
+        "ana__bot": FIRST,
+        "ben__bot": bot_that("if view.top[1] == '3': [][0]"),
+        "=cy": "import os\ndef choose(view, events): os._exit(1)",
+        "di": "def choose(",
+    }
+    flags = "--rounds 20 --csv all.csv --save-faults out --save-losses lost"
+    done = run(f"tournament ana ben =cy.py di.py {flags}", **files)
+    assert ("ana plays with ana/bot.py" in done.stderr, "left out" in done.stdout) == (True, True)
+    lines = (tmp_path / "all.csv").read_text("utf-8-sig").splitlines()
+    table = {row["name"]: row for row in csv.DictReader(lines)}
+    assert list(table)[2:] == ["'=cy", "di"]
+    assert [table["'=cy"][key] for key in ("share", "faults", "forfeits")] == ["0.0", "5", "20"]
+    assert float(table["ana"]["move_ms"]) > 0 == int(table["ana"]["faults"])
+    assert "SyntaxError" in (tmp_path / "out/di/faults.txt").read_text()
+    assert {file.name.split("-")[0] for file in (tmp_path / "lost").iterdir()} == {"ana", "ben"}
 
 
 @pytest.mark.parametrize(("text", "cause"), [("def choose(", "SyntaxError"), ("", "no function")])
@@ -113,7 +140,8 @@ def test_lost_rounds_are_saved_and_can_be_checked_and_reviewed(run, tmp_path):
     assert len(list((tmp_path / "lost").iterdir())) == 10
     assert "hard won" in run("verify lost/mine-1.json").stdout
     for number in range(1, 11):
-        if moves := json.loads(run(f"review lost/mine-{number}.json --json").stdout)["moves"]:
+        moves = json.loads(run(f"review lost/mine-{number}.json --json").stdout)["moves"]
+        if any(move["why"] != "better" for move in moves):
             break
     assert moves[0]["played"] != moves[0]["better"]
     text = run(f"review lost/mine-{number}.json").stdout

@@ -1,0 +1,45 @@
+"""What a player's new name, ban, unban or erasure means in a club."""
+
+from msgspec import structs
+
+from server.club import history, members, vouching
+from server.club.draft import ClubDraft
+from server.club.facts import MemberSet
+from server.people.identity import ANONYMOUS, Identity
+
+
+def update_place(draft: ClubDraft, who: Identity) -> None:
+    club = draft.club
+    if who.out:
+        vouching.withdraw(draft, who.player)
+    suspended = next((id for id, one in club.suspended.items() if one.player == who.player), None)
+    if suspended and (who.out == "erased" or not (who.out or club.suspended[suspended].removed)):
+        draft.add(MemberSet(suspended, club.suspended[suspended]))
+        members.find_a_host(draft)
+    if not (id := club.id_of(who.player)):
+        return
+    member = club.members[id]
+    if who.out:  # first, while it is known what they were called
+        fact = history.relabelled(club, {id}, who, ANONYMOUS, was=member.name)
+        # This entry may hold the name too, so the club must still be found after a kill.
+        former = club.former | {id: who.player} if who.out == "erased" else club.former
+        draft.add(structs.replace(fact, former=former))
+        members.leave(draft, id, out=who.out)
+    else:
+        members.rename(draft, id, who.name or member.name, who.face)
+
+
+def update_history(draft: ClubDraft, who: Identity) -> None:
+    """This entry is a checkpoint, so the entries that hold the old name go."""
+    club = draft.club
+    ids = {id for id, player in club.former.items() if player == who.player}
+    here = club.members.get(club.id_of(who.player) or "")
+    name = ANONYMOUS if who.out else here.name if here else who.name
+    if not name:
+        return
+    fact = history.relabelled(club, ids, who, name, was=history.last_name(club, ids))
+    if who.out == "erased":
+        former = {id: player for id, player in club.former.items() if id not in ids}
+        draft.add(structs.replace(fact, former=former))
+    elif any(getattr(club, part) != new for part, new in structs.asdict(fact).items()):
+        draft.add(fact)

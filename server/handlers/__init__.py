@@ -1,0 +1,1 @@
+"""The use cases: what each command from a socket does."""

@@ -1,0 +1,48 @@
+"""The commands that bring a socket to a table or into a club."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from server import codes
+from server.handlers.caller import Caller, Routes
+from server.handlers.clubs import Clubs
+from server.handlers.players import Players
+from server.handlers.tables import Tables
+from server.operator.orders import Orders
+from server.rooms.room import Room
+
+
+class Arrivals:
+    def __init__(self, tables: Tables, clubs: Clubs, players: Players, orders: Orders) -> None:
+        self._players, self._orders = players, orders
+        self._ways_in: dict[type, Callable[[Caller, Any], Awaitable[Room[Any, Any]]]] = {
+            c.Create: tables.create,
+            c.Join: tables.join,
+            c.FindTable: tables.find,
+            c.CreateClub: clubs.create,
+            c.JoinClub: clubs.join,
+        }
+        self.routes: Routes = dict.fromkeys(self._ways_in, self._arrive)
+
+    async def _arrive(self, caller: Caller, command: c.Arrival) -> None:
+        viewer, wrong_codes = caller.viewer, caller.quota.wrong_codes
+        if caller.room:
+            raise Refusal("already_joined", "This socket is already at a table or in a club.")
+        viewer.token = codes.token_for(command.token)
+        viewer.player = codes.hashed(viewer.token)
+        known = await self._players.check_arrival(caller, viewer.player)
+        try:
+            caller.room = await self._ways_in[type(command)](caller, command)
+        except Refusal as refusal:
+            # One answer for every code, or an address past its allowance could go on guessing.
+            if isinstance(command, c.Join | c.JoinClub) and not wrong_codes.has():
+                message = "Your network has tried too many wrong codes. Wait a minute."
+                raise Refusal("too_many_guesses", message) from None
+            if refusal.code in ("no_table", "no_club"):
+                wrong_codes.spend()
+            raise
+        self._orders.greet(viewer)
+        if viewer.player == codes.hashed(viewer.token):  # a shared screen is nobody
+            await self._players.note_arrival(caller, known)

@@ -1,0 +1,148 @@
+"""The commands about a player, which need no table."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Final
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.messages import MoveCode, Player
+from server import codes
+from server.documents import EVERYONE
+from server.handlers.caller import Caller, Routes
+from server.people.identity import REFUSALS
+from server.players import changes, devices, leaderboard
+from server.players.record import OFF_THE_BOARD, PlayerRecord
+from server.players.results import Results
+from server.players.updates import Updates
+from server.settings import Settings
+from server.site import Sources
+from server.store.base import Store
+from server.store.errors import StoreDown
+
+_UPDATE_COST: Final = 30  # against an address's requests a minute
+
+
+class Players:
+    def __init__(
+        self, store: Store, settings: Settings, results: Results, updates: Updates
+    ) -> None:
+        self._store, self._documents, self._settings = store, store.documents, settings
+        self._results, self._updates, self._sources = results, updates, Sources(store.documents)
+        self._with_a_token: dict[type, Callable[[Caller, str, Any], Awaitable[None]]] = {
+            c.Listing: self._set_listed,
+            c.SavePlayer: self._save,
+            c.ErasePlayer: self._erase,
+            c.OfferPlayer: self._offer,
+        }
+        self.routes: Routes = dict.fromkeys(self._with_a_token, self._obey)
+        self.routes[c.ClaimPlayer] = self._claim
+
+    async def check_arrival(self, caller: Caller, player: str) -> PlayerRecord | None:
+        caller.viewer.source = await self._sources.of(caller.quota.address)
+        if record := await self._documents.get(PlayerRecord, player):
+            record.refuse_if("banned", "erased")
+        return record
+
+    async def note_arrival(self, caller: Caller, known: PlayerRecord | None) -> None:
+        """Nobody is kept from a game for want of an allowance, only off the leaderboard."""
+        player = caller.viewer.player
+        charge = not known or known.uncharged
+        uncharged = charge and not caller.quota.new_rows.spend()
+
+        def change(record: PlayerRecord | None) -> PlayerRecord:
+            record = record or self._new(caller)
+            if record.out or (known and known.identity(player) != record.identity(player)):
+                return (
+                    record.changed()
+                )  # as they came in, so that update may have missed this place
+            return record.but(uncharged=uncharged) if charge else record
+
+        with suppress(StoreDown):  # they have been let in
+            await self._documents.update(PlayerRecord, player, change)
+
+    async def _obey(self, caller: Caller, command: c.Listing) -> None:
+        await self._results.count()
+        caller.viewer.source = await self._sources.of(caller.quota.address)
+        await self._with_a_token[type(command)](caller, codes.hashed(command.token), command)
+
+    def _new(self, caller: Caller) -> PlayerRecord:
+        return PlayerRecord(self._store.now(), caller.viewer.source)
+
+    async def _known(self, player: str) -> PlayerRecord | None:
+        if record := await self._documents.get(PlayerRecord, player):
+            record.refuse_if("erased")
+        return record
+
+    async def _set_listed(self, caller: Caller, player: str, command: c.Listing) -> None:
+        def change(record: PlayerRecord | None) -> PlayerRecord:
+            record = record or self._new(caller)
+            record.refuse_if("erased")
+            if not command.listed:
+                return leaderboard.taken_off(record, "self")
+            return record.but(unlisted=None) if record.unlisted == "self" else record
+
+        known = await self._known(player)
+        if not command.listed and not (known and known.unlisted):
+            await self._allow_an_opt_out(known.source if known else caller.viewer.source)
+            _allow_a_new_row(caller)
+        if known or not command.listed:
+            await self._documents.update(PlayerRecord, player, change)
+
+    async def _allow_an_opt_out(self, source: str) -> None:
+        """None is ever dropped, so past the bound those who hold the most are refused."""
+        size, bound = self._documents.size, self._settings.max_players
+        crowds = await size(OFF_THE_BOARD, source) >= max(bound // 100, 100)
+        if crowds and await size(OFF_THE_BOARD, EVERYONE) >= bound:
+            raise Refusal("too_many_requests", "Too many players from your network are unlisted.")
+
+    async def _save(self, caller: Caller, player: str, command: c.SavePlayer) -> None:
+        def change(record: PlayerRecord | None) -> PlayerRecord:
+            return changes.saved(record or self._new(caller), command, self._store.now())
+
+        _check_token(command.token)
+        known = await self._known(player)
+        if not known or known.uncharged:
+            _allow_a_new_row(caller)
+        elif known.profile and change(known).changes > known.changes:
+            caller.quota.spend_requests(_UPDATE_COST)
+        saved = await self._documents.update(PlayerRecord, player, change)
+        if saved.changes:
+            await self._updates.finish(player)
+        caller.viewer.send(Player(saved.profile, link=caller.viewer.link_base))
+
+    async def _erase(self, caller: Caller, player: str, _: c.ErasePlayer) -> None:
+        if not await self._documents.get(PlayerRecord, player):
+            _allow_a_new_row(caller)
+        await changes.erase(self._documents, player, caller.viewer.source, self._store.now())
+        if caller.room and caller.viewer.player == player:  # it stays open for the answer
+            caller.room.audience.drop(caller.viewer)
+        await self._updates.finish(player)
+        caller.viewer.send(Player())
+        if caller.room and caller.viewer.player == player:
+            caller.viewer.refuse_and_close("erased", REFUSALS["erased"])
+
+    async def _offer(self, caller: Caller, player: str, command: c.OfferPlayer) -> None:
+        _check_token(command.token)
+        await self._known(player)
+        _allow_a_new_row(caller)
+        until = self._store.now() + self._settings.timing.move_code
+        code = await devices.offer(self._documents, command.token, until)
+        caller.viewer.send(MoveCode(code, until))
+
+    async def _claim(self, caller: Caller, command: c.ClaimPlayer) -> None:
+        token = await caller.redeem(self._store, command.code, codes.PLAYER_CODE_LENGTH)
+        await self._results.count()
+        record = await self._known(codes.hashed(token))
+        caller.viewer.send(Player(record.profile if record else None, token))
+
+
+def _check_token(token: str) -> None:
+    if codes.token_for(token) != token:
+        raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+
+
+def _allow_a_new_row(caller: Caller) -> None:
+    """Any token can be stored, so this must not be a way to fill the store."""
+    if not caller.quota.new_rows.spend():
+        raise Refusal("too_many_requests", "Too many changes from your network. Try later.")

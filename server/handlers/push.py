@@ -1,0 +1,67 @@
+"""The commands that turn a browser's notifications on and off. They need no table."""
+
+import asyncio
+from collections.abc import Sequence
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from server import codes
+from server.handlers.caller import Caller, Routes
+from server.players.record import PlayerRecord
+from server.push import subscriptions, texts
+from server.push.endpoints import service_of
+from server.push.keys import browser_keys
+from server.push.subscriptions import Subscription, Subscriptions
+from server.settings import Settings
+from server.site import Sources
+from server.store.base import Store
+
+
+class Subscribers:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._documents, self._settings = store, store.documents, settings
+        self._sources = Sources(store.documents)
+        self.routes: Routes = {
+            c.SubscribePush: self._subscribe,
+            c.UnsubscribePush: self._unsubscribe,
+        }
+
+    async def readers(self, players: Sequence[str]) -> dict[str, str]:
+        """Those who are neither banned nor erased, each with their profile's settings."""
+        records = await self._documents.get_all(PlayerRecord, players)
+        return {
+            player: record.settings if record else ""
+            for player in players
+            if not ((record := records.get(player)) and record.out)
+        }
+
+    async def _subscribe(self, caller: Caller, command: c.SubscribePush) -> None:
+        if not self._settings.push:
+            raise Refusal("no_push", "This server sends no notifications.")
+        if not service_of(command.endpoint, self._settings.push_hosts):
+            raise Refusal("bad_endpoint", "That is not the HTTPS address of a known push service.")
+        if codes.token_for(command.token) != command.token:
+            raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+        keys = await asyncio.to_thread(browser_keys, command.p256dh, command.auth)
+        new = Subscription(command.endpoint, *keys, texts.known(command.language))
+        player = codes.hashed(command.token)
+        await self._refuse_if_erased(player)
+        old = await self._documents.get(Subscriptions, player)
+        if not (old and new in old.browsers) and not caller.quota.new_rows.spend():
+            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+        source = await self._sources.of(caller.quota.address)
+        await subscriptions.add(self._documents, player, new, self._store.now(), source)
+        try:
+            await self._refuse_if_erased(player)
+        except Refusal:  # meanwhile, so the erasure may have missed this
+            await subscriptions.forget(self._documents, player)
+            raise
+
+    async def _unsubscribe(self, _: Caller, command: c.UnsubscribePush) -> None:
+        player = codes.hashed(command.token)
+        await self._refuse_if_erased(player)
+        await subscriptions.forget(self._documents, player, command.endpoint)
+
+    async def _refuse_if_erased(self, player: str) -> None:
+        if record := await self._documents.get(PlayerRecord, player):
+            record.refuse_if("erased")

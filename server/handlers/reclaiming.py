@@ -1,0 +1,68 @@
+"""Asking to be vouched for. It needs no place, and the asker is shown nothing of the one asked."""
+
+from typing import Any
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.messages import Reclaiming
+from server import codes
+from server.club import members
+from server.club.kind import ClubKind, log_of
+from server.handlers.caller import Caller
+from server.handlers.players import Players
+from server.players import places
+from server.rooms.kind import Kind
+from server.rooms.node import Node
+from server.table.kind import TableKind
+
+
+class Reclaims:
+    def __init__(self, node: Node, tables: TableKind, clubs: ClubKind, players: Players) -> None:
+        self._node, self._tables, self._clubs, self._players = node, tables, clubs, players
+
+    async def reclaim(self, caller: Caller, command: c.Reclaim) -> None:
+        """Asking counts as a guess, so nobody can pester a table or try out codes."""
+        guesses = caller.quota.wrong_codes
+        if not (guesses.spend() if command.action == "ask" else guesses.has()):
+            raise Refusal("too_many_guesses", "Your network has tried too many wrong codes.")
+        caller.quota.spend_requests(2)
+        try:
+            caller.viewer.send(await self._decide(caller, command))
+        except Refusal as refusal:
+            if refusal.code in ("no_table", "no_club") and command.action != "ask":
+                guesses.spend()
+            raise
+
+    async def _decide(self, caller: Caller, command: c.Reclaim) -> Reclaiming:
+        def decision(draft: Any) -> None:
+            if command.action == "withdraw":
+                kind.withdraw_request(draft, player)
+            if command.action == "withdraw" or draft.state.has(player):
+                return
+            if club:
+                members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
+            if command.action == "ask":
+                kind.ask_to_be_vouched_for(draft, player, command.name)
+
+        if codes.token_for(command.token) != command.token:
+            raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+        player = codes.hashed(command.token)
+        await self._players.check_arrival(caller, player)
+        club = codes.read_code(command.code, codes.CLUB_CODE_LENGTH)
+        if not (code := log_of(club) if club else codes.read_code(command.code)):
+            raise Refusal("no_table", "That is not the code of a table or a club.")
+        kind: Kind[Any, Any] = self._clubs if club else self._tables
+        documents = self._node.store.documents
+        if (
+            club
+            and command.action == "ask"
+            and not await places.has_room_for_a_club(documents, player)
+        ):
+            raise places.too_many_clubs()
+        with self._node.visit(kind, code) as room:
+            await room.submit(decision)
+            state = room.state
+        assert state
+        if state.has(player) and player not in state.all_requests:
+            return Reclaiming("yours")
+        return Reclaiming("waiting" if player in state.all_requests else "none", state.vouchers)

@@ -1,0 +1,35 @@
+"""A short code that puts a table or a club on a television."""
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.messages import MoveCode, Screen
+from server import codes
+from server.handlers.caller import Caller
+from server.players import devices
+from server.settings import Settings
+from server.store.base import Store
+
+
+class Screens:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._life = store, settings.timing.move_code
+
+    async def offer(self, caller: Caller, _: c.OfferScreen) -> None:
+        room, token = caller.place, codes.token_for(None)
+        if caller.viewer.player != codes.hashed(caller.viewer.token):
+            raise Refusal("not_allowed", "A shared screen cannot invite another.")
+        if not caller.quota.new_rows.spend():
+            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+        await room.submit(lambda draft: room.kind.give_screen_pass(draft, codes.hashed(token)))
+        secret, until = (
+            f"{token} {getattr(room.state, 'code', room.code)}",
+            self._store.now() + self._life,
+        )
+        code = await devices.offer(self._store.documents, secret, until, codes.SCREEN_CODE_LENGTH)
+        caller.viewer.send(MoveCode(code, until))
+
+    async def claim(self, caller: Caller, command: c.ClaimScreen) -> None:
+        secret = await caller.redeem(self._store, command.code, codes.SCREEN_CODE_LENGTH)
+        token, code = secret.split()
+        is_club = len(code) == codes.CLUB_CODE_LENGTH
+        caller.viewer.send(Screen(token, club=code) if is_club else Screen(token, table=code))

@@ -1,0 +1,81 @@
+"""Setting up the day's deal, or a step of the ladder."""
+
+import asyncio
+import hmac
+from itertools import count
+from typing import Final
+
+from msgspec import structs
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.view import Daily
+from server import codes, site
+from server.players import solo
+from server.players.record import PlayerRecord
+from server.players.results import Results
+from server.rooms.viewer import Viewer
+from server.store.base import Store
+from server.table import daily
+from server.table.ladder import LADDER
+from server.table.state import Table
+
+_DAYS_REMEMBERED: Final = 4
+
+
+class Solo:
+    def __init__(self, store: Store, results: Results) -> None:
+        self._store, self._documents, self._results = store, store.documents, results
+        self._seeds: dict[str, str] = {}
+        self._choosing = asyncio.Lock()
+
+    async def set_up(self, viewer: Viewer, command: c.Create) -> tuple[Table, c.Create]:
+        """The new table, and the command with its bots."""
+        if command.rules or command.bots or (command.daily and command.challenge is not None):
+            raise Refusal("bad_message", "A daily deal or a challenge has its own rules and bots.")
+        await self._results.count()
+        table = Table(codes.new_id(), daily.RULES, source=viewer.source)
+        if command.challenge is None:
+            day = solo.checked_day(command.day, self._store.now())
+            table.seed = await self._seed(day)
+            table.daily = Daily(day, await self._count_a_try(viewer, day))
+            return table, structs.replace(command, bots=daily.BOTS)
+        record = await self._documents.get(PlayerRecord, viewer.player)
+        highest = min(len(LADDER), (record.steps_won if record else 0) + 1)
+        if not 1 <= command.challenge <= highest:
+            raise Refusal("step_locked", f"This player can try steps 1 to {highest} of the ladder.")
+        step = LADDER[command.challenge - 1]
+        table.rules, table.challenge = step.rules, command.challenge
+        return table, structs.replace(command, bots=step.bots)
+
+    async def _count_a_try(self, viewer: Viewer, day: str) -> int:
+        def change(record: PlayerRecord | None) -> PlayerRecord:
+            record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
+            record.refuse_if("erased")
+            return solo.trying(record, day)
+
+        return (
+            (await self._documents.update(PlayerRecord, viewer.player, change)).dailies[day].tries
+        )
+
+    async def _seed(self, day: str) -> str:
+        """Every node finds the same one. It tells nothing of the secret, and so of other days."""
+        async with self._choosing:
+            if day not in self._seeds:
+                secret = (await site.secret(self._documents)).encode()
+                for number in count():
+                    seed = hmac.digest(secret, f"daily:{day}:{number}".encode(), "sha256").hex()
+                    if await _is_suitable(seed):
+                        break
+                self._seeds = dict([*self._seeds.items(), (day, seed)][-_DAYS_REMEMBERED:])
+            return self._seeds[day]
+
+
+async def _is_suitable(seed: str) -> bool:
+    trial = daily.is_suitable(seed)
+    try:
+        while True:
+            next(trial)
+            await asyncio.sleep(0)
+    except StopIteration as end:
+        return bool(end.value)

@@ -1,0 +1,160 @@
+"""Where a socket's commands meet a table: each becomes a decision for the table's room."""
+
+import logging
+from random import Random
+from time import perf_counter
+from typing import Final, TypeAlias
+
+from engine.refusal import Refusal
+from engine.rules import Rules
+from protocol import commands as c
+from protocol.events import events_so_far
+from protocol.messages import Recap
+from server import codes
+from server.handlers import tabs
+from server.handlers.caller import Caller, Routes
+from server.handlers.solo import Solo
+from server.people import requests, screens
+from server.people.names import clean_name
+from server.players.matchmaking import Matchmaking
+from server.players.results import Results
+from server.process import metrics
+from server.rooms.node import Node
+from server.rooms.room import Room
+from server.settings import Settings
+from server.table import commands, open_tables, presence
+from server.table.draft import Context, TableDraft
+from server.table.kind import TableKind
+from server.table.state import Table
+from server.upkeep.capacity import Capacity
+
+TableRoom: TypeAlias = Room[Table, TableDraft]
+
+_TRIES_TO_FIND: Final = 5
+_RECAP_COST: Final = 5
+
+logger = logging.getLogger("four_colors")
+
+
+class Tables:
+    def __init__(self, node: Node, settings: Settings, results: Results) -> None:
+        self._solo = Solo(node.store, results)
+        self._node, self._store, self._settings = node, node.store, settings
+        flags = (
+            settings.leaderboard,
+            settings.chat,
+            bool(settings.operator_password),
+            settings.push,
+        )
+        context = Context(
+            settings.timing,
+            Random(),
+            codes.new_seed,
+            settings.max_watchers,
+            *flags,
+            node.store.now(),
+        )
+        self.kind = TableKind(context)
+        least_share = settings.max_tables if settings.unlimited else settings.tables_per_hour
+        self.capacity = Capacity(node, self.kind, settings.max_tables, least_share)
+        self._matchmaking = Matchmaking(node.store.documents, settings.timing.gathering)
+        decided = [*commands.FOR_ANYONE, *commands.FOR_THE_SEATED]
+        self.routes: Routes = {**dict.fromkeys(decided, self._obey), c.Recap: self._recap}
+
+    async def _obey(self, caller: Caller, command: c.TableCommand) -> None:
+        started, player = perf_counter(), caller.viewer.player
+        await caller.place.submit(lambda draft: commands.obey(draft, player, command))
+        if isinstance(command, c.Move):
+            metrics.MOVE_SECONDS.observe(perf_counter() - started)
+
+    async def create(self, caller: Caller, command: c.Create) -> TableRoom:
+        viewer = caller.viewer
+
+        def decision(draft: TableDraft) -> None:
+            commands.create(draft, viewer.player, self._store.node, command)
+
+        caller.quota.spend_tables()
+        await self.capacity.require(viewer.source)
+        clean_name(command.name)  # before a try is counted
+        table = Table(codes.new_id(), command.rules or Rules(), source=viewer.source)
+        if command.daily or command.challenge is not None:
+            table, command = await self._solo.set_up(viewer, command)
+        with self._node.visit(self.kind, codes.new_code()) as room:
+            if not await room.create(table, decision, viewer):
+                raise Refusal("try_again", "That table code was taken. Try again.")
+        logger.info("table opened", extra={"table": table.id})
+        return room
+
+    async def join(self, caller: Caller, command: c.Join) -> TableRoom:
+        """An address that has guessed too often can still return to its own seats."""
+        viewer, only_return = caller.viewer, not caller.quota.wrong_codes.has()
+
+        def decision(draft: TableDraft) -> None:
+            known = draft.table.has(viewer.player) or viewer.player in draft.table.removed
+            if (command.resume or only_return) and not known:
+                raise Refusal("no_seat", "You have no seat at that table.")
+            if command.unless_away and not known and draft.table.policy.private:
+                requests.refuse_a_namesake(command.name, draft.table.away)
+            presence.join(
+                draft,
+                viewer.player,
+                self._store.node,
+                command.name,
+                watch=bool(command.watch),
+                face=command.face,
+                grace=command.grace,
+                program=command.program,
+            )
+
+        def as_a_screen(draft: TableDraft) -> None:
+            if only_return and screens.owner(viewer.player) not in draft.table.screen_passes:
+                raise Refusal("no_seat", "This screen has not shown that table before.")
+            presence.show_on(draft, viewer.player, self._store.node)
+
+        if command.screen:
+            viewer.player = screens.new_id(viewer.player, codes.new_id())
+        code = codes.read_code(command.table)
+        if not code:
+            raise Refusal("no_table", "That is not a table code. Check it for a slip.")
+        with self._node.visit(self.kind, code) as room:
+            await tabs.admit(room, viewer, as_a_screen if command.screen else decision)
+        return room
+
+    async def find(self, caller: Caller, command: c.FindTable) -> TableRoom:
+        viewer = caller.viewer
+
+        def decision(draft: TableDraft) -> None:
+            open_tables.sit_down(
+                draft,
+                viewer.player,
+                self._store.node,
+                name,
+                command.face,
+                command.grace,
+                command.program,
+            )
+
+        if not self._settings.open_tables:
+            raise Refusal("no_open_tables", "This server does not seat strangers together.")
+        caller.quota.spend_tables()
+        name, code = clean_name(command.name), ""
+        await self.capacity.require(viewer.source)
+        for _ in range(_TRIES_TO_FIND):
+            code, filling = await self._matchmaking.place(
+                viewer.player, viewer.source, code, self._store.now()
+            )
+            with self._node.visit(self.kind, code) as room:
+                try:
+                    table = Table(codes.new_id(), Rules(), open=True, source=viewer.source)
+                    if not (filling and await room.create(table, decision, viewer)):
+                        await tabs.admit(room, viewer, decision)
+                    return room
+                except Refusal as refusal:
+                    if refusal.code not in ("table_full", "no_table", "removed"):
+                        raise
+        raise Refusal("try_again", "No table could be found. Try again.")
+
+    async def _recap(self, caller: Caller, _: c.Recap) -> None:
+        caller.quota.spend_requests(_RECAP_COST)
+        round = caller.place.state and caller.place.state.round
+        caller.viewer.send_whole(Recap(tuple(events_so_far(round)) if round else ()))

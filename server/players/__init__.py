@@ -1,0 +1,1 @@
+"""The one owner of a player: their record, their places, and rename, ban and erase."""

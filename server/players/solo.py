@@ -1,0 +1,49 @@
+"""A player's daily deals, their streak and their steps up the ladder. Pure."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Final
+
+from msgspec import structs
+
+from engine.refusal import Refusal
+from protocol.solo import DailyResult
+from server.players.record import PlayerRecord
+from server.table.record import Outcome, RoundRecord
+
+_DAYS_KEPT: Final = 4
+_FURTHEST_ZONES: Final = (-12, 0, 14)  # in hours from UTC
+
+
+def checked_day(day: str | None, now: int) -> str:
+    moment = datetime.fromtimestamp(now // 1000, UTC)
+    todays = [(moment + timedelta(hours=hours)).date().isoformat() for hours in _FURTHEST_ZONES]
+    if day is not None and day not in todays:
+        raise Refusal("bad_day", f"day must be today somewhere, such as {todays[1]}.")
+    return day or todays[1]
+
+
+def trying(player: PlayerRecord, day: str) -> PlayerRecord:
+    """A try counts from its deal, so giving up is no way to hide one."""
+    was = player.dailies.get(day, DailyResult())
+    return player if was.solved else _with(player, day, structs.replace(was, tries=was.tries + 1))
+
+
+def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:
+    if round.challenge and own.won:
+        return player.but(steps_won=max(player.steps_won, round.challenge))
+    if not round.day or (was := player.dailies.get(round.day, DailyResult(1))).solved:
+        return player
+    player = _with(player, round.day, DailyResult(was.tries, own.won, was.hints or own.hinted))
+    if own.won and (not player.streak or player.streak[0] < round.day):
+        return player.but(streak=(round.day, streak(player, round.day) + 1))
+    return player
+
+
+def streak(player: PlayerRecord, today: str) -> int:
+    """It lasts until a whole day has passed unsolved."""
+    yesterday = (date.fromisoformat(today) - timedelta(days=1)).isoformat()
+    return player.streak[1] if player.streak and player.streak[0] >= yesterday else 0
+
+
+def _with(player: PlayerRecord, day: str, result: DailyResult) -> PlayerRecord:
+    return player.but(dailies=dict(sorted((player.dailies | {day: result}).items())[-_DAYS_KEPT:]))

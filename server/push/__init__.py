@@ -1,0 +1,1 @@
+"""Web Push: subscriptions, and sending notifications to the browsers' own services."""

@@ -1,0 +1,86 @@
+"""One socket, as a room sees it. Nothing here ever waits for the client."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from struct import pack
+from typing import Any, Final
+
+import msgspec
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode
+from websockets.protocol import OPEN
+
+from protocol.messages import Error, Message
+from server.process import metrics
+
+CLOSING_SECONDS: Final = 2
+_WHOLE_TEXT: Final = 0x81
+
+encode: Final = msgspec.json.Encoder().encode
+
+
+def framed(message: Message) -> bytes:
+    """An unmasked text frame (RFC 6455, 5.2). By hand, because a move makes several."""
+    text = encode(message)
+    if (size := len(text)) < 126:
+        return pack("!BB", _WHOLE_TEXT, size) + text
+    if size < 65_536:
+        return pack("!BBH", _WHOLE_TEXT, 126, size) + text
+    return pack("!BBQ", _WHOLE_TEXT, 127, size) + text
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Viewer:
+    socket: ServerConnection
+    turn: Callable[[], Awaitable[None]]  # awaited before any work that this viewer causes
+    _max_queued: int
+    link_base: str | None
+    token: str = ""
+    player: str = ""
+    source: str = ""  # it stands for their address
+    looking: bool = True
+    own: Any = None  # their own part of the view, as last sent
+    _whole_bytes: int = 0
+    _closing: asyncio.Task[None] | None = None
+
+    @property
+    def closing(self) -> bool:
+        return self._closing is not None
+
+    def send(self, message: Message) -> None:
+        self.write(framed(message))
+
+    def send_whole(self, message: Message) -> None:
+        """A big message must not look like a client that has stopped reading."""
+        frame = framed(message)
+        self._whole_bytes = len(frame)
+        self.write(frame)
+
+    def refuse(self, code: str, message: str) -> None:
+        metrics.REFUSALS.labels(code).inc()
+        self.send(Error(code, message))
+
+    def refuse_and_close(self, code: str, message: str) -> None:
+        self.refuse(code, message)
+        self.close(CloseCode.POLICY_VIOLATION, code)
+
+    def write(self, frame: bytes) -> None:
+        transport = self.socket.transport
+        if self.socket.protocol.state is not OPEN or transport.is_closing():
+            return
+        transport.write(frame)
+        if transport.get_write_buffer_size() > self._max_queued + self._whole_bytes:
+            metrics.REFUSALS.labels("too_slow").inc()
+            transport.abort()  # it gets a whole view when it returns
+
+    def close(self, code: CloseCode, reason: str = "") -> None:
+        self._closing = self._closing or asyncio.create_task(self._close(code, reason))
+
+    async def _close(self, code: CloseCode, reason: str) -> None:
+        # A client that has stopped reading would block a polite close for ever.
+        try:
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await self.socket.close(code, reason)
+        except TimeoutError:
+            self.socket.transport.abort()

@@ -1,0 +1,59 @@
+"""What a Redis says of itself at the start: can it be used, and could it lose what it is given?"""
+
+import logging
+from contextlib import suppress
+from typing import Final
+
+from server.store.errors import CannotOpen
+from server.store.redis.connections import Connections
+from server.store.redis.pipeline import Refused
+
+OLDEST_REDIS: Final = 5  # the first with streams
+
+logger = logging.getLogger("four_colors")
+
+
+async def inspect(redis: Connections) -> None:
+    """Raises `CannotOpen` if it is of no use, and `StoreDown` if it cannot be reached."""
+    try:
+        lines = (await redis.ask("INFO")).decode(errors="replace").splitlines()
+    except Refused:
+        logger.warning(
+            "Redis refuses INFO, so its settings were not checked: it needs appendonly yes, "
+            "appendfsync always and maxmemory-policy noeviction"
+        )
+        return
+    about = dict(line.split(":", 1) for line in lines if ":" in line)
+    _check_kind(about)
+    if (policy := about.get("maxmemory_policy", "noeviction")) != "noeviction":
+        logger.warning(
+            "when Redis is full, its policy %s deletes data: set maxmemory-policy noeviction",
+            policy,
+        )
+    if about.get("aof_enabled") == "0":
+        logger.warning(
+            "Redis keeps no append-only file, so if it is killed it loses all that is not in a "
+            "snapshot: run CONFIG SET appendonly yes, and put appendonly yes and "
+            "appendfsync always in its configuration"
+        )
+    elif await _syncs_late(redis):
+        logger.warning("in a power cut Redis loses the latest moves: set appendfsync always")
+
+
+def _check_kind(about: dict[str, str]) -> None:
+    version = about.get("redis_version", "")
+    if (major := version.partition(".")[0]).isdecimal() and int(major) < OLDEST_REDIS:
+        raise CannotOpen(f"Redis {version} is too old: {OLDEST_REDIS}.0 is needed")
+    if about.get("cluster_enabled") == "1":
+        raise CannotOpen(
+            "this Redis is in cluster mode, where no move can be saved: "
+            "use one with cluster-enabled no"
+        )
+    if "sentinel_masters" in about:
+        raise CannotOpen("this is a Redis Sentinel, which stores nothing: name the primary")
+
+
+async def _syncs_late(redis: Connections) -> bool:
+    with suppress(Refused):  # most hosted plans deny CONFIG
+        return not {b"everysec", b"no"}.isdisjoint(await redis.ask("CONFIG", "GET", "appendfsync"))
+    return False

@@ -1,0 +1,51 @@
+"""The kinds of table. Each is one row, and no other code asks which kind a table is."""
+
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Policy(Struct, frozen=True, cache_hash=True):
+    """How a table of one kind behaves. The defaults are those of a table among friends."""
+
+    name: str = "table"  # for the operator
+    hosted: bool = True  # one player chooses the rules and the bots, and starts the match
+    private: bool = True  # its people decide who comes and goes, and when to play again
+    typed_chat: bool = True
+    starts_itself: bool = False
+    bot_replaces_leaver: bool = False
+    stands_in_for_absent: bool = False  # at once, with nobody asking
+    waits: bool = False  # its one player can hold it, and sets the bots' pace
+    hints: bool = False
+    ranked: bool = True
+    ends_when_abandoned: bool = False
+
+
+FRIENDS: Final = Policy()
+SOLO: Final = Policy(waits=True, hints=True)
+OPEN: Final = Policy(
+    "open table",
+    hosted=False,
+    private=False,
+    typed_chat=False,
+    starts_itself=True,
+    bot_replaces_leaver=True,
+    ends_when_abandoned=True,
+)
+OPEN_AND_ALONE: Final = replace(OPEN, waits=True, hints=True)
+CLUB: Final = Policy(
+    "club's table", private=False, stands_in_for_absent=True, ends_when_abandoned=True
+)
+DAILY: Final = replace(SOLO, name="daily deal", hosted=False, private=False, ranked=False)
+CHALLENGE: Final = replace(DAILY, name="ladder")
+
+
+def policy_for(*, of_club: bool, open: bool, daily: bool, challenge: bool, people: int) -> Policy:
+    if daily or challenge:
+        return DAILY if daily else CHALLENGE
+    if of_club:
+        return CLUB
+    if open:
+        return OPEN_AND_ALONE if people == 1 else OPEN
+    return SOLO if people == 1 else FRIENDS

@@ -1,0 +1,43 @@
+"""The share of a default match against three bots that one person spends waiting.
+
+python -m tools.pace [MATCHES]
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import Final
+
+from engine.rules import Rules
+from protocol import commands as c
+from server.table.draft import Timing
+from tools import solo_play
+
+# Chosen so that even pauses of 0.9 s give the 55% that was seen in play.
+PERSON: Final = solo_play.Person("normal", thinking_ms=2_200)
+
+
+def waiting_share(
+    matches: int, person: solo_play.Person, timing: Timing, commands: Sequence[c.Command] = ()
+) -> float:
+    played = [
+        solo_play.match(person, ("normal",) * 3, Rules(), seed, timing, commands)
+        for seed in range(matches)
+    ]
+    waiting = sum(one.waiting_ms for one in played)
+    return waiting / (waiting + sum(one.own_ms for one in played))
+
+
+def with_even_pauses(matches: int) -> float:
+    """The slow pace is even, at 1.8 times the delay: 0.9 s, as at a table of several people."""
+    return waiting_share(matches, PERSON, Timing(bot_delay=500), [c.SetPace("slow")])
+
+
+def main(matches: int) -> None:
+    hurrying = PERSON._replace(hurries=True)
+    print(f"even pauses of 0.9 s: {with_even_pauses(matches):.1%}")
+    print(f"the normal pace: {waiting_share(matches, PERSON, Timing()):.1%}")
+    print(f"always hurrying: {waiting_share(matches, hurrying, Timing()):.1%}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50)

@@ -1,0 +1,48 @@
+// How to put a table or a club on a television.
+import { dialog, whileOpen } from "../lib/dialog.js";
+import { fill, h } from "../lib/dom.js";
+import { myName, token } from "../lib/player.js";
+import { errorText, t } from "../lib/words.js";
+import { Feed } from "../tv/feed.js";
+import { invitation } from "./invite.js";
+
+/** @param {import("../net/session.js").Session} session */
+export function openTelevision({ link, table, view }) {
+	const address = new URL("tv", link).href.replace(/^http:\/\//, "");
+	const code = h("p", { role: "status" }, t("loading"));
+	const el = dialog(
+		t("tv.title"),
+		h("p", {}, t("tv.open")),
+		h("b", { class: "code", translate: "no", dir: "ltr" }, address),
+		h("p", {}, t("tv.type")),
+		code,
+		h("p", "quiet", t("tv.laptop")),
+		invitation(t("tv.laptop"), `${link}&screen`),
+	);
+	/** @type {Wire.Join | Wire.JoinClub} */
+	const entry =
+		view && "members" in view
+			? { type: "join_club", club: table, resume: true }
+			: view?.you === undefined
+				? { type: "join", table, name: myName(), watch: !view?.queued }
+				: { type: "join", table, resume: true };
+	let renewal = 0;
+	const offer = () => feed.socket.send({ type: "offer_screen" });
+	const feed = new Feed(
+		{ ...entry, token: token() },
+		{
+			heard(message) {
+				if (message.type === "welcome") offer();
+				if (message.type !== "move_code") return;
+				fill(code, h("b", { class: "code short-code", translate: "no", dir: "ltr" }, message.code));
+				clearTimeout(renewal);
+				renewal = setTimeout(offer, message.until - feed.now());
+			},
+			over: (why, detail) => fill(code, errorText(why, detail)),
+		},
+	);
+	whileOpen(el).addEventListener("abort", () => {
+		clearTimeout(renewal);
+		feed.socket.close();
+	});
+}

@@ -1,0 +1,92 @@
+// Web Push: this browser's subscription, and the controls that ask for it.
+import { get } from "../net/api.js";
+import { request } from "../net/request.js";
+import { button, h, toggle } from "./dom.js";
+import { toast } from "./notices.js";
+import { token } from "./player.js";
+import { site } from "./site.js";
+import { recall, remember } from "./storage.js";
+import { errorText, t } from "./words.js";
+
+/** What the server was last told. */
+const sent = () => recall("push", { endpoint: "", language: "" });
+
+/** What would help, where push cannot work. */
+function obstacle() {
+	if (!isSecureContext) return t("push.needsHttps");
+	if (!("PushManager" in window && window.Notification && navigator.serviceWorker))
+		return t("standalone" in navigator && !navigator.standalone ? "push.needsHomeScreen" : "push.unable");
+	return Notification.permission === "denied" ? t("push.blocked") : "";
+}
+
+export const pushIsOn = () => !!sent().endpoint && !obstacle() && Notification.permission === "granted";
+
+async function subscribe() {
+	const { key } = await get("push");
+	await navigator.serviceWorker.register("sw.js", { updateViaCache: "all" });
+	const { pushManager } = await navigator.serviceWorker.ready;
+	const options = { userVisibleOnly: true, applicationServerKey: key };
+	const subscription = await pushManager.subscribe(options).catch(async (error) => {
+		if (error.name !== "InvalidStateError") throw error;
+		await (await pushManager.getSubscription())?.unsubscribe(); // it was made for another key
+		return pushManager.subscribe(options);
+	});
+	const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription.toJSON();
+	const language = document.documentElement.lang;
+	await request({ type: "subscribe_push", token: token(), endpoint, p256dh, auth, language });
+	remember("push", { endpoint, language });
+}
+
+/** Only after a tap, because it may ask for permission. @returns {Promise<boolean>} whether it worked */
+export async function turnOnPush() {
+	let problem = obstacle();
+	if (!problem && (await Notification.requestPermission()) !== "granted") problem = t("push.blocked");
+	problem ||= await subscribe().then(
+		() => "",
+		({ cause }) => (typeof cause === "string" ? errorText(cause) : t("push.unable")),
+	);
+	toast(problem || t("push.on"));
+	return !problem;
+}
+
+/** On every device of this player. */
+async function turnOffPush() {
+	try {
+		await request({ type: "unsubscribe_push", token: token() });
+	} catch (error) {
+		toast(/** @type {Error} */ (error).message);
+		return false;
+	}
+	remember("push", undefined);
+	return true;
+}
+
+/** The language may have changed, and a browser may replace its subscription. */
+export async function renewPush() {
+	if (!site.push || !pushIsOn()) return;
+	const subscription = await (await navigator.serviceWorker.ready).pushManager.getSubscription();
+	const { endpoint, language } = sent();
+	if (subscription?.endpoint !== endpoint || language !== document.documentElement.lang) await subscribe();
+}
+
+/** @param {string} label @param {boolean} checked @param {(on: boolean) => Promise<boolean>} change */
+export function pushSwitch(
+	label = t("push.all"),
+	checked = pushIsOn(),
+	change = (on) => (on ? turnOnPush() : turnOffPush()),
+) {
+	return site.push && toggle(label, checked, change);
+}
+
+/** For a moment when the use of notifications is plain. */
+export function pushOffer() {
+	if (!site.push || pushIsOn()) return false;
+	if (obstacle()) return h("p", "quiet", obstacle());
+	async function accept() {
+		if (!(await turnOnPush())) return;
+		/** @type {HTMLElement | null} */ (el.closest(".sheet, main"))?.focus();
+		el.remove();
+	}
+	const el = h("div", "stack", h("p", "quiet", t("push.offer")), button(t("push.accept"), accept));
+	return el;
+}

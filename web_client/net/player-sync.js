@@ -1,0 +1,120 @@
+// Keeps this browser's cache of the player, and the cookie, in step with the server.
+import { showNotice } from "../lib/notices.js";
+import {
+	applyPlayer,
+	become,
+	dropName,
+	forget,
+	heldToken,
+	isKnown,
+	lastSave,
+	needsSaving,
+	onChange,
+	saving,
+} from "../lib/player.js";
+import { borrowed } from "../lib/storage.js";
+import { cookie, playerOf, reportErased } from "./api.js";
+import { request } from "./request.js";
+
+const SAVE_AFTER_MS = 1000;
+const FIRST_POLL_MS = 1000; // a table that was just left may not have heard so yet
+const POLL_MS = 4000;
+
+const ignore = () => {};
+
+/** @returns {Promise<string>} the address that links to this server begin with */
+export async function savePlayer(resetStats = false) {
+	const { command, done } = saving(resetStats);
+	try {
+		const { profile, link } = await request(command);
+		done(profile);
+		return link ?? new URL(".", location.href).href;
+	} catch (error) {
+		if (!command.name || /** @type {Error} */ (error).cause !== "bad_name") throw error;
+		dropName(command.name);
+		return savePlayer(resetStats);
+	}
+}
+
+/** A failure costs nothing: the change stays marked, and goes with the next one. */
+const saveChanges = () => isKnown() && needsSaving() && savePlayer().catch(ignore);
+
+/** Load the player's places, their stats, and what other devices have changed. @returns {Promise<unknown>} */
+export async function refreshPlayer() {
+	const [asked, before] = [heldToken(), lastSave()];
+	if (!asked) return;
+	const player = await playerOf(asked);
+	if (player.notice) showNotice(player.notice);
+	if (player.erased) return reportErased(asked);
+	if (asked !== heldToken()) return;
+	if (before !== lastSave()) return refreshPlayer();
+	applyPlayer(player);
+}
+
+/** @param {AbortSignal} ended */
+export async function keepRefreshing(ended) {
+	for (let wait = FIRST_POLL_MS; !ended.aborted; wait = POLL_MS) {
+		if (!document.hidden) await refreshPlayer().catch(ignore);
+		await new Promise((resolve) => setTimeout(resolve, wait));
+	}
+}
+
+/** A browser that has deleted what scripts stored may still have the cookie. */
+export async function restorePlayer() {
+	if (borrowed || heldToken()) return;
+	try {
+		const { token, erased } = await cookie("get");
+		if (heldToken()) return;
+		if (erased) reportErased("");
+		if (!token) return;
+		become(token);
+		await refreshPlayer();
+	} catch {} // with no answer, they can still play
+}
+
+/** The token that the cookie has been given since the page loaded. */
+let inCookie = "";
+
+function keepCookie() {
+	if (borrowed || !isKnown() || heldToken() === inCookie) return;
+	inCookie = heldToken();
+	cookie("set", inCookie).catch(() => {
+		inCookie = "";
+	});
+}
+
+let erasing = false;
+
+async function startAfresh() {
+	forget();
+	if (!borrowed) await cookie("clear").catch(ignore); // if it stays, it brings nobody back
+}
+
+export async function erasePlayer() {
+	erasing = true;
+	try {
+		if (heldToken()) await request({ type: "erase_player", token: heldToken() });
+		await startAfresh();
+	} finally {
+		erasing = false;
+	}
+}
+
+/** @param {(inside: boolean) => void} onErased the player was erased elsewhere, and is now forgotten here */
+export function keepPlayerSaved(onErased) {
+	let timer = 0;
+	onChange(() => {
+		keepCookie();
+		clearTimeout(timer);
+		timer = setTimeout(saveChanges, SAVE_AFTER_MS);
+	});
+	document.addEventListener("visibilitychange", () =>
+		document.hidden ? saveChanges() : refreshPlayer().catch(ignore),
+	);
+	addEventListener("erased", (event) => {
+		const { secret, inside } = /** @type {CustomEvent} */ (event).detail;
+		if (erasing || secret !== heldToken()) return;
+		startAfresh();
+		onErased(inside);
+	});
+}

@@ -1,0 +1,175 @@
+// The small screens before joining a table or a club, and after leaving one.
+import { logo } from "../lib/art.js";
+import { button, field, form, h, set, textIn } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { toast } from "../lib/notices.js";
+import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
+import { errorText, maybe, t } from "../lib/words.js";
+
+const NAME_LETTERS = 20;
+const CODE_LENGTHS = { table: 10, player: 15, club: 16 };
+
+/** @param {string} title @param {import("../lib/dom.js").Child[]} content */
+export const plainScreen = (title, ...content) =>
+	h("main", "plain-screen", logo(), h("h1", {}, title), ...content);
+
+/** @param {App} app */
+export const waitScreen = (app) => plainScreen(t("entry.connecting"), button(t("cancel"), app.home, "bare"));
+
+/** @param {App} app */
+export const homeLabel = (app) => (app.inClub ? "club.back" : "home");
+
+/** Chat apps add punctuation and trackers to the end of a link. @param {string} text */
+export const codeIn = (text) => text.split("?")[0].replace(/[^a-z\d]/gi, "");
+
+/** @param {App} app @param {string} [text] @param {string} [problem] what was wrong with it */
+export function codeScreen(app, text = "", problem = "") {
+	const input = h("input", {
+		value: text,
+		autocapitalize: "characters",
+		autocomplete: "off",
+		spellcheck: "false",
+		autofocus: true,
+		dir: "ltr",
+		"aria-invalid": !!problem,
+		"aria-describedby": "problem",
+	});
+	function go() {
+		const typed = input.value;
+		const [, kind, inLink] = typed.match(/.*(table|club|move|player)=([^&#]*)/) ?? [];
+		const code = codeIn((inLink ?? typed).normalize("NFKC"));
+		if (kind === "player") app.claimPlayer({ token: inLink.slice(0, 32) }, typed);
+		else if (kind === "table" || code.length === CODE_LENGTHS.table)
+			app.enter({ type: "join", table: code.slice(0, CODE_LENGTHS.table), resume: true }, typed);
+		else if (kind === "club" || code.length === CODE_LENGTHS.club)
+			app.enter({ type: "join_club", club: code.slice(0, CODE_LENGTHS.club), resume: true }, typed);
+		else if (kind || code.length === CODE_LENGTHS.player) app.claimPlayer({ code }, typed);
+		else app.show(codeScreen(app, typed, t("entry.codeLength", { count: code.length })));
+	}
+	return plainScreen(
+		t("home.haveCode"),
+		form(
+			go,
+			field(t("entry.code"), input),
+			h("p", { id: "problem", class: "problem" }, problem),
+			h("button", "button main", t("home.join")),
+		),
+		button(t("home"), app.home, "bare"),
+	);
+}
+
+const nameInput = () =>
+	h("input", { value: chosenName(), maxlength: 80, autocomplete: "nickname", autofocus: true, dir: "auto" });
+
+/** As a reader counts them, where the browser can. @param {string} text */
+const letters = (text) =>
+	[...(Intl.Segmenter ? new Intl.Segmenter().segment(text) : text.replace(/\p{M}/gu, ""))].length;
+
+/** The name, or nothing if it is refused. @param {HTMLInputElement} input */
+function takeName(input) {
+	const name = textIn(input);
+	const problem = !name
+		? t("entry.needName")
+		: letters(name) > NAME_LETTERS && t("entry.longName", { most: NAME_LETTERS });
+	set(input, { "aria-invalid": !!problem });
+	if (problem) toast(problem);
+	else if (name !== chosenName()) change("name", name);
+	return problem ? "" : name;
+}
+
+/** Joining a club, or with no code starting one. @param {App} app @param {string} [club] */
+export function clubEntryScreen(app, club) {
+	const [title, input] = [
+		h("input", { maxlength: 80, autofocus: true, dir: "auto", placeholder: t("club.example") }),
+		nameInput(),
+	];
+	function go() {
+		const name = takeName(input);
+		if (name && club) app.enter({ type: "join_club", club, name, unless_away: true });
+		else if (name)
+			app.enter({
+				type: "create_club",
+				title: textIn(title) || t("club.usualTitle", { plain: name }),
+				name,
+				rules: setting("rules"),
+			});
+	}
+	return plainScreen(
+		t(club ? "club.invited" : "club.start"),
+		!club && h("p", "quiet", t("club.about")),
+		form(
+			go,
+			!club && field(t("club.title"), title),
+			(club || !chosenName() || letters(chosenName()) > NAME_LETTERS) && field(t("entry.yourName"), input),
+			h("button", "button main", t(club ? "home.join" : "club.create")),
+		),
+		button(t("home"), app.home, "bare"),
+	);
+}
+
+/** With no table, the name is a host's. @param {App} app @param {string} [table] */
+export function nameScreen(app, table) {
+	const known = chosenName();
+	const input = nameInput();
+	/** @param {boolean} watch */
+	const go = (watch) => {
+		const name = takeName(input);
+		if (!name) return;
+		app.enter(
+			table
+				? { type: "join", table, name, watch, unless_away: true }
+				: { type: "create", name, rules: setting("rules") },
+		);
+	};
+	function startClub() {
+		if (!textIn(input) || takeName(input)) app.show(clubEntryScreen(app));
+	}
+	const el = plainScreen(
+		t(table ? "entry.invited" : "home.withFriends"),
+		form(
+			() => go(false),
+			field(t("entry.yourName"), input),
+			h("button", "button main", t(table ? "entry.sitDown" : "entry.newTable")),
+		),
+		h(
+			"div",
+			"row centred",
+			table && button(t("entry.justWatch"), () => go(true), "bare"),
+			!table && button(t("club.start"), startClub, "bare"),
+			table && known && button(t("entry.notMe", { name: known }), switchPlayer, "bare"),
+			button(t("home"), app.home, "bare"),
+		),
+	);
+	el.firstChild?.replaceWith(portrait({ name: known, face: myFace() }));
+	return el;
+}
+
+/** @param {App} app @param {string} why @param {string} detail @param {string} table */
+export function endingScreen(app, why, detail, table) {
+	if (why === "bad_name") {
+		toast(t("error.otherName"));
+		return nameScreen(app, table);
+	}
+	if (why === "banned") return plainScreen(errorText(why, detail), button(t("home"), app.home, "bare"));
+	const again = ["away", "lost_seat", "door_locked", "too_many_watchers"].includes(why);
+	return plainScreen(
+		maybe(`ending.${why}`) ?? t("ending.other"),
+		h("p", "quiet", maybe(`ending.${why}.text`) ?? errorText(why, detail)),
+		button(
+			t(again ? "entry.sitDown" : "entry.newTable"),
+			() => app.show(nameScreen(app, again ? table : "")),
+			"main",
+		),
+		why === "no_table" && button(t("entry.fixCode"), () => app.show(codeScreen(app, table))),
+		button(t("home"), app.home, "bare"),
+	);
+}
+
+/** @param {App} app @param {() => void} retry */
+export const failureScreen = (app, retry) =>
+	plainScreen(
+		t("ending.noAnswer"),
+		h("p", "quiet", t("net.failed")),
+		button(t("retry"), retry, "main"),
+		button(t("home"), app.home, "bare"),
+	);

@@ -1,0 +1,78 @@
+// "Is this you?": someone in a new browser has typed the name of a person who is away.
+import { button, h, refresh, write } from "../lib/dom.js";
+import { token } from "../lib/player.js";
+import { t } from "../lib/words.js";
+import { request } from "../net/request.js";
+import { plainScreen } from "./entry.js";
+
+const CHECK_MS = 2000;
+/** Refusals that say nothing about the request itself. */
+const PASSING = /^(too_|store_down|undefined)/;
+
+/** @param {App} app @param {Wire.Join | Wire.JoinClub} entry what was refused @param {AbortSignal} movedOn */
+export function askIfItIsThem(app, entry, movedOn) {
+	const name = entry.name ?? "";
+	const code = entry.type === "join" ? entry.table : entry.club;
+	const status = h("p", { role: "status" });
+	const choices = h("div", "stack");
+	let asking = false;
+	let timer = 0;
+	/** One at a time, so that a withdrawal never overtakes its request. @type {Promise<unknown>} */
+	let queue = Promise.resolve();
+
+	/** @param {Wire.Reclaim["action"]} action */
+	function send(action) {
+		const answer = queue.then(() => request({ type: "reclaim", code, name, token: token(), action }));
+		queue = answer.catch(() => {});
+		return /** @type {Promise<Wire.Reclaiming>} */ (answer);
+	}
+
+	/** @param {"ask" | "check"} action */
+	async function follow(action) {
+		const answer = await send(action).catch((/** @type {Error} */ error) => error);
+		if (!asking) return;
+		if (answer instanceof Error) {
+			asking = action === "check" && PASSING.test(`${answer.cause}`);
+			show(answer.cause === "not_away" ? t("reclaim.notAway", { name }) : answer.message, true);
+		} else if (answer.state === "yours") {
+			asking = false;
+			return app.enter({ ...entry, unless_away: false, resume: true });
+		} else {
+			asking = answer.state === "waiting";
+			const line = !asking ? "refused" : answer.vouchers ? "waiting" : "nobody";
+			show(t(`reclaim.${line}`, { name }), line !== "waiting");
+		}
+		if (asking) timer = setTimeout(follow, CHECK_MS, "check");
+	}
+
+	function ask() {
+		asking = true;
+		show(t("entry.connecting"));
+		follow("ask");
+	}
+
+	function withdraw() {
+		clearTimeout(timer);
+		if (asking) send("withdraw");
+		asking = false;
+	}
+
+	function startAgain() {
+		withdraw();
+		show(t("reclaim.away", { name }));
+	}
+
+	/** @param {string} line @param {boolean} [stuck] */
+	function show(line, stuck = false) {
+		write(status, line);
+		refresh(choices, [asking, stuck], () => [
+			stuck && h("p", "quiet", t("reclaim.otherWays")),
+			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, "main"),
+			!asking && button(t("reclaim.no"), () => app.enter({ ...entry, unless_away: false })),
+		]);
+	}
+
+	movedOn.addEventListener("abort", withdraw);
+	startAgain();
+	app.show(plainScreen(t("reclaim.title"), status, choices, button(t("home"), app.home, "bare")));
+}

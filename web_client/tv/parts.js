@@ -1,0 +1,39 @@
+// What the televisions of a table and of a club share.
+import { codeText, qrCode, warningIfLocal } from "../dialogs/invite.js";
+import { h, write } from "../lib/dom.js";
+import { t } from "../lib/words.js";
+
+const LAST_MINUTE = 60;
+
+// Phones never need these styles, so they are not in the page's own sheet.
+for (const name of ["television", "shared-screen"])
+	document.head.append(
+		h("link", { rel: "stylesheet", href: new URL(`../style/${name}.css`, import.meta.url) }),
+	);
+
+/** @param {string} link @param {string} code */
+export const howToJoin = (link, code) =>
+	h("div", "how-to-join", qrCode(link), h("p", {}, t("screen.join")), codeText(code), warningIfLocal(link));
+
+/** @param {number} until @param {number} now */
+export const secondsLeft = (until, now) => Math.max(0, Math.ceil((until - now) / 1000));
+
+/** @param {"tv.left" | "tv.next"} text */
+export function countdown(text) {
+	const el = h("p", { class: "tv-clock", role: "timer", hidden: true });
+	/** @param {number | undefined} until @param {number} now */
+	function show(until, now) {
+		el.hidden = !until;
+		if (!until) return;
+		const left = secondsLeft(until, now);
+		write(el, t(text, { time: `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}` }));
+		el.classList.toggle("ending", text === "tv.left" && left <= LAST_MINUTE);
+	}
+	return { el, show };
+}
+
+/** @param {() => void} tick @param {AbortSignal} ended */
+export function keepTicking(tick, ended) {
+	const timer = setInterval(tick, 250);
+	ended.addEventListener("abort", () => clearInterval(timer));
+}

@@ -1,0 +1,113 @@
+// One table, for a room to watch. Its size follows the font size around it.
+import { cardArt, shape } from "../lib/art.js";
+import { h, refresh, set, typed, write } from "../lib/dom.js";
+import { portrait } from "../lib/faces.js";
+import { number, t } from "../lib/words.js";
+import { prompt, story, topCard, verdict } from "../table/narration.js";
+import { podium } from "../table/podium.js";
+import { countdown, howToJoin, secondsLeft } from "./parts.js";
+
+const SHOUT_MS = 3000;
+const SHOUTS_WAITING = 2;
+
+/** @param {GameEvent} event */
+const worthAShout = ({ type, card }) =>
+	card === "W4" || ["called", "catch", "challenged", "jumped_in", "swapped", "rotated"].includes(type);
+
+/** @param {View} view @param {string} seat @param {HTMLElement} clock */
+function player({ seats, turn, phase }, seat, clock) {
+	const who = seats[seat];
+	const playing = phase === "playing";
+	const toPlay = playing && +seat === turn;
+	return h(
+		"li",
+		{ "aria-current": toPlay, "data-seat": seat },
+		portrait(who),
+		typed(who.name, "who"),
+		playing &&
+			h("b", { role: "img", "aria-label": t("cards", { count: who.cards }) }, cardArt(), number(who.cards)),
+		h(
+			"small",
+			{},
+			phase !== "lobby" && h("span", {}, t("seat.points", { count: who.score })),
+			who.team !== undefined && h("span", {}, t(who.team ? "team.moon" : "team.sun")),
+			(who.bot || who.program) && h("span", {}, t("seat.bot")),
+			who.away && h("span", {}, t("seat.away")),
+			playing && who.called && who.cards === 1 && h("span", "one", t("seat.one")),
+		),
+		toPlay && clock,
+	);
+}
+
+/** @param {View} view */
+function piles(view) {
+	const { top, color, direction, pile, penalty } = view;
+	const way = t(direction === 1 ? "table.clockwise" : "table.anticlockwise");
+	return [
+		h(
+			"div",
+			"tv-piles",
+			h("div", { role: "img", "aria-label": t("table.pile", { count: pile }) }, cardArt(), number(pile ?? 0)),
+			h("div", { class: "top-card", role: "img", "aria-label": topCard(view) }, cardArt(top)),
+			!!penalty && h("b", {}, `+${penalty}`),
+		),
+		h("p", "in-force", color && shape(color), t(color ? `color.${color}` : "table.anyColor")),
+		h("p", { class: "tv-way", role: "img", "aria-label": way }, direction === 1 ? "↻" : "↺"),
+	];
+}
+
+/** @param {string} code @param {string} [title] a club's name for it */
+export function tableTelevision(code, title) {
+	const [heading, seats, middle] = [h("h2"), h("ul", "tv-seats"), h("div", "tv-middle")];
+	const words = h("span");
+	const line = h("p", { class: "tv-line", role: "status" }, words);
+	const turnClock = h("span", { class: "tv-seconds", role: "timer" });
+	const clock = countdown("tv.left");
+	const cloth = h("div", { class: "tv-cloth", dir: "ltr" }, seats, middle);
+	const el = h("section", "tv-table", h("header", {}, heading, clock.el), cloth, line);
+	/** @type {View | undefined} */
+	let shown;
+	/** @type {string[]} each gets its time, however fast the bots play */
+	let shouts = [];
+	let [shoutUntil, latest] = [0, ""];
+
+	/** @param {number} now */
+	function tick(now) {
+		if (!shown) return;
+		const { phase, deadline, result, ends_at, paused, held } = shown;
+		clock.show(phase === "playing" || phase === "round_over" ? ends_at : undefined, now);
+		write(turnClock, deadline && !paused && !held ? number(secondsLeft(deadline, now)) : "");
+		const won = result && phase.endsWith("over") && verdict(result, shown);
+		if (won) [shouts, shoutUntil] = [[won], 0];
+		if (now < shoutUntil) return;
+		const shout = shouts.shift();
+		if (shout) shoutUntil = now + SHOUT_MS;
+		write(words, shout ?? (phase === "playing" ? `${latest} ${prompt(shown)}` : ""));
+		line.classList.toggle("shout", !!shout);
+	}
+
+	/** @param {View} view @param {GameEvent[]} events @param {string} link */
+	function update(view, events, link) {
+		shown = view;
+		const { phase, result, round, rules, top, color, locked } = view;
+		const stage = rules.target ? t("table.round", { round, target: +rules.target }) : t("table.oneRound");
+		const name = title ?? (phase === "lobby" ? t("club.notStarted") : "");
+		write(heading, [name, phase !== "lobby" && stage].filter(Boolean).join(" · "));
+		set(el, { "data-phase": phase, "data-color": phase === "playing" ? (color ?? "") : "" });
+		refresh(seats, [view.seats, view.turn, phase], () =>
+			Object.keys(view.seats).map((seat) => player(view, seat, turnClock)),
+		);
+		const state = [top, color, view.direction, view.pile, view.penalty];
+		refresh(middle, [phase, locked, phase === "playing" ? state : result?.id], () => {
+			if (phase === "playing") return piles(view);
+			if (phase === "match_over" && result) return podium(result, view);
+			if (phase === "round_over" && result)
+				return [h("p", "tv-points", t("result.points", { count: result.points }))];
+			return [locked ? h("h2", {}, t("players.locked")) : !view.of_club && howToJoin(link, code)];
+		});
+		latest = story(view, events).at(-1) ?? latest;
+		const loud = story(view, events.filter(worthAShout)).join(" ");
+		if (loud) shouts = [...shouts, loud].slice(-SHOUTS_WAITING);
+	}
+	return { el, update, tick };
+}
