@@ -139,9 +139,10 @@ class Redis(Process):
         program = program or find(self.PROGRAM) or self.PROGRAM
         super().__init__(port, program, *where, *prompt, *flags, env=env)
         self.url = f"redis://127.0.0.1:{port}"
+        self.password: str | None = None  # for `tell`
 
     async def tell(self, *command: object) -> Any:
-        async with RedisClient.from_url(self.url, protocol=2) as client:
+        async with RedisClient.from_url(self.url, protocol=2, password=self.password) as client:
             return await client.execute_command(*command)  # type: ignore[no-untyped-call]
 
     async def follow(self, primary: "Redis") -> None:
@@ -163,6 +164,35 @@ class Redis(Process):
 
     async def _answers(self) -> bool:
         return (await self._reply_to(b"PING\r\n")).startswith((b"+PONG", b"-NOAUTH"))
+
+
+class Sentinel(Redis):
+    """It watches the service `cards`. Each of `lines` goes in its configuration."""
+
+    def __init__(
+        self, folder: Path, primary: Redis, *lines: str, quorum: int = 1, down_ms: int = 500
+    ) -> None:
+        super().__init__(folder)
+        config = folder / f"sentinel-{self.port}.conf"
+        own = (
+            f"bind 127.0.0.1\nport {self.port}\ndir {folder}",
+            f"sentinel monitor cards 127.0.0.1 {primary.port} {quorum}",
+            f"sentinel down-after-milliseconds cards {down_ms}",
+            "sentinel failover-timeout cards 3000",
+        )
+        config.write_text("\n".join((*own, *lines, "")))
+        self._command[1:] = [str(config), "--sentinel"]
+
+    async def primary_port(self) -> int:
+        return int((await self.tell("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "cards"))[1])
+
+    async def until_it_can_promote(self, replica: Redis) -> None:
+        ready = {"port": replica.port, "flags": "slave", "master-link-status": "ok"}
+        async with asyncio.timeout(60):
+            while not any(  # noqa: ASYNC110
+                ready.items() <= one.items() for one in await self.tell("SENTINEL SLAVES", "cards")
+            ):
+                await asyncio.sleep(0.05)
 
 
 class Caddy(Process):

@@ -72,7 +72,7 @@ class Settings:
     store: str = _setting(
         _default_store(),
         store_location,
-        "a SQLite file, memory, or a redis:// or rediss:// URL",
+        "a SQLite file, memory, or a redis://, rediss:// or redis+sentinel:// URL",
     )
     public_url: str = _setting("", web_address, "the address to put in invitations")
     lan_links: bool = _setting(True, switch, "invite to this machine's address on its network")

@@ -9,7 +9,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Final
 from urllib.parse import urlsplit
 
-_STORES: Final = "must be a file path, memory, or a redis:// or rediss:// URL"
+_STORES: Final = "must be a file path, memory, or a redis://, rediss:// or redis+sentinel:// URL"
 
 # Each is a legal name for a file, but far more likely a slip.
 _NOT_A_FILE: Final = {
@@ -18,7 +18,7 @@ _NOT_A_FILE: Final = {
     r"[\x00-\x1f]": "has a line break or another control character",
     r"\$[{(a-z_]|%[a-z_]\w+%": "has a variable that was not expanded",
     r"^:?(memory|rediss?|sqlite3?|localhost):?$": _STORES,
-    r"^(rediss?|sqlite3?|file)(:|//)|^\w{2,}:/": _STORES,
+    r"^(rediss?(\+sentinel)?|sqlite3?|file)(:|//)|^\w{2,}:/": _STORES,
     r"^[^/\\]*:(\d+(/\d*)?$|[^/\\].*@)": _STORES,  # HOST:PORT, or :PASSWORD@HOST
 }
 
@@ -39,7 +39,7 @@ def is_in_use(path: str) -> bool:
 
 def store_location(text: str) -> str:
     """The errors leave the value out, as it may hold a password."""
-    if text.startswith(("redis://", "rediss://")):
+    if re.match(r"rediss?(\+sentinel)?://", text):
         return re.split(r"\s+#", text)[0]
     if "://" in text or not text:
         raise ArgumentTypeError(_STORES)

@@ -6,6 +6,7 @@ from redis.asyncio.connection import AbstractConnection
 
 from server.store.errors import StoreDown
 from server.store.redis.pipeline import Pipeline, Request
+from server.store.redis.sentinel import Sentinels
 from server.store.redis.url import pool_for
 
 
@@ -14,6 +15,7 @@ class Connections:
         self.down: str | None = None  # the cause; meanwhile callers are refused at once
         self._prefix = prefix
         pool = pool_for(url)
+        self.sentinels: Sentinels | None = getattr(pool, "sentinel_manager", None)
         self.subscription: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._writes = Pipeline(pool)  # so that a move never waits behind a long read
         self._others = Pipeline(pool)
@@ -48,3 +50,5 @@ class Connections:
         await self._writes.reset(cause)
         await self._others.reset(cause)
         await self.subscription.disconnect(nowait=True)
+        if self.sentinels:
+            await self.sentinels.forget()

@@ -59,6 +59,8 @@ class Heartbeat:
         subscription = self._redis.subscription
         try:
             async with asyncio.timeout(2 * PATIENCE_SECONDS):
+                # Sending alone would connect without asking the Sentinels.
+                await subscription.connect()  # type: ignore[no-untyped-call]
                 await subscription.send_command("SUBSCRIBE", self._redis.channel(self._store.node))
                 await subscription.read_response()
                 await self._beat()
@@ -72,10 +74,12 @@ class Heartbeat:
                 if redis.down:
                     self._report_loss(redis.down)
                     await self._reconnect()
-                async with asyncio.TaskGroup() as both:
+                async with asyncio.TaskGroup() as group:
                     echoed = asyncio.Event()
-                    both.create_task(self._listen(echoed))
-                    both.create_task(self._keep_beating(echoed))
+                    group.create_task(self._listen(echoed))
+                    group.create_task(self._keep_beating(echoed))
+                    if redis.sentinels:
+                        group.create_task(redis.sentinels.watch())
             except* (StoreDown, *FAILURES) as errors:
                 redis.down = describe(errors.exceptions[0])
             except* Exception:

@@ -50,7 +50,11 @@ def _check_kind(about: dict[str, str]) -> None:
             "use one with cluster-enabled no"
         )
     if "sentinel_masters" in about:
-        raise CannotOpen("this is a Redis Sentinel, which stores nothing: name the primary")
+        service = about.get("master0", "name=SERVICE").partition(",")[0].removeprefix("name=")
+        raise CannotOpen(
+            "this is a Redis Sentinel, which stores nothing: to use its primary, "
+            f"write --store as redis+sentinel://HOST:PORT/{service}"
+        )
 
 
 async def _syncs_late(redis: Connections) -> bool:

@@ -56,3 +56,35 @@ def test_a_password_with_any_sign_is_read_whole_or_refused(form):
         else:
             meant = {"password": password, "host": "127.0.0.1", "port": 7000, "db": 2}
             assert meant.items() <= read.items()
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        (":hunter2@a,b", "no service"),
+        (":hunter2@a,/cards", "no host.*SERVICE"),
+        (":hunter2,4242/cards", "no host"),
+        ("a,b:hunter2/cards", "port"),
+        ("a,::1/cards", "no host"),
+        (":4242/hunter2@a/cards", "%2F"),
+        (":4242@hunter2?4242@a/cards", "%3F"),
+        ("a/cards?sentinel_password=4242#hunter2", "%23"),
+        ("a/cards?sentinel_password=4242&hunter2", "unknown option.*sentinel_password"),
+        ("a/cards/hunter2", "database that is not a number"),
+        ("a/cards?ssl_ca_certs=/ca.pem", r"rediss\+sentinel://"),
+    ],
+)
+def test_a_url_of_sentinels_is_read_as_strictly(rest, cause):
+    test_a_url_that_could_be_misread_is_refused_with_its_cause(f"redis+sentinel://{rest}", cause)
+
+
+def test_a_url_of_sentinels_gives_each_its_address_and_password():
+    pool = pool_for("redis+sentinel://:a,b@%2F@one,[::1]:7000,[::1]/cards/2?sentinel_password=c@d")
+    assert (pool.service_name, pool.connection_kwargs["db"]) == ("cards", 2)
+    assert pool.connection_kwargs["password"] == "a,b@/"
+    read = [one.connection_pool.connection_kwargs for one in pool.sentinel_manager.sentinels]
+    assert [(one["host"], one["port"], one["password"], one.get("db")) for one in read] == [
+        ("one", 26379, "c@d", None),
+        ("::1", 7000, "c@d", None),
+        ("::1", 26379, "c@d", None),
+    ]

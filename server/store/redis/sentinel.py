@@ -1,0 +1,137 @@
+"""Following the primary that Sentinels name.
+
+The library believes the first Sentinel that answers, and asks only when a connection opens. That
+would leave nodes on an old primary that still takes writes. So here all are asked, again and again.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any, Final, NamedTuple
+
+from redis import exceptions as errors
+from redis.asyncio import Connection, ConnectionPool, Redis, SSLConnection
+from redis.asyncio.sentinel import (
+    MasterNotFoundError,
+    Sentinel,
+    SentinelConnectionPool,
+    SentinelManagedConnection,
+)
+
+from server.store.errors import StoreDown
+from server.store.redis.pipeline import FAILURES
+
+ANSWER_SECONDS: Final = 1
+WATCH_SECONDS: Final = 0.25
+_STRAGGLER_SECONDS: Final = 0.2  # once one has answered
+
+
+class _Primary(NamedTuple):
+    epoch: int  # it rises with each failover
+    address: tuple[str, int]
+
+
+class _PasswordIfWanted(Connection):
+    """The URL has one password, which may be for Redis, for the Sentinels or for both."""
+
+    async def connect_check_health(self, *args: Any, **options: Any) -> None:
+        try:
+            await super().connect_check_health(*args, **options)
+        except errors.AuthenticationError as refusal:
+            given = self.username, self.password
+            if self.username and isinstance(self, SentinelManagedConnection):
+                raise  # never store as another user than the one named
+            self.username = self.password = None
+            try:
+                await super().connect_check_health(*args, **options)
+                await self.send_command("PING")
+                await self.read_response()
+            except errors.RedisError:
+                await self.disconnect(nowait=True)
+                raise refusal from None
+            finally:
+                self.username, self.password = given
+
+
+class _ToPrimary(SentinelManagedConnection, _PasswordIfWanted): ...
+
+
+class _TlsToPrimary(_ToPrimary, SSLConnection): ...
+
+
+class _TlsToSentinel(_PasswordIfWanted, SSLConnection): ...
+
+
+class Sentinels(Sentinel):
+    def __init__(
+        self, service: str, sentinels: Sequence[dict[str, Any]], redis: dict[str, Any], tls: bool
+    ) -> None:
+        """Each dictionary holds the options of a connection."""
+        super().__init__([])
+        to_sentinel = _TlsToSentinel if tls else _PasswordIfWanted
+        self.sentinels = [Redis.from_pool(ConnectionPool(to_sentinel, **one)) for one in sentinels]
+        self.pool = SentinelConnectionPool(  # type: ignore[no-untyped-call]
+            service, self, connection_class=_TlsToPrimary if tls else _ToPrimary, **redis
+        )
+        self._service = service
+        self._primary: _Primary | None = None
+
+    async def discover_master(self, service_name: str) -> tuple[str, int]:
+        """The same until `forget`, so that a node's connections never go to two primaries."""
+        found = self._primary or await self._newest()
+        self._primary = self._primary or found
+        return self._primary.address
+
+    async def forget(self) -> None:
+        self._primary = None
+        await self.aclose()
+
+    async def watch(self) -> None:
+        """Raises `StoreDown` once there is a new primary. With no Sentinel, play goes on."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            try:
+                named = await self._newest()
+            except MasterNotFoundError:
+                continue
+            if (own := self._primary) and named.address != own.address and named.epoch >= own.epoch:
+                raise StoreDown("Sentinel has named a new primary")
+
+    async def _newest(self) -> _Primary:
+        asked = [asyncio.create_task(self._ask(sentinel)) for sentinel in self.sentinels]
+        try:
+            for answer in asyncio.as_completed(asked):
+                if isinstance(await answer, _Primary):
+                    await asyncio.wait(asked, timeout=_STRAGGLER_SECONDS)
+                    break
+            answers = [task.result() for task in asked if task.done()]
+        finally:
+            for task in asked:
+                task.cancel()
+        if named := [answer for answer in answers if isinstance(answer, _Primary)]:
+            return max(named)
+        causes = "; ".join(f"number {n} {cause}" for n, cause in enumerate(answers, 1))
+        raise MasterNotFoundError(f"no Sentinel in --store names a primary: {causes}")
+
+    async def _ask(self, sentinel: Redis) -> _Primary | str:
+        """Or why it names none, in words that repeat nothing of the URL."""
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                services: Any = await sentinel.sentinel_masters()
+                # During a failover, this changes sooner than the address in the list.
+                address = await sentinel.execute_command(  # type: ignore[no-untyped-call]
+                    "SENTINEL GET-MASTER-ADDR-BY-NAME", self._service
+                )
+        except errors.AuthenticationError:
+            return "wants a password, or another one: add ?sentinel_password=PASSWORD"
+        except errors.NoPermissionError:
+            return "denies this user SENTINEL MASTERS or SENTINEL GET-MASTER-ADDR-BY-NAME"
+        except errors.ResponseError:
+            return "is not a Sentinel: give a Sentinel's port, or use redis://"
+        except FAILURES as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                return "has a certificate that is not trusted: add ?ssl_ca_certs=FILE"
+            return "does not answer"
+        if not address or self._service not in services:
+            return f"knows no service of that name (it has: {', '.join(services) or 'none'})"
+        host = address[0].decode() if isinstance(address[0], bytes) else address[0]
+        return _Primary(services[self._service]["config-epoch"], (host, int(address[1])))
