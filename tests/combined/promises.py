@@ -10,7 +10,6 @@ REPEAT = "accepted, and changes nothing"
 
 AT_A_TABLE = (
     *get_args(c.TableCommand),
-    c.Recap,
     c.MakeClub,
     c.Report,
     c.Split,
@@ -29,6 +28,8 @@ def promised(tab, command, now):
     kind = type(command)
     if kind is c.Looking:
         return bool(tab.kind)
+    if kind is c.Recap:  # it tells only what a shared screen is told anyway
+        return tab.kind == "table"
     if tab.kind == "table" and kind in AT_A_TABLE:
         return not tab.screen and _at_a_table(tab.view, command, now)
     if tab.kind == "club" and kind in IN_A_CLUB:

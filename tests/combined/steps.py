@@ -265,6 +265,7 @@ def a_television_is_set_up(world):
             assert world.send(
                 television, c.Join(tab.log, token=television.screen_token, screen=True)
             )
+            assert world.send(television, c.Recap())  # which is searched for secrets, as all is
 
 
 def a_member_is_removed_and_readmitted(world):

@@ -66,7 +66,7 @@ def test_every_command_can_be_drawn():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("runs", [16, pytest.param(40, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("runs", [16, pytest.param(60, marks=pytest.mark.soak)])
 def test_whatever_happens_the_server_keeps_its_invariants(runs):
     reached = Counter()
     chosen = settings(max_examples=runs, stateful_step_count=STEPS_A_RUN, phases=[Phase.generate])
