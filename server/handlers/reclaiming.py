@@ -35,13 +35,14 @@ class Reclaims:
 
     async def _decide(self, caller: Caller, command: c.Reclaim) -> Reclaiming:
         def decision(draft: Any) -> None:
+            known = draft.state.has(player)
+            # A request can be taken back even after its link has been replaced.
+            takes_back = command.action == "withdraw" and player in draft.state.requests
+            if club and not (known or takes_back):
+                members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
             if command.action == "withdraw":
                 kind.withdraw_request(draft, player)
-            if command.action == "withdraw" or draft.state.has(player):
-                return
-            if club:
-                members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
-            if command.action == "ask":
+            elif command.action == "ask" and not known:
                 kind.ask_to_be_vouched_for(draft, player, command.name)
 
         if codes.token_for(command.token) != command.token:
@@ -63,6 +64,6 @@ class Reclaims:
             await room.submit(decision)
             state = room.state
         assert state
-        if state.has(player) and player not in state.all_requests:
-            return Reclaiming("yours")
-        return Reclaiming("waiting" if player in state.all_requests else "none", state.vouchers)
+        if player in state.all_requests:
+            return Reclaiming("waiting", state.vouchers)
+        return Reclaiming("yours" if state.has(player) else "none")

@@ -264,6 +264,27 @@ async def test_vouching_gives_one_place_even_when_it_is_locked(nodes, in_club):
         assert back.heard[-1] == {"type": "bye", "why": "moved"}
 
 
+async def test_only_someone_who_is_waiting_learns_how_many_could_vouch(serve):
+    lobby = await serve()
+    ana = await lobby.enter("create_club", title="T", name="Ana")
+    await (await lobby.enter("join_club", club=ana.club, name="Ben")).socket.close()
+    await ana.until(lambda view: len(view["members"]) == 2 and "here" not in view["members"]["m2"])
+    table = await lobby.create("Ana")
+
+    async def reclaim(code, action):
+        return await ask(lobby, "reclaim", code=code, name="Ben", token=BENS, action=action)
+
+    nothing = {"type": "reclaiming", "state": "none"}
+    for code in (ana.club, table.table):
+        assert await reclaim(code, "check") == await reclaim(code, "withdraw") == nothing
+    assert (await reclaim(ana.club, "ask"))["vouchers"] == 1
+    await ana.do("new_link")
+    assert await reclaim(ana.club, "withdraw") == nothing
+    await ana.until(lambda view: "requests" not in view)
+    for action in ("ask", "check", "withdraw"):
+        assert (await reclaim(ana.club, action))["code"] == "no_club"
+
+
 async def test_nobody_who_has_gone_is_dealt_into_a_new_match(serve):
     lobby = await serve()
     ana = await lobby.create()
