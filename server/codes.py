@@ -5,9 +5,11 @@ import secrets
 from hashlib import sha256
 from typing import Final
 
+from engine.refusal import Refusal
+from protocol.codes import TABLE_CODE_LENGTH as TABLE_CODE_LENGTH
+
 # No two of these look alike, and of the letters that rhyme (B, C, D, E, G, P, T, V) one is left.
 ALPHABET: Final = "AEFHKLNQRUWXY2345679"
-TABLE_CODE_LENGTH: Final = 10  # 43 bits
 INVITATION_LENGTH: Final = 6  # the end of a club's code, which a new link replaces
 CLUB_CODE_LENGTH: Final = TABLE_CODE_LENGTH + INVITATION_LENGTH
 SCREEN_CODE_LENGTH: Final = 6  # it works once, for minutes, and is typed on a remote control
@@ -26,9 +28,18 @@ def read_code(typed: str, length: int = TABLE_CODE_LENGTH) -> str | None:
     return code if len(code) == length and all(char in ALPHABET for char in code) else None
 
 
+def is_token(offered: str) -> bool:
+    return bool(_TOKEN.fullmatch(offered))
+
+
+def require_token(offered: str) -> None:
+    if not is_token(offered):
+        raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+
+
 def token_for(offered: str | None) -> str:
     """The client's token if it has the form of ours, so that a weak one never guards a seat."""
-    return offered if offered and _TOKEN.fullmatch(offered) else secrets.token_urlsafe(24)
+    return offered if offered and is_token(offered) else secrets.token_urlsafe(24)
 
 
 def hashed(secret: str) -> str:

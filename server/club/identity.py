@@ -5,14 +5,14 @@ from msgspec import structs
 from server.club import history, members, vouching
 from server.club.draft import ClubDraft
 from server.club.facts import MemberSet
-from server.people.identity import ANONYMOUS, Identity
+from server.people.identity import ANONYMOUS, Identity, would_change
 
 
 def update_place(draft: ClubDraft, who: Identity) -> None:
     club = draft.club
     if who.out:
         vouching.withdraw(draft, who.player)
-    suspended = next((id for id, one in club.suspended.items() if one.player == who.player), None)
+    suspended = club.suspended_id(who.player)
     if suspended and (who.out == "erased" or not (who.out or club.suspended[suspended].removed)):
         draft.add(MemberSet(suspended, club.suspended[suspended]))
         members.find_a_host(draft)
@@ -41,5 +41,5 @@ def update_history(draft: ClubDraft, who: Identity) -> None:
     if who.out == "erased":
         former = {id: player for id, player in club.former.items() if id not in ids}
         draft.add(structs.replace(fact, former=former))
-    elif any(getattr(club, part) != new for part, new in structs.asdict(fact).items()):
+    elif would_change(fact, club):
         draft.add(fact)

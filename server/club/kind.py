@@ -2,6 +2,9 @@
 
 from typing import Final
 
+from msgspec import structs
+
+from protocol.codes import TABLE_CODE_LENGTH
 from server.club import gathering, identity, members, seating, tournament, vouching
 from server.club.draft import ClubContext, ClubDraft
 from server.club.facts import Deleted, Fact, Notified, Relabelled, Touched, evolve_club
@@ -14,7 +17,6 @@ from server.notifications import Notification
 
 CLUB_LOG: Final = LogFormat(Club, Fact, evolve_club, fresh_start={Relabelled})
 LOG_PREFIX: Final = "club-"
-_KEY_LENGTH: Final = 10
 _SETTLE_MS: Final = 500
 _LOOK_AGAIN_MS: Final = 300_000
 _TOUCH_MS: Final = 3_600_000  # so that a quiet club with people in it does not count as unused
@@ -22,7 +24,7 @@ _TOUCH_MS: Final = 3_600_000  # so that a quiet club with people in it does not 
 
 def log_of(code: str) -> str:
     """From a club's code, or the part of it that never changes. No table's code can be this."""
-    return LOG_PREFIX + code[:_KEY_LENGTH]
+    return LOG_PREFIX + code[:TABLE_CODE_LENGTH]
 
 
 class ClubKind:
@@ -76,7 +78,11 @@ class ClubKind:
         return min(filter(None, dues), default=None)
 
     def _summary(self, club: Club, now: int) -> ClubSummary:
-        return ClubSummary.of(club, now, self.due(club, now))
+        """One entry's club is the next one's `before`, so it keeps all that is not of the time."""
+        if "summary" not in (kept := vars(club)):
+            kept["summary"] = ClubSummary.of(club, now)
+        summary: ClubSummary = kept["summary"]
+        return structs.replace(summary, used=now, due=self.due(club, now))
 
     def documents(self, draft: ClubDraft, code: str) -> tuple[Change, ...]:
         stored = draft.before.at and type(draft.facts[0]) is not Relabelled

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection
 from typing import Final
 
-from msgspec import structs
-
 from engine.refusal import Refusal
 from server.club import history, tables
 from server.club.draft import ClubDraft
@@ -19,8 +17,8 @@ from server.club.facts import (
     Suspended,
 )
 from server.club.state import EVENING_MS, Club, Member
-from server.people import screens
-from server.people.identity import ANONYMOUS, Identity, Out
+from server.people import looking, screens
+from server.people.identity import ANONYMOUS, Identity, Out, would_change
 from server.people.ids import person_id
 from server.people.names import clean_name, tidy, told_apart
 
@@ -110,7 +108,7 @@ def rename(draft: ClubDraft, id: str, name: str | None, face: int | None) -> Non
         draft.amend(id, face=face)
     now = club.members[id]
     fact = history.relabelled(club, {id}, Identity(now.player, face=now.face), now.name, was.name)
-    if any(getattr(club, part) != new for part, new in structs.asdict(fact).items()):
+    if would_change(fact, club):
         draft.add(fact)
 
 
@@ -162,9 +160,7 @@ def mark_here(draft: ClubDraft, node: str, here: Collection[str]) -> None:
 def mark_looking(draft: ClubDraft, player: str, node: str, on: bool) -> None:
     if id := draft.club.id_of(player):
         who = draft.club.members[id]
-        draft.amend(
-            id, hidden=tuple(n for n in who.nodes if (not on if n == node else n in who.hidden))
-        )
+        draft.amend(id, hidden=looking.hidden_after(who.nodes, who.hidden, node, on=on))
 
 
 def mark_away(draft: ClubDraft, gone: Callable[[str, str], bool]) -> None:

@@ -86,7 +86,7 @@ class NextGame(Struct, frozen=True, omit_defaults=True):
     announced: bool = False
 
 
-class Club(Struct, omit_defaults=True):
+class Club(Struct, omit_defaults=True, dict=True):
     """As with a table, no field's value is ever changed in place."""
 
     id: str

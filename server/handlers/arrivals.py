@@ -27,7 +27,7 @@ class Arrivals:
         self.routes: Routes = dict.fromkeys(self._ways_in, self._arrive)
 
     async def _arrive(self, caller: Caller, command: c.Arrival) -> None:
-        viewer, wrong_codes = caller.viewer, caller.quota.wrong_codes
+        viewer = caller.viewer
         if caller.room:
             raise Refusal("already_joined", "This socket is already at a table or in a club.")
         viewer.token = codes.token_for(command.token)
@@ -37,11 +37,10 @@ class Arrivals:
             caller.room = await self._ways_in[type(command)](caller, command)
         except Refusal as refusal:
             # One answer for every code, or an address past its allowance could go on guessing.
-            if isinstance(command, c.Join | c.JoinClub) and not wrong_codes.has():
-                message = "Your network has tried too many wrong codes. Wait a minute."
-                raise Refusal("too_many_guesses", message) from None
+            if isinstance(command, c.Join | c.JoinClub):
+                caller.quota.require_a_guess()
             if refusal.code in ("no_table", "no_club"):
-                wrong_codes.spend()
+                caller.quota.wrong_codes.spend()
             raise
         self._orders.greet(viewer)
         if viewer.player == codes.hashed(viewer.token):  # a shared screen is nobody

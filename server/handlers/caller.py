@@ -28,8 +28,7 @@ class Caller:
 
     async def redeem(self, store: Store, typed: str, length: int) -> str:
         """The secret behind a code that works once. A wrong code counts as a guess."""
-        if not self.quota.wrong_codes.has():
-            raise Refusal("too_many_guesses", "Your network has tried too many wrong codes.")
+        self.quota.require_a_guess()
         code = codes.read_code(typed, length)
         if not (secret := code and await devices.claim(store.documents, code, store.now())):
             self.quota.wrong_codes.spend()

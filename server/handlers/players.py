@@ -85,7 +85,7 @@ class Players:
         known = await self._known(player)
         if not command.listed and not (known and known.unlisted):
             await self._allow_an_opt_out(known.source if known else caller.viewer.source)
-            _allow_a_new_row(caller)
+            caller.quota.spend_new_row()
         if known or not command.listed:
             await self._documents.update(PlayerRecord, player, change)
 
@@ -100,10 +100,10 @@ class Players:
         def change(record: PlayerRecord | None) -> PlayerRecord:
             return changes.saved(record or self._new(caller), command, self._store.now())
 
-        _check_token(command.token)
+        codes.require_token(command.token)
         known = await self._known(player)
         if not known or known.uncharged:
-            _allow_a_new_row(caller)
+            caller.quota.spend_new_row()
         elif known.profile and change(known).changes > known.changes:
             caller.quota.spend_requests(_UPDATE_COST)
         saved = await self._documents.update(PlayerRecord, player, change)
@@ -113,7 +113,7 @@ class Players:
 
     async def _erase(self, caller: Caller, player: str, _: c.ErasePlayer) -> None:
         if not await self._documents.get(PlayerRecord, player):
-            _allow_a_new_row(caller)
+            caller.quota.spend_new_row()
         await changes.erase(self._documents, player, caller.viewer.source, self._store.now())
         if caller.room and caller.viewer.player == player:  # it stays open for the answer
             caller.room.audience.drop(caller.viewer)
@@ -123,9 +123,9 @@ class Players:
             caller.viewer.refuse_and_close("erased", REFUSALS["erased"])
 
     async def _offer(self, caller: Caller, player: str, command: c.OfferPlayer) -> None:
-        _check_token(command.token)
+        codes.require_token(command.token)
         await self._known(player)
-        _allow_a_new_row(caller)
+        caller.quota.spend_new_row()
         until = self._store.now() + self._settings.timing.move_code
         code = await devices.offer(self._documents, command.token, until)
         caller.viewer.send(MoveCode(code, until))
@@ -135,14 +135,3 @@ class Players:
         await self._results.count()
         record = await self._known(codes.hashed(token))
         caller.viewer.send(Player(record.profile if record else None, token))
-
-
-def _check_token(token: str) -> None:
-    if codes.token_for(token) != token:
-        raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
-
-
-def _allow_a_new_row(caller: Caller) -> None:
-    """Any token can be stored, so this must not be a way to fill the store."""
-    if not caller.quota.new_rows.spend():
-        raise Refusal("too_many_requests", "Too many changes from your network. Try later.")

@@ -40,15 +40,14 @@ class Subscribers:
             raise Refusal("no_push", "This server sends no notifications.")
         if not service_of(command.endpoint, self._settings.push_hosts):
             raise Refusal("bad_endpoint", "That is not the HTTPS address of a known push service.")
-        if codes.token_for(command.token) != command.token:
-            raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+        codes.require_token(command.token)
         keys = await asyncio.to_thread(browser_keys, command.p256dh, command.auth)
         new = Subscription(command.endpoint, *keys, texts.known(command.language))
         player = codes.hashed(command.token)
         await self._refuse_if_erased(player)
         old = await self._documents.get(Subscriptions, player)
-        if not (old and new in old.browsers) and not caller.quota.new_rows.spend():
-            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+        if not (old and new in old.browsers):
+            caller.quota.spend_new_row()
         source = await self._sources.of(caller.quota.address)
         await subscriptions.add(self._documents, player, new, self._store.now(), source)
         try:

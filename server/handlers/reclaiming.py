@@ -23,8 +23,9 @@ class Reclaims:
     async def reclaim(self, caller: Caller, command: c.Reclaim) -> None:
         """Asking counts as a guess, so nobody can pester a table or try out codes."""
         guesses = caller.quota.wrong_codes
-        if not (guesses.spend() if command.action == "ask" else guesses.has()):
-            raise Refusal("too_many_guesses", "Your network has tried too many wrong codes.")
+        caller.quota.require_a_guess()
+        if command.action == "ask":
+            guesses.spend()
         caller.quota.spend_requests(2)
         try:
             caller.viewer.send(await self._decide(caller, command))
@@ -45,8 +46,7 @@ class Reclaims:
             elif command.action == "ask" and not known:
                 kind.ask_to_be_vouched_for(draft, player, command.name)
 
-        if codes.token_for(command.token) != command.token:
-            raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
+        codes.require_token(command.token)
         player = codes.hashed(command.token)
         await self._players.check_arrival(caller, player)
         club = codes.read_code(command.code, codes.CLUB_CODE_LENGTH)

@@ -18,8 +18,7 @@ class Screens:
         room, token = caller.place, codes.token_for(None)
         if caller.viewer.player != codes.hashed(caller.viewer.token):
             raise Refusal("not_allowed", "A shared screen cannot invite another.")
-        if not caller.quota.new_rows.spend():
-            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+        caller.quota.spend_new_row()
         await room.submit(lambda draft: room.kind.give_screen_pass(draft, codes.hashed(token)))
         secret, until = (
             f"{token} {getattr(room.state, 'code', room.code)}",

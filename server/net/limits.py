@@ -55,6 +55,16 @@ class Quota:
         if not self.clubs.spend():
             raise Refusal("too_many_clubs", "Your network has opened too many clubs. Try later.")
 
+    def spend_new_row(self) -> None:
+        """Any token can be stored, so that must not be a way to fill the store."""
+        if not self.new_rows.spend():
+            raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
+
+    def require_a_guess(self) -> None:
+        if not self.wrong_codes.has():
+            message = "Your network has tried too many wrong codes. Wait a minute."
+            raise Refusal("too_many_guesses", message) from None
+
     def spend_requests(self, cost: int) -> None:
         if not self.requests.spend(cost):
             message = "Too many requests from your network. Wait a little."

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2s
 from typing import Final, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 Out: TypeAlias = Literal["banned", "erased"]
 
@@ -24,6 +24,11 @@ class Identity(Struct, frozen=True):
 
     def was_called(self, name: str, face: int | None) -> bool:
         return alias(name, face) in self.aliases
+
+
+def would_change(relabelled: Struct, place: Struct) -> bool:
+    """Each field of a `Relabelled` replaces the table's or club's field of that name."""
+    return any(getattr(place, part) != new for part, new in structs.asdict(relabelled).items())
 
 
 def alias(name: str, face: int | None) -> str:

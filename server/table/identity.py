@@ -5,7 +5,7 @@ from msgspec import structs
 from protocol.replay import Player
 from protocol.view import Highlight, Line
 from server.people import chat
-from server.people.identity import ANONYMOUS, Identity, alias
+from server.people.identity import ANONYMOUS, Identity, alias, would_change
 from server.people.ids import person_id
 from server.table import leaving, presence, seat_requests
 from server.table.draft import TableDraft
@@ -59,7 +59,7 @@ def update_history(draft: TableDraft, who: Identity) -> None:
         retold(table.notes),
         former if who.out or here else (*former, (who.player, name)),
     )
-    if who.out or any(getattr(table, part) != new for part, new in structs.asdict(fact).items()):
+    if who.out or would_change(fact, table):
         draft.add(fact)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from msgspec import structs
 
 from engine.refusal import Refusal
-from server.people import screens
+from server.people import looking, screens
 from server.people.names import clean_name, told_apart
 from server.table import play, seating, solo
 from server.table.draft import TableDraft
@@ -137,7 +137,7 @@ def mark_here(draft: TableDraft, node: str, here: Collection[str]) -> None:
 def mark_looking(draft: TableDraft, player: str, node: str, on: bool) -> None:
     if (seat := draft.table.seat_of(player)) is not None:
         who = draft.table.who(seat)
-        hidden = tuple(n for n in who.nodes if (not on if n == node else n in who.hidden))
+        hidden = looking.hidden_after(who.nodes, who.hidden, node, on=on)
         if hidden != who.hidden:
             draft.add(Hidden(seat, hidden))
 

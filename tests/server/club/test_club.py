@@ -3,8 +3,9 @@ import pytest
 from engine.rules import Rules
 from protocol import commands as c
 from protocol.club import Sitter
-from server.club import members, results
+from server.club import commands, members, results
 from server.club.kind import CLUB_LOG
+from server.club.summary import ClubSummary
 from tests.support.clubs import GameNight
 from tests.support.positions import refused
 
@@ -168,3 +169,17 @@ def test_an_evening_in_teams_gives_everyone_each_partner_in_turn():
         partners.append(seated[seated.index("Ana") - 2])
         night.finish()
     assert sorted(partners) == ["Ben", "Cy", "Di"]
+
+
+def test_an_entry_builds_one_summary_and_saves_it_only_if_it_has_changed(monkeypatch):
+    def saved(command):
+        draft = night.wait(1).kind.draft(night.club, night.now)
+        commands.obey(draft, "Ana", command)
+        changes, night.club = night.kind.documents(draft, "club-KEY"), draft.club
+        return len(changes)
+
+    night, built, build = GameNight("Ana", "Ben"), [], ClubSummary.of
+    assert saved(c.SetTitle("Monday")) == 1
+    monkeypatch.setattr(ClubSummary, "of", lambda *given: built.append(1) or build(*given))
+    assert [saved(c.SitOut(True)), saved(c.SetTitle("Sunday")), saved(c.Lock(True))] == [0, 1, 0]
+    assert len(built) == 3
