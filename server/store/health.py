@@ -22,8 +22,17 @@ class Health:
         self._probe = probe
         self._probing = asyncio.Lock()
         self._probed_at = -1.0
+        self._is_damaged = False
+
+    def damaged(self, cause: str) -> None:
+        """Nothing mends this, and no later failure hides it."""
+        if not self._is_damaged:
+            logger.error("store damaged", extra={"cause": cause})
+            self.cause, self._is_damaged = cause, True
 
     def failed(self, cause: object) -> None:
+        if self._is_damaged:
+            return
         if self.cause is None:
             logger.warning("store down", extra={"cause": str(cause)})
         self.cause = str(cause)
@@ -46,7 +55,7 @@ class Health:
                 except StoreDown as error:
                     self.failed(error)
                 else:
-                    if self.cause is not None:
+                    if self.cause is not None and not self._is_damaged:
                         logger.warning("store back")
-                    self.cause = None
+                        self.cause = None
         return self.cause is None

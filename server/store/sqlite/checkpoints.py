@@ -8,6 +8,7 @@ half of the race cannot run, and the pin only moves between our checkpoints and 
 """
 
 import asyncio
+import os
 import sqlite3
 from pathlib import Path
 from typing import Final
@@ -16,11 +17,14 @@ from server.store.errors import StoreDown
 from server.store.sqlite.file import uri
 
 _READ: Final = "SELECT 1 FROM sqlite_master LIMIT 1"
+_PASSES: Final = 6
+_FEW_PAGES: Final = 250
+_BETWEEN_SYNCS_SECONDS: Final = 0.005
 
 
 class Checkpointer:
     def __init__(self, path: Path, write_lock: asyncio.Lock) -> None:
-        self._write_lock, self._running = write_lock, asyncio.Lock()
+        self._write_lock, self.running = write_lock, asyncio.Lock()
         self._pin = sqlite3.connect(uri(path, "ro"), uri=True, isolation_level=None, timeout=0)
         self._copier = sqlite3.connect(
             uri(path, "rw"), uri=True, check_same_thread=False, timeout=0
@@ -30,41 +34,65 @@ class Checkpointer:
         )
         self._copier.execute(_READ).fetchall()  # opened later, a deleted log would be made anew
         self._move_pin()
+        self._file = os.open(path, os.O_RDWR)
+        self.pages_logged = 0  # how much of the log was in use at the last checkpoint
 
     async def run(self, *, truncate: bool = False) -> bool:
-        """False if the log was to be emptied, and another process is still reading it."""
+        """False if another process is still reading the log, so that it cannot start over."""
         try:
-            async with self._running:
-                for _ in range(2):  # the second takes what was written during the first
-                    async with self._write_lock:
-                        self._move_pin()  # a checkpoint stops where the pin is
-                    await self._copy()
+            async with self.running:
+                if not await self._catch_up():
+                    return False
                 # The log starts over only once all of it is copied. What is left by now is small.
                 async with self._write_lock:
                     self._move_pin()
-                    await self._copy()
+                    self.pages_logged, copied = await self._copy()
                     self._move_pin()
-                    return not truncate or await asyncio.to_thread(self._truncate)
-        except sqlite3.Error as error:
+                    if truncate:
+                        return await asyncio.to_thread(self._truncate)
+                    return copied == self.pages_logged
+        except (sqlite3.Error, OSError) as error:
             raise StoreDown(f"a checkpoint failed: {error}") from error
 
-    async def rewrite(self) -> None:
-        """Moving a row can leave a copy in the unused part of a page, which no delete reaches."""
+    async def _catch_up(self) -> bool:
+        """Copy while moves go on. Each pass takes what was written during the one before."""
+        before = 0
+        for _ in range(_PASSES):
+            async with self._write_lock:
+                self._move_pin()  # a checkpoint stops where the pin is
+            logged, copied = await self._copy_and_sync()
+            if logged - before <= _FEW_PAGES:
+                break
+            before = logged
+        return copied >= 0 and logged - copied <= _FEW_PAGES
+
+    async def _copy_and_sync(self) -> tuple[int, int]:
+        """SQLite would sync it all in the last pass, and one large sync stalls every commit."""
+        copy = asyncio.create_task(self._copy())
         try:
-            async with self._running, self._write_lock:
-                await asyncio.to_thread(self._copier.executescript, "VACUUM")
-        except sqlite3.Error as error:
-            raise StoreDown(f"rewriting the file failed: {error}") from error
+            while not copy.done():
+                await asyncio.wait([copy], timeout=_BETWEEN_SYNCS_SECONDS)
+                await asyncio.to_thread(os.fsync, self._file)
+        finally:
+            await asyncio.wait([copy])
+        await asyncio.to_thread(os.fsync, self._file)
+        return copy.result()
 
     def _truncate(self) -> bool:
         return not self._copier.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
+        """After every other connection: closing a descriptor drops all this process's locks."""
         self._pin.close()
         self._copier.close()
+        os.close(self._file)
 
-    async def _copy(self) -> None:
-        await asyncio.to_thread(self._copier.executescript, "PRAGMA wal_checkpoint(PASSIVE)")
+    async def _copy(self) -> tuple[int, int]:
+        """How many pages the log has, and how many of those are now in the file."""
+        ((_, logged, copied),) = await asyncio.to_thread(
+            lambda: self._copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        )
+        return logged, copied
 
     def _move_pin(self) -> None:
         self._pin.rollback()

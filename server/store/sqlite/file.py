@@ -11,13 +11,13 @@ from server.store.errors import CannotOpen
 
 FORMAT: Final = 2
 OLDEST_SQLITE: Final = (3, 24)  # the first with ON CONFLICT … DO UPDATE
+CHECKED_AT_ONCE_BYTES: Final = 32_000_000  # a larger file would hold up the start
 _APPLICATION_ID: Final = int.from_bytes(b"4col")
 
 _TUNING: Final = """
 PRAGMA journal_mode = WAL;
 PRAGMA cache_size = -12000;  -- KiB: the logs of a thousand tables
 PRAGMA wal_autocheckpoint = 0;  -- only checkpoints.py may run one
-PRAGMA journal_size_limit = 268435456;  -- the log shrinks again after a long reader
 """
 SCHEMA: Final = f"""
 CREATE TABLE IF NOT EXISTS log (
@@ -60,19 +60,24 @@ def check_version() -> None:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Nothing is written until the file has passed its checks."""
+    """Nothing is written until the file has passed its checks. A large one is not read through."""
     is_new = not format_of(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
-            check_whole(db, "quick_check")
+            if not is_large(path):
+                check_whole(db, "quick_check")
         db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         if is_new:  # otherwise it opens without a write, and so on a full disk
             db.executescript(f"PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE; {SCHEMA} COMMIT")
         db.executescript(_TUNING)
     return db
+
+
+def is_large(path: Path) -> bool:
+    return path.stat().st_size > CHECKED_AT_ONCE_BYTES
 
 
 def format_of(path: Path) -> int:

@@ -1,11 +1,15 @@
 """What has been deleted is in neither the file nor a back-up, however its rows were moved about."""
 
+import asyncio
+import sqlite3
+import threading
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from server.documents import Change
-from server.store.sqlite import file_store
+from server.store.sqlite import file_store, rewriting
 from server.store.sqlite.backup import back_up
 from server.store.sqlite.file_store import FileStore
 from tests.support.sockets import eventually
@@ -29,21 +33,67 @@ def holds_the_name(folder, name="store.db"):
     return any(NAME in path.read_bytes() for path in folder.glob(f"{name}*"))
 
 
-@pytest.mark.parametrize("small", [True, False])
-async def test_a_small_file_is_rewritten_at_once_and_a_large_one_when_idle(
-    tmp_path, monkeypatch, small
-):
+@pytest.fixture
+def large(tmp_path, monkeypatch):
     monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.05)
-    if not small:
-        monkeypatch.setattr(file_store, "REWRITTEN_AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(file_store, "REWRITTEN_AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 1e9)
+    return tmp_path / "store.db"
+
+
+async def test_a_small_file_is_rewritten_at_once(tmp_path):
     store = await churned(tmp_path / "store.db")
-    try:
-        assert await store.purge()
-        back_up(tmp_path / "store.db", tmp_path / "copy.db")
-        assert not holds_the_name(tmp_path, "copy.db")
-        if not small:
-            monkeypatch.setattr(file_store, "IDLE_SECONDS", 0)
-            await eventually(lambda: not holds_the_name(tmp_path))
-        assert not holds_the_name(tmp_path)
-    finally:
-        await store.close()
+    assert await store.purge()
+    assert not holds_the_name(tmp_path)
+    await store.close()
+
+
+async def test_a_large_file_is_rewritten_in_a_lull_even_after_a_restart(
+    tmp_path, large, monkeypatch
+):
+    store, ids = await churned(large), [str(n) for n in range(400)]
+    assert await store.purge()
+    kept = await store.documents.read("k", ids)
+    await store.close()
+    assert holds_the_name(tmp_path)
+    await asyncio.to_thread(back_up, large, tmp_path / "copy.db")
+    assert not holds_the_name(tmp_path, "copy.db")
+    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 0)
+    store = FileStore(large)
+    await eventually(lambda: not store._db.rows(rewriting.WISHED) and not store._space.log_bytes)
+    assert not rewriting.draft_of(large).exists()
+    assert not holds_the_name(tmp_path)
+    assert await store.documents.read("k", ids) == kept
+    assert await store.documents.write(Change("k", "new", b"-"))
+    assert store._db.rows("PRAGMA integrity_check") == [("ok",)]
+    assert store._db.rows("PRAGMA auto_vacuum") == [(2,)]
+    await store.close()
+
+
+@pytest.mark.parametrize("writer", ["server", "operator"])
+async def test_a_rewrite_gives_way_to_a_write_and_loses_nothing(large, monkeypatch, writer):
+    store, copy_back = await churned(large), rewriting._copy_back
+    drafted, written = threading.Event(), threading.Event()
+
+    def paused(*given):
+        monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 1e9)
+        drafted.set()
+        written.wait(20)
+        copy_back(*given)
+
+    monkeypatch.setattr(rewriting, "_copy_back", paused)
+    assert await store.purge()
+    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 0)
+    await eventually(drafted.is_set)
+    assert await store.health.check()
+    if writer == "server":
+        asyncio.get_running_loop().call_soon(written.set)
+        await store.documents.write(Change("k", "new", b"-"))
+    else:
+        with closing(sqlite3.connect(large)) as db, db:
+            db.execute("INSERT INTO documents VALUES ('k', 'new', x'2d', '{}')")
+        written.set()
+    await eventually(lambda: not rewriting.draft_of(large).exists())
+    assert await store.documents.read("k", ["new"]) == [b"-"]
+    assert store._db.rows(rewriting.WISHED)
+    await store.close()

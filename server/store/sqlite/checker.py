@@ -1,0 +1,29 @@
+"""A program that prints `ok`, or what is wrong with a file. It ends when its input is closed."""
+
+import os
+import sqlite3
+import sys
+from pathlib import Path
+from threading import Thread
+
+
+def verdict(path: Path) -> str:
+    try:
+        db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        return str(db.execute("PRAGMA quick_check(1)").fetchone()[0])
+    except sqlite3.OperationalError:
+        raise  # it could not be read, which is not damage
+    except sqlite3.DatabaseError as error:
+        return str(error)
+
+
+def end_with_the_server() -> None:
+    os.read(0, 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    Thread(target=end_with_the_server, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(10)
+    print(verdict(Path(sys.argv[1])), flush=True)

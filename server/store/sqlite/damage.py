@@ -1,0 +1,38 @@
+"""Noticing that the file is damaged, once the server is running."""
+
+import asyncio
+import sqlite3
+import sys
+from pathlib import Path
+from subprocess import PIPE
+from typing import Final
+
+_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def shown_by(error: Exception) -> str | None:
+    """SQLite's words for the damage, if that is what this failure was."""
+    for cause in (error, error.__cause__, *error.args):
+        if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _CODES:
+            return str(cause)
+    return None
+
+
+async def search(path: Path) -> str | None:
+    """Read the whole file. In a process, because before SQLite 3.41 nothing stops a thread's."""
+    command = (sys.executable, "-I", str(Path(__file__).with_name("checker.py")), str(path))
+    checker = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+    )
+    assert checker.stdin
+    assert checker.stdout
+    assert checker.stderr
+    try:
+        verdict, failure = await asyncio.gather(checker.stdout.read(), checker.stderr.read())
+    finally:
+        checker.stdin.close()  # which ends it
+        await checker.wait()
+    if not verdict:
+        raise OSError(failure.decode(errors="replace").strip().rpartition("\n")[2] or "killed")
+    last_line = verdict.decode(errors="replace").splitlines()[-1]
+    return None if last_line == "ok" else last_line
