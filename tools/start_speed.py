@@ -146,7 +146,7 @@ async def main(megabytes: int = 1000, reader_seconds: int = 60) -> None:
         await rewrite(store, large)
         await writing(store, "deleting nine tenths", delete_most(store, units))
         await store.close()
-        print(f"on the disk: {large.stat().st_size / 1e6:.0f} MB")
+        print(f"on the disk: {large.stat().st_size / 1e6:.0f} MB")  # noqa: ASYNC240
 
 
 if __name__ == "__main__":
