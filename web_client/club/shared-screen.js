@@ -89,7 +89,7 @@ export function sharedScreen(session, ended) {
 			table.large.tick(now);
 			table.goesAt = code in inPlay ? Infinity : Math.min(table.goesAt, fresh.length ? now : now + WIN_MS);
 			if (now < table.goesAt) continue;
-			table.feed.socket.close();
+			table.feed.close();
 			watched.delete(code);
 		}
 		for (const code of fresh) watched.set(code, liveTable(code, tableName(inPlay[code])));
@@ -119,7 +119,7 @@ export function sharedScreen(session, ended) {
 	keepTicking(tick, ended);
 	keepScreenOn(ended);
 	ended.addEventListener("abort", () => {
-		for (const { feed } of watched.values()) feed.socket.close();
+		for (const { feed } of watched.values()) feed.close();
 	});
 
 	return {

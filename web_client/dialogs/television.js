@@ -1,8 +1,9 @@
 // How to put a table or a club on a television.
 import { dialog, whileOpen } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
-import { myName, token } from "../lib/player.js";
+import { token } from "../lib/player.js";
 import { errorText, t } from "../lib/words.js";
+import { entryAgain } from "../net/session.js";
 import { Feed } from "../tv/feed.js";
 import { invitation } from "./invite.js";
 
@@ -19,17 +20,10 @@ export function openTelevision({ link, table, view }) {
 		h("p", "quiet", t("tv.laptop")),
 		invitation(t("tv.laptop"), `${link}&screen`),
 	);
-	/** @type {Wire.Join | Wire.JoinClub} */
-	const entry =
-		view && "members" in view
-			? { type: "join_club", club: table, resume: true }
-			: view?.you === undefined
-				? { type: "join", table, name: myName(), watch: !view?.queued }
-				: { type: "join", table, resume: true };
 	let renewal = 0;
-	const offer = () => feed.socket.send({ type: "offer_screen" });
+	const offer = () => feed.send({ type: "offer_screen" });
 	const feed = new Feed(
-		{ ...entry, token: token() },
+		{ ...entryAgain(/** @type {View} */ (view), table), token: token() },
 		{
 			heard(message) {
 				if (message.type === "welcome") offer();
@@ -43,6 +37,6 @@ export function openTelevision({ link, table, view }) {
 	);
 	whileOpen(el).addEventListener("abort", () => {
 		clearTimeout(renewal);
-		feed.socket.close();
+		feed.close();
 	});
 }

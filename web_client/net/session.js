@@ -2,14 +2,20 @@ import { banner, showNotice, toast } from "../lib/notices.js";
 import { myFace, myName, needsSaving, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
-import { reportErased, socketUrl } from "./api.js";
-import { merge } from "./merge.js";
+import { reportErased } from "./api.js";
 import { Socket } from "./socket.js";
 
 const PAGE_VERSION = import.meta.url.split("/").at(-3);
 const TRIES_DURING_AN_UPGRADE = 5;
 
 /** @typedef {{text: string, quiet: boolean, refused?: boolean, settle(accepted: boolean): void}} Asked */
+
+/** How another socket takes the place that this view is of. @param {View} view @param {string} table or club @returns {Wire.Join | Wire.JoinClub} */
+export function entryAgain(view, table, name = "") {
+	if ("members" in view) return { type: "join_club", club: table, resume: !!view.you, watch: !view.you };
+	if (view.you !== undefined) return { type: "join", table, resume: true };
+	return { type: "join", table, name: name || myName(), watch: !view.queued };
+}
 
 /** The connection to one table or club: the current view, the server's time, and commands that arrive once. */
 export class Session {
@@ -22,7 +28,6 @@ export class Session {
 	#token;
 	#joined = false;
 	#over = false;
-	#offset = 0;
 	/** @type {{command: Command & {step: number}, sent?: boolean, settle(): void} | undefined} its step makes it safe to send again */
 	#move;
 	/** @type {Asked[]} one for each ping that is out: the server answers in order, so a pong is a receipt */
@@ -46,7 +51,7 @@ export class Session {
 		this.#on = on;
 		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
-			url: () => socketUrl(this.table),
+			code: () => this.table,
 			open: () => this.#join(),
 			message: (message) => this.#receive(message),
 			probe: () => this.#ask(undefined, true),
@@ -61,9 +66,9 @@ export class Session {
 		if (this.#joined && !screen) this.#ask({ type: "looking", on: !document.hidden }, true);
 	};
 
-	/** The server's time. The device's clock may be wrong, so only its stopwatch is used. */
+	/** The server's time. */
 	now() {
-		return performance.now() + this.#offset;
+		return this.#socket.now();
 	}
 
 	/**
@@ -108,12 +113,7 @@ export class Session {
 	#join() {
 		if (this.#saving) this.#ask(this.#saving.command, true);
 		const { view, table } = this;
-		/** @type {Entry} */
-		let hello = this.#entry;
-		if (view && "members" in view)
-			hello = { type: "join_club", club: table, resume: !!view.you, watch: !view.you };
-		else if (view?.you !== undefined) hello = { type: "join", table, resume: true };
-		else if (view) hello = { type: "join", table, name: hello.name || myName(), watch: !view.queued };
+		const hello = view ? entryAgain(view, table, this.#entry.name) : this.#entry;
 		const slowLine = hello.type.endsWith("club") ? {} : { grace: true };
 		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace() });
 	}
@@ -149,10 +149,9 @@ export class Session {
 
 	/** @param {Wire.Message} message */
 	#receive(message) {
-		if ("now" in message) this.#offset = message.now - performance.now();
 		if (message.type === "welcome") this.#welcome(message);
 		else if (message.type === "patch")
-			this.#show(merge(this.view, message.diff), /** @type {GameEvent[]} */ (message.events ?? []));
+			this.#show(this.#socket.view, /** @type {GameEvent[]} */ (message.events ?? []));
 		else if (message.type === "pong") this.#receipt(message);
 		else if (message.type === "player") this.#saving?.done(message.profile);
 		else if (message.type === "nudged") this.nudged = message;
@@ -170,13 +169,12 @@ export class Session {
 	}
 
 	/** @param {Wire.Welcome & {club?: string}} welcome */
-	#welcome({ token, club = "", table = club, link, view }) {
+	#welcome({ token, club = "", table = club, view }) {
 		this.#joined = true;
 		if (token !== this.#token) remember("token", token); // ours was damaged
 		this.#token = token;
 		this.table = table;
-		this.link = link ?? new URL(`?${club ? "club" : "table"}=${table}`, location.href).href;
-		this.#socket.settle();
+		this.link = this.#socket.link;
 		if (document.hidden) this.#sayIfLooking();
 		banner("");
 		if (this.#move?.command.step === view.step) this.#sendMove();

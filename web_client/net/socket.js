@@ -1,4 +1,5 @@
-import { get } from "./api.js";
+import { get, socketUrl } from "./api.js";
+import { merge } from "./merge.js";
 
 const QUIET_MS = 4000;
 const ANSWER_MS = 3000; // on a slow line, twice what the socket took to open
@@ -11,8 +12,12 @@ const serverAnswers = () =>
 		() => false,
 	);
 
-/** A socket that notices when it has died, and comes back. */
+/** A socket to one table or club. It keeps the view and the server's time, notices when it has died, and comes back. */
 export class Socket {
+	/** @type {any} a table's or a club's */
+	view;
+	link = "";
+	#offset = 0;
 	/** @type {WebSocket | undefined} */
 	#socket;
 	#timer = 0;
@@ -26,7 +31,7 @@ export class Socket {
 	#ended = new AbortController();
 	#on;
 
-	/** @param {{url(): URL, open(): void, message(message: Wire.Message): void, lost(): void, probe(): void}} on */
+	/** @param {{code(): string, open(): void, message(message: Wire.Message): void, lost(): void, probe(): void}} on */
 	constructor(on) {
 		this.#on = on;
 		const options = { signal: this.#ended.signal };
@@ -49,9 +54,9 @@ export class Socket {
 		this.#waiting = true;
 	}
 
-	/** The server has let us in, so the next loss starts with a short wait again. */
-	settle() {
-		this.#tries = 0;
+	/** The server's time. The device's clock may be wrong, so only its stopwatch is used. */
+	now() {
+		return performance.now() + this.#offset;
 	}
 
 	drop() {
@@ -67,7 +72,7 @@ export class Socket {
 	}
 
 	#connect() {
-		const socket = new WebSocket(this.#on.url());
+		const socket = new WebSocket(socketUrl(this.#on.code()));
 		this.#socket = socket;
 		const [wasUp, began] = [this.#serverUp, performance.now()];
 		socket.onopen = () => {
@@ -84,9 +89,23 @@ export class Socket {
 		socket.onmessage = ({ data }) => {
 			this.#waiting = false;
 			this.#after(QUIET_MS, () => document.hidden || this.#on.probe());
-			this.#on.message(JSON.parse(data));
+			this.#receive(JSON.parse(data));
 		};
 		this.#after(OPEN_MS, () => this.drop());
+	}
+
+	/** @param {Wire.Message & {club?: string}} message */
+	#receive(message) {
+		if ("now" in message) this.#offset = message.now - performance.now();
+		if (message.type === "welcome") {
+			const place = message.club
+				? `club=${message.club}`
+				: `table=${/** @type {Wire.Welcome} */ (message).table}`;
+			this.link = message.link ?? new URL(`./?${place}`, location.href).href;
+			this.view = message.view;
+			this.#tries = 0; // the next loss starts with a short wait again
+		} else if (message.type === "patch") this.view = merge(this.view, message.diff);
+		this.#on.message(message);
 	}
 
 	/**

@@ -71,7 +71,7 @@ function show(app, { token, table = "", club }, ended, keep) {
 	const showing = new AbortController();
 	function stop() {
 		showing.abort();
-		feed.socket.close();
+		feed.close();
 		banner("");
 	}
 	function startOver(why = "") {
