@@ -28,6 +28,8 @@ RETRY_SECONDS: Final = (2, 20)
 _THREADS: Final = 16
 _SIGNED_FOR_SECONDS: Final = 12 * 3600
 _UNREACHABLE: Final = 0  # in place of a status; nothing was sent
+_UNTRUSTED: Final = 1  # likewise, and trying again would not help
+_CAUSES: Final = {_UNREACHABLE: "not reached in time", _UNTRUSTED: "its certificate was refused"}
 
 logger = logging.getLogger("four_colors")
 
@@ -64,7 +66,7 @@ class Deliveries:
                     documents = self._node.store.documents
                     await subscriptions.forget(documents, push.player, push.to.endpoint)
             elif not 200 <= status < 300:
-                _log_loss(service, f"status {status}" if status else "not reached in time")
+                _log_loss(service, _CAUSES.get(status, f"status {status}"))
         except (OSError, HTTPException) as error:  # it may have arrived, so it is not sent again
             _log_loss(service, type(error).__name__)  # its text may hold the endpoint
         finally:
@@ -112,6 +114,8 @@ def _post(push: Push, key: ServerKey, contact: str, seconds: int) -> tuple[int, 
     with closing(connection):
         try:
             connection.connect()
+        except ssl.SSLCertVerificationError:
+            return _UNTRUSTED, 0
         except OSError:
             return _UNREACHABLE, 0
         connection.request("POST", push.to.endpoint.removeprefix(origin) or "/", body, headers)

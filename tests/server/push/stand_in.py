@@ -37,10 +37,14 @@ class Browser:
 
 
 class StandIn:
+    def __init__(self, tls=None):
+        self._tls = tls
+
     async def __aenter__(self):
         self.browsers, self.keys, self.faults, self.released = {}, set(), [], asyncio.Event()
-        self._server = await asyncio.start_server(self._answer, "127.0.0.1", 0)
-        self.origin = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        self._server = await asyncio.start_server(self._answer, "127.0.0.1", 0, ssl=self._tls)
+        scheme = "https" if self._tls else "http"
+        self.origin = f"{scheme}://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
         return self
 
     async def __aexit__(self, *_):
