@@ -44,11 +44,12 @@ class ClubDraft:
             self.add(MemberSet(id, member))
 
     def finish(self) -> None:
-        club = self.club
-        for id, was in (
-            self.before.members.items() if self.before.members is not club.members else ()
-        ):
-            if (now := club.members.get(id)) and now is not was and was.looking != now.looking:
-                self.amend(id, looked_until=was.read_until if now.looking else self.now)
+        before, club = self.before, self.club
+        if before.members is not club.members or before.tables is not club.tables:
+            stopped = before.readers - club.readers
+            for id, was in before.members.items():
+                until = self.now if id in stopped else was.read_until
+                if (now := club.members.get(id)) and now.read_until != until:
+                    self.amend(id, looked_until=until)
         if club.requests and (left := requests.standing(club.requests, club.away)) != club.requests:
             self.add(Requested(left))

@@ -25,9 +25,17 @@ def free_members(club: Club) -> list[str]:
 
 def anyone_still_playing(club: Club) -> bool:
     """A tournament's seating waits for them, so that everyone gets as many matches."""
+    return _anyone_in_a_match(club) or tournament.is_in_play(club)
+
+
+def _anyone_in_a_match(club: Club) -> bool:
     wanted = {id for id in club.here if not club.members[id].sitting_out}
-    playing = any(table.begun and wanted & table.claims.keys() for table in club.tables.values())
-    return playing or tournament.is_in_play(club)
+    return any(table.begun and wanted & table.claims.keys() for table in club.tables.values())
+
+
+def timed_tournament_can_begin(club: Club) -> bool:
+    """It deals at once."""
+    return not _anyone_in_a_match(club) and bool(free_members(club))
 
 
 def set_tournament(draft: ClubDraft, seatings: int, seconds: int | None) -> None:
@@ -41,7 +49,7 @@ def set_tournament(draft: ClubDraft, seatings: int, seconds: int | None) -> None
     if seatings:
         draft.add(SeatedLately(()))
     if seatings and seconds:
-        if anyone_still_playing(club):
+        if _anyone_in_a_match(club):
             raise Refusal("still_playing", "Some people are still in a match. Finish it first.")
         seat_all(draft, fill=len(free_members(club)) == 1)
 

@@ -201,6 +201,12 @@ class Club(Struct, omit_defaults=True, dict=True):
     def table_of(self, id: str) -> str | None:
         return next((code for code, table in self.tables.items() if id in table.claims), None)
 
+    @property
+    def readers(self) -> set[str]:
+        """The members who see its chat as it is said. Nobody at one of its tables does."""
+        seated = {id for table in self.tables.values() for id in table.claims}
+        return {id for id, who in self.members.items() if who.nodes and who.looking} - seated
+
     def is_playing(self, id: str) -> bool:
         """A seat that they held before they last left the club counts until it is given up."""
         leavers = (one.player for table in self.tables.values() for one in table.leavers)

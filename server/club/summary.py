@@ -20,6 +20,7 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
     @classmethod
     def of(cls, club: Club, used: int, due: int | None = None) -> Self:
         said = [line.at for line in (club.chat or {}).values()]
+        readers = club.readers
         return cls(
             used=used,
             due=due,
@@ -34,10 +35,10 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
                     p.name,
                     p.nodes,
                     p.looking,
-                    0 if p.looking else len(said) - bisect(said, p.read_until),
+                    0 if id in readers else len(said) - bisect(said, p.read_until),
                     p.silenced,
                 )
-                for p in club.members.values()
+                for id, p in club.members.items()
             ),
             next_game=club.next_game and structs.replace(club.next_game, answers={}),
             named=history.named(club),

@@ -98,10 +98,11 @@ class ClubViews:
         )
         if not club.is_host(id):
             return own
+        timed = seating.timed_tournament_can_begin(club)
         return structs.replace(
             own,
             removed={id: name for id, (_, name) in members.removed(club).items()} or None,
-            suggested_seatings=tournament.suggested_seatings(len(club.here)),
+            suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
         )
 
     def unaffected(self, before: Club, after: Club) -> Collection[str | None]:

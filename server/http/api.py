@@ -25,6 +25,7 @@ from server.players import leaderboard, places, solo
 from server.players.earnings import ALL_TIME, week_of
 from server.players.record import PlayerRecord
 from server.players.results import Results, find_replay
+from server.push import subscriptions
 from server.push.keys import server_key
 from server.replays.frames import VIEWS_COST, frames
 from server.replays.reviewing import review
@@ -60,7 +61,7 @@ class Api:
             "/api/leaderboard": Route(self._leaderboard, 10),
             "/api/player": Route(self._player, 2),
             cookie.ROUTE: Route(partial(cookie.answer, store.documents), 1),
-            "/api/push": Route(self._push_key, 2),
+            "/api/push": Route(self._push, 2),
             "/api/calendar": Route(partial(calendar.answer, store.documents, settings), 20),
             "/api/solo": Route(self._solo, 5),
             "/api/replay": Route(self._replay_file, 5),
@@ -107,10 +108,14 @@ class Api:
             )
         )
 
-    async def _push_key(self, *_: object) -> Reply:
+    async def _push(self, request: Request, _: dict[str, str]) -> Reply:
         if not self._settings.push:
             raise Refusal("not_found", "This server sends no notifications.")
-        return _json({"key": (await server_key(self._documents)).shown})
+        answer: dict[str, object] = {"key": (await server_key(self._documents)).shown}
+        if endpoint := header(request, "X-Endpoint"):
+            player = _asker(request)
+            answer["subscribed"] = await subscriptions.holds(self._documents, player, endpoint)
+        return _json(answer)
 
     async def _solo(self, request: Request, query: dict[str, str]) -> Reply:
         player, day = _asker(request), solo.checked_day(query.get("day"), self._store.now())

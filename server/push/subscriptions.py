@@ -38,6 +38,11 @@ async def subscribed(documents: Documents, players: Sequence[str]) -> set[str]:
     return set(await documents.get_all(Subscriptions, players))
 
 
+async def holds(documents: Documents, player: str, endpoint: str) -> bool:
+    found = await documents.get(Subscriptions, player)
+    return any(one.endpoint == endpoint for one in found.browsers) if found else False
+
+
 async def add(documents: Documents, player: str, new: Subscription, now: int, source: str) -> None:
     """A browser has one player, so whoever had it before loses it."""
 

@@ -1,9 +1,11 @@
 import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.pages import DESKTOP
+from tests.support.saved import token
 
 # Headless Chromium refuses to display notifications, so this takes what it is asked to display.
 WATCH = """() => {
@@ -107,3 +109,45 @@ async def test_settings_turn_notifications_on_and_off_and_only_a_tap_asks(serve,
     assert json.loads(await ana.page.evaluate(kept))["language"] == "en"
     await switch.click()
     await ana.page.wait_for_function(f"() => !{kept}")
+
+
+@pytest.mark.parametrize("menu", ["Settings", "Club menu"])
+async def test_a_switch_shows_that_another_device_has_turned_notifications_off(serve, visit, menu):
+    lobby = await serve(push_hosts=("127.0.0.1",))
+    other = await lobby.enter("create_club", title="T", name="Ana", token=token("Ana"))
+    link = f"http://127.0.0.1:{lobby.port}/" + f"?club={other.club}" * (menu != "Settings")
+    ana = await visit(link, name="Ana", script=SUBSCRIBABLE, service_workers="allow")
+    switch = ana.page.get_by_role("switch", name="Notifications")
+    await ana.press(menu)
+    await switch.click()
+    await ana.sees("Notifications are on.")
+    for on in (True, False):
+        await ana.page.keyboard.press("Escape")
+        async with ana.page.expect_response("**/api/push") as answer:
+            await ana.press(menu)
+        assert (await (await answer.value).json())["subscribed"] is on
+        await expect(switch).to_be_checked(checked=on)
+        await other.do("unsubscribe_push", token=other.token)
+
+
+async def test_a_match_holds_back_the_clubs_chat_and_timed_tournaments(serve, visit):
+    lobby = await serve()
+    host = await lobby.enter("create_club", title="T", name="Ana", token=token("Ana"))
+    ben = await lobby.enter("join_club", club=host.club, name="Ben")
+    await ben.do("sit_out", on=True)
+    link = f"http://127.0.0.1:{lobby.port}/?club={host.club}"
+    ana = await visit(link, name="Ana")
+    await ana.sees("T", "h1")
+    await host.do("seat_all", fill=True)
+    await expect(ana(".hand button").first).to_be_visible()
+    for label in ("Menu", "Back to the club", "Club menu", "Tournament"):
+        await ana.press(label)
+    asking = ana("dialog[open]").last
+    await expect(asking).to_contain_text("Some matches are still being played")
+    await expect(asking.locator("select").first.locator("option")).to_have_count(1)
+    await ana.page.reload()
+    await expect(ana(".hand button").first).to_be_visible()
+    await ben.do("say", text="Next one?")
+    await host.do("finish")
+    await ana.sees("Next one?", ".toast")
+    await expect(ana(".club")).to_have_count(0)

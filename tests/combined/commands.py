@@ -3,10 +3,12 @@
 from base64 import urlsafe_b64encode
 from functools import cache
 
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
 from engine.cards import DECK
 from engine.rules import Rules, combinations
 from protocol import commands as c
-from server.push import crypto
 from tests.combined.world import PASSWORD
 from tests.support.replays import file_of, finished
 
@@ -95,7 +97,9 @@ def _replay_file():
 
 @cache
 def _browser_keys():
-    return [urlsafe_b64encode(key).decode() for key in (crypto.new_key()[1], bytes(16))]
+    key = ec.derive_private_key(1, ec.SECP256R1()).public_key()  # the same in every run
+    point = key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    return [urlsafe_b64encode(part).decode() for part in (point, bytes(16))]
 
 
 MAKERS = {

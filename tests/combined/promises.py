@@ -111,7 +111,7 @@ def _in_a_club(view, command):
         case c.Finish() if name in may and command.table:
             return None  # that table may not be playing
         case c.SetTournament() if name in may and command.seconds and command.seatings:
-            return None  # it deals at once, which a match that is being played prevents
+            return "suggested_seatings" in view
         case c.TakeSeat():
             return name in may and "has_room" in view["tables"].get(command.table, {})
         case c.Report():

@@ -6,7 +6,8 @@ import { ask, dialog } from "../lib/dialog.js";
 import { button, field, form, h, refresh, textIn, toggle } from "../lib/dom.js";
 import { lazy } from "../lib/lazy.js";
 import { may } from "../lib/may.js";
-import { pushIsOn, pushSwitch, turnOnPush } from "../lib/push.js";
+import { checkPush, pushIsOn, turnOnPush } from "../lib/push.js";
+import { site } from "../lib/site.js";
 import { t } from "../lib/words.js";
 import { memberList } from "./members.js";
 import { planNextGame } from "./next-game.js";
@@ -49,7 +50,7 @@ export function management(app, session) {
 				may(latest, "nudge") && nudgeButton(session),
 				may(latest, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, latest)),
 			),
-			may(latest, "silence") && pushSwitch(t("push.club"), heard, hear),
+			may(latest, "silence") && site.push && toggle(t("push.club"), heard, hear),
 		]);
 	}
 
@@ -99,6 +100,7 @@ export function management(app, session) {
 	return {
 		open() {
 			showTogether();
+			checkPush().then(showTogether);
 			dialog(t("club.manage"), top, together, h("h3", {}, t("rules.title")), rules.el, bottom);
 		},
 		/** @param {ClubView} club */

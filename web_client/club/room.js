@@ -205,7 +205,8 @@ export function clubRoom(app, session, goToTable) {
 			const { members, you = "", tournament } = club;
 			const here = Object.values(members).filter((who) => who.here);
 			const free = here.filter((who) => !who.table && !who.sitting_out).length;
-			if (el.isConnected) chat.update(/** @type {any} */ (club));
+			// Chat keeps out of a match, and the server counts it as unread until the match is over.
+			if (el.isConnected || !members[you]?.table) chat.update(/** @type {any} */ (club));
 			fill(title, typed(club.title));
 			refresh(
 				next,

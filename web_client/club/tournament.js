@@ -11,10 +11,11 @@ const UNTIMED_SEATINGS = 3;
 export function openTournament(session, club) {
 	const suggested = () => club().suggested_seatings ?? {};
 	const lengths = Object.keys(suggested()).map((minutes) => [minutes, duration(+minutes, "minute")]);
+	const matches = Object.values(club().tables).some(({ round }) => round);
 	const counts = Array.from({ length: MOST_SEATINGS }, (_, n) => [n + 1, number(n + 1)]);
 	const length = select(
 		{ ...Object.fromEntries(lengths), none: t("tournament.untimed") },
-		USUAL_MINUTES,
+		lengths.length ? USUAL_MINUTES : "none",
 		suggest,
 	);
 	const count = select(Object.fromEntries(counts), "", explain);
@@ -42,6 +43,7 @@ export function openTournament(session, club) {
 	dialog(
 		t("tournament.title"),
 		h("p", {}, t("tournament.about")),
+		!lengths.length && matches && h("p", "quiet", t("error.still_playing")),
 		field(t("tournament.length"), length, "setting"),
 		field(t("tournament.seatings"), count, "setting"),
 		plan,

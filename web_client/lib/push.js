@@ -61,21 +61,29 @@ async function turnOffPush() {
 	return true;
 }
 
+/** Another device may have turned it off for all. With no answer, what was last known stands. */
+export async function checkPush() {
+	const { endpoint } = sent();
+	if (!site.push || !endpoint) return;
+	const answer = await get("push", token(), { "X-Endpoint": endpoint }).catch(() => {});
+	if (answer?.subscribed === false && sent().endpoint === endpoint) remember("push", undefined);
+}
+
 /** The language may have changed, and a browser may replace its subscription. */
 export async function renewPush() {
+	await checkPush();
 	if (!site.push || !pushIsOn()) return;
 	const subscription = await (await navigator.serviceWorker.ready).pushManager.getSubscription();
 	const { endpoint, language } = sent();
 	if (subscription?.endpoint !== endpoint || language !== document.documentElement.lang) await subscribe();
 }
 
-/** @param {string} label @param {boolean} checked @param {(on: boolean) => Promise<boolean>} change */
-export function pushSwitch(
-	label = t("push.all"),
-	checked = pushIsOn(),
-	change = (on) => (on ? turnOnPush() : turnOffPush()),
-) {
-	return site.push && toggle(label, checked, change);
+export function pushSwitch() {
+	if (!site.push) return false;
+	const make = () => toggle(t("push.all"), pushIsOn(), (on) => (on ? turnOnPush() : turnOffPush()));
+	const [el, was] = [make(), pushIsOn()];
+	checkPush().then(() => was && !pushIsOn() && el.replaceWith(make()));
+	return el;
 }
 
 /** For a moment when the use of notifications is plain. */

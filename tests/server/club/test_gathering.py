@@ -9,6 +9,7 @@ from protocol import commands as c
 from protocol.messages import Nudged
 from server.club import gathering, members
 from server.club.facts import Notified
+from server.club.summary import ClubSummary
 from tests.support.clubs import GameNight
 from tests.support.positions import refused
 from tests.support.saved import token
@@ -74,6 +75,16 @@ def test_a_nudge_says_how_many_were_told_and_nobody_hears_twice_in_an_hour():
     assert nudge("m2") == Nudged(0, 2, 2)
     night.now += 1
     assert nudge("m2") == Nudged(2, 0, 2)
+
+
+@pytest.mark.parametrize(("stays", "unread"), [(False, 1), (True, 0)])
+def test_chat_during_a_match_is_unread_unless_they_are_there_when_it_ends(stays, unread):
+    night = GameNight("Ana", "Ben").wait(0.01).send("Ben", c.Say("seen"))
+    night.wait(0.01).send("Ana", c.OpenTable()).wait(0.01).send("Ben", c.Say("missed"))
+    if stays:
+        night.finish()
+    ana, _ = ClubSummary.of(night.wait(0.01).drop("Ana").club, night.now).people
+    assert ana.unread == unread
 
 
 async def test_unread_chat_follows_a_player_across_devices_and_goes_by_what_is_in_sight(

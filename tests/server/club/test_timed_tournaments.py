@@ -59,6 +59,21 @@ def test_a_tournaments_seating_waits_for_every_table():
         night.send("A", c.SeatAll())
 
 
+def test_lengths_are_offered_only_while_a_timed_tournament_would_be_accepted():
+    night = GameNight("A", "B").send("A", c.SeatAll())
+    ((code, names),) = night.seatings.items()
+    night.report(code, *(Sitter(name, 0, name) for name in names))
+    assert "suggested_seatings" not in night.view("A")
+    with refused("still_playing"):
+        night.send("A", c.SetTournament(2, 600))
+    night.finish().send("A", c.SitOut(True)).send("B", c.SitOut(True))
+    assert "suggested_seatings" not in night.view("A")
+    with refused("too_few"):
+        night.send("A", c.SetTournament(2, 600))
+    assert "10" in night.send("B", c.SitOut(False)).view("A")["suggested_seatings"]
+    assert night.send("A", c.SetTournament(2, 600)).club.tournament
+
+
 def test_losers_are_placed_by_what_they_hold():
     night = GameNight(*"ABC").send("A", c.SetTournament(1)).send("A", c.SeatAll())
     sitters = [Sitter("", 0, name, won=at == 1, place=at) for at, name in enumerate("CAB", 1)]
