@@ -47,12 +47,12 @@ class Service:
 
     def __init__(self, node: Node, settings: Settings) -> None:
         self.node, self.settings, self.port = node, settings, settings.port
-        self._gate = Gate(settings, Quotas(settings))
+        self.gate = Gate(settings, Quotas(settings))
         assets = Assets()
         viewers: set[Viewer] = set()
         self._conversations = Conversations(node, settings, viewers, assets.version)
         api = Api(node.store, settings, self.link_base, self._conversations.orders.notice)
-        self._router = Router(node.store, settings, self._gate.quotas, assets, api)
+        self._router = Router(node.store, settings, self.gate.quotas, assets, api)
         self._sockets = Sockets(settings, self.link_base, viewers, self._conversations.run)
         metrics.SOCKETS.set_function(lambda: len(self._sockets.viewers))
         metrics.TABLES.set_function(
@@ -67,7 +67,7 @@ class Service:
                 host or None,
                 port,
                 process_request=self._router.answer,
-                create_connection=cast(type[ServerConnection], self._gate),
+                create_connection=cast(type[ServerConnection], self.gate),
                 compression=None,
                 ping_interval=None,  # the gate does this
                 max_size=self.settings.max_frame_bytes,
@@ -83,7 +83,7 @@ class Service:
 
     async def start(self) -> None:
         await self.listen()
-        for loop in (self._gate.keep_alive, self._keep_listening, *self._conversations.loops):
+        for loop in (self.gate.keep_alive, self._keep_listening, *self._conversations.loops):
             self.node.keep_running(loop)
         if self.settings.operator_password:
             self.node.keep_running(
@@ -94,7 +94,7 @@ class Service:
         """Clients are told to reconnect, which takes them to another node if there is one."""
         self.node.stopping = True
         self.server.close(close_connections=False)
-        for connection in list(self._gate.connections):
+        for connection in list(self.gate.connections):
             if connection.state is State.CONNECTING:
                 connection.transport.abort()
         self._sockets.ask_all_to_reconnect()
@@ -148,6 +148,8 @@ async def serve_until_stopped(settings: Settings) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as service:
-        service.node.keep_running(garbage.collect_the_old_rarely)
+        node, connections = service.node, service.gate.connections
+        node.keep_running(garbage.collect_the_new)
+        node.keep_running(lambda: garbage.collect_any_leak(connections, node.rooms))
         print(addresses.greeting(settings, service.port), flush=True)
         await stop.wait()

@@ -24,12 +24,14 @@ WARM_UP_MOVES = 20  # a table; enough for tables to be at every stage of a round
 
 @asynccontextmanager
 async def seated(
-    store: object, tables: int, count: int = 1
+    store: object, tables: int, *more: object, count: int = 1, cwd: Path | None = None
 ) -> AsyncIterator[tuple[Load, list[Node], float]]:
     """Also gives the first node's memory before any table."""
     async with AsyncExitStack() as stack:
-        flags = ("--unlimited", "--log-level", "warning")
-        nodes = [await stack.enter_async_context(Node(store, *flags)) for _ in range(count)]
+        flags = ("--unlimited", "--log-level", "warning", *more)
+        nodes = [
+            await stack.enter_async_context(Node(store, *flags, cwd=cwd)) for _ in range(count)
+        ]
         for node in nodes:
             os.sched_setaffinity(node.process.pid, {0})
         empty = nodes[0].memory_mib
@@ -81,7 +83,7 @@ async def redis(folder: Path) -> None:
         (data := folder / f"redis{count}").mkdir()
         async with (
             Redis(data, *Redis.DURABLE) as store,
-            seated(store.url, 1000, count) as (load, nodes, _),
+            seated(store.url, 1000, count=count) as (load, nodes, _),
         ):
             os.sched_setaffinity(store.process.pid, {0})
             for pace, seconds in ((PACE, 15), (0, 6)):
@@ -103,6 +105,7 @@ async def main(names: list[str]) -> None:
             await parts[name](Path(folder))
 
 
-runtime.raise_open_file_limit()
-os.sched_setaffinity(0, {1})
-runtime.run(main(sys.argv[1:]))
+if __name__ == "__main__":
+    runtime.raise_open_file_limit()
+    os.sched_setaffinity(0, {1})
+    runtime.run(main(sys.argv[1:]))

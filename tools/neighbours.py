@@ -1,6 +1,6 @@
-"""Do rude clients, or tables that come and go, cost anyone else time or memory?
+"""Do rude clients cost anyone else time?
 
-python -m tools.neighbours [sqlite] [redis] [churn]
+python -m tools.neighbours [sqlite] [redis]
 """
 
 import asyncio
@@ -118,25 +118,8 @@ async def redis(folder: Path) -> None:
         await beside_each(server.url)
 
 
-async def come_and_go(url: str, tables: int) -> None:
-    for number in range(tables):
-        async with Client(url, "A") as client:
-            await client.start(["easy"] * 3)
-            if number % 2:  # half are closed, and half just abandoned
-                await client.leave()
-
-
-async def churn(folder: Path) -> None:
-    async with Node(f"{folder}/churn.db", "--unlimited", "--log-level", "error") as node:
-        levels = [node.memory_mib]
-        for batch in (6000, 10_000):  # the first fills SQLite's page cache
-            await asyncio.gather(*(come_and_go(node.url, batch // 20) for _ in range(20)))
-            levels.append(node.memory_mib)
-        print("after 0, 6000 and 16000 tables:", ", ".join(f"{mib:.1f}" for mib in levels), "MiB")
-
-
 async def main(names: list[str]) -> None:
-    parts = {part.__name__: part for part in (sqlite, redis, churn)}
+    parts = {part.__name__: part for part in (sqlite, redis)}
     with tempfile.TemporaryDirectory() as folder:
         for name in names or parts:
             print(name)

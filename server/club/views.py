@@ -1,6 +1,6 @@
 """What each viewer of a club is told. No card ever reaches a club."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
 from msgspec import structs
@@ -105,7 +105,13 @@ class ClubViews:
             suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
         )
 
-    def unaffected(self, before: Club, after: Club) -> Collection[str | None]:
+    def after(
+        self, before: Club, after: Club, facts: Sequence[Fact], last: ClubView
+    ) -> tuple[ClubView, Callable[[str, OwnClubView], OwnClubView]]:
+        same = self._unaffected(before, after)
+        return self.public(after), lambda who, own: own if who in same else self.own(after, who)
+
+    def _unaffected(self, before: Club, after: Club) -> Collection[str | None]:
         was, now = (
             (c.ahead, c.tables, c.hosts_have_vanished, c.requests, c.suspended, bool(c.next_game))
             for c in (before, after)

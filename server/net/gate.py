@@ -17,7 +17,7 @@ from websockets.protocol import OPEN, Event
 from protocol.messages import Error
 from server.net import origins
 from server.net.limits import ConnectionCount, Quota, Quotas, RateLimit
-from server.process import garbage, metrics
+from server.process import metrics
 from server.rooms.viewer import CLOSING_SECONDS, encode
 from server.settings import Settings
 
@@ -45,7 +45,6 @@ class Gate:
         self.per_address = ConnectionCount(None if settings.unlimited else limit)
 
     def __call__(self, *arguments: Any, **options: Any) -> "Connection":
-        garbage.connection_made()
         return Connection(self, *arguments, **options)
 
     async def keep_alive(self) -> None:
@@ -106,7 +105,12 @@ class Connection(ServerConnection):
         self._gate.connections.discard(self)
         self._gate.per_address.leave(origins.client_address(self.peer, "", self._gate.settings))
         self._backlog, self.owes_pong = b"", False
-        self.quota.reads.run(partial(super().connection_lost, exc))
+        self.quota.reads.run(partial(self._end, exc))
+
+    def _end(self, exc: Exception | None) -> None:
+        """The library keeps its errors, whose tracebacks would hold this socket in a cycle."""
+        super().connection_lost(exc)
+        self.protocol.parser_exc = self.protocol.handshake_exc = self.recv_exc = None
 
     def eof_received(self) -> None:
         """The transport now closes, and `connection_lost` does the rest in its turn."""

@@ -1,38 +1,52 @@
-"""Collecting garbage without stopping every table for long.
+"""Collecting garbage without stopping the tables.
 
-Left alone, Python looks through all the objects of a crowd of connections at once, and then does
-so again for each older generation.
+Looking through the objects of 10,000 sockets takes over half a second. Nothing that lives long ends
+in a cycle, so each object is looked at once at most, when it is new.
 """
 
 import asyncio
 import gc
+import logging
 import sys
-from itertools import count
+from collections.abc import Sized
+from time import perf_counter
 from typing import Final
 
+STEP_SECONDS = 0.1
 CHECK_SECONDS = 60.0
-_CONNECTIONS_A_STEP: Final = 128
-_NEVER: Final = 2**30
+_BEHIND_SECONDS: Final = 0.01
+BLOCKS_A_CONNECTION: Final = 300
+_BLOCKS_A_ROOM: Final = 1500
 
-_connections = count(1)
-
-
-def connection_made() -> None:
-    """While some come as others go, Python's own count of new objects stays low."""
-    if not next(_connections) % _CONNECTIONS_A_STEP:
-        gc.collect(0)
+logger = logging.getLogger("four_colors")
 
 
-async def collect_the_old_rarely() -> None:
-    """Only once memory has doubled. Little that lives long ends in a cycle."""
-    usual = gc.get_threshold()
-    gc.set_threshold(usual[0], _NEVER)
+async def collect_the_new() -> None:
+    """While the event loop is behind, players come first."""
+    gc.disable()
     try:
-        ceiling = 2 * sys.getallocatedblocks()
         while True:
-            await asyncio.sleep(CHECK_SECONDS)
-            if sys.getallocatedblocks() > ceiling:
-                gc.collect()
-                ceiling = 2 * sys.getallocatedblocks()
+            due = perf_counter() + STEP_SECONDS
+            await asyncio.sleep(STEP_SECONDS)
+            if perf_counter() - due < _BEHIND_SECONDS:
+                gc.collect(0)
+            gc.freeze()
     finally:
-        gc.set_threshold(*usual)
+        gc.enable()
+
+
+async def collect_any_leak(connections: Sized, rooms: Sized) -> None:
+    """The last resort, for when the memory that these do not explain has doubled."""
+
+    def unexplained() -> int:
+        explained = len(connections) * BLOCKS_A_CONNECTION + len(rooms) * _BLOCKS_A_ROOM
+        return sys.getallocatedblocks() - explained
+
+    usual = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(CHECK_SECONDS)
+        if unexplained() > 2 * usual:
+            gc.unfreeze()
+            logger.info("collected all garbage", extra={"objects": gc.collect()})
+            gc.freeze()
+            usual = max(usual, unexplained())

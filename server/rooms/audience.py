@@ -28,15 +28,12 @@ class Audience(Generic[S]):
         """The public part of the patch is worked out once for everyone."""
         if not self.viewers:
             return
-        views, public = self._views, self._views.public(after)
+        public, own_after = self._views.after(before, after, facts, self._public)
         shared, self._public = diff(self._public, public), public
-        events, unaffected = views.events(facts), views.unaffected(before, after)
-        own_of, common = views.own, None
+        events, common = self._views.events(facts), None
         for viewer in self.viewers:
-            if (
-                viewer.player not in unaffected
-                and (own := own_of(after, viewer.player)) != viewer.own
-            ):
+            own = own_after(viewer.player, viewer.own)
+            if own is not viewer.own and own != viewer.own:
                 viewer.write(framed(Patch(shared | diff(viewer.own, own), events)))
                 viewer.own = own
             elif shared or events:

@@ -59,8 +59,10 @@ class Views(Protocol[S_in]):
     def events(self, facts: Sequence[Any], /) -> tuple[Any, ...]: ...
     def welcome(self, code: str, token: str, now: int, view: Any, site: str | None) -> Any: ...
 
-    def unaffected(self, before: S_in, after: S_in, /) -> Collection[str | None]:
-        """Players whose own part cannot have changed. It only saves work."""
+    def after(
+        self, before: S_in, after: S_in, facts: Sequence[Any], last: Any, /
+    ) -> tuple[Any, Callable[[str, Any], Any]]:
+        """The public part, and how to get a player's own from their last. It only saves work."""
 
     def same_people(self, before: S_in, after: S_in, /) -> bool:
         """True only if nobody came, went or changed node. It only saves work."""

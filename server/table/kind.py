@@ -1,6 +1,6 @@
 """All that a room needs in order to keep a table alive: the answers to `rooms/kind.py`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
 import msgspec
@@ -14,7 +14,16 @@ from server.entries import Mail
 from server.notifications import Notification
 from server.people import screens
 from server.people.identity import Out
-from server.table import club_table, deadlines, identity, play, presence, seat_requests, views
+from server.table import (
+    club_table,
+    deadlines,
+    identity,
+    move_views,
+    play,
+    presence,
+    seat_requests,
+    views,
+)
 from server.table.draft import Context, TableDraft
 from server.table.events import public_events
 from server.table.facts import (
@@ -119,7 +128,6 @@ def _turn_unseen_by(draft: TableDraft) -> str | None:
 
 class TableViews:
     events = staticmethod(public_events)
-    unaffected = staticmethod(views.onlookers)
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -129,6 +137,14 @@ class TableViews:
 
     def own(self, table: Table, player: str) -> OwnView:
         return views.own_view(table, player, self._context)
+
+    def after(
+        self, before: Table, after: Table, facts: Sequence[Fact], last: View
+    ) -> tuple[View, Callable[[str, OwnView], OwnView]]:
+        if move_views.is_a_move(facts):
+            move = move_views.Move(before, after, self._context)
+            return move.public(last), move.own
+        return self.public(after), lambda player, _: self.own(after, player)
 
     def welcome(self, code: str, token: str, now: int, view: View, site: str | None) -> Welcome:
         return Welcome(VERSION, code, token, now, view, site and f"{site}?table={code}")

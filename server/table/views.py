@@ -27,8 +27,8 @@ def public_view(table: Table, timing: Timing) -> View:
         seats=_seat_views(table, timing, awake),
         round=table.match.rounds if round else None,
         call_ms=timing.call,
-        deadline=_deadline(table, timing) if awake and not held else None,
-        idle_at=_idle_at(table, turn, timing) if awake else None,
+        deadline=deadline(table, timing) if awake and not held else None,
+        idle_at=idle_at(table, turn, timing) if awake else None,
         paused=not awake,
         unranked=not table.ranked,
         result=table.result,
@@ -72,29 +72,6 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
         me=me,
         new_club=table.new_club,
     )
-
-
-def onlookers(before: Table, after: Table) -> set[str | None]:
-    """Players whose own view cannot have changed, and need not be built again."""
-    was, now = before.round, after.round
-    if not (was and now and before.phase == after.phase == "playing"):
-        return set()
-    if before.new_club != after.new_club or before.seats is not after.seats or after.rules.jump_in:
-        return set()
-    if before.requests is not after.requests:
-        return set()
-    if before.host != after.host or before.watchers is not after.watchers:
-        return set()
-    if was.owing or now.owing or was.exposed or now.exposed or was.shown or now.shown:
-        return set()
-    if was.handed is not now.handed:
-        return set()
-    turns = (was.turn, now.turn)
-    return {
-        who.player
-        for seat, who in enumerate(after.seats)
-        if seat not in turns and who and was.hands[seat] is now.hands[seat]
-    }
 
 
 def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView]:
@@ -159,7 +136,7 @@ def _sat_down_since(table: Table, seat: int) -> bool:
     return not dealt_in or not (who.bot or who.name == dealt_in.name)
 
 
-def _deadline(table: Table, timing: Timing) -> int | None:
+def deadline(table: Table, timing: Timing) -> int | None:
     if table.phase in ("round_over", "match_over"):
         return deadlines.result_ends(table, timing)
     if table.phase == "lobby" and table.policy.starts_itself:
@@ -169,7 +146,7 @@ def _deadline(table: Table, timing: Timing) -> int | None:
     return table.deadline
 
 
-def _idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
+def idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
     if turn is None or table.deadline is not None or table.who(turn).plays_itself:
         return None
     return table.since + timing.idle

@@ -12,10 +12,9 @@ from engine.refusal import Refusal
 from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge
-from protocol.view import OwnView
 from server.people.ids import person_id
+from server.table.kind import TableViews
 from server.table.log import TABLE_LOG
-from server.table.views import onlookers
 from tests.support.positions import all_cards
 from tests.support.tables import as_json, view_of
 
@@ -179,10 +178,12 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
         entry = TABLE_LOG.decode(TABLE_LOG.encode(evening.log[-1]))
         stored = TABLE_LOG.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)
+        views = TableViews(evening.context)
+        public, own_after = views.after(before, evening.table, entry.facts, views.public(before))
+        assert public == views.public(evening.table)
         for name in PEOPLE:
             old, new = (view_of(table, name, evening.context) for table in (before, evening.table))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
-            if name in onlookers(before, evening.table):
-                assert not diff(old, new).keys() & set(OwnView.__struct_fields__)
+            assert own_after(name, views.own(before, name)) == views.own(evening.table, name)
         check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)

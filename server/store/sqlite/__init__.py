@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
+from functools import partial
 from typing import Final, Self
 
 from server.documents import Change
@@ -40,7 +41,8 @@ class SqliteStore(Store):
         return cls(Database(connection))
 
     async def append(self, write: Write) -> bool:
-        return await self._db.write(lambda: self._append(write))
+        plain = not (write.documents or write.mail or write.checkpoint or write.last)
+        return await self._db.write(partial(self._append, write), one_statement=plain)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"
@@ -86,7 +88,8 @@ class SqliteStore(Store):
             return True
         if write.checkpoint:
             execute("DELETE FROM log WHERE code = ? AND seq < ?", (code, write.seq))
-        apply(execute, write.documents)
+        if write.documents:
+            apply(execute, write.documents)
         return True
 
     def _delete(self, code: str, changes: Iterable[Change]) -> None:

@@ -31,12 +31,21 @@ _NOT_WRITTEN: Final = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
 
 class _Job(Generic[T]):
+    __slots__ = ("error", "one_statement", "over", "result", "work")
     result: T
 
-    def __init__(self, work: Callable[[], T]) -> None:
-        self.work = work
+    def __init__(self, work: Callable[[], T], one_statement: bool) -> None:
+        self.work, self.one_statement = work, one_statement
         self.error: Exception | None = None
-        self.over = asyncio.Event()
+        self.over: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+    def answer(self) -> None:
+        if self.over.cancelled():
+            return
+        if self.error:
+            self.over.set_exception(self.error)
+        else:
+            self.over.set_result(self.result)
 
 
 class Database:
@@ -67,22 +76,23 @@ class Database:
         except sqlite3.Error as error:
             raise StoreDown(error) from error
 
-    async def write(self, work: Callable[[], T]) -> T:
-        """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it."""
-        job = _Job(work)
+    async def write(self, work: Callable[[], T], *, one_statement: bool = False) -> T:
+        """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it.
+
+        SQLite itself undoes one statement that fails, which saves a savepoint.
+        """
+        job = _Job(work, one_statement)
         if self._thread:
             self._waiting.append(job)
             self._committer = self._committer or asyncio.create_task(self._commit_all())
-            await job.over.wait()
         else:
             self._run(job)  # in memory there is nothing to wait for
-        if job.error:
-            raise job.error
-        return job.result
+            job.answer()
+        return await job.over
 
     async def change(self, query: str, *values: object) -> int:
         """One statement, and how many rows it changed."""
-        return await self.write(lambda: self.execute(query, values).rowcount)
+        return await self.write(lambda: self.execute(query, values).rowcount, one_statement=True)
 
     def close(self) -> None:
         """A commit that is under way ends first. Writes that have not begun fail."""
@@ -102,7 +112,7 @@ class Database:
                         job.error = _as_the_stores(error)
             # Even an error waits until now: it may tell of an earlier write in the group.
             for job in group:
-                job.over.set()
+                job.answer()
             await asyncio.sleep(0)  # these are shown before the next group is begun
         self._committer = None
 
@@ -129,7 +139,9 @@ class Database:
 
     def _run(self, job: _Job[Any]) -> None:
         """A failure is this job's alone, unless SQLite has given up the whole transaction."""
-        self.execute("SAVEPOINT job")
+        savepoint = not (job.one_statement and self._writer.in_transaction)
+        if savepoint:
+            self.execute("SAVEPOINT job")
         self._working = True
         try:
             job.result = job.work()
@@ -137,10 +149,12 @@ class Database:
             if not self._writer.in_transaction:
                 raise
             job.error = _as_the_stores(error)
-            self.execute("ROLLBACK TO job")
+            if savepoint:
+                self.execute("ROLLBACK TO job")
         finally:
             self._working = False
-        self.execute("RELEASE job")
+        if savepoint:
+            self.execute("RELEASE job")
 
     def _sync(self) -> None:
         try:

@@ -44,12 +44,12 @@ class _WatchedDatabase(Database):
             self._failed(error)
             raise
 
-    async def write(self, work: Callable[[], T]) -> T:
+    async def write(self, work: Callable[[], T], *, one_statement: bool = False) -> T:
         if self.refusal:
             raise StoreDown(self.refusal)
         self.unfinished += 1
         try:
-            return await super().write(work)
+            return await super().write(work, one_statement=one_statement)
         except StoreDown as error:
             self._failed(error)
             raise
@@ -87,7 +87,7 @@ class FileStore(SqliteStore):
         try:
             if self._gone:
                 self._check_file()
-            return await self._db.write(lambda: self._append(write))
+            return await super().append(write)
         except StoreDown as error:
             self.health.failed(error)
             raise

@@ -44,10 +44,11 @@ async def test_a_write_that_fails_half_way_is_undone_alone(tmp_path, in_memory):
             add(db, 1),
             db.write(partial(add_then, 2, "SELECT ?")),
             db.write(partial(add_then, 3, "INSERT INTO t VALUES (1)")),
+            add(db, 1),
             add(db, 4),
             return_exceptions=True,
         )
-        assert list(map(type, answers)) == [int, OverflowError, StoreDown, int]
+        assert list(map(type, answers)) == [int, OverflowError, StoreDown, StoreDown, int]
         assert stored(db) == [1, 4]
 
 

@@ -153,7 +153,7 @@ async def test_a_class_of_64_behind_one_router_is_seated_all_day_within_the_defa
         await site.enter(HOME, "join_club", club=host.club, **pupil)
     await host.do("seat_all")
     assert len(host.view["tables"]) == await site.store.documents.size("tables", EVERYONE) == 16
-    quota = site.lobby.service._gate.quotas[HOME]
+    quota = site.lobby.service.gate.quotas[HOME]
     assert not quota.tables.has(site.lobby.service.settings.tables_per_hour - 15)
     for _ in range(8 * 30):
         site.ahead += 120_000

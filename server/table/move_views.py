@@ -1,0 +1,64 @@
+"""The views after an ordinary move, made from the last ones. It only saves work."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from protocol.round_view import own_fields, public_fields
+from protocol.view import OwnView, View
+from server.table import views
+from server.table.draft import Context
+from server.table.facts import Acted, CallClock, Clock, Fact
+from server.table.state import Table
+
+_MOVE: Final = frozenset({Acted, Clock, CallClock})  # these change only the round and its clocks
+_NO_SUSPECT: Final = {"suspect": None, "suspect_color": None, "wrong_challenge": 0}
+
+
+def is_a_move(facts: Iterable[Fact]) -> bool:
+    return _MOVE.issuperset(map(type, facts))
+
+
+class Move:
+    __slots__ = ("_context", "_hints", "_moved", "_round", "_table")
+
+    def __init__(self, before: Table, after: Table, context: Context) -> None:
+        was, now = before.round, after.round
+        assert was
+        assert now
+        self._table, self._round, self._context = after, now, context
+        self._hints = after.policy.hints
+        calls = was.owing or now.owing or was.exposed or now.exposed
+        secrets = was.shown or now.shown or was.handed is not now.handed
+        self._moved = [
+            bool(calls or secrets or after.rules.jump_in)
+            or seat in (was.turn, now.turn)
+            or hand is not was.hands[seat]
+            for seat, hand in enumerate(now.hands)
+        ]
+
+    def public(self, last: View) -> View:
+        table, round, timing = self._table, self._round, self._context.timing
+        seats = last.seats.copy()
+        for key, was in last.seats.items():
+            seat = int(key)
+            now = (len(round.hands[seat]), seat in round.called, seat in round.exposed)
+            if now != (was.cards, was.called, was.catchable):
+                seats[key] = replace(was, cards=now[0], called=now[1], catchable=now[2])
+        return replace(
+            last,
+            step=table.step,
+            seats=seats,
+            deadline=None if last.paused or last.held else views.deadline(table, timing),
+            idle_at=None if last.paused else views.idle_at(table, round.turn, timing),
+            **_NO_SUSPECT | public_fields(round, True),
+        )
+
+    def own(self, player: str, last: OwnView) -> OwnView:
+        seat = last.you
+        if seat is None or not self._moved[seat]:
+            return last
+        if self._hints or last.call_by or seat in self._round.owing:
+            return views.own_view(self._table, player, self._context)
+        return replace(last, **own_fields(self._round, seat))
