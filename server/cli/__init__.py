@@ -12,6 +12,7 @@ from server.cli import (
     bot,
     load,
     operating,
+    restore,
     review,
     schema,
     serve,
@@ -47,7 +48,8 @@ def command_line() -> ArgumentParser:
         "--version", action=_ShowVersion, nargs=0, help="show the release and build"
     )
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (serve, backup, board, verify, review, simulate, tournament, bot, load, schema):
+    for_hosts = (serve, backup, restore, board)
+    for module in (*for_hosts, verify, review, simulate, tournament, bot, load, schema):
         name = module.__name__.rpartition(".")[2]
         subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_flags(subcommand)

@@ -1,28 +1,42 @@
-"""Copy a SQLite store. It is safe while the server runs."""
+"""Copy any store to one SQLite file. It is safe while the server runs."""
 
 import os
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from asyncio import new_event_loop
+from collections.abc import Coroutine
+from contextlib import closing, suppress
+from typing import Any
 
+from server.backup import back_up
+from server.cli.output import Stages, print_names
 from server.settings import Settings
-from server.store import existing_file
-from server.store.errors import CannotOpen
-from server.store.sqlite.backup import back_up
 from server.store.sqlite.file import sqlite_path
 
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("copy", metavar="COPY", type=sqlite_path, help="the file to write")
-    Settings.add_flags(parser, "store")
+    Settings.add_flags(parser, "store", "redis_prefix")
 
 
 def run(flags: Namespace) -> None:
-    store = Settings.read(flags, os.environ).store
-    if store == "memory":
-        raise CannotOpen("a memory store belongs to its server alone, and cannot be copied")
-    if "://" in store:
-        raise CannotOpen("backup copies SQLite files: for Redis, use redis-cli --rdb")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the draft is cleared away
-    back_up(existing_file(store), flags.copy)
-    print(f"Copied and checked: {flags.copy} ({flags.copy.stat().st_size / 1e6:.1f} MB).")
+    settings = Settings.read(flags, os.environ)
+    if sys.platform != "win32":
+        os.nice(10)  # moves come first
+    with Stages() as stages:
+        run_until_stopped(back_up(settings, flags.copy, stages))
+    print_names(f"Copied and checked: {flags.copy} ({flags.copy.stat().st_size / 1e6:.1f} MB).")
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """A signal clears the draft away. `asyncio.run` would hold Ctrl-C until SQLite had finished."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    with closing(new_event_loop()) as loop:
+        task = loop.create_task(work)
+        try:
+            loop.run_until_complete(task)
+        finally:
+            if task.cancel():
+                with suppress(BaseException):
+                    loop.run_until_complete(task)

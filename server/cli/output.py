@@ -43,6 +43,33 @@ class Progress:
             print(text, file=sys.stderr, flush=True)
 
 
+class Stages:
+    """Progress through work that has several parts. A log gets a line every few seconds."""
+
+    def __init__(self) -> None:
+        self._stage, self._next = "", monotonic() + 1
+
+    def __enter__(self) -> "Stages":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        show_progress("")
+
+    def __call__(self, stage: str, share: float | None) -> None:
+        """With no share to give, it shows that the work goes on."""
+        now, terminal = monotonic(), sys.stderr.isatty()
+        if stage != self._stage:
+            self._stage, self._began = stage, now
+            self._next = now if terminal else self._next
+        if now >= self._next:
+            self._next = now + (0.1 if terminal else _FIRST_LINE_SECONDS)
+            done = f"{now - self._began:.0f} s" if share is None else f"{min(share, 1):.0%}"
+            if terminal:
+                show_progress(f"{stage}: {done}")
+            else:
+                print(f"{stage}: {done}", file=sys.stderr, flush=True)
+
+
 def progress_text(done: int, count: int, seconds: float, *, sure: bool) -> str:
     if not done:
         return "0%, timing the first rounds"

@@ -25,7 +25,7 @@ from server.store.redis.connections import Connections
 from server.store.redis.documents import scan
 
 _POLL_SECONDS: Final = 0.2
-_REPLACED: Final = """board:* player:* replay:* offer:* posts:* placed:* pace:* names unlisted bans
+REPLACED: Final = """board:* player:* replay:* offer:* posts:* placed:* pace:* names unlisted bans
 seen season replays tables clubs filling"""
 
 # With a node alive, it gives the end of the longest lease. Otherwise it shuts older nodes out.
@@ -84,7 +84,7 @@ async def migrate(settings: Settings) -> None:
             await _copy(store)
             await redis.ask("SET", marker, "deleting", "XX")
         if stage:
-            for pattern in _REPLACED.split():
+            for pattern in REPLACED.split():
                 async for keys in scan(redis, "SCAN", match=redis.key(pattern)):
                     await redis.ask("UNLINK", *keys)
             await redis.ask("DEL", marker)

@@ -37,7 +37,10 @@ class RedisStore(Store):
             await inspect(self.redis)
             await self._check_format()
             await self._heartbeat.start()
+            if not self.redis.down:  # a restore may have begun before it could see this node
+                await self._check_format()
         except (StoreDown, CannotOpen) as error:
+            await self._heartbeat.stop()
             await self.redis.disconnect("it could not be opened")
             if isinstance(error, CannotOpen):
                 raise
@@ -75,12 +78,12 @@ class RedisStore(Store):
         return _numbered(await self.redis.ask("XRANGE", inbox, "-", "+", "COUNT", MAIL_AT_ONCE))
 
     async def discard_mail(self, code: str, up_to: int) -> None:
-        last = "{}-{}".format(*divmod(up_to, _IDS_A_MILLISECOND))
-        await self.redis.run(scripts.DISCARD_MAIL, [f"{self.redis.log(code)}:inbox"], last)
+        inbox = f"{self.redis.log(code)}:inbox"
+        await self.redis.run(scripts.DISCARD_MAIL, [inbox], self.redis.key(""), stream_id(up_to))
 
     async def post(self, topic: Topic, body: bytes) -> None:
         keys = [self._request_key(), self.redis.key(f"topic:{topic}")]
-        await self.redis.run(scripts.POST, keys, POSTS_KEPT[topic], body)
+        await self.redis.run(scripts.POST, keys, self.redis.key(""), POSTS_KEPT[topic], body)
 
     async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
         key = self.redis.key(f"topic:{topic}")
@@ -101,10 +104,7 @@ class RedisStore(Store):
         await self.redis.disconnect("the server is stopping")
 
     async def _check_format(self) -> None:
-        if await self.redis.ask("GET", self.redis.key("format")) not in (None, b"%d" % FORMAT):
-            raise CannotOpen(
-                "the data in Redis is from a newer version of Four Colors; it is unchanged"
-            )
+        check_format(await self.redis.ask("GET", self.redis.key("format")))
 
     def _request_key(self) -> str:
         return self.redis.key(f"done:{self.new_id()}")
@@ -121,9 +121,23 @@ class RedisStore(Store):
         return Request(("EVALSHA", _APPEND, 1, redis.log(w.code), *values), scripts.APPEND)
 
 
-def _numbered(entries: list[Any]) -> list[tuple[int, bytes]]:
-    def number(id: bytes) -> int:
-        ms, count = id.split(b"-")
-        return int(ms) * _IDS_A_MILLISECOND + int(count)
+def check_format(stored: bytes | None) -> None:
+    if stored and stored.startswith(scripts.RESTORING.encode()):
+        raise CannotOpen(scripts.HALF_RESTORED)
+    if stored not in (None, b"%d" % FORMAT):
+        raise CannotOpen(
+            "the data in Redis is from a newer version of Four Colors; it is unchanged"
+        )
 
-    return [(number(id), body) for id, (_, body) in entries]
+
+def stream_id(number: int) -> str:
+    return "{}-{}".format(*divmod(number, _IDS_A_MILLISECOND))
+
+
+def number_of(id: bytes) -> int:
+    ms, count = id.split(b"-")
+    return int(ms) * _IDS_A_MILLISECOND + int(count)
+
+
+def _numbered(entries: list[Any]) -> list[tuple[int, bytes]]:
+    return [(number_of(id), body) for id, (_, body) in entries]

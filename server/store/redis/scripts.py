@@ -10,9 +10,55 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 """
 
-# Each change is four arguments, from ARGV[first] on: key, id, body and indexes.
-_APPLY: Final = """
+RESTORING: Final = "restoring"  # how the format key begins until a restore is whole
+HALF_RESTORED: Final = (
+    "a restore into this Redis is under way or was cut short: "
+    "let it finish, or run four-colors restore again"
+)
+
+# A document gives its body and indexes. A stream gives each entry's id and values, and an inbox
+# then the last id that it gave out.
+CONTENTS: Final = """
+local function contents(key)
+  local kind, flat = redis.call('TYPE', key).ok, {}
+  if kind == 'hash' then return redis.call('HMGET', key, 'body', 'indexes') end
+  if kind ~= 'stream' then return flat end
+  for _, entry in ipairs(redis.call('XRANGE', key, '-', '+')) do
+    flat[#flat + 1] = entry[1]
+    for i = 2, #entry[2], 2 do flat[#flat + 1] = entry[2][i] end
+  end
+  if string.sub(key, -6) == ':inbox' then
+    local about = redis.call('XINFO', 'STREAM', key)
+    for i = 1, #about, 2 do
+      if about[i] == 'last-generated-id' then flat[#flat + 1] = about[i + 1] end
+    end
+  end
+  return flat
+end
+"""
+
+# Every script that changes data begins with this, and calls `preserve` before it changes a key.
+# Each back-up under way has a hash of what such keys held when it began. If Redis has no room
+# for that, the back-up gives way.
+_WRITING: Final = f"""
 local base = ARGV[1]
+local format, backups = unpack(redis.call('MGET', base .. 'format', base .. 'backups'))
+if format and string.find(format, '^{RESTORING}') then
+  return redis.error_reply('ERR {HALF_RESTORED}')
+end
+{CONTENTS}
+local function preserve(key)
+  if not backups then return end
+  for kept in string.gmatch(backups, '%S+') do
+    if redis.call('EXISTS', kept) == 1 and redis.call('HEXISTS', kept, key) == 0
+      and redis.pcall('HSET', kept, key, cmsgpack.pack(contents(key))) ~= 1
+    then redis.call('UNLINK', kept) end
+  end
+end
+"""
+
+# Each change is four arguments, from ARGV[first] on: key, id, body and indexes.
+_APPLY: Final = f"""{_WRITING}
 local function recount(index)
   local pool, source = string.match(index, '^([^@]*)@(.*)$')
   if not pool then return end
@@ -23,7 +69,9 @@ end
 local function apply(first)
   for i = first, #ARGV, 4 do
     local key, id, body, indexes = unpack(ARGV, i, i + 3)
-    local old, new = cjson.decode(redis.call('HGET', key, 'indexes') or '{}'), cjson.decode(indexes)
+    local old = cjson.decode(redis.call('HGET', key, 'indexes') or '{{}}')
+    local new = cjson.decode(indexes)
+    preserve(key)
     if body == '' then redis.call('DEL', key)
     else redis.call('HSET', key, 'body', body, 'indexes', indexes) end
     for index in pairs(old) do
@@ -48,6 +96,7 @@ STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
 APPEND: Final = f"""{_APPLY}
 local log = KEYS[1]
 local code, seq, id, after, entry, kind, to, mail, channels = unpack(ARGV, 2, 10)
+if kind == 'probe' then backups = false end  -- it leaves nothing changed
 if kind == 'probe' and redis.call('EXISTS', log) == 1 then redis.call('DEL', log) end
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 local last_seq, last_id = '0-0', ''
@@ -57,11 +106,14 @@ if last_seq ~= (seq - 1) .. '-0' or last_id ~= after then
   if not there then return -1 end
   return there[2][2] == id and 1 or 0
 end
+preserve(log)
+if kind == 'last' then preserve(log .. ':inbox') end
 if kind ~= 'last' then redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry) end
 if kind == 'checkpoint' or kind == 'probe' then redis.call('XTRIM', log, 'MAXLEN', 1) end
 if kind == 'last' or kind == 'probe' then redis.call('DEL', log, log .. ':inbox') end
 apply(11)
 if to ~= '' and redis.call('EXISTS', to) == 1 then
+  preserve(to .. ':inbox')
   redis.call('XADD', to .. ':inbox', '*', 'body', mail)
 end
 for channel in string.gmatch(channels, '%S+') do
@@ -78,18 +130,22 @@ return entries
 
 DELETE: Final = f"""{_APPLY}
 if redis.call('XRANGE', KEYS[1], ARGV[2], '+', 'COUNT', 1)[1] then return end
+preserve(KEYS[1])
+preserve(KEYS[1] .. ':inbox')
 redis.call('DEL', KEYS[1], KEYS[1] .. ':inbox')
 apply(3)
 """
 
-DISCARD_MAIL: Final = """
-for _, mail in ipairs(redis.call('XRANGE', KEYS[1], '-', ARGV[1])) do
+DISCARD_MAIL: Final = f"""{_WRITING}
+preserve(KEYS[1])
+for _, mail in ipairs(redis.call('XRANGE', KEYS[1], '-', ARGV[2])) do
   redis.call('XDEL', KEYS[1], mail[1])
 end
 """
 
-POST: Final = f"""{_UNLESS_DONE}
-redis.call('XADD', KEYS[2], 'MAXLEN', ARGV[1], '*', 'body', ARGV[2])
+POST: Final = f"""{_WRITING}{_UNLESS_DONE}
+preserve(KEYS[2])
+redis.call('XADD', KEYS[2], 'MAXLEN', ARGV[2], '*', 'body', ARGV[3])
 {_DONE}"""
 
 READ_DOCUMENTS: Final = """

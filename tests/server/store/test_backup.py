@@ -9,6 +9,7 @@ from server.cli.load.driver import Load
 from server.store.sqlite.file import connect
 from tests.support.programs import four_colors
 from tests.support.sockets import Lobby, play_moves
+from tools.processes import free_port
 
 
 async def test_a_copy_taken_under_full_load_is_restored_and_play_goes_on(spawn, tmp_path):
@@ -85,11 +86,11 @@ def test_a_disk_that_fills_leaves_the_old_copy_and_nothing_else(tmp_path):
         ("t.db-wal", "t.db", "store itself"),
         (".", "t.db", "is a folder"),
         ("nowhere/copy.db", "t.db", "No such file"),
-        ("copy.db", "redis://:hunter2@127.0.0.1", "redis-cli"),
+        ("copy.db", "redis://:hunter2@127.0.0.1:{closed}", "cannot use Redis"),
     ],
 )
 def test_a_mistaken_name_is_refused_with_its_cause(tmp_path, copy, store, cause):
     connect(tmp_path / "t.db").close()
-    store = store if "://" in store else tmp_path / store
+    store = store.format(closed=free_port()) if "://" in store else tmp_path / store
     done = four_colors("backup", tmp_path / copy, "--store", store)
     assert (done.returncode, cause in done.stderr, "hunter2" in done.stderr) == (1, True, False)

@@ -1,0 +1,57 @@
+"""From any store to one SQLite file, and from that file to any store."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from server.backup import files, to_sqlite
+from server.backup.files import Report
+from server.settings import Settings
+from server.store import existing_file
+from server.store.errors import CannotOpen
+from server.store.sqlite import file
+
+
+def _quietly(stage: str, share: float | None) -> None:
+    pass
+
+
+async def back_up(settings: Settings, copy: Path, report: Report = _quietly) -> None:
+    """`copy` is replaced in one step, and only by a file that has passed a full check."""
+    if settings.store == "memory":
+        raise CannotOpen("a memory store belongs to its server alone, and cannot be copied")
+    file.check_version()
+    store = None if "://" in settings.store else existing_file(settings.store)
+    name = f"the store {store}" if store else "the store in Redis"
+    with files.explained(name, f"copy {name} to {copy}"):
+        if store:
+            files.check_apart(store, copy)
+        if copy.is_dir():
+            raise CannotOpen(f"{copy} is a folder: name a file")
+        if Path(f"{copy}-wal").exists():  # SQLite would apply that log to the new copy
+            raise CannotOpen(f"{copy} is open, or has a -wal file beside it: name another file")
+        with TemporaryDirectory(prefix=f".{copy.name}.", dir=copy.parent) as folder:
+            path = Path(folder, "draft")
+            with files.drafting(path, report) as draft:
+                if store:
+                    files.copy_rows(store, file.uri(store, "ro"), draft)
+                else:
+                    from server.backup import from_redis  # the library costs megabytes to load
+
+                    await from_redis.copy(settings, draft)
+            files.put_in_place(path, copy)
+
+
+async def restore(
+    copy: Path, settings: Settings, report: Report = _quietly, *, replace: bool = False
+) -> None:
+    if settings.store == "memory":
+        raise CannotOpen("a memory store belongs to its server alone: restore into a file or Redis")
+    file.check_version()
+    with files.explained(f"the copy {copy}", f"restore {copy}"):
+        files.format_of_copy(copy)
+        if "://" in settings.store:
+            from server.backup import to_redis  # the library costs megabytes to load
+
+            await to_redis.restore(copy, settings, report, replace=replace)
+        else:
+            to_sqlite.restore(copy, file.sqlite_path(settings.store), report, replace=replace)
