@@ -25,10 +25,7 @@ async def back_up(settings: Settings, copy: Path, report: Report = _quietly) -> 
     with files.explained(name, f"copy {name} to {copy}"):
         if store:
             files.check_apart(store, copy)
-        if copy.is_dir():
-            raise CannotOpen(f"{copy} is a folder: name a file")
-        if Path(f"{copy}-wal").exists():  # SQLite would apply that log to the new copy
-            raise CannotOpen(f"{copy} is open, or has a -wal file beside it: name another file")
+        files.check_destination(copy)
         with TemporaryDirectory(prefix=f".{copy.name}.", dir=copy.parent) as folder:
             path = Path(folder, "draft")
             with files.drafting(path, report) as draft:

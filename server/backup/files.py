@@ -166,6 +166,13 @@ def check_apart(store: Path, copy: Path) -> None:
         raise CannotOpen(f"{copy} is part of the store itself: name another file")
 
 
+def check_destination(copy: Path) -> None:
+    if copy.is_dir():
+        raise CannotOpen(f"{copy} is a folder: name a file")
+    if Path(f"{copy}-wal").exists():  # SQLite would apply that log to the new copy
+        raise CannotOpen(f"{copy} is open, or has a -wal file beside it: name another file")
+
+
 def put_in_place(draft: Path, path: Path) -> None:
     draft.replace(path)
     if sys.platform != "win32":

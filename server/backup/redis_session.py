@@ -6,7 +6,7 @@ means something else, and the latest writes may be gone.
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Final
 
@@ -34,7 +34,7 @@ class Session:
         self.key, self.log = redis.key, redis.log
         self._connection = redis.subscription
         self._unanswered = False
-        self._neighbours: tuple[bytes, ...] = ()
+        self._foreign: list[str] = []
         self._pages = 0
 
     async def send(self, *command: Any) -> None:
@@ -67,20 +67,26 @@ class Session:
 
     async def survey(self) -> None:
         """Find the stores whose prefixes begin with ours, as `cards:index` does with `cards`."""
+        could_be_ours = _matcher(map(self.key, (*DATA, *DERIVED, *TRANSIENT, *FORMAT_1)))
         async for keys in self._scan("*:format"):
             self._pages += 1
             for key in keys:
-                if await self.ask("TYPE", key) == b"string":
-                    self._neighbours += (key.removesuffix(b"format"),)
+                if await self.ask("TYPE", key) != b"string" or not could_be_ours(key):
+                    continue
+                prefix = key.decode(errors="replace").removesuffix("format")
+                if await self.ask("GET", key) == b"1":
+                    raise CannotOpen(
+                        f"the keys of the older store under {prefix} cannot be told from this "
+                        "one's: upgrade that store first; nothing was replaced"
+                    )
+                self._foreign += (prefix + one for one in (*DATA, *DERIVED, *TRANSIENT))
 
     async def keys(self, *patterns: str) -> AsyncIterator[tuple[list[bytes], float]]:
         """After `survey`: a few keys at a time, which may be none, and how far the scan is."""
-        either = "|".join(re.escape(self.key(one)).replace(r"\*", ".*") for one in patterns)
-        matches, pages = re.compile(either.encode(), re.DOTALL).fullmatch, 0
+        wanted, foreign, pages = _matcher(map(self.key, patterns)), _matcher(self._foreign), 0
         async for keys in self._scan("*"):
             pages += 1
-            ours = [key for key in keys if matches(key) and not key.startswith(self._neighbours)]
-            yield ours, pages / self._pages
+            yield [key for key in keys if wanted(key) and not foreign(key)], pages / self._pages
 
     async def _scan(self, pattern: str) -> AsyncIterator[list[bytes]]:
         cursor, some = None, ("MATCH", self.key(pattern), "COUNT", _SCANNED_AT_ONCE)
@@ -92,6 +98,11 @@ class Session:
         """A proxy can keep a connection open across a failover. This changes even so."""
         script = "local about = redis.pcall('INFO', 'server') return about.err and '' or about"
         return re.findall(rb"run_id:\w+", await self.run(script))
+
+
+def _matcher(patterns: Iterable[str]) -> Callable[[bytes], object]:
+    either = "|".join(re.escape(pattern).replace(r"\*", ".*") for pattern in patterns)
+    return re.compile(either.encode(), re.DOTALL).fullmatch
 
 
 @asynccontextmanager

@@ -1,0 +1,56 @@
+"""Filling a store with something of everything, and reading all that a file holds."""
+
+import sqlite3
+from contextlib import asynccontextmanager, closing
+
+import msgspec
+
+from server.backup import back_up, files, restore
+from server.entries import Mail
+from server.settings import Settings
+from server.store import open_store
+from server.store.base import Write
+from tests.support.stored import fixture
+from tests.test_stored_formats import document_types
+
+
+@asynccontextmanager
+async def opened(where, **settings):
+    store = await open_store(Settings(store=str(where), **settings))
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def save(where, copy, **settings):
+    await back_up(Settings(store=str(where), **settings), copy)
+    return contents(copy)
+
+
+async def load(copy, where, replace=False, **settings):
+    await restore(copy, Settings(store=str(where), **settings), replace=replace)
+
+
+def contents(path):
+    with closing(sqlite3.connect(files.untouched(path), uri=True)) as db:
+        return {
+            table: sorted(db.execute(f"SELECT * FROM {table}"))
+            for table in (*files.DATA, *files.DERIVED)
+        }
+
+
+def entry(code, seq, **more):
+    return Write(code, seq, f"e{seq}", f"e{seq - 1}" * (seq > 1), seq, b'{"at":%d}' % seq, **more)
+
+
+async def fill(where, **settings):
+    """Every kind of document, a log with unread mail, and posts."""
+    async with opened(where, **settings) as store:
+        for kind, body in fixture("documents-1.json").items():
+            document = msgspec.msgpack.decode(bytes.fromhex(body), type=document_types()[kind])
+            await store.documents.write(document.saved_as(f"sample:é:{kind}"))
+        await store.append(entry("box", 1))
+        await store.append(entry("sender", 1, mail=Mail("box", b"\xffnews")))
+        await store.post("orders", b"order")
+        await store.append(entry("box", 2))
