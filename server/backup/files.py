@@ -17,7 +17,7 @@ Report: TypeAlias = Callable[[str, float | None], None]  # a stage, and the shar
 # The tables of a store. The derived ones follow from the documents.
 DATA: Final = ("log", "mail", "posts", "documents")
 DERIVED: Final = ("indexes", "shares")
-SIDE_FILES: Final = ("-wal", "-shm", "-journal")
+SIDE_FILES: Final = ("-wal", "-shm", "-journal", "-rewrite")
 
 _UNSYNCED_BYTES: Final = 2_000_000  # a server's own sync may have to wait for these
 _STEPS: Final = 500  # of SQLite's, between two looks at the file

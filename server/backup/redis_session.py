@@ -37,26 +37,26 @@ class Session:
         self._foreign: list[str] = []
         self._pages = 0
 
+    async def connect(self) -> None:
+        async with _patiently():
+            await self._connection.connect()  # type: ignore[no-untyped-call]
+
     async def send(self, *command: Any) -> None:
         """Redis works on this while the caller prepares the next. `reply` raises its error."""
         packed = hiredis.pack_command(command)  # many times quicker than the library's own
         await self.reply()
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                await self._connection.send_packed_command(packed, check_health=False)
-        except FAILURES as error:
-            raise StoreDown(describe(error)) from None
+        if not self._connection.is_connected:  # sending would connect, and ask no Sentinel
+            raise StoreDown("the connection was lost")
+        async with _patiently():
+            await self._connection.send_packed_command(packed, check_health=False)
         self._unanswered = True
 
     async def reply(self) -> Any:
         if not self._unanswered:
             return None
         self._unanswered = False
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                return await self._connection.read_response()
-        except FAILURES as error:
-            raise StoreDown(describe(error)) from None
+        async with _patiently():
+            return await self._connection.read_response()
 
     async def ask(self, *command: Any) -> Any:
         await self.send(*command)
@@ -100,6 +100,15 @@ class Session:
         return re.findall(rb"run_id:\w+", await self.run(script))
 
 
+@asynccontextmanager
+async def _patiently() -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            yield
+    except FAILURES as error:
+        raise StoreDown(describe(error)) from None
+
+
 def _matcher(patterns: Iterable[str]) -> Callable[[bytes], object]:
     either = "|".join(re.escape(pattern).replace(r"\*", ".*") for pattern in patterns)
     return re.compile(either.encode(), re.DOTALL).fullmatch
@@ -112,7 +121,9 @@ async def session(settings: Settings, *, to_serve: bool = False) -> AsyncIterato
     try:
         if to_serve:
             await inspect(redis)
-        yield Session(redis)
+        unbroken = Session(redis)
+        await unbroken.connect()
+        yield unbroken
     except StoreDown as error:
         raise CannotOpen(f"cannot use Redis: {error}; nothing was replaced") from None
     finally:

@@ -12,15 +12,14 @@ from tests.support.sockets import Lobby, play_moves
 from tools.processes import free_port
 
 
-async def test_a_copy_taken_under_full_load_is_restored_and_play_goes_on(spawn, tmp_path):
-    node, copy = await spawn("--unlimited"), tmp_path / "copy.db"
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_a_copy_taken_under_full_load_opens_and_play_goes_on(store_url, spawn, tmp_path):
+    node, copy = await spawn("--unlimited", store=store_url), tmp_path / "copy.db"
     async with Lobby(node.port) as lobby, Load([node.url], 20, lambda _: None) as load:
         players = await lobby.pair(rules={"starting_hand": 15, "turn_seconds": 0})
         await play_moves(players, 6)
         busy = asyncio.create_task(load.play(pace=0, seconds=120))
-        done = await asyncio.to_thread(
-            four_colors, "backup", copy, "--store", tmp_path / "tables.db"
-        )
+        done = await asyncio.to_thread(four_colors, "backup", copy, "--store", store_url)
         assert (done.returncode, busy.done()) == (0, False)
         busy.cancel()
     assert [file.name for file in tmp_path.glob("*copy*")] == ["copy.db"]

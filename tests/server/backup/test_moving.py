@@ -21,6 +21,7 @@ from tests.support.released import FIRST_RELEASE, RELEASES
 from tests.support.sockets import Lobby, fetch, play_moves
 from tests.support.stored import fixture
 from tests.test_upgrades import FAST, LONG, board, finish_round
+from tools.processes import Sentinel
 
 NOT_DATA = {"probe", "sqlite_sequence"}  # the numbering has tests of its own, below
 
@@ -86,6 +87,14 @@ async def test_every_key_of_a_redis_goes_to_a_file_and_back_unchanged(redis, tmp
     for pattern in (*redis_session.DATA, *redis_session.DERIVED):
         assert any(fnmatchcase(name, pattern) for name in before)
     assert await everything_in(redis, "moved") == before
+
+
+async def test_both_commands_find_the_primary_through_sentinel(redis, tmp_path):
+    await fill(tmp_path / "store.db")
+    async with Sentinel(tmp_path, redis) as sentinel:
+        url = f"redis+sentinel://127.0.0.1:{sentinel.port}/cards"
+        await load(tmp_path / "store.db", url)
+        assert await save(url, tmp_path / "copy.db") == contents(tmp_path / "store.db")
 
 
 async def test_a_clubs_match_that_is_in_play_across_each_move_counts_once(redis, tmp_path):

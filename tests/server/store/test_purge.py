@@ -8,9 +8,10 @@ from random import Random
 
 import pytest
 
+from server.backup import back_up
 from server.documents import Change
+from server.settings import Settings
 from server.store.sqlite import file_store, rewriting
-from server.store.sqlite.backup import back_up
 from server.store.sqlite.file_store import FileStore
 from tests.support.sockets import eventually
 
@@ -56,7 +57,7 @@ async def test_a_large_file_is_rewritten_in_a_lull_even_after_a_restart(
     kept = await store.documents.read("k", ids)
     await store.close()
     assert holds_the_name(tmp_path)
-    await asyncio.to_thread(back_up, large, tmp_path / "copy.db")
+    await back_up(Settings(store=str(large)), tmp_path / "copy.db")
     assert not holds_the_name(tmp_path, "copy.db")
     monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 0)
     store = FileStore(large)

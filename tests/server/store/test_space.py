@@ -5,10 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from server.backup import back_up
 from server.documents import Change
 from server.migration.sqlite import migrate
+from server.settings import Settings
 from server.store.sqlite import file_store, space
-from server.store.sqlite.backup import back_up
 from server.store.sqlite.file import connect
 from server.store.sqlite.file_store import FileStore
 from tests.support.released import ROOT
@@ -29,7 +30,7 @@ async def test_the_space_of_what_was_deleted_is_given_back(tmp_path, monkeypatch
     path = tmp_path / "t.db"
     if origin == "back-up":
         connect(tmp_path / "old.db").close()
-        back_up(tmp_path / "old.db", path)
+        await back_up(Settings(store=str(tmp_path / "old.db")), path)
     elif origin != "new":
         with closing(sqlite3.connect(path)) as db:
             db.execute("PRAGMA journal_mode = WAL")
