@@ -122,11 +122,12 @@ async def rewrite(store: FileStore, path: Path) -> None:
 
 
 async def delete_most(store: FileStore, units: int) -> None:
-    for unit in range(units):
-        if unit % 10:
-            id = codes.hashed(str(unit))
-            replays = (StoredReplay.deleted(f"{id}{n}") for n in range(4))
-            await store.delete(id, 40, PlayerRecord.deleted(id), TableSummary.deleted(id), *replays)
+    async def delete(id: str) -> None:
+        replays = (StoredReplay.deleted(f"{id}{n}") for n in range(4))
+        await store.delete(id, 40, PlayerRecord.deleted(id), TableSummary.deleted(id), *replays)
+
+    for kept in range(0, units, 10):
+        await asyncio.gather(*(delete(codes.hashed(str(kept + n))) for n in range(1, 10)))
     while store._db.rows("PRAGMA freelist_count")[0][0] > space.SPARE_PAGES:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
     await asyncio.sleep(6)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -112,7 +112,7 @@ class FileStore(SqliteStore):
         self._check_file()
         await self._db.change(rewriting.WISH)
         if self._space.file_bytes <= REWRITTEN_AT_ONCE_BYTES:
-            await self._rewrite(partial(rewriting.at_once, self._path))
+            await self._rewrite(partial(self._alone, partial(rewriting.at_once, self._path)))
         return await self._empty_log()
 
     async def close(self) -> None:
@@ -176,20 +176,24 @@ class FileStore(SqliteStore):
             return self._db.unfinished > 0 or self._closing.is_set()
 
         try:
-            if await self._rewrite(partial(rewriting.unless_needed, self._path, needed)):
+            if await self._rewrite(
+                partial(rewriting.unless_needed, self._path, needed, self._alone)
+            ):
                 self._log_is_stale = True
         finally:
             self._last_append = monotonic()  # another try waits for another lull
-            with suppress(OSError):
-                await asyncio.to_thread(rewriting.draft_of(self._path).unlink)
 
-    async def _rewrite(self, how: Callable[[], bool]) -> bool:
+    async def _rewrite(self, how: Callable[[], Awaitable[T]]) -> T:
         try:
-            async with self._rewriting, self._checkpointer.running, self._db.write_lock:
-                return await asyncio.to_thread(how)
+            async with self._rewriting:
+                return await how()
         except (sqlite3.Error, OSError) as error:
             self._look_for_damage(error)
             raise StoreDown(f"rewriting the file failed: {error}") from error
+
+    async def _alone(self, work: Callable[[], None]) -> None:
+        async with self._checkpointer.running, self._db.write_lock:
+            await asyncio.to_thread(work)
 
     async def _empty_log(self) -> bool:
         while not self._closing.is_set() and await self._space.shrink_log(wholly=True):

@@ -5,16 +5,21 @@ those, but cannot be stopped in its second half. So a larger file is vacuumed in
 copied back in one transaction that can be given up at any page.
 """
 
+import asyncio
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeAlias
 
 from server.store.sqlite.file import uri
+from server.store.sqlite.space import CUT_BYTES
+
+# Runs work in a thread while the server neither writes nor checkpoints.
+Alone: TypeAlias = Callable[[Callable[[], None]], Awaitable[None]]
 
 # The wish for a rewrite is a row, so that it outlives the process.
 WISH: Final = "REPLACE INTO probe VALUES (2, NULL)"
@@ -32,35 +37,48 @@ def draft_of(path: Path) -> Path:
     return Path(f"{path.resolve()}-rewrite")
 
 
-def at_once(path: Path) -> bool:
+def at_once(path: Path) -> None:
     with closing(_connect(path)) as db:
         db.executescript(f"VACUUM; {_GRANT}")
-    return True
 
 
-def unless_needed(path: Path, needed: Callable[[], bool]) -> bool:
-    """False, with nothing changed, as soon as the store is `needed`. The draft is left behind."""
+async def unless_needed(path: Path, needed: Callable[[], bool], alone: Alone) -> bool:
+    """False, with nothing changed, as soon as the store is `needed`."""
     if sqlite3.sqlite_version_info < (3, 27):  # it has no VACUUM INTO
-        return at_once(path)
-    if shutil.disk_usage(path).free < 3 * path.stat().st_size:  # the draft, the log, and moves
+        await alone(lambda: at_once(path))
+        return True
+    if shutil.disk_usage(path).free < 3 * os.stat(path).st_size:  # the draft, the log, and moves
         raise OSError("the disk needs free space of three times the file's size")
-    draft_of(path).touch(mode=0o600)  # it holds every hand
+    draft = draft_of(path)
     with closing(_connect(path)) as reader:
-        version = reader.execute("PRAGMA data_version").fetchall()
+
+        def version() -> object:
+            return reader.execute("PRAGMA data_version").fetchall()
+
+        drafted = version()
         reader.execute("PRAGMA synchronous = OFF")
-        reader.set_progress_handler(needed, 100)
         try:
-            reader.execute("VACUUM INTO ?", (str(draft_of(path)),))
-            _copy_back(
-                path, needed, lambda: reader.execute("PRAGMA data_version").fetchall() != version
-            )
+            draft.touch(mode=0o600)  # it holds every hand
+            reader.set_progress_handler(needed, 100)
+            await asyncio.to_thread(reader.execute, "VACUUM INTO ?", (str(draft),))
+            await alone(lambda: _copy_back(path, needed, lambda: version() != drafted))
         except _GivenUp:
             return False
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
                 raise
             return False
+        finally:
+            await asyncio.to_thread(_delete, draft)
     return True
+
+
+def _delete(draft: Path) -> None:
+    """In steps, because freeing all of it at once stalls every sync on that disk."""
+    with suppress(OSError):
+        for size in range(draft.stat().st_size, 0, -CUT_BYTES):
+            os.truncate(draft, size)
+        draft.unlink()
 
 
 def _copy_back(path: Path, needed: Callable[[], bool], changed: Callable[[], bool]) -> None:
@@ -86,6 +104,8 @@ def _copy_back(path: Path, needed: Callable[[], bool], changed: Callable[[], boo
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(uri(path, "rw"), uri=True, isolation_level=None, timeout=0)
+    db = sqlite3.connect(
+        uri(path, "rw"), uri=True, isolation_level=None, timeout=0, check_same_thread=False
+    )
     db.execute("PRAGMA wal_autocheckpoint = 0")
     return db
