@@ -139,20 +139,25 @@ class Redis(Process):
         program = program or find(self.PROGRAM) or self.PROGRAM
         super().__init__(port, program, *where, *prompt, *flags, env=env)
         self.url = f"redis://127.0.0.1:{port}"
-        self.password: str | None = None  # for `tell`
 
     async def tell(self, *command: object) -> Any:
-        async with RedisClient.from_url(self.url, protocol=2, password=self.password) as client:
+        async with RedisClient.from_url(self.url, protocol=2) as client:
             return await client.execute_command(*command)  # type: ignore[no-untyped-call]
 
     async def follow(self, primary: "Redis") -> None:
         await self.tell("REPLICAOF", "127.0.0.1", primary.port)
         await self._until("master_link_status", "up")
+        await self._until("aof_rewrite_in_progress", 0)  # or a kill would empty it
+
+    async def catch_up_with(self, primary: "Redis") -> None:
+        written = (await primary.tell("INFO"))["master_repl_offset"]
+        async with asyncio.timeout(60):
+            while (await self.tell("INFO"))["slave_repl_offset"] < written:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
 
     async def hand_over_to(self, replica: "Redis") -> None:
         """A managed failover: this one stays up as a replica, and answers READONLY."""
         await replica.follow(self)
-        await replica._until("aof_rewrite_in_progress", 0)  # or a kill would empty it
         await self.tell("FAILOVER")
         await replica._until("role", "master")
         await self._until("master_link_status", "up")
@@ -182,9 +187,6 @@ class Sentinel(Redis):
         )
         config.write_text("\n".join((*own, *lines, "")))
         self._command[1:] = [str(config), "--sentinel"]
-
-    async def primary_port(self) -> int:
-        return int((await self.tell("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "cards"))[1])
 
     async def until_it_can_promote(self, replica: Redis) -> None:
         ready = {"port": replica.port, "flags": "slave", "master-link-status": "ok"}

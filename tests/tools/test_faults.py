@@ -12,15 +12,15 @@ from protocol.view import View
 from tests.support.programs import need
 from tests.support.tables import Evening
 from tools.faults.ledger import Ledger
+from tools.faults.losses import Losses
 from tools.fuzz import fuzz
 
 
 @pytest.mark.parametrize(
     ("store", "faults", "kinds"),
     [
-        ("redis", 8, 8),
         ("sqlite", 4, 4),
-        pytest.param("redis", 64, 8, marks=pytest.mark.soak),
+        pytest.param("redis", 33, 11, marks=pytest.mark.soak),
         pytest.param("sqlite", 16, 4, marks=pytest.mark.soak),
     ],
 )
@@ -41,6 +41,11 @@ def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(st
     assert report["rounds_finished"] == report["rounds_begun"] >= 6
     assert report["credits"] >= 12
     assert min(report["rounds_abandoned"], report["rounds_out_of_time"], report["tournaments"]) > 0
+    assert min(report["splits"], report["pushes"]) > 0
+    assert report.keys() & {"renames", "bans", "erasures"}
+    if faults > kinds:
+        assert report["daily_deals"] > 0
+    assert (report["steps_the_replica_never_got"] > 0) == (store == "redis")
 
 
 def test_the_ledger_notices_a_lost_move_and_one_that_nobody_sent():
@@ -51,6 +56,23 @@ def test_the_ledger_notices_a_lost_move_and_one_that_nobody_sent():
     ledger.saw(early, {"type": "welcome"}, 2, ledger.latest)
     ledger.audit(evening.table)
     assert ["lost" in ledger.problems[0], "not sent" in ledger.problems[1]] == [True, True]
+
+
+@pytest.mark.parametrize(("kept", "problems"), [(1, 0), (2, 1)])
+async def test_a_failover_excuses_only_the_steps_that_the_replica_never_got(kept, problems):
+    evening, ledger, losses = Evening("Ana", "Ben").deal(["r1 r2 r4", "b1"]), Ledger(), Losses()
+    early = msgspec.convert(evening.view(), View)
+    ledger.saw(early, {"type": "welcome"}, 0, 0)
+
+    async def on_the_replica(_):
+        return kept
+
+    async with losses.following("code", ledger), losses.at_risk() as before:
+        evening.send("Ana", c.Play(1, "r1"))
+        ledger.saw(msgspec.convert(evening.view(), View), {"type": "patch"}, 1, 0)
+        await losses.rewind(before, on_the_replica)
+    ledger.saw(early, {"type": "welcome"}, 2, ledger.latest)
+    assert (len(ledger.problems), losses.steps) == (problems, 2 - kept)
 
 
 @pytest.mark.parametrize("count", [6000, pytest.param(60_000, marks=pytest.mark.soak)])

@@ -6,7 +6,9 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -14,14 +16,18 @@ from server.players import leaderboard
 from server.players.results import Results
 from server.settings import Settings
 from server.store import open_store, share_store
+from server.store.base import Store
 from server.table.state import Table
 from server.upkeep.due import LEASE_MS
 from tools.faults.club_ledger import ClubLedger
 from tools.faults.clubs import ClubEvening
+from tools.faults.errands import Errands, PushService
 from tools.faults.games import PATIENCE_SECONDS, RULES, TIMED, play_round
 from tools.faults.ledger import Ledger
 from tools.faults.logs import Logs
 from tools.faults.sites import OnRedis, OnSqlite
+
+Job = Callable[[Random], Coroutine[None, None, None]]
 
 FROZEN_SECONDS = 180
 FAULTS_BEFORE_THE_CLOCK_IS_PUT_RIGHT = 10
@@ -42,15 +48,18 @@ class Run:
     async def go(self, store: str, faults: int, tables: int) -> None:
         async with AsyncExitStack() as stack:
             site = await (OnRedis if store == "redis" else OnSqlite)(self._folder).start(stack)
-            self._logs = Logs(site.store)
+            self._logs = Logs(site.store, site.losses)
             if store == "redis":
                 redis = await open_store(Settings(store=site.store))
                 stack.push_async_callback(redis.close)
-                self._logs = Logs(redis)
+                self._logs = Logs(redis, site.losses)
             self._urls = [node.url for node in site.nodes]
+            await stack.enter_async_context(await (pushes := PushService()).start())
+            errands = Errands(self._urls, self._logs, pushes)
             async with asyncio.TaskGroup() as group:
-                jobs = [self._keep_playing] * tables
+                jobs: list[Job] = [self._keep_playing] * tables
                 jobs += [self._keep_abandoning, self._keep_seating, self._keep_holding_tournaments]
+                jobs += [partial(self._keep_running, errand) for errand in errands.all]
                 for number, job in enumerate(jobs):
                     group.create_task(job(Random(f"{self._seed}:{number}")))
                 rng = Random(self._seed)
@@ -63,9 +72,23 @@ class Run:
                     if done % FAULTS_BEFORE_THE_CLOCK_IS_PUT_RIGHT == 0 or done == faults:
                         await self._every_table_moves(rng)
                         await site.put_clock_right()
-                        print(f"{done} faults, problems: {self.problems}", file=sys.stderr)
+                        print(
+                            f"{done} faults, problems: {self.problems + errands.problems}",
+                            file=sys.stderr,
+                        )
                 self._breaking = False
-            await self._check_the_board(Settings(store=site.store))
+            shared = await share_store(Settings(store=site.store))
+            stack.push_async_callback(shared.close)
+            await self._check_the_board(shared)
+            await errands.check_at_the_end(shared)
+            self.problems += errands.problems
+            self.counts.update(errands.counts, steps_the_replica_never_got=site.losses.steps)
+
+    async def _keep_running(self, errand: Job, rng: Random) -> None:
+        while self._breaking:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await errand(rng)
+            await asyncio.sleep(rng.uniform(0, 2))
 
     async def _every_table_moves(self, rng: Random) -> None:
         """A fault must strike tables in play, and the next must not thaw one that it froze."""
@@ -84,7 +107,9 @@ class Run:
             self._in_play.add(ledger)
             async with asyncio.timeout(PATIENCE_SECONDS):
                 self.counts["rounds_begun"] += 1
-                code = await play_round(self._urls, ledger, rng, rng.choice((RULES, RULES, TIMED)))
+                code = await play_round(
+                    self._urls, self._logs, ledger, rng, rng.choice((RULES, RULES, TIMED))
+                )
                 self._in_play.remove(ledger)
                 await self._audit(code, ledger, watched=True)
 
@@ -94,7 +119,7 @@ class Run:
             ledger = Ledger()
             async with asyncio.timeout(PATIENCE_SECONDS):
                 self.counts["rounds_begun"] += 1
-                code = await play_round(self._urls, ledger, rng, TIMED, abandon=True)
+                code = await play_round(self._urls, self._logs, ledger, rng, TIMED, abandon=True)
                 while not await self._logs.endings(code):  # noqa: ASYNC110
                     await asyncio.sleep(0.5)
                 await asyncio.sleep(LEASE_MS / 1000 + 1)  # for another node to take it too
@@ -136,15 +161,13 @@ class Run:
                 lost = not won and table.result.winner is not None
                 self._earned[who.player] = (won, lost, won * table.result.points)
 
-    async def _check_the_board(self, settings: Settings) -> None:
-        store = await share_store(settings)
+    async def _check_the_board(self, store: Store) -> None:
         await Results(store.documents).count()
         for player, earned in self._earned.items():
             row = (await leaderboard.standings(store.documents, player, "wins", with_bots=True)).you
             self.counts["credits"] += 1
             if ((row.wins, row.losses, row.points) if row else (0, 0, 0)) != earned:
                 self.problems.append(f"the board has {row} for a player who earned {earned}")
-        await store.close()
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from websockets.exceptions import WebSocketException
 
 from four_colors import Gone, Refusal
 from protocol.diff import merge
+from server import codes
 from tools.faults.club_ledger import ClubLedger
 from tools.faults.games import DAWDLES, PATIENCE_SECONDS, RULES, Witness, play_out
 from tools.faults.ledger import Ledger
@@ -96,14 +97,15 @@ class ClubEvening:
         """Gives the ledger and the host's socket. Afterwards it waits for all play to end."""
         async with asyncio.TaskGroup() as group:
             host = self._host
-            tasks = [group.create_task(host.stay())]
-            await _until(lambda: host.view)
+            async with self._logs.losses.spared():
+                tasks = [group.create_task(host.stay())]
+                await _until(lambda: host.view)
+                guests = [Member(self._urls, self._rng, host.code) for _ in range(MEMBERS - 1)]
+                tasks += [group.create_task(guest.stay()) for guest in guests]
+                await _until(lambda: all(guest.view for guest in guests))
             ledger = ClubLedger(self._logs, host.code)
-            guests = [Member(self._urls, self._rng, host.code) for _ in range(MEMBERS - 1)]
-            tasks += [group.create_task(guest.stay()) for guest in guests]
             for number, member in enumerate([*guests, host]):
                 tasks.append(group.create_task(self._play(member, ledger, number < idlers)))
-            await _until(lambda: all(guest.view for guest in guests))
             yield ledger, tasks[0]
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while (club := await ledger.catch_up()).tables or club.tournament:  # noqa: ASYNC110
@@ -116,14 +118,20 @@ class ClubEvening:
         played: set[str | None] = {None}
         while True:
             await _until(lambda: member.table not in played)
-            played.add(code := member.table or "")
-            seat = Witness(self._urls, code, Ledger(), self._rng, dawdles=1 if idle else DAWDLES)
+            table = await self._logs.table(code := member.table or "")
+            if not table or table.seat_of(codes.hashed(member.token)) is None:
+                await asyncio.sleep(0.2)  # a failover took the seating back
+                continue
+            played.add(code)
+            moves = Ledger()
+            seat = Witness(self._urls, code, moves, self._rng, dawdles=1 if idle else DAWDLES)
             seat.token = member.token
             try:
-                async with seat:
-                    ledger.seen.append((code, await play_out([seat])))
+                async with self._logs.losses.following(code, moves), seat:
+                    ledger.seen.append((code, await play_out([seat], self._logs)))
             except* (Gone, Refusal) as errors:
                 ledger.problems.append(f"a member lost their seat: {errors.exceptions}")
+            ledger.problems += moves.problems
 
 
 async def _until(condition: Callable[[], object]) -> None:

@@ -13,6 +13,7 @@ class Ledger:
     def __init__(self) -> None:
         self.problems: list[str] = []
         self.latest = 0  # the highest step that any client has seen
+        self.rewinds: list[int] = []  # the step that the replica had, at each loss
         self._positions: dict[int, tuple[object, ...]] = {}
         self._plays: dict[int, object] = {}
         self._sent: dict[int, set[tuple[int, str]]] = {}
@@ -37,6 +38,14 @@ class Ledger:
 
     def sent(self, step: int, seat: int, move: str) -> None:
         self._sent.setdefault(step, set()).add((seat, move))
+
+    def rewind(self, step: int) -> int:
+        """Forget what came after it, and say how many steps that was."""
+        lost, self.latest = max(0, self.latest - step), min(self.latest, step)
+        self._positions = {at: seen for at, seen in self._positions.items() if at <= step}
+        self._plays = {at: seen for at, seen in self._plays.items() if at < step}
+        self.rewinds.append(step)
+        return lost
 
     def audit(self, table: Table, *, watched: bool = True) -> list[dict[str, Any]]:
         """The round opened at step 1, so its nth move answered step n. Returns the moves.

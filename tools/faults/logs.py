@@ -4,19 +4,40 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+from server.club.kind import CLUB_LOG
+from server.club.state import Club
 from server.store.base import Store
 from server.store.errors import StoreDown
 from server.table.facts import Finished, Scored
 from server.table.log import TABLE_LOG
 from server.table.state import Table
+from tools.faults.losses import Losses
+
+
+def table_from(entries: list[bytes]) -> Table | None:
+    return TABLE_LOG.load([TABLE_LOG.decode(entry) for entry in entries]) if entries else None
 
 
 class Logs:
-    def __init__(self, store: Store | str) -> None:
+    def __init__(self, store: Store | str, losses: Losses) -> None:
         """A SQLite file is given by its path, because only the server may open it as a store."""
-        self._store = store
+        self._store, self.losses = store, losses
 
     async def read(self, code: str) -> list[bytes]:
+        """Only what no failover will take back."""
+        while True:
+            await self.losses.settled.wait()
+            entries = await self._read(code)
+            if self.losses.settled.is_set():
+                return entries
+
+    async def table(self, code: str) -> Table | None:
+        return table_from(await self.read(code))
+
+    async def club(self, log: str) -> Club:
+        return CLUB_LOG.load([CLUB_LOG.decode(entry) for entry in await self.read(log)])
+
+    async def _read(self, code: str) -> list[bytes]:
         while True:
             try:
                 if not isinstance(self._store, str):
