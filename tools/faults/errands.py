@@ -162,18 +162,23 @@ class Errands:
             await host.enter("create", rules=_NO_CLOCK)
             for guest in guests:
                 await guest.enter("join", table=host.code)
-            await order("take_turns", on=True)
+            while not host.view.get("take_turns"):
+                await order("take_turns", on=True)
+            all_here = True  # whoever is away at a deal rightly loses their turn
             for type in ("start", "finish", "start"):
-                await order(type)
-            dealt = TABLE_LOG.decode((await self._logs.read(host.code))[0]).checkpoint
+                while (host.view["phase"] == "playing") != (type == "start"):
+                    await order(type)
+                dealt = TABLE_LOG.decode((await self._logs.read(host.code))[0]).checkpoint
+                assert dealt
+                all_here &= all(who.nodes for who in dealt.everyone)
             assert dealt
-            waiting = [who.player for who in dealt.watchers]
-            passed_over = waiting == [guests[-1].player] and not dealt.watchers[0].nodes
-            if not passed_over:  # as someone is who is away at that moment
+            self._expect("deals", dealt.deals, 2)
+            if all_here:
+                waiting = [who.player for who in dealt.watchers]
                 self._expect("waiting after a change-over", waiting, [guests[0].player])
                 self.counts["change_overs"] += 1
-            self._expect("deals", dealt.deals, 2)
-            await order("split", title="Split")
+            while not host.view.get("new_club"):
+                await order("split", title="Split")
             await asyncio.gather(*(one.ask("ping") for one in people))
             club = await self._logs.club(log_of(host.view["new_club"]))
             members = sorted(who.player for who in club.members.values())
