@@ -7,7 +7,14 @@
 // Wild = Comodín; Wild Draw Four = Comodín más cuatro; the call = ¡Última! (aviso, avisar);
 // catch = atrapar; challenge = desafío, desafiar; stacking = acumular; jump-in = colarse;
 // host = líder, quien lidera; co-host = colíder; watchers = público; stand-in = suplente; club = club;
-// seating = tanda; standings = posiciones; leaderboard = ranking; replay = repetición; face = avatar.
+// seating = tanda; standings = posiciones; leaderboard = ranking; replay = repetición; face = avatar;
+// your player = perfil; top card = carta en juego; hint = pista; house rules = reglas de la casa;
+// today's deal = reto del día; try = intento; streak = racha; ladder = escalera; step = peldaño;
+// to vouch = confirmar; away = ausente; to ban = prohibir el acceso; to let back in = readmitir;
+// nudge = «Quiero jugar»; notification = notificación, notificar (never aviso, which is the call);
+// a club's next game = próximo encuentro; to call off = anular; to take turns = turnarse;
+// to sit out = descansar; to split = dividir; television = tele; time limit = límite de tiempo;
+// to finish a match = terminar; to press or tap = tocar; Settings = Ajustes.
 export default {
 	direction: "ltr",
 	title: "Four Colors",
@@ -55,7 +62,7 @@ export default {
 	"home.teams": "En pareja con un bot",
 	"home.here": "Aquí: {names}",
 	"home.unread": "Sin leer: {count}",
-	"home.nextGame": "Próxima: {time}",
+	"home.nextGame": "Próximo: {time}",
 
 	"entry.yourName": "Tu nombre",
 	"entry.invited": "Te invitan a una mesa",
@@ -71,7 +78,7 @@ export default {
 	"entry.fixCode": "Corregir el código",
 	"entry.notMe": "¿No eres {name}?",
 	"entry.needName": "Escribe un nombre.",
-	"entry.longName": "Ese nombre es muy largo. Puede tener hasta {most} letras.",
+	"entry.longName": "Ese nombre es demasiado largo. Puede tener hasta {most} letras.",
 
 	"ending.no_table": "Esta mesa ya no existe",
 	"ending.no_table.text": "El enlace está mal escrito o la mesa se cerró.",
@@ -91,9 +98,9 @@ export default {
 	"ending.door_locked": "Esta mesa está bloqueada",
 	"ending.door_locked.text": "Pide a su líder que la desbloquee y vuelve a intentarlo.",
 	"ending.noAnswer": "Sin respuesta",
-	"ending.erased": "Tu jugador fue borrado",
+	"ending.erased": "Tu perfil se borró",
 	"ending.erased.text":
-		"El servidor borró al jugador que estaba aquí, así que este navegador empieza de cero.",
+		"El servidor borró el perfil que se usaba aquí, así que este navegador empieza de cero.",
 	"ending.operator": "La mesa se cerró",
 	"ending.operator.text": "La cerró quien administra este servidor.",
 
@@ -161,16 +168,16 @@ export default {
 	"error.removed": "Quien lidera te expulsó.",
 	"error.door_locked": "Quien lidera bloqueó la entrada. Pídele que la desbloquee.",
 	"error.replay_too_long": "Esa ronda es demasiado larga para mostrarla.",
-	"error.erased": "Ese jugador fue borrado.",
+	"error.erased": "Ese perfil se borró.",
 	"error.club_limit": "Puedes estar en 50 clubes como máximo. Sal de uno primero.",
-	"error.no_player": "No hay ningún jugador con ese id.",
-	"error.already_banned": "Ese jugador ya está vetado.",
+	"error.no_player": "No hay ningún perfil con ese id.",
+	"error.already_banned": "Esa persona ya tiene prohibido el acceso.",
 	"error.no_report": "Esa denuncia ya no existe.",
 	"error.name_away": "Alguien con ese nombre está ausente.",
-	"error.bad_time": "Elige una fecha futura, a menos de un año.",
-	"error.no_next_game": "No hay ninguna partida prevista.",
+	"error.bad_time": "Elige una fecha y hora futuras, a menos de un año.",
+	"error.no_next_game": "No hay ningún encuentro previsto.",
 	"error.bad_endpoint":
-		"Este servidor no usa el servicio de notificaciones de este navegador. Prueba con otro.",
+		"Este servidor no usa el servicio de notificaciones de este navegador. Prueba con otro navegador.",
 	"error.no_push": "Este servidor no envía notificaciones.",
 	"error.bad_day": "El reto de ese día no está abierto. Revisa la fecha del dispositivo.",
 	"error.step_locked": "Gana antes el peldaño anterior.",
@@ -217,7 +224,7 @@ export default {
 	"menu.title": "Menú",
 	"menu.newMatch": "Nueva partida",
 	"menu.leave": "Salir de la mesa",
-	"menu.television": "Poner en un televisor",
+	"menu.television": "Ver en la tele",
 
 	"ask.leave": "¿Salir de la mesa?",
 	"ask.leave.text": "Dejas tu asiento y tus cartas. Si hay una ronda en curso, te cuenta como derrota.",
@@ -237,7 +244,7 @@ export default {
 	"ask.unlist.yes": "Quitarme",
 	"ask.erase": "¿Borrarte de este servidor?",
 	"ask.erase.text":
-		"Se borra: tu nombre, cara, ajustes, estadísticas, asientos, clubes y puesto en la clasificación, en todos los dispositivos. Tu enlace de recuperación deja de servir.\n\nSe queda: las partidas y repeticiones de los demás, sin tu nombre, y las copias de seguridad ya hechas del servidor.",
+		"Se borran: tu nombre, avatar, ajustes, estadísticas, asientos, clubes y puesto en el ranking, en todos los dispositivos. Tu enlace de recuperación deja de servir.\n\nSe conservan: las partidas y repeticiones de otras personas, sin tu nombre, y las copias de seguridad que ya haya hecho quien administra el servidor.",
 	"ask.erase.yes": "Borrarme",
 	"ask.handOver": "¿Nombrar líder a {name}?",
 	"ask.handOver.text": "Tú sigues como colíder.",
@@ -273,23 +280,23 @@ export default {
 	"ask.hint": "¿Quieres una pista?",
 	"ask.hint.text": "Con una pista, esta ronda queda sin ranking.",
 	"ask.hint.yes": "Ver la pista",
-	"ask.finishMatch": "¿Terminar la partida ahora?",
+	"ask.finishMatch": "¿Terminar ya la partida?",
 	"ask.finishMatch.text":
-		"La mano con menos puntos gana la ronda en curso. Luego, la puntuación más alta gana la partida.",
-	"ask.finishMatch.yes": "Terminar ahora",
+		"Si hay una ronda en curso, la gana la mano que valga menos puntos. Luego, la puntuación más alta gana la partida.",
+	"ask.finishMatch.yes": "Terminar ya",
 	"ask.finishTable": "{table}: ¿terminar ya?",
 	"ask.finishTable.text": "La partida termina tal como está, y cuenta.",
 	"ask.finishTable.yes": "Terminar ya",
 	"ask.finishAll": "¿Terminar ya todas las partidas?",
 	"ask.finishAll.text": "Cada una termina tal como está, y cuenta.",
 	"ask.finishAll.yes": "Terminar todas",
-	"ask.leaveAsHost": "¿Salir del club?",
-	"ask.leaveAsHost.text": "Se borran tus resultados, y otra persona pasa a liderar el club.",
-	"ask.leaveAsHost.yes": "Salir del club",
+	"ask.leaveAsHost": "¿Dejar el club?",
+	"ask.leaveAsHost.text": "Se borran tus resultados en el club, y otro miembro pasa a ser líder.",
+	"ask.leaveAsHost.yes": "Dejar el club",
 	"ask.tryAgain": "¿Empezar de nuevo?",
 	"ask.tryAgain.text": "Este intento termina y empieza otro.",
 	"ask.dailyHint.text": "Tu resultado del día dirá que usaste pistas.",
-	"ask.tryAgain.yes": "Empezar otra",
+	"ask.tryAgain.yes": "Empezar de nuevo",
 	"ask.dailyHint": "¿Quieres una pista?",
 	"ask.dailyHint.yes": "Ver la pista",
 
@@ -630,7 +637,7 @@ export default {
 	"board.unlist": "Quitarme del ranking",
 	"board.relist": "Volver al ranking",
 	"board.needsName": "Elige un nombre para aparecer aquí.",
-	"board.keepOff": "No mostrarme en el ranking",
+	"board.keepOff": "No salir en el ranking",
 
 	"replay.title": "Repetición",
 	"replay.back": "Jugada anterior",
@@ -659,9 +666,9 @@ export default {
 
 	"why.go_out": "Es tu última carta: con ella ganas la ronda.",
 	"why.stuck": "Ahora no puedes jugar ninguna de tus cartas.",
-	"why.challenge": "Si {name} tenía el color anterior, se lleva las cartas en tu lugar.",
+	"why.challenge": "Si {name} tenía el color anterior, toma las cartas en tu lugar.",
 	"why.stack": "Si respondes, todo el castigo pasa a {name}.",
-	"why.swap": "Recibes de {name} una mano más corta.",
+	"why.swap": "Recibes de {name} una mano con menos cartas.",
 	"why.only_card": "Es la única carta que puedes jugar ahora.",
 	"why.chain": "Inicia una cadena de jugadas que podría dejarte sin cartas.",
 	"why.attack": "{name} está a punto de terminar, y esta carta le pone freno.",
@@ -670,9 +677,9 @@ export default {
 	"why.long_color": "Te quedan más cartas de este color que de cualquier otro.",
 	"why.shed": "Si la juegas, te quedan menos cartas.",
 	"why.shed_points": "{name} está a punto de terminar y sumaría los puntos de tu {card}.",
-	"why.save_wild": "Guardas tu {card} para cuando no tengas otra opción.",
+	"why.save_wild": "Guardas tu {card} para cuando no sirva ninguna otra carta.",
 	"why.save_action": "Guardas tu {card} para cuando un rival esté a punto de terminar.",
-	"why.keep_hand": "Con {card} recibirías de {name} una mano más larga.",
+	"why.keep_hand": "Con {card} recibirías de {name} una mano con más cartas.",
 	"why.better": "El bot difícil considera mejor esta jugada.",
 	"why.last_number": "Debes terminar con un número, y {card} es el único que tienes.",
 	"why.keep_color": "Guardas {card}, tu única carta de ese color.",
@@ -832,11 +839,11 @@ export default {
 	"club.claim": "Pasar a ser líder",
 	"club.finalOn": "Se está jugando la final.",
 	"club.inFinal": "Por ahora, estás en la final.",
-	"club.notInFinal": "Sigue la final de los cuatro primeros puestos. Puedes verla.",
+	"club.notInFinal": "Ahora los cuatro primeros puestos juegan la final. Puedes verla.",
 	"club.seatedSoon": "Quédate aquí: irás a tu próxima mesa automáticamente.",
 	"club.removed": "Fuera del club",
 	"club.readmit": "Readmitir",
-	"club.readmitText": "Quien readmitas vuelve con el enlace y conserva sus resultados.",
+	"club.readmitText": "La persona que readmitas vuelve a unirse con el enlace y conserva sus resultados.",
 
 	"role.host": "Líder",
 	"role.cohost": "Colíder",
@@ -869,7 +876,7 @@ export default {
 	"tournament.finalIn": "La final en {time}",
 	"tournament.matchesEnd": "El juego acaba en {time} como máximo",
 	"tournament.last": "Último torneo",
-	"tournament.score": "Marcador",
+	"tournament.score": "Anotado",
 
 	"records.title": "Posiciones",
 	"records.empty": "Aún no hay nada. Aquí aparecerán las partidas terminadas.",
@@ -917,9 +924,9 @@ export default {
 	"privacy.erase": "Para borrarte, abre Ajustes y elige «Borrarme».",
 	"privacy.contact": "Contacto: {text}",
 	"privacy.cookie":
-		"Cuando juegas o eliges un nombre, una cookie guarda la misma clave, para que vuelvas si el navegador borra sus datos. Dura 400 días desde tu última visita y se elimina al borrarte.",
+		"Cuando juegas o eliges un nombre, una cookie guarda la misma clave, para que puedas volver si el navegador borra lo que guardó. Dura 400 días desde tu última visita y se elimina si eliges «Borrarme».",
 	"privacy.push":
-		"Si activas las notificaciones, las lleva el servicio de tu navegador (como el de Google, Apple, Mozilla o Microsoft). Ve cuándo se envían, pero no puede leerlas. Este servidor guarda tu dirección en ese servicio y tu idioma hasta que las desactives en los ajustes o borres tus datos.",
+		"Si activas las notificaciones, las entrega el servicio de notificaciones de tu navegador (como el de Google, Apple, Mozilla o Microsoft). Ese servicio ve cuándo se envían, pero no puede leerlas. Este servidor guarda la dirección de tu navegador en ese servicio, y su idioma, hasta que las desactives en Ajustes o elijas «Borrarme».",
 
 	"team.sun": "Equipo Sol",
 	"team.moon": "Equipo Luna",
@@ -955,7 +962,7 @@ export default {
 		"{name} tiene un lugar aquí y está ausente. Si eres tú, alguien presente puede devolvértelo.",
 	"reclaim.yes": "Sí, soy yo",
 	"reclaim.no": "No, soy otra persona",
-	"reclaim.withdraw": "Retirar la petición",
+	"reclaim.withdraw": "Dejar de pedirlo",
 	"reclaim.waiting": "Esperando a que alguien confirme que eres {name}…",
 	"reclaim.nobody": "Ahora no hay nadie que pueda responder. Se le preguntará a quien llegue.",
 	"reclaim.refused": "La respuesta fue no, o {name} ya no está ausente.",
@@ -971,7 +978,7 @@ export default {
 	"tv.show": "Mostrar la partida",
 	"tv.another": "Escribir otro código",
 	"tv.left": "Quedan {time}",
-	"tv.next": "Se sigue en {time}",
+	"tv.next": "El juego sigue en {time}",
 
 	"time.left": "Tiempo restante",
 	"time.lastMinute": "¡Último minuto! Juega rápido.",
@@ -984,15 +991,15 @@ export default {
 	"crowd.offer": "Hay más gente que asientos.",
 	"crowd.takeTurns": "Turnarse",
 	"crowd.split": "Dividir en dos mesas",
-	"crowd.next": "Con asiento en la próxima partida",
-	"crowd.later": "Con asiento dentro de {match} partidas",
+	"crowd.next": "Juega en la próxima partida",
+	"crowd.later": "Juega dentro de {match} partidas",
 	"crowd.sitsOut": "Descansa en la próxima partida",
 	"crowd.youSitOut": "Descansas en la próxima partida.",
 
-	"nextGame.title": "Próxima partida",
+	"nextGame.title": "Próximo encuentro",
 	"nextGame.weekly": "Cada semana",
 	"nextGame.save": "Fijar la hora",
-	"nextGame.callOff": "Cancelar la partida",
+	"nextGame.callOff": "Anularlo",
 	"nextGame.coming": "Voy",
 	"nextGame.notComing": "No puedo",
 	"nextGame.whoComes": "Sí: {names}",
@@ -1000,29 +1007,30 @@ export default {
 	"nextGame.calendar": "Añadir al calendario",
 
 	"nudge.title": "Quiero jugar",
-	"nudge.told": "Avisos en camino: {count}",
-	"nudge.nobody": "Esta vez no se avisó a nadie.",
-	"nudge.lately": "Ya con aviso en la última hora: {count}",
+	"nudge.told": "Notificaciones en camino: {count}",
+	"nudge.nobody": "Esta vez no se notificó a nadie.",
+	"nudge.lately": "Personas ya notificadas en la última hora: {count}",
 	"nudge.outOfReach": "Ausentes, sin notificaciones: {count}",
 
 	"push.all": "Notificaciones",
 	"push.club": "Notificaciones de este club",
-	"push.offer": "Este dispositivo puede avisarte cuando vaya a empezar una partida o alguien quiera jugar.",
-	"push.accept": "Avísame",
+	"push.offer":
+		"Este dispositivo puede notificarte cuando vaya a empezar un encuentro o alguien quiera jugar.",
+	"push.accept": "Notificarme",
 	"push.on": "Notificaciones activadas.",
 	"push.needsHttps": "Las notificaciones necesitan HTTPS. Pídelo a quien administra este servidor.",
 	"push.needsHomeScreen":
 		"Para recibir notificaciones, toca Compartir, añade el juego a la pantalla de inicio y ábrelo desde allí.",
-	"push.unable": "Este navegador no pudo activar las notificaciones. Prueba más tarde o con otro.",
+	"push.unable": "Este navegador no pudo activar las notificaciones. Prueba más tarde o con otro navegador.",
 	"push.blocked": "Permite las notificaciones de este sitio en los ajustes del navegador.",
 
 	"daily.title": "Reto del día",
 	"daily.about":
-		"Una ronda, igual para todos aquí. Se puede ganar, y las mismas jugadas reciben las mismas respuestas.",
+		"Una ronda, igual para todo el mundo aquí. Se puede ganar, y las mismas jugadas reciben siempre las mismas respuestas.",
 	"daily.try": "Intento {number}",
 	"daily.streak": "Racha: {number}",
-	"daily.won": "Victoria al intento {number}, sin pistas",
-	"daily.wonWithHints": "Victoria al intento {number}, con pistas",
+	"daily.won": "Victoria en el intento {number}, sin pistas",
+	"daily.wonWithHints": "Victoria en el intento {number}, con pistas",
 	"daily.notYet": "Aún sin ganar. Intentos: {number}",
 	"daily.share": "Compartir",
 	"daily.copied": "Resultado copiado.",
@@ -1044,10 +1052,11 @@ export default {
 	"ladder.name.reverse": "Giro y Salto",
 	"ladder.name.masters": "Los maestros",
 	"ladder.idea.first_cards":
-		"Iguala el color, el número o el símbolo, o roba. Gana quien se quede sin cartas.",
-	"ladder.idea.call": "Pulsa ¡Última! al quedarte con una carta.",
-	"ladder.idea.catch": "Atrapa al bot que olvide avisar.",
-	"ladder.idea.party": "Acumular, siete-cero y colarse a la vez. Toda mano puede cambiar de dueño.",
+		"Sigue el color, el número o el símbolo de la carta en juego, o roba. Gana quien se quede antes sin cartas.",
+	"ladder.idea.call": "Toca «¡Última!» al jugar tu penúltima carta.",
+	"ladder.idea.catch": "Toca «¡Atrapar!» cuando un bot olvide avisar.",
+	"ladder.idea.party":
+		"Acumular, siete-cero y colarse, todo a la vez. Cualquier mano puede cambiar de dueño.",
 	"ladder.idea.masters":
-		"Tres bots difíciles, sin reglas extra. Guarda tus comodines y fíjate en qué colores les faltan.",
+		"Tres bots difíciles, sin reglas de la casa. Guarda tus comodines y fíjate en qué colores les faltan.",
 };

@@ -9,6 +9,11 @@
 //   bot = bot, your player = perfil, face = avatar, seat = lugar, table = mesa.
 // Records: club = clube, seating = etapa, standings = classificação, leaderboard = ranking, replay = replay,
 //   stats = estatísticas, Settings = Ajustes.
+// Alone: today's deal = rodada do dia, try = tentativa, streak = sequência, ladder = escada, step = degrau.
+// Together: to vouch = confirmar, away = ausente, to let back in = readmitir, nudge = “Quero jogar”,
+//   notification = notificação (notificar), a club's next game = próximo encontro, to take turns = revezar,
+//   to sit out = ficar de fora, to split = dividir, television = TV, time limit = limite de tempo,
+//   to finish a match = encerrar, top card = carta da mesa, house rules = regras da casa.
 // The reader is “você”. No word agrees with a person's gender.
 export default {
 	direction: "ltr",
@@ -57,7 +62,7 @@ export default {
 	"home.teams": "Em dupla com um bot",
 	"home.here": "Aqui: {names}",
 	"home.unread": "Não lidas: {count}",
-	"home.nextGame": "Próxima: {time}",
+	"home.nextGame": "Próximo: {time}",
 
 	"entry.yourName": "Seu nome",
 	"entry.invited": "Chamaram você para uma mesa",
@@ -93,8 +98,8 @@ export default {
 	"ending.door_locked": "Esta mesa está trancada",
 	"ending.door_locked.text": "Peça a quem lidera para destrancar e tente de novo.",
 	"ending.noAnswer": "Sem resposta",
-	"ending.erased": "Seus dados foram apagados",
-	"ending.erased.text": "O servidor apagou o jogador que estava aqui, então este navegador recomeça do zero.",
+	"ending.erased": "Seu perfil foi apagado",
+	"ending.erased.text": "O servidor apagou o perfil que estava aqui, então este navegador recomeça do zero.",
 	"ending.operator": "A mesa fechou",
 	"ending.operator.text": "Quem cuida deste servidor a fechou.",
 
@@ -132,7 +137,7 @@ export default {
 	"error.club_full": "Este clube já chegou ao limite de 200 membros.",
 	"error.club_crowded": "Cabem 64 pessoas por vez em um clube, e este está lotado.",
 	"error.too_many_clubs": "Sua rede criou clubes demais. Tente de novo em uma hora.",
-	"error.still_playing": "Ainda há partidas em andamento. Espere ou encerre agora.",
+	"error.still_playing": "Ainda há partidas em andamento. Espere ou encerre-as agora.",
 	"error.table_full": "Essa mesa não tem lugar livre.",
 	"error.otherName": "Escolha outro nome.",
 	"error.blocked_word": "Tem uma palavra aí que não é permitida aqui.",
@@ -163,15 +168,16 @@ export default {
 	"error.removed": "Quem lidera removeu você.",
 	"error.door_locked": "Quem lidera trancou a porta. Peça para destrancar.",
 	"error.replay_too_long": "Essa rodada é longa demais para mostrar.",
-	"error.erased": "Esse jogador foi apagado.",
+	"error.erased": "Esse perfil foi apagado.",
 	"error.club_limit": "Você pode estar em no máximo 50 clubes. Saia de um primeiro.",
-	"error.no_player": "Não há jogador com esse id.",
-	"error.already_banned": "Esse jogador já está banido.",
+	"error.no_player": "Não há perfil com esse id.",
+	"error.already_banned": "Já baniram essa pessoa.",
 	"error.no_report": "Essa denúncia não existe mais.",
 	"error.name_away": "Alguém com esse nome está ausente.",
-	"error.bad_time": "Escolha uma data futura, dentro de um ano.",
-	"error.no_next_game": "Nenhuma partida está marcada.",
-	"error.bad_endpoint": "Este servidor não usa o serviço de notificações deste navegador. Tente outro.",
+	"error.bad_time": "Escolha data e hora no futuro, em até um ano.",
+	"error.no_next_game": "Nenhum encontro está marcado.",
+	"error.bad_endpoint":
+		"Este servidor não usa o serviço de notificações deste navegador. Tente outro navegador.",
 	"error.no_push": "Este servidor não envia notificações.",
 	"error.bad_day": "A rodada desse dia não está aberta. Confira a data do aparelho.",
 	"error.step_locked": "Vença antes o degrau anterior.",
@@ -239,7 +245,7 @@ export default {
 	"ask.unlist.yes": "Quero sair",
 	"ask.erase": "Apagar seus dados deste servidor?",
 	"ask.erase.text":
-		"O que some: seu nome, avatar, ajustes, estatísticas, lugares, clubes e posição no ranking, em todos os aparelhos. Seu link de recuperação para de funcionar.\n\nO que fica: as partidas e replays dos outros, sem o seu nome, e os backups já feitos do servidor.",
+		"O que some: seu nome, avatar, ajustes, estatísticas, lugares, clubes e posição no ranking, em todos os aparelhos. Seu link de recuperação para de funcionar.\n\nO que fica: as partidas e replays de outras pessoas, sem o seu nome, e os backups que quem cuida do servidor já tiver feito.",
 	"ask.erase.yes": "Apagar meus dados",
 	"ask.handOver": "Passar a liderança para {name}?",
 	"ask.handOver.text": "Você continua como colíder.",
@@ -268,14 +274,14 @@ export default {
 	"ask.giveBack.yes": "Apagar e devolver",
 	"ask.removePlaying": "Remover {name}?",
 	"ask.removePlaying.text":
-		"Essa pessoa não poderá voltar. Um bot assume o lugar, e a partida fica sem ranking.",
+		"Essa pessoa não poderá voltar a esta mesa. Um bot assume o lugar, e a partida fica sem ranking.",
 	"ask.removePlaying.yes": "Remover",
 	"ask.hint": "Quer uma dica?",
 	"ask.hint.text": "Com uma dica, esta rodada fica sem ranking.",
 	"ask.hint.yes": "Ver a dica",
 	"ask.finishMatch": "Encerrar a partida agora?",
 	"ask.finishMatch.text":
-		"A mão com menos pontos vence a rodada em andamento. Depois, a maior pontuação vence a partida.",
+		"Se houver rodada em andamento, vence a mão que vale menos pontos. Depois, a maior pontuação vence a partida.",
 	"ask.finishMatch.yes": "Encerrar agora",
 	"ask.finishTable": "{table}: encerrar agora?",
 	"ask.finishTable.text": "A partida termina como está, e vale.",
@@ -284,7 +290,7 @@ export default {
 	"ask.finishAll.text": "Cada uma termina como está, e vale.",
 	"ask.finishAll.yes": "Encerrar todas",
 	"ask.leaveAsHost": "Sair do clube?",
-	"ask.leaveAsHost.text": "Seus resultados são apagados, e outra pessoa passa a liderar o clube.",
+	"ask.leaveAsHost.text": "Sua classificação nele é apagada, e outro membro passa a ser líder.",
 	"ask.leaveAsHost.yes": "Sair do clube",
 	"ask.tryAgain": "Recomeçar?",
 	"ask.tryAgain.text": "Esta tentativa acaba e começa outra.",
@@ -626,7 +632,7 @@ export default {
 	"board.unlist": "Sair do ranking",
 	"board.relist": "Voltar ao ranking",
 	"board.needsName": "Escolha um nome para aparecer aqui.",
-	"board.keepOff": "Não me mostrar no ranking",
+	"board.keepOff": "Ficar fora do ranking",
 
 	"replay.title": "Replay",
 	"replay.back": "Jogada anterior",
@@ -655,7 +661,7 @@ export default {
 
 	"why.go_out": "É sua última carta: com ela você vence a rodada.",
 	"why.stuck": "Nada na sua mão serve agora.",
-	"why.challenge": "Se {name} tinha a cor anterior, compra as cartas no seu lugar.",
+	"why.challenge": "Se {name} tinha a cor anterior, leva as cartas em vez de você.",
 	"why.stack": "Responder passa a punição inteira para {name}.",
 	"why.swap": "Você recebe de {name} uma mão menor.",
 	"why.only_card": "É a única carta que você pode jogar agora.",
@@ -667,7 +673,7 @@ export default {
 	"why.shed": "Ao jogá-la, você fica com menos cartas.",
 	"why.shed_points": "{name} está quase batendo e somaria os pontos da sua carta {card}.",
 	"why.save_wild": "Você guarda a carta {card} para quando nada mais servir.",
-	"why.save_action": "Você guarda a carta {card} para quando um adversário estiver quase batendo.",
+	"why.save_action": "Você guarda a carta {card} para quando outra pessoa estiver quase batendo.",
 	"why.keep_hand": "Com {card}, você receberia de {name} uma mão maior.",
 	"why.better": "O bot difícil considera esta jogada melhor.",
 	"why.last_number": "Você precisa bater com um número, e {card} é o único que tem.",
@@ -832,7 +838,7 @@ export default {
 	"club.seatedSoon": "Fique aqui: sua próxima mesa abre sozinha.",
 	"club.removed": "Fora do clube",
 	"club.readmit": "Readmitir",
-	"club.readmitText": "Quem você readmitir volta pelo link e mantém os resultados.",
+	"club.readmitText": "Quem você readmitir volta pelo link e mantém a classificação.",
 
 	"role.host": "Líder",
 	"role.cohost": "Colíder",
@@ -915,7 +921,7 @@ export default {
 	"privacy.cookie":
 		"Quando você joga ou escolhe um nome, um cookie guarda a mesma chave, para você voltar se o navegador apagar o que guardou. Ele dura 400 dias desde a última visita e some quando você apaga seus dados.",
 	"privacy.push":
-		"Se você ativar as notificações, o serviço do seu navegador (como o de Google, Apple, Mozilla ou Microsoft) as entrega. Ele vê quando são enviadas, mas não pode lê-las. Este servidor guarda seu endereço nesse serviço e seu idioma até você desativá-las nas configurações ou apagar seus dados.",
+		"Se você ativar as notificações, o serviço de notificações do seu navegador (como o do Google, da Apple, da Mozilla ou da Microsoft) as entrega. Ele vê quando são enviadas, mas não pode lê-las. Este servidor guarda o endereço do seu navegador nesse serviço, e o idioma dele, até você desativá-las em Ajustes ou apagar seus dados.",
 
 	"team.sun": "Dupla Sol",
 	"team.moon": "Dupla Lua",
@@ -947,7 +953,8 @@ export default {
 		"Este navegador é antigo demais para o jogo. É preciso iOS 15.4, Chrome 99, Firefox 98 ou mais recente.",
 
 	"reclaim.title": "É você?",
-	"reclaim.away": "{name} tem um lugar aqui e está ausente. Se for você, alguém presente pode devolvê-lo.",
+	"reclaim.away":
+		"{name} tem um lugar aqui e está ausente. Se for você, alguém presente pode devolver seu lugar.",
 	"reclaim.yes": "Sim, sou eu",
 	"reclaim.no": "Não, sou outra pessoa",
 	"reclaim.withdraw": "Retirar o pedido",
@@ -984,7 +991,7 @@ export default {
 	"crowd.sitsOut": "Fica de fora na próxima partida",
 	"crowd.youSitOut": "Você fica de fora na próxima partida.",
 
-	"nextGame.title": "Próxima partida",
+	"nextGame.title": "Próximo encontro",
 	"nextGame.weekly": "Toda semana",
 	"nextGame.save": "Marcar o horário",
 	"nextGame.callOff": "Desmarcar",
@@ -995,25 +1002,26 @@ export default {
 	"nextGame.calendar": "Adicionar à agenda",
 
 	"nudge.title": "Quero jogar",
-	"nudge.told": "Avisos a caminho: {count}",
-	"nudge.nobody": "Ninguém foi avisado desta vez.",
-	"nudge.lately": "Já avisados na última hora: {count}",
+	"nudge.told": "Notificações a caminho: {count}",
+	"nudge.nobody": "Ninguém recebeu notificação desta vez.",
+	"nudge.lately": "Pessoas já notificadas na última hora: {count}",
 	"nudge.outOfReach": "Ausentes, sem notificações: {count}",
 
 	"push.all": "Notificações",
 	"push.club": "Notificações deste clube",
-	"push.offer": "Este aparelho pode avisar quando uma partida for começar ou alguém quiser jogar.",
-	"push.accept": "Quero ser avisado",
+	"push.offer": "Este aparelho pode notificar você quando um encontro for começar ou alguém quiser jogar.",
+	"push.accept": "Notifique-me",
 	"push.on": "Notificações ativadas.",
 	"push.needsHttps": "As notificações precisam de HTTPS. Peça a quem cuida deste servidor.",
 	"push.needsHomeScreen":
-		"Para receber notificações, toque em Compartilhar, Adicionar à Tela de Início, e abra o jogo por lá.",
-	"push.unable": "Este navegador não conseguiu ativar as notificações. Tente mais tarde ou em outro.",
+		"Para receber notificações, toque em Compartilhar, depois em Adicionar à Tela de Início, e abra o jogo por lá.",
+	"push.unable":
+		"Este navegador não conseguiu ativar as notificações. Tente mais tarde ou em outro navegador.",
 	"push.blocked": "Permita as notificações deste site nas configurações do navegador.",
 
 	"daily.title": "Rodada do dia",
 	"daily.about":
-		"Uma rodada, igual para todos aqui. Dá para vencer, e as mesmas jogadas têm as mesmas respostas.",
+		"Uma rodada, igual para todo mundo aqui. Dá para vencer, e as mesmas jogadas têm sempre as mesmas respostas.",
 	"daily.try": "Tentativa {number}",
 	"daily.streak": "Sequência: {number}",
 	"daily.won": "Vitória na tentativa {number}, sem dicas",
@@ -1038,10 +1046,11 @@ export default {
 	"ladder.name.catch": "Pegar",
 	"ladder.name.reverse": "Inverter e Bloqueio",
 	"ladder.name.masters": "Os mestres",
-	"ladder.idea.first_cards": "Combine a cor, o número ou o símbolo, ou compre. Vence quem bater primeiro.",
-	"ladder.idea.call": "Aperte UMA! ao ficar com uma carta.",
-	"ladder.idea.catch": "Aperte Peguei! se um bot não gritar.",
-	"ladder.idea.party": "Acumular, sete e zero e corte juntos. Toda mão pode mudar de dono.",
+	"ladder.idea.first_cards":
+		"Combine a cor, o número ou o símbolo da carta da mesa, ou compre. Vence quem ficar sem cartas primeiro.",
+	"ladder.idea.call": "Aperte “UMA!” ao jogar a penúltima carta.",
+	"ladder.idea.catch": "Aperte “Peguei!” quando um bot esquecer de gritar.",
+	"ladder.idea.party": "Acumular, “sete e zero” e corte, tudo junto. Qualquer mão pode mudar de dono.",
 	"ladder.idea.masters":
-		"Três bots difíceis, sem regras extras. Guarde os coringas e note que cores faltam a eles.",
+		"Três bots difíceis, sem regras da casa. Guarde os coringas e note que cores faltam a eles.",
 };
