@@ -5,7 +5,12 @@
 // Wild Draw Four Plus-Vier-Joker; the call EINS!, Ansage, ansagen; catch erwischen (button: Erwischt!);
 // challenge anzweifeln; stacking Kontern; jump-in Reinwerfen; host Host; seat Platz; to watch zuschauen;
 // watchers Publikum; stand-in Ersatz; one's saved player Profil; face Avatar; club Club; seating Durchgang;
-// to sit out pausieren; standings Tabelle; leaderboard Bestenliste; replay Replay; review Analyse.
+// to sit out pausieren; standings Tabelle; leaderboard Bestenliste; replay Replay; review Analyse;
+// today's deal Runde des Tages; try Versuch; streak Serie; hint Tipp (to tap: tippe); ladder Leiter;
+// its step Stufe, won: geschafft; away abwesend, at a seat weg; to vouch bestätigen (button: Zustimmen);
+// recovery link Rettungslink; nudge Ich will spielen; to notify benachrichtigen; next game nächste Partie,
+// its time Termin; to take turns abwechseln; to split aufteilen; television Fernseher; time limit Zeitlimit;
+// to finish early beenden; unranked ungewertet, nicht gewertet; to remove entfernen; to let back wieder zulassen.
 // {time} arrives in the nominative, so a number of days must not follow a dative preposition.
 export default {
 	direction: "ltr",
@@ -52,7 +57,7 @@ export default {
 	"home.normal": { one: "Gegen {count} Bot", other: "Gegen {count} Bots" },
 	"home.hard": { one: "Gegen {count} schweren Bot", other: "Gegen {count} schwere Bots" },
 	"home.teams": "Im Team mit einem Bot",
-	"home.here": "Da: {names}",
+	"home.here": "Gerade da: {names}",
 	"home.unread": "Ungelesen: {count}",
 	"home.nextGame": "Termin: {time}",
 
@@ -91,9 +96,9 @@ export default {
 	"ending.door_locked.text": "Wer Host ist, kann ihn entsperren. Frag nach und versuch es noch mal.",
 	"ending.noAnswer": "Keine Antwort",
 	"ending.erased": "Dein Profil wurde gelöscht",
-	"ending.erased.text": "Der Server hat das Profil gelöscht, das hier war. Dieser Browser fängt neu an.",
+	"ending.erased.text": "Der Server hat das bisherige Profil gelöscht, also fängt dieser Browser neu an.",
 	"ending.operator": "Der Tisch ist geschlossen",
-	"ending.operator.text": "Wer diesen Server betreibt, hat ihn geschlossen.",
+	"ending.operator.text": "Wer diesen Server betreibt, hat den Tisch geschlossen.",
 
 	"net.reconnecting": "Verbindung verloren. Neuer Versuch …",
 	"net.unreachable": "Server nicht erreichbar. Neuer Versuch …",
@@ -175,8 +180,8 @@ export default {
 	"error.bad_endpoint":
 		"Dieser Server nutzt den Push-Dienst dieses Browsers nicht. Versuch einen anderen Browser.",
 	"error.no_push": "Dieser Server sendet keine Benachrichtigungen.",
-	"error.bad_day": "Die Runde dieses Tages ist nicht offen. Prüf das Datum des Geräts.",
-	"error.step_locked": "Gewinne erst die Stufe davor.",
+	"error.bad_day": "Diese Runde des Tages ist nicht verfügbar. Prüf das Datum dieses Geräts.",
+	"error.step_locked": "Schaff erst die Stufe davor.",
 
 	"invite.title": "Leute einladen",
 	"invite.link": "Link zu diesem Tisch",
@@ -220,7 +225,7 @@ export default {
 	"menu.title": "Menü",
 	"menu.newMatch": "Neue Partie",
 	"menu.leave": "Tisch verlassen",
-	"menu.television": "Auf den Fernseher",
+	"menu.television": "Am Fernseher zeigen",
 
 	"ask.leave": "Tisch verlassen?",
 	"ask.leave.text":
@@ -241,7 +246,7 @@ export default {
 	"ask.unlist.yes": "Austragen",
 	"ask.erase": "Dein Profil von diesem Server löschen?",
 	"ask.erase.text":
-		"Was gelöscht wird: Name, Avatar, Einstellungen, Statistik, Plätze, Clubs und dein Rang, auf allen Geräten. Dein Link zur Wiederherstellung gilt nicht mehr.\n\nWas bleibt: Partien und Aufzeichnungen der anderen, ohne deinen Namen, und schon angelegte Sicherungen des Servers.",
+		"Was gelöscht wird: Name, Avatar, Einstellungen, Statistik, Plätze, Clubs und dein Rang in der Bestenliste, auf allen Geräten. Dein Rettungslink gilt nicht mehr.\n\nWas bleibt: Partien und Replays der anderen, ohne deinen Namen, und schon angelegte Sicherungen des Servers.",
 	"ask.erase.yes": "Profil löschen",
 	"ask.handOver": "Soll {name} Host werden?",
 	"ask.handOver.text": "Du bleibst Co-Host.",
@@ -272,10 +277,10 @@ export default {
 	"ask.giveBack.yes": "Löschen und zurückgeben",
 	"ask.removePlaying": "{name} entfernen?",
 	"ask.removePlaying.text":
-		"Die Person kann nicht zurückkommen. Ein Bot übernimmt ihren Platz, und die Partie bleibt ungewertet.",
+		"Die Person kann nicht an diesen Tisch zurückkommen. Ein Bot übernimmt ihren Platz, und die Partie wird nicht gewertet.",
 	"ask.removePlaying.yes": "Entfernen",
 	"ask.hint": "Tipp nehmen?",
-	"ask.hint.text": "Mit einem Tipp bleibt diese Runde ungewertet.",
+	"ask.hint.text": "Mit einem Tipp wird diese Runde nicht gewertet.",
 	"ask.hint.yes": "Tipp zeigen",
 	"ask.finishMatch": "Partie jetzt beenden?",
 	"ask.finishMatch.text":
@@ -290,7 +295,7 @@ export default {
 	"ask.leaveAsHost": "Club verlassen?",
 	"ask.leaveAsHost.text": "Du wirst aus seiner Tabelle gelöscht, und ein anderes Mitglied wird Host.",
 	"ask.leaveAsHost.yes": "Club verlassen",
-	"ask.tryAgain": "Neu anfangen?",
+	"ask.tryAgain": "Neu starten?",
 	"ask.tryAgain.text": "Dieser Versuch endet, ein neuer beginnt.",
 	"ask.dailyHint.text": "Dein Tagesergebnis zeigt dann, dass du Tipps genutzt hast.",
 	"ask.tryAgain.yes": "Neu starten",
@@ -320,7 +325,7 @@ export default {
 	"table.pickColor": "Wähle eine Farbe",
 	"table.pickSeat": "Karten tauschen mit …",
 	"table.onlyDrawn": "Nach dem Ziehen darfst du nur die gezogene Karte legen.",
-	"table.anyColor": "Jede Farbe",
+	"table.anyColor": "Freie Farbe",
 
 	"prompt.yourTurn": "Du bist dran",
 	"prompt.turnOf": "{name} ist dran",
@@ -359,7 +364,7 @@ export default {
 	"notice.agree": "Zustimmen",
 	"notice.no": "Nein",
 	"notice.stop": "Nicht mehr zuschauen",
-	"notice.saysTheyAre": "Jemand sagt, {name} zu sein, und bittet um diesen Platz.",
+	"notice.saysTheyAre": "Jemand gibt an, {name} zu sein, und bittet um diesen Platz.",
 
 	"hint.title": "Tipp",
 	"hint.color": "Leg {card} und wähle {color}.",
@@ -659,17 +664,17 @@ export default {
 
 	"why.go_out": "Das ist deine letzte Karte, damit gewinnst du die Runde.",
 	"why.stuck": "Du kannst gerade keine deiner Karten legen.",
-	"why.challenge": "Hatte {name} die vorige Farbe, zieht {name} die Karten statt dir.",
+	"why.challenge": "Hatte {name} die vorige Farbe, nimmt {name} die Karten und nicht du.",
 	"why.stack": "Mit einem Konter gibst du die ganze Strafe an {name} weiter.",
 	"why.swap": "Du bekommst von {name} eine kleinere Hand.",
-	"why.only_card": "Nur diese Karte kannst du jetzt spielen.",
+	"why.only_card": "Nur diese Karte kannst du jetzt legen.",
 	"why.chain": "Damit beginnt eine Kartenfolge, die deine Hand leeren könnte.",
-	"why.attack": "{name} ist fast fertig, und diese Karte bremst.",
+	"why.attack": "{name} ist fast fertig, und mit dieser Karte hältst du dagegen.",
 	"why.again": "Damit bist du sofort wieder dran.",
 	"why.they_lack":
 		"{name} ist danach dran und hat zuletzt bei dieser Farbe gezogen, hat sie also vielleicht nicht.",
 	"why.long_color": "Von dieser Farbe behältst du mehr Karten als von jeder anderen.",
-	"why.shed": "Spielst du sie, hast du weniger Karten.",
+	"why.shed": "Legst du sie, hast du weniger Karten.",
 	"why.shed_points": "{name} ist fast fertig und bekäme die Punkte für {card}.",
 	"why.save_wild": "Du behältst {card} für den Fall, dass sonst nichts passt.",
 	"why.save_action": "Du behältst {card}, bis jemand von der Gegenseite fast fertig ist.",
@@ -683,7 +688,7 @@ export default {
 	"tip.call": "Noch zwei Karten! Drück vor dem Legen EINS!, sonst droht eine Strafe.",
 	"tip.catch": "Da fehlt die Ansage. Drück „Erwischt!“, dann gibt es Strafkarten.",
 	"tip.wild": "Ein Joker passt auf alles, und du wählst die Farbe. Aufheben lohnt sich.",
-	"tip.hurry": "Tipp auf den Tisch, dann spielen die Bots schneller.",
+	"tip.hurry": "Tippe auf den Tisch, dann spielen die Bots schneller.",
 
 	"highlight.comeback": {
 		one: "{name} hat {count} Punkt Rückstand aufgeholt.",
@@ -864,12 +869,12 @@ export default {
 	"tournament.champion": { one: "{names} gewinnt das Turnier!", other: "{names} gewinnen das Turnier!" },
 	"tournament.length": "Dauer",
 	"tournament.untimed": "Ohne Limit",
-	"tournament.runsItself": "Es beginnt sofort und läuft von selbst. Jede Partie dauert etwa {time}.",
+	"tournament.runsItself": "Es beginnt sofort und läuft von selbst. Jede Partie hat etwa {time} Zeit.",
 	"tournament.byHand": "Du startest jeden Durchgang selbst.",
 	"tournament.timeLeft": "Restzeit im Turnier",
 	"tournament.nextIn": "Nächste Partien in {time}",
 	"tournament.finalIn": "Finale in {time}",
-	"tournament.matchesEnd": "Spielende spätestens in {time}",
+	"tournament.matchesEnd": "Die Partien enden spätestens in {time}",
 	"tournament.last": "Letztes Turnier",
 	"tournament.score": "Spiel­punkte",
 
@@ -920,9 +925,9 @@ export default {
 	"privacy.erase": "Um dein Profil zu löschen, öffne die Einstellungen und wähle „Profil löschen“.",
 	"privacy.contact": "Kontakt: {text}",
 	"privacy.cookie":
-		"Sobald du spielst oder einen Namen wählst, hält ein Cookie denselben Schlüssel, damit du zurückkommst, falls der Browser seine Daten löscht. Es gilt 400 Tage ab dem letzten Besuch und verschwindet, wenn du dein Profil löschst.",
+		"Sobald du spielst oder einen Namen wählst, speichert ein Cookie denselben Schlüssel, damit dein Profil erhalten bleibt, falls der Browser seine Daten löscht. Es gilt 400 Tage ab dem letzten Besuch und verschwindet, wenn du dein Profil löschst.",
 	"privacy.push":
-		"Benachrichtigungen überbringt der Push-Dienst deines Browsers (etwa von Google, Apple, Mozilla oder Microsoft). Er sieht, wann eine kommt, kann sie aber nicht lesen. Dieser Server speichert die dortige Adresse und die Sprache deines Browsers, bis du sie in den Einstellungen abschaltest oder dein Profil löschst.",
+		"Schaltest du Benachrichtigungen ein, überbringt sie der Push-Dienst deines Browsers (etwa von Google, Apple, Mozilla oder Microsoft). Er sieht, wann eine gesendet wird, kann sie aber nicht lesen. Dieser Server speichert die dortige Adresse und die Sprache deines Browsers, bis du die Benachrichtigungen in den Einstellungen abschaltest oder dein Profil löschst.",
 
 	"team.sun": "Team Sonne",
 	"team.moon": "Team Mond",
@@ -955,18 +960,18 @@ export default {
 
 	"reclaim.title": "Bist du das?",
 	"reclaim.away":
-		"{name} hat hier einen Platz und ist abwesend. Wenn du das bist, kann ihn dir jemand dort zurückgeben.",
+		"{name} hat hier einen Platz und ist abwesend. Wenn du das bist, kann ihn dir jemand von den Anwesenden zurückgeben.",
 	"reclaim.yes": "Ja, das bin ich",
 	"reclaim.no": "Nein, ich bin jemand anderes",
 	"reclaim.withdraw": "Anfrage zurückziehen",
-	"reclaim.waiting": "Jemand dort muss noch bestätigen, dass du {name} bist…",
+	"reclaim.waiting": "Jemand von den Anwesenden muss noch bestätigen, dass du {name} bist …",
 	"reclaim.nobody": "Gerade ist niemand da, der antworten kann. Wer kommt, wird gefragt.",
 	"reclaim.refused": "Die Antwort war Nein, oder {name} ist nicht mehr abwesend.",
 	"reclaim.notAway": "{name} ist nicht mehr abwesend.",
 	"reclaim.otherWays":
 		"Andere Wege zurück: Öffne auf deinem alten Gerät die Einstellungen und wähle „Gerät wechseln“. Oder öffne deinen Rettungslink, falls du ihn hast.",
 
-	"tv.title": "Auf dem Fernseher zeigen",
+	"tv.title": "Am Fernseher zeigen",
 	"tv.open": "Öffne im Browser des Fernsehers:",
 	"tv.type": "Gib dann diesen Code ein. Er gilt einmal.",
 	"tv.laptop": "Oder öffne diesen Link auf einem Laptop",
@@ -982,11 +987,11 @@ export default {
 
 	"turnTime.usual": "Normale Zeit",
 	"turnTime.double": "Doppelte Zeit",
-	"turnTime.unlimited": "Ohne Uhr",
+	"turnTime.unlimited": "Ohne Zeitlimit",
 
 	"crowd.offer": "Mehr Leute als Plätze.",
 	"crowd.takeTurns": "Abwechseln",
-	"crowd.split": "Auf zwei Tische teilen",
+	"crowd.split": "Tisch aufteilen",
 	"crowd.next": "In der nächsten Partie dabei",
 	"crowd.later": "Dabei in der {match}. Partie ab jetzt",
 	"crowd.sitsOut": "Pausiert in der nächsten Partie",
@@ -995,7 +1000,7 @@ export default {
 	"nextGame.title": "Nächste Partie",
 	"nextGame.weekly": "Jede Woche",
 	"nextGame.save": "Termin festlegen",
-	"nextGame.callOff": "Absagen",
+	"nextGame.callOff": "Termin absagen",
 	"nextGame.coming": "Bin dabei",
 	"nextGame.notComing": "Kann nicht",
 	"nextGame.whoComes": "Dabei: {names}",
@@ -1006,23 +1011,23 @@ export default {
 	"nudge.told": "Jetzt benachrichtigt: {count}",
 	"nudge.nobody": "Diesmal wurde niemand benachrichtigt.",
 	"nudge.lately": "Schon in der letzten Stunde benachrichtigt: {count}",
-	"nudge.outOfReach": "Abwesend, ohne Benachrichtigungen: {count}",
+	"nudge.outOfReach": "Nicht da, Benachrichtigungen aus: {count}",
 
 	"push.all": "Benachrichtigungen",
 	"push.club": "Benachrichtigungen von diesem Club",
 	"push.offer": "Dieses Gerät kann dir sagen, wenn eine Partie gleich beginnt oder jemand spielen will.",
 	"push.accept": "Benachrichtige mich",
 	"push.on": "Benachrichtigungen sind an.",
-	"push.needsHttps": "Benachrichtigungen brauchen HTTPS. Frag, wer diesen Server betreibt.",
+	"push.needsHttps": "Benachrichtigungen brauchen HTTPS. Frag die Person, die diesen Server betreibt.",
 	"push.needsHomeScreen":
-		"Für Benachrichtigungen: Tippe auf Teilen, dann Zum Home-Bildschirm, und öffne das Spiel dort.",
+		"Für Benachrichtigungen: Tippe auf „Teilen“, dann auf „Zum Home-Bildschirm“, und öffne das Spiel von dort.",
 	"push.unable":
 		"Dieser Browser konnte keine Benachrichtigungen einrichten. Versuch es später oder in einem anderen.",
 	"push.blocked": "Erlaube Benachrichtigungen für diese Seite in den Browser-Einstellungen.",
 
 	"daily.title": "Runde des Tages",
 	"daily.about":
-		"Eine Runde, für alle hier dieselbe. Sie ist zu gewinnen, und auf gleiche Züge folgen gleiche Antworten.",
+		"Eine Runde, für alle hier dieselbe. Sie lässt sich gewinnen, und auf gleiche Züge folgen immer gleiche Antworten.",
 	"daily.try": "Versuch {number}",
 	"daily.streak": "Serie: {number}",
 	"daily.won": "Im {number}. Versuch gewonnen, ohne Tipps",
@@ -1048,9 +1053,9 @@ export default {
 	"ladder.name.reverse": "Richtungswechsel und Aussetzen",
 	"ladder.name.masters": "Die Meister",
 	"ladder.idea.first_cards":
-		"Lege dieselbe Farbe, Zahl oder dasselbe Symbol, oder zieh. Wer zuerst keine Karten hat, gewinnt.",
+		"Leg eine Karte, die in Farbe, Zahl oder Symbol zur obersten passt, oder zieh. Wer zuerst keine Karten mehr hat, gewinnt.",
 	"ladder.idea.call": "Drück EINS!, wenn du die vorletzte Karte legst.",
-	"ladder.idea.catch": "Drück Erwischt!, wenn ein Bot die Ansage vergisst.",
+	"ladder.idea.catch": "Drück „Erwischt!“, wenn ein Bot die Ansage vergisst.",
 	"ladder.idea.party": "Kontern, Sieben-Null und Reinwerfen zugleich. Jede Hand kann wandern.",
 	"ladder.idea.masters":
 		"Drei schwere Bots, keine Hausregeln. Spar deine Joker und merk dir, wem welche Farbe fehlt.",

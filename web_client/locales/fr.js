@@ -5,7 +5,12 @@
 // the call: l’annonce, CARTE !; to catch: attraper (button: Vu !); to challenge: contester; stacking: cumul;
 // jump-in: à la volée; host: hôte; watchers: public; stand-in: relais; seat: place; club: club; seating: ronde;
 // standings: classement; leaderboard: classement général; replay: rediffusion; review: analyse;
-// chat: discussion; face: avatar; your player: ton profil; Settings: Réglages; seed: graine.
+// chat: discussion; face: avatar; your player: ton profil; Settings: Réglages; seed: graine;
+// today’s deal: donne du jour; try: essai; streak: série; hint: indice; ladder: échelle; its step: échelon;
+// hard bot: bot expert; to vouch: confirmer (button: D’accord); nudge: Je veux jouer;
+// to notify: prévenir; next game: prochaine partie; to take turns: à tour de rôle; to split: faire deux tables;
+// television: télé; time limit: limite de temps; turn clock: chrono; to finish early: terminer;
+// unranked: non classée; to remove: exclure; to let back: réadmettre; recovery link: lien de récupération.
 // Every card name is masculine, so "un {card}" and the colours agree. Events are in the present tense, so
 // nothing agrees with a player. No name follows "de" or "que", which would elide before a vowel.
 // The spaces before ! ? ; (U+202F), before : and inside guillemets (U+00A0) do not break.
@@ -54,9 +59,9 @@ export default {
 	"home.normal": { one: "Contre {count} bot", other: "Contre {count} bots" },
 	"home.hard": { one: "Contre {count} bot expert", other: "Contre {count} bots experts" },
 	"home.teams": "En équipe avec un bot",
-	"home.here": "Sur place : {names}",
+	"home.here": "En ligne : {names}",
 	"home.unread": "Non lus : {count}",
-	"home.nextGame": "Prochaine : {time}",
+	"home.nextGame": "Prochaine partie : {time}",
 
 	"entry.yourName": "Ton nom",
 	"entry.invited": "On t’invite à une table",
@@ -142,7 +147,7 @@ export default {
 	"error.other": "Ça n’a pas marché. Réessaie.",
 	"error.bad_rule": "Ce serveur n’accepte pas ces règles.",
 	"error.already_seated": "Tu as déjà une place.",
-	"error.club_table": "À cette table, ce n’est pas aux joueurs d’en décider.",
+	"error.club_table": "À cette table, la décision ne revient pas aux personnes qui jouent.",
 	"error.locked": "Impossible pendant une partie.",
 	"error.no_seat": "Tu n’as pas de place à cette table.",
 	"error.no_open_tables": "Ce serveur ne propose pas de parties entre inconnus.",
@@ -164,14 +169,14 @@ export default {
 	"error.replay_too_long": "Cette manche est trop longue pour être affichée.",
 	"error.erased": "Ce profil a été effacé.",
 	"error.club_limit": "Tu peux être dans 50 clubs au plus. Quittes-en un d’abord.",
-	"error.no_player": "Aucun joueur n’a cet identifiant.",
-	"error.already_banned": "Ce joueur est déjà banni.",
+	"error.no_player": "Aucun profil n’a cet identifiant.",
+	"error.already_banned": "Cette personne est déjà bannie.",
 	"error.no_report": "Ce signalement n’existe plus.",
 	"error.name_away": "Une personne de ce nom est absente.",
 	"error.bad_time": "Choisis une date à venir, dans moins d’un an.",
 	"error.no_next_game": "Aucune partie n’est prévue.",
 	"error.bad_endpoint":
-		"Ce serveur n’utilise pas le service de notification de ce navigateur. Essaie-en un autre.",
+		"Ce serveur n’utilise pas le service de notification de ce navigateur. Essaie un autre navigateur.",
 	"error.no_push": "Ce serveur n’envoie pas de notifications.",
 	"error.bad_day": "La donne de ce jour n’est pas ouverte. Vérifie la date de l’appareil.",
 	"error.step_locked": "Gagne d’abord l’échelon précédent.",
@@ -239,7 +244,7 @@ export default {
 	"ask.unlist.yes": "Me retirer",
 	"ask.erase": "Effacer ton profil de ce serveur ?",
 	"ask.erase.text":
-		"Ce qui part : tes nom, avatar, réglages, statistiques, places, clubs et rang au classement général, sur tous les appareils. Ton lien de récupération ne marche plus.\n\nCe qui reste : les parties et rediffusions des autres, sans ton nom, et les sauvegardes déjà faites du serveur.",
+		"Ce qui disparaît, sur tous les appareils : ton nom, ton avatar, tes réglages, tes stats, tes places, tes clubs et ton rang au classement général. Ton lien de récupération ne marche plus.\n\nCe qui reste : les parties et rediffusions des autres, sans ton nom, et les sauvegardes du serveur déjà faites.",
 	"ask.erase.yes": "Effacer mon profil",
 	"ask.handOver": "Nommer {name} hôte ?",
 	"ask.handOver.text": "Tu restes, comme co-hôte.",
@@ -266,11 +271,11 @@ export default {
 	"ask.report.text": "La personne qui gère ce serveur verra vos deux noms et les derniers messages.",
 	"ask.report.yes": "Signaler",
 	"ask.giveBack": "Rendre cet onglet ?",
-	"ask.giveBack.text": "Cela efface {name} de ce serveur, avec ses places, ses clubs et ses statistiques.",
+	"ask.giveBack.text": "Cela efface {name} de ce serveur, avec ses places, ses clubs et ses stats.",
 	"ask.giveBack.yes": "Effacer et rendre",
 	"ask.removePlaying": "Exclure {name} ?",
 	"ask.removePlaying.text":
-		"Cette personne ne pourra plus revenir. Un bot prend sa place, et la partie devient non classée.",
+		"Cette personne ne pourra plus revenir à cette table. Un bot prend sa place, et la partie devient non classée.",
 	"ask.removePlaying.yes": "Exclure",
 	"ask.hint": "Prendre un indice ?",
 	"ask.hint.text": "Avec un indice, cette manche devient non classée.",
@@ -281,12 +286,12 @@ export default {
 	"ask.finishMatch.yes": "Terminer",
 	"ask.finishTable": "{table} : terminer maintenant ?",
 	"ask.finishTable.text": "La partie s’arrête en l’état, et elle compte.",
-	"ask.finishTable.yes": "Terminer maintenant",
+	"ask.finishTable.yes": "Terminer",
 	"ask.finishAll": "Terminer toutes les parties ?",
 	"ask.finishAll.text": "Chacune s’arrête en l’état, et compte.",
 	"ask.finishAll.yes": "Tout terminer",
 	"ask.leaveAsHost": "Quitter le club ?",
-	"ask.leaveAsHost.text": "Tes résultats sont effacés, et un autre membre devient l’hôte.",
+	"ask.leaveAsHost.text": "Tes résultats dans ce club seront effacés, et un autre membre deviendra l’hôte.",
 	"ask.leaveAsHost.yes": "Quitter le club",
 	"ask.tryAgain": "Recommencer ?",
 	"ask.tryAgain.text": "Cet essai s’arrête et un autre commence.",
@@ -367,9 +372,9 @@ export default {
 	"hint.draw": "Pioche.",
 	"hint.keep": "Garde la carte.",
 	"hint.challenge": "Conteste.",
+	"hint.catch": "Attrape d’abord {name}.",
 
 	// What has just happened. ".you" is for the one who did it, and ".toYou" for the one it was done to.
-	"hint.catch": "Appuie d’abord sur « Vu ! » pour {name}.",
 	"event.dealt": "Nouvelle donne. {name} commence.",
 	"event.dealt.you": "Nouvelle donne. Tu commences.",
 	"event.play": "{name} pose un {card}.",
@@ -423,9 +428,9 @@ export default {
 	"event.stood_in": "Un bot joue pour {name}.",
 	"event.stood_in.you": "Un bot joue pour toi.",
 	"event.forgot": "{name} n’a rien annoncé et peut se faire attraper.",
+	"event.time_up": "Le temps est écoulé.",
 
 	// For screen readers alone.
-	"event.time_up": "Le temps est écoulé.",
 	"spoken.playable": { one: "{count} carte jouable.", other: "{count} cartes jouables." },
 	"spoken.newCards": "Nouveau dans ta main : {cards}.",
 	"spoken.newHand": "Ta nouvelle main : {cards}.",
@@ -539,9 +544,9 @@ export default {
 	"choice.first_card.any": "Libre",
 	"means.first_card.any": "La première carte retournée agit sur la personne qui commence.",
 	"rule.call_penalty": "Pénalité d’oubli",
-	"rule.match_seconds": "Durée limite en minutes",
+	"rule.match_seconds": "Limite de temps en minutes",
 	"means.call_penalty": "Le nombre de cartes que coûte une annonce oubliée.",
-	"means.match_seconds": "À la fin du temps, le meilleur score gagne. 0 pour aucune limite.",
+	"means.match_seconds": "Une fois le temps écoulé, le meilleur score gagne. À 0, pas de limite.",
 
 	"guide.title": "Comment jouer",
 	"guide.turn": "À ton tour",
@@ -578,7 +583,7 @@ export default {
 	"advice.next":
 		"Surveille qui joue après toi : Passe-tour, +2 et +4 font plus mal quand sa main est presque vide.",
 	"advice.color":
-		"Pose le même chiffre pour passer à la couleur que tu as le plus, et garde tes jokers pour la fin.",
+		"Pose le même chiffre pour passer à la couleur dont tu as le plus de cartes, et garde tes jokers pour la fin.",
 	"advice.actions":
 		"Ne garde pas trop tes cartes action : si quelqu’un finit avant toi, elles lui rapportent des points.",
 
@@ -670,30 +675,30 @@ export default {
 	"why.go_out": "C’est ta dernière carte : elle te fait gagner la manche.",
 	"why.stuck": "Rien dans ta main n’est jouable pour l’instant.",
 	"why.challenge": "Si {name} avait la couleur précédente, la pénalité lui revient.",
-	"why.stack": "En répondant, tu passes toute la pénalité à {name}.",
-	"why.swap": "Tu reçois de {name} une main plus courte.",
+	"why.stack": "En cumulant, tu passes toute la pénalité à {name}.",
+	"why.swap": "{name} te donne une main plus courte.",
 	"why.only_card": "C’est la seule carte que tu peux jouer maintenant.",
 	"why.chain": "Elle lance un enchaînement qui peut vider ta main.",
 	"why.attack": "{name} a presque fini, et cette carte lui barre la route.",
 	"why.again": "Elle te fait rejouer tout de suite.",
 	"why.they_lack":
-		"{name} joue ensuite, et sa dernière pioche était sur cette couleur : elle lui manque peut-être.",
+		"{name} joue ensuite, et a pioché la dernière fois sur cette couleur : elle lui manque peut-être.",
 	"why.long_color": "Il te reste plus de cartes de cette couleur que de toute autre.",
-	"why.shed": "En la jouant, il te reste moins de cartes.",
-	"why.shed_points": "{name} a presque fini, et ta carte {card} lui rapporterait des points.",
-	"why.save_wild": "Tu gardes ta carte {card} pour quand rien d’autre ne va.",
-	"why.save_action": "Tu gardes ta carte {card} pour quand un adversaire aura presque fini.",
-	"why.keep_hand": "Avec {card}, tu recevrais de {name} une main plus longue.",
+	"why.shed": "En la jouant, tu as moins de cartes.",
+	"why.shed_points": "{name} a presque fini, et ton {card} lui rapporterait des points.",
+	"why.save_wild": "Tu gardes ton {card} pour le moment où rien d’autre ne sera jouable.",
+	"why.save_action": "Tu gardes ton {card} pour le moment où un adversaire aura presque fini.",
+	"why.keep_hand": "Avec ton {card}, {name} te donnerait une main plus longue.",
 	"why.better": "Le bot expert juge ce coup meilleur.",
-	"why.last_number": "Tu dois finir sur un chiffre, et {card} est ton seul chiffre.",
-	"why.keep_color": "Tu gardes {card}, ta seule carte de cette couleur.",
+	"why.last_number": "Tu dois finir sur un chiffre, et ton {card} est le seul qui te reste.",
+	"why.keep_color": "Tu gardes ton {card}, ta seule carte de cette couleur.",
 
 	"tip.play": "Suis la couleur ou le chiffre. Touche une carte surélevée, ou glisse-la au centre.",
 	"tip.draw": "Rien à jouer. Touche la pioche pour tirer une carte.",
 	"tip.call": "Plus que deux cartes ! Appuie sur CARTE ! avant de jouer, ou gare à la pénalité.",
 	"tip.catch": "Quelqu’un a oublié l’annonce. Appuie sur « Vu ! » pour le lui faire payer.",
 	"tip.wild": "Un joker se pose sur tout, et tu choisis la couleur. Garde-le pour le bon moment.",
-	"tip.hurry": "Touche la table pour faire accélérer les bots.",
+	"tip.hurry": "Touche la table pour accélérer les bots.",
 
 	"highlight.comeback": {
 		one: "{name} a rattrapé {count} point de retard.",
@@ -849,7 +854,7 @@ export default {
 	"club.inFinal": "Pour l’instant, tu es en finale.",
 	"club.notInFinal": "Les quatre en tête vont disputer la finale. Tu peux la regarder.",
 	"club.seatedSoon": "Reste ici : ta prochaine table s’ouvrira toute seule.",
-	"club.removed": "Membres retirés",
+	"club.removed": "Membres exclus",
 	"club.readmit": "Réadmettre",
 	"club.readmitText": "Une personne réadmise revient par le lien et retrouve ses résultats.",
 
@@ -877,12 +882,13 @@ export default {
 	"tournament.champion": { one: "{names} remporte le tournoi !", other: "{names} remportent le tournoi !" },
 	"tournament.length": "Durée",
 	"tournament.untimed": "Sans limite",
-	"tournament.runsItself": "Il commence aussitôt et se déroule tout seul. Chaque partie dure environ {time}.",
+	"tournament.runsItself":
+		"Il commence aussitôt et se déroule tout seul. Chaque partie dispose d’environ {time}.",
 	"tournament.byHand": "Tu lances chaque ronde toi-même.",
 	"tournament.timeLeft": "Temps restant du tournoi",
 	"tournament.nextIn": "Prochaines parties dans {time}",
 	"tournament.finalIn": "Finale dans {time}",
-	"tournament.matchesEnd": "Fin du jeu dans {time} au plus",
+	"tournament.matchesEnd": "Fin des parties dans {time} au plus",
 	"tournament.last": "Dernier tournoi",
 	"tournament.score": "Score",
 
@@ -934,7 +940,7 @@ export default {
 	"privacy.cookie":
 		"Dès que tu joues ou choisis un nom, un cookie garde la même clé, pour te retrouver si le navigateur efface ses données. Il dure 400 jours après ta dernière visite et disparaît si tu effaces ton profil.",
 	"privacy.push":
-		"Si tu actives les notifications, le service de ton navigateur (Google, Apple, Mozilla ou Microsoft, par exemple) les achemine. Il voit quand elles partent, sans pouvoir les lire. Ce serveur garde ton adresse dans ce service et ta langue jusqu’à ce que tu les coupes dans Réglages ou effaces ton profil.",
+		"Si tu actives les notifications, le service de notification de ton navigateur (celui de Google, Apple, Mozilla ou Microsoft, par exemple) les achemine. Il voit quand elles partent, sans pouvoir les lire. Ce serveur garde l’adresse de ton navigateur dans ce service, et sa langue, jusqu’à ce que tu désactives les notifications dans les Réglages ou effaces ton profil.",
 
 	"team.sun": "Équipe Soleil",
 	"team.moon": "Équipe Lune",
@@ -973,8 +979,8 @@ export default {
 	"reclaim.withdraw": "Retirer ma demande",
 	"reclaim.waiting": "On attend que quelqu’un confirme que tu es {name}…",
 	"reclaim.nobody": "Personne n’est là pour répondre. La question sera posée à qui viendra.",
-	"reclaim.refused": "La réponse est non, ou la place de {name} n’est plus en attente.",
-	"reclaim.notAway": "La place de {name} n’est plus en attente.",
+	"reclaim.refused": "La réponse est non, ou {name} ne compte plus parmi les absents.",
+	"reclaim.notAway": "{name} ne compte plus parmi les absents.",
 	"reclaim.otherWays":
 		"Autres moyens de revenir : sur ton ancien appareil, ouvre Réglages et choisis « Changer d’appareil ». Ou ouvre ton lien de récupération, si tu l’as gardé.",
 
@@ -996,7 +1002,7 @@ export default {
 	"turnTime.double": "Temps doublé",
 	"turnTime.unlimited": "Sans chrono",
 
-	"crowd.offer": "Plus de monde que de places.",
+	"crowd.offer": "Il y a plus de monde que de places.",
 	"crowd.takeTurns": "À tour de rôle",
 	"crowd.split": "Faire deux tables",
 	"crowd.next": "En jeu à la prochaine partie",
@@ -1006,7 +1012,7 @@ export default {
 
 	"nextGame.title": "Prochaine partie",
 	"nextGame.weekly": "Chaque semaine",
-	"nextGame.save": "Fixer l’heure",
+	"nextGame.save": "Fixer la date",
 	"nextGame.callOff": "Annuler la partie",
 	"nextGame.coming": "Je viens",
 	"nextGame.notComing": "Je ne peux pas",
@@ -1020,20 +1026,20 @@ export default {
 	"nudge.lately": "Déjà prévenus depuis moins d’une heure : {count}",
 	"nudge.outOfReach": "Absents, sans notifications : {count}",
 
-	"push.all": "Recevoir des notifications",
+	"push.all": "Notifications",
 	"push.club": "Notifications de ce club",
 	"push.offer": "Cet appareil peut te prévenir quand une partie va commencer ou que quelqu’un veut jouer.",
 	"push.accept": "Me prévenir",
 	"push.on": "Notifications activées.",
-	"push.needsHttps": "Les notifications exigent HTTPS. Demande à qui gère ce serveur.",
+	"push.needsHttps": "Les notifications exigent HTTPS. Demande à la personne qui gère ce serveur.",
 	"push.needsHomeScreen":
-		"Pour les notifications, touche Partager, puis Sur l’écran d’accueil, et ouvre le jeu de là.",
+		"Pour les notifications, touche « Partager », puis « Sur l’écran d’accueil », et ouvre le jeu de là.",
 	"push.unable": "Ce navigateur n’a pas pu activer les notifications. Essaie plus tard, ou avec un autre.",
 	"push.blocked": "Autorise les notifications de ce site dans les réglages du navigateur.",
 
 	"daily.title": "Donne du jour",
 	"daily.about":
-		"Une manche, la même pour tous ici. Elle se gagne, et les mêmes coups ont les mêmes réponses.",
+		"Une manche, la même pour tout le monde ici. On peut la gagner, et les mêmes coups ont toujours les mêmes réponses.",
 	"daily.try": "Essai {number}",
 	"daily.streak": "Série : {number}",
 	"daily.won": "Gagné à l’essai {number}, sans indice",
@@ -1059,10 +1065,10 @@ export default {
 	"ladder.name.reverse": "Demi-tour et Passe-tour",
 	"ladder.name.masters": "Les maîtres",
 	"ladder.idea.first_cards":
-		"Joue la même couleur, le même chiffre ou symbole, sinon pioche. Vide ta main pour gagner.",
+		"Pose une carte de même couleur, chiffre ou symbole que celle du dessus, sinon pioche. Vide ta main avant les autres pour gagner.",
 	"ladder.idea.call": "Appuie sur CARTE ! en jouant ton avant-dernière carte.",
-	"ladder.idea.catch": "Appuie sur Vu ! si un bot oublie l’annonce.",
+	"ladder.idea.catch": "Appuie sur « Vu ! » si un bot oublie l’annonce.",
 	"ladder.idea.party": "Cumul, sept-zéro et à la volée ensemble. Toute main peut changer de place.",
 	"ladder.idea.masters":
-		"Trois bots difficiles, sans règle maison. Garde tes Jokers et repère les couleurs qui leur manquent.",
+		"Trois bots experts, sans règle maison. Garde tes jokers et repère les couleurs qui manquent aux autres.",
 };
