@@ -5,7 +5,12 @@
 // the call النداء, shouted as «واحدة!»; catch كشف, with the button «كشفتك!»; challenge اعتراض;
 // stacking تراكم; jump-in خطف الدور; host الإدارة; co-host إدارة مساعدة; watcher في الجمهور; bot بوت;
 // stand-in بوت بديل; table طاولة; seat مقعد; club نادٍ; seating جلسة; standings الترتيب;
-// leaderboard لوحة الصدارة; replay إعادة; face صورة; your player ملفك.
+// leaderboard لوحة الصدارة; replay إعادة; face صورة; your player ملفك, but بياناتك when erased;
+// recovery link رابط الاسترداد; today's deal جولة اليوم; try محاولة; streak سلسلة الفوز; ladder السلّم;
+// step درجة; hint تلميح; unranked بلا تصنيف; to vouch تأكيد; place مكان; to remove إخراج;
+// nudge «أريد اللعب»; notification إشعار; a club's next game اللقاء القادم; next match المباراة التالية;
+// to take turns التناوب; to sit out استراحة; to split تقسيم; television التلفاز; time limit الحد الزمني;
+// time to call مهلة; clock مؤقّت; whoever runs the server الجهة المشغّلة للخادم.
 // To assume no gender, the reader gets verbal nouns, the past tense and the suffix ك, with no vowel marks
 // and no imperatives; {name} is never the subject of a verb; the host is named by the office.
 // {time} and {penalty} arrive in the nominative, so they stand as predicates.
@@ -84,7 +89,7 @@ export default {
 	"home.teams": "مع بوت في فريقك",
 	"home.here": "هنا: {names}",
 	"home.unread": "غير المقروء: {count}",
-	"home.nextGame": "القادمة: {time}",
+	"home.nextGame": "اللقاء القادم: {time}",
 
 	"entry.yourName": "اسمك",
 	"entry.invited": "لديك دعوة إلى طاولة",
@@ -200,7 +205,7 @@ export default {
 	"error.no_report": "هذا البلاغ لم يعد موجودًا.",
 	"error.name_away": "يوجد شخص غائب بهذا الاسم.",
 	"error.bad_time": "يلزم اختيار موعد قادم خلال سنة.",
-	"error.no_next_game": "لا توجد مباراة مقررة.",
+	"error.no_next_game": "لا يوجد لقاء مقرر.",
 	"error.bad_endpoint": "لا يستخدم هذا الخادم خدمة إشعارات هذا المتصفح. يمكن تجربة متصفح آخر.",
 	"error.no_push": "لا يرسل هذا الخادم إشعارات.",
 	"error.bad_day": "جولة ذلك اليوم غير متاحة. يلزم التحقق من تاريخ الجهاز.",
@@ -281,7 +286,7 @@ export default {
 	"ask.unlist.yes": "إزالة اسمي",
 	"ask.erase": "محو بياناتك من هذا الخادم؟",
 	"ask.erase.text":
-		"ما يُمحى: الاسم والوجه والإعدادات والإحصاءات والمقاعد والعضويات والمركز في لوحة الصدارة، على كل الأجهزة. ويتوقف رابط الاستعادة.\n\nما يبقى: مباريات الآخرين وإعاداتها دون اسمك، والنسخ الاحتياطية السابقة للخادم.",
+		"ما يُمحى: الاسم والصورة والإعدادات والإحصاءات والمقاعد والعضويات والمركز في لوحة الصدارة، على كل الأجهزة. ويتوقف رابط الاسترداد.\n\nما يبقى: مباريات الآخرين وإعاداتها دون اسمك، والنسخ الاحتياطية السابقة للخادم.",
 	"ask.erase.yes": "محو بياناتي",
 	"ask.handOver": "تسليم الإدارة إلى {name}؟",
 	"ask.handOver.text": "تبقى لك الإدارة المساعدة.",
@@ -310,7 +315,7 @@ export default {
 	"ask.removePlaying": "إخراج {name}؟",
 	"ask.removePlaying.text": "لا عودة إلى هذه الطاولة بعد الإخراج. يأخذ بوت المقعد، وتصبح المباراة بلا تصنيف.",
 	"ask.removePlaying.yes": "إخراج",
-	"ask.hint": "هل تريد تلميحًا؟",
+	"ask.hint": "عرض تلميح؟",
 	"ask.hint.text": "التلميح يجعل هذه الجولة بلا تصنيف.",
 	"ask.hint.yes": "عرض التلميح",
 	"ask.finishMatch": "إنهاء المباراة الآن؟",
@@ -323,13 +328,13 @@ export default {
 	"ask.finishAll.text": "تنتهي كل مباراة على وضعها الحالي وتُحتسب.",
 	"ask.finishAll.yes": "إنهاء الكل",
 	"ask.leaveAsHost": "مغادرة النادي؟",
-	"ask.leaveAsHost.text": "تُمحى نتائجك فيه، وتنتقل الإدارة إلى عضو آخر.",
+	"ask.leaveAsHost.text": "تُمحى نتائجك من ترتيبه، وتنتقل الإدارة إلى عضو آخر.",
 	"ask.leaveAsHost.yes": "مغادرة النادي",
 	"ask.tryAgain": "البدء من جديد؟",
 	"ask.tryAgain.text": "تنتهي هذه المحاولة وتبدأ أخرى.",
 	"ask.dailyHint.text": "ستذكر نتيجتك اليوم استخدام التلميحات.",
 	"ask.tryAgain.yes": "البدء من جديد",
-	"ask.dailyHint": "هل تريد تلميحًا؟",
+	"ask.dailyHint": "عرض تلميح؟",
 	"ask.dailyHint.yes": "عرض التلميح",
 
 	"chat.title": "الدردشة",
@@ -359,7 +364,7 @@ export default {
 	"table.take": "أخذ {count}",
 	"table.catch": "كشفتك!",
 	"table.catchName": "كشفتك! {name}",
-	"table.pickColor": "أي لون؟",
+	"table.pickColor": "اختيار لون",
 	"table.pickSeat": "تبادل الأوراق مع…",
 	"table.onlyDrawn": "بعد السحب، لا تُلعب إلا الورقة المسحوبة.",
 	"table.anyColor": "أي لون",
@@ -415,7 +420,7 @@ export default {
 	"notice.agree": "أوافق",
 	"notice.no": "لا",
 	"notice.stop": "إنهاء المشاهدة",
-	"notice.saysTheyAre": "شخص يقول إنه {name} ويطلب ذلك المكان.",
+	"notice.saysTheyAre": "وصل طلب لاستعادة مكان {name} من شخص يقول إن المكان له.",
 
 	"hint.title": "تلميح",
 	"hint.color": "الأفضل لعب {card}، واللون {color}.",
@@ -585,7 +590,7 @@ export default {
 	"result.tie": "تعادل: لا فائز بالجولة.",
 	"result.shared": "المركز الأول مشترك: {names}",
 	"result.inHand": "{points} في اليد",
-	"result.nextMatch": "قد تكون المباراة القادمة لك.",
+	"result.nextMatch": "قد تكون المباراة التالية لك.",
 
 	"rules.title": "قواعد الطاولة",
 	"rules.preset": "النمط",
@@ -626,7 +631,7 @@ export default {
 	"means.wild_four.strict": "فقط حين تخلو يدك من اللون الحالي.",
 	"choice.wild_four.challenge": "اعتراض",
 	"means.wild_four.challenge":
-		"إن كان اللون الحالي في يد الخصم، ردّ اعتراضك الأوراق الأربع إلى تلك اليد. وإلا فعليك أخذ ست.",
+		"عند الاعتراض: إن كان اللون الحالي في يد الخصم فعلى الخصم أخذ الأربع، وإلا فعليك أخذ ست.",
 	"rule.stacking": "التراكم",
 	"means.stacking":
 		"الرد على \u200e+2 بورقة \u200e+2، وعلى \u200e+4 بورقة \u200e+4. وعند تعذّر الرد تؤخذ كلها.",
@@ -656,9 +661,9 @@ export default {
 	"choice.first_card.any": "أي ورقة",
 	"means.first_card.any": "يسري مفعول أول ورقة تُقلب على الدور الأول.",
 	"rule.call_penalty": "عقوبة نسيان النداء",
-	"rule.match_seconds": "المهلة بالدقائق",
+	"rule.match_seconds": "الحد الزمني بالدقائق",
 	"means.call_penalty": "عدد الأوراق التي تؤخذ عند نسيان النداء.",
-	"means.match_seconds": "عند انتهاء الوقت يفوز صاحب أعلى نقاط. 0 يعني بلا مهلة.",
+	"means.match_seconds": "عند انتهاء الوقت يفوز صاحب أعلى نقاط. 0 يعني بلا حد.",
 
 	"guide.title": "طريقة اللعب",
 	"guide.turn": "دورك",
@@ -993,7 +998,7 @@ export default {
 	"club.inFinal": "حسب الترتيب الحالي، لك مقعد في النهائي.",
 	"club.notInFinal": "التالي نهائي أفضل أربعة، ويمكنك مشاهدته.",
 	"club.seatedSoon": "يكفي البقاء هنا: ستُفتح طاولتك التالية تلقائيًا.",
-	"club.removed": "خارج النادي",
+	"club.removed": "من تم إخراجهم",
 	"club.readmit": "السماح بالعودة",
 	"club.readmitText": "بعد السماح، تكون العودة بالرابط مع بقاء النتائج.",
 
@@ -1027,7 +1032,7 @@ export default {
 	},
 	"tournament.length": "المدة",
 	"tournament.untimed": "بلا حد",
-	"tournament.runsItself": "تبدأ فورًا وتسير تلقائيًا. مدة كل مباراة تقريبًا: {time}.",
+	"tournament.runsItself": "تبدأ فورًا وتسير تلقائيًا. المدة التقريبية لكل مباراة: {time}.",
 	"tournament.byHand": "بدء كل جلسة بيدك.",
 	"tournament.timeLeft": "الوقت المتبقي للبطولة",
 	"tournament.nextIn": "المباريات التالية بعد {time}",
@@ -1082,7 +1087,7 @@ export default {
 	"privacy.cookie":
 		"بعد اللعب أو اختيار اسم، يحفظ ملف تعريف ارتباط واحد المفتاح نفسه لاستعادة بياناتك إذا حذف المتصفح ما خزّنه. يبقى 400 يوم بعد آخر زيارة، ويُحذف عند محو بياناتك.",
 	"privacy.push":
-		"عند تفعيل الإشعارات تنقلها خدمة متصفحك (مثل Google أو Apple أو Mozilla أو Microsoft). ترى وقت إرسالها ولا تستطيع قراءتها. يحفظ هذا الخادم عنوانك لديها ولغتك حتى إيقافها من الإعدادات أو محو ملفك.",
+		"عند تفعيل الإشعارات تنقلها خدمة الإشعارات في متصفحك (مثل خدمة Google أو Apple أو Mozilla أو Microsoft). تعرف الخدمة وقت إرسالها ولا تستطيع قراءتها. يحفظ هذا الخادم عنوان متصفحك لديها ولغته حتى إيقاف الإشعارات من «الإعدادات» أو محو بياناتك.",
 
 	"team.sun": "فريق الشمس",
 	"team.moon": "فريق القمر",
@@ -1123,7 +1128,7 @@ export default {
 	"reclaim.away": "يوجد هنا مكان باسم {name} وصاحبه غائب. إن كان لك، فيمكن لأحد الحاضرين إعادته إليك.",
 	"reclaim.yes": "نعم، هذا أنا",
 	"reclaim.no": "لا، أنا شخص آخر",
-	"reclaim.withdraw": "سحب الطلب",
+	"reclaim.withdraw": "إلغاء الطلب",
 	"reclaim.waiting": "بانتظار تأكيد أحد الحاضرين أنك {name}…",
 	"reclaim.nobody": "لا أحد هناك للرد الآن. سيُعرض الطلب على من يحضر.",
 	"reclaim.refused": "رُفض الطلب، أو انتهى غياب {name}.",
@@ -1132,35 +1137,35 @@ export default {
 		"طرق أخرى للعودة: «تغيير الجهاز» في الإعدادات على جهازك القديم، أو رابط الاسترداد إن كان محفوظًا لديك.",
 
 	"tv.title": "العرض على التلفاز",
-	"tv.open": "افتح في متصفح التلفاز:",
-	"tv.type": "ثم اكتب هذا الرمز. يعمل مرة واحدة.",
-	"tv.laptop": "أو افتح هذا الرابط على حاسوب",
-	"tv.where": "للحصول على رمز، اختر «{title}» من قائمة الطاولة أو النادي.",
-	"tv.show": "اعرض اللعبة",
-	"tv.another": "اكتب رمزًا آخر",
+	"tv.open": "في متصفح التلفاز، يلزم فتح:",
+	"tv.type": "ثم كتابة هذا الرمز. يعمل مرة واحدة.",
+	"tv.laptop": "أو فتح هذا الرابط على حاسوب",
+	"tv.where": "للحصول على رمز، يكفي اختيار «{title}» من قائمة الطاولة أو النادي.",
+	"tv.show": "عرض اللعبة",
+	"tv.another": "كتابة رمز آخر",
 	"tv.left": "المتبقي {time}",
 	"tv.next": "يُستأنف اللعب بعد {time}",
 
 	"time.left": "الوقت المتبقي",
-	"time.lastMinute": "الدقيقة الأخيرة! أسرع.",
+	"time.lastMinute": "الدقيقة الأخيرة! عليك الإسراع.",
 	"time.for": "وقت {name}",
 
 	"turnTime.usual": "الوقت المعتاد",
 	"turnTime.double": "ضعف الوقت",
-	"turnTime.unlimited": "بلا مؤقت",
+	"turnTime.unlimited": "بلا مؤقّت",
 
 	"crowd.offer": "اللاعبون أكثر من المقاعد.",
 	"crowd.takeTurns": "التناوب",
-	"crowd.split": "التقسيم إلى طاولتين",
+	"crowd.split": "تقسيم إلى طاولتين",
 	"crowd.next": "اللعب في المباراة التالية",
 	"crowd.later": "اللعب في المباراة رقم {match} من الآن",
 	"crowd.sitsOut": "استراحة في المباراة التالية",
-	"crowd.youSitOut": "ستستريح في المباراة التالية.",
+	"crowd.youSitOut": "لك استراحة في المباراة التالية.",
 
-	"nextGame.title": "المباراة القادمة",
+	"nextGame.title": "اللقاء القادم",
 	"nextGame.weekly": "كل أسبوع",
 	"nextGame.save": "تحديد الموعد",
-	"nextGame.callOff": "إلغاء الموعد",
+	"nextGame.callOff": "إلغاء اللقاء",
 	"nextGame.coming": "سأحضر",
 	"nextGame.notComing": "لن أحضر",
 	"nextGame.whoComes": "الحضور: {names}",
@@ -1168,17 +1173,17 @@ export default {
 	"nextGame.calendar": "إضافة إلى التقويم",
 
 	"nudge.title": "أريد اللعب",
-	"nudge.told": "من يجري إشعارهم الآن: {count}",
-	"nudge.nobody": "لم يُشعَر أحد هذه المرة.",
+	"nudge.told": "أعضاء يجري إشعارهم الآن: {count}",
+	"nudge.nobody": "لم يُرسَل إشعار إلى أحد هذه المرة.",
 	"nudge.lately": "سبق إشعارهم خلال الساعة الماضية: {count}",
 	"nudge.outOfReach": "غائبون وإشعاراتهم متوقفة: {count}",
 
 	"push.all": "الإشعارات",
 	"push.club": "إشعارات هذا النادي",
-	"push.offer": "يمكن لهذا الجهاز إشعارك عند اقتراب مباراة أو رغبة أحد في اللعب.",
+	"push.offer": "يمكن لهذا الجهاز إشعارك عند اقتراب لقاء أو رغبة أحد في اللعب.",
 	"push.accept": "تفعيل الإشعارات",
 	"push.on": "الإشعارات مفعّلة.",
-	"push.needsHttps": "تحتاج الإشعارات إلى HTTPS. يمكن طلب ذلك من إدارة الخادم.",
+	"push.needsHttps": "تحتاج الإشعارات إلى HTTPS. يمكن طلب ذلك من الجهة المشغّلة للخادم.",
 	"push.needsHomeScreen":
 		"لتلقي الإشعارات، يلزم إضافة اللعبة إلى الشاشة الرئيسية من قائمة المشاركة وفتحها من هناك.",
 	"push.unable": "تعذّر تفعيل الإشعارات في هذا المتصفح. يمكن المحاولة لاحقًا أو في متصفح آخر.",
@@ -1187,7 +1192,7 @@ export default {
 	"daily.title": "جولة اليوم",
 	"daily.about": "جولة واحدة للجميع هنا. الفوز بها ممكن، وللحركات نفسها الردود نفسها.",
 	"daily.try": "المحاولة {number}",
-	"daily.streak": "السلسلة: {number}",
+	"daily.streak": "سلسلة الفوز: {number}",
 	"daily.won": "فوز في المحاولة {number} بلا تلميحات",
 	"daily.wonWithHints": "فوز في المحاولة {number} بتلميحات",
 	"daily.notYet": "لا فوز بعد. المحاولات: {number}",
@@ -1203,16 +1208,17 @@ export default {
 	"ladder.title": "السلّم",
 	"ladder.step": "الدرجة {number}",
 	"ladder.next": "الدرجة التالية",
-	"ladder.won": "فوز",
+	"ladder.won": "تم الفوز",
 	"ladder.about": "الفوز بجولة يفتح الدرجة التالية.",
 	"ladder.done": "فزت بكل الدرجات.",
 	"ladder.name.first_cards": "الأوراق الأولى",
 	"ladder.name.catch": "الكشف",
-	"ladder.name.reverse": "عكس وتخطّي",
+	"ladder.name.reverse": "العكس والتخطّي",
 	"ladder.name.masters": "الأساتذة",
-	"ladder.idea.first_cards": "المطلوب مطابقة اللون أو الرقم أو الرمز، وإلا فالسحب. الفوز لأول يد تفرغ.",
-	"ladder.idea.call": "يلزم النداء «واحدة!» عند بقاء ورقة واحدة.",
-	"ladder.idea.catch": "زر «كشفتك!» لمن ينسى النداء.",
-	"ladder.idea.party": "التراكم وسبعة وصفر وخطف الدور معًا. كل يد قد تنتقل.",
+	"ladder.idea.first_cards":
+		"عليك مطابقة الورقة العليا في اللون أو الرقم أو الرمز، وإلا فالسحب. الفوز لأول يد تفرغ.",
+	"ladder.idea.call": "عليك ضغط «واحدة!» عند لعب ورقتك قبل الأخيرة.",
+	"ladder.idea.catch": "عليك ضغط «كشفتك!» حين ينسى بوت النداء.",
+	"ladder.idea.party": "التراكم و«سبعة وصفر» وخطف الدور معًا. قد تنتقل أي يد إلى لاعب آخر.",
 	"ladder.idea.masters": "ثلاثة بوتات صعبة بلا قواعد إضافية. يفيد ادخار الجوكر وتذكّر الألوان الناقصة لديها.",
 };
