@@ -51,7 +51,8 @@ class Service:
         assets = Assets()
         viewers: set[Viewer] = set()
         self._conversations = Conversations(node, settings, viewers, assets.version)
-        api = Api(node.store, settings, self.link_base, self._conversations.orders.notice)
+        results, orders = self._conversations.results, self._conversations.orders
+        api = Api(node.store, settings, self.link_base, results, orders.notice)
         self._router = Router(node.store, settings, self.gate.quotas, assets, api)
         self._sockets = Sockets(settings, self.link_base, viewers, self._conversations.run)
         metrics.SOCKETS.set_function(lambda: len(self._sockets.viewers))

@@ -49,7 +49,7 @@ class Conversations:
         self, node: Node, settings: Settings, viewers: Collection[Viewer], page_version: str
     ) -> None:
         self._store, self._settings, self._page_version = node.store, settings, page_version
-        results = Results(node.store.documents)
+        self.results = results = Results(node.store.documents)
         tables = Tables(node, settings, results)
         clubs = Clubs(node, settings, tables)
         updates = Updates(node, tables.kind, clubs.kind, clubs.tables.settle, results)

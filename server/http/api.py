@@ -50,12 +50,13 @@ class Api:
         store: Store,
         settings: Settings,
         link_base: LinkBase,
+        results: Results,
         notice: Callable[[], Notice | None],
     ) -> None:
         self._settings, self._notice = settings, notice
         self._link_base = link_base
         self._store, self._documents = store, store.documents
-        self._results = Results(store.documents)
+        self._results = results
         self.routes = {
             "/api/rules": Route(self._rules, 1),
             "/api/leaderboard": Route(self._leaderboard, 10),

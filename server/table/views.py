@@ -53,7 +53,8 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
     may = PERMISSIONS.granted(situation(table, seat, context))
     if seat is None:
         if not (watcher := table.watcher(player)):  # a shared screen
-            return OwnView(new_club=table.new_club if table.split else None)
+            may = ("invite",) if "invite" in may else ()
+            return OwnView(may=may, new_club=table.new_club if table.split else None)
         queued = watcher.queued
         return OwnView(
             may=may,

@@ -2,6 +2,7 @@
 import { cardArt, shape } from "../lib/art.js";
 import { h, refresh, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
+import { may } from "../lib/may.js";
 import { number, t } from "../lib/words.js";
 import { prompt, story, topCard, verdict } from "../table/narration.js";
 import { podium } from "../table/podium.js";
@@ -103,7 +104,7 @@ export function tableTelevision(code, title) {
 			if (phase === "match_over" && result) return podium(result, view);
 			if (phase === "round_over" && result)
 				return [h("p", "tv-points", t("result.points", { count: result.points }))];
-			return [locked ? h("h2", {}, t("players.locked")) : !view.of_club && howToJoin(link, code)];
+			return [locked ? h("h2", {}, t("players.locked")) : may(view, "invite") && howToJoin(link, code)];
 		});
 		latest = story(view, events).at(-1) ?? latest;
 		const loud = story(view, events.filter(worthAShout)).join(" ");

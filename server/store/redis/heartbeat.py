@@ -59,8 +59,6 @@ class Heartbeat:
         subscription = self._redis.subscription
         try:
             async with asyncio.timeout(2 * PATIENCE_SECONDS):
-                # Sending alone would connect without asking the Sentinels.
-                await subscription.connect()  # type: ignore[no-untyped-call]
                 await subscription.send_command("SUBSCRIBE", self._redis.channel(self._store.node))
                 await subscription.read_response()
                 await self._beat()

@@ -52,7 +52,11 @@ class _PasswordIfWanted(Connection):
                 self.username, self.password = given
 
 
-class _ToPrimary(SentinelManagedConnection, _PasswordIfWanted): ...
+class _ToPrimary(SentinelManagedConnection, _PasswordIfWanted):
+    async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+        if not self.is_connected:  # the library would dial localhost, and ask no Sentinel
+            await self.connect()  # type: ignore[no-untyped-call]
+        await super().send_packed_command(command, check_health)
 
 
 class _TlsToPrimary(_ToPrimary, SSLConnection): ...

@@ -49,7 +49,7 @@ class _Job(Generic[T]):
 
 
 class Database:
-    def __init__(self, connection: sqlite3.Connection, patience: float = 0.5) -> None:
+    def __init__(self, connection: sqlite3.Connection, patience: float = 0.5, failed: Callable[[StoreDown], None] = lambda _: None) -> None:
         """`patience` is how long a write waits for another process's lock.
 
         A connection to a file must have been made with `check_same_thread=False`.
@@ -57,8 +57,9 @@ class Database:
         connection.executescript(_SETTINGS)
         self.execute = connection.execute  # only within `write`
         self.write_lock = asyncio.Lock()
+        self.refusal: str | None = None  # while this is set, it is why every write fails
         self._writer = self._reader = connection
-        self._patience = patience
+        self._patience, self._failed = patience, failed
         self._working = False
         self._waiting: list[_Job[Any]] = []
         self._committer: asyncio.Task[None] | None = None
@@ -74,13 +75,20 @@ class Database:
         try:
             return connection.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise StoreDown(error) from error
+            raise self._as_the_stores(error) from error
+
+    @property
+    def is_wanted(self) -> bool:
+        """A write waits, or is under way."""
+        return self._committer is not None
 
     async def write(self, work: Callable[[], T], *, one_statement: bool = False) -> T:
         """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it.
 
         SQLite itself undoes one statement that fails, which saves a savepoint.
         """
+        if self.refusal:
+            raise StoreDown(self.refusal)
         job = _Job(work, one_statement)
         if self._thread:
             self._waiting.append(job)
@@ -109,7 +117,7 @@ class Database:
                     await self._commit(group)
                 except Exception as error:
                     for job in group:
-                        job.error = _as_the_stores(error)
+                        job.error = self._as_the_stores(error)
             # Even an error waits until now: it may tell of an earlier write in the group.
             for job in group:
                 job.answer()
@@ -148,13 +156,19 @@ class Database:
         except Exception as error:
             if not self._writer.in_transaction:
                 raise
-            job.error = _as_the_stores(error)
+            job.error = self._as_the_stores(error)
             if savepoint:
                 self.execute("ROLLBACK TO job")
         finally:
             self._working = False
         if savepoint:
             self.execute("RELEASE job")
+
+    def _as_the_stores(self, error: Exception) -> Exception:
+        failure = StoreDown(error) if isinstance(error, sqlite3.Error) else error
+        if isinstance(failure, StoreDown):
+            self._failed(failure)
+        return failure
 
     def _sync(self) -> None:
         try:
@@ -165,7 +179,3 @@ class Database:
 
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0)
-
-
-def _as_the_stores(error: Exception) -> Exception:
-    return StoreDown(error) if isinstance(error, sqlite3.Error) else error

@@ -59,13 +59,20 @@ def check_version() -> None:
         raise CannotOpen(f"Python's SQLite {sqlite3.sqlite_version} is too old: {needed} is needed")
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Nothing is written until the file has passed its checks. A large one is not read through."""
-    is_new = not format_of(path)
+def prepare(path: Path) -> None:
+    """Refuse a file that is no store, or make an empty one."""
+    format_of(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Nothing is written until the file has passed its checks. A large one is not read through."""
+    prepare(path)
+    is_new = not format_of(path)
+    with explained(path):
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
             if not is_large(path):
                 check_whole(db, "quick_check")

@@ -17,8 +17,6 @@ from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
 from server.store.sqlite.space import CUT_BYTES, Space
 
-T = TypeVar("T")
-
 CHECKPOINT_SECONDS: Final = 5
 REWRITTEN_AT_ONCE_BYTES: Final = 2_000_000
 IDLE_SECONDS_A_MB: Final = 0.25  # a larger file waits for a lull that its rewrite is likely to fit
@@ -29,44 +27,15 @@ _ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to 
 logger = logging.getLogger("four_colors")
 
 
-class _WatchedDatabase(Database):
-    """It tells of its failures, counts the writes that wait, and can be made to refuse them."""
-
-    def __init__(self, connection: sqlite3.Connection, failed: Callable[[StoreDown], None]) -> None:
-        self.refusal: str | None = None
-        self.unfinished, self._failed = 0, failed
-        super().__init__(connection)
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        try:
-            return super().rows(query, *values)
-        except StoreDown as error:
-            self._failed(error)
-            raise
-
-    async def write(self, work: Callable[[], T], *, one_statement: bool = False) -> T:
-        if self.refusal:
-            raise StoreDown(self.refusal)
-        self.unfinished += 1
-        try:
-            return await super().write(work, one_statement=one_statement)
-        except StoreDown as error:
-            self._failed(error)
-            raise
-        finally:
-            self.unfinished -= 1
-
-
 class FileStore(SqliteStore):
-    _db: _WatchedDatabase
-
     def __init__(self, path: Path) -> None:
         self._path = path
-        super().__init__(_WatchedDatabase(file.connect(path), self._look_for_damage))
+        file.prepare(path)
+        self._lock = file.claim(path)  # first, or a restore could swap the file that is open
         try:
-            self._lock = file.claim(path)
+            super().__init__(Database(file.connect(path), failed=self._look_for_damage))
         except CannotOpen:
-            self._db.close()
+            self._lock.close()
             raise
         self._checkpointer = Checkpointer(path, self._db.write_lock)
         self._space = Space(path, self._db, self._checkpointer)
@@ -173,7 +142,7 @@ class FileStore(SqliteStore):
             return
 
         def needed() -> bool:
-            return self._db.unfinished > 0 or self._closing.is_set()
+            return self._db.is_wanted or self._closing.is_set()
 
         try:
             if await self._rewrite(
