@@ -52,3 +52,10 @@ def new_seed() -> str:
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+def from_seed(seed: str) -> tuple[str, str]:
+    """An id and a code that are the same each time. Neither gives the other away."""
+    digest = sha256(seed.encode()).digest()
+    code = "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[-TABLE_CODE_LENGTH:])
+    return digest[:6].hex(), code

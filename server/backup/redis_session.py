@@ -45,7 +45,7 @@ class Session:
         """Redis works on this while the caller prepares the next. `reply` raises its error."""
         packed = hiredis.pack_command(command)  # many times quicker than the library's own
         await self.reply()
-        if not self._connection.is_connected:  # sending would connect, and ask no Sentinel
+        if not self._connection.is_connected:  # sending would connect again, unnoticed
             raise StoreDown("the connection was lost")
         async with _patiently():
             await self._connection.send_packed_command(packed, check_health=False)

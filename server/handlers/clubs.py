@@ -10,7 +10,7 @@ from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol import commands as c
 from protocol.messages import Nudged
-from server import codes
+from server import codes, site
 from server.club import commands, gathering, grouping, members, seating
 from server.club.draft import ClubContext, ClubDraft
 from server.club.kind import ClubKind, log_of
@@ -105,7 +105,9 @@ class Clubs:
                 command.program,
             )
 
-        return await self._found(caller, command.title, command.rules or Rules(), found)
+        return await self._found(
+            caller, command.title, command.rules or Rules(), found, codes.new_seed()
+        )
 
     async def found_from(self, caller: Caller, command: c.MakeClub | c.Split) -> None:
         table, viewer, split = caller.place, caller.viewer, type(command) is c.Split
@@ -142,7 +144,9 @@ class Clubs:
             await self._table_capacity.require(viewer.source, count)
             caller.quota.spend_tables(count)
 
-        club = (await self._found(caller, command.title, state.rules, found)).state
+        # If the table was never told, sending it again finds the club that it founded.
+        seed = f"{await site.secret(self._store.documents)}:{state.id}:{state.new_club}:{action}"
+        club = (await self._found(caller, command.title, state.rules, found, seed)).state
         assert club
         code = club.code
         await table.submit(tell)
@@ -187,7 +191,12 @@ class Clubs:
         return room
 
     async def _found(
-        self, caller: Caller, title: str, rules: Rules, decision: Callable[[ClubDraft], None]
+        self,
+        caller: Caller,
+        title: str,
+        rules: Rules,
+        decision: Callable[[ClubDraft], None],
+        seed: str,
     ) -> ClubRoom:
         source = caller.viewer.source
         if not await places.has_room_for_a_club(self._store.documents, caller.viewer.player):
@@ -196,11 +205,12 @@ class Clubs:
         rules.check()
         title = members.clean_title(title)
         await self._capacity.require(source)
-        club = Club(
-            codes.new_id(), codes.new_code(), self._new_invitation(), title, rules, source=source
-        )
+        id, key = codes.from_seed(seed)
+        club = Club(id, key, self._new_invitation(), title, rules, source=source)
         with self._node.visit(self.kind, log_of(club.key)) as room:
             if not await room.create(club, decision, None if caller.room else caller.viewer):
-                raise Refusal("try_again", "That club's code was taken. Try again.")
+                await room.submit(lambda _: None)  # reads it
+                if not room.state or room.state.id != id:
+                    raise Refusal("try_again", "That club's code was taken. Try again.")
         logger.info("club opened", extra={"club": club.id})
         return room

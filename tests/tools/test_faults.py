@@ -36,8 +36,6 @@ def test_no_fault_loses_or_repeats_a_move_or_a_result_and_every_game_finishes(st
             os.killpg(run.pid, signal.SIGKILL)
             raise
     report = json.loads(output)
-    if {problem.partition(":")[0] for problem in report["problems"]} == {"clubs after a split"}:
-        pytest.xfail("a split that a fault interrupts founds a second club when it is sent again")
     assert run.returncode == 0, output
     assert (sum(report["faults"].values()), len(report["faults"])) == (faults, kinds)
     assert report["rounds_finished"] == report["rounds_begun"] >= 6

@@ -49,7 +49,12 @@ class _Job(Generic[T]):
 
 
 class Database:
-    def __init__(self, connection: sqlite3.Connection, patience: float = 0.5, failed: Callable[[StoreDown], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        patience: float = 0.5,
+        failed: Callable[[StoreDown], None] = lambda _: None,
+    ) -> None:
         """`patience` is how long a write waits for another process's lock.
 
         A connection to a file must have been made with `check_same_thread=False`.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any, Final, TypeVar
+from typing import Final
 
 from server.store.base import Topic, Write
 from server.store.errors import CannotOpen, StoreDown

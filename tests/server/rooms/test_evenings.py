@@ -1,9 +1,11 @@
 """Time limits, the sweeper, splitting and televisions, on every store and across nodes."""
 
 import asyncio
+import json
 
 import pytest
 
+from server.store.errors import StoreDown
 from server.table.summary import TableSummary
 from server.upkeep import sweep
 from tests.server.players.test_everywhere import SHORT, ask, club_match
@@ -59,6 +61,30 @@ async def test_a_split_deals_six_people_in_at_two_tables_and_the_old_link_leads_
     assert [(len(t["sitters"]), t["round"]) for t in club.view["tables"].values()] == [(3, 1)] * 2
 
 
+@pytest.mark.parametrize("command", ["split", "make_club"])
+async def test_a_table_that_was_never_told_of_its_club_finds_the_same_one(
+    nodes, monkeypatch, command
+):
+    host = await nodes[0].create("A")
+    for name in "BCDE":
+        await nodes[0].join(host.table, name)
+    store = nodes[0].service.node.store
+    append = store.append
+
+    async def failing(write):
+        if b"club_founded" in write.entry:
+            raise StoreDown("the disk is full")
+        return await append(write)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "append", failing)
+        assert await host.refused(command, title="Family") == "store_down"
+    again = await nodes[-1].rejoin(host)
+    await again.do(command, title="Family")
+    _, _, body = await fetch(nodes[0].port, "/api/player", headers=[f"X-Token: {host.token}"])
+    assert [club["code"] for club in json.loads(body)["clubs"]] == [again.view["new_club"]]
+
+
 @pytest.mark.parametrize("in_club", [False, True])
 async def test_a_short_code_puts_a_locked_place_on_a_television_that_can_come_back(nodes, in_club):
     if in_club:
@@ -74,7 +100,8 @@ async def test_a_short_code_puts_a_locked_place_on_a_television_that_can_come_ba
     assert screen.get("club") or screen["table"] == host.table
     for _ in range(2):
         tv = await nodes[-1].enter(**join, token=screen["token"])
-        assert not {"you", "hand", "may", "guests"} & tv.view.keys()
+        assert not {"you", "hand", "guests"} & tv.view.keys()
+        assert tv.view.get("may") == (None if in_club else ["invite"])
         assert await tv.refused("say", text="hi") in ("not_seated", "not_member")
         await tv.socket.close()
     assert (await ask(nodes[0], **join))["code"] == "door_locked"
