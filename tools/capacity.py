@@ -24,14 +24,12 @@ WARM_UP_MOVES = 20  # a table; enough for tables to be at every stage of a round
 
 @asynccontextmanager
 async def seated(
-    store: object, tables: int, *more: object, count: int = 1, cwd: Path | None = None
+    store: object, tables: int, *more: object, count: int = 1
 ) -> AsyncIterator[tuple[Load, list[Node], float]]:
     """Also gives the first node's memory before any table."""
     async with AsyncExitStack() as stack:
         flags = ("--unlimited", "--log-level", "warning", *more)
-        nodes = [
-            await stack.enter_async_context(Node(store, *flags, cwd=cwd)) for _ in range(count)
-        ]
+        nodes = [await stack.enter_async_context(Node(store, *flags)) for _ in range(count)]
         for node in nodes:
             os.sched_setaffinity(node.process.pid, {0})
         empty = nodes[0].memory_mib

@@ -22,7 +22,7 @@ from tools.processes import Node
 TABLES_A_SECOND = 20
 STAY_SECONDS = 5
 # Small bounds, so that the store is soon as large as it gets.
-FLAGS = ("--unlimited", "--max-tables", 2000, "--max-players", 2000, "--log-level", "info")
+FLAGS = ("--unlimited", "--table-hours", 0.05, "--max-players", 2000, "--log-level", "info")
 
 
 async def visit(port: int, number: int) -> None:

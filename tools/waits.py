@@ -36,6 +36,16 @@ CLUBS, MEMBERS = 5, 200
 FLAGS = ("--push-hosts", "127.0.0.1", "--max-replays", 10 * EXPIRED_REPLAYS)
 
 
+async def under_its_own_load(store: Path, source: Path | None) -> None:
+    async with Node(store, "--unlimited", "--log-level", "warning", cwd=source) as node:
+        os.sched_setaffinity(node.process.pid, {0})
+        flags = f"load {node.url} --tables {TABLES} --pace {PACE} --seconds {SECONDS} --json"
+        load = await asyncio.create_subprocess_exec(
+            *FOUR_COLORS, *flags.split(), cwd=source, stdout=asyncio.subprocess.PIPE
+        )
+        print(f"{source or 'this version'}: {(await load.communicate())[0].decode()}", flush=True)
+
+
 async def measure(name: str, load: Load, seconds: float, job: Awaitable[str] | None = None) -> None:
     doing = asyncio.ensure_future(job or asyncio.sleep(0, ""))
     report = await load.play(PACE, seconds)
@@ -121,16 +131,15 @@ async def beside_a_sweep(load: Load, path: Path) -> None:
 
 async def main(source: Path | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        if source:
-            async with seated(Path(folder, "other.db"), TABLES, cwd=source) as (load, _, _):
-                await measure(str(source), load, SECONDS)
+        for number, version in enumerate([source, None] if source else [None]):
+            await under_its_own_load(Path(folder, f"{number}.db"), version)
         store, service = Path(folder, "t.db"), PushService()
         await board_speed.fill(str(store))
         async with (
             await asyncio.start_server(service.answer, "127.0.0.1", 0) as listener,
             seated(store, TABLES, *FLAGS) as (load, (node,), _),
         ):
-            await measure("alone", load, SECONDS)
+            await measure("with 100,000 players", load, SECONDS)
             await measure("a back-up", load, BESIDE_SECONDS, back_up(store))
             await measure("the leaderboard", load, BESIDE_SECONDS, ask_for_the_last_rank(node))
             port = listener.sockets[0].getsockname()[1]
