@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Final
+from typing import Final, TypeVar
 
 from server.store.base import Topic, Write
 from server.store.errors import CannotOpen, StoreDown
@@ -16,6 +16,8 @@ from server.store.sqlite import SqliteStore, damage, file, rewriting
 from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
 from server.store.sqlite.space import CUT_BYTES, Space
+
+T = TypeVar("T")
 
 CHECKPOINT_SECONDS: Final = 5
 REWRITTEN_AT_ONCE_BYTES: Final = 2_000_000
