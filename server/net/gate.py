@@ -108,8 +108,9 @@ class Connection(ServerConnection):
         self.quota.reads.run(partial(self._end, exc))
 
     def _end(self, exc: Exception | None) -> None:
-        """The library keeps its errors, whose tracebacks would hold this socket in a cycle."""
+        """The library's parser, and the tracebacks of its errors, would each leave a cycle."""
         super().connection_lost(exc)
+        self.protocol.parser.close()
         self.protocol.parser_exc = self.protocol.handshake_exc = self.recv_exc = None
 
     def eof_received(self) -> None:

@@ -8,9 +8,12 @@ from pathlib import Path
 from types import FrameType
 
 import pytest
+from websockets.server import ServerProtocol
 
 import server
+from server.net.gate import Connection
 from server.process import garbage
+from server.rooms.viewer import Viewer
 from tests.support.raw_requests import raw_request, status_of
 from tests.support.sockets import eventually, fetch, play_moves
 
@@ -90,6 +93,9 @@ ENDINGS = {
 }
 
 
+OF_A_SOCKET = (ServerProtocol, Connection, Viewer)
+
+
 def is_the_servers(thing):
     if isinstance(thing, FrameType):
         return Path(thing.f_code.co_filename).is_relative_to(Path(server.__file__).parent)
@@ -118,6 +124,8 @@ async def test_however_people_go_the_server_leaves_no_cycle(serve, store_url):
             await status_of(lobby.port, raw_request(line, "Content-Length: 1", body=b"x"))
         await eventually(lambda: not (lobby.service.gate.connections or lobby.service.node.rooms))
         await turns()
+        # A cycle through a generator is broken by collecting, and so would not be listed.
+        assert [thing for thing in gc.get_objects(0) if type(thing) in OF_A_SOCKET] == []
         gc.collect()
         assert [thing for thing in gc.garbage if is_the_servers(thing)] == []
     finally:
