@@ -2,8 +2,10 @@
 
 import re
 import sys
-from argparse import Action, ArgumentParser
-from typing import NoReturn
+from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+from typing import Final, NoReturn
 
 from engine.refusal import Refusal
 from server.cli import (
@@ -24,6 +26,13 @@ from server.cli import (
 from server.settings import BadSetting
 from server.store.errors import CannotOpen
 
+_GROUPS: Final = {
+    "playing": (review, verify),
+    "hosting": (serve, backup, restore, load),
+    "operating": (board, operating),
+    "writing bots": (simulate, tournament, bot, schema),
+}
+
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -43,23 +52,43 @@ class _ShowVersion(Action):
 
 
 def command_line() -> ArgumentParser:
-    parser = _Parser(prog="four-colors", description="The colour-matching card game.")
+    parser = _Parser(
+        prog="four-colors",
+        usage="%(prog)s COMMAND ...",
+        formatter_class=RawDescriptionHelpFormatter,
+        epilog="For more on one command: four-colors COMMAND --help",
+    )
     parser.add_argument(
         "--version", action=_ShowVersion, nargs=0, help="show the release and build"
     )
-    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for_hosts = (serve, backup, restore, board)
-    for module in (*for_hosts, verify, review, simulate, tournament, bot, load, schema):
-        name = module.__name__.rpartition(".")[2]
-        subcommand = subcommands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_flags(subcommand)
-        subcommand.set_defaults(run=module.run)
-    operating.add_commands(subcommands.add_parser)
+    subcommands = parser.add_subparsers(
+        prog=parser.prog, required=True, metavar="COMMAND", help=SUPPRESS
+    )
+    lines = ["The colour-matching card game. To play it, run: four-colors serve"]
+    for group, modules in _GROUPS.items():
+        lines += ["", f"{group}:"]
+        for name, about, module in _commands(modules):
+            subcommand = subcommands.add_parser(name, description=about)
+            module.add_flags(subcommand)
+            subcommand.set_defaults(run=module.run)
+            lines.append(f"  {name:12}{about.partition('. ')[0].removesuffix('.')}")
+    parser.description = "\n".join(lines)
     return parser
 
 
+def _commands(modules: Iterable[ModuleType]) -> Iterator[tuple[str, str, ModuleType]]:
+    """A module is one command, unless it lists several."""
+    for module in modules:
+        own = {module.__name__.rpartition(".")[2]: module.__doc__}
+        for name, about in getattr(module, "COMMANDS", own).items():
+            yield name, about, module
+
+
 def main(arguments: list[str] | None = None) -> None:
-    flags = command_line().parse_args(arguments)
+    parser, arguments = command_line(), sys.argv[1:] if arguments is None else arguments
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    flags = parser.parse_args(arguments)
     try:
         flags.run(flags)
     except (BadSetting, CannotOpen, Refusal) as error:

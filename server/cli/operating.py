@@ -16,24 +16,24 @@ from server.store import share_store
 from server.store.base import Store
 from server.store.errors import StoreDown
 
-_COMMANDS: Final = {
-    "ban": ("ID", "Ban a player, by the id that `board list` or the operator's page shows."),
-    "unban": ("ID", "Let a banned player back in."),
-    "close": ("LINK", "Close a table or delete a club, by its link or code."),
-    "notice": ("TEXT", "Send a line to everyone who is connected."),
+COMMANDS: Final = {
+    "ban": "Ban a player. `board list` and the operator's page show their id.",
+    "unban": "Let a banned player back in.",
+    "close": "Close a table or delete a club, by its link or code.",
+    "notice": "Send a line to everyone who is connected.",
 }
+_SUBJECTS: Final = {"ban": "ID", "unban": "ID", "close": "LINK", "notice": "TEXT"}
 
 
-def add_commands(add: Callable[..., ArgumentParser]) -> None:
-    for name, (subject, help) in _COMMANDS.items():
-        parser = add(name, help=help, description=help)
-        parser.add_argument("subject", metavar=subject)
-        Settings.add_flags(parser, "store", "redis_prefix")
-        parser.set_defaults(run=_run, action=name)
+def add_flags(parser: ArgumentParser) -> None:
+    action = parser.prog.split()[-1]
+    parser.add_argument("subject", metavar=_SUBJECTS[action])
+    Settings.add_flags(parser, "store", "redis_prefix")
+    parser.set_defaults(action=action)
 
 
 def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> None:
-    async def run() -> str:
+    async def opened() -> str:
         settings = Settings.read(flags, os.environ)
         await migrate(settings)
         store = await share_store(settings)
@@ -44,10 +44,10 @@ def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> Non
             await store.close()
 
     try:
-        print_names(asyncio.run(run()))
+        print_names(asyncio.run(opened()))
     except StoreDown as error:
         sys.exit(f"four-colors: the store failed: {error}")
 
 
-def _run(flags: Namespace) -> None:
+def run(flags: Namespace) -> None:
     with_store(flags, lambda store: actions.act(store, flags.action, flags.subject))

@@ -1,8 +1,9 @@
-"""Run the server. Each flag is also a FOUR_COLORS_* environment variable."""
+"""Run the server. It needs no flag. Each is also a variable: --port is FOUR_COLORS_PORT."""
 
 import logging
 import os
 from argparse import ArgumentParser, Namespace
+from typing import Final
 
 from server.process import runtime
 from server.process.logs import log_to_stderr
@@ -10,10 +11,26 @@ from server.serving import serve_until_stopped
 from server.settings import Settings
 
 ROOMY = 10_240  # enough for 2,500 tables
+FLAGS: Final = {
+    "what most hosts need": "port store public_url trusted_proxies",
+    "a community's site": """site_name contact operator_password blocked_words chat leaderboard
+        open_tables push""",
+    "the network": "host lan_links allowed_origins push_hosts",
+    "logs and metrics": "log_level log_format public_metrics",
+    "several nodes": "redis_prefix node_seconds",
+    "the game's pace": "bot_delay call_seconds result_seconds away_seconds",
+    "what the store keeps": """table_hours club_days replay_days max_tables max_clubs max_players
+        max_replays""",
+    "limits": """unlimited max_watchers join_seconds max_frame_bytes max_queued_bytes
+        messages_per_second sockets_per_address requests_per_minute tables_per_hour clubs_per_hour
+        wrong_codes_per_hour""",
+}
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    Settings.add_flags(parser)
+    parser.usage = "%(prog)s [FLAGS]"
+    for title, names in FLAGS.items():
+        Settings.add_flags(parser.add_argument_group(title), *names.split())
 
 
 def run(flags: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Rank bots and bot files, on the same deals with the seats rotated."""
+"""Rank bots and bot files. They play the same deals, with the seats rotated."""
 
 import csv
 import io

@@ -29,7 +29,7 @@ TEXTS: Final = {
     ),
     "es": _Texts(
         "{name} quiere jugar.",
-        "La próxima partida está por empezar.",
+        "El próximo encuentro está por empezar.",
         "Tienes asiento en una mesa.",
         "Es tu turno.",
     ),
@@ -41,14 +41,16 @@ TEXTS: Final = {
     ),
     "pt-BR": _Texts(
         "{name} quer jogar.",
-        "A próxima partida já vai começar.",
+        "O próximo encontro já vai começar.",
         "Você tem um lugar em uma mesa.",
         "É a sua vez.",
     ),
-    "zh-Hans": _Texts("{name} 想玩牌。", "下一场比赛即将开始。", "你已入座牌桌。", "轮到你了。"),
+    "zh-Hans": _Texts(
+        "{name} 想玩牌。", "约好的牌局即将开始。", "牌桌上有你的座位了。", "轮到你了。"
+    ),
     "ar": _Texts(
         "دعوة إلى اللعب من \u2068{name}\u2069.",
-        "المباراة التالية على وشك البدء.",
+        "اللقاء القادم على وشك البدء.",
         "لك مقعد على طاولة.",
         "حان دورك.",
     ),

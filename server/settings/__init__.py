@@ -1,12 +1,12 @@
 """The settings of `four-colors serve`. Each is a flag and a FOUR_COLORS_* variable."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network
 from itertools import chain
-from typing import Any, Self, TypeVar
+from typing import Any, Final, Self, TypeVar
 
 from platformdirs import user_data_path
 
@@ -32,6 +32,8 @@ from server.settings.word_list import word_list
 from server.table.draft import Timing
 
 T = TypeVar("T")
+
+_METAVARS: Final = {"blocked_words": "FILE", "bot_delay": "SECONDS", "contact": "TEXT"}
 
 
 class BadSetting(Exception):
@@ -113,7 +115,7 @@ class Settings:
     max_watchers: int = _setting(20, whole_number(0, 1000), "watchers at one table")
     max_tables: int = _setting(50_000, whole_number(1), "tables in the store")
     max_clubs: int = _setting(10_000, whole_number(1), "clubs in the store")
-    max_players: int = _setting(1_000_000, whole_number(1), "players on the leaderboard")
+    max_players: int = _setting(1_000_000, whole_number(1), "players in the store")
     max_replays: int = _setting(200_000, whole_number(1), "replays in the store")
     join_seconds: float = _setting(10.0, timeout, "time for a new socket to join a table")
     messages_per_second: int = _setting(30, whole_number(1), "messages from one socket")
@@ -124,20 +126,24 @@ class Settings:
     wrong_codes_per_hour: int = _setting(300, whole_number(1), "wrong codes from one address")
 
     @classmethod
-    def add_flags(cls, parser: ArgumentParser, *only: str) -> None:
-        for setting in fields(cls):
-            if only and setting.name not in only:
-                continue
+    def add_flags(cls, parser: _ActionsContainer, *names: str) -> None:
+        for name in names:
+            setting = cls.__dataclass_fields__[name]
             parse, help = setting.metadata["parse"], setting.metadata["help"]
             if setting.default:
-                help += f" (default: {setting.default})".replace("%", "%%")
-            flag = "--" + setting.name.replace("_", "-")
+                default = "on" if parse is switch else str(setting.default).removesuffix(".0")
+                help += f" (default: {default})".replace("%", "%%")
+            flag = "--" + name.replace("_", "-")
             if parse is switch:
                 parser.add_argument(flag, action=BooleanOptionalAction, help=help)
             elif parse is host_names:
                 parser.add_argument(flag, type=parse, nargs="+", help=help, metavar="HOST")
             else:
-                parser.add_argument(flag, type=parse, help=help, metavar="VALUE")
+                metavar = _METAVARS.get(name) or name.rpartition("_")[2].upper()
+                is_count = setting.type is int and name != "port"
+                parser.add_argument(
+                    flag, type=parse, help=help, metavar="N" if is_count else metavar
+                )
 
     @classmethod
     def read(cls, flags: Namespace, environment: Mapping[str, str]) -> Self:

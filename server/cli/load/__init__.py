@@ -1,4 +1,4 @@
-"""Play many tables against your own server, started with --unlimited, and report how it copes."""
+"""Report how your own server copes with many tables. Start it with --unlimited."""
 
 import sys
 from argparse import ArgumentParser, Namespace

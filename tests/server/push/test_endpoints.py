@@ -47,7 +47,7 @@ def test_anything_else_is_not(endpoint):
 
 def test_the_flag_adds_hosts_and_only_a_loopback_one_may_use_plain_http():
     parser = ArgumentParser()
-    Settings.add_flags(parser)
+    Settings.add_flags(parser, "push", "push_hosts")
     flags = parser.parse_args(["--push-hosts", "a.test,b.test:8443", "127.0.0.1:9000", "::1"])
     named = Settings.read(flags, {}).push_hosts
     for good in (

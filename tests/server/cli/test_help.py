@@ -1,0 +1,32 @@
+import re
+from dataclasses import fields
+
+import pytest
+
+from server import cli
+from server.settings import Settings
+
+
+def help_of(capsys, *words):
+    with pytest.raises(SystemExit):
+        cli.main(list(words))
+    return "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("words", [[], ["--help"]])
+def test_the_commands_are_grouped_by_who_they_are_for(capsys, words):
+    text = help_of(capsys, *words)
+    groups = re.findall(r"^([a-z ]+):\n((?:  \w.*\n)+)", text, re.MULTILINE)
+    assert {title: re.findall(r"(?m)^  (\w+)", lines) for title, lines in groups} == {
+        "playing": ["review", "verify"],
+        "hosting": ["serve", "backup", "restore", "load"],
+        "operating": ["board", "ban", "unban", "close", "notice"],
+        "writing bots": ["simulate", "tournament", "bot", "schema"],
+    }
+    assert max(map(len, text.splitlines())) < 80
+
+
+def test_serve_begins_with_what_most_hosts_need_and_leaves_no_setting_out(capsys):
+    flags = re.findall(r"(?m)^  --([\w-]+)", help_of(capsys, "serve", "--help"))
+    assert flags[:4] == ["port", "store", "public-url", "trusted-proxies"]
+    assert sorted(flags) == sorted(field.name.replace("_", "-") for field in fields(Settings))
