@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from struct import pack
 from typing import Any, Final
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
-from websockets.protocol import OPEN
 
 from protocol.messages import Error, Message
 from server.process import metrics
@@ -43,6 +42,10 @@ class Viewer:
     own: Any = None  # their own part of the view, as last sent
     _whole_bytes: int = 0
     _closing: asyncio.Task[None] | None = None
+    _transport: asyncio.Transport = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._transport = self.socket.transport
 
     @property
     def closing(self) -> bool:
@@ -66,10 +69,13 @@ class Viewer:
         self.close(CloseCode.POLICY_VIOLATION, code)
 
     def write(self, frame: bytes) -> None:
-        transport = self.socket.transport
-        if self.socket.protocol.state is not OPEN or transport.is_closing():
+        transport = self._transport
+        if self._closing or transport.is_closing():
             return
-        transport.write(frame)
+        try:
+            transport.write(frame)
+        except RuntimeError:  # the library has ended the stream; asking it first is costly
+            return
         if transport.get_write_buffer_size() > self._max_queued + self._whole_bytes:
             metrics.REFUSALS.labels("too_slow").inc()
             transport.abort()  # it gets a whole view when it returns
@@ -83,4 +89,4 @@ class Viewer:
             async with asyncio.timeout(CLOSING_SECONDS):
                 await self.socket.close(code, reason)
         except TimeoutError:
-            self.socket.transport.abort()
+            self._transport.abort()

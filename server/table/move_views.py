@@ -21,22 +21,16 @@ def is_a_move(facts: Iterable[Fact]) -> bool:
 
 
 class Move:
-    __slots__ = ("_context", "_hints", "_moved", "_round", "_table")
+    __slots__ = ("_context", "_round", "_table", "_touches_all", "_was")
 
     def __init__(self, before: Table, after: Table, context: Context) -> None:
         was, now = before.round, after.round
         assert was
         assert now
-        self._table, self._round, self._context = after, now, context
-        self._hints = after.policy.hints
+        self._table, self._was, self._round, self._context = after, was, now, context
         calls = was.owing or now.owing or was.exposed or now.exposed
         secrets = was.shown or now.shown or was.handed is not now.handed
-        self._moved = [
-            bool(calls or secrets or after.rules.jump_in)
-            or seat in (was.turn, now.turn)
-            or hand is not was.hands[seat]
-            for seat, hand in enumerate(now.hands)
-        ]
+        self._touches_all = calls or secrets or after.rules.jump_in
 
     def public(self, last: View) -> View:
         table, round, timing = self._table, self._round, self._context.timing
@@ -56,9 +50,12 @@ class Move:
         )
 
     def own(self, player: str, last: OwnView) -> OwnView:
-        seat = last.you
-        if seat is None or not self._moved[seat]:
+        seat, was, now = last.you, self._was, self._round
+        if seat is None:
             return last
-        if self._hints or last.call_by or seat in self._round.owing:
+        on_turn = seat in (was.turn, now.turn)
+        if not (on_turn or self._touches_all or was.hands[seat] is not now.hands[seat]):
+            return last
+        if last.call_by or seat in now.owing or "hold" in last.may:  # a solo game has hints
             return views.own_view(self._table, player, self._context)
-        return replace(last, **own_fields(self._round, seat))
+        return replace(last, **own_fields(now, seat))

@@ -7,7 +7,7 @@ from typing import Final
 from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
 
-SPARE_PAGES: Final = 256  # play soon fills these again
+SPARE_PAGES: Final = 256  # or a tenth of the file: play soon fills these again
 SPARE_LOG_BYTES: Final = 4_000_000
 CUT_BYTES: Final = 8_000_000  # moves wait while a file is cut, for longer the more it loses
 _PAGES_A_STEP: Final = 32
@@ -31,7 +31,8 @@ class Space:
     async def shrink_file(self) -> bool:
         """Say if there is more to give back. The next checkpoint cuts the file."""
         for _ in range(CUT_BYTES // self._page_bytes // _PAGES_A_STEP):
-            if self._pragma("freelist_count") <= SPARE_PAGES or not self._pragma("auto_vacuum"):
+            spare = max(SPARE_PAGES, self._pragma("page_count") // 10)
+            if self._pragma("freelist_count") <= spare or not self._pragma("auto_vacuum"):
                 return False
             await self._db.write(self._free_pages)
             await asyncio.sleep(_BETWEEN_STEPS_SECONDS)
