@@ -20,18 +20,18 @@ from tools.browser import chromium
 from tools.processes import Caddy, Node
 from tools.relay import Relay
 
-ROUND_TRIP: Final = 0.15
-RUNS: Final = 5
+ROUND_TRIP: Final = 2.0  # so long that the work of a busy CPU cannot hide one
+RUNS: Final = 3
 
 _NOTE_WHEN_READY: Final = """new MutationObserver(() => {
     if (document.querySelector('.home'))
         requestAnimationFrame(() => window.ready ??= performance.now());
 }).observe(document, {childList: true, subtree: true})"""
 
-# The size of each reply that did not come from the cache.
+# The size, with its headers, of each reply that did not come from the cache.
 FETCHED: Final = """() => ['navigation', 'resource']
     .flatMap((type) => performance.getEntriesByType(type))
-    .filter((entry) => entry.transferSize).map((entry) => entry.encodedBodySize)"""
+    .filter((entry) => entry.transferSize).map((entry) => entry.transferSize)"""
 
 
 async def visit(page: Page, url: str) -> tuple[float, int, float]:
@@ -48,6 +48,7 @@ async def visit(page: Page, url: str) -> tuple[float, int, float]:
 async def two_visits(browser: Browser, site: str, port: int, round_trip: float) -> list[float]:
     async with Relay(port, round_trip) as relay, await browser.new_context() as context:
         await context.add_init_script(_NOTE_WHEN_READY)
+        context.set_default_timeout(120_000)
         page, url = await context.new_page(), f"{site}:{relay.port}/"
         first = await visit(page, url)
         relay.cut()  # the second visit is on another day
