@@ -27,9 +27,10 @@ _UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these 
 _INLINE: Final = ("retry.js", "choose-language.js", "too-old.js")
 
 _COMMENT_LINES: Final = re.compile(r"^\t*(//.*|/\*(?:(?!\*/)[\s\S])*\*/)$", re.MULTILINE)
+_INDENTS_AND_TYPES: Final = re.compile(r"^\t+|/\*\* @(?:type|param) .*?\*/ ?", re.MULTILINE)
 _CATALOGUE: Final = re.compile(r"locales/([\w-]+)\.js")
 _CSS_IMPORT: Final = re.compile(r'@import "(.+)" layer\((\w+)\);')
-_USES_DVH: Final = re.compile(r"^\t+[\w-]+: .*\ddvh.*;\n", re.MULTILINE)
+_USES_DVH: Final = re.compile(r"^[\w-]+: .*\ddvh.*;\n", re.MULTILINE)
 _JS_IMPORT: Final = re.compile(r'^import [^"(]*"(.+)";', re.MULTILINE)
 _MODULE_TAG: Final = re.compile(
     r'<(?:script type="module" src|link rel="modulepreload" href)="(.+?)".*'
@@ -118,8 +119,9 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _lean(file: Traversable) -> str:
-    """Comments and types are a tenth of a first visit. Each line keeps its number."""
+    """Comments, types and indents are over a tenth of a first visit. Each line keeps its number."""
     text = file.read_text("utf-8")
     if not file.name.endswith((".js", ".css")):
         return text
-    return _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = _COMMENT_LINES.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    return _INDENTS_AND_TYPES.sub("", text)
