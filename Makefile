@@ -6,6 +6,9 @@ PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 NEEDED := 3.11
 NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".split(".")))
 
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test soak quick lint format constraints environment
 
 run: .venv/installed
