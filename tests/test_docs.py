@@ -26,11 +26,18 @@ def test_every_command_works_as_written_with_only_the_checkouts_venv(tmp_path, m
             assert find_spec(words[1])
 
 
-def test_every_link_and_path_leads_to_a_file():
-    for page in PAGES:
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_and_path_leads_to_a_file_and_a_heading():
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         text = page.read_text(encoding="utf-8")
-        for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-            assert (page.parent / link).exists(), (page.name, link)
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / link if link else page
+            assert target.exists(), (page.name, link)
+            assert not anchor or anchor in anchors(target), (page.name, link, anchor)
     folders = "engine|protocol|server|web_client|four_colors|tests|tools|deploy"
     paths = set(re.findall(rf"`((?:{folders})/[\w./]*)`", TEXT))
     assert {path for path in paths if not (ROOT / path).exists() and "fives" not in path} == set()

@@ -24,7 +24,7 @@ MAINTAINER = ("-c", "user.name=test", "-c", "user.email=test@example.org")
 
 
 class Host:
-    """`way` is the placeholder in the README's command: a git URL, or a wheel."""
+    """`way` is the placeholder in the manual's command: a git URL, or a wheel."""
 
     def __init__(self, folder, way):
         self.home, self.way = folder / "home", way
@@ -58,9 +58,9 @@ class Host:
         return self._git.as_uri()
 
     async def install(self):
-        """Whatever `source` holds, with the README's command."""
-        readme = (ROOT / "README.md").read_text()
-        (command,) = re.findall(rf"(?m)^pip install .*{self.way}$", readme)
+        """Whatever `source` holds, with the manual's command."""
+        manual = (ROOT / "docs/hosting.md").read_text()
+        (command,) = re.findall(rf"pip install [^`]*{self.way}", manual)
         where = await self.publish()
         words = [word.replace(self.way, where) for word in command.split()]
         await self.run(self.bin / "python", "-m", *words, *OFFLINE)
