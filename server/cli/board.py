@@ -19,7 +19,7 @@ def add_flags(parser: ArgumentParser) -> None:
     listing = choices.add_parser("list", help="the best players, with their ids and their pace")
     listing.add_argument("--json", action="store_true", help="print one JSON object")
     remove = choices.add_parser("remove", help="take everyone of this name off the board for good")
-    remove.add_argument("name")
+    remove.add_argument("name", metavar="NAME")
     season = choices.add_parser("new-season", help="start empty boards")
     for choice in (listing, remove, season):
         Settings.add_flags(choice, "store", "redis_prefix")

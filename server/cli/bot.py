@@ -19,9 +19,9 @@ _LONGEST_DELAY: Final = 60
 def add_flags(parser: ArgumentParser) -> None:
     about = "a file with a function choose(view, events), or its folder. Each takes a seat"
     parser.add_argument("files", metavar="FILE", nargs="+", type=_file, help=about)
-    about = "a table's or a club's, in quotes. The server's own address opens a new table"
+    about = "a table's or a club's link, in quotes. The server's own address opens a new table"
     parser.add_argument("link", metavar="LINK", type=_link, help=about)
-    about = f"the least that a move takes, thinking included (default: {USUAL_DELAY:g})"
+    about = f"the shortest time that a move takes, thinking included (default: {USUAL_DELAY:g})"
     parser.add_argument("--delay", metavar="SECONDS", type=_delay, default=USUAL_DELAY, help=about)
     parser.add_argument("--name", help="for one file: as the others see it (default: the file's)")
     parser.add_argument("--token", help="for one file: to come back as the same player")

@@ -23,7 +23,9 @@ _Z: Final = 1.96
 
 def add_patience(parser: ArgumentParser) -> None:
     about = "how long a bot file may think (default: 10)"
-    parser.add_argument("--move-seconds", type=timeout, default=_MOVE_SECONDS, help=about)
+    parser.add_argument(
+        "--move-seconds", metavar="SECONDS", type=timeout, default=_MOVE_SECONDS, help=about
+    )
 
 
 def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
@@ -35,7 +37,8 @@ def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
         "--rules",
         type=_checked_rules,
         default="classic",
-        help=f"a preset ({', '.join(PRESETS)}), or changes such as party,wild_four=strict",
+        help=f"a preset ({', '.join(PRESETS)}), or changes such as party,wild_four=strict "
+        "(default: classic)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_patience(parser)

@@ -24,15 +24,15 @@ _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    about = f"2 to 4 of {playing_off.BOTS}"
+    about = f"2 to 4, with commas between them (default: hard,random). Each is {playing_off.BOTS}"
     parser.add_argument("--bots", type=_bots, default="hard,random", help=about)
     parser.add_argument(
         "--repeat",
         nargs=2,
         metavar=("FAULT", "BOT"),
-        help="only ask BOT again what a file from tournament --save-faults records",
+        help="only give BOT the position in FAULT, a file from tournament --save-faults",
     )
-    playing_off.add_shared_flags(parser, "how many")
+    playing_off.add_shared_flags(parser, "how many rounds to play")
 
 
 def run(flags: Namespace) -> None:

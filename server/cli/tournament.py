@@ -30,22 +30,22 @@ _STOPPED: Final = "stopped for hanging or crashing too often"
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("bots", nargs="+", type=playing_off.bot_named, help=playing_off.BOTS)
     parser.add_argument(
-        "--players", type=whole_number(2, 4), default=2, help="at each table (default: 2)"
+        "--players", type=whole_number(2, 4), default=2, help="bots at each table (default: 2)"
     )
     parser.add_argument(
         "--save-losses",
         type=Path,
         metavar="FOLDER",
-        help=f"for replays of the first {LOSSES_KEPT} rounds that each file lost",
+        help=f"save replays of the first {LOSSES_KEPT} rounds that each file lost",
     )
     parser.add_argument(
         "--save-faults",
         type=Path,
         metavar="FOLDER",
-        help=f"for each file's first {FAULTS_KEPT} faults, which its author can repeat alone",
+        help=f"save each file's first {FAULTS_KEPT} faults, which its author can repeat alone",
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also save the ranking here")
-    playing_off.add_shared_flags(parser, "for each bot, rounded up to whole deals")
+    playing_off.add_shared_flags(parser, "rounds for each bot, rounded up to whole deals")
 
 
 def run(flags: Namespace) -> None:

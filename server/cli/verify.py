@@ -17,7 +17,8 @@ from server.replays.reading import LARGEST_FILE, read_replay
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a replay, as downloaded from the page")
-    parser.add_argument("--commitment", default="", help="the one shown at the deal, or its start")
+    about = "the commitment that the table showed at the deal, or its beginning"
+    parser.add_argument("--commitment", default="", help=about)
 
 
 def _digits(pasted: str) -> str:

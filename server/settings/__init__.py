@@ -76,10 +76,12 @@ class Settings:
         store_location,
         "a SQLite file, memory, or a redis://, rediss:// or redis+sentinel:// URL",
     )
-    public_url: str = _setting("", web_address, "the address to put in invitations")
-    lan_links: bool = _setting(True, switch, "invite to this machine's address on its network")
+    public_url: str = _setting(
+        "", web_address, "the address to put in invitations, such as a tunnel's"
+    )
+    lan_links: bool = _setting(True, switch, "put this machine's network address in invitations")
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
-        (), networks, "proxies whose forwarded addresses count"
+        (), networks, "your proxy's or tunnel's addresses, with commas between them"
     )
     allowed_origins: tuple[str, ...] = _setting(
         (), web_addresses, "other sites that may open sockets"
