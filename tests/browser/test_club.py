@@ -61,7 +61,8 @@ async def test_an_evening_of_six_people_two_seatings_and_a_restart(spawn, visit,
             await person.page.evaluate("(timer) => clearInterval(timer)", timer)
 
     await expect(screen(".ranks td:nth-child(3)")).to_have_text(["2"] * 6)
-    await ana.press("All time")
+    for label in ("All results", "All time"):
+        await ana.press(label)
     async with ana.page.expect_download() as download:
         await ana.press("Download as CSV")
     await (await download.value).save_as(tmp_path / "standings.csv")
@@ -129,8 +130,9 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     club = (await lobby.enter("join_club", club=host.club, name="Late")).view
     assert min(row["matches"] for row in club["standings"].values()) == 2
     await ben.close_dialogs()
+    await ben.press("All results")
     async with ben.page.expect_download() as download:
-        await ben.press(ben(".contest .button"))
+        await ben.press("Download as CSV")
     text = (await (await download.value).path()).read_text("utf-8-sig")
     _, *rows = csv.reader(text.splitlines(), delimiter=";")
     assert {row[1] for row in rows} == {"Ben", "Ben 2", "'=1+1", "'007", *names[3:]}
@@ -158,6 +160,30 @@ async def test_a_host_who_cannot_seat_anyone_is_told_why(serve, visit):
     await expect(ana.button("Seat the final")).to_be_visible()
 
 
+async def test_the_room_shows_few_controls_and_one_button_finishes_any_table(serve, visit):
+    lobby = await serve()
+    host = await lobby.enter("create_club", title="Friday cards", name="Ana", token=token("Ana"))
+    ben = await lobby.enter("join_club", club=host.club, name="Ben", token=token("Ben"))
+    for name in "CDEFG":
+        await lobby.enter("join_club", club=host.club, name=name)
+    link = f"http://127.0.0.1:{lobby.port}/?club={host.club}"
+    pages = [await visit(link, name=name) for name in ("Ana", "Ben")]
+
+    async def controls(*counts):
+        for page, count in zip(pages, counts, strict=True):
+            await expect(page(".club :is(button, a, input, select):visible")).to_have_count(count)
+
+    await controls(8, 6)
+    for member in (host, ben):
+        await member.do("sit_out", on=True)
+    await host.do("seat_all")
+    await controls(9, 8)
+    for label in ("Finish now", "Table 2"):
+        await pages[0].press(label)
+    await pages[0].press(pages[0]("dialog .main"))
+    await ben.until(lambda view: [table["number"] for table in view["tables"].values()] == [1])
+
+
 async def test_a_host_gives_more_time_and_lets_someone_back(serve, visit):
     lobby = await serve()
     host = await lobby.enter("create_club", title="Friday cards", name="Ana", token=token("Ana"))
@@ -165,9 +191,11 @@ async def test_a_host_gives_more_time_and_lets_someone_back(serve, visit):
     ana = await visit(f"http://127.0.0.1:{lobby.port}/?club={host.club}", name="Ana")
     for label in ("Club menu", "Members"):
         await ana.press(label)
-    await ana.page.get_by_label("Time for").last.select_option("No clock")
+    await ana.press(ana.page.get_by_label("Choices for").last)
+    await ana.page.get_by_label("Time for").select_option("No clock")
     await ben.until(lambda view: view["members"][view["you"]].get("time") == "unlimited")
-    await host.do("remove", who=ben.view["you"])
+    await ana.press("Remove")
+    await ana.press(ana("dialog .main"))
     await ana.sees("Removed", ".members")
     await ana.press("Let back in")
     await expect(ana(".members")).not_to_contain_text("Removed")
@@ -187,7 +215,7 @@ async def test_a_table_becomes_a_club_whose_tournament_crowns_a_champion(sit, vi
     await ben.press("Ana’s club")
     for label in ("Club menu", "Tournament"):
         await ana.press(label)
-    await ana.page.get_by_label("Time").select_option("No limit")
+    await ana.page.get_by_label("Duration").select_option("No limit")
     await ana.page.get_by_label("Seatings before the final").select_option("1")
     await ana.press("Begin")
     for person in (ana, ben):

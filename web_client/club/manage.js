@@ -1,4 +1,4 @@
-// The club's menu: its rules, and what a host can do.
+// The club's menu: what an evening needs, and one tap further on, what is seldom done.
 
 import { openSettings } from "../dialogs/index.js";
 import { rulePicker } from "../dialogs/rules.js";
@@ -16,7 +16,7 @@ import { openTournament } from "./tournament.js";
 
 /** @param {App} app @param {Session} session */
 export function management(app, session) {
-	const [top, together, bottom] = [h("div", "stack"), h("div", "stack"), h("div", "stack")];
+	const [usual, title, seldom] = [h("div", "stack"), h("div", "stack"), h("div", "stack")];
 	const list = memberList(session);
 	const television = lazy(
 		() => import("../dialogs/television.js"),
@@ -26,11 +26,11 @@ export function management(app, session) {
 	let latest;
 	const rules = rulePicker((chosen) => session.send({ type: "set_rules", rules: chosen }));
 
-	/** @param {string} title */
-	function titleField(title) {
-		const input = h("input", { value: title, maxlength: 80, dir: "auto", onchange: save });
+	/** @param {string} saved */
+	function titleField(saved) {
+		const input = h("input", { value: saved, maxlength: 80, dir: "auto", onchange: save });
 		async function save() {
-			if (!(await session.send({ type: "set_title", title: textIn(input) }))) input.value = title;
+			if (!(await session.send({ type: "set_title", title: textIn(input) }))) input.value = saved;
 		}
 		return form(save, field(t("club.title"), input));
 	}
@@ -41,16 +41,28 @@ export function management(app, session) {
 		return session.send({ type: "silence", on: !on });
 	}
 
-	function showTogether() {
-		const heard = pushIsOn() && !latest.silenced;
-		refresh(together, [latest.may, heard], () => [
+	function showUsual() {
+		const club = latest;
+		const heard = pushIsOn() && !club.silenced;
+		refresh(usual, [club.may, club.code, !club.tournament, heard], () => [
 			h(
 				"div",
 				"menu of-club",
-				may(latest, "nudge") && nudgeButton(session),
-				may(latest, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, latest)),
+				may(club, "set_tournament") &&
+					(club.tournament
+						? button(t("ask.callOff.yes"), () =>
+								ask("callOff", () => session.send({ type: "set_tournament", seatings: 0 })),
+							)
+						: button(t("tournament.title"), () => openTournament(session, () => latest))),
+				may(club, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, latest)),
+				may(club, "nudge") && nudgeButton(session),
+				may(club, "offer_screen") && button(t("menu.television"), television),
+				button(t("rules.title"), () => dialog(t("rules.title"), rules.el)),
+				button(t("club.members"), () => dialog(t("club.members"), list.el)),
+				button(t("settings.title"), () => openSettings(app)),
+				button(t("club.more"), () => dialog(t("club.more"), title, seldom)),
 			),
-			may(latest, "silence") && site.push && toggle(t("push.club"), heard, hear),
+			may(club, "silence") && site.push && toggle(t("push.club"), heard, hear),
 		]);
 	}
 
@@ -60,22 +72,14 @@ export function management(app, session) {
 	}
 
 	/** @param {ClubView} club */
-	function actions(club) {
-		const { you = "", tournament, locked = false } = club;
+	function seldomDone(club) {
+		const { you = "", locked = false } = club;
 		return [
 			may(club, "lock") && toggle(t("club.lock"), locked, (on) => session.send({ type: "lock", locked: on })),
 			h(
 				"div",
 				"menu of-club",
-				may(club, "set_tournament") &&
-					(tournament
-						? button(t("ask.callOff.yes"), () =>
-								ask("callOff", () => session.send({ type: "set_tournament", seatings: 0 })),
-							)
-						: button(t("tournament.title"), () => openTournament(session, () => latest))),
-				may(club, "offer_screen") && button(t("menu.television"), television),
 				h("a", { class: "button", href: `?club=${club.code}&screen`, target: "_blank" }, t("screen.title")),
-				button(t("club.members"), () => dialog(t("club.members"), list.el)),
 				button(
 					t("daily.title"),
 					lazy(
@@ -83,7 +87,6 @@ export function management(app, session) {
 						({ showClubDaily }) => showClubDaily(club.code),
 					),
 				),
-				button(t("settings.title"), () => openSettings(app)),
 				may(club, "new_link") &&
 					button(t("ask.newLink.yes"), () => ask("newLink", () => session.send({ type: "new_link" }))),
 				may(club, "take_over") &&
@@ -99,19 +102,19 @@ export function management(app, session) {
 
 	return {
 		open() {
-			showTogether();
-			checkPush().then(showTogether);
-			dialog(t("club.manage"), top, together, h("h3", {}, t("rules.title")), rules.el, bottom);
+			showUsual();
+			checkPush().then(showUsual);
+			dialog(t("club.manage"), usual);
 		},
 		/** @param {ClubView} club */
 		update(club) {
 			latest = club;
-			refresh(top, [may(club, "set_title"), club.title], () => [
+			refresh(title, [may(club, "set_title"), club.title], () => [
 				may(club, "set_title") && titleField(club.title),
 			]);
 			rules.show(club.rules, may(club, "set_rules"), club);
-			refresh(bottom, [club.may, club.code, club.locked, !club.tournament], () => actions(club));
-			showTogether();
+			refresh(seldom, [club.may, club.code, club.locked], () => seldomDone(club));
+			showUsual();
 			list.update(club);
 		},
 	};

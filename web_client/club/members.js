@@ -10,6 +10,7 @@ import { t, textsOf } from "../lib/words.js";
 /** @param {Session} session @returns {ClubPart} */
 export function memberList(session) {
 	const el = h("div", "stack members");
+	let opened = ""; // the member whose choices are showing
 
 	/** @param {ClubView} club @param {string} who @param {string} name @param {string} role */
 	function roleChoice(club, who, name, role) {
@@ -35,30 +36,37 @@ export function memberList(session) {
 	function memberRow(club, who, member) {
 		const { name, time = "usual" } = member;
 		const role = who === club.host ? "host" : member.cohost ? "cohost" : "member";
-		const editable = may(club, "set_role") && who !== club.host;
-		const timed = may(club, "give_time");
+		const open = who === opened;
+		const choices = [
+			may(club, "set_role") && who !== club.host && roleChoice(club, who, name, role),
+			may(club, "give_time") && timeChoice(who, member),
+			may(club, "remove") &&
+				who !== club.host &&
+				who !== club.you &&
+				button(t("ask.removeMember.yes"), () =>
+					ask("removeMember", () => session.send({ type: "remove", who }), { name }),
+				),
+		].filter(Boolean);
+		function openOrClose() {
+			opened = open ? "" : who;
+			update(club);
+			/** @type {HTMLElement | null} */ (el.querySelector(`[data-member="${who}"]`))?.focus();
+		}
 		return personRow(
 			member,
 			[
 				who === club.you && t("seat.you"),
-				!editable && role !== "member" && t(`role.${role}`),
-				!timed && time !== "usual" && t(`turnTime.${time}`),
+				role !== "member" && t(`role.${role}`),
+				time !== "usual" && t(`turnTime.${time}`),
 				!member.here && t("seat.away"),
 			],
 			who !== club.you && conductButton(session, who, name),
-			may(club, "remove") &&
-				who !== club.host &&
-				who !== club.you &&
-				iconButton("close", t("players.removeName", { name }), () =>
-					ask("removeMember", () => session.send({ type: "remove", who }), { name }),
-				),
-			(editable || timed) &&
-				h(
-					"div",
-					"member-choices",
-					editable && roleChoice(club, who, name, role),
-					timed && timeChoice(who, member),
-				),
+			choices.length > 0 &&
+				set(iconButton("menu", t("club.choicesFor", { name }), openOrClose), {
+					"aria-expanded": open,
+					"data-member": who,
+				}),
+			open && choices.length > 0 && h("div", "member-choices", ...choices),
 		);
 	}
 
@@ -70,29 +78,28 @@ export function memberList(session) {
 			button(t("club.readmit"), () => session.send({ type: "readmit", who })),
 		);
 
-	return {
-		el,
-		update(club) {
-			const members = Object.entries(club.members);
-			const removed = may(club, "readmit") ? Object.entries(club.removed ?? {}) : [];
-			const roll = members.map(([id, { name, face, here, cohost, time }]) => [
-				id,
-				name,
-				face,
-				here,
-				cohost,
-				time,
-			]);
-			refresh(el, [roll, removed, club.host, club.may], () => [
-				h("ul", "players", ...members.map(([id, member]) => memberRow(club, id, member))),
-				...(removed.length
-					? [
-							h("h3", {}, t("club.removed")),
-							h("p", "quiet", t("club.readmitText")),
-							h("ul", "players", ...removed.map(removedRow)),
-						]
-					: []),
-			]);
-		},
-	};
+	/** @param {ClubView} club */
+	function update(club) {
+		const members = Object.entries(club.members);
+		const removed = may(club, "readmit") ? Object.entries(club.removed ?? {}) : [];
+		const roll = members.map(([id, { name, face, here, cohost, time }]) => [
+			id,
+			name,
+			face,
+			here,
+			cohost,
+			time,
+		]);
+		refresh(el, [roll, opened, removed, club.host, club.may], () => [
+			h("ul", "players", ...members.map(([id, member]) => memberRow(club, id, member))),
+			...(removed.length
+				? [
+						h("h3", {}, t("club.removed")),
+						h("p", "quiet", t("club.readmitText")),
+						h("ul", "players", ...removed.map(removedRow)),
+					]
+				: []),
+		]);
+	}
+	return { el, update };
 }

@@ -79,7 +79,7 @@ export function nextGamePanel(session) {
 				"chips",
 				may(club, "coming") && answer(t("nextGame.coming"), true, coming),
 				may(club, "coming") && answer(t("nextGame.notComing"), false, not_coming),
-				button(t("nextGame.calendar"), () => addToCalendar(club), "bare"),
+				coming.includes(club.you ?? "") && button(t("nextGame.calendar"), () => addToCalendar(club), "bare"),
 			),
 			justAnswered && pushOffer(),
 		];

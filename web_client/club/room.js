@@ -2,7 +2,7 @@
 
 import { invitation } from "../dialogs/invite.js";
 import { iconButton } from "../lib/art.js";
-import { ask, dialog } from "../lib/dialog.js";
+import { ask, closeDialogs, dialog } from "../lib/dialog.js";
 import { button, fill, h, refresh, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
@@ -13,7 +13,7 @@ import { championDialog } from "./champion.js";
 import { management } from "./manage.js";
 import { nextGamePanel } from "./next-game.js";
 import { nudgeButton } from "./nudge.js";
-import { records, tournamentRecord } from "./standings.js";
+import { records } from "./standings.js";
 import { tournamentClock } from "./tournament.js";
 
 /** @param {ClubView} club */
@@ -55,13 +55,11 @@ const inFinal = ({ tournament, members, you = "" }) =>
 /** @param {App} app @param {Session} session @param {(code: string) => void} goToTable @returns {ClubPart & {tick(): void}} */
 export function clubRoom(app, session, goToTable) {
 	const title = h("h1");
-	const [next, people, tables, contest] = ["next", "here", "tables", "contest"].map((kind) =>
-		h("section", `panel ${kind}`),
-	);
+	const [next, people, tables] = ["next", "here", "tables"].map((kind) => h("section", `panel ${kind}`));
 	const chat = chatPanel(session, "clubDraft");
 	const manage = management(app, session);
 	const vouch = vouchStrip(session, "notice");
-	const standings = records();
+	const standings = records(session);
 	const nextGame = nextGamePanel(session);
 	const clock = tournamentClock(session);
 	const showChampion = championDialog();
@@ -79,12 +77,7 @@ export function clubRoom(app, session, goToTable) {
 		bar,
 		vouch.el,
 		clock.el,
-		h(
-			"div",
-			"columns",
-			h("div", "stack", next, tables, nextGame.el, people),
-			h("div", "stack", contest, standings.el),
-		),
+		h("div", "columns", h("div", "stack", next, tables, nextGame.el, people), standings.el),
 	);
 	const invite = () =>
 		dialog(
@@ -109,6 +102,12 @@ export function clubRoom(app, session, goToTable) {
 		const alone = others.length > 0 && !others.some(([, who]) => who.here);
 		// With nobody to be seated with, there is nothing to sit out.
 		const nudge = alone && !sitting_out && !tournament && may(club, "nudge") && nudgeButton(session);
+		const openTable = () => session.send({ type: "open_table" });
+		if (!others.length && !table && !tournament && !sitting_out)
+			return [
+				button(t("invite.title"), invite, "main big"),
+				may(club, "open_table") && button(t("club.openTable"), openTable, "bare"),
+			];
 		function status() {
 			if (final && Object.values(club.tables).some((one) => one.final)) return t("club.finalOn");
 			// Whoever runs the seatings has no host to wait for, even while none can happen.
@@ -138,10 +137,10 @@ export function clubRoom(app, session, goToTable) {
 			h(
 				"div",
 				"menu",
-				button(t("invite.title"), invite, Object.keys(members).length < 2 ? "main" : ""),
+				button(t("invite.title"), invite),
 				may(club, "open_table") &&
 					!byItself &&
-					button(t("club.openTable"), () => session.send({ type: "open_table" }), hostHere ? "" : "main"),
+					button(t("club.openTable"), openTable, hostHere ? "" : "main"),
 			),
 		];
 	}
@@ -177,24 +176,31 @@ export function clubRoom(app, session, goToTable) {
 				mine !== code && button(t("club.watch"), () => goToTable(code)),
 			),
 			h("ul", "crowd", ...sitters),
-			!!table.round &&
-				may(club, "finish") &&
-				button(
-					t("ask.finishTable.yes"),
-					() =>
-						ask("finishTable", () => session.send({ type: "finish", table: code }), {
-							table: tableName(table),
-						}),
-					"bare",
-				),
 		);
 	}
 
-	/** @param {ClubView} club */
-	const finishAll = (club) =>
-		may(club, "finish") &&
-		Object.values(club.tables).filter(({ round }) => round).length > 1 &&
-		button(t("ask.finishAll.yes"), () => ask("finishAll", () => session.send({ type: "finish" })));
+	/** One button for all the tables in play: with several, it asks which. @param {ClubView} club */
+	function finishButton(club) {
+		const playing = Object.entries(club.tables).filter(([, table]) => table.round);
+		/** @param {string} [table] */
+		const finish = (table) => () => {
+			closeDialogs();
+			session.send({ type: "finish", table });
+		};
+		/** @param {[string, Wire.TableView]} one */
+		const askAbout = ([code, table]) => ask("finishTable", finish(code), { table: tableName(table) });
+		const choose = () =>
+			dialog(
+				t("ask.finishTable.yes"),
+				h("div", "menu", ...playing.map((one) => button(tableName(one[1]), () => askAbout(one)))),
+				button(t("ask.finishAll.yes"), () => ask("finishAll", finish())),
+			);
+		return (
+			may(club, "finish") &&
+			playing.length > 0 &&
+			button(t("ask.finishTable.yes"), () => (playing.length > 1 ? choose() : askAbout(playing[0])), "bare")
+		);
+	}
 
 	return {
 		el,
@@ -220,10 +226,8 @@ export function clubRoom(app, session, goToTable) {
 			tables.hidden = !Object.keys(club.tables).length;
 			refresh(tables, [club.tables, club.may, members[you].table], () => [
 				...Object.entries(club.tables).map(([code, table]) => tableRow(club, code, table)),
-				finishAll(club),
+				finishButton(club),
 			]);
-			contest.hidden = !tournament && !club.last_tournament;
-			refresh(contest, [tournament, club.last_tournament, members, club.title], () => tournamentRecord(club));
 			// Between a timed tournament's matches, its standings come before the crowd on a phone.
 			el.classList.toggle("contested", !!tournament?.ends_at && tables.hidden);
 			vouch.update(club);

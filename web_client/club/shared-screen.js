@@ -11,7 +11,7 @@ import { countdown, howToJoin, keepTicking } from "../tv/parts.js";
 import { tableTelevision } from "../tv/table.js";
 import { championDialog } from "./champion.js";
 import { peopleHere, tableName } from "./room.js";
-import { standingsTable, tournamentTable } from "./standings.js";
+import { contestNow, leadingTable } from "./standings.js";
 
 const ROWS = 16;
 const PAGE_MS = 8000;
@@ -61,13 +61,6 @@ function liveTable(code, title) {
 	return { el, large, feed, goesAt: Infinity };
 }
 
-/** The tournament under way, or tonight's last one until another match ends. @param {ClubView} club @param {number} now */
-function contest({ tournament, last_tournament, champions, recent = {}, tonight_until }, now) {
-	const crowned = champions?.at(-1)?.at ?? 0;
-	const fresh = now < tonight_until && Object.values(recent).every(({ at }) => at <= crowned);
-	return tournament ?? (fresh ? last_tournament : undefined);
-}
-
 /** @param {{link: string, now(): number}} session @param {AbortSignal} ended @returns {ClubPart} */
 export function sharedScreen(session, ended) {
 	const [invite, tables, people, standings] = ["club-door", "live-tables", "waiting", "ranks"].map((kind) =>
@@ -113,7 +106,7 @@ export function sharedScreen(session, ended) {
 		for (const [place, row] of rows.entries())
 			set(row, { hidden: Math.floor(place / each) !== Math.floor(now / PAGE_MS) % pages });
 		standings.style.setProperty("--rows", `${each + 3}`);
-		const tonight = contest(club, now) || (now < club.tonight_until && Object.keys(club.tonight).length);
+		const tonight = contestNow(club, now) || (now < club.tonight_until && Object.keys(club.tonight).length);
 		set(el, { "data-showing": watched.size ? "tables" : rows.length && tonight ? "ranks" : "people" });
 	}
 	keepTicking(tick, ended);
@@ -126,7 +119,7 @@ export function sharedScreen(session, ended) {
 		el,
 		update(view) {
 			club = view;
-			const tournament = contest(view, session.now());
+			const tournament = contestNow(view, session.now());
 			standings.classList.toggle("of-tournament", !!tournament);
 			refresh(title, view.title, () => [typed(view.title)]);
 			refresh(invite, [view.code, view.locked], () => [!view.locked && howToJoin(session.link, view.code)]);
@@ -134,9 +127,7 @@ export function sharedScreen(session, ended) {
 				h("h2", {}, t("club.here", { count: Object.values(view.members).filter((who) => who.here).length })),
 				peopleHere(view),
 			]);
-			refresh(standings, [view.standings, tournament, view.members], () =>
-				tournament ? tournamentTable({ ...view, tournament }) : standingsTable(view),
-			);
+			refresh(standings, [view.standings, tournament, view.members], () => leadingTable(view, tournament));
 			tick();
 			showChampion(view);
 		},

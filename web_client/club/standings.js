@@ -1,5 +1,6 @@
-// The club's records: tonight, all time, head to head, recent matches and champions.
+// The club's records: the one table that matters now, and a dialog with all the others.
 import { icon } from "../lib/art.js";
+import { dialog } from "../lib/dialog.js";
 import { button, h, refresh, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
@@ -8,7 +9,7 @@ import { downloadCsv } from "./csv.js";
 /** @typedef {{who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
 
 /** @param {string[]} columns @param {Row[]} rows */
-export const grid = (columns, rows) =>
+const grid = (columns, rows) =>
 	rows.length
 		? h(
 				"table",
@@ -51,18 +52,14 @@ const ranked = ({ members, you }, standings) =>
 		}));
 
 /** @param {ClubView} club */
-export const tonight = (club) => ranked(club, Date.now() < club.tonight_until ? club.tonight : {});
+const tonight = (club) => ranked(club, Date.now() < club.tonight_until ? club.tonight : {});
 
-/** @param {ClubView} club @param {number} [most] */
-export function standingsTable(club, most) {
+/** @param {ClubView} club */
+function standingsTable(club) {
 	const rows = tonight(club);
 	return [
 		h("h2", {}, t(rows.length ? "tab.tonight" : "tab.all")),
-		h(
-			"div",
-			"board",
-			grid(standingColumns(), (rows.length ? rows : ranked(club, club.standings)).slice(0, most)),
-		),
+		h("div", "board", grid(standingColumns(), rows.length ? rows : ranked(club, club.standings))),
 	];
 }
 
@@ -76,10 +73,8 @@ const entrantRows = ({ members, you }, { order, entrants, champions = [] }) =>
 		return { who: members[id], mine: id === you, rank, figures: [points, wins, score] };
 	});
 
-/** The tournament that is on, or else the last. @param {ClubView} club @param {number} [most] */
-export function tournamentTable(club, most) {
-	const contest = club.tournament ?? club.last_tournament;
-	if (!contest) return [];
+/** @param {ClubView} club @param {Wire.TournamentView} contest */
+function tournamentTable(club, contest) {
 	const { seated, seatings, champions = [] } = contest;
 	const names = champions.map((id) => club.members[id].name);
 	const progress = t(seated < seatings ? "tournament.progress" : "tournament.finalNext", {
@@ -97,22 +92,31 @@ export function tournamentTable(club, most) {
 					icon("crown"),
 					h("span", {}, t("tournament.champion", { names, count: names.length })),
 				),
-		h("div", "board", grid(tournamentColumns(), entrantRows(club, contest).slice(0, most))),
-		!most && h("small", "quiet", t("tournament.scoring")),
+		h("div", "board", grid(tournamentColumns(), entrantRows(club, contest))),
 	];
 }
+
+/** The tournament under way, or tonight's last one until another match ends. @param {ClubView} club @param {number} now */
+export function contestNow({ tournament, last_tournament, champions, recent = {}, tonight_until }, now) {
+	const crowned = champions?.at(-1)?.at ?? 0;
+	const fresh = now < tonight_until && Object.values(recent).every(({ at }) => at <= crowned);
+	return tournament ?? (fresh ? last_tournament : undefined);
+}
+
+/** @param {ClubView} club @param {Wire.TournamentView} [contest] */
+export const leadingTable = (club, contest) =>
+	contest ? tournamentTable(club, contest) : standingsTable(club);
 
 /** @param {ClubView} club @param {string} title @param {unknown[][]} rows the first has the headings */
 const csvButton = (club, title, rows) =>
 	rows.length > 1 &&
 	button(t("records.download"), () => downloadCsv(`${club.title} - ${title}`, rows), "bare");
 
-/** Its table, to read and to save. @param {ClubView} club */
-export function tournamentRecord(club) {
-	const contest = club.tournament ?? club.last_tournament;
-	if (!contest) return [];
+/** @param {ClubView} club @param {Wire.TournamentView} contest */
+function tournamentPage(club, contest) {
 	return [
-		...tournamentTable(club),
+		...tournamentTable(club, contest).slice(1), // the tab is its heading
+		h("small", "quiet", t("tournament.scoring")),
 		csvButton(club, t("tournament.title"), [
 			[t("board.column.rank"), t("board.column.name"), ...tournamentColumns()],
 			...entrantRows(club, contest).map(({ rank, who, figures }) => [rank, who.name, ...figures]),
@@ -161,13 +165,16 @@ function figuresOf(club, tab) {
 	];
 }
 
-/** @returns {ClubPart} */
-export function records() {
-	const el = h("section", "panel board");
+/** @param {Session} session @returns {ClubPart} */
+export function records(session) {
+	const el = h("section", "panel standings");
+	const all = h("div", "stack board records");
 	let chosen = "";
 
 	/** @param {ClubView} club @param {string} tab */
 	function page(club, tab) {
+		const contest = club.tournament ?? club.last_tournament;
+		if (tab === "tournament" && contest) return tournamentPage(club, contest);
 		const { recent = {}, champions = [] } = club;
 		const matches = Object.values(recent).reverse();
 		/** @param {unknown[][]} rows */
@@ -206,16 +213,28 @@ export function records() {
 
 	/** @param {ClubView} club */
 	function update(club) {
-		const tab = chosen || (tonight(club).length ? "tonight" : "all");
-		const tabs = Object.entries(textsOf("tab")).filter(([name]) => name !== "champions" || club.champions);
+		const contest = contestNow(club, session.now());
+		const tabs = Object.entries({ tournament: t("tournament.title"), ...textsOf("tab") }).filter(
+			([name]) =>
+				(name !== "champions" || club.champions) &&
+				(name !== "tournament" || club.tournament || club.last_tournament),
+		);
+		const usual = contest ? "tournament" : tonight(club).length ? "tonight" : "all";
+		const tab = tabs.some(([name]) => name === chosen) ? chosen : usual;
 		const faces = Object.values(club.members).map(({ name, face }) => [name, face]);
 		/** @param {string} name */
 		const choose = (name) => () => {
 			chosen = name;
 			update(club);
 		};
-		refresh(el, [tab, club.standings, club.recent, club.champions, faces], () => [
-			h("h2", {}, t("records.title")),
+		const figures = [usual, club.standings, club.tournament, club.last_tournament, faces];
+		el.hidden = !contest && !club.champions && !club.recent && !Object.keys(club.standings).length;
+		el.classList.toggle("of-tournament", !!contest);
+		refresh(el, figures, () => [
+			...leadingTable(club, contest),
+			button(t("records.title"), () => dialog(t("records.title"), all)),
+		]);
+		refresh(all, [tab, figures, club.recent, club.champions, club.title], () => [
 			h(
 				"div",
 				"chips",

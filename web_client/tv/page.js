@@ -59,9 +59,9 @@ function askForCode(app, ended, why = "") {
 		h(
 			"main",
 			"tv tv-entry",
-			h("h1", {}, t("tv.title")),
-			h("p", "quiet", t("tv.where", { title: t("tv.title") })),
-			form(claim, field(t("invite.code"), input), problem, h("button", "button main", t("tv.show"))),
+			h("h1", {}, t("menu.television")),
+			h("p", "quiet", t("tv.where", { title: t("menu.television") })),
+			form(claim, field(t("tv.code"), input), problem, h("button", "button main", t("tv.show"))),
 		),
 	);
 }
