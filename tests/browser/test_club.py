@@ -177,7 +177,7 @@ async def test_the_room_shows_few_controls_and_one_button_finishes_any_table(ser
     for member in (host, ben):
         await member.do("sit_out", on=True)
     await host.do("seat_all")
-    await controls(9, 8)
+    await controls(11, 10)  # each table can be watched, and has a seat to take
     for label in ("Finish now", "Table 2"):
         await pages[0].press(label)
     await pages[0].press(pages[0]("dialog .main"))
