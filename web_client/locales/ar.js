@@ -1001,6 +1001,8 @@ export default {
 	"club.removed": "من تم إخراجهم",
 	"club.readmit": "السماح بالعودة",
 	"club.readmitText": "بعد السماح، تكون العودة بالرابط مع بقاء النتائج.",
+	"club.more": "المزيد",
+	"club.choicesFor": "خيارات {name}",
 
 	"role.host": "إدارة",
 	"role.cohost": "إدارة مساعدة",
@@ -1021,7 +1023,7 @@ export default {
 	"tournament.progress": "الجلسات حتى الآن: {seated} من {seatings}.",
 	"tournament.finalNext": "يلتقي أفضل أربعة في النهائي.",
 	"tournament.scoring":
-		"تمنح كل مباراة 12 نقطة للمركز الأول و0 للأخير، وتتدرج النقاط بينهما بالتساوي. يُحسم التعادل بعدد مرات الفوز، ثم بالنتيجة الأعلى، ثم بأسبقية الانضمام إلى النادي.",
+		"تمنح كل مباراة 12 نقطة للمركز الأول و0 للأخير، وتتدرج النقاط بينهما بالتساوي. يُحسم التعادل بعدد مرات الفوز، ثم بنقاط الأوراق، ثم بأسبقية الانضمام إلى النادي.",
 	"tournament.champion": {
 		zero: "اللقب من نصيب {names}!",
 		one: "اللقب من نصيب {names}!",
@@ -1037,11 +1039,11 @@ export default {
 	"tournament.timeLeft": "الوقت المتبقي للبطولة",
 	"tournament.nextIn": "المباريات التالية بعد {time}",
 	"tournament.finalIn": "النهائي بعد {time}",
-	"tournament.matchesEnd": "ينتهي اللعب خلال {time}",
+	"tournament.matchesEnd": "تنتهي هذه المباريات خلال {time}",
 	"tournament.last": "آخر بطولة",
-	"tournament.score": "النتيجة",
+	"tournament.score": "نقاط الأوراق",
 
-	"records.title": "الترتيب",
+	"records.title": "كل النتائج",
 	"records.empty": "لا شيء بعد. تظهر هنا المباريات المنتهية.",
 	"records.matches": "مباريات",
 	"records.ahead": "تقدّمت",
@@ -1145,6 +1147,7 @@ export default {
 	"tv.another": "كتابة رمز آخر",
 	"tv.left": "المتبقي {time}",
 	"tv.next": "يُستأنف اللعب بعد {time}",
+	"tv.code": "الرمز",
 
 	"time.left": "الوقت المتبقي",
 	"time.lastMinute": "الدقيقة الأخيرة! عليك الإسراع.",

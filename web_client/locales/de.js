@@ -844,6 +844,8 @@ export default {
 	"club.removed": "Entfernt",
 	"club.readmit": "Wieder zulassen",
 	"club.readmitText": "Wen du wieder zulässt, kommt über den Link zurück und behält die Ergebnisse.",
+	"club.more": "Mehr",
+	"club.choicesFor": "Optionen für {name}",
 
 	"role.host": "Host",
 	"role.cohost": "Co-Host",
@@ -865,7 +867,7 @@ export default {
 	"tournament.progress": "Durchgänge bisher: {seated} von {seatings}.",
 	"tournament.finalNext": "Die besten vier spielen das Finale.",
 	"tournament.scoring":
-		"Jede Partie bringt 12 Punkte für den ersten Platz und 0 für den letzten, dazwischen gleichmäßig verteilt. Bei Gleichstand entscheiden erst die gewonnenen Partien, dann die Spielpunkte, dann der frühere Clubbeitritt.",
+		"Jede Partie bringt 12 Punkte für den ersten Platz und 0 für den letzten, dazwischen gleichmäßig verteilt. Bei Gleichstand entscheiden erst die gewonnenen Partien, dann die Kartenpunkte, dann der frühere Clubbeitritt.",
 	"tournament.champion": { one: "{names} gewinnt das Turnier!", other: "{names} gewinnen das Turnier!" },
 	"tournament.length": "Dauer",
 	"tournament.untimed": "Ohne Limit",
@@ -876,9 +878,9 @@ export default {
 	"tournament.finalIn": "Finale in {time}",
 	"tournament.matchesEnd": "Die Partien enden spätestens in {time}",
 	"tournament.last": "Letztes Turnier",
-	"tournament.score": "Spiel­punkte",
+	"tournament.score": "Karten­punkte",
 
-	"records.title": "Tabelle",
+	"records.title": "Alle Ergebnisse",
 	"records.empty": "Noch leer. Beendete Partien erscheinen hier.",
 	"records.matches": "Partien",
 	"records.ahead": "Du vorn",
@@ -980,6 +982,7 @@ export default {
 	"tv.another": "Anderen Code eingeben",
 	"tv.left": "Noch {time}",
 	"tv.next": "Weiter in {time}",
+	"tv.code": "Code",
 
 	"time.left": "Restzeit",
 	"time.lastMinute": "Letzte Minute! Spiel schnell.",

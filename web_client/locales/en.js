@@ -817,7 +817,9 @@ export default {
 	"club.seatedSoon": "Stay here: you will be taken to your next table.",
 	"club.removed": "Removed",
 	"club.readmit": "Let back in",
-	"club.readmitText": "Whoever you let back joins by the link again, and has their standings.",
+	"club.readmitText": "Whoever you let back joins by the link again, and keeps their standings.",
+	"club.more": "More",
+	"club.choicesFor": "Choices for {name}",
 
 	"role.host": "Host",
 	"role.cohost": "Co-host",
@@ -838,20 +840,20 @@ export default {
 	"tournament.progress": "Seatings so far: {seated} of {seatings}.",
 	"tournament.finalNext": "The best four play the final.",
 	"tournament.scoring":
-		"Each match gives 12 points for first place and 0 for last, spread evenly in between. Ties go to more matches won, then to the higher score, then to whoever joined the club first.",
+		"Each match gives 12 points for first place and 0 for last, spread evenly in between. Ties go to more matches won, then to more card points, then to whoever joined the club first.",
 	"tournament.champion": { one: "{names} is the champion!", other: "{names} are the champions!" },
-	"tournament.length": "Time",
+	"tournament.length": "Duration",
 	"tournament.untimed": "No limit",
 	"tournament.runsItself": "It begins at once and runs by itself. Each match gets about {time}.",
 	"tournament.byHand": "You start each seating yourself.",
 	"tournament.timeLeft": "Time left in the tournament",
 	"tournament.nextIn": "Next matches in {time}",
 	"tournament.finalIn": "The final in {time}",
-	"tournament.matchesEnd": "Play ends within {time}",
+	"tournament.matchesEnd": "These matches end within {time}",
 	"tournament.last": "Last tournament",
-	"tournament.score": "Score",
+	"tournament.score": "Card points",
 
-	"records.title": "Standings",
+	"records.title": "All results",
 	"records.empty": "Nothing yet. Finished matches appear here.",
 	"records.matches": "Played",
 	"records.ahead": "You ahead",
@@ -942,7 +944,7 @@ export default {
 	"reclaim.otherWays":
 		"Other ways back: on your old device, open Settings and choose “Change device”. Or open your recovery link, if you kept one.",
 
-	"tv.title": "Show on a TV",
+	"tv.title": "Put on a television",
 	"tv.open": "In the TV’s browser, open:",
 	"tv.type": "Then type this code. It works once.",
 	"tv.laptop": "Or open this link on a laptop",
@@ -951,6 +953,7 @@ export default {
 	"tv.another": "Type another code",
 	"tv.left": "{time} left",
 	"tv.next": "Play goes on in {time}",
+	"tv.code": "Code",
 
 	"time.left": "Time left",
 	"time.lastMinute": "Last minute! Play fast.",

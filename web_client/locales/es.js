@@ -844,6 +844,8 @@ export default {
 	"club.removed": "Fuera del club",
 	"club.readmit": "Readmitir",
 	"club.readmitText": "La persona que readmitas vuelve a unirse con el enlace y conserva sus resultados.",
+	"club.more": "Más",
+	"club.choicesFor": "Opciones para {name}",
 
 	"role.host": "Líder",
 	"role.cohost": "Colíder",
@@ -865,7 +867,7 @@ export default {
 	"tournament.progress": "Tandas hasta ahora: {seated} de {seatings}.",
 	"tournament.finalNext": "Los cuatro primeros puestos pasan a la final.",
 	"tournament.scoring":
-		"Cada partida da 12 puntos al primer puesto y 0 al último, con intervalos iguales entre los demás. En caso de empate, va delante quien haya ganado más partidas; luego, quien haya anotado más; y luego, quien se haya unido antes al club.",
+		"Cada partida da 12 puntos al primer puesto y 0 al último, con intervalos iguales entre los demás. En caso de empate, va delante quien haya ganado más partidas; luego, quien haya sumado más en cartas; y luego, quien se haya unido antes al club.",
 	"tournament.champion": { one: "¡{names} gana el torneo!", other: "¡{names} ganan el torneo!" },
 	"tournament.length": "Duración",
 	"tournament.untimed": "Sin límite",
@@ -874,11 +876,11 @@ export default {
 	"tournament.timeLeft": "Tiempo restante del torneo",
 	"tournament.nextIn": "Próximas partidas en {time}",
 	"tournament.finalIn": "La final en {time}",
-	"tournament.matchesEnd": "El juego acaba en {time} como máximo",
+	"tournament.matchesEnd": "Estas partidas acaban en {time} como máximo",
 	"tournament.last": "Último torneo",
-	"tournament.score": "Anotado",
+	"tournament.score": "En cartas",
 
-	"records.title": "Posiciones",
+	"records.title": "Todos los resultados",
 	"records.empty": "Aún no hay nada. Aquí aparecerán las partidas terminadas.",
 	"records.matches": "Jug.",
 	"records.ahead": "A favor",
@@ -979,6 +981,7 @@ export default {
 	"tv.another": "Escribir otro código",
 	"tv.left": "Quedan {time}",
 	"tv.next": "El juego sigue en {time}",
+	"tv.code": "Código",
 
 	"time.left": "Tiempo restante",
 	"time.lastMinute": "¡Último minuto! Juega rápido.",

@@ -857,6 +857,8 @@ export default {
 	"club.removed": "Membres exclus",
 	"club.readmit": "Réadmettre",
 	"club.readmitText": "Une personne réadmise revient par le lien et retrouve ses résultats.",
+	"club.more": "Plus",
+	"club.choicesFor": "Options pour {name}",
 
 	"role.host": "Hôte",
 	"role.cohost": "Co-hôte",
@@ -878,7 +880,7 @@ export default {
 	"tournament.progress": "Rondes lancées : {seated} sur {seatings}.",
 	"tournament.finalNext": "Les quatre en tête disputent la finale.",
 	"tournament.scoring":
-		"Chaque partie rapporte de 12 points pour la première place à 0 pour la dernière, par paliers égaux. En cas d’égalité, on compte les parties gagnées, puis le score, puis l’ancienneté dans le club.",
+		"Chaque partie rapporte de 12 points pour la première place à 0 pour la dernière, par paliers égaux. En cas d’égalité, on compte les parties gagnées, puis les points de cartes, puis l’ancienneté dans le club.",
 	"tournament.champion": { one: "{names} remporte le tournoi !", other: "{names} remportent le tournoi !" },
 	"tournament.length": "Durée",
 	"tournament.untimed": "Sans limite",
@@ -890,9 +892,9 @@ export default {
 	"tournament.finalIn": "Finale dans {time}",
 	"tournament.matchesEnd": "Fin des parties dans {time} au plus",
 	"tournament.last": "Dernier tournoi",
-	"tournament.score": "Score",
+	"tournament.score": "Points de cartes",
 
-	"records.title": "Classement",
+	"records.title": "Tous les résultats",
 	"records.empty": "Rien pour l’instant. Les parties terminées s’afficheront ici.",
 	"records.matches": "Parties",
 	"records.ahead": "Toi devant",
@@ -993,6 +995,7 @@ export default {
 	"tv.another": "Saisir un autre code",
 	"tv.left": "Encore {time}",
 	"tv.next": "Reprise dans {time}",
+	"tv.code": "Code",
 
 	"time.left": "Temps restant",
 	"time.lastMinute": "Dernière minute ! Joue vite.",

@@ -839,6 +839,8 @@ export default {
 	"club.removed": "Fora do clube",
 	"club.readmit": "Readmitir",
 	"club.readmitText": "Quem você readmitir volta pelo link e mantém a classificação.",
+	"club.more": "Mais",
+	"club.choicesFor": "Opções para {name}",
 
 	"role.host": "Líder",
 	"role.cohost": "Colíder",
@@ -860,7 +862,7 @@ export default {
 	"tournament.progress": "Etapas até agora: {seated} de {seatings}.",
 	"tournament.finalNext": "O top 4 disputa a final.",
 	"tournament.scoring":
-		"Cada partida dá 12 pontos ao primeiro lugar e 0 ao último, com intervalos iguais entre as posições. No empate, fica na frente quem venceu mais partidas, depois quem tem o maior placar, depois quem entrou antes no clube.",
+		"Cada partida dá 12 pontos ao primeiro lugar e 0 ao último, com intervalos iguais entre as posições. No empate, fica na frente quem venceu mais partidas, depois quem somou mais em cartas, depois quem entrou antes no clube.",
 	"tournament.champion": { one: "{names} leva o título!", other: "{names} levam o título!" },
 	"tournament.length": "Duração",
 	"tournament.untimed": "Sem limite",
@@ -869,11 +871,11 @@ export default {
 	"tournament.timeLeft": "Tempo restante do torneio",
 	"tournament.nextIn": "Próximas partidas em {time}",
 	"tournament.finalIn": "Final em {time}",
-	"tournament.matchesEnd": "O jogo acaba em até {time}",
+	"tournament.matchesEnd": "Estas partidas acabam em até {time}",
 	"tournament.last": "Último torneio",
-	"tournament.score": "Placar",
+	"tournament.score": "Em cartas",
 
-	"records.title": "Classificação",
+	"records.title": "Todos os resultados",
 	"records.empty": "Nada ainda. As partidas terminadas aparecem aqui.",
 	"records.matches": "Jogos",
 	"records.ahead": "Você à frente",
@@ -974,6 +976,7 @@ export default {
 	"tv.another": "Digitar outro código",
 	"tv.left": "Faltam {time}",
 	"tv.next": "O jogo continua em {time}",
+	"tv.code": "Código",
 
 	"time.left": "Tempo restante",
 	"time.lastMinute": "Último minuto! Jogue rápido.",

@@ -804,6 +804,8 @@ export default {
 	"club.removed": "已移出",
 	"club.readmit": "允许回来",
 	"club.readmitText": "获准回来的人通过链接重新加入，成绩保留。",
+	"club.more": "更多",
+	"club.choicesFor": "{name}的选项",
 
 	"role.host": "房主",
 	"role.cohost": "副房主",
@@ -837,7 +839,7 @@ export default {
 	"tournament.last": "上届锦标赛",
 	"tournament.score": "牌局得分",
 
-	"records.title": "积分榜",
+	"records.title": "全部成绩",
 	"records.empty": "还没有记录。打完的比赛会显示在这里。",
 	"records.matches": "场数",
 	"records.ahead": "你领先",
@@ -932,6 +934,7 @@ export default {
 	"tv.another": "换个电视码",
 	"tv.left": "剩余{time}",
 	"tv.next": "{time}后继续",
+	"tv.code": "电视码",
 
 	"time.left": "剩余时间",
 	"time.lastMinute": "最后一分钟！快出牌。",
