@@ -37,7 +37,7 @@ interface TableContext {
 	app: App;
 	session: Session;
 	chat: ReturnType<typeof import("./table/chat.js").chatPanel>;
-	players: ReturnType<typeof import("./dialogs/players.js").playerList>;
+	players: { open(): void };
 	ended: AbortSignal;
 	leavePodium(): void;
 }

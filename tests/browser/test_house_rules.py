@@ -3,6 +3,9 @@ from playwright.async_api import expect
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of
 
+# What a screen offers at first sight. One more needs a good reason.
+CONTROLS = "main :is(button, a, input, select, summary):not(.hand *):visible"
+
 
 async def test_a_stack_grows_and_is_taken(sit):
     ana = await sit(
@@ -80,12 +83,16 @@ async def test_a_jump_in_by_touch_and_by_keyboard(sit):
 async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_remembers(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
+    await expect(ana(CONTROLS)).to_have_count(10)
     ben = await visit(await ana.host("Ana"))
     await ben.give_name("Ben")
+    await ana.sees("Ben", ".chairs")
+    await expect(ana(CONTROLS)).to_have_count(11)
+    await expect(ben(CONTROLS)).to_have_count(7)
+    await ana.press("Customize")
     await ana.press("Party")
     await ben.sees("Party", ".presets")
     await ben.sees("The rules have changed. Stacking: On", ".toast")
-    await ana.press("Customize")
     await ana.page.get_by_label("Jump-in").uncheck()
     await ana.page.get_by_label("Seconds a turn").fill("5")
     await ana.page.keyboard.press("Tab")
@@ -100,6 +107,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ana.close_dialogs()
     await ana.press("Start")
     await ben.page.wait_for_selector(".table")
+    await expect(ben(CONTROLS)).to_have_count(6)
     await ben.menu("How to play")
     await ben.sees("A 7 swaps hands", "dialog")
     await expect(ben("dialog")).not_to_contain_text("exact twin")

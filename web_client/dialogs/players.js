@@ -102,7 +102,6 @@ export function playerList(session) {
 		);
 
 	return {
-		el,
 		open: () => dialog(t("players.title"), el),
 		/** @param {View} view */
 		update(view) {

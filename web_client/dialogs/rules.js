@@ -2,7 +2,7 @@
 import { dialog } from "../lib/dialog.js";
 import { button, field, fill, h, refresh, select, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { duration, maybe, number, t, textsOf } from "../lib/words.js";
+import { duration, maybe, t, textsOf, valueText } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
 
 /** @typedef {import("../net/api.js").Rulebook} Rulebook */
@@ -19,14 +19,6 @@ export const callSlots = ({ call_penalty }, { call_ms = 0 }) => ({
 /** @param {string} rule @param {Rules} rules @param {CallTerms} terms */
 export const ruleMeaning = (rule, rules, terms) =>
 	maybe(`means.${rule}.${rules[rule]}`, callSlots(rules, terms)) ?? maybe(`means.${rule}`) ?? "";
-
-/** @param {string} rule @param {Rules[string]} value */
-export function valueText(rule, value) {
-	if (typeof value === "boolean") return t(value ? "rules.on" : "rules.off");
-	if (value === 0) return t(rule === "target" ? "table.oneRound" : "rules.off");
-	if (rule === "match_seconds") return duration(+value / MINUTE, "minute");
-	return maybe(`choice.${rule}.${value}`) ?? number(+value);
-}
 
 /** @param {Rulebook} book @param {Rules} rules @param {Rules} [twist] how presets differ here */
 export const presetOf = ({ presets }, rules, twist) =>
@@ -111,15 +103,19 @@ function editor(rule, book, change) {
 }
 
 /**
- * The presets, with the rest under Customise.
+ * The presets, with the rest under Customize.
  * @param {(rules: Rules) => Promise<unknown>} change settled once the rules in force say what came of it
- * @param {Rules} [twist]
+ * @param {{twist?: Rules, folded?: boolean}} [options] when folded, the presets are under Customize too
  */
-export function rulePicker(change, twist) {
+export function rulePicker(change, { twist, folded } = {}) {
 	const chips = h("div", { class: "chips", role: "group", "aria-label": t("rules.preset") });
 	const about = h("p", "quiet about");
 	const more = button("", () => (editing ? customise() : view && showRules(view)), "bare");
-	const el = h("div", "presets", chips, h("div", "row", about, more));
+	const title = h("b");
+	const aboutInside = h("p", "quiet about");
+	const el = folded
+		? h("div", "presets", h("div", "row", title, more), about)
+		: h("div", "presets", title, chips, h("div", "row", about, more));
 	/** @type {Rulebook | undefined} */
 	let book;
 	/** @type {View | ClubView | undefined} */
@@ -156,7 +152,11 @@ export function rulePicker(change, twist) {
 			editor(rule, known, (value) => choose(withRule(known, current(), rule, value))),
 		);
 		const opened = editors;
-		customising = dialog(t("rules.title"), h("div", "rules", ...opened.map((one) => one.el)));
+		customising = dialog(
+			t("rules.title"),
+			folded && h("div", "presets", chips, aboutInside),
+			h("div", "rules", ...opened.map((one) => one.el)),
+		);
 		customising.addEventListener("close", () => {
 			for (const one of opened) one.finish();
 		});
@@ -176,9 +176,11 @@ export function rulePicker(change, twist) {
 							{ "aria-pressed": name === chosen },
 						),
 					)
-				: [h("b", {}, chosen ? names[chosen] : t("rules.custom"))],
+				: [],
 		);
-		write(about, maybe(`about.${chosen}`) ?? t("rules.customText"));
+		title.hidden = editing && !folded;
+		write(title, chosen ? names[chosen] : t("rules.custom"));
+		for (const line of [about, aboutInside]) write(line, maybe(`about.${chosen}`) ?? t("rules.customText"));
 		write(more, t(editing ? "rules.customise" : "rules.title"));
 		for (const one of editors) one.show(current());
 	}

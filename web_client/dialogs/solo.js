@@ -18,10 +18,13 @@ export async function rulesName() {
 export function showSolo() {
 	const bots = opponents();
 	const counts = Object.fromEntries([1, 2, 3].map((count) => [count, number(count)]));
-	const picker = rulePicker(async (rules) => {
-		change("soloRules", rules);
-		show();
-	}, NO_CLOCK);
+	const picker = rulePicker(
+		async (rules) => {
+			change("soloRules", rules);
+			show();
+		},
+		{ twist: NO_CLOCK },
+	);
 	const howMany = field(
 		t("home.opponents"),
 		select(counts, setting("bots"), (value) => change("bots", value)),

@@ -12,7 +12,7 @@ export function openTelevision({ link, table, view }) {
 	const address = new URL("tv", link).href.replace(/^http:\/\//, "");
 	const code = h("p", { role: "status" }, t("loading"));
 	const el = dialog(
-		t("tv.title"),
+		t("menu.television"),
 		h("p", {}, t("tv.open")),
 		h("b", { class: "code", translate: "no", dir: "ltr" }, address),
 		h("p", {}, t("tv.type")),
@@ -20,6 +20,7 @@ export function openTelevision({ link, table, view }) {
 		h("p", "quiet", t("tv.laptop")),
 		invitation(t("tv.laptop"), `${link}&screen`),
 	);
+	el.querySelector(".main")?.classList.remove("main"); // the code is the next step, not the link
 	let renewal = 0;
 	const offer = () => feed.send({ type: "offer_screen" });
 	const feed = new Feed(

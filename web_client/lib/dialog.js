@@ -55,7 +55,7 @@ export function ask(question, then, slots) {
 	const el = dialog(
 		t(`ask.${question}`, slots),
 		h("p", "lines-kept", t(`ask.${question}.text`, slots)),
-		h("div", "row", no, button(t(`ask.${question}.yes`), go, "main")),
+		h("div", "row answers", no, button(t(`ask.${question}.yes`), go, "main")),
 	);
 	no.focus();
 }

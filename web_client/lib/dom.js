@@ -44,6 +44,13 @@ export function fill(el, ...children) {
 /** What a player typed keeps its own direction, and no browser translates it. @param {string} text @param {string} [kind] */
 export const typed = (text, kind) => h("bdi", { class: kind, translate: "no" }, text);
 
+/** A name at a seat. Large text sizes it by its longest word, which then stays whole. @param {string} name */
+export function seatName(name) {
+	const el = typed(name, "name");
+	el.style.setProperty("--letters", `${Math.max(...name.split(/[\s-]/).map((word) => word.length))}`);
+	return el;
+}
+
 /** `t` marks such text within a sentence. @param {string} sentence @returns {(Node | string)[]} */
 const shielded = (sentence) =>
 	sentence.split(/\u2068(.*?)\u2069/).flatMap((part, place) => (place % 2 ? typed(part) : part || []));

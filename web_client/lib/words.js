@@ -94,3 +94,11 @@ export const cardName = (card) =>
 /** @param {string} code @param {string} [message] the server's English, for what only a program or the operator meets */
 export const errorText = (code, message) =>
 	maybe(`error.${code}`) ?? ((document.documentElement.lang === "en" && message) || t("error.other"));
+
+/** How a house rule is set. @param {string} rule @param {Rules[string]} value */
+export function valueText(rule, value) {
+	if (typeof value === "boolean") return t(value ? "rules.on" : "rules.off");
+	if (value === 0) return t(rule === "target" ? "table.oneRound" : "rules.off");
+	if (rule === "match_seconds") return duration(+value / 60, "minute");
+	return maybe(`choice.${rule}.${value}`) ?? number(+value);
+}

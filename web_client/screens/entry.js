@@ -70,7 +70,7 @@ function takeName(input) {
 	const name = textIn(input);
 	const problem = !name
 		? t("entry.needName")
-		: letters(name) > NAME_LETTERS && t("entry.longName", { most: NAME_LETTERS });
+		: letters(name) > NAME_LETTERS && t("name.tooLong", { most: NAME_LETTERS });
 	set(input, { "aria-invalid": !!problem });
 	if (problem) toast(problem);
 	else if (name !== chosenName()) change("name", name);

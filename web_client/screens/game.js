@@ -1,9 +1,9 @@
 // Runs one table: its session, and the lobby or the table that shows it.
 
 import { openReclaim } from "../dialogs/index.js";
-import { playerList } from "../dialogs/players.js";
 import { keepScreenOn } from "../lib/awake.js";
 import { closeDialogs } from "../lib/dialog.js";
+import { lazy } from "../lib/lazy.js";
 import { isSetRound, isSolo, may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
 import { change, myName } from "../lib/player.js";
@@ -17,8 +17,38 @@ import { narrate } from "../table/narration.js";
 import { news } from "../table/news.js";
 import { syncPreferences } from "../table/preferences.js";
 import { codeScreen, endingScreen, nameScreen } from "./entry.js";
-import { lobbyScreen } from "./lobby.js";
 import { tableScreen } from "./table.js";
+
+/** @type {typeof import("./lobby.js") | undefined} A game against bots begins without it. */
+let lobby;
+
+/** Its imports are named too, or they would take a round trip of their own. */
+async function fetchLobby() {
+	[lobby] = await Promise.all([
+		import("./lobby.js"),
+		import("../dialogs/invite.js"),
+		import("../dialogs/rules.js"),
+		import("../dialogs/players.js"), // so that it opens without a connection too
+	]);
+}
+
+/** The list of players, fetched when it is first opened. @param {Session} session @param {AbortSignal} ended */
+function playersDialog(session, ended) {
+	/** @type {ReturnType<typeof import("../dialogs/players.js").playerList> | undefined} */
+	let list;
+	return {
+		open: lazy(
+			() => import("../dialogs/players.js"),
+			({ playerList }) => {
+				if (ended.aborted || !session.view) return;
+				list ??= playerList(session);
+				list.update(session.view);
+				list.open();
+			},
+		),
+		update: (/** @type {View} */ view) => list?.update(view),
+	};
+}
 
 /** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {string} [typed] */
 export function enter(app, entry, movedOn, typed) {
@@ -35,7 +65,16 @@ export function enter(app, entry, movedOn, typed) {
 	let podiumLeft = "";
 	const session = new Session(entry, { view: show, over, joined: () => preferences.sendAll() });
 	const preferences = syncPreferences(session, ended);
-	const shared = { app, session, chat: chatPanel(session), players: playerList(session), leavePodium };
+	const shared = {
+		app,
+		session,
+		chat: chatPanel(session),
+		players: playersDialog(session, ended),
+		leavePodium,
+	};
+	const awaitLobby = lazy(fetchLobby, () => ended.aborted || (session.view && show(session.view, [])));
+	// While the socket opens. A failure is met again, and told, when the lobby is needed.
+	if (!(entry.type === "create" && entry.bots)) fetchLobby().catch(() => {});
 	// Frames stop in a hidden tab, which is just where the low clock needs to be heard.
 	const clock = setInterval(() => last && cueClock(last, session.now()), 250);
 	movedOn.addEventListener("abort", walkAway, { signal: ended });
@@ -71,10 +110,12 @@ export function enter(app, entry, movedOn, typed) {
 		const onPodium = screen?.inLobby === false && view.result && view.result.id !== podiumLeft;
 		const inLobby = view.phase === "lobby" && !onPodium;
 		if (screen?.inLobby === inLobby) return screen.part;
+		const draw = inLobby ? lobby?.lobbyScreen : tableScreen;
+		if (!draw) return;
 		screen?.gone.abort();
 		closeDialogs(".rules, .menu.of-table");
 		const gone = new AbortController();
-		const part = (inLobby ? lobbyScreen : tableScreen)({ ...shared, ended: gone.signal });
+		const part = draw({ ...shared, ended: gone.signal });
 		const el = app.show({ ...part, tick: () => part.tick?.(session.now()) });
 		if (screen) sudden(el);
 		screen = { part, inLobby, gone };
@@ -98,6 +139,7 @@ export function enter(app, entry, movedOn, typed) {
 		if (view.split && view.new_club) return followSplit(view, view.new_club);
 		if (!last) app.goTo(`?table=${session.table}`);
 		const part = screenFor(view);
+		if (!part) return void awaitLobby();
 		const watching = view.you === undefined && !view.queued && !app.inClub ? session.table : "";
 		if (watching !== tab.recall("watching", "")) tab.remember("watching", watching);
 		shared.chat.update(view);

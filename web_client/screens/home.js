@@ -27,7 +27,7 @@ function soloLines() {
 		[t("daily.title"), unbroken && t("daily.streak", { number: streak })],
 		[
 			t("ladder.title"),
-			steps_won && (steps_won < steps ? t("ladder.step", { number: steps_won + 1 }) : t("ladder.won")),
+			steps_won && (steps_won < steps ? t("ladder.step", { number: steps_won + 1 }) : t("ladder.finished")),
 		],
 	].map((parts) => parts.filter(Boolean).join(" · "));
 }

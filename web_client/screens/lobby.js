@@ -3,7 +3,7 @@
 import { codeText, showInvitation } from "../dialogs/invite.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { icon } from "../lib/art.js";
-import { button, field, h, refresh, typed, write } from "../lib/dom.js";
+import { button, field, h, refresh, seatName, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
@@ -23,10 +23,13 @@ export function lobbyScreen(context) {
 	const makeClub = makeClubButton(context.app, session);
 	const partners = teamPicker(session);
 	const code = codeText(session.table);
-	const rules = rulePicker((chosen) => {
-		change("rules", chosen);
-		return session.send({ type: "set_rules", rules: chosen });
-	});
+	const rules = rulePicker(
+		(chosen) => {
+			change("rules", chosen);
+			return session.send({ type: "set_rules", rules: chosen });
+		},
+		{ folded: true },
+	);
 	const chairs = h("ul", { class: "chairs", dir: "ltr", "aria-label": t("players.title") });
 	const invite = button(t("invite.title"), () => showInvitation(session), "main");
 	const lastResult = h("p", "last-result");
@@ -77,7 +80,7 @@ export function lobbyScreen(context) {
 			players.open,
 			portrait(who),
 			teamSign(who),
-			typed(who.name, "name"),
+			seatName(who.name),
 			mark && h("small", "quiet", mark),
 		);
 	}
@@ -115,7 +118,7 @@ export function lobbyScreen(context) {
 			// Until there is company, inviting is the thing to do.
 			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);
 			start.classList.toggle("main", company || invite.hidden);
-			invite.classList.toggle("main", !company || start.hidden);
+			invite.classList.toggle("main", !company);
 			// A rematch keeps the company that the host chose.
 			if (result && !rematch) fill.checked = !company || !!view.rules.teams;
 			rematch = !!result;

@@ -1,6 +1,5 @@
 // Changes at the table that no event tells of.
-import { valueText } from "../dialogs/rules.js";
-import { t, textsOf } from "../lib/words.js";
+import { t, textsOf, valueText } from "../lib/words.js";
 
 let withdrawing = false;
 

@@ -1,6 +1,6 @@
 // One player's place at the table.
 import { cardArt } from "../lib/art.js";
-import { button, fill, h, refresh, set, typed, write } from "../lib/dom.js";
+import { button, fill, h, refresh, seatName, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
 import { onMySide, scoreText, teamSign } from "./teams.js";
@@ -57,7 +57,7 @@ export function seatPlate(place, onCatch) {
 			if (count.dataset.cards !== `${cards}`) hold(cards);
 			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
 			refresh(label, [name, score, wins, bot, who.team, mine, view.you], () => [
-				typed(name, "name"),
+				seatName(name),
 				mine && seat !== view.you && h("span", "partner-tag", t("team.partner")),
 				bot && h("span", "unseen", t("seat.bot")),
 				h(

@@ -17,7 +17,8 @@ export function statusLine() {
 	const hint = h("p", "hint");
 	const el = h("div", "status", h("div", "told", log, hint), h("p", "prompt", text, seconds, fuse));
 	const tipFor = tips();
-	let [deadline, span, shown] = [0, 1, -1];
+	let [deadline, span, shown] = [0, 0, -1];
+	let joined = false;
 	/** @type {string | undefined} */
 	let tip;
 	return {
@@ -25,10 +26,12 @@ export function statusLine() {
 		update(view, events) {
 			write(text, prompt(view));
 			const due = view.phase === "playing" && !view.held ? (view.call_by ?? view.deadline ?? 0) : 0;
-			if (due !== deadline) shown = -1;
+			// A clock that starts before our eyes starts full, however short it is. Only the first may not.
+			if (due !== deadline) [shown, span] = [-1, 0];
 			deadline = due;
 			const times = view.seats[view.turn ?? -1]?.time === "double" ? 2 : 1;
-			span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000 * times;
+			if (!joined) span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000 * times;
+			joined = true;
 			const before = tip;
 			tip = tipFor(view);
 			if (tip && tip !== before) announce(tip);
@@ -43,6 +46,7 @@ export function statusLine() {
 			const left = deadline && Math.max(0, deadline - now);
 			if (Math.ceil(left / 1000) === shown) return;
 			shown = Math.ceil(left / 1000);
+			span ||= left;
 			write(seconds, deadline ? number(shown) : "");
 			for (const burning of fuse.getAnimations()) burning.cancel();
 			fuse.style.scale = `${Math.min(1, left / span) || 0} 1`;
