@@ -75,7 +75,6 @@ export default {
 	"entry.fixCode": "Code korrigieren",
 	"entry.notMe": "Nicht {name}?",
 	"entry.needName": "Bitte gib einen Namen ein.",
-	"entry.longName": "Der Name ist zu lang. Er darf höchstens {most} Zeichen haben.",
 
 	"ending.no_table": "Diesen Tisch gibt es nicht mehr",
 	"ending.no_table.text": "Der Link hat einen Tippfehler oder der Tisch ist geschlossen.",
@@ -246,7 +245,7 @@ export default {
 	"ask.unlist.yes": "Austragen",
 	"ask.erase": "Dein Profil von diesem Server löschen?",
 	"ask.erase.text":
-		"Was gelöscht wird: Name, Avatar, Einstellungen, Statistik, Plätze, Clubs und dein Rang in der Bestenliste, auf allen Geräten. Dein Rettungslink gilt nicht mehr.\n\nWas bleibt: Partien und Replays der anderen, ohne deinen Namen, und schon angelegte Sicherungen des Servers.",
+		"Was gelöscht wird: Name, Avatar, Einstellungen, Statistik, Plätze, Club-Mitgliedschaften und dein Rang in der Bestenliste, auf allen Geräten. Dein Rettungslink gilt nicht mehr.\n\nWas bleibt: Partien und Replays der anderen, ohne deinen Namen, und schon angelegte Sicherungen des Servers.",
 	"ask.erase.yes": "Profil löschen",
 	"ask.handOver": "Soll {name} Host werden?",
 	"ask.handOver.text": "Du bleibst Co-Host.",
@@ -273,7 +272,8 @@ export default {
 		"Wer diesen Server betreibt, sieht dann eure beiden Namen und die letzten Chatnachrichten.",
 	"ask.report.yes": "Melden",
 	"ask.giveBack": "Diesen Tab zurückgeben?",
-	"ask.giveBack.text": "Das löscht {name} von diesem Server, samt Plätzen, Clubs und Statistik.",
+	"ask.giveBack.text":
+		"Das löscht {name} von diesem Server, samt Plätzen, Club-Mitgliedschaften und Statistik.",
 	"ask.giveBack.yes": "Löschen und zurückgeben",
 	"ask.removePlaying": "{name} entfernen?",
 	"ask.removePlaying.text":
@@ -674,7 +674,7 @@ export default {
 	"why.they_lack":
 		"{name} ist danach dran und hat zuletzt bei dieser Farbe gezogen, hat sie also vielleicht nicht.",
 	"why.long_color": "Von dieser Farbe behältst du mehr Karten als von jeder anderen.",
-	"why.shed": "Legst du sie, hast du weniger Karten.",
+	"why.shed": "Wenn du jetzt legst, hast du weniger Karten, als wenn du nicht legst.",
 	"why.shed_points": "{name} ist fast fertig und bekäme die Punkte für {card}.",
 	"why.save_wild": "Du behältst {card} für den Fall, dass sonst nichts passt.",
 	"why.save_action": "Du behältst {card}, bis jemand von der Gegenseite fast fertig ist.",
@@ -986,7 +986,7 @@ export default {
 
 	"time.left": "Restzeit",
 	"time.lastMinute": "Letzte Minute! Spiel schnell.",
-	"time.for": "Zeit für {name}",
+	"time.for": "Zeit pro Zug für {name}",
 
 	"turnTime.usual": "Normale Zeit",
 	"turnTime.double": "Doppelte Zeit",
@@ -1062,4 +1062,5 @@ export default {
 	"ladder.idea.party": "Kontern, Sieben-Null und Reinwerfen zugleich. Jede Hand kann wandern.",
 	"ladder.idea.masters":
 		"Drei schwere Bots, keine Hausregeln. Spar deine Joker und merk dir, wem welche Farbe fehlt.",
+	"ladder.finished": "Abgeschlossen",
 };

@@ -62,7 +62,6 @@ export default {
 	"entry.fixCode": "Correct the code",
 	"entry.notMe": "Not {name}?",
 	"entry.needName": "Please type a name.",
-	"entry.longName": "That name is too long. It can have up to {most} letters.",
 
 	"ending.no_table": "This table is gone",
 	"ending.no_table.text": "The link is mistyped, or the table has closed.",
@@ -227,7 +226,7 @@ export default {
 	"ask.unlist.yes": "Take me off",
 	"ask.erase": "Erase yourself from this server?",
 	"ask.erase.text":
-		"What goes: your name, face, settings, stats, seats, clubs and place on the leaderboard, on every device. Your recovery link stops working.\n\nWhat stays: other people’s matches and replays, without your name, and any back-up that the server’s owner has already made.",
+		"What goes: your name, face, settings, stats, seats, club memberships and place on the leaderboard, on every device. Your recovery link stops working.\n\nWhat stays: other people’s matches and replays, without your name, and any back-up that the server’s owner has already made.",
 	"ask.erase.yes": "Erase me",
 	"ask.handOver": "Make {name} the host?",
 	"ask.handOver.text": "You stay on as a co-host.",
@@ -252,7 +251,7 @@ export default {
 	"ask.report.text": "Whoever runs this server will see your name, theirs and the recent chat.",
 	"ask.report.yes": "Report",
 	"ask.giveBack": "Give this tab back?",
-	"ask.giveBack.text": "That erases {name} from this server, with their seats, clubs and stats.",
+	"ask.giveBack.text": "That erases {name} from this server, with their seats, club memberships and stats.",
 	"ask.giveBack.yes": "Erase and give back",
 	"ask.removePlaying": "Remove {name}?",
 	"ask.removePlaying.text":
@@ -263,7 +262,7 @@ export default {
 	"ask.hint.yes": "Show the hint",
 	"ask.finishMatch": "Finish the match now?",
 	"ask.finishMatch.text":
-		"The hand worth fewest points wins a round under way. Then the highest score wins the match.",
+		"If a round is under way, the hand worth fewest points wins it. Then the highest score wins the match.",
 	"ask.finishMatch.yes": "Finish now",
 	"ask.finishTable": "{table}: finish now?",
 	"ask.finishTable.text": "The match ends as it stands, and counts.",
@@ -649,7 +648,7 @@ export default {
 	"why.again": "It gives you another turn at once.",
 	"why.they_lack": "{name} plays next, and last drew on this color, so may lack it.",
 	"why.long_color": "You keep more cards of this color than of any other.",
-	"why.shed": "Playing it leaves you with fewer cards.",
+	"why.shed": "Playing a card now leaves you with fewer than not playing one.",
 	"why.shed_points": "{name} is close to going out, and would score your {card}.",
 	"why.save_wild": "You keep your {card} for when nothing else fits.",
 	"why.save_action": "You keep your {card} for when an opponent is close to going out.",
@@ -901,7 +900,7 @@ export default {
 	"privacy.cookie":
 		"Once you play or choose a name, one cookie holds the same key, so that you come back if the browser deletes what it stored. It lasts 400 days from your last visit, and erasing yourself clears it.",
 	"privacy.push":
-		"If you turn on notifications, your browser’s push service (such as Google’s, Apple’s, Mozilla’s or Microsoft’s) carries them. It sees when one is sent, but cannot read it. This server keeps your browser’s address there, and its language, until you turn them off in Settings or erase yourself.",
+		"If you turn on notifications, your browser’s push service (such as Google’s, Apple’s, Mozilla’s or Microsoft’s) carries them. It sees when one is sent, but cannot read it. This server keeps your language and the address that the push service gave your browser, until you turn notifications off in Settings or erase yourself.",
 
 	"team.sun": "Sun team",
 	"team.moon": "Moon team",
@@ -933,7 +932,7 @@ export default {
 
 	"reclaim.title": "Is this you?",
 	"reclaim.away":
-		"{name} has a place here, and is away. If that is you, someone who is there can give it back to you.",
+		"{name} has a place here, and is away. If that is you, another player can give it back to you.",
 	"reclaim.yes": "Yes, that’s me",
 	"reclaim.no": "No, I am someone else",
 	"reclaim.withdraw": "Stop asking",
@@ -957,7 +956,7 @@ export default {
 
 	"time.left": "Time left",
 	"time.lastMinute": "Last minute! Play fast.",
-	"time.for": "Time for {name}",
+	"time.for": "Turn time for {name}",
 
 	"turnTime.usual": "Usual time",
 	"turnTime.double": "Double time",
@@ -967,7 +966,7 @@ export default {
 	"crowd.takeTurns": "Take turns",
 	"crowd.split": "Split into two tables",
 	"crowd.next": "Playing in the next match",
-	"crowd.later": "Playing {match} matches from now",
+	"crowd.later": "Gets a seat {match} matches from now",
 	"crowd.sitsOut": "Sits out the next match",
 	"crowd.youSitOut": "You sit out the next match.",
 
@@ -1032,4 +1031,5 @@ export default {
 	"ladder.idea.party": "Stacking, seven-zero and jump-in, all at once. Any hand can change owner.",
 	"ladder.idea.masters":
 		"Three hard bots, and no house rules. Save your wilds, and note which colors the others lack.",
+	"ladder.finished": "Completed",
 };

@@ -78,7 +78,6 @@ export default {
 	"entry.fixCode": "Corregir el código",
 	"entry.notMe": "¿No eres {name}?",
 	"entry.needName": "Escribe un nombre.",
-	"entry.longName": "Ese nombre es demasiado largo. Puede tener hasta {most} letras.",
 
 	"ending.no_table": "Esta mesa ya no existe",
 	"ending.no_table.text": "El enlace está mal escrito o la mesa se cerró.",
@@ -244,7 +243,7 @@ export default {
 	"ask.unlist.yes": "Quitarme",
 	"ask.erase": "¿Borrarte de este servidor?",
 	"ask.erase.text":
-		"Se borran: tu nombre, avatar, ajustes, estadísticas, asientos, clubes y puesto en el ranking, en todos los dispositivos. Tu enlace de recuperación deja de servir.\n\nSe conservan: las partidas y repeticiones de otras personas, sin tu nombre, y las copias de seguridad que ya haya hecho quien administra el servidor.",
+		"Se borran: tu nombre, avatar, ajustes, estadísticas, asientos, membresías de clubes y puesto en el ranking, en todos los dispositivos. Tu enlace de recuperación deja de servir.\n\nSe conservan: las partidas y repeticiones de otras personas, sin tu nombre, y las copias de seguridad que ya haya hecho quien administra el servidor.",
 	"ask.erase.yes": "Borrarme",
 	"ask.handOver": "¿Nombrar líder a {name}?",
 	"ask.handOver.text": "Tú sigues como colíder.",
@@ -271,7 +270,8 @@ export default {
 	"ask.report.text": "Quien administra este servidor verá tu nombre, el de esa persona y el chat reciente.",
 	"ask.report.yes": "Denunciar",
 	"ask.giveBack": "¿Devolver esta pestaña?",
-	"ask.giveBack.text": "Eso borra a {name} de este servidor, con sus asientos, clubes y estadísticas.",
+	"ask.giveBack.text":
+		"Eso borra a {name} de este servidor, con sus asientos, membresías de clubes y estadísticas.",
 	"ask.giveBack.yes": "Borrar y devolver",
 	"ask.removePlaying": "¿Expulsar a {name}?",
 	"ask.removePlaying.text":
@@ -675,7 +675,7 @@ export default {
 	"why.again": "Te da otro turno al instante.",
 	"why.they_lack": "Sigue {name}, que robó por última vez con este color: quizá no lo tenga.",
 	"why.long_color": "Te quedan más cartas de este color que de cualquier otro.",
-	"why.shed": "Si la juegas, te quedan menos cartas.",
+	"why.shed": "Si juegas ahora, te quedan menos cartas que si no juegas.",
 	"why.shed_points": "{name} está a punto de terminar y sumaría los puntos de tu {card}.",
 	"why.save_wild": "Guardas tu {card} para cuando no sirva ninguna otra carta.",
 	"why.save_action": "Guardas tu {card} para cuando un rival esté a punto de terminar.",
@@ -985,7 +985,7 @@ export default {
 
 	"time.left": "Tiempo restante",
 	"time.lastMinute": "¡Último minuto! Juega rápido.",
-	"time.for": "Tiempo para {name}",
+	"time.for": "Tiempo por turno de {name}",
 
 	"turnTime.usual": "Tiempo normal",
 	"turnTime.double": "Tiempo doble",
@@ -1062,4 +1062,5 @@ export default {
 		"Acumular, siete-cero y colarse, todo a la vez. Cualquier mano puede cambiar de dueño.",
 	"ladder.idea.masters":
 		"Tres bots difíciles, sin reglas de la casa. Guarda tus comodines y fíjate en qué colores les faltan.",
+	"ladder.finished": "Completada",
 };

@@ -77,7 +77,6 @@ export default {
 	"entry.fixCode": "Corriger le code",
 	"entry.notMe": "Tu n’es pas {name} ?",
 	"entry.needName": "Entre un nom.",
-	"entry.longName": "Ce nom est trop long : {most} lettres au plus.",
 
 	"ending.no_table": "Table introuvable",
 	"ending.no_table.text": "Le lien contient une erreur, ou la table est fermée.",
@@ -244,7 +243,7 @@ export default {
 	"ask.unlist.yes": "Me retirer",
 	"ask.erase": "Effacer ton profil de ce serveur ?",
 	"ask.erase.text":
-		"Ce qui disparaît, sur tous les appareils : ton nom, ton avatar, tes réglages, tes stats, tes places, tes clubs et ton rang au classement général. Ton lien de récupération ne marche plus.\n\nCe qui reste : les parties et rediffusions des autres, sans ton nom, et les sauvegardes du serveur déjà faites.",
+		"Ce qui disparaît, sur tous les appareils : ton nom, ton avatar, tes réglages, tes stats, tes places, tes adhésions aux clubs et ton rang au classement général. Ton lien de récupération ne marche plus.\n\nCe qui reste : les parties et rediffusions des autres, sans ton nom, et les sauvegardes du serveur déjà faites.",
 	"ask.erase.yes": "Effacer mon profil",
 	"ask.handOver": "Nommer {name} hôte ?",
 	"ask.handOver.text": "Tu restes, comme co-hôte.",
@@ -271,7 +270,8 @@ export default {
 	"ask.report.text": "La personne qui gère ce serveur verra vos deux noms et les derniers messages.",
 	"ask.report.yes": "Signaler",
 	"ask.giveBack": "Rendre cet onglet ?",
-	"ask.giveBack.text": "Cela efface {name} de ce serveur, avec ses places, ses clubs et ses stats.",
+	"ask.giveBack.text":
+		"Cela efface {name} de ce serveur, avec ses places, ses adhésions aux clubs et ses stats.",
 	"ask.giveBack.yes": "Effacer et rendre",
 	"ask.removePlaying": "Exclure {name} ?",
 	"ask.removePlaying.text":
@@ -684,7 +684,7 @@ export default {
 	"why.they_lack":
 		"{name} joue ensuite, et a pioché la dernière fois sur cette couleur : elle lui manque peut-être.",
 	"why.long_color": "Il te reste plus de cartes de cette couleur que de toute autre.",
-	"why.shed": "En la jouant, tu as moins de cartes.",
+	"why.shed": "En jouant maintenant, tu as moins de cartes qu’en ne jouant pas.",
 	"why.shed_points": "{name} a presque fini, et ton {card} lui rapporterait des points.",
 	"why.save_wild": "Tu gardes ton {card} pour le moment où rien d’autre ne sera jouable.",
 	"why.save_action": "Tu gardes ton {card} pour le moment où un adversaire aura presque fini.",
@@ -999,7 +999,7 @@ export default {
 
 	"time.left": "Temps restant",
 	"time.lastMinute": "Dernière minute ! Joue vite.",
-	"time.for": "Temps pour {name}",
+	"time.for": "Temps par tour pour {name}",
 
 	"turnTime.usual": "Temps normal",
 	"turnTime.double": "Temps doublé",
@@ -1074,4 +1074,5 @@ export default {
 	"ladder.idea.party": "Cumul, sept-zéro et à la volée ensemble. Toute main peut changer de place.",
 	"ladder.idea.masters":
 		"Trois bots experts, sans règle maison. Garde tes jokers et repère les couleurs qui manquent aux autres.",
+	"ladder.finished": "Terminée",
 };

@@ -78,7 +78,6 @@ export default {
 	"entry.fixCode": "Corrigir o código",
 	"entry.notMe": "Não é {name}?",
 	"entry.needName": "Digite um nome.",
-	"entry.longName": "Esse nome é longo demais. Pode ter até {most} letras.",
 
 	"ending.no_table": "Esta mesa não existe mais",
 	"ending.no_table.text": "O link está errado ou a mesa fechou.",
@@ -245,7 +244,7 @@ export default {
 	"ask.unlist.yes": "Quero sair",
 	"ask.erase": "Apagar seus dados deste servidor?",
 	"ask.erase.text":
-		"O que some: seu nome, avatar, ajustes, estatísticas, lugares, clubes e posição no ranking, em todos os aparelhos. Seu link de recuperação para de funcionar.\n\nO que fica: as partidas e replays de outras pessoas, sem o seu nome, e os backups que quem cuida do servidor já tiver feito.",
+		"O que some: seu nome, avatar, ajustes, estatísticas, lugares, participação em clubes e posição no ranking, em todos os aparelhos. Seu link de recuperação para de funcionar.\n\nO que fica: as partidas e replays de outras pessoas, sem o seu nome, e os backups que quem cuida do servidor já tiver feito.",
 	"ask.erase.yes": "Apagar meus dados",
 	"ask.handOver": "Passar a liderança para {name}?",
 	"ask.handOver.text": "Você continua como colíder.",
@@ -270,7 +269,8 @@ export default {
 	"ask.report.text": "Quem cuida deste servidor verá seu nome, o dessa pessoa e o chat recente.",
 	"ask.report.yes": "Denunciar",
 	"ask.giveBack": "Devolver esta aba?",
-	"ask.giveBack.text": "Isso apaga {name} deste servidor, com seus lugares, clubes e estatísticas.",
+	"ask.giveBack.text":
+		"Isso apaga {name} deste servidor, com seus lugares, participação em clubes e estatísticas.",
 	"ask.giveBack.yes": "Apagar e devolver",
 	"ask.removePlaying": "Remover {name}?",
 	"ask.removePlaying.text":
@@ -670,7 +670,7 @@ export default {
 	"why.again": "Com ela, você joga de novo na hora.",
 	"why.they_lack": "{name} joga em seguida e comprou pela última vez nesta cor: talvez não a tenha.",
 	"why.long_color": "Você fica com mais cartas desta cor do que de qualquer outra.",
-	"why.shed": "Ao jogá-la, você fica com menos cartas.",
+	"why.shed": "Jogando agora, você fica com menos cartas do que se não jogar.",
 	"why.shed_points": "{name} está quase batendo e somaria os pontos da sua carta {card}.",
 	"why.save_wild": "Você guarda a carta {card} para quando nada mais servir.",
 	"why.save_action": "Você guarda a carta {card} para quando outra pessoa estiver quase batendo.",
@@ -980,7 +980,7 @@ export default {
 
 	"time.left": "Tempo restante",
 	"time.lastMinute": "Último minuto! Jogue rápido.",
-	"time.for": "Tempo para {name}",
+	"time.for": "Tempo por jogada de {name}",
 
 	"turnTime.usual": "Tempo normal",
 	"turnTime.double": "Tempo em dobro",
@@ -1056,4 +1056,5 @@ export default {
 	"ladder.idea.party": "Acumular, “sete e zero” e corte, tudo junto. Qualquer mão pode mudar de dono.",
 	"ladder.idea.masters":
 		"Três bots difíceis, sem regras da casa. Guarde os coringas e note que cores faltam a eles.",
+	"ladder.finished": "Concluída",
 };

@@ -71,7 +71,6 @@ export default {
 	"entry.fixCode": "修改邀请码",
 	"entry.notMe": "不是 {name}？",
 	"entry.needName": "先起个昵称吧。",
-	"entry.longName": "昵称太长了，最多{most}个字。",
 
 	"ending.no_table": "找不到这张牌桌",
 	"ending.no_table.text": "链接有误，或牌桌已解散。",
@@ -648,7 +647,7 @@ export default {
 	"why.again": "出了这张，你马上能再出一次。",
 	"why.they_lack": "接下来轮到 {name}，对方上次遇到这个颜色时摸了牌，可能缺这个颜色。",
 	"why.long_color": "你剩下的牌里，这个颜色最多。",
-	"why.shed": "打出它，手里的牌就更少。",
+	"why.shed": "现在出牌，手里的牌比不出更少。",
 	"why.shed_points": "{name} 快出完了，{card}留在手里就是送分。",
 	"why.save_wild": "把{card}留到无牌可出时再用。",
 	"why.save_action": "把{card}留到对手快出完时再用。",
@@ -1009,4 +1008,5 @@ export default {
 	"ladder.idea.catch": "机器人忘了报单，就点“抓包！”",
 	"ladder.idea.party": "叠加、7-0换牌和抢牌同时生效，手牌随时可能易主。",
 	"ladder.idea.masters": "三个困难机器人，没有额外规则。留好万能牌，记住别人缺什么颜色。",
+	"ladder.finished": "全部通关",
 };
