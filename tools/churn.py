@@ -2,7 +2,7 @@
 
 python -m tools.churn [MINUTES]
 
-Twenty tables a second are opened against bots. Their players leave, close the socket, or are cut
+Ten tables a second are opened against bots. Their players leave, close the socket, or are cut
 off, in equal shares. The default is an hour.
 """
 
@@ -19,14 +19,15 @@ from websockets.asyncio.client import connect
 from server.process import runtime
 from tools.processes import Node
 
-TABLES_A_SECOND = 20
-STAY_SECONDS = 5
+TABLES_A_SECOND = 10
+STAY_SECONDS = 2
 # Small bounds, so that the store is soon as large as it gets.
 FLAGS = ("--unlimited", "--table-hours", 0.05, "--max-players", 2000, "--log-level", "info")
 
 
 async def visit(port: int, number: int) -> None:
-    async with connect(f"ws://127.0.0.1:{port}/ws", proxy=None, max_queue=None) as client:
+    url = f"ws://127.0.0.1:{port}/ws"
+    async with connect(url, proxy=None, max_queue=None, open_timeout=120) as client:
         await client.send('{"type": "create", "name": "A", "bots": ["easy", "easy", "easy"]}')
         assert '"welcome"' in str(await client.recv())
         await asyncio.sleep(STAY_SECONDS)

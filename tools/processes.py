@@ -145,6 +145,7 @@ class Redis(Process):
             return await client.execute_command(*command)  # type: ignore[no-untyped-call]
 
     async def follow(self, primary: "Redis") -> None:
+        await self._until("loading", 0)  # a Sentinel may have set it copying already
         await self.tell("REPLICAOF", "127.0.0.1", primary.port)
         await self._until("master_link_status", "up")
         await self._until("aof_rewrite_in_progress", 0)  # or a kill would empty it
