@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import psutil
 from redis.asyncio import Redis as RedisClient
+from redis.exceptions import BusyLoadingError
 
 from tools.programs import find
 
@@ -141,11 +142,14 @@ class Redis(Process):
         self.url = f"redis://127.0.0.1:{port}"
 
     async def tell(self, *command: object) -> Any:
-        async with RedisClient.from_url(self.url, protocol=2) as client:
-            return await client.execute_command(*command)  # type: ignore[no-untyped-call]
+        """It waits while Redis loads, which a Sentinel can set off at any time."""
+        async with RedisClient.from_url(self.url, protocol=2) as client, asyncio.timeout(120):
+            while True:
+                with suppress(BusyLoadingError):
+                    return await client.execute_command(*command)  # type: ignore[no-untyped-call]
+                await asyncio.sleep(0.05)
 
     async def follow(self, primary: "Redis") -> None:
-        await self._until("loading", 0)  # a Sentinel may have set it copying already
         await self.tell("REPLICAOF", "127.0.0.1", primary.port)
         await self._until("master_link_status", "up")
         await self._until("aof_rewrite_in_progress", 0)  # or a kill would empty it
