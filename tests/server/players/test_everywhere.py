@@ -285,6 +285,19 @@ async def test_only_someone_who_is_waiting_learns_how_many_could_vouch(serve):
         assert (await reclaim(ana.club, action))["code"] == "no_club"
 
 
+async def test_a_replaced_link_and_an_unknown_club_get_the_same_answer(serve):
+    lobby = await serve()
+    ana = await lobby.enter("create_club", title="T", name="Ana")
+    await ana.do("new_link")
+    answers = [
+        await ask(lobby, type, name="Ben", token=BENS, **{field: code})
+        for code in (ana.club, "A" * 16)
+        for type, field in (("join_club", "club"), ("reclaim", "code"))
+    ]
+    assert answers[0]["code"] == "no_club"
+    assert answers == [answers[0]] * 4
+
+
 async def test_nobody_who_has_gone_is_dealt_into_a_new_match(serve):
     lobby = await serve()
     ana = await lobby.create()
