@@ -51,11 +51,14 @@ export async function refreshPlayer() {
 	applyPlayer(player);
 }
 
+const fetchNotice = () => playerOf("").then(({ notice }) => notice && showNotice(notice));
+
 /** @param {AbortSignal} ended */
 export async function keepRefreshing(ended) {
-	for (let wait = FIRST_POLL_MS; !ended.aborted; wait = POLL_MS) {
-		if (!document.hidden) await refreshPlayer().catch(ignore);
-		await new Promise((resolve) => setTimeout(resolve, wait));
+	for (let turn = 0; !ended.aborted; turn++) {
+		// A newcomer has only notices to fetch, and those can wait until the page has loaded.
+		if (!document.hidden) await (heldToken() || turn < 2 ? refreshPlayer() : fetchNotice()).catch(ignore);
+		await new Promise((resolve) => setTimeout(resolve, turn ? POLL_MS : FIRST_POLL_MS));
 	}
 }
 
