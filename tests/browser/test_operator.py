@@ -23,8 +23,8 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
     await ana.menu("Players")
     await ana.press(ana.page.get_by_role("button", name="Mute or report"))
     await ana.page.get_by_label("Hide their chat").check()
+    await ana.sees("will see your name", "dialog:last-of-type")
     await ana.press("Report")
-    await ana.press(ana("dialog:last-of-type .main"))
     await ana.sees("The report has been sent")
     await ana.close_dialogs()
     await ana.press("Chat")
@@ -43,12 +43,12 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
     assert await operator.page.evaluate(VIOLATIONS) == []
     await operator.press(operator.button("Ban Ben").first)
     await operator.sees("hides them", "dialog")
-    await operator.press("Yes")
+    await operator.press(operator("dialog .main"))
     await expect(ana(".chairs bdi")).to_have_text(["Ana"])
     await operator.sees(f"reported by Ana at table {ben.table}")
     await operator.press(operator.button(f"Close table {ben.table}").first)
     await operator.sees(f"Close table {ben.table}?", "dialog")
-    for label in ("Cancel", "Dismiss report", "Yes"):
+    for label in ("Cancel", "Dismiss report", "Dismiss"):
         await operator.press(label)
     await operator.sees("Reports (0)")
     await operator.sees("Tables and clubs (1)")
@@ -56,7 +56,7 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
     async def order(field, text):
         await operator.page.get_by_label(field).fill(text)
         await operator.page.get_by_label(field).press("Enter")
-        await operator.press("Yes")
+        await operator.press(operator("dialog .main"))
 
     for field, text, told in [
         ("A player’s id", "0" * 32, "no player with that id"),
@@ -77,6 +77,15 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
         await ana.page.wait_for_function(BELOW_THE_NOTICE, arg=covered)
         await ana.press(ana(".from-operator button"))
         await expect(ana(".from-operator")).to_be_empty()
+
+
+async def test_a_notice_reaches_the_home_page_of_someone_who_has_never_played(serve, visit):
+    lobby = await serve(operator_password="open sesame")
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/")
+    operator = await lobby.connect()
+    await operator.do("operate", password="open sesame", action="notice", subject="Back at six")
+    await ana.sees("Back at six", ".from-operator")
+    await ana.page.wait_for_function(BELOW_THE_NOTICE, arg=".me")
 
 
 async def test_a_browser_that_is_too_old_is_told_so_in_its_language(serve, visit):
@@ -102,7 +111,7 @@ async def test_the_operator_finds_a_club_and_closes_it(serve, visit):
         await operator.press("Find")
         await operator.sees(told)
     await operator.press(operator(".clubs").get_by_label(re.compile("Delete the club .*lunch")))
-    await operator.press("Yes")
+    await operator.press(operator("dialog .main"))
     await expect(operator(".clubs bdi")).to_have_text(["Friday cards"])
     await search.fill("")
     await operator.sees("Latest clubs (2)")

@@ -91,6 +91,22 @@ async def test_a_recovery_link_asks_before_it_replaces_someone_and_is_never_sent
     await (await visit(f"{link[:-3]}xyz")).sees("Nobody has that link")
 
 
+async def test_whoever_has_nobody_to_vouch_for_them_is_led_to_a_code(sit, visit):
+    ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]))
+    link = ana.page.url
+    await ana.page.close()
+    await eventually(lambda: not ana.lobby.service.node.rooms)
+    tablet = await visit(link)
+    await tablet.give_name("Ana")
+    await tablet.press("Yes, that’s me")
+    await tablet.sees("Nobody is there to answer")
+    await tablet.press("Have a code?")
+    offer = await (await ana.lobby.connect()).ask("offer_player", token=token("Ana"))
+    await tablet.page.get_by_label("Code or link").fill(offer["code"])
+    await tablet.press("Join")
+    await expect(tablet.button("Red 1")).to_be_visible()
+
+
 async def test_erasing_says_what_goes_and_stays_and_then_does_it(sit):
     ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
     ben, store = await ana.friend("Ben"), ana.lobby.service.node.store

@@ -1,8 +1,8 @@
 // What one player can do about another: stop seeing their chat, and tell the operator.
 
 import { iconButton } from "../lib/art.js";
-import { ask, dialog } from "../lib/dialog.js";
-import { button, toggle } from "../lib/dom.js";
+import { dialog } from "../lib/dialog.js";
+import { button, h, toggle } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { toast } from "../lib/notices.js";
 import { tab } from "../lib/storage.js";
@@ -26,14 +26,19 @@ export function conductButton(session, who, name, onMute) {
 		tab.remember("mutedPeople", on ? [...others, keyOf(session, who)].slice(-REMEMBERED) : others);
 		onMute?.();
 	}
-	const report = async () => (await session.send({ type: "report", who })) && toast(t("conduct.reported"));
 	const mayReport = may(session.view, "report");
 	const title = t(mayReport ? "conduct.muteOrReport" : "conduct.mute", { name });
-	return iconButton("flag", title, () =>
-		dialog(
+	function open() {
+		async function report() {
+			el.close();
+			if (await session.send({ type: "report", who })) toast(t("conduct.reported"));
+		}
+		const el = dialog(
 			title,
 			toggle(t("conduct.hide"), isMuted(session, who), mute),
-			mayReport && button(t("ask.report.yes"), () => ask("report", report, { name })),
-		),
-	);
+			mayReport && button(t("conduct.report"), report),
+			mayReport && h("p", "quiet", t("conduct.reportText")),
+		);
+	}
+	return iconButton("flag", title, open);
 }

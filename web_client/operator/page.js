@@ -15,7 +15,7 @@ const BAN_EFFECT =
 const DONE = {
 	close: "The order is sent. It closes within a second or two.",
 	ban: "Banned and hidden.",
-	unban: "Unbanned. Their clubs and figures are back.",
+	unban: "Unbanned.",
 	dismiss: "The report is dismissed.",
 	notice: "The notice is on its way.",
 	new_season: "A new season has begun.",
@@ -82,8 +82,8 @@ function dashboard(operate) {
 		(kind) => h("section", kind),
 	);
 
-	/** @param {keyof typeof DONE} action @param {string} subject @param {string} question */
-	function confirm(action, subject, question) {
+	/** @param {keyof typeof DONE} action @param {string} subject @param {string} verb @param {string} object @param {string} effect */
+	function confirm(action, subject, verb, object, effect) {
 		function go() {
 			el.close();
 			operate(action, subject).then(
@@ -92,13 +92,13 @@ function dashboard(operate) {
 			);
 		}
 		const el = dialog(
-			"Are you sure?",
-			h("p", {}, question),
+			`${verb} ${object}?`,
+			h("p", {}, effect),
 			h(
 				"div",
 				"row",
 				button("Cancel", () => el.close()),
-				button("Yes", go, "main"),
+				button(verb, go, "main"),
 			),
 		);
 	}
@@ -106,7 +106,7 @@ function dashboard(operate) {
 	/** @param {Wire.Person} person */
 	const ban = ({ id, name }) =>
 		set(
-			button("Ban", () => confirm("ban", id, `Ban ${isolated(name)}? ${BAN_EFFECT}`), "chip"),
+			button("Ban", () => confirm("ban", id, "Ban", isolated(name), BAN_EFFECT), "chip"),
 			{ "aria-label": `Ban ${name}`, title: id },
 		);
 
@@ -116,8 +116,8 @@ function dashboard(operate) {
 			place.kind === "club"
 				? ["Delete", "Its members lose it and its standings for good."]
 				: ["Close", "Its game ends for everyone there."];
-		const label = `${verb} ${nameOf(place)}`;
-		return button(label, () => confirm("close", place.code, `${label}? ${effect}`), "chip");
+		const name = nameOf(place);
+		return button(`${verb} ${name}`, () => confirm("close", place.code, verb, name, effect), "chip");
 	}
 
 	/** For a row that itself is the place. @param {Place} place */
@@ -171,28 +171,28 @@ function dashboard(operate) {
 	const actions = h(
 		"section",
 		"panel",
-		line("A notice to everyone", "Send", (text) => confirm("notice", text, `Tell everyone “${text}”?`)),
-		line("A player’s id", "Ban", (id) => confirm("ban", id, `Ban ${id}? ${BAN_EFFECT}`)),
+		line("A notice to everyone", "Send", (text) => confirm("notice", text, "Send", "this to everyone", text)),
+		line("A player’s id", "Ban", (id) => confirm("ban", id, "Ban", "this player", BAN_EFFECT)),
 		line("A table’s or club’s link", "Close", (link) =>
-			confirm("close", link, `Close ${link} for everyone? If it is a club, it is deleted for good.`),
+			confirm("close", link, "Close", "this table or club", `${link}: a club is deleted for good.`),
 		),
-		button("Start a new season", () => confirm("new_season", "", "Start empty leaderboards?")),
+		button("Start a new season", () =>
+			confirm("new_season", "", "Start", "a new season", "The leaderboards start empty."),
+		),
 	);
 	const el = h(
 		"main",
 		"operator",
 		h("h1", {}, "Operator"),
 		health,
+		reports,
 		plots,
-		h("div", "columns", h("div", "stack", reports, places, actions), h("div", "stack", finder, board, bans)),
+		h("div", "columns", h("div", "stack", places, actions), h("div", "stack", finder, board, bans)),
 	);
 
 	/** @param {HTMLElement} section @param {string} title @param {unknown[]} items @param {() => HTMLElement} build */
 	const list = (section, title, items, build) =>
-		refresh(section, items, () => [
-			h("h2", {}, `${title} (${items.length})`),
-			items.length ? build() : h("p", "quiet", "None."),
-		]);
+		refresh(section, items, () => [h("h2", {}, `${title} (${items.length})`), items.length > 0 && build()]);
 
 	/** @param {Wire.Complaint} report */
 	const reportRow = ({ id = "", at, by, about, place, chat }) =>
@@ -217,7 +217,9 @@ function dashboard(operate) {
 						confirm(
 							"dismiss",
 							id,
-							`Dismiss the report about ${isolated(about.name)}? Only the report is deleted.`,
+							"Dismiss",
+							`the report about ${isolated(about.name)}`,
+							"Nothing else is deleted.",
 						),
 					"chip",
 				),
@@ -315,7 +317,18 @@ function dashboard(operate) {
 					"li",
 					"row",
 					h("p", "about", typed(name), h("code", {}, id)),
-					button("Unban", () => confirm("unban", id, "Let them back in?"), "chip"),
+					button(
+						"Unban",
+						() =>
+							confirm(
+								"unban",
+								id,
+								"Unban",
+								isolated(name || "this player"),
+								"Their clubs and figures come back.",
+							),
+						"chip",
+					),
 				);
 			list(bans, "Banned", overview.banned, () => h("ul", "past", ...overview.banned.map(unban)));
 		},

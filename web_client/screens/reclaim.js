@@ -3,7 +3,7 @@ import { button, h, refresh, write } from "../lib/dom.js";
 import { token } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
-import { plainScreen } from "./entry.js";
+import { codeScreen, plainScreen } from "./entry.js";
 
 const CHECK_MS = 2000;
 /** Refusals that say nothing about the request itself. */
@@ -62,12 +62,18 @@ export function askIfItIsThem(app, entry, movedOn) {
 		show(t("reclaim.away", { name }));
 	}
 
+	function useCode() {
+		withdraw();
+		app.show(codeScreen(app));
+	}
+
 	/** @param {string} line @param {boolean} [stuck] */
 	function show(line, stuck = false) {
 		write(status, line);
 		refresh(choices, [asking, stuck], () => [
 			stuck && h("p", "quiet", t("reclaim.otherWays")),
-			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, "main"),
+			stuck && button(t("home.haveCode"), useCode, "main"),
+			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, stuck ? "" : "main"),
 			!asking && button(t("reclaim.no"), () => app.enter({ ...entry, unless_away: false })),
 		]);
 	}
