@@ -73,10 +73,7 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
 
 
 def result_ends(table: Table, timing: Timing) -> int:
-    """A podium that will not outlast its table is shown for longer."""
-    return table.since + timing.result * (
-        2 if table.phase == "match_over" and not table.policy.private else 1
-    )
+    return table.since + timing.result * (table.policy.podium if table.phase == "match_over" else 1)
 
 
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:

@@ -20,6 +20,7 @@ class Policy(Struct, frozen=True, cache_hash=True):
     hints: bool = False
     ranked: bool = True
     ends_when_abandoned: bool = False
+    podium: int = 1  # how long it shows, in results; longer where the table then closes
 
 
 FRIENDS: Final = Policy()
@@ -32,12 +33,13 @@ OPEN: Final = Policy(
     starts_itself=True,
     bot_replaces_leaver=True,
     ends_when_abandoned=True,
+    podium=10,  # time to report a stranger
 )
 OPEN_AND_ALONE: Final = replace(OPEN, waits=True, hints=True)
 CLUB: Final = Policy(
-    "club's table", private=False, stands_in_for_absent=True, ends_when_abandoned=True
+    "club's table", private=False, stands_in_for_absent=True, ends_when_abandoned=True, podium=2
 )
-DAILY: Final = replace(SOLO, name="daily deal", hosted=False, private=False, ranked=False)
+DAILY: Final = replace(SOLO, name="daily deal", hosted=False, private=False, ranked=False, podium=2)
 CHALLENGE: Final = replace(DAILY, name="ladder")
 
 

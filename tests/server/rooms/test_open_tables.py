@@ -1,8 +1,10 @@
 import asyncio
 from collections import Counter
 
+from msgspec.structs import replace
+
 from protocol import commands as c
-from server.table import open_tables
+from server.table import open_tables, play
 from tests.support.positions import refused
 from tests.support.saved import token
 from tests.support.tables import NODE, Evening
@@ -66,3 +68,12 @@ def test_an_open_table_has_no_host_no_typing_and_no_door():
             evening.send("Ana", command)
     with refused("door_locked"):
         evening.join("Eve")
+
+
+def test_the_podium_lasts_a_minute_so_that_a_stranger_can_be_reported():
+    evening = strangers("Ana", "Ben")
+    evening.context = replace(evening.context, reports=True)
+    evening.wait(13).commit(play.finish).wait(59)
+    assert evening["phase"] == "match_over"
+    assert "report" in evening.view("Ana")["may"]
+    assert evening.wait(1).table.closed
