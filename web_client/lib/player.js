@@ -79,7 +79,7 @@ export function stats() {
 	);
 }
 
-export const hasPlayed = () => !!chosenName() || stats().rounds > 0 || tables().length + clubs().length > 0;
+export const hasPlayed = () => stats().rounds > 0 || tables().length + clubs().length > 0;
 
 export const recentRounds = () =>
 	recall("recent", /** @type {Wire.RecentRound[]} */ ([])).filter((round) => round?.until > Date.now());

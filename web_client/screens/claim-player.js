@@ -3,10 +3,11 @@ import { button, h } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { languageSettled } from "../lib/language.js";
 import { toast } from "../lib/notices.js";
-import { become, hasPlayed, heldToken, myName } from "../lib/player.js";
+import { become, chosenName, hasPlayed, heldToken, myName } from "../lib/player.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { playerOf } from "../net/api.js";
+import { refreshPlayer } from "../net/player-sync.js";
 import { request } from "../net/request.js";
 import { codeScreen, failureScreen, plainScreen } from "./entry.js";
 
@@ -58,7 +59,16 @@ export async function claimPlayer(app, secret, ended, typed) {
 		toast(t("takeOver.welcome", slots));
 	};
 
-	if (claim.token === heldToken() || !hasPlayed()) return accept();
+	// Whoever has only typed this same name, as at “Is this you?”, replaces nobody.
+	const nothingToLose = !chosenName()
+		? !hasPlayed()
+		: chosenName() === profile.name &&
+			(await refreshPlayer().then(
+				() => !hasPlayed(),
+				() => false,
+			));
+	if (ended.aborted) return;
+	if (claim.token === heldToken() || nothingToLose) return accept();
 	const el = plainScreen(
 		t("takeOver.ask", slots),
 		h("p", "quiet", t("takeOver.askText", slots)),
