@@ -129,7 +129,7 @@ export default {
 	"ending.door_locked.text": "يمكنك طلب فتحها من إدارتها، ثم إعادة المحاولة.",
 	"ending.noAnswer": "لا استجابة",
 	"ending.erased": "تم محو بياناتك",
-	"ending.erased.text": "محا الخادم بيانات اللاعب الذي كان هنا، لذا يبدأ هذا المتصفح من جديد.",
+	"ending.erased.text": "يبدأ هذا المتصفح من جديد.",
 	"ending.operator": "أُغلقت الطاولة",
 	"ending.operator.text": "أغلقتها الجهة المشغّلة للخادم.",
 
@@ -305,9 +305,6 @@ export default {
 	"ask.deleteClub": "حذف النادي؟",
 	"ask.deleteClub.text": "تُحذف نهائيًا عضوياته وترتيبه وقائمة أبطاله ودردشته.",
 	"ask.deleteClub.yes": "حذف النادي",
-	"ask.report": "الإبلاغ عن {name}؟",
-	"ask.report.text": "سترى الجهة المشغّلة للخادم اسمك واسم هذا الشخص وآخر رسائل الدردشة.",
-	"ask.report.yes": "إبلاغ",
 	"ask.giveBack": "إرجاع هذا التبويب؟",
 	"ask.giveBack.text": "سيؤدي ذلك إلى محو بيانات {name} من هذا الخادم، مع المقاعد والعضويات والإحصاءات.",
 	"ask.giveBack.yes": "محو وإرجاع",
@@ -1065,6 +1062,8 @@ export default {
 	"conduct.muteOrReport": "كتم أو إبلاغ: {name}",
 	"conduct.hide": "إخفاء رسائل هذا الشخص وتفاعلاته",
 	"conduct.reported": "شكرًا لك. أُرسل البلاغ.",
+	"conduct.report": "إبلاغ",
+	"conduct.reportText": "سترى الجهة المشغّلة للخادم اسمك واسم هذا الشخص وآخر رسائل الدردشة.",
 
 	"open.find": "اللعب مع الموجودين الآن",
 	"open.waiting": "نبحث عن لاعبين. تنضم البوتات بعد {count}.",

@@ -95,7 +95,7 @@ export default {
 	"ending.door_locked.text": "Wer Host ist, kann ihn entsperren. Frag nach und versuch es noch mal.",
 	"ending.noAnswer": "Keine Antwort",
 	"ending.erased": "Dein Profil wurde gelöscht",
-	"ending.erased.text": "Der Server hat das bisherige Profil gelöscht, also fängt dieser Browser neu an.",
+	"ending.erased.text": "Dieser Browser fängt neu an.",
 	"ending.operator": "Der Tisch ist geschlossen",
 	"ending.operator.text": "Wer diesen Server betreibt, hat den Tisch geschlossen.",
 
@@ -267,10 +267,6 @@ export default {
 	"ask.deleteClub": "Club löschen?",
 	"ask.deleteClub.text": "Mitglieder, Tabelle, Champions und Chat sind dann für immer weg.",
 	"ask.deleteClub.yes": "Club löschen",
-	"ask.report": "{name} melden?",
-	"ask.report.text":
-		"Wer diesen Server betreibt, sieht dann eure beiden Namen und die letzten Chatnachrichten.",
-	"ask.report.yes": "Melden",
 	"ask.giveBack": "Diesen Tab zurückgeben?",
 	"ask.giveBack.text":
 		"Das löscht {name} von diesem Server, samt Plätzen, Club-Mitgliedschaften und Statistik.",
@@ -903,6 +899,9 @@ export default {
 	"conduct.muteOrReport": "{name} stummschalten oder melden",
 	"conduct.hide": "Chat und Reaktionen dieser Person ausblenden",
 	"conduct.reported": "Danke. Die Meldung wurde gesendet.",
+	"conduct.report": "Melden",
+	"conduct.reportText":
+		"Wer diesen Server betreibt, sieht dann eure beiden Namen und die letzten Chatnachrichten.",
 
 	"open.find": "Spielen mit allen, die da sind",
 	"open.waiting": "Suche läuft. Bots kommen in {count} s dazu.",

@@ -82,7 +82,7 @@ export default {
 	"ending.door_locked.text": "Ask its host to unlock it, and try again.",
 	"ending.noAnswer": "No answer",
 	"ending.erased": "Your player was erased",
-	"ending.erased.text": "The server has erased the player who was here, so this browser starts afresh.",
+	"ending.erased.text": "This browser starts afresh.",
 	"ending.operator": "The table has closed",
 	"ending.operator.text": "Whoever runs this server has closed it.",
 
@@ -247,9 +247,6 @@ export default {
 	"ask.deleteClub": "Delete the club?",
 	"ask.deleteClub.text": "Its members, standings, champions and chat are gone for good.",
 	"ask.deleteClub.yes": "Delete the club",
-	"ask.report": "Report {name}?",
-	"ask.report.text": "Whoever runs this server will see your name, theirs and the recent chat.",
-	"ask.report.yes": "Report",
 	"ask.giveBack": "Give this tab back?",
 	"ask.giveBack.text": "That erases {name} from this server, with their seats, club memberships and stats.",
 	"ask.giveBack.yes": "Erase and give back",
@@ -875,6 +872,8 @@ export default {
 	"conduct.muteOrReport": "Mute or report {name}",
 	"conduct.hide": "Hide their chat and reactions",
 	"conduct.reported": "Thank you. The report has been sent.",
+	"conduct.report": "Report",
+	"conduct.reportText": "Whoever runs this server will see your name, theirs and the recent chat.",
 
 	"open.find": "Play with whoever is here",
 	"open.waiting": "Looking for players. Bots join in {count}.",

@@ -98,8 +98,7 @@ export default {
 	"ending.door_locked.text": "Pide a su líder que la desbloquee y vuelve a intentarlo.",
 	"ending.noAnswer": "Sin respuesta",
 	"ending.erased": "Tu perfil se borró",
-	"ending.erased.text":
-		"El servidor borró el perfil que se usaba aquí, así que este navegador empieza de cero.",
+	"ending.erased.text": "Este navegador empieza de cero.",
 	"ending.operator": "La mesa se cerró",
 	"ending.operator.text": "La cerró quien administra este servidor.",
 
@@ -266,9 +265,6 @@ export default {
 	"ask.deleteClub.text":
 		"Su lista de miembros, sus posiciones, sus títulos y su chat se borran para siempre.",
 	"ask.deleteClub.yes": "Eliminar el club",
-	"ask.report": "¿Denunciar a {name}?",
-	"ask.report.text": "Quien administra este servidor verá tu nombre, el de esa persona y el chat reciente.",
-	"ask.report.yes": "Denunciar",
 	"ask.giveBack": "¿Devolver esta pestaña?",
 	"ask.giveBack.text":
 		"Eso borra a {name} de este servidor, con sus asientos, membresías de clubes y estadísticas.",
@@ -903,6 +899,9 @@ export default {
 	"conduct.muteOrReport": "Silenciar o denunciar a {name}",
 	"conduct.hide": "Ocultar sus mensajes y reacciones",
 	"conduct.reported": "Gracias. Se envió la denuncia.",
+	"conduct.report": "Denunciar",
+	"conduct.reportText":
+		"Quien administra este servidor verá tu nombre, el de esa persona y el chat reciente.",
 
 	"open.find": "Jugar con quien esté",
 	"open.waiting": "Buscando rivales. Entran bots en {count}.",

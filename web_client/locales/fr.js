@@ -97,7 +97,7 @@ export default {
 	"ending.door_locked.text": "Demande à l’hôte de la déverrouiller, puis réessaie.",
 	"ending.noAnswer": "Pas de réponse",
 	"ending.erased": "Ton profil a été effacé",
-	"ending.erased.text": "Le serveur a effacé le profil qui était ici : ce navigateur repart de zéro.",
+	"ending.erased.text": "Ce navigateur repart de zéro.",
 	"ending.operator": "La table est fermée",
 	"ending.operator.text": "La personne qui gère ce serveur l’a fermée.",
 
@@ -266,9 +266,6 @@ export default {
 	"ask.deleteClub": "Supprimer le club ?",
 	"ask.deleteClub.text": "Membres, classement, palmarès et discussion : tout disparaît pour de bon.",
 	"ask.deleteClub.yes": "Supprimer le club",
-	"ask.report": "Signaler {name} ?",
-	"ask.report.text": "La personne qui gère ce serveur verra vos deux noms et les derniers messages.",
-	"ask.report.yes": "Signaler",
 	"ask.giveBack": "Rendre cet onglet ?",
 	"ask.giveBack.text":
 		"Cela efface {name} de ce serveur, avec ses places, ses adhésions aux clubs et ses stats.",
@@ -917,6 +914,8 @@ export default {
 	"conduct.muteOrReport": "Ignorer ou signaler {name}",
 	"conduct.hide": "Masquer ses messages et réactions",
 	"conduct.reported": "Merci. Le signalement a été envoyé.",
+	"conduct.report": "Signaler",
+	"conduct.reportText": "La personne qui gère ce serveur verra vos deux noms et les derniers messages.",
 
 	"open.find": "Jouer avec qui est là",
 	"open.waiting": "On cherche du monde. Des bots arrivent dans {count} s.",

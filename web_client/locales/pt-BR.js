@@ -98,7 +98,7 @@ export default {
 	"ending.door_locked.text": "Peça a quem lidera para destrancar e tente de novo.",
 	"ending.noAnswer": "Sem resposta",
 	"ending.erased": "Seu perfil foi apagado",
-	"ending.erased.text": "O servidor apagou o perfil que estava aqui, então este navegador recomeça do zero.",
+	"ending.erased.text": "Este navegador recomeça do zero.",
 	"ending.operator": "A mesa fechou",
 	"ending.operator.text": "Quem cuida deste servidor a fechou.",
 
@@ -265,9 +265,6 @@ export default {
 	"ask.deleteClub": "Excluir o clube?",
 	"ask.deleteClub.text": "Membros, classificação, títulos e chat somem para sempre.",
 	"ask.deleteClub.yes": "Excluir o clube",
-	"ask.report": "Denunciar {name}?",
-	"ask.report.text": "Quem cuida deste servidor verá seu nome, o dessa pessoa e o chat recente.",
-	"ask.report.yes": "Denunciar",
 	"ask.giveBack": "Devolver esta aba?",
 	"ask.giveBack.text":
 		"Isso apaga {name} deste servidor, com seus lugares, participação em clubes e estatísticas.",
@@ -898,6 +895,8 @@ export default {
 	"conduct.muteOrReport": "Silenciar ou denunciar {name}",
 	"conduct.hide": "Ocultar chat e reações dessa pessoa",
 	"conduct.reported": "Valeu por avisar. A denúncia foi enviada.",
+	"conduct.report": "Denunciar",
+	"conduct.reportText": "Quem cuida deste servidor verá seu nome, o dessa pessoa e o chat recente.",
 
 	"open.find": "Jogar com quem está online",
 	"open.waiting": "Procurando gente. Os bots entram em {count}.",

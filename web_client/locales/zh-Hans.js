@@ -91,7 +91,7 @@ export default {
 	"ending.door_locked.text": "请房主解锁后再试。",
 	"ending.noAnswer": "没有响应",
 	"ending.erased": "你的数据已被删除",
-	"ending.erased.text": "服务器已删除此前的玩家，此浏览器将重新开始。",
+	"ending.erased.text": "此浏览器将重新开始。",
 	"ending.operator": "牌桌已解散",
 	"ending.operator.text": "服务器管理员关闭了这张牌桌。",
 
@@ -253,9 +253,6 @@ export default {
 	"ask.deleteClub": "删除俱乐部？",
 	"ask.deleteClub.text": "成员、积分榜、冠军名单和聊天记录都将永久删除。",
 	"ask.deleteClub.yes": "删除俱乐部",
-	"ask.report": "举报 {name}？",
-	"ask.report.text": "服务器管理员会看到你和对方的昵称，以及最近的聊天记录。",
-	"ask.report.yes": "举报",
 	"ask.giveBack": "归还此标签页？",
 	"ask.giveBack.text": "这会从本服务器删除 {name} 的数据，包括座位、俱乐部成员身份和战绩。",
 	"ask.giveBack.yes": "删除并归还",
@@ -861,6 +858,8 @@ export default {
 	"conduct.muteOrReport": "屏蔽或举报 {name}",
 	"conduct.hide": "隐藏对方的聊天和表情",
 	"conduct.reported": "谢谢，举报已提交。",
+	"conduct.report": "举报",
+	"conduct.reportText": "服务器管理员会看到你和对方的昵称，以及最近的聊天记录。",
 
 	"open.find": "匹配在线玩家",
 	"open.waiting": "正在寻找玩家，{count}秒后机器人加入。",
