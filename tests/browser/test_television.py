@@ -23,9 +23,12 @@ async def test_a_television_takes_a_code_shows_no_hand_and_outlasts_a_lock(sit, 
     ben = await ana.friend("Ben")
     await ben.do("play", step=1, card="W4", color="b")
     await tv.sees("Wild Draw Four", ".shout")
-    await (await ana.friend("Ana")).do("lock", locked=True)
+    host = await ana.friend("Ana")
+    await host.do("lock", locked=True)
     await tv.page.reload()
     await tv.sees("Blue", ".in-force")
+    await host.do("finish")
+    await expect(tv(".podium .name").first).to_have_css("color", "rgb(255, 255, 255)")
 
 
 async def test_a_television_follows_a_split_and_outlasts_a_restart(spawn, visit):

@@ -26,7 +26,7 @@ function liveTable(code, title) {
 	function show(view, events) {
 		const { seats, top, turn, color, result } = view;
 		large.update(view, events, "");
-		el.dataset.color = color ?? "";
+		el.dataset.color = (!result && color) || "";
 		el.classList.toggle("won", !!result);
 		refresh(el, [seats, top, turn, color, result?.id], () => [
 			h("h2", {}, result ? verdict(result, view) : title),
@@ -101,6 +101,7 @@ export function sharedScreen(session, ended) {
 		timeLeft.show(club.tournament?.ends_at, now);
 		next.show(watched.size ? undefined : club.tournament?.next_at, now);
 		const rows = [...standings.querySelectorAll("tr")].filter((row) => row.querySelector("td"));
+		standings.hidden = !rows.length;
 		const pages = Math.ceil(rows.length / ROWS) || 1;
 		const each = Math.ceil(rows.length / pages);
 		for (const [place, row] of rows.entries())
