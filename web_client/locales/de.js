@@ -1016,7 +1016,7 @@ export default {
 	"nudge.outOfReach": "Nicht da, Benachrichtigungen aus: {count}",
 
 	"push.all": "Benachrichtigungen",
-	"push.club": "Benachrichtigungen von diesem Club",
+	"push.club": "Benach­richti­gungen von diesem Club",
 	"push.offer": "Dieses Gerät kann dir sagen, wenn eine Partie gleich beginnt oder jemand spielen will.",
 	"push.accept": "Benachrichtige mich",
 	"push.on": "Benachrichtigungen sind an.",
