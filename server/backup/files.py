@@ -134,6 +134,12 @@ def format_of_copy(copy: Path) -> int:
         raise CannotOpen(f"{copy} is a folder: name a back-up's file")
     if not copy.is_file():
         raise CannotOpen(f"there is no back-up at {copy}")
+    with copy.open("rb") as opened:
+        if opened.read(5) in (b"REDIS", b"VALKE"):
+            raise CannotOpen(
+                f"{copy} is Redis's own snapshot, which only Redis reads: "
+                "start Redis on it, and then the server; nothing was replaced"
+            )
     with closing(sqlite3.connect(untouched(copy), uri=True)) as db:
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         (version,) = db.execute("PRAGMA user_version").fetchone()
@@ -171,6 +177,11 @@ def check_destination(copy: Path) -> None:
         raise CannotOpen(f"{copy} is a folder: name a file")
     if Path(f"{copy}-wal").exists():  # SQLite would apply that log to the new copy
         raise CannotOpen(f"{copy} is open, or has a -wal file beside it: name another file")
+    if copy.exists() and Path(f"{copy.resolve()}.lock").exists():
+        raise CannotOpen(
+            f"{copy} is a server's store, by the .lock file beside it, and would be overwritten: "
+            "name a new file for the copy, and give the store after --store"
+        )
 
 
 def put_in_place(draft: Path, path: Path) -> None:

@@ -105,7 +105,7 @@ async def _check(redis: Session) -> None:
     if stored is None:
         raise CannotOpen(
             f"there is no store in Redis under {redis.key('')} "
-            "(give the server's --redis-prefix, if it has one)"
+            "(give the server's database number and --redis-prefix)"
         )
     if stored == b"1":
         raise CannotOpen(

@@ -5,7 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from server.backup import back_up
 from server.cli.load.driver import Load
+from server.settings import Settings
+from server.store import open_store
+from server.store.errors import CannotOpen
 from server.store.sqlite.file import connect
 from tests.support.programs import four_colors
 from tests.support.sockets import Lobby, play_moves
@@ -76,6 +80,16 @@ def test_a_disk_that_fills_leaves_the_old_copy_and_nothing_else(tmp_path):
     )
     assert "cannot copy" in done.stderr
     assert [file.read_bytes() for file in folder.iterdir()] == [b"good"]
+
+
+async def test_with_the_names_swapped_a_stopped_servers_store_is_not_overwritten(tmp_path):
+    store, copy = tmp_path / "t.db", tmp_path / "copy.db"
+    await (await open_store(Settings(store=str(store)))).close()
+    connect(copy).close()
+    before = store.stat().st_ino
+    with pytest.raises(CannotOpen, match="a server's store"):
+        await back_up(Settings(store=str(copy)), store)
+    assert store.stat().st_ino == before
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ async def test_a_bad_copy_is_refused_with_its_cause_and_nothing_changes(store_ur
         (lambda path: path.write_bytes(path.read_bytes()[:-4096]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:-1]), "damaged"),
         (lambda path: path.write_bytes(b"Dear diary" * 500), "damaged"),
+        (lambda path: path.write_bytes(b"REDIS0012" + bytes(500)), "Redis's own snapshot"),
         (sql("DROP TABLE documents"), "damaged"),
         (sql("PRAGMA user_version = 99"), "newer version"),
         (sql("PRAGMA application_id = 7"), "not a Four Colors"),
