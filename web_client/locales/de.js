@@ -972,7 +972,6 @@ export default {
 	"reclaim.otherWays":
 		"Andere Wege zurück: Öffne auf deinem alten Gerät die Einstellungen und wähle „Gerät wechseln“. Oder öffne deinen Rettungslink, falls du ihn hast.",
 
-	"tv.title": "Am Fernseher zeigen",
 	"tv.open": "Öffne im Browser des Fernsehers:",
 	"tv.type": "Gib dann diesen Code ein. Er gilt einmal.",
 	"tv.laptop": "Oder öffne diesen Link auf einem Laptop",

@@ -942,7 +942,6 @@ export default {
 	"reclaim.otherWays":
 		"Other ways back: on your old device, open Settings and choose “Change device”. Or open your recovery link, if you kept one.",
 
-	"tv.title": "Put on a television",
 	"tv.open": "In the TV’s browser, open:",
 	"tv.type": "Then type this code. It works once.",
 	"tv.laptop": "Or open this link on a laptop",

@@ -971,7 +971,6 @@ export default {
 	"reclaim.otherWays":
 		"Otras formas de volver: en tu dispositivo anterior, abre Ajustes y elige «Cambiar de dispositivo». O abre tu enlace de recuperación, si lo guardaste.",
 
-	"tv.title": "Ver en la tele",
 	"tv.open": "En el navegador de la tele, abre:",
 	"tv.type": "Luego escribe este código. Sirve una vez.",
 	"tv.laptop": "O abre este enlace en un portátil",

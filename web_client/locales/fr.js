@@ -985,7 +985,6 @@ export default {
 	"reclaim.otherWays":
 		"Autres moyens de revenir : sur ton ancien appareil, ouvre Réglages et choisis « Changer d’appareil ». Ou ouvre ton lien de récupération, si tu l’as gardé.",
 
-	"tv.title": "Afficher sur une télé",
 	"tv.open": "Adresse à ouvrir sur la télé :",
 	"tv.type": "Code à y saisir, valable une fois :",
 	"tv.laptop": "Ou ce lien, sur un ordinateur",

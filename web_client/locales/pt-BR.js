@@ -966,7 +966,6 @@ export default {
 	"reclaim.otherWays":
 		"Outras formas de voltar: no aparelho antigo, abra Ajustes e escolha “Trocar de aparelho”. Ou abra seu link de recuperação, se você o guardou.",
 
-	"tv.title": "Mostrar na TV",
 	"tv.open": "No navegador da TV, abra:",
 	"tv.type": "Depois digite este código. Ele vale uma vez.",
 	"tv.laptop": "Ou abra este link em um notebook",

@@ -923,7 +923,6 @@ export default {
 	"reclaim.notAway": "{name} 已经回来了。",
 	"reclaim.otherWays": "其他找回方式：在原来的设备上打开“设置”，选择“更换设备”；或者打开你保存的找回链接。",
 
-	"tv.title": "在电视上显示",
 	"tv.open": "在电视的浏览器中打开：",
 	"tv.type": "然后输入这个电视码，只能用一次。",
 	"tv.laptop": "或在电脑上打开此链接",
