@@ -13,6 +13,7 @@ const separator = () => (number(0.5).includes(",") || document.documentElement.l
 
 /** @param {string} name @param {unknown[][]} rows */
 export function downloadCsv(name, rows) {
-	const text = rows.map((row) => `${row.map(cell).join(separator())}\r\n`).join("");
+	const lines = rows.map((row) => `${row.map(cell).join(separator())}\r\n`);
+	const text = lines.join("").replaceAll("\u00ad", ""); // a spreadsheet shows the page's soft hyphens
 	download(`${name}.csv`, new Blob(["\ufeff", text], { type: "text/csv" })); // Excel needs the mark to read UTF-8
 }
