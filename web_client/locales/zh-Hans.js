@@ -47,7 +47,7 @@ export default {
 	"home.defaultName": "玩家",
 	"home.resume": "回到牌局",
 	"home.withFriends": "和朋友玩",
-	"home.haveCode": "有邀请码？",
+	"home.haveCode": "有代码？",
 	"home.join": "加入",
 	"home.resumeWith": "和 {names} 同桌",
 	"home.earlier": "之前的牌局",
@@ -698,7 +698,7 @@ export default {
 
 	"device.change": "更换设备",
 	"device.changeText":
-		"在另一台设备上打开这个链接，或点那边的“有邀请码？”输入这个码，就能带上你的昵称、头像、设置、战绩和牌局。五分钟内有效，只能用一次。",
+		"在另一台设备上打开这个链接，或点那边的“有代码？”输入这个码，就能带上你的昵称、头像、设置、战绩和牌局。五分钟内有效，只能用一次。",
 	"device.link": "给另一台设备的链接",
 	"device.recovery": "找回链接",
 	"device.recoveryText":
