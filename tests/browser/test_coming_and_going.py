@@ -81,7 +81,7 @@ async def test_a_namesake_is_numbered_and_a_watcher_who_reloads_goes_on_watching
     ana = await sit(evening_of("Ana", "Ben", turn_seconds=0).deal(["r1", "b9"]))
     ben = await visit(ana.page.url)
     await ben.give_name("B" * 21)
-    await ben.sees("up to 20 letters", ".toast")
+    await ben.sees("at most 20 letters", ".toast")
     await ben.page.get_by_label("Your name").fill("Ben")
     await ben.press("Just watch")
     await ben.press("No, I am someone else")
