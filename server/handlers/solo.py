@@ -38,6 +38,8 @@ class Solo:
         if command.challenge is None:
             day = solo.checked_day(command.day, self._store.now())
             table.seed = await self._seed(day)
+            if viewer.gone:  # their page asks again, and that is not a second try
+                raise Refusal("try_again", "The socket closed while the deal was chosen.")
             table.daily = Daily(day, await self._count_a_try(viewer, day))
             return table, structs.replace(command, bots=daily.BOTS)
         record = await self._documents.get(PlayerRecord, viewer.player)

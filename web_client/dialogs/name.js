@@ -5,17 +5,12 @@ import { toast } from "../lib/notices.js";
 import { change, chosenName, myName, onChange, saving } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
-
-const NAME_LIMIT = 20;
-
-/** Without a segmenter, a letter's accents at least are not counted. @param {string} text */
-const letters = (text) =>
-	[...(Intl.Segmenter ? new Intl.Segmenter().segment(text) : text.replace(/\p{M}/gu, ""))].length;
+import { letters, NAME_LETTERS } from "../screens/entry.js";
 
 /** @param {string} name @returns {Promise<string>} why it is refused, if it is */
 async function takeName(name) {
 	if (!name) return t("entry.needName");
-	if (letters(name) > NAME_LIMIT) return t("name.tooLong", { most: NAME_LIMIT });
+	if (letters(name) > NAME_LETTERS) return t("name.tooLong", { most: NAME_LETTERS });
 	if (name === chosenName()) return "";
 	const { command, done } = saving();
 	try {

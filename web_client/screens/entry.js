@@ -6,7 +6,7 @@ import { toast } from "../lib/notices.js";
 import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
 import { errorText, maybe, t } from "../lib/words.js";
 
-const NAME_LETTERS = 20;
+export const NAME_LETTERS = 20;
 const CODE_LENGTHS = { table: 10, player: 15, club: 16 };
 
 /** @param {string} title @param {import("../lib/dom.js").Child[]} content */
@@ -62,7 +62,7 @@ const nameInput = () =>
 	h("input", { value: chosenName(), maxlength: 80, autocomplete: "nickname", autofocus: true, dir: "auto" });
 
 /** As a reader counts them, where the browser can. @param {string} text */
-const letters = (text) =>
+export const letters = (text) =>
 	[...(Intl.Segmenter ? new Intl.Segmenter().segment(text) : text.replace(/\p{M}/gu, ""))].length;
 
 /** The name, or nothing if it is refused. @param {HTMLInputElement} input */
