@@ -585,7 +585,7 @@ export default {
 	"result.match.team": "المباراة من نصيب {name} و{other}!",
 	"result.tie": "تعادل: لا فائز بالجولة.",
 	"result.shared": "المركز الأول مشترك: {names}",
-	"result.inHand": "{points} في اليد",
+	"result.inHand": "نقاط اليد: {points}",
 	"result.nextMatch": "قد تكون المباراة التالية لك.",
 
 	"rules.title": "قواعد الطاولة",

@@ -440,7 +440,7 @@ export default {
 	"result.match.team": "{name} and {other} win the match!",
 	"result.tie": "A tie: nobody wins the round.",
 	"result.shared": "First place is shared: {names}",
-	"result.inHand": "{points} in hand",
+	"result.inHand": "{points} pts in hand",
 	"result.nextMatch": "The next match could be yours.",
 
 	"rules.title": "House rules",
@@ -666,8 +666,8 @@ export default {
 		other: "{name} came back from {count} points behind.",
 	},
 	"highlight.cruel_four": {
-		one: "Cruellest Draw Four: {name} hit {other}, who was down to {count} card.",
-		other: "Cruellest Draw Four: {name} hit {other}, who was down to {count} cards.",
+		one: "Cruelest Draw Four: {name} hit {other}, who was down to {count} card.",
+		other: "Cruelest Draw Four: {name} hit {other}, who was down to {count} cards.",
 	},
 	"highlight.big_hand": {
 		one: "{name} won a round after holding {count} card.",
