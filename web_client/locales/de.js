@@ -839,7 +839,8 @@ export default {
 	"club.seatedSoon": "Bleib hier: Du kommst automatisch an deinen nächsten Tisch.",
 	"club.removed": "Entfernt",
 	"club.readmit": "Wieder zulassen",
-	"club.readmitText": "Wen du wieder zulässt, kommt über den Link zurück und behält die Ergebnisse.",
+	"club.readmitText":
+		"Wer wieder zugelassen wird, kommt über den Link zurück und behält die Ergebnisse in der Tabelle.",
 	"club.more": "Mehr",
 	"club.choicesFor": "Optionen für {name}",
 

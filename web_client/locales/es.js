@@ -839,7 +839,8 @@ export default {
 	"club.seatedSoon": "Quédate aquí: irás a tu próxima mesa automáticamente.",
 	"club.removed": "Fuera del club",
 	"club.readmit": "Readmitir",
-	"club.readmitText": "La persona que readmitas vuelve a unirse con el enlace y conserva sus resultados.",
+	"club.readmitText":
+		"La persona que readmitas vuelve a unirse con el enlace y conserva sus resultados en las posiciones.",
 	"club.more": "Más",
 	"club.choicesFor": "Opciones para {name}",
 

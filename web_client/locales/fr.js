@@ -853,7 +853,7 @@ export default {
 	"club.seatedSoon": "Reste ici : ta prochaine table s’ouvrira toute seule.",
 	"club.removed": "Membres exclus",
 	"club.readmit": "Réadmettre",
-	"club.readmitText": "Une personne réadmise revient par le lien et retrouve ses résultats.",
+	"club.readmitText": "Une personne réadmise revient par le lien et retrouve ses résultats au classement.",
 	"club.more": "Plus",
 	"club.choicesFor": "Options pour {name}",
 

@@ -978,7 +978,7 @@ export default {
 
 	"time.left": "Tempo restante",
 	"time.lastMinute": "Último minuto! Jogue rápido.",
-	"time.for": "Tempo por jogada de {name}",
+	"time.for": "Tempo por vez para {name}",
 
 	"turnTime.usual": "Tempo normal",
 	"turnTime.double": "Tempo em dobro",

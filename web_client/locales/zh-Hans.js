@@ -799,9 +799,9 @@ export default {
 	"club.seatedSoon": "请留在这里，稍后会自动带你去下一张牌桌。",
 	"club.removed": "已移出",
 	"club.readmit": "允许回来",
-	"club.readmitText": "获准回来的人通过链接重新加入，成绩保留。",
+	"club.readmitText": "获准回来的人通过链接重新加入，积分榜成绩保留。",
 	"club.more": "更多",
-	"club.choicesFor": "{name}的选项",
+	"club.choicesFor": "{name} 的选项",
 
 	"role.host": "房主",
 	"role.cohost": "副房主",
