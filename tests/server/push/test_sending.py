@@ -1,4 +1,5 @@
 import asyncio
+import inspect
 import json
 import re
 from pathlib import Path
@@ -14,6 +15,8 @@ from server.push.subscriptions import MAX_BROWSERS, Subscriptions
 from server.table.summary import TableSummary
 from server.upkeep.sweep import sweep
 from tests.support.sockets import PATIENCE, eventually, fetch, play_moves
+
+IDLE = ["keep_sending", "wait"]
 
 
 async def club(lobby, *names):
@@ -38,12 +41,19 @@ async def leave_notification(lobby, *sockets, age=0):
     node.stored((change,), None)
 
 
+def is_sending(task):
+    """A notification leaves the store before it is delivered, so the sender must be idle too."""
+    calls, awaited = [], task.get_coro()
+    while inspect.iscoroutine(awaited):
+        calls.append(awaited.__name__)
+        awaited = awaited.cr_await
+    return "_deliver" in calls or ("keep_sending" in calls and calls[-2:] != IDLE)
+
+
 async def all_sent(lobby):
-    node = lobby.service.node
+    documents = lobby.service.node.store.documents
     async with asyncio.timeout(PATIENCE):
-        while await node.store.documents.lowest(UNSENT, 1) or any(  # noqa: ASYNC110
-            task.get_coro().__name__ == "_deliver" for task in asyncio.all_tasks()
-        ):
+        while await documents.lowest(UNSENT, 1) or any(map(is_sending, asyncio.all_tasks())):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
 
 
