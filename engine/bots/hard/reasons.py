@@ -117,7 +117,8 @@ def _gains(sight: Sight, move: f.Move, rival: f.Move) -> Iterator[Reason]:
         return
     if sight.rules.finish_on == "number" and [*filter(is_number, sight.hand)] == [kept]:
         yield Reason("last_number", kept)
-    if not COLOR[kept] and (not card or COLOR[card]):
+    # "For when nothing else fits" is no reason to draw when nothing else does.
+    if not COLOR[kept] and any(COLOR[each] for each in ([card] if card else sight.playable)):
         yield Reason("save_wild", kept)
     closest = min(sight.opponents, key=sight.counts.__getitem__)
     if sight.counts[closest] <= _CLOSE:
