@@ -36,6 +36,7 @@ class Create(_Command, tag="create", frozen=True):
     day: str | None = None
     challenge: int | None = None  # a step of the ladder, from 1
     program: bool = False  # shown as a bot, and kept off the leaderboard
+    try_id: Annotated[str, Meta(max_length=32)] = ""  # a daily deal that is sent again is one try
 
 
 class Join(_Command, tag="join", frozen=True):

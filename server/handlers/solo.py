@@ -38,9 +38,7 @@ class Solo:
         if command.challenge is None:
             day = solo.checked_day(command.day, self._store.now())
             table.seed = await self._seed(day)
-            if viewer.gone:  # their page asks again, and that is not a second try
-                raise Refusal("try_again", "The socket closed while the deal was chosen.")
-            table.daily = Daily(day, await self._count_a_try(viewer, day))
+            table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id))
             return table, structs.replace(command, bots=daily.BOTS)
         record = await self._documents.get(PlayerRecord, viewer.player)
         highest = min(len(LADDER), (record.steps_won if record else 0) + 1)
@@ -50,11 +48,11 @@ class Solo:
         table.rules, table.challenge = step.rules, command.challenge
         return table, structs.replace(command, bots=step.bots)
 
-    async def _count_a_try(self, viewer: Viewer, day: str) -> int:
+    async def _count_a_try(self, viewer: Viewer, day: str, id: str) -> int:
         def change(record: PlayerRecord | None) -> PlayerRecord:
             record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
             record.refuse_if("erased")
-            return solo.trying(record, day)
+            return solo.trying(record, day, id)
 
         return (
             (await self._documents.update(PlayerRecord, viewer.player, change)).dailies[day].tries

@@ -60,6 +60,7 @@ class PlayerRecord(Document, frozen=True):
     erased: bool = False
     changes: int = 0  # of name, face, ban or erasure, that have yet to reach all their places
     aliases: frozenset[str] = frozenset()  # until an erasure is finished
+    last_tries: tuple[str, ...] = ()  # the day and `try_id` of each
 
     def but(self, **changes: object) -> Self:
         return structs.replace(self, **changes)

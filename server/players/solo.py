@@ -10,6 +10,7 @@ from protocol.solo import DailyResult
 from server.players.record import PlayerRecord
 from server.table.record import Outcome, RoundRecord
 
+_TRIES_KEPT: Final = 3
 _DAYS_KEPT: Final = 4
 _FURTHEST_ZONES: Final = (-12, 0, 14)  # in hours from UTC
 
@@ -22,10 +23,14 @@ def checked_day(day: str | None, now: int) -> str:
     return day or todays[1]
 
 
-def trying(player: PlayerRecord, day: str) -> PlayerRecord:
+def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:
     """A try counts from its deal, so giving up is no way to hide one."""
-    was = player.dailies.get(day, DailyResult())
-    return player if was.solved else _with(player, day, structs.replace(was, tries=was.tries + 1))
+    was, mark = player.dailies.get(day, DailyResult()), f"{day} {id}"
+    if was.solved or (was.tries and mark in player.last_tries):
+        return player
+    if id:
+        player = player.but(last_tries=(*player.last_tries, mark)[-_TRIES_KEPT:])
+    return _with(player, day, structs.replace(was, tries=was.tries + 1))
 
 
 def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:

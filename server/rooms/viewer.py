@@ -51,10 +51,6 @@ class Viewer:
     def closing(self) -> bool:
         return self._closing is not None
 
-    @property
-    def gone(self) -> bool:
-        return self._transport.is_closing()
-
     def send(self, message: Message) -> None:
         self.write(framed(message))
 

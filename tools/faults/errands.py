@@ -128,17 +128,14 @@ class Errands:
         one = self._visitor(rng)
         now = datetime.fromtimestamp((await one.ask("ping"))["pong"]["now"] / 1000, UTC)
         for streak, hours in enumerate((-12, 12), 1):
-            day, sent = (now + timedelta(hours=hours)).date().isoformat(), one.sent["create"]
+            day = (now + timedelta(hours=hours)).date().isoformat()
             async with self._logs.losses.spared():
-                for _ in range(deals := rng.randint(1, 2)):
-                    if "error" in (answer := await one.enter("create", daily=True, day=day)):
-                        self._expect(
-                            "a daily deal", answer["error"], "bad_day"
-                        )  # the clock stepped
+                for number in range(tries := rng.randint(1, 2)):
+                    answer = await one.enter("create", daily=True, day=day, try_id=str(number))
+                    if "error" in answer:  # the clock stepped
+                        self._expect("a daily deal", answer["error"], "bad_day")
                         return
-                # A try counts from its deal, so one whose welcome was lost may count too.
-                tries = one.view["daily"]["tries"]
-                self._expect("tries", tries, *range(deals, one.sent["create"] - sent + 1))
+                self._expect("tries", one.view["daily"]["tries"], tries)
                 while not one.view.get("result"):
                     answer = await one.ask(**_as_hinted(one.view))
                     if answer.get("error") in ("no_table", "no_seat"):

@@ -1,7 +1,6 @@
 """Someone who asks for one thing at a time, again and again until some node answers."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
@@ -23,7 +22,6 @@ class Visitor:
         self.player, self.name = codes.hashed(self.token), f"N{rng.getrandbits(40):010x}"
         self.code = ""  # of the table or the club where they are
         self.view: dict[str, Any] = {}
-        self.sent: Counter[str] = Counter()
         self._urls, self._rng = urls, rng
         self._return: dict[str, object] = {}
         self._socket: ClientConnection | None = None
@@ -53,7 +51,6 @@ class Visitor:
             if self._return and "error" in (answers := await self._exchange(self._return)):
                 self._hang_up()
                 return answers
-        self.sent[command["type"]] += 1
         return await self._exchange(command)
 
     async def _exchange(self, command: dict[str, Any]) -> dict[str, Any]:

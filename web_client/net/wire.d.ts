@@ -14,6 +14,7 @@ declare namespace Wire {
 		day?: string;
 		challenge?: number;
 		program?: boolean;
+		try_id?: string;
 	};
 	type Rules = {
 		target?: number;

@@ -1,6 +1,6 @@
 // Sitting down to the day's deal, or to a step of the ladder.
 import { ask } from "../lib/dialog.js";
-import { myName } from "../lib/player.js";
+import { myName, newToken } from "../lib/player.js";
 import { ownDay } from "../net/solo.js";
 
 /** @param {App} app @param {number} [step] with none, the day's deal @param {Session} [from] the table to give up */
@@ -9,7 +9,7 @@ export function deal(app, step, from) {
 	app.enter({
 		type: "create",
 		name: myName(),
-		...(step ? { challenge: step } : { daily: true, day: ownDay() }),
+		...(step ? { challenge: step } : { daily: true, day: ownDay(), try_id: newToken() }),
 	});
 }
 

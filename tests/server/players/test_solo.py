@@ -1,18 +1,16 @@
-import asyncio
 import json
 from datetime import UTC, datetime
 from random import Random
 
 import pytest
 
-from server.handlers.solo import Solo
 from server.players import solo
 from server.players.record import PlayerRecord
 from server.table import daily
 from server.table.record import Outcome, RoundRecord
 from tests.support.positions import refused
 from tests.support.saved import token
-from tests.support.sockets import eventually, fetch
+from tests.support.sockets import fetch
 
 ANA = token("Ana")
 
@@ -125,19 +123,8 @@ async def test_winning_a_step_of_the_ladder_opens_the_next(serve):
     assert (await lobby.create(token=ANA, challenge=2)).view["challenge"] == 2
 
 
-async def test_a_socket_that_drops_while_the_deal_is_chosen_costs_no_try(serve, monkeypatch):
-    lobby, asked, chosen = await serve(), asyncio.Event(), asyncio.Event()
-
-    async def slowly(*_):
-        asked.set()
-        await chosen.wait()
-        return "0" * 64
-
-    monkeypatch.setattr(Solo, "_seed", slowly)
-    dropped = await lobby.connect()
-    await dropped.send("create", name="Ana", token=ANA, daily=True)
-    await asked.wait()
-    dropped.socket.transport.abort()
-    await eventually(lambda: not lobby.service.gate.connections)
-    chosen.set()
-    assert (await lobby.create(token=ANA, daily=True)).view["daily"]["tries"] == 1
+async def test_a_deal_that_is_asked_for_again_is_one_try(serve):
+    lobby = await serve()
+    ids = ("first", "first", "second", "first", "", "")
+    views = [(await lobby.create(token=ANA, daily=True, try_id=id)).view for id in ids]
+    assert [view["daily"]["tries"] for view in views] == [1, 1, 2, 2, 3, 4]
