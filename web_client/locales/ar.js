@@ -586,7 +586,7 @@ export default {
 	"result.match.team": "المباراة من نصيب {name} و{other}!",
 	"result.tie": "تعادل: لا فائز بالجولة.",
 	"result.shared": "المركز الأول مشترك: {names}",
-	"result.inHand": "نقاط اليد: {points}",
+	"result.inHand": "{points} في اليد",
 	"result.nextMatch": "قد تكون المباراة التالية لك.",
 
 	"rules.title": "قواعد الطاولة",

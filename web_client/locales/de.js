@@ -459,7 +459,7 @@ export default {
 	"result.match.team": "{name} und {other} gewinnen die Partie!",
 	"result.tie": "Gleichstand: Niemand gewinnt die Runde.",
 	"result.shared": "Geteilter erster Platz: {names}",
-	"result.inHand": "{points} Pkt. auf der Hand",
+	"result.inHand": "{points} auf der Hand",
 	"result.nextMatch": "Die nächste Partie könnte deine sein.",
 
 	"rules.title": "Hausregeln",

@@ -440,7 +440,7 @@ export default {
 	"result.match.team": "{name} and {other} win the match!",
 	"result.tie": "A tie: nobody wins the round.",
 	"result.shared": "First place is shared: {names}",
-	"result.inHand": "{points} pts in hand",
+	"result.inHand": "{points} in hand",
 	"result.nextMatch": "The next match could be yours.",
 
 	"rules.title": "House rules",

@@ -460,7 +460,7 @@ export default {
 	"result.match.team": "¡{name} y {other} ganan la partida!",
 	"result.tie": "Empate: nadie gana la ronda.",
 	"result.shared": "Primer puesto compartido: {names}",
-	"result.inHand": "{points} pts. en mano",
+	"result.inHand": "{points} en mano",
 	"result.nextMatch": "La próxima partida puede ser tuya.",
 
 	"rules.title": "Reglas de la casa",

@@ -469,7 +469,7 @@ export default {
 	"result.match.team": "{name} et {other} gagnent la partie !",
 	"result.tie": "Égalité : personne ne gagne la manche.",
 	"result.shared": "Première place partagée : {names}",
-	"result.inHand": "{points} pts en main",
+	"result.inHand": "{points} en main",
 	"result.nextMatch": "La prochaine partie sera peut-être la tienne.",
 
 	"rules.title": "Règles maison",

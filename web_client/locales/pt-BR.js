@@ -460,7 +460,7 @@ export default {
 	"result.match.team": "{name} e {other} venceram a partida!",
 	"result.tie": "Empate: ninguém vence a rodada.",
 	"result.shared": "Primeiro lugar dividido: {names}",
-	"result.inHand": "{points} pts na mão",
+	"result.inHand": "{points} na mão",
 	"result.nextMatch": "A próxima partida pode ser sua.",
 
 	"rules.title": "Regras da casa",
