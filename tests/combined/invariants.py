@@ -48,7 +48,8 @@ def a_patched_view_equals_a_fresh_one(world):
             if tab.checked[0] is not state or tab.checked[1] is not tab.view:
                 own = views.own(state, "" if tab.screen else tab.person.player)
                 fresh = as_json(structs.replace(views.public(state), **structs.asdict(own)))
-                assert tab.view == fresh, tab
+                both = ((key, tab.view.get(key), fresh.get(key)) for key in tab.view | fresh)
+                assert tab.view == fresh, (tab, [one for one in both if one[1] != one[2]])
                 tab.checked = (state, tab.view)
 
 

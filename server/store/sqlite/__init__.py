@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterable
-from functools import partial
 from typing import Final, Self
 
 from server.documents import Change
@@ -42,7 +41,7 @@ class SqliteStore(Store):
 
     async def append(self, write: Write) -> bool:
         plain = not (write.documents or write.mail or write.checkpoint or write.last)
-        return await self._db.write(partial(self._append, write), one_statement=plain)
+        return await self._db.write(lambda: self._append(write), one_statement=plain)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"
