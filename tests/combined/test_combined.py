@@ -8,6 +8,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
+from protocol import commands as c
 from protocol.commands import Command
 from tests.combined import steps
 from tests.combined.commands import MAKERS
@@ -61,6 +62,20 @@ class Evenings(RuleBasedStateMachine):
             raise
 
 
+def play_alone(reached):
+    """Chance seldom leaves one person with bots for long enough to ask for a hint."""
+    world = World(0, reached)
+    try:
+        person = world.people[0]
+        tab = world.arrive(person, c.Create(person.name, person.token, bots=("easy",)))
+        world.send(tab, c.Hurry())
+        while "hint" not in tab.view["may"]:
+            world.wait(1)
+        world.send(tab, c.AskHint())
+    finally:
+        world.close()
+
+
 def test_every_command_can_be_drawn():
     assert set(MAKERS) == set(COMMANDS)
 
@@ -71,5 +86,6 @@ def test_whatever_happens_the_server_keeps_its_invariants(runs):
     reached = Counter()
     chosen = settings(max_examples=runs, stateful_step_count=STEPS_A_RUN, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Evenings(reached), settings=chosen)
+    play_alone(reached)
     wanted = [*RARE, *(command.__name__ for command in COMMANDS)]
     assert not [name for name in wanted if not reached[name]], reached
