@@ -59,19 +59,19 @@ def check_version() -> None:
         raise CannotOpen(f"Python's SQLite {sqlite3.sqlite_version} is too old: {needed} is needed")
 
 
-def prepare(path: Path) -> None:
-    """Refuse a file that is no store, or make an empty one."""
-    format_of(path)
+def prepare(path: Path) -> int:
+    """Refuse a file that is no store, or make an empty one. Gives its format."""
+    version = format_of(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
+    return version
 
 
 def connect(path: Path) -> sqlite3.Connection:
     """Nothing is written until the file has passed its checks. A large one is not read through."""
-    prepare(path)
-    is_new = not format_of(path)
+    is_new = not prepare(path)
     with explained(path):
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
             if not is_large(path):
