@@ -20,7 +20,8 @@ from tools.fuzz import fuzz
     ("store", "faults", "kinds"),
     [
         ("sqlite", 4, 4),
-        pytest.param("redis", 33, 11, marks=pytest.mark.soak),
+        ("redis", 11, 11),
+        pytest.param("redis", 66, 11, marks=pytest.mark.soak),
         pytest.param("sqlite", 16, 4, marks=pytest.mark.soak),
     ],
 )
