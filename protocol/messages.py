@@ -8,6 +8,7 @@ from protocol.club import ClubView
 from protocol.events import Event, Why
 from protocol.operator import Complaint, Person, Place, Ranked, Sample, StoredClub
 from protocol.player import OwnClub, OwnTable, Profile
+from protocol.solo import Progress
 from protocol.view import View
 
 Farewell: TypeAlias = Why | Literal["moved", "closed"]
@@ -68,6 +69,7 @@ class Player(_Message, tag="player", frozen=True):
     link: str | None = None  # the start of links, where the page's own address would not do
     tables: tuple[OwnTable, ...] | None = None  # the latest first
     clubs: tuple[OwnClub, ...] | None = None
+    solo: Progress | None = None
     erased: bool = False
     notice: Notice | None = None
 

@@ -22,6 +22,16 @@ class LadderStep(Struct, frozen=True):
     rules: Rules
 
 
+class Progress(Struct, frozen=True):
+    """What the home page shows."""
+
+    day: str
+    daily: DailyResult
+    streak: int
+    steps_won: int
+    steps: int
+
+
 class Solo(Struct, frozen=True):
     day: str
     daily: DailyResult

@@ -95,6 +95,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     places: dict[str, int] | None = None  # in the match that it ended, from 1
     left: dict[str, int] | None = None  # with `places`: the points left in each hand
     time_up: bool = False  # the match was ended by its limit, or by the host
+    early: bool = False  # with `time_up`: no limit had been reached
 
     @property
     def match_winners(self) -> tuple[int, ...]:

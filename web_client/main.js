@@ -1,7 +1,7 @@
 // Which screen is showing, and how the address leads to it.
 import { openPrivacy } from "./dialogs/index.js";
 import { closeDialogs, dialog } from "./lib/dialog.js";
-import { h } from "./lib/dom.js";
+import { button, h } from "./lib/dom.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
 import { followLanguage, languageSettled } from "./lib/language.js";
@@ -149,7 +149,8 @@ async function explainErasure(inside) {
 	if (inside) app.goTo("");
 	await languageSettled();
 	route();
-	dialog(t("ending.erased"), h("p", {}, t("ending.erased.text")));
+	const ok = button(t("ok"), () => el.close(), "main");
+	const el = dialog(t("ending.erased"), h("p", {}, t("ending.erased.text")), h("div", "row answers", ok));
 }
 
 followLooks();

@@ -6,13 +6,13 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Final
+from typing import Final, get_args
 
 import msgspec
 
 from engine.bots import STRATEGIES
 from engine.refusal import Refusal
-from engine.rules import PRESETS, Rules, combinations
+from engine.rules import PRESETS, RANGES, Rules, combinations
 from server.settings.values import timeout, whole_number
 from server.workshop.files import is_file
 
@@ -93,15 +93,24 @@ def rules_named(text: str) -> list[Rules]:
         return [Rules(**chosen) for chosen in combinations()]
     chosen: dict[str, object] = {}
     for part in text.lower().replace(",", " ").split():
-        name, equals, value = part.partition("=")
-        chosen |= (
-            msgspec.structs.asdict(PRESETS[part])
-            if part in PRESETS
-            else {name: value if equals else True}
-        )
+        chosen |= msgspec.structs.asdict(PRESETS[part]) if part in PRESETS else _one_rule(part)
+    rules = msgspec.convert(chosen, Rules)
     try:
-        rules = msgspec.convert(chosen, Rules, strict=False)
         rules.check()
-    except (msgspec.ValidationError, Refusal) as error:
+    except Refusal as error:
         raise ArgumentTypeError(str(error)) from None
     return [rules]
+
+
+def _one_rule(text: str) -> dict[str, object]:
+    name, equals, value = text.partition("=")
+    types = {field.name: field.type for field in msgspec.structs.fields(Rules)}
+    if name not in types:
+        known = f"the presets are {', '.join(PRESETS)}, and the rules are {', '.join(types)}"
+        raise ArgumentTypeError(f"no preset or rule is called {name!r}; {known}")
+    try:
+        return {name: msgspec.convert(value if equals else True, types[name], strict=False)}
+    except msgspec.ValidationError:
+        values = get_args(types[name]) or ("true", "false")
+        takes = "a whole number" if name in RANGES else " or ".join(values)
+        raise ArgumentTypeError(f"write {name}= and then {takes}") from None

@@ -29,6 +29,7 @@ def log_of(code: str) -> str:
 
 class ClubKind:
     name = "club"
+    missing = members.NO_CLUB
     log = CLUB_LOG
     summary = ClubSummary
     mark_here = staticmethod(members.mark_here)

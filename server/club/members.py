@@ -25,6 +25,8 @@ from server.people.names import clean_name, tidy, told_apart
 MOST_MEMBERS: Final = 200
 MOST_PRESENT: Final = 64
 TITLE_LIMIT: Final = 40
+# One answer, or a replaced link would tell a guesser that its club exists.
+NO_CLUB: Final = "No club has that code. It may be mistyped or replaced, or the club deleted."
 
 
 def clean_title(title: str) -> str:
@@ -187,7 +189,7 @@ def refuse_the_removed(club: Club, player: str) -> None:
 
 def check_link(club: Club, invitation: str) -> None:
     if invitation != club.invitation:
-        raise Refusal("no_club", "There is no club with that code. It may have a new link.")
+        raise Refusal("no_club", NO_CLUB)
 
 
 def _check_invitation(draft: ClubDraft, player: str, invitation: str) -> None:

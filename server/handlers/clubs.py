@@ -155,7 +155,7 @@ class Clubs:
         viewer, only_return = caller.viewer, not caller.quota.wrong_codes.has()
         code = codes.read_code(command.club, codes.CLUB_CODE_LENGTH)
         if not code:
-            raise Refusal("no_club", "That is not a club's code. Check it for a slip.")
+            raise Refusal("no_club", members.NO_CLUB)
         key, invitation = code[: codes.TABLE_CODE_LENGTH], code[codes.TABLE_CODE_LENGTH :]
         player, node = viewer.player, self._store.node
         if command.watch:  # even a member's screen is not that member

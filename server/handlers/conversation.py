@@ -40,8 +40,6 @@ _WRONG_PLACE: Final = {
     "table": ("not_in_club", "This socket is at a table. That is a club's command."),
     "club": ("not_at_table", "This socket is in a club. That is a table's command."),
 }
-# One answer, or a replaced link would tell a guesser that its club exists.
-_NO_CLUB: Final = "No club has that code. It may be mistyped or replaced, or the club deleted."
 
 logger = logging.getLogger("four_colors")
 
@@ -127,7 +125,7 @@ class Conversations:
                 raise Refusal(*_WRONG_PLACE[where])
             await handler(caller, command)
         except Refusal as refusal:
-            viewer.refuse(refusal.code, _NO_CLUB if refusal.code == "no_club" else refusal.message)
+            viewer.refuse(refusal.code, refusal.message)
         except OutcomeUnknown:
             viewer.close(CloseCode.TRY_AGAIN_LATER, "join again to see if that was saved")
         except StoreDown:

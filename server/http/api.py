@@ -94,7 +94,7 @@ class Api:
             )
         )
 
-    async def _player(self, request: Request, _: dict[str, str]) -> Reply:
+    async def _player(self, request: Request, query: dict[str, str]) -> Reply:
         await self._results.count()
         player = _asker(request)
         record = await self._documents.get(PlayerRecord, player)
@@ -105,6 +105,7 @@ class Api:
                 record.profile if record else None,
                 tables=await places.tables_of(self._documents, player),
                 clubs=await places.clubs_of(self._store, player),
+                solo=record and solo.progress(record, query.get("day", ""), self._store.now()),
                 notice=self._notice(),
             )
         )

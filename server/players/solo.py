@@ -6,8 +6,9 @@ from typing import Final
 from msgspec import structs
 
 from engine.refusal import Refusal
-from protocol.solo import DailyResult
+from protocol.solo import DailyResult, Progress
 from server.players.record import PlayerRecord
+from server.table.ladder import LADDER
 from server.table.record import Outcome, RoundRecord
 
 _TRIES_KEPT: Final = 3
@@ -15,12 +16,24 @@ _DAYS_KEPT: Final = 4
 _FURTHEST_ZONES: Final = (-12, 0, 14)  # in hours from UTC
 
 
-def checked_day(day: str | None, now: int) -> str:
+def _todays(now: int) -> list[str]:
     moment = datetime.fromtimestamp(now // 1000, UTC)
-    todays = [(moment + timedelta(hours=hours)).date().isoformat() for hours in _FURTHEST_ZONES]
+    return [(moment + timedelta(hours=hours)).date().isoformat() for hours in _FURTHEST_ZONES]
+
+
+def checked_day(day: str | None, now: int) -> str:
+    todays = _todays(now)
     if day is not None and day not in todays:
         raise Refusal("bad_day", f"day must be today somewhere, such as {todays[1]}.")
     return day or todays[1]
+
+
+def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
+    """A device whose date is wrong goes without, and still gets the rest of its player."""
+    if day not in _todays(now):
+        return None
+    daily = player.dailies.get(day, DailyResult())
+    return Progress(day, daily, streak(player, day), player.steps_won, len(LADDER))
 
 
 def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:

@@ -75,6 +75,7 @@ class Views(Protocol[S_in]):
 
 class Kind(Protocol[S, D]):
     name: str
+    missing: str  # why a code that leads nowhere is refused
 
     @property
     def log(self) -> LogFormat[S, Any]: ...

@@ -75,9 +75,9 @@ class Room(Generic[S, D]):
                 raise StoreDown("the store refused an entry that follows its own log")
 
     def _new_draft(self) -> D:
-        state, now, name = self._replica.state, self.store.now(), self.kind.name
+        state, now = self._replica.state, self.store.now()
         if state is None or state.closed:
-            raise Refusal(f"no_{name}", f"There is no {name} with that code. It may have closed.")
+            raise Refusal(f"no_{self.kind.name}", self.kind.missing)
         if not is_from_the_future(state, now):
             return self.kind.draft(state, max(now, state.at))
         draft = self.kind.draft(state, now)

@@ -45,6 +45,7 @@ from server.table.summary import TableSummary
 
 class TableKind:
     name = "table"
+    missing = "There is no table with that code. It may have closed."
     log = TABLE_LOG
     summary = TableSummary
     meet_deadline = staticmethod(deadlines.meet_next)

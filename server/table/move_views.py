@@ -21,7 +21,7 @@ def is_a_move(facts: Iterable[Fact]) -> bool:
 
 
 class Move:
-    __slots__ = ("_context", "_round", "_table", "_touches_all", "_was")
+    __slots__ = ("_context", "_hints", "_round", "_table", "_touches_all", "_was")
 
     def __init__(self, before: Table, after: Table, context: Context) -> None:
         was, now = before.round, after.round
@@ -31,6 +31,7 @@ class Move:
         calls = was.owing or now.owing or was.exposed or now.exposed
         secrets = was.shown or now.shown or was.handed is not now.handed
         self._touches_all = calls or secrets or after.rules.jump_in
+        self._hints = after.policy.hints  # `may` then changes with the turn
 
     def public(self, last: View) -> View:
         table, round, timing = self._table, self._round, self._context.timing
@@ -56,6 +57,6 @@ class Move:
         on_turn = seat in (was.turn, now.turn)
         if not (on_turn or self._touches_all or was.hands[seat] is not now.hands[seat]):
             return last
-        if last.call_by or seat in now.owing or "hold" in last.may:  # a solo game has hints
+        if last.call_by or seat in now.owing or self._hints:
             return views.own_view(self._table, player, self._context)
         return replace(last, **own_fields(now, seat))

@@ -83,6 +83,7 @@ def _placed(
         left={str(seat): points(round.hands[seat]) for seat in places} if len(places) > 1 else None,
         highlights=highlights.of_the_match(notes, winners, match.rounds),
         time_up=time_up,
+        early=time_up and not (table.ends_at and table.at >= table.ends_at),
     )
 
 

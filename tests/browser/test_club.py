@@ -12,12 +12,15 @@ from tools.autoplay import AUTOPLAY
 
 NAMES = ["Ana", "Ben", "=1+1", "Di", "Eve", "Flo"]
 QUICK = """localStorage['four-colors.1.rules'] = '{"target": 0, "starting_hand": 3}'"""
-NOTE_SCREENS = """() => {
-    [window.screens, window.clockSeen] = [[], ''];
+NOTE_TABLES = """() => {
+    window.tablesSeen = new Set();
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        window.joined = JSON.parse(text).table ?? window.joined;
+        send.call(this, text);
+    };
     new MutationObserver(() => {
-        const now = document.querySelector('.club') ? 'room ' : 'table ';
-        if (now !== (screens.at(-1) ?? 'room ')) screens.push(now);
-        clockSeen ||= document.querySelector('.tournament-clock:not([hidden])')?.textContent ?? '';
+        if (document.querySelector('main.table')) tablesSeen.add(joined);
     }).observe(document.body, { childList: true });
 }"""
 SHORTEN = """() => {
@@ -108,7 +111,7 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     await expect(seatings).to_have_value("3")
     await expect(seatings.locator("option")).to_have_text([str(n) for n in range(1, 11)])
     await seatings.select_option("2")
-    await ben.page.evaluate(NOTE_SCREENS)
+    await ben.page.evaluate(NOTE_TABLES)
     playing = [
         asyncio.create_task(keep_playing(lobby, one, moves=one is not crowd[-1])) for one in crowd
     ]
@@ -125,8 +128,9 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
         for task in playing:
             task.cancel()
 
-    assert re.fullmatch("(table (room )?){2,3}", "".join(await ben.page.evaluate("screens")))
-    assert re.search(r"0:\d\d", await ben.page.evaluate("clockSeen"))
+    assert await ben.page.evaluate("tablesSeen.size") in (2, 3), (
+        "two seatings, and perhaps the final"
+    )
     club = (await lobby.enter("join_club", club=host.club, name="Late")).view
     assert min(row["matches"] for row in club["standings"].values()) == 2
     await ben.close_dialogs()
@@ -139,6 +143,18 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     assert rows[0][1].lstrip("'") == club["champions"][0]["name"]
     await ben.press("Matches")
     await expect(ben(".past li").first.locator(".winner")).to_contain_text(rows[0][1].lstrip("'"))
+
+
+async def test_the_room_shows_how_long_a_tournament_has_left(serve, visit):
+    lobby = await serve()
+    host = await lobby.enter("create_club", title="Office", name="Ana", token=token("Ana"))
+    await host.do("sit_out", on=True)
+    for name in ("Ben", "Cy"):
+        await lobby.enter("join_club", club=host.club, name=name)
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/?club={host.club}", name="Ana")
+    await expect(ana(".tournament-clock")).to_be_hidden()
+    await host.do("set_tournament", seatings=2, seconds=1800)
+    await ana.sees(re.compile(r"29:\d\d"), ".tournament-clock")
 
 
 async def test_a_host_who_cannot_seat_anyone_is_told_why(serve, visit):

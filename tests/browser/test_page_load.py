@@ -9,6 +9,8 @@ from tools.relay import Relay
 UNNAMED = """() => performance.getEntriesByType('resource').map(({name}) => name)
     .filter((name) => /\\.(js|css)$/.test(name))
     .filter((name) => ![...document.head.children].some((el) => (el.href ?? el.src) === name))"""
+PATHS_FETCHED = """() => [...new Set(performance.getEntries()
+    .filter((entry) => entry.transferSize).map(({name}) => new URL(name).pathname))]"""
 VERSIONS = """() => [...new Set(performance.getEntriesByType('resource')
     .flatMap(({name}) => name.match(/\\/v\\/\\w+/) ?? []))]"""
 
@@ -19,15 +21,15 @@ async def first_hand(visitor):
     return await visitor.page.evaluate(FETCHED)
 
 
-async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_next_to_none(
-    serve, visit
-):
+async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one_file(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
     assert 20_000 < sum(await first_hand(ana)) <= 120_000
     assert await ana.page.evaluate(UNNAMED) == []
+    await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     await ana.page.goto(home)
-    assert len(await first_hand(ana)) <= 3
+    await first_hand(ana)
+    assert await ana.page.evaluate(PATHS_FETCHED) == ["/", "/api/player"]
 
 
 @pytest.fixture

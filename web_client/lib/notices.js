@@ -11,14 +11,20 @@ const noticeEl = h("div", { class: "from-operator", role: "alert" });
 const notices = h("div", "notices", noticeEl, bannerEl, toastEl, spoken);
 let timer = 0;
 
-// Screens and dialogs leave that much room above them.
-new ResizeObserver(() => {
-	const height = noticeEl.offsetHeight;
+// Screens leave room for the operator's notice, and dialogs for the banner too.
+const sizes = new ResizeObserver(() => {
+	const [notice, banner, { style, classList }] = [
+		noticeEl.offsetHeight,
+		bannerEl.offsetHeight,
+		document.documentElement,
+	];
 	requestAnimationFrame(() => {
-		document.documentElement.style.setProperty("--notice", `${height}px`);
-		document.documentElement.classList.toggle("with-notice", height > 0);
+		style.setProperty("--notice", `${notice}px`);
+		style.setProperty("--above-dialog", `${notice + banner}px`);
+		classList.toggle("with-notice", notice > 0);
 	});
-}).observe(noticeEl);
+});
+for (const el of [noticeEl, bannerEl]) sizes.observe(el);
 
 /** An open dialog makes the rest of the page silent, so the notices go with it. */
 export function placeNotices() {

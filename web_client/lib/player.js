@@ -151,15 +151,16 @@ function applyProfile(profile) {
 const CACHED = [...PARTS, "stats", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
 
 /** @param {Wire.Player} player */
-export function applyPlayer({ profile, tables, clubs }) {
+export function applyPlayer({ profile, tables, clubs, solo }) {
 	if (isKnown()) applyProfile(profile);
 	remember("ownTables", tables);
 	remember("ownClubs", clubs);
+	if (solo) remember("solo", solo);
 	tell();
 }
 
 function clear() {
-	for (const name of [...CACHED, "token", "changed", "saved"]) remember(name, undefined);
+	for (const name of [...CACHED, "token", "changed", "saved", "cookieAt"]) remember(name, undefined);
 }
 
 export function forget() {

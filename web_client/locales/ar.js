@@ -18,6 +18,7 @@ export default {
 	direction: "rtl",
 	title: "Four Colors",
 	close: "إغلاق",
+	ok: "حسنًا",
 	cancel: "إلغاء",
 	home: "الرئيسية",
 	share: "مشاركة",
@@ -518,7 +519,7 @@ export default {
 	"event.stood_in": "بوت يلعب بدلًا من {name}.",
 	"event.stood_in.you": "بوت يلعب بدلًا منك.",
 	"event.forgot": "لا نداء من {name}، والكشف ممكن.",
-	"event.time_up": "انتهى الوقت.",
+	"event.time_up": "يتوقف اللعب هنا.",
 
 	"spoken.playable": {
 		zero: "يمكن لعب {count} ورقة.",
@@ -586,6 +587,8 @@ export default {
 	"result.match.team": "المباراة من نصيب {name} و{other}!",
 	"result.tie": "تعادل: لا فائز بالجولة.",
 	"result.shared": "المركز الأول مشترك: {names}",
+	"result.timeUp": "انتهى الوقت.",
+	"result.early": "أُنهيت المباراة مبكرًا.",
 	"result.inHand": "{points} في اليد",
 	"result.nextMatch": "قد تكون المباراة التالية لك.",
 

@@ -16,6 +16,7 @@ export default {
 	direction: "ltr",
 	title: "Four Colors",
 	close: "Schließen",
+	ok: "OK",
 	cancel: "Abbrechen",
 	home: "Startseite",
 	share: "Teilen",
@@ -419,7 +420,7 @@ export default {
 	"event.stood_in": "Ein Bot spielt für {name}.",
 	"event.stood_in.you": "Ein Bot spielt für dich.",
 	"event.forgot": "{name} hat nicht angesagt und kann erwischt werden.",
-	"event.time_up": "Die Zeit ist um.",
+	"event.time_up": "Hier endet das Spiel.",
 
 	"spoken.playable": { one: "Du kannst {count} Karte legen.", other: "Du kannst {count} Karten legen." },
 	"spoken.newCards": "Neu auf deiner Hand: {cards}.",
@@ -459,6 +460,8 @@ export default {
 	"result.match.team": "{name} und {other} gewinnen die Partie!",
 	"result.tie": "Gleichstand: Niemand gewinnt die Runde.",
 	"result.shared": "Geteilter erster Platz: {names}",
+	"result.timeUp": "Die Zeit ist um.",
+	"result.early": "Die Partie wurde vorzeitig beendet.",
 	"result.inHand": "{points} auf der Hand",
 	"result.nextMatch": "Die nächste Partie könnte deine sein.",
 

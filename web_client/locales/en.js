@@ -3,6 +3,7 @@ export default {
 	direction: "ltr",
 	title: "Four Colors",
 	close: "Close",
+	ok: "OK",
 	cancel: "Cancel",
 	home: "Home",
 	share: "Share",
@@ -401,7 +402,7 @@ export default {
 	"event.forgot": "{name} did not call, and can be caught.",
 
 	// For screen readers alone.
-	"event.time_up": "Time is up.",
+	"event.time_up": "Play stops here.",
 	"spoken.playable": { one: "{count} card can be played.", other: "{count} cards can be played." },
 	"spoken.newCards": "New in your hand: {cards}.",
 	"spoken.newHand": "Your hand is now: {cards}.",
@@ -440,6 +441,8 @@ export default {
 	"result.match.team": "{name} and {other} win the match!",
 	"result.tie": "A tie: nobody wins the round.",
 	"result.shared": "First place is shared: {names}",
+	"result.timeUp": "Time is up.",
+	"result.early": "The match was ended early.",
 	"result.inHand": "{points} in hand",
 	"result.nextMatch": "The next match could be yours.",
 

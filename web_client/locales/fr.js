@@ -18,6 +18,7 @@ export default {
 	direction: "ltr",
 	title: "Four Colors",
 	close: "Fermer",
+	ok: "OK",
 	cancel: "Annuler",
 	home: "Accueil",
 	share: "Partager",
@@ -425,7 +426,7 @@ export default {
 	"event.stood_in": "Un bot joue pour {name}.",
 	"event.stood_in.you": "Un bot joue pour toi.",
 	"event.forgot": "{name} n’a rien annoncé et peut se faire attraper.",
-	"event.time_up": "Le temps est écoulé.",
+	"event.time_up": "Le jeu s’arrête ici.",
 
 	// For screen readers alone.
 	"spoken.playable": { one: "{count} carte jouable.", other: "{count} cartes jouables." },
@@ -469,6 +470,8 @@ export default {
 	"result.match.team": "{name} et {other} gagnent la partie !",
 	"result.tie": "Égalité : personne ne gagne la manche.",
 	"result.shared": "Première place partagée : {names}",
+	"result.timeUp": "Le temps est écoulé.",
+	"result.early": "La partie a été arrêtée avant la fin.",
 	"result.inHand": "{points} en main",
 	"result.nextMatch": "La prochaine partie sera peut-être la tienne.",
 

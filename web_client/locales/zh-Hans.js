@@ -15,6 +15,7 @@ export default {
 	direction: "ltr",
 	title: "Four Colors",
 	close: "关闭",
+	ok: "知道了",
 	cancel: "取消",
 	home: "首页",
 	share: "分享",
@@ -402,7 +403,7 @@ export default {
 	"event.stood_in": "机器人正在为 {name} 托管。",
 	"event.stood_in.you": "机器人正在为你托管。",
 	"event.forgot": "{name} 没报单，可以抓包。",
-	"event.time_up": "时间到。",
+	"event.time_up": "对局到此结束。",
 
 	"spoken.playable": "有{count}张牌能出。",
 	"spoken.newCards": "新到手的牌：{cards}。",
@@ -442,7 +443,9 @@ export default {
 	"result.match.team": "{name} 和 {other} 赢得本场比赛！",
 	"result.tie": "平局：本局无人获胜。",
 	"result.shared": "并列第一：{names}",
-	"result.inHand": "手牌{points}分",
+	"result.timeUp": "时间到。",
+	"result.early": "本场比赛已提前结束。",
+	"result.inHand": "手牌{points}",
 	"result.nextMatch": "下一场也许就是你赢。",
 
 	"rules.title": "本桌规则",

@@ -30,8 +30,14 @@ export async function rulebook() {
 	return book;
 }
 
+/** By the player's own calendar, as YYYY-MM-DD. */
+export function ownDay(daysAgo = 0) {
+	const now = new Date();
+	return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo)).toJSON().slice(0, 10);
+}
+
 /** @param {string} secret @returns {Promise<Wire.Player>} */
-export const playerOf = (secret) => get("player", secret);
+export const playerOf = (secret) => get(`player?day=${ownDay()}`, secret);
 
 /** Only the server can read or write it. @param {"get" | "set" | "clear"} action @param {string} [secret] @returns {Promise<Wire.Player>} */
 export const cookie = (action, secret) =>

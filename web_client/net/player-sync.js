@@ -12,13 +12,14 @@ import {
 	onChange,
 	saving,
 } from "../lib/player.js";
-import { borrowed } from "../lib/storage.js";
+import { borrowed, recall, remember } from "../lib/storage.js";
 import { cookie, playerOf, reportErased } from "./api.js";
 import { request } from "./request.js";
 
 const SAVE_AFTER_MS = 1000;
 const FIRST_POLL_MS = 1000; // a table that was just left may not have heard so yet
 const POLL_MS = 4000;
+const RENEW_COOKIE_MS = 7 * 86_400_000;
 
 const ignore = () => {};
 
@@ -75,15 +76,18 @@ export async function restorePlayer() {
 	} catch {} // with no answer, they can still play
 }
 
-/** The token that the cookie has been given since the page loaded. */
-let inCookie = "";
+/** The token that the cookie is being given. */
+let forCookie = "";
 
 function keepCookie() {
-	if (borrowed || !isKnown() || heldToken() === inCookie) return;
-	inCookie = heldToken();
-	cookie("set", inCookie).catch(() => {
-		inCookie = "";
-	});
+	const [secret, age] = [heldToken(), Math.abs(Date.now() - recall("cookieAt", 0))];
+	if (borrowed || !isKnown() || secret === forCookie || age < RENEW_COOKIE_MS) return;
+	forCookie = secret;
+	cookie("set", secret)
+		.then(() => secret === heldToken() && remember("cookieAt", Date.now()), ignore)
+		.finally(() => {
+			forCookie = "";
+		});
 }
 
 let erasing = false;

@@ -1,16 +1,9 @@
 // A player's progress in the day's deal and the ladder, and this browser's copy of it.
 import { heldToken, newToken } from "../lib/player.js";
 import { recall, remember } from "../lib/storage.js";
-import { get } from "./api.js";
+import { get, ownDay } from "./api.js";
 
-/** By the player's own calendar, as YYYY-MM-DD. */
-export function ownDay(daysAgo = 0) {
-	const now = new Date();
-	return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo)).toJSON().slice(0, 10);
-}
-
-export const lastProgress = () =>
-	recall("solo", /** @type {Partial<Omit<Wire.Solo, "ladder"> & {steps: number}>} */ ({}));
+export const lastProgress = () => recall("solo", /** @type {Partial<Wire.Progress>} */ ({}));
 
 /** @returns {Promise<Wire.Solo>} */
 export async function fetchProgress(day = ownDay(), club = "") {

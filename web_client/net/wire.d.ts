@@ -462,6 +462,7 @@ declare namespace Wire {
 		places?: Record<string, number>;
 		left?: Record<string, number>;
 		time_up?: boolean;
+		early?: boolean;
 	};
 	type Highlight = {
 		kind: string;
@@ -617,6 +618,7 @@ declare namespace Wire {
 		link?: string;
 		tables?: Array<OwnTable>;
 		clubs?: Array<OwnClub>;
+		solo?: Progress;
 		erased?: boolean;
 		notice?: Notice;
 	};
@@ -647,6 +649,18 @@ declare namespace Wire {
 		unread: number;
 		next_game?: number;
 		names?: Array<string>;
+	};
+	type Progress = {
+		day: string;
+		daily: DailyResult;
+		streak: number;
+		steps_won: number;
+		steps: number;
+	};
+	type DailyResult = {
+		tries?: number;
+		solved?: boolean;
+		hints?: boolean;
 	};
 	type Notice = {
 		type: "notice";
@@ -871,11 +885,6 @@ declare namespace Wire {
 		ladder: Array<LadderStep>;
 		steps_won: number;
 		members: Record<string, DailyResult>;
-	};
-	type DailyResult = {
-		tries?: number;
-		solved?: boolean;
-		hints?: boolean;
 	};
 	type LadderStep = {
 		name: string;

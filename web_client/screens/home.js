@@ -11,12 +11,13 @@ import { cardArt, icon } from "../lib/art.js";
 import { button, h, refresh, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
-import { clubs, isKnown, myFace, NO_CLOCK, onChange, setting, stats, tables } from "../lib/player.js";
+import { clubs, myFace, NO_CLOCK, onChange, setting, tables } from "../lib/player.js";
 import { CAST, findTable, opponents, playNow } from "../lib/quick-start.js";
 import { site } from "../lib/site.js";
 import { dayAndTime, siteName, t } from "../lib/words.js";
+import { ownDay } from "../net/api.js";
 import { keepRefreshing } from "../net/player-sync.js";
-import { fetchProgress, lastProgress, ownDay } from "../net/solo.js";
+import { lastProgress } from "../net/solo.js";
 import { codeScreen, nameScreen } from "./entry.js";
 
 /** The words on the lines for the day's deal and the ladder. */
@@ -114,11 +115,6 @@ export function homeScreen(app, ended, restored) {
 	onChange(update, ended);
 	update();
 	keepRefreshing(ended);
-	restored
-		.then(() =>
-			isKnown() && (stats().rounds || lastProgress().day) ? fetchProgress().then(update) : undefined,
-		)
-		.catch(() => {});
 
 	const el = h(
 		"main",

@@ -3,7 +3,8 @@ import { dialog } from "../lib/dialog.js";
 import { button, h, typed } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { number, siteName, t } from "../lib/words.js";
-import { fetchProgress, ownDay } from "../net/solo.js";
+import { ownDay } from "../net/api.js";
+import { fetchProgress } from "../net/solo.js";
 import { deal } from "./deal.js";
 import { whenLoaded } from "./loading.js";
 

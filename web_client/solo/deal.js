@@ -1,7 +1,7 @@
 // Sitting down to the day's deal, or to a step of the ladder.
 import { ask } from "../lib/dialog.js";
 import { myName, newToken } from "../lib/player.js";
-import { ownDay } from "../net/solo.js";
+import { ownDay } from "../net/api.js";
 
 /** @param {App} app @param {number} [step] with none, the day's deal @param {Session} [from] the table to give up */
 export function deal(app, step, from) {

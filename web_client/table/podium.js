@@ -7,6 +7,9 @@ import { behind, byScore, whoWas } from "./tally.js";
 
 const CONFETTI = 28;
 
+/** @param {number} count */
+const points = (count) => t("seat.points", { count });
+
 /** @param {Result} result @param {View} view */
 export function podium(result, view) {
 	const { scores, names, places, left, highlights = [] } = result;
@@ -26,8 +29,8 @@ export function podium(result, view) {
 				"span",
 				"step",
 				h("b", {}, number(place)),
-				h("small", {}, t("seat.points", { count: scores[seat] })),
-				level && left && h("small", "in-hand", t("result.inHand", { points: left[seat] })),
+				h("small", {}, points(scores[seat])),
+				level && left && h("small", "in-hand", t("result.inHand", { points: points(left[seat]) })),
 			),
 		);
 	});

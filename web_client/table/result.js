@@ -16,7 +16,7 @@ import { decided, tally, wonOverall } from "./tally.js";
 
 /** A kind word that is true of this loss. @param {Result} result @param {View} view */
 function comfort(result, { you = -1, seats }) {
-	if (result.time_up) return t("event.time_up");
+	if (result.time_up) return t(result.early ? "result.early" : "result.timeUp");
 	if (!seats[you] || seats[you].name !== result.names[you]) return ""; // they only watched it
 	const left = result.hands[you]?.length;
 	if (!left || wonOverall(result, you)) return "";
@@ -28,7 +28,8 @@ function comfort(result, { you = -1, seats }) {
 /** What the main button says. @param {Result} result @param {View} view @param {App} app @returns {import("../lib/words.js").Key} */
 function nextLabel(result, view, app) {
 	if (!result.final) return may(view, "ready") ? "result.ready" : "result.waitingForOthers";
-	if (!isSetRound(view)) return view.of_club ? homeLabel(app) : "result.again";
+	if (view.of_club) return homeLabel(app);
+	if (!isSetRound(view)) return view.you === undefined ? "result.lobby" : "result.again";
 	if (!wonOverall(result, view.you ?? -1)) return "solo.again";
 	if (view.daily) return "daily.share";
 	return view.challenge === lastProgress().steps ? "ladder.title" : "ladder.next";

@@ -52,9 +52,10 @@ def test_rules_are_a_preset_and_changes_and_a_wrong_one_is_named():
     short = simulate("tips,tips", 200, "--rules", "quick,starting_hand=3,jump_in")
     assert short["mean_plays"] < simulate("tips,tips", 200)["mean_plays"]
     for rules, name in [
-        ("stakking", "stakking"),
-        ("target=9999", "target"),
-        ("wild_four=x", "wild_four"),
+        ("stakking", "no preset or rule is called 'stakking'"),
+        ("target=9999", "target must be from 0 to 1000"),
+        ("target", "write target= and then a whole number"),
+        ("wild_four=x", "write wild_four= and then free or strict or challenge"),
     ]:
         assert name in four_colors("simulate", "--rules", rules).stderr
 

@@ -128,3 +128,12 @@ async def test_a_deal_that_is_asked_for_again_is_one_try(serve):
     ids = ("first", "first", "second", "first", "", "")
     views = [(await lobby.create(token=ANA, daily=True, try_id=id)).view for id in ids]
     assert [view["daily"]["tries"] for view in views] == [1, 1, 2, 2, 3, 4]
+
+
+async def test_the_player_comes_with_their_progress_unless_their_date_is_wrong(serve):
+    lobby = await serve()
+    day = (await lobby.create(token=ANA, daily=True)).view["daily"]["day"]
+    progress = (await get(lobby, f"/api/player?day={day}"))["solo"]
+    assert (progress["day"], progress["daily"]["tries"], progress["steps"]) == (day, 1, 12)
+    wrong = await get(lobby, "/api/player?day=1999-01-01")
+    assert ("solo" in wrong, len(wrong["tables"])) == (False, 1)

@@ -69,6 +69,13 @@ def test_a_limit_survives_a_restart_and_needs_nobody_connected():
     assert evening.wait(10).restart("Ana")["ends_at"] == ends_at == evening.now + 590_000
     assert evening.drop("Ana").wait(589.9)["phase"] == "playing"
     assert evening.wait(0.1)["phase"] == "match_over"
+    assert "early" not in evening["result"]
+
+
+@pytest.mark.parametrize("limit", [0, 600])
+def test_a_match_that_the_host_finishes_did_not_run_out_of_time(limit):
+    evening = Evening("Ana", "Ben", match_seconds=limit).send("Ana", c.Start())
+    assert evening.send("Ana", c.Finish())["result"]["early"]
 
 
 def test_in_the_last_minute_a_turn_lasts_ten_seconds_at_most_for_everyone():
