@@ -96,7 +96,7 @@ class Api:
 
     async def _player(self, request: Request, query: dict[str, str]) -> Reply:
         await self._results.count()
-        player = _asker(request)
+        player, day = _asker(request), query.get("day", "")
         record = await self._documents.get(PlayerRecord, player)
         if record and record.erased:
             return _json(Player(erased=True, notice=self._notice()))
@@ -105,7 +105,7 @@ class Api:
                 record.profile if record else None,
                 tables=await places.tables_of(self._documents, player),
                 clubs=await places.clubs_of(self._store, player),
-                solo=record and solo.progress(record, query.get("day", ""), self._store.now()),
+                solo=solo.progress(record, day, self._store.now()) if record else None,
                 notice=self._notice(),
             )
         )
