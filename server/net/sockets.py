@@ -10,7 +10,7 @@ from server.net.addresses import LinkBase
 from server.net.gate import Connection, drop_the_dead
 from server.net.limits import Quota
 from server.net.origins import client_address, header, origin_allowed
-from server.rooms.viewer import Viewer
+from server.rooms.viewer import Outbox, Viewer
 from server.settings import Settings
 
 
@@ -24,6 +24,7 @@ class Sockets:
     ) -> None:
         self._settings, self._link_base = settings, link_base
         self.viewers, self._converse = viewers, converse
+        self._outbox = Outbox()
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
@@ -33,7 +34,9 @@ class Sockets:
         settings, quota = self._settings, socket.quota
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self._link_base(socket.request)
-        viewer = Viewer(socket, quota.commands.turn, settings.max_queued_bytes, link_base)
+        viewer = Viewer(
+            socket, quota.commands.turn, self._outbox, settings.max_queued_bytes, link_base
+        )
         same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
         socket.forget_handshake()
         self.viewers.add(viewer)

@@ -33,6 +33,7 @@ def framed(message: Message) -> bytes:
 class Viewer:
     socket: ServerConnection
     turn: Callable[[], Awaitable[None]]  # awaited before any work that this viewer causes
+    _outbox: "Outbox"
     _max_queued: int
     link_base: str | None
     token: str = ""
@@ -69,8 +70,12 @@ class Viewer:
         self.close(CloseCode.POLICY_VIOLATION, code)
 
     def write(self, frame: bytes) -> None:
+        if not self._closing:
+            self._outbox.add(self, frame)
+
+    def write_now(self, frame: bytes) -> None:
         transport = self._transport
-        if self._closing or transport.is_closing():
+        if transport.is_closing():
             return
         try:
             transport.write(frame)
@@ -90,3 +95,20 @@ class Viewer:
                 await self.socket.close(code, reason)
         except TimeoutError:
             self._transport.abort()
+
+
+class Outbox:
+    """Frames wait for the loop's next turn: system calls cost less in a row than between moves."""
+
+    def __init__(self) -> None:
+        self._frames: list[tuple[Viewer, bytes]] = []
+
+    def add(self, viewer: Viewer, frame: bytes) -> None:
+        if not self._frames:
+            asyncio.get_running_loop().call_soon(self._send_all)
+        self._frames.append((viewer, frame))
+
+    def _send_all(self) -> None:
+        frames, self._frames = self._frames, []
+        for viewer, frame in frames:
+            viewer.write_now(frame)

@@ -1,7 +1,7 @@
 """What the server asks of a store. To a store, a log entry is only bytes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Set
+from collections.abc import Awaitable, Collection, Set
 from itertools import count
 from typing import Final, Literal, Protocol, TypeAlias
 
@@ -71,7 +71,7 @@ class Store(ABC):
         return nodes - {self.node}
 
     @abstractmethod
-    async def append(self, write: Write) -> bool:
+    def append(self, write: Write) -> Awaitable[bool]:
         """Add an entry if the log ends where the writer thinks it does, and say if it did."""
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """A store in a SQLite database, which may be in memory."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from typing import Final, Self
 
 from server.documents import Change
@@ -39,9 +39,9 @@ class SqliteStore(Store):
         connection.executescript(file.SCHEMA)
         return cls(Database(connection))
 
-    async def append(self, write: Write) -> bool:
+    def append(self, write: Write) -> Awaitable[bool]:
         plain = not (write.documents or write.mail or write.checkpoint or write.last)
-        return await self._db.write(lambda: self._append(write), one_statement=plain)
+        return self._db.write(lambda: self._append(write), one_statement=plain)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"

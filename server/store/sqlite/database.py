@@ -7,7 +7,7 @@ event loop for the GIL.
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from time import monotonic
@@ -87,7 +87,7 @@ class Database:
         """A write waits, or is under way."""
         return self._committer is not None
 
-    async def write(self, work: Callable[[], T], *, one_statement: bool = False) -> T:
+    def write(self, work: Callable[[], T], *, one_statement: bool = False) -> Awaitable[T]:
         """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it.
 
         SQLite itself undoes one statement that fails, which saves a savepoint.
@@ -101,7 +101,7 @@ class Database:
         else:
             self._run(job)  # in memory there is nothing to wait for
             job.answer()
-        return await job.over
+        return job.over
 
     async def change(self, query: str, *values: object) -> int:
         """One statement, and how many rows it changed."""
@@ -126,7 +126,7 @@ class Database:
             # Even an error waits until now: it may tell of an earlier write in the group.
             for job in group:
                 job.answer()
-            await asyncio.sleep(0)  # these are shown before the next group is begun
+            await asyncio.sleep(0)  # their callers go on before the next group is begun
         self._committer = None
 
     async def _commit(self, group: list[_Job[Any]]) -> None:
