@@ -20,7 +20,7 @@ from urllib.request import ProxyHandler, build_opener
 from server import codes
 from server.players.record import PlayerRecord
 from server.store.base import Write
-from server.store.sqlite import file, file_store, rewriting, space
+from server.store.sqlite import file, rewriting, space, tidying
 from server.store.sqlite.documents import apply
 from server.store.sqlite.file_store import FileStore
 from server.table.record import StoredReplay
@@ -85,7 +85,7 @@ async def writing(store: FileStore, name: str, meanwhile: Awaitable[object]) -> 
     print(
         f"{name}: {time.perf_counter() - started:.0f} s, p99 "
         f"{times[len(times) * 99 // 100] * 1000:.0f} ms, slowest {times[-1] * 1000:.0f} ms; "
-        f"file {store._space.file_bytes / 1e6:.0f} MB, log {store._space.log_bytes / 1e6:.0f} MB"
+        f"file {store._tidier.space.file_bytes / 1e6:.0f} MB, log {store._tidier.space.log_bytes / 1e6:.0f} MB"
     )
 
 
@@ -108,12 +108,12 @@ async def rewrite(store: FileStore, path: Path) -> None:
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
 
-    half = store._space.file_bytes / 2
-    with patch.object(file_store, "IDLE_SECONDS_A_MB", 0.001):
+    half = store._tidier.space.file_bytes / 2
+    with patch.object(tidying, "IDLE_SECONDS_A_MB", 0.001):
         assert await store.purge()
         for name, moment in {
             "a rewrite's draft": lambda: drafted() > half,
-            "its copy back": lambda: store._space.log_bytes > half,
+            "its copy back": lambda: store._tidier.space.log_bytes > half,
         }.items():
             await until(moment)
             await writing(store, f"ending {name}", until(lambda: not drafted()))

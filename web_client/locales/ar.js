@@ -519,7 +519,7 @@ export default {
 	"event.stood_in": "بوت يلعب بدلًا من {name}.",
 	"event.stood_in.you": "بوت يلعب بدلًا منك.",
 	"event.forgot": "لا نداء من {name}، والكشف ممكن.",
-	"event.time_up": "يتوقف اللعب هنا.",
+	"event.time_up": "ينتهي اللعب هنا.",
 
 	"spoken.playable": {
 		zero: "يمكن لعب {count} ورقة.",

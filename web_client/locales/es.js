@@ -418,7 +418,7 @@ export default {
 	"event.stood_in": "Un bot juega por {name}.",
 	"event.stood_in.you": "Un bot juega por ti.",
 	"event.forgot": "{name} no avisó: es el momento de atrapar.",
-	"event.time_up": "El juego se detiene aquí.",
+	"event.time_up": "El juego termina aquí.",
 
 	"spoken.playable": { one: "Puedes jugar {count} carta.", other: "Puedes jugar {count} cartas." },
 	"spoken.newCards": "Nuevo en tu mano: {cards}.",
@@ -462,7 +462,7 @@ export default {
 	"result.tie": "Empate: nadie gana la ronda.",
 	"result.shared": "Primer puesto compartido: {names}",
 	"result.timeUp": "Se acabó el tiempo.",
-	"result.early": "La partida se terminó antes de tiempo.",
+	"result.early": "Se puso fin a la partida antes de tiempo.",
 	"result.inHand": "{points} en mano",
 	"result.nextMatch": "La próxima partida puede ser tuya.",
 

@@ -418,7 +418,7 @@ export default {
 	"event.stood_in": "Um bot está jogando por {name}.",
 	"event.stood_in.you": "Um bot está jogando por você.",
 	"event.forgot": "{name} não gritou. Dá para pegar!",
-	"event.time_up": "O jogo para por aqui.",
+	"event.time_up": "O jogo termina aqui.",
 
 	"spoken.playable": { one: "Dá para jogar {count} carta.", other: "Dá para jogar {count} cartas." },
 	"spoken.newCards": "Novidade na sua mão: {cards}.",
@@ -462,7 +462,7 @@ export default {
 	"result.tie": "Empate: ninguém vence a rodada.",
 	"result.shared": "Primeiro lugar dividido: {names}",
 	"result.timeUp": "O tempo acabou.",
-	"result.early": "A partida foi encerrada antes do fim.",
+	"result.early": "A partida foi encerrada antecipadamente.",
 	"result.inHand": "{points} na mão",
 	"result.nextMatch": "A próxima partida pode ser sua.",
 

@@ -2,26 +2,19 @@
 
 import asyncio
 import logging
-import sqlite3
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Final, TypeVar
+from typing import Final
 
 from server.store.base import Topic, Write
 from server.store.errors import CannotOpen, StoreDown
-from server.store.sqlite import SqliteStore, damage, file, rewriting
+from server.store.sqlite import SqliteStore, damage, file
 from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
-from server.store.sqlite.space import CUT_BYTES, Space
-
-T = TypeVar("T")
+from server.store.sqlite.tidying import Tidier
 
 CHECKPOINT_SECONDS: Final = 5
-REWRITTEN_AT_ONCE_BYTES: Final = 2_000_000
-IDLE_SECONDS_A_MB: Final = 0.25  # a larger file waits for a lull that its rewrite is likely to fit
 _WHILE_SHRINKING_SECONDS: Final = 0.05
 _MOVE_BYTES: Final = 8192
 _ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to the write-ahead log
@@ -40,21 +33,19 @@ class FileStore(SqliteStore):
             self._lock.close()
             raise
         self._checkpointer = Checkpointer(path, self._db.write_lock)
-        self._space = Space(path, self._db, self._checkpointer)
+        self._closing = asyncio.Event()
+        self._tidier = Tidier(
+            path, self._db, self._checkpointer, self._closing, self._look_for_damage
+        )
         self._identity = file.identity(path)
         self._gone = False
-        self._log_is_stale = True  # it may hold pages from before a rewrite
         self._tidying_failure = ""
-        self._last_append = monotonic()
         self._checkpoint_failure: StoreDown | None = None
-        self._rewriting, self._closing = asyncio.Lock(), asyncio.Event()
-        with suppress(OSError):
-            rewriting.draft_of(path).unlink()  # left by a kill
         self._upkeep = asyncio.create_task(self._keep_up())
         self._check = asyncio.create_task(self._check_whole())
 
     async def append(self, write: Write) -> bool:
-        self._last_append = monotonic()
+        self._tidier.quiet_since = monotonic()
         try:
             if self._gone:
                 self._check_file()
@@ -65,7 +56,7 @@ class FileStore(SqliteStore):
 
     async def post(self, topic: Topic, body: bytes) -> None:
         if topic == "samples":  # they never pause, and must not keep ending a rewrite
-            async with self._rewriting:
+            async with self._tidier.rewriting:
                 pass
         await super().post(topic, body)
 
@@ -73,18 +64,14 @@ class FileStore(SqliteStore):
         self._check_file()
         if self._checkpoint_failure:
             raise StoreDown(self._checkpoint_failure)
-        if self._rewriting.locked() and not self.health.cause:
+        if self._tidier.rewriting.locked() and not self.health.cause:
             return  # a probe would end the rewrite, as a move would
         size = _ROUND_BYTES if self.health.cause else _MOVE_BYTES
         await self._db.change("REPLACE INTO probe VALUES (1, randomblob(?))", size)
 
     async def purge(self) -> bool:
-        """Deleted rows are overwritten in the file, but the write-ahead log holds older pages."""
         self._check_file()
-        await self._db.change(rewriting.WISH)
-        if self._space.file_bytes <= REWRITTEN_AT_ONCE_BYTES:
-            await self._rewrite(partial(self._alone, partial(rewriting.at_once, self._path)))
-        return await self._empty_log()
+        return await self._tidier.purge()
 
     async def close(self) -> None:
         self._closing.set()
@@ -127,50 +114,12 @@ class FileStore(SqliteStore):
     async def _tidy(self) -> bool:
         """Say if there is more to do. It can fail where moves do not, for want of room."""
         try:
-            if await self._space.shrink_log() | await self._space.shrink_file():
-                return True
-            await self._rewrite_in_a_lull()
-            if self._log_is_stale:
-                self._log_is_stale = not await self._empty_log()
+            return await self._tidier.step()
         except StoreDown as error:
             if not self.health.cause and str(error) != self._tidying_failure:
                 self._tidying_failure = str(error)
                 logger.warning("tidying the store failed", extra={"cause": str(error)})
         return False
-
-    async def _rewrite_in_a_lull(self) -> None:
-        lull = IDLE_SECONDS_A_MB * self._space.file_bytes / 1e6
-        if monotonic() - self._last_append < lull or not self._db.rows(rewriting.WISHED):
-            return
-
-        def needed() -> bool:
-            return self._db.is_wanted or self._closing.is_set()
-
-        try:
-            if await self._rewrite(
-                partial(rewriting.unless_needed, self._path, needed, self._alone)
-            ):
-                self._log_is_stale = True
-        finally:
-            self._last_append = monotonic()  # another try waits for another lull
-
-    async def _rewrite(self, how: Callable[[], Awaitable[T]]) -> T:
-        try:
-            async with self._rewriting:
-                return await how()
-        except (sqlite3.Error, OSError) as error:
-            self._look_for_damage(error)
-            raise StoreDown(f"rewriting the file failed: {error}") from error
-
-    async def _alone(self, work: Callable[[], None]) -> None:
-        async with self._checkpointer.running, self._db.write_lock:
-            await asyncio.to_thread(work)
-
-    async def _empty_log(self) -> bool:
-        while not self._closing.is_set() and await self._space.shrink_log(wholly=True):
-            pass
-        is_short = self._space.log_bytes <= 4 * CUT_BYTES
-        return is_short and await self._checkpointer.run(truncate=True)
 
     async def _check_whole(self) -> None:
         try:

@@ -11,7 +11,7 @@ import pytest
 from server.backup import back_up
 from server.documents import Change
 from server.settings import Settings
-from server.store.sqlite import file_store, rewriting
+from server.store.sqlite import file_store, rewriting, tidying
 from server.store.sqlite.file_store import FileStore
 from tests.support.sockets import eventually
 
@@ -37,8 +37,8 @@ def holds_the_name(folder, name="store.db"):
 @pytest.fixture
 def large(tmp_path, monkeypatch):
     monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.05)
-    monkeypatch.setattr(file_store, "REWRITTEN_AT_ONCE_BYTES", 0)
-    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 1e9)
+    monkeypatch.setattr(tidying, "REWRITTEN_AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 1e9)
     return tmp_path / "store.db"
 
 
@@ -59,9 +59,11 @@ async def test_a_large_file_is_rewritten_in_a_lull_even_after_a_restart(
     assert holds_the_name(tmp_path)
     await back_up(Settings(store=str(large)), tmp_path / "copy.db")
     assert not holds_the_name(tmp_path, "copy.db")
-    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 0)
+    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 0)
     store = FileStore(large)
-    await eventually(lambda: not store._db.rows(rewriting.WISHED) and not store._space.log_bytes)
+    await eventually(
+        lambda: not store._db.rows(rewriting.WISHED) and not store._tidier.space.log_bytes
+    )
     assert not rewriting.draft_of(large).exists()
     assert not holds_the_name(tmp_path)
     assert await store.documents.read("k", ids) == kept
@@ -77,14 +79,14 @@ async def test_a_rewrite_gives_way_to_a_write_and_loses_nothing(large, monkeypat
     drafted, written = threading.Event(), threading.Event()
 
     def paused(*given):
-        monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 1e9)
+        monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 1e9)
         drafted.set()
         written.wait(20)
         copy_back(*given)
 
     monkeypatch.setattr(rewriting, "_copy_back", paused)
     assert await store.purge()
-    monkeypatch.setattr(file_store, "IDLE_SECONDS_A_MB", 0)
+    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 0)
     await eventually(drafted.is_set)
     assert await store.health.check()
     if writer == "server":
