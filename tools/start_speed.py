@@ -82,10 +82,11 @@ async def writing(store: FileStore, name: str, meanwhile: Awaitable[object]) -> 
                 break
     await job
     times.sort()
+    sizes = store._tidier.space
     print(
         f"{name}: {time.perf_counter() - started:.0f} s, p99 "
         f"{times[len(times) * 99 // 100] * 1000:.0f} ms, slowest {times[-1] * 1000:.0f} ms; "
-        f"file {store._tidier.space.file_bytes / 1e6:.0f} MB, log {store._tidier.space.log_bytes / 1e6:.0f} MB"
+        f"file {sizes.file_bytes / 1e6:.0f} MB, log {sizes.log_bytes / 1e6:.0f} MB"
     )
 
 

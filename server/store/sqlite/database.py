@@ -103,9 +103,9 @@ class Database:
             job.answer()
         return job.over
 
-    async def change(self, query: str, *values: object) -> int:
+    def change(self, query: str, *values: object) -> Awaitable[int]:
         """One statement, and how many rows it changed."""
-        return await self.write(lambda: self.execute(query, values).rowcount, one_statement=True)
+        return self.write(lambda: self.execute(query, values).rowcount, one_statement=True)
 
     def close(self) -> None:
         """A commit that is under way ends first. Writes that have not begun fail."""

@@ -53,8 +53,8 @@ async def test_a_write_that_fails_half_way_is_undone_alone(tmp_path, in_memory):
 
 
 async def test_if_sqlite_gives_up_the_transaction_no_write_in_it_is_called_done(db):
-    giving_up = db.change("INSERT OR ROLLBACK INTO t VALUES (1)")
-    answers = await asyncio.gather(add(db, 1), giving_up, add(db, 2), return_exceptions=True)
+    first, giving_up = add(db, 1), db.change("INSERT OR ROLLBACK INTO t VALUES (1)")
+    answers = await asyncio.gather(first, giving_up, add(db, 2), return_exceptions=True)
     assert list(map(type, answers)) == [StoreDown] * 3
     await add(db, 3)
     assert stored(db) == [3]
@@ -74,7 +74,7 @@ async def test_a_write_reads_its_own_transaction_and_nobody_else_does(db):
 
 
 async def test_a_cancelled_caller_harms_nobody(db):
-    first = asyncio.create_task(add(db, 1))
+    first = add(db, 1)
     await asyncio.gather(db.write(first.cancel), add(db, 2))
     assert first.cancelled()
     assert stored(db) == [1, 2]
