@@ -190,6 +190,9 @@ async def test_the_results(sit, size, look):
     ana = await sit(evening_of("Ana", "Ben", "Cy").deal(["r1", THIRTY[:50], "W4"]), SIZES[size])
     await ana.play("r1")
     await look(ana, "round", ".result")
+    ana = await sit(evening_of("Ana", "Ben", "normal", "Cy").deal(HANDS), SIZES[size])
+    await ana.lobby.room.submit(play.finish)
+    await look(ana, "ended-early", ".result.final")
 
 
 async def test_the_house_rules(sit, size, look):

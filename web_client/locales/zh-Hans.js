@@ -445,7 +445,7 @@ export default {
 	"result.shared": "并列第一：{names}",
 	"result.timeUp": "时间到。",
 	"result.early": "本场比赛已提前结束。",
-	"result.inHand": "剩余手牌{points}",
+	"result.inHand": "剩余手牌 {points}",
 	"result.nextMatch": "下一场也许就是你赢。",
 
 	"rules.title": "本桌规则",
