@@ -96,7 +96,8 @@ async def play_round(
                 players.append(
                     await stack.enter_async_context(Witness(urls, host.table, ledger, rng))
                 )
-            while host.view.phase == "lobby":
+            # Only a fresh view will do: a short match can be over when the server is back.
+            while (await host.until(lambda _: True)).phase == "lobby":
                 await _try(host, c.Start(fill=True))
             await stack.enter_async_context(logs.losses.following(host.table, ledger))
         with suppress(TimeoutError):

@@ -14,6 +14,7 @@ from protocol.diff import merge
 from server import codes
 
 _PASSING = ("store_down", "join_timeout", "try_again")
+_ARRIVALS = ("create", "join", "create_club", "join_club")
 
 
 class Visitor:
@@ -48,9 +49,10 @@ class Visitor:
         if not self._socket:
             url = f"ws{self._rng.choice(self._urls).removeprefix('http')}ws"
             self._socket = await connect(url, proxy=None, max_queue=None, ping_interval=None)
-            if self._return and "error" in (answers := await self._exchange(self._return)):
-                self._hang_up()
-                return answers
+            if self._return:
+                answers = await self._exchange(self._return)
+                if "error" in answers or command["type"] in _ARRIVALS:  # it had already come in
+                    return answers
         return await self._exchange(command)
 
     async def _exchange(self, command: dict[str, Any]) -> dict[str, Any]:
