@@ -1,5 +1,3 @@
-import re
-
 from playwright.async_api import expect
 
 from tests.support.pages import DESKTOP
@@ -38,7 +36,9 @@ async def test_a_family_of_six_takes_turns_ends_on_time_and_splits(serve, visit)
 
     await ana.menu("Finish now")
     await ana.press(ana("dialog .main"))
-    await eve.sees(re.compile("ended early|Time is up"), ".result")  # the limit may come first
+    await gran.until(lambda view: "result" in view)
+    early = gran.view["result"].get("early")  # on a slow machine the limit may come first
+    await eve.sees("The match was ended early." if early else "Time is up.", ".result")
     await expect(eve(".result .main")).to_have_text("Back to the table")
     await expect(eve(".podium li")).to_have_count(4)
     await expect(eve(".match-clock")).to_be_hidden()

@@ -28,7 +28,7 @@ async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one_
     assert await ana.page.evaluate(UNNAMED) == []
     await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     await ana.page.goto(home)
-    await first_hand(ana)
+    assert len(await first_hand(ana)) <= 3
     assert await ana.page.evaluate(PATHS_FETCHED) == ["/", "/api/player"]
 
 
