@@ -13,11 +13,8 @@ let timer = 0;
 
 // Screens leave room for the operator's notice, and dialogs for the banner too.
 const sizes = new ResizeObserver(() => {
-	const [notice, banner, { style, classList }] = [
-		noticeEl.offsetHeight,
-		bannerEl.offsetHeight,
-		document.documentElement,
-	];
+	const [notice, banner] = [noticeEl.offsetHeight, bannerEl.offsetHeight];
+	const { style, classList } = document.documentElement;
 	requestAnimationFrame(() => {
 		style.setProperty("--notice", `${notice}px`);
 		style.setProperty("--above-dialog", `${notice + banner}px`);
