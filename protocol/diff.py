@@ -1,29 +1,25 @@
 """JSON Merge Patch (RFC 7386) between two views."""
 
 from functools import cache
-from itertools import compress, count
-from operator import ne
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 from msgspec import NODEFAULT, Struct, structs
 
 S = TypeVar("S", bound=Struct)
+Fields: TypeAlias = dict[str, Any]
 
 _WHOLE: Final = frozenset({int, bool, str, tuple})  # sent as they are, never in part
 
 
 def diff(old: S, new: S) -> dict[str, Any]:
     """The patch that turns the JSON of `old` into the JSON of `new`."""
-    patch: dict[str, Any] = {}
-    fields, olds, news = _fields(type(new)), structs.astuple(old), structs.astuple(new)
-    for place in compress(count(), map(ne, olds, news)):  # most fields are equal: skip them in C
-        name, omitted = fields[place]
-        now = news[place]
-        if now == omitted:
-            patch[name] = None
-        else:
-            patch[name] = now if type(now) in _WHOLE else _change(olds[place], now)
-    return patch
+    return _patch(old, structs.asdict(new))
+
+
+def update(old: S, fields: Fields) -> tuple[S, dict[str, Any]]:
+    """`old` with these values, and the patch that leads there. No other field is looked at."""
+    patch = _patch(old, fields)
+    return structs.replace(old, **fields) if patch else old, patch
 
 
 def merge(target: Any, patch: Any) -> Any:
@@ -39,12 +35,26 @@ def merge(target: Any, patch: Any) -> Any:
     return merged
 
 
+def _patch(old: Struct, fields: Fields) -> dict[str, Any]:
+    patch: dict[str, Any] = {}
+    omitted = _omitted(type(old))
+    for name, now in fields.items():
+        was = getattr(old, name)
+        if was is now or was == now:
+            continue
+        if now == omitted[name]:
+            patch[name] = None
+        else:
+            patch[name] = now if type(now) in _WHOLE else _change(was, now)
+    return patch
+
+
 def _change(was: Any, now: Any) -> Any:
     if type(now) is dict and was is not None:
         patch: dict[str, Any] = {key: None for key in was if key not in now}
         for key, value in now.items():
             before = was.get(key)
-            if before != value:
+            if before is not value and before != value:
                 patch[key] = _change(before, value)
         return patch
     if isinstance(now, Struct) and was is not None:
@@ -53,7 +63,7 @@ def _change(was: Any, now: Any) -> Any:
 
 
 @cache
-def _fields(kind: type[Struct]) -> tuple[tuple[str, Any], ...]:
-    """Each field's name, and the value at which it is left off the wire."""
+def _omitted(kind: type[Struct]) -> dict[str, Any]:
+    """For each field, the value at which it is left off the wire."""
     omits = kind.__struct_config__.omit_defaults
-    return tuple((f.name, f.default if omits else NODEFAULT) for f in structs.fields(kind))
+    return {f.name: f.default if omits else NODEFAULT for f in structs.fields(kind)}

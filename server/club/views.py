@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
 from msgspec import structs
+from msgspec.structs import asdict
 
 from protocol import VERSION
 from protocol.club import (
@@ -15,6 +16,7 @@ from protocol.club import (
     TableView,
     TournamentView,
 )
+from protocol.diff import Fields
 from protocol.messages import ClubWelcome, Farewell
 from server.club import members, seating, tournament
 from server.club.draft import ClubContext
@@ -107,9 +109,10 @@ class ClubViews:
 
     def after(
         self, before: Club, after: Club, facts: Sequence[Fact], last: ClubView
-    ) -> tuple[ClubView, Callable[[str, OwnClubView], OwnClubView]]:
+    ) -> tuple[Fields, Callable[[str, OwnClubView], Fields]]:
         same = self._unaffected(before, after)
-        return self.public(after), lambda who, own: own if who in same else self.own(after, who)
+        public = asdict(self.public(after))
+        return public, lambda who, _: {} if who in same else asdict(self.own(after, who))
 
     def _unaffected(self, before: Club, after: Club) -> Collection[str | None]:
         was, now = (

@@ -5,7 +5,7 @@ from typing import Any, Generic
 from msgspec import structs
 from websockets.frames import CloseCode
 
-from protocol.diff import diff
+from protocol.diff import update
 from protocol.messages import Bye, Patch
 from server.people.identity import REFUSALS
 from server.rooms.kind import S, Views, WhyGone
@@ -29,13 +29,13 @@ class Audience(Generic[S]):
         if not self.viewers:
             return
         public, own_after = self._views.after(before, after, facts, self._public)
-        shared, self._public = diff(self._public, public), public
+        self._public, shared = update(self._public, public)
         events, common = self._views.events(facts), None
         for viewer in self.viewers:
-            own = own_after(viewer.player, viewer.own)
-            if own is not viewer.own and own != viewer.own:
-                viewer.write(framed(Patch(shared | diff(viewer.own, own), events)))
-                viewer.own = own
+            if own := own_after(viewer.player, viewer.own):
+                viewer.own, own = update(viewer.own, own)
+            if own:
+                viewer.write(framed(Patch(shared | own, events)))
             elif shared or events:
                 common = common or framed(Patch(shared, events))
                 viewer.write(common)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
+from protocol.diff import Fields
 from protocol.messages import Farewell
 from server.documents import Change, LogSummary
 from server.entries import LogFormat, Mail
@@ -61,8 +62,8 @@ class Views(Protocol[S_in]):
 
     def after(
         self, before: S_in, after: S_in, facts: Sequence[Any], last: Any, /
-    ) -> tuple[Any, Callable[[str, Any], Any]]:
-        """The public part, and how to get a player's own from their last. It only saves work."""
+    ) -> tuple[Fields, Callable[[str, Any], Fields]]:
+        """The public fields that may have changed, and how to get a player's, given their last."""
 
     def same_people(self, before: S_in, after: S_in, /) -> bool:
         """True only if nobody came, went or changed node. It only saves work."""

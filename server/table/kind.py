@@ -4,9 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
 import msgspec
+from msgspec.structs import asdict
 
 from engine.facts import MOVES
 from protocol import VERSION
+from protocol.diff import Fields
 from protocol.messages import Farewell, Welcome
 from protocol.view import OwnView, View
 from server.documents import Change
@@ -141,11 +143,11 @@ class TableViews:
 
     def after(
         self, before: Table, after: Table, facts: Sequence[Fact], last: View
-    ) -> tuple[View, Callable[[str, OwnView], OwnView]]:
+    ) -> tuple[Fields, Callable[[str, OwnView], Fields]]:
         if move_views.is_a_move(facts):
             move = move_views.Move(before, after, self._context)
             return move.public(last), move.own
-        return self.public(after), lambda player, _: self.own(after, player)
+        return asdict(self.public(after)), lambda player, _: asdict(self.own(after, player))
 
     def welcome(self, code: str, token: str, now: int, view: View, site: str | None) -> Welcome:
         return Welcome(VERSION, code, token, now, view, site and f"{site}?table={code}")

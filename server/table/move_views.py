@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Final
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from protocol.diff import Fields
 from protocol.round_view import own_fields, public_fields
 from protocol.view import OwnView, View
 from server.table import views
@@ -33,30 +34,33 @@ class Move:
         self._touches_all = calls or secrets or after.rules.jump_in
         self._hints = after.policy.hints  # `may` then changes with the turn
 
-    def public(self, last: View) -> View:
+    def public(self, last: View) -> Fields:
         table, round, timing = self._table, self._round, self._context.timing
-        seats = last.seats.copy()
-        for key, was in last.seats.items():
-            seat = int(key)
-            now = (len(round.hands[seat]), seat in round.called, seat in round.exposed)
-            if now != (was.cards, was.called, was.catchable):
-                seats[key] = replace(was, cards=now[0], called=now[1], catchable=now[2])
-        return replace(
-            last,
-            step=table.step,
-            seats=seats,
-            deadline=None if last.paused or last.held else views.deadline(table, timing),
-            idle_at=None if last.paused else views.idle_at(table, round.turn, timing),
-            **_NO_SUSPECT | public_fields(round, True),
-        )
+        was, seats = self._was, last.seats.copy()
+        calls = was.called != round.called or was.exposed != round.exposed
+        for seat in round.seats:
+            if calls or was.hands[seat] is not round.hands[seat]:
+                key = str(seat)
+                seats[key] = replace(
+                    seats[key],
+                    cards=len(round.hands[seat]),
+                    called=seat in round.called,
+                    catchable=seat in round.exposed,
+                )
+        fields = public_fields(round, True)
+        fields["step"], fields["seats"] = table.step, seats
+        if not last.paused:
+            fields["deadline"] = None if last.held else views.deadline(table, timing)
+            fields["idle_at"] = views.idle_at(table, round.turn, timing)
+        return _NO_SUSPECT | fields if last.suspect is not None else fields
 
-    def own(self, player: str, last: OwnView) -> OwnView:
+    def own(self, player: str, last: OwnView) -> Fields:
         seat, was, now = last.you, self._was, self._round
         if seat is None:
-            return last
+            return {}
         on_turn = seat in (was.turn, now.turn)
         if not (on_turn or self._touches_all or was.hands[seat] is not now.hands[seat]):
-            return last
+            return {}
         if last.call_by or seat in now.owing or self._hints:
-            return views.own_view(self._table, player, self._context)
-        return replace(last, **own_fields(now, seat))
+            return asdict(views.own_view(self._table, player, self._context))
+        return own_fields(now, seat)

@@ -1,8 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 from engine.rules import Rules
-from protocol.diff import diff, merge
+from protocol.diff import diff, merge, update
 from protocol.view import Result, SeatView, View
 from tests.support.tables import as_json
 
@@ -41,6 +42,13 @@ views = st.builds(
 @given(views, views)
 def test_a_view_and_its_patch_add_up_to_the_next_view(old, new):
     assert merge(as_json(old), as_json(diff(old, new))) == as_json(new)
+
+
+@given(views, views, st.sets(st.sampled_from(View.__struct_fields__)))
+def test_updating_some_fields_gives_the_view_and_patch_that_a_whole_diff_would(old, other, names):
+    fields = {name: getattr(other, name) for name in names}
+    new = structs.replace(old, **fields)
+    assert update(old, fields) == (new, diff(old, new))
 
 
 @given(views)

@@ -11,7 +11,7 @@ from engine.cards import DECK
 from engine.refusal import Refusal
 from engine.seats import put
 from protocol import commands as c
-from protocol.diff import diff, merge
+from protocol.diff import diff, merge, update
 from server.people.ids import person_id
 from server.table.kind import TableViews
 from server.table.log import TABLE_LOG
@@ -179,11 +179,13 @@ def play_at_random(evening, seed, steps, hoarding=0.1):
         stored = TABLE_LOG.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)
         views = TableViews(evening.context)
-        public, own_after = views.after(before, evening.table, entry.facts, views.public(before))
-        assert public == views.public(evening.table)
+        last = views.public(before)
+        public, own_after = views.after(before, evening.table, entry.facts, last)
+        assert update(last, public)[0] == views.public(evening.table)
         for name in PEOPLE:
             old, new = (view_of(table, name, evening.context) for table in (before, evening.table))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
-            assert own_after(name, views.own(before, name)) == views.own(evening.table, name)
+            own = views.own(before, name)
+            assert update(own, own_after(name, own))[0] == views.own(evening.table, name)
         check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)
