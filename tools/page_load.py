@@ -41,6 +41,7 @@ async def visit(page: Page, url: str) -> tuple[float, int, float]:
     await page.get_by_role("button", name="Play now").click()
     await page.wait_for_selector(".hand button")
     sizes = await page.evaluate(FETCHED)
+    await page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     await page.goto("about:blank")
     return ready, len(sizes), sum(sizes) / 1000
 

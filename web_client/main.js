@@ -1,5 +1,6 @@
 // Which screen is showing, and how the address leads to it.
 import { openPrivacy } from "./dialogs/index.js";
+import { confirmPage, unconfirmed } from "./lib/cached-page.js";
 import { closeDialogs, dialog } from "./lib/dialog.js";
 import { button, h } from "./lib/dom.js";
 import { prepareForOffline } from "./lib/install.js";
@@ -156,5 +157,7 @@ async function explainErasure(inside) {
 followLooks();
 ignoreDoubleTaps();
 placeNotices();
-followLanguage(draw);
+// A link's secret leaves the address as it is read, so a later reload would lose it.
+if (unconfirmed && location.hash) confirmPage();
+else followLanguage(draw);
 keepPlayerSaved(explainErasure);

@@ -1,5 +1,5 @@
 // It shows pushes. And when the page cannot be fetched, it shows the notice that lib/install.js left.
-// It caches none of the page's code, so that code can never be older than the server.
+// It caches none of the page's code, so loading the page again always gets the server's.
 addEventListener("fetch", (/** @type {any} */ event) => {
 	if (event.request.mode !== "navigate" || !new URL(event.request.url).pathname.endsWith("/")) return;
 	const offline = async (/** @type {Response} */ reply) => (await caches.match("offline")) ?? reply;

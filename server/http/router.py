@@ -47,6 +47,8 @@ _HEADERS: Final = {
     "Cache-Control": "no-store",
     "Connection": "close",
 }
+# The page's first request to /api shows whether its copy is current: see lib/cached-page.js.
+_HOME_IS_CACHED: Final = f"private, max-age={30 * 86_400}"
 _STATUSES: Final = {
     "bad_request": HTTPStatus.BAD_REQUEST,
     "bad_day": HTTPStatus.BAD_REQUEST,
@@ -72,7 +74,8 @@ class Router:
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
         self._untrusted_proxy_named = False
         self.assets = assets
-        self._index = site.described(self.assets.index, settings, self.assets.languages)
+        index = site.described(assets.index, settings, assets.languages)
+        self._index, self._tag = site.tagged(index, _HEADERS, settings.public_url)
         self._routes = {
             "/": Route(self._page, 1),
             **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
@@ -102,6 +105,8 @@ class Router:
         body, type, status, extra = reply
         about = {"Content-Type": type, "Content-Length": str(len(body))}
         headers = _HEADERS | about | {"Date": formatdate(usegmt=True)} | dict(extra)
+        if request.path.startswith("/api/"):
+            headers["X-Page-Tag"] = self._tag
         bare = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
         return Response(status, status.phrase, Headers(headers), b"" if bare else body)
 
@@ -167,7 +172,8 @@ class Router:
             raise Refusal("bad_request", "The Host header is not a host's name or address.")
         base = self._settings.public_url or f"{scheme}://{host}/"
         page = invitations.with_preview(self._index, base)
-        reply = _file(request, Asset.of("index.html", page, "no-cache"))
+        cache_control = _HOME_IS_CACHED if request.path == "/" else "no-cache"
+        reply = _file(request, Asset.of("index.html", page, cache_control))
         policy = _POLICY + "".join(f" 'sha256-{one}'" for one in self.assets.inline_hashes)
         policy += "; connect-src 'self'"
         # Safari 15 does not count a socket as 'self'.

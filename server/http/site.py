@@ -1,5 +1,6 @@
 """What the operator has chosen, written into the page so that it costs no request."""
 
+from hashlib import sha256
 from html import escape
 
 import msgspec
@@ -26,3 +27,9 @@ def described(page: bytes, settings: Settings, languages: list[str]) -> bytes:
         text = text.replace(place.format("Four Colors"), place.format(escape(settings.site_name)))
     described = f'<meta name="site" content="{escape(msgspec.json.encode(site).decode())}">'
     return text.replace("<title>", f"{described}\n<title>", 1).encode()
+
+
+def tagged(page: bytes, *served_with: object) -> tuple[bytes, str]:
+    """The page with a digest of itself, by which a cached copy can tell that it is out of date."""
+    tag = sha256(repr((page, served_with)).encode()).hexdigest()[:10]
+    return page.replace(b"<title>", f'<meta name="tag" content="{tag}">\n<title>'.encode(), 1), tag

@@ -224,7 +224,8 @@ async def test_the_installed_page_says_when_it_is_offline_and_comes_back_by_itse
         for icon in app["manifest"]["icons"]:
             assert (await ana.page.request.get(icon["url"])).ok
         relay.refusing = True
-        await ana.page.reload()
+        await ana.page.goto("about:blank")
+        await ana.page.goto(app["manifest"]["startUrl"], wait_until="commit")
         await ana.sees("You are offline")
         relay.refusing = False
         await expect(ana.button("Play now")).to_be_visible()

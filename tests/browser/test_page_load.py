@@ -1,16 +1,22 @@
 """What the page fetches, and what an upgrade does to it. tools/page_load.py measures its speed."""
 
 import pytest
+import websockets
+from playwright.async_api import expect
 
 from tests.support.released import next_release
+from tests.support.saved import token
 from tools.page_load import FETCHED
 from tools.relay import Relay
 
 UNNAMED = """() => performance.getEntriesByType('resource').map(({name}) => name)
     .filter((name) => /\\.(js|css)$/.test(name))
     .filter((name) => ![...document.head.children].some((el) => (el.href ?? el.src) === name))"""
-PATHS_FETCHED = """() => [...new Set(performance.getEntries()
-    .filter((entry) => entry.transferSize).map(({name}) => new URL(name).pathname))]"""
+PATHS_FETCHED = """() => performance.getEntries()
+    .filter((entry) => entry.transferSize).map(({name}) => new URL(name).pathname)"""
+# An open home page keeps asking for news, and Playwright's own clock hides what was fetched.
+NO_SECOND_PASSES = """{const later = setTimeout;
+    window.setTimeout = (job, ms) => ms >= 1000 ? 0 : later(job, ms)}"""
 VERSIONS = """() => [...new Set(performance.getEntriesByType('resource')
     .flatMap(({name}) => name.match(/\\/v\\/\\w+/) ?? []))]"""
 
@@ -21,15 +27,18 @@ async def first_hand(visitor):
     return await visitor.page.evaluate(FETCHED)
 
 
-async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one_file(serve, visit):
+async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
     assert 20_000 < sum(await first_hand(ana)) <= 120_000
     assert await ana.page.evaluate(UNNAMED) == []
     await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
+    await ana.page.goto("about:blank")
+    await ana.page.add_init_script(NO_SECOND_PASSES)
     await ana.page.goto(home)
-    assert len(await first_hand(ana)) <= 3
-    assert await ana.page.evaluate(PATHS_FETCHED) == ["/", "/api/player"]
+    await ana.page.wait_for_function(f"() => ({PATHS_FETCHED})().length")
+    await first_hand(ana)
+    assert await ana.page.evaluate(PATHS_FETCHED) == ["/api/player"]
 
 
 @pytest.fixture
@@ -77,3 +86,60 @@ async def test_an_open_page_takes_the_new_version_and_keeps_its_seat(
             "() => window.newer && document.querySelector('.hand button')"
         )
         assert await ana.position() == before
+
+
+async def come_back(visitor, url):
+    await visitor.page.goto("about:blank")
+    await visitor.page.goto(url, wait_until="commit")
+
+
+@pytest.mark.parametrize("workers", ["block", "allow"])
+async def test_a_cached_home_page_gives_way_to_a_new_version(spawn, redis, newer, visit, workers):
+    async with Relay((await spawn(store=redis.url)).port) as relay:
+        home = f"http://127.0.0.1:{relay.port}/"
+        ana = await visit(home, service_workers=workers)
+        if workers == "allow":
+            await ana.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        relay.to_port = newer.port
+        await come_back(ana, home)
+        await ana.page.wait_for_function("() => window.newer && document.querySelector('.home')")
+        await come_back(ana, home)
+        await ana.page.wait_for_selector(".home")
+        assert await ana.page.evaluate("newer && performance.getEntries()[0].type") == "navigate"
+
+
+async def test_a_cached_home_page_gives_way_to_new_settings(serve, visit):
+    async with Relay((await serve()).port) as relay:
+        home = f"http://127.0.0.1:{relay.port}/"
+        ana = await visit(home, name="Ana")
+        relay.to_port = (await serve(site_name="Friday cards")).port
+        await come_back(ana, home)
+        await expect(ana.page.get_by_role("heading", name="Friday cards")).to_be_visible()
+
+
+async def test_a_cached_home_page_gives_way_to_whatever_else_now_answers_there(serve, visit):
+    def ask_to_log_in(connection, _):
+        return connection.respond(403, "Log in first")
+
+    async with (
+        Relay((await serve()).port) as relay,
+        websockets.serve(None, "127.0.0.1", 0, process_request=ask_to_log_in) as proxy,
+    ):
+        home = f"http://127.0.0.1:{relay.port}/"
+        ana = await visit(home)
+        relay.to_port = proxy.sockets[0].getsockname()[1]
+        await come_back(ana, home)
+        await ana.sees("Log in first")
+
+
+async def test_a_recovery_link_works_when_the_cached_page_is_out_of_date(
+    spawn, redis, newer, visit
+):
+    async with Relay((await spawn(store=redis.url)).port) as relay:
+        home = f"http://127.0.0.1:{relay.port}/"
+        ana, laptop = await visit(home, name="Ana"), await visit(home)
+        await first_hand(ana)
+        await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
+        relay.to_port = newer.port
+        await come_back(laptop, f"{home}#player={token('Ana')}")
+        await expect(laptop.page.locator(".resume")).to_be_visible()

@@ -1,4 +1,5 @@
 // What the page asks the server over HTTP.
+import { confirmPage } from "../lib/cached-page.js";
 
 /** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, needs: Record<string, string>} & CallTerms} Rulebook */
 
@@ -14,9 +15,11 @@ export async function get(path, secret, more) {
 	try {
 		const headers = secret ? { ...more, "X-Token": encodeURIComponent(secret) } : more;
 		const reply = await fetch(`api/${path}`, { headers, signal: giveUp.signal });
+		confirmPage(reply);
 		if (!reply.ok) throw new Error(path, { cause: reply.status });
 		return await reply.json();
 	} finally {
+		confirmPage();
 		clearTimeout(timer);
 	}
 }

@@ -19,7 +19,7 @@ import { request } from "./request.js";
 const SAVE_AFTER_MS = 1000;
 const FIRST_POLL_MS = 1000; // a table that was just left may not have heard so yet
 const POLL_MS = 4000;
-const RENEW_COOKIE_MS = 7 * 86_400_000;
+const RENEW_COOKIE_MS = 30 * 86_400_000;
 
 const ignore = () => {};
 

@@ -163,10 +163,12 @@ async def test_qr_codes_are_made_for_links_to_tables_only(serve):
         assert (await fetch(port, f"/qr.svg?link={link}"))[0] == 400
 
 
-async def test_the_page_names_its_files_by_version_and_only_those_are_kept(serve):
+async def test_the_page_names_its_files_by_version_and_only_those_and_home_are_kept(serve):
     port = (await serve()).port
     _, headers, page = await fetch(port, "/")
-    assert headers["cache-control"] == "no-cache"
+    assert headers["cache-control"] == "private, max-age=2592000"
+    for path in ("/?table=AEFHK23456", "/tv"):
+        assert (await fetch(port, path))[1]["cache-control"] == "no-cache"
     named = re.findall(r'(?:href|src)="(.+?)"', page.decode())
     assert {name.split("/", 2)[2] for name in named} > {"lib/dom.js", "table/hand.js"}
     for name in named:
@@ -175,6 +177,17 @@ async def test_the_page_names_its_files_by_version_and_only_those_are_kept(serve
         assert b"@import" not in body
     status, headers, _ = await fetch(port, "/v/0123456789/main.js")
     assert (status, headers["cache-control"]) == (404, "no-store")
+
+
+async def test_the_api_names_the_page_that_this_server_would_give(serve):
+    tags = []
+    for changes in ({}, {}, {"chat": False}, {"public_url": "https://a.test/"}):
+        port = (await serve(**changes)).port
+        [tag] = re.findall(r'name="tag" content="(\w+)"', (await fetch(port, "/"))[2].decode())
+        for path in ("/api/player", "/api/cookie/player"):  # an answer, and a refusal
+            assert (await fetch(port, path))[1]["x-page-tag"] == tag
+        tags.append(tag)
+    assert [tags.count(tag) for tag in tags] == [2, 2, 1, 1]
 
 
 @pytest.mark.parametrize("host", ["[", "a]b", "[::1", "x[::1]"])
