@@ -1,7 +1,7 @@
 """What has just happened, for animation, sound and screen readers. The view never needs them."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -58,7 +58,7 @@ def round_events(facts: Iterable[round_facts.Fact]) -> list[Event]:
     told: list[Event] = []
     for fact in facts:
         if type(fact) in PUBLIC:
-            told.append(cast(Public, fact))
+            told.append(fact)  # type: ignore[arg-type]
         elif type(fact) is round_facts.Reshuffled:
             told.append(Reshuffled())
     return told

@@ -1,29 +1,47 @@
 """What `/metrics` reports."""
 
 import asyncio
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
 from time import perf_counter
 from typing import Final
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
+from prometheus_client.core import HistogramMetricFamily, Sample
+from prometheus_client.registry import Collector
 
 REGISTRY: Final = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
 
 _LAG_SAMPLE_SECONDS: Final = 0.25
+_BUCKETS: Final = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.0)
 
 
-def _seconds(name: str, meaning: str) -> Histogram:
-    buckets = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2)
-    return Histogram(f"four_colors_{name}_seconds", meaning, buckets=buckets, registry=REGISTRY)
+class Timings(Collector):
+    """A histogram for the event loop alone. The library's takes two locks for each value."""
+
+    def __init__(self, name: str, meaning: str, registry: CollectorRegistry = REGISTRY) -> None:
+        self._name, self._meaning = f"four_colors_{name}_seconds", meaning
+        self.counts, self.seconds = [0] * (len(_BUCKETS) + 1), 0.0
+        registry.register(self)
+
+    def observe(self, seconds: float) -> None:
+        self.counts[bisect_left(_BUCKETS, seconds)] += 1
+        self.seconds += seconds
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        buckets = list(zip((*map(str, _BUCKETS), "+Inf"), accumulate(self.counts), strict=True))
+        yield HistogramMetricFamily(self._name, self._meaning, buckets, self.seconds)
 
 
 SOCKETS: Final = Gauge("four_colors_sockets", "Open sockets", registry=REGISTRY)
 TABLES: Final = Gauge("four_colors_tables", "Tables with a socket on this node", registry=REGISTRY)
 MOVES: Final = Counter("four_colors_moves", "Moves that this node stored", registry=REGISTRY)
 REFUSALS: Final = Counter("four_colors_refusals", "Refusals", ["code"], registry=REGISTRY)
-MOVE_SECONDS: Final = _seconds("move", "From reading a move to writing its patches")
-STORE_SECONDS: Final = _seconds("store", "Appending one entry to the store")
-LAG_SECONDS: Final = _seconds("loop_lag", "How late the event loop runs a timer")
+MOVE_SECONDS: Final = Timings("move", "From reading a move to writing its patches")
+STORE_SECONDS: Final = Timings("store", "Appending one entry to the store")
+LAG_SECONDS: Final = Timings("loop_lag", "How late the event loop runs a timer")
 
 
 _FAULTS: Final = ("store_down", "unreadable", "server_full", "too_slow", "failed")
@@ -31,19 +49,13 @@ _FAULTS: Final = ("store_down", "unreadable", "server_full", "too_slow", "failed
 
 def totals() -> tuple[float, ...]:
     """Moves stored, moves timed, the seconds that those took, and the server's own faults."""
-    values = [
-        (one.name, one.labels, one.value)
-        for metric in (MOVES, MOVE_SECONDS, REFUSALS)
-        for family in metric.collect()
-        for one in family.samples
-    ]
-    named = {name.removeprefix("four_colors_"): value for name, _, value in values}
-    faults = sum(
-        value
-        for name, labels, value in values
-        if name.endswith("_total") and labels.get("code") in _FAULTS
-    )
-    return named["moves_total"], named["move_seconds_count"], named["move_seconds_sum"], faults
+    faults = sum(one.value for one in _totals(REFUSALS) if one.labels["code"] in _FAULTS)
+    return _totals(MOVES)[0].value, sum(MOVE_SECONDS.counts), MOVE_SECONDS.seconds, faults
+
+
+def _totals(counter: Counter) -> list[Sample]:
+    samples = (one for family in counter.collect() for one in family.samples)
+    return [one for one in samples if one.name.endswith("_total")]
 
 
 async def watch_the_loop() -> None:

@@ -238,8 +238,8 @@ class Room(Generic[S, D]):
         self._set_timer()
 
     def _set_timer(self) -> None:
-        if self.state and self.audience.viewers and not self.recovery.needed:
-            self.timer.set(self.state, self._fire)
+        if (state := self._replica.state) and self.audience.viewers and not self.recovery.needed:
+            self.timer.set(state, self._fire)
 
     def _fire(self) -> None:
         self.timer.cancel()

@@ -43,14 +43,18 @@ class Viewer:
     own: Any = None  # their own part of the view, as last sent
     _whole_bytes: int = 0
     _closing: asyncio.Task[None] | None = None
-    _transport: asyncio.Transport = field(init=False)
+    transport: asyncio.Transport = field(init=False)
 
     def __post_init__(self) -> None:
-        self._transport = self.socket.transport
+        self.transport = self.socket.transport
 
     @property
     def closing(self) -> bool:
         return self._closing is not None
+
+    @property
+    def most_queued(self) -> int:
+        return self._max_queued + self._whole_bytes
 
     def send(self, message: Message) -> None:
         self.write(framed(message))
@@ -73,18 +77,6 @@ class Viewer:
         if not self._closing:
             self._outbox.add(self, frame)
 
-    def write_now(self, frame: bytes) -> None:
-        transport = self._transport
-        if transport.is_closing():
-            return
-        try:
-            transport.write(frame)
-        except RuntimeError:  # the library has ended the stream; asking it first is costly
-            return
-        if transport.get_write_buffer_size() > self._max_queued + self._whole_bytes:
-            metrics.REFUSALS.labels("too_slow").inc()
-            transport.abort()  # it gets a whole view when it returns
-
     def close(self, code: CloseCode, reason: str = "") -> None:
         self._closing = self._closing or asyncio.create_task(self._close(code, reason))
 
@@ -94,7 +86,7 @@ class Viewer:
             async with asyncio.timeout(CLOSING_SECONDS):
                 await self.socket.close(code, reason)
         except TimeoutError:
-            self._transport.abort()
+            self.transport.abort()
 
 
 class Outbox:
@@ -111,4 +103,13 @@ class Outbox:
     def _send_all(self) -> None:
         frames, self._frames = self._frames, []
         for viewer, frame in frames:
-            viewer.write_now(frame)
+            transport = viewer.transport
+            if transport.is_closing():
+                continue
+            try:
+                transport.write(frame)
+            except RuntimeError:  # the library has ended the stream; asking it first is costly
+                continue
+            if (queued := transport.get_write_buffer_size()) and queued > viewer.most_queued:
+                metrics.REFUSALS.labels("too_slow").inc()
+                transport.abort()  # it gets a whole view when it returns

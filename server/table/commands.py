@@ -61,7 +61,9 @@ def require(draft: TableDraft, player: str, action: object) -> None:
 
 
 def _action(draft: TableDraft, player: str, command: c.Command) -> object:
-    """Its name in `may`. Undoing something, or sending it twice, needs no permission."""
+    """Its name in `may`. A move needs no permission, nor does undoing or repeating something."""
+    if isinstance(command, c.Move):
+        return None
     match command:
         case c.Start(restart=True) if not command.fill:
             return "restart"

@@ -15,11 +15,12 @@ from server.table.state import Table
 _LOOK_AGAIN_MS: Final = 300_000
 _STORE_WAS_DOWN_MS: Final = 120_000
 _TIME_TO_RECONNECT_MS: Final = 30_000
+_TIME: Final = itemgetter(0)
 
 
 def next_due(table: Table, timing: Timing) -> Due:
     """Of two deadlines at the same moment, the one listed first wins."""
-    return min(_all_due(table, timing), key=itemgetter(0))
+    return min(_all_due(table, timing), key=_TIME)
 
 
 def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
@@ -37,7 +38,7 @@ def meet_next(draft: TableDraft, skipping: int = 0) -> None:
     """
     if draft.facts:  # the clocks have just been restarted
         return
-    dues = sorted(_all_due(draft.before, draft.context.timing), key=itemgetter(0))
+    dues = sorted(_all_due(draft.before, draft.context.timing), key=_TIME)
     for at, happen, seat in dues[skipping : skipping + 1]:
         if at <= draft.now:
             happen(draft, seat)

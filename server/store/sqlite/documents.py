@@ -24,6 +24,7 @@ ON CONFLICT (kind, id) DO UPDATE SET body = ?3, indexes = ?4
 _RESIZE: Final = """
 INSERT INTO shares VALUES (?1, ?2, ?3) ON CONFLICT (pool, source) DO UPDATE SET size = size + ?3
 """
+_ENTRY: Final = "WHERE name = ? AND score = ? AND id = ?"
 _BEYOND: Final = "FROM indexes WHERE name = ? AND (score, id) > (?, ?)"
 
 
@@ -87,15 +88,23 @@ def apply(execute: Execute, changes: Iterable[Change]) -> None:
             execute("DELETE FROM documents WHERE kind = ? AND id = ?", (change.kind, id))
         else:
             execute(_PUT, (change.kind, id, change.body, msgspec.json.encode(new)))
-        for entry in old.items() - new.items():
-            execute("DELETE FROM indexes WHERE name = ? AND score = ? AND id = ?", (*entry, id))
-        for entry in new.items() - old.items():
-            execute("INSERT INTO indexes VALUES (?, ?, ?)", (*entry, id))
-        for name in old.keys() ^ new.keys():
-            pool, counted, source = name.partition("@")
-            if counted:
-                execute(_RESIZE, (pool, source, 1 if name in new else -1))
-                execute("DELETE FROM shares WHERE pool = ? AND size = 0", (pool,))
+        for name, score in new.items():
+            if name not in old:
+                execute("INSERT INTO indexes VALUES (?, ?, ?)", (name, score, id))
+                _resize_share(execute, name, 1)
+            elif old[name] != score:
+                execute(f"UPDATE indexes SET score = ? {_ENTRY}", (score, name, old[name], id))
+        for name in old.keys() - new.keys():
+            execute(f"DELETE FROM indexes {_ENTRY}", (name, old[name], id))
+            _resize_share(execute, name, -1)
+
+
+def _resize_share(execute: Execute, index: str, by: int) -> None:
+    pool, counted, source = index.partition("@")
+    if counted:
+        execute(_RESIZE, (pool, source, by))
+        if by < 0:
+            execute("DELETE FROM shares WHERE pool = ? AND size = 0", (pool,))
 
 
 def _stored(execute: Execute, change: Change) -> tuple[bytes | None, dict[str, int]]:

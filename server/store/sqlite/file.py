@@ -16,7 +16,7 @@ _APPLICATION_ID: Final = int.from_bytes(b"4col")
 
 _TUNING: Final = """
 PRAGMA journal_mode = WAL;
-PRAGMA cache_size = -12000;  -- KiB: the logs of a thousand tables
+PRAGMA cache_size = -32000;  -- KiB at most: the logs and players of a thousand busy tables
 PRAGMA wal_autocheckpoint = 0;  -- only checkpoints.py may run one
 """
 SCHEMA: Final = f"""
