@@ -28,7 +28,7 @@ _MAY_BE_MISSING: Final = {
     "seen": "player PRIMARY KEY, at",
     "clubs": "code",
 }
-_REPLACED: Final = (*_MAY_BE_MISSING, "tables", "seasons", "players", "scores", "replays")
+_REPLACED: Final = (*_MAY_BE_MISSING, "old_log", "tables", "seasons", "players", "scores", "replays")
 _PLAYERS: Final = """
 SELECT player, at, players.name, unlisted, bans.name, ms, rounds,
     profiles.name, face, settings, stats, recent
@@ -58,7 +58,8 @@ def migrate(path: Path) -> None:
 def _rewrite(db: sqlite3.Connection) -> None:
     # Free pages may hold what was deleted long ago, which no erasure could reach.
     db.executescript("PRAGMA auto_vacuum = INCREMENTAL; VACUUM; PRAGMA secure_delete = ON")
-    db.executescript(f"BEGIN IMMEDIATE; {file.SCHEMA}")
+    db.executescript(f"BEGIN IMMEDIATE; ALTER TABLE log RENAME TO old_log; {file.SCHEMA}")
+    db.execute("INSERT INTO log SELECT * FROM old_log")
     for name, columns in _MAY_BE_MISSING.items():
         db.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
     apply(db.execute, _documents(db))

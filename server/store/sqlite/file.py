@@ -19,11 +19,12 @@ PRAGMA journal_mode = WAL;
 PRAGMA cache_size = -32000;  -- KiB at most: the logs and players of a thousand busy tables
 PRAGMA wal_autocheckpoint = 0;  -- only checkpoints.py may run one
 """
+# The log has a rowid so that the moves of one commit share pages, whichever tables they are from.
 SCHEMA: Final = f"""
 CREATE TABLE IF NOT EXISTS log (
     code TEXT NOT NULL, seq INTEGER NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
     entry BLOB NOT NULL, PRIMARY KEY (code, seq)
-) WITHOUT ROWID;
+);
 CREATE TABLE IF NOT EXISTS mail (number INTEGER PRIMARY KEY AUTOINCREMENT, code TEXT, body BLOB);
 CREATE INDEX IF NOT EXISTS by_mailbox ON mail (code, number);
 CREATE TABLE IF NOT EXISTS probe (id INTEGER PRIMARY KEY, filler BLOB);

@@ -16,6 +16,7 @@ from server.settings import Settings
 from server.store import open_store
 from server.store.errors import CannotOpen, StoreDown
 from server.store.redis.connections import Connections
+from server.store.sqlite.file import SCHEMA
 from tests.support.programs import four_colors
 from tests.support.released import LAST_RELEASE
 from tests.support.saved import token
@@ -124,6 +125,19 @@ async def test_a_file_whose_migration_is_killed_is_as_it_was_and_migrates_again(
     lobby = await serve(store=path, club_days=100_000)
     ana = await lobby.enter("join_club", club=expected["club"], token=token("Ana"), resume=True)
     assert ana.view["standings"] == expected["standings"]
+
+
+async def test_a_migrated_file_keeps_its_entries_in_a_log_like_a_new_files(tmp_path):
+    def ask(query):
+        with closing(sqlite3.connect(path)) as db:
+            return db.execute(query).fetchall()
+
+    await restore(path := str(tmp_path / "t.db"), "1-clubs")
+    entries = ask("SELECT * FROM log ORDER BY 1, 2")
+    await migrate(Settings(store=path))
+    assert ask("SELECT * FROM log ORDER BY 1, 2") == entries
+    [(definition,)] = ask("SELECT sql FROM sqlite_master WHERE name LIKE '%log'")
+    assert definition.removeprefix("CREATE TABLE") + ";" in SCHEMA
 
 
 async def test_a_redis_whose_migration_stops_at_any_command_migrates_again(redis, monkeypatch):
