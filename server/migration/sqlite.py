@@ -28,7 +28,15 @@ _MAY_BE_MISSING: Final = {
     "seen": "player PRIMARY KEY, at",
     "clubs": "code",
 }
-_REPLACED: Final = (*_MAY_BE_MISSING, "old_log", "tables", "seasons", "players", "scores", "replays")
+_REPLACED: Final = (
+    *_MAY_BE_MISSING,
+    "old_log",
+    "tables",
+    "seasons",
+    "players",
+    "scores",
+    "replays",
+)
 _PLAYERS: Final = """
 SELECT player, at, players.name, unlisted, bans.name, ms, rounds,
     profiles.name, face, settings, stats, recent

@@ -55,7 +55,7 @@ const globals = {
 		querySelector: () => null,
 	}),
 	history: { state: null, replaceState() {} },
-	location: { href: "http://127.0.0.1/" },
+	location: new URL("http://127.0.0.1/"),
 	navigator: { languages: ["en"] },
 	shown: { toasts: [], banner: "" },
 };
