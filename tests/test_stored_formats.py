@@ -85,9 +85,10 @@ def document_types(base=Document):
 
 def test_a_sample_of_every_kind_of_document_reads_whole():
     """A kind that is added later fails this until it has a sample."""
-    samples, types = fixture("documents-1.json"), document_types()
-    assert samples.keys() == types.keys()
-    for kind, stored in samples.items():
+    files, types = FIXTURES.glob("documents-*.json"), document_types()
+    samples = [sample for file in files for sample in fixture(file.name).items()]
+    assert {kind for kind, _ in samples} == types.keys()
+    for kind, stored in samples:
         body = bytes.fromhex(stored)
         document = msgspec.msgpack.decode(body, type=types[kind])
         assert document.saved_as("id").body == body
