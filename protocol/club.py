@@ -101,6 +101,9 @@ class OwnClubView(Struct, frozen=True, omit_defaults=True):
     silenced: bool = False
     removed: dict[str, str] | None = None  # for hosts: names, by the id that `readmit` takes
     suggested_seatings: dict[str, int] | None = None  # for hosts: by a tournament's minutes
+    protected: tuple[str, ...] = ()  # for hosts: the members whom you cannot remove or demote
+    to_answer: tuple[str, ...] = ()  # those of the `requests` that you can answer
+    taken_back_at: int = 0  # when you last took your membership back from someone vouched for
 
 
 class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):

@@ -85,6 +85,16 @@ class ErasePlayer(_Command, tag="erase_player", frozen=True):
     token: str
 
 
+class ReplaceToken(_Command, tag="replace_token", frozen=True):
+    """Give this player a new token, and stop the old one from working.
+
+    Bringing a random `new_token` of your own keeps the player even if the answer is lost.
+    """
+
+    token: str
+    new_token: str | None = None
+
+
 class OfferPlayer(_Command, tag="offer_player", frozen=True):
     """Ask for a code that gives this token to another device."""
 
@@ -456,7 +466,9 @@ TableCommand: TypeAlias = (
     | TakeTurns
     | GiveTime
 )
-PlayerCommand: TypeAlias = Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer
+PlayerCommand: TypeAlias = (
+    Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer
+)
 ClubCommand: TypeAlias = (
     SeatAll
     | SitOut

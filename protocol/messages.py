@@ -65,12 +65,13 @@ class Notice(_Message, tag="notice", frozen=True):
 
 class Player(_Message, tag="player", frozen=True):
     profile: Profile | None = None
-    token: str | None = None  # for whoever has claimed it
+    token: str | None = None  # for whoever has claimed it, or has asked for a new one
     link: str | None = None  # the start of links, where the page's own address would not do
     tables: tuple[OwnTable, ...] | None = None  # the latest first
     clubs: tuple[OwnClub, ...] | None = None
     solo: Progress | None = None
     erased: bool = False
+    replaced: bool = False  # the token that was asked about no longer works
     notice: Notice | None = None
 
 

@@ -148,6 +148,8 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     me: str | None = None
     gave: Shown | None = None  # the hand given away when hands last moved, and who got it
     new_club: str | None = None  # the code of the club that this table founded
+    to_answer: tuple[str, ...] = ()  # those of the `requests` that wait for your answer
+    taken_back_at: int = 0  # when you last took your seat back from someone vouched for
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
@@ -185,6 +187,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     take_turns: bool = False
     split: bool = False  # everyone has moved to the club in `new_club`
     held: bool = False  # it is waiting for its one player
+    rightful_host: str | None = None  # the id of the person for whom `host` is standing in
     guests: dict[str, GuestView] | None = None  # by id
     chat: dict[str, Line] | None = None  # by a rising number
     requests: dict[str, str] | None = None  # by the asker's id, the absent person they say they are

@@ -75,6 +75,7 @@ class LogSummary(Document, frozen=True, kw_only=True):
     people: tuple[Present, ...] = ()
     due: int | None = None  # when it must be opened, though nobody may have it open
     named: tuple[str, ...] = ()  # other players and aliases that it names
+    lenders: tuple[str, ...] = ()  # players who can take back a place that was vouched away
 
     @classmethod
     def holding(cls, player: str) -> str:
@@ -93,7 +94,8 @@ class LogSummary(Document, frozen=True, kw_only=True):
     def indexes(self) -> dict[str, int]:
         indexes = in_pool(self.pool(), self.source, self.used)
         indexes |= in_pool(self.pool(blank=self.blank), self.source, self.used)
-        indexes |= {self.holding(who.player): self._order for who in self.people}
+        players = (*(who.player for who in self.people), *self.lenders)
+        indexes |= {self.holding(player): self._order for player in players}
         if self.due is not None:
             indexes[f"{self.kind}s-{DUE}"] = self.due
         if here := sum(bool(who.nodes) for who in self.people):

@@ -11,7 +11,7 @@ from msgspec import Struct
 S = TypeVar("S")  # the state that a log describes
 F = TypeVar("F")  # its facts
 
-VERSION: Final = 3  # of every kind of log. Each earlier version is a subset of it.
+VERSION: Final = 4  # of every kind of log. Each earlier version is a subset of it.
 CHECKPOINT_EVERY: Final = 256
 
 

@@ -31,7 +31,7 @@ def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
 @pytest.mark.parametrize(
     ("kind", "log", "state"), [("table", TABLE_LOG, Table), ("club", CLUB_LOG, Club)]
 )
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_logs_with_later_facts_and_rules_reload(kind, log, state, version):
     stored = fixture(f"logs-{version}.json")[kind]
     first, *rest = (log.decode(json.dumps(entry).encode()) for entry in stored["entries"])

@@ -145,13 +145,16 @@ function draw() {
 	if (location.search) refreshPlayer().catch(() => {}); // the home page asks for itself
 }
 
-/** A link that was being opened still opens, for whoever is here now. @param {boolean} inside a table or club */
-async function explainErasure(inside) {
+/**
+ * A link that was being opened still opens, for whoever is here now.
+ * @param {import("./net/api.js").DeadToken} why @param {boolean} inside a table or club
+ */
+async function explainFreshStart(why, inside) {
 	if (inside) app.goTo("");
 	await languageSettled();
 	route();
 	const ok = button(t("ok"), () => el.close(), "main");
-	const el = dialog(t("ending.erased"), h("p", {}, t("ending.erased.text")), h("div", "row answers", ok));
+	const el = dialog(t(`ending.${why}`), h("p", {}, t(`ending.${why}.text`)), h("div", "row answers", ok));
 }
 
 followLooks();
@@ -160,4 +163,4 @@ placeNotices();
 // A link's secret leaves the address as it is read, so a later reload would lose it.
 if (unconfirmed && location.hash) confirmPage();
 else followLanguage(draw);
-keepPlayerSaved(explainErasure);
+keepPlayerSaved(explainFreshStart);

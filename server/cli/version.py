@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
-RELEASE = "2.0.0"
+RELEASE = "3.0.0"
 PACKAGES = ("engine", "four_colors", "protocol", "server", "web_client")
 _ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ from typing import Any, Final
 from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.view import Line
-from server.club import gathering, members, seating, tables, vouching
+from server.club import gathering, hosts, loans, members, seating, tables, titles, vouching
 from server.club.draft import ClubDraft
 from server.club.facts import Arranged, Deleted, Said, ScreenPasses, ScreenSet
 from server.club.permissions import PERMISSIONS, situation
@@ -17,7 +17,9 @@ def obey(draft: ClubDraft, player: str, command: c.Command) -> None:
     action = command.__struct_config__.tag
     if type(command) is c.SetRole and command.role == "host":
         action = "take_over" if command.who == draft.club.id_of(player) else "hand_over"
-    COMMANDS[type(command)](draft, require(draft, player, action), command)
+    id = require(draft, player, action)
+    with loans.noting_changes(draft, id):
+        COMMANDS[type(command)](draft, id, command)
 
 
 def require(draft: ClubDraft, player: str, action: object) -> str:
@@ -41,16 +43,18 @@ def _new_link(draft: ClubDraft, *_: object) -> None:
         draft.add(ScreenSet(screen, None))
 
 
-def _remove(draft: ClubDraft, _: str, command: c.Remove) -> None:
-    members.leave(draft, _other_than_the_host(draft, command.who), removed=True)
-
-
-def _set_role(draft: ClubDraft, _: str, command: c.SetRole) -> None:
+def _remove(draft: ClubDraft, by: str, command: c.Remove) -> None:
     id = _other_than_the_host(draft, command.who)
-    draft.amend(id, cohost=command.role == "cohost")
-    if command.role == "host":
-        draft.amend(draft.club.host, cohost=True)
-        draft.add(Arranged(host=id))
+    hosts.require_power_over(draft.club, by, id)
+    members.leave(draft, id, removed=True)
+
+
+def _set_role(draft: ClubDraft, by: str, command: c.SetRole) -> None:
+    id = _other_than_the_host(draft, command.who)
+    if command.role == "host" and id == by:
+        hosts.take_over(draft, id)
+    else:
+        hosts.set_role(draft, by, id, command.role)
 
 
 def _say(draft: ClubDraft, id: str, text: str, *, reaction: bool = False) -> None:
@@ -78,7 +82,7 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.Say: lambda draft, id, say: _say(draft, id, say.text),
     c.React: lambda draft, id, react: _say(draft, id, react.emoji, reaction=True),
     c.Rename: lambda draft, id, new: members.rename(draft, id, new.name, new.face),
-    c.GiveSeat: lambda draft, _, answer: vouching.answer(draft, answer.who, answer.agree),
+    c.GiveSeat: lambda draft, id, answer: vouching.answer(draft, id, answer.who, answer.agree),
     c.SetNextGame: lambda draft, _, game: gathering.set_next_game(draft, game),
     c.Coming: lambda draft, id, coming: gathering.answer(draft, id, coming.on),
     c.Silence: lambda draft, id, silence: draft.amend(id, silenced=silence.on),
@@ -92,7 +96,7 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.Readmit: lambda draft, _, readmit: members.readmit(draft, readmit.who),
     c.GiveTime: lambda draft, _, give: draft.amend(_member(draft, give.who), time=give.time),
     c.SetRules: _set_rules,
-    c.SetTitle: lambda draft, _, new: draft.add(Arranged(title=members.clean_title(new.title))),
+    c.SetTitle: lambda draft, _, new: titles.set_title(draft, new.title),
     c.Lock: lambda draft, _, lock: draft.add(Arranged(locked=lock.locked)),
     c.NewLink: _new_link,
     c.Remove: _remove,

@@ -5,9 +5,9 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from server.club.facts import Fact, MemberSet, Requested, evolve_club
+from server.club.facts import Fact, MemberSet, Requested, ScreenPasses, ScreenSet, evolve_club
 from server.club.state import Club
-from server.people import requests
+from server.people import requests, screens
 from server.table.draft import Timing
 
 
@@ -51,5 +51,19 @@ class ClubDraft:
                 until = self.now if id in stopped else was.read_until
                 if (now := club.members.get(id)) and now.read_until != until:
                     self.amend(id, looked_until=until)
+        if before.members is not club.members and (club.screens or club.screen_passes):
+            self._close_screens_of_the_gone()
         if club.requests and (left := requests.standing(club.requests, club.away)) != club.requests:
             self.add(Requested(left))
+
+    def _close_screens_of_the_gone(self) -> None:
+        """However someone ceased to be a member, their screens and televisions go with them."""
+        club, sponsors = self.club, self.club.screen_sponsors
+        gone = {who.player for who in self.before.members.values()}
+        gone -= {who.player for who in club.members.values()}
+        passes = tuple(p for p in club.screen_passes if screens.sponsor(sponsors, p) not in gone)
+        closing = [one for one in club.screens if screens.sponsor(sponsors, one) in gone]
+        if closing or passes != club.screen_passes:
+            self.add(ScreenPasses(passes))
+        for screen in closing:
+            self.add(ScreenSet(screen, None))

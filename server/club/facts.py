@@ -1,14 +1,14 @@
 """What can happen in a club. These are stored, and check no rule."""
 
 from itertools import permutations
-from typing import Final, TypeVar
+from typing import Final, Literal, TypeVar
 
 from msgspec import Struct, field, structs
 
 from engine.rules import Rules
 from protocol.club import Champion, PastMatch, Sitter, Standing
 from protocol.view import Line
-from server.club.state import EVENING_MS, Club, ClubTable, Member, NextGame, Tournament
+from server.club.state import EVENING_MS, Club, ClubTable, Loan, Member, NextGame, Tournament
 from server.notifications import What
 from server.people import screens
 from server.people.chat import with_line
@@ -67,10 +67,15 @@ class Suspended(Fact, tag="suspended", frozen=True):
     id: str
     player: str
     removed: bool = False
+    gone: Literal["left", "erased"] | None = None  # a borrower has; the membership waits
 
     def apply(self, club: Club) -> None:
         member = structs.replace(
-            club.members[self.id], nodes=(), cohost=False, removed=self.removed
+            club.members[self.id],
+            nodes=(),
+            cohost=False,
+            removed=self.removed,
+            left=self.gone is not None,
         )
         club.members = without(club.members, self.id)
         club.suspended = club.suspended | {self.id: member}
@@ -83,6 +88,30 @@ class Readmitted(Fact, tag="readmitted", frozen=True):
 
     def apply(self, club: Club) -> None:
         club.removed = tuple(player for player in club.removed if player != self.player)
+
+
+class GenerationsSet(Fact, tag="generations_set", frozen=True):
+    generations: dict[str, int]
+
+    def apply(self, club: Club) -> None:
+        club.generations = self.generations
+
+
+class LoansSet(Fact, tag="loans_set", frozen=True):
+    id: str
+    loans: tuple[Loan, ...]
+
+    def apply(self, club: Club) -> None:
+        club.lent = without(club.lent, self.id) | ({self.id: self.loans} if self.loans else {})
+        if (who := club.members.get(self.id)) and who.vouched:
+            club.members = club.members | {self.id: structs.replace(who, vouched=None)}
+
+
+class ScreenSponsors(Fact, tag="screen_sponsors", frozen=True):
+    sponsors: dict[str, str]
+
+    def apply(self, club: Club) -> None:
+        club.screen_sponsors = self.sponsors
 
 
 class ScreenPasses(Fact, tag="screen_passes", frozen=True):
@@ -137,6 +166,8 @@ class Arranged(Fact, tag="arranged", frozen=True):
     locked: bool | None = None
     invitation: str | None = field(default=None, name="door")
     host: str | None = None
+    absent_hosts: dict[str, tuple[str, ...]] | None = None
+    title_form: str | None = None
 
     def apply(self, club: Club) -> None:
         for name, value in structs.asdict(self).items():

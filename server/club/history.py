@@ -1,6 +1,5 @@
 """The names in a club's chat, past matches and champions, and keeping them true."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -8,10 +7,9 @@ from msgspec import structs
 from protocol.club import Champion, Sitter
 from server.club.facts import Relabelled
 from server.club.state import Club
+from server.club.titles import FOUNDER
 from server.people import chat
 from server.people.identity import ANONYMOUS, Identity, alias
-
-_FOUNDER = "m1"
 
 
 def relabelled(club: Club, ids: set[str], who: Identity, name: str, was: str = "") -> Relabelled:
@@ -39,11 +37,8 @@ def relabelled(club: Club, ids: set[str], who: Identity, name: str, was: str = "
             structs.replace(one, name=name, face=face) if is_theirs(one.member, one.name) else one
         )
 
-    title = club.title
-    if who.out == "erased" and was and _FOUNDER in ids:  # the page suggests "Ana's club"
-        title = re.sub(rf"(?<![^\W\u2e80-\uffff]){re.escape(was)}(?![a-rt-z])", ANONYMOUS, title)
     return Relabelled(
-        title,
+        club.title,
         chat.relabelled(club.chat, lambda line: is_theirs(line.who, line.name), name, face),
         {n: structs.replace(past, sitters=seated(past.sitters)) for n, past in club.recent.items()},
         tuple(map(crowned, club.champions)),
@@ -57,7 +52,7 @@ def remembering(club: Club, id: str, player: str, name: str, face: int | None) -
     fact = relabelled(club, {id}, Identity(player, name, face), name, was=name)
     held = {id for id, _, _ in _mentions(club)} | {one.member for one in fact.champions}
     former = {
-        id: p for id, p in (club.former | {id: player}).items() if id in held or id == _FOUNDER
+        id: p for id, p in (club.former | {id: player}).items() if id in held or id == FOUNDER
     }
     return structs.replace(fact, former=former)
 

@@ -2,31 +2,40 @@
 
 from msgspec import structs
 
-from server.club import history, members, vouching
+from server.club import history, hosts, loans, members, titles, vouching
 from server.club.draft import ClubDraft
-from server.club.facts import MemberSet
+from server.club.facts import GenerationsSet, MemberSet
+from server.people import generations
 from server.people.identity import ANONYMOUS, Identity, would_change
 
 
 def update_place(draft: ClubDraft, who: Identity) -> None:
     club = draft.club
+    if (new := generations.updated(club.generations, who, club.has)) != club.generations:
+        draft.add(GenerationsSet(new))
+    loans.follow(draft, who)
     if who.out:
         vouching.withdraw(draft, who.player)
-    suspended = club.suspended_id(who.player)
-    if suspended and (who.out == "erased" or not (who.out or club.suspended[suspended].removed)):
-        draft.add(MemberSet(suspended, club.suspended[suspended]))
-        members.find_a_host(draft)
+    if suspended := club.suspended_id(who.player):
+        was = club.suspended[suspended]
+        if who.out == "erased" or not (who.out or was.removed or was.left):
+            draft.add(MemberSet(suspended, was))
+            hosts.find_a_host(draft)
     if not (id := club.id_of(who.player)):
         return
     member = club.members[id]
-    if who.out:  # first, while it is known what they were called
+    if not who.out:
+        members.rename(draft, id, who.name or member.name, who.face)
+        return
+    with loans.noting_changes(draft, id):
+        # These come first, while it is known what they were called.
+        if id == titles.FOUNDER:
+            titles.follow_founder(draft, ANONYMOUS)
         fact = history.relabelled(club, {id}, who, ANONYMOUS, was=member.name)
         # This entry may hold the name too, so the club must still be found after a kill.
         former = club.former | {id: who.player} if who.out == "erased" else club.former
         draft.add(structs.replace(fact, former=former))
         members.leave(draft, id, out=who.out)
-    else:
-        members.rename(draft, id, who.name or member.name, who.face)
 
 
 def update_history(draft: ClubDraft, who: Identity) -> None:
@@ -37,6 +46,8 @@ def update_history(draft: ClubDraft, who: Identity) -> None:
     name = ANONYMOUS if who.out else here.name if here else who.name
     if not name:
         return
+    if titles.FOUNDER in ids:
+        titles.follow_founder(draft, name, who)
     fact = history.relabelled(club, ids, who, name, was=history.last_name(club, ids))
     if who.out == "erased":
         former = {id: player for id, player in club.former.items() if id not in ids}

@@ -5,7 +5,7 @@ from typing import Final
 from msgspec import structs
 
 from protocol.codes import TABLE_CODE_LENGTH
-from server.club import gathering, identity, members, seating, tournament, vouching
+from server.club import gathering, identity, loans, members, seating, tournament, vouching
 from server.club.draft import ClubContext, ClubDraft
 from server.club.facts import Deleted, Fact, Notified, Relabelled, Touched, evolve_club
 from server.club.state import Club
@@ -49,15 +49,16 @@ class ClubKind:
         return ClubDraft(club, now, self._context)
 
     def next_deadline(self, club: Club) -> int:
-        return min(
-            filter(None, (club.at + _TOUCH_MS, seating.next_due(club), gathering.next_due(club)))
-        )
+        dues = (seating.next_due(club), gathering.next_due(club), loans.next_lapse(club))
+        return min(filter(None, (club.at + _TOUCH_MS, *dues)))
 
     def meet_deadline(self, draft: ClubDraft, skipping: int) -> None:
         if not skipping and (due := seating.next_due(draft.club)) is not None and due <= draft.now:
             seating.go_on(draft)
         elif (due := gathering.next_due(draft.club)) is not None and due <= draft.now:
             gathering.go_on(draft)
+        elif (due := loans.next_lapse(draft.club)) is not None and due <= draft.now:
+            loans.lapse(draft)
         elif draft.before.awake and draft.before.at + _TOUCH_MS <= draft.now:
             draft.add(Touched())
 
@@ -73,6 +74,7 @@ class ClubKind:
         dues = [
             seating.next_due(club),
             gathering.next_due(club),
+            loans.next_lapse(club),
             *(max(at, now) + _SETTLE_MS for at in ends),
         ]
         dues += [now + (_SETTLE_MS if club.unconfirmed else _LOOK_AGAIN_MS)] if club.tables else []
@@ -86,7 +88,7 @@ class ClubKind:
         return structs.replace(summary, used=now, due=self.due(club, now))
 
     def documents(self, draft: ClubDraft, code: str) -> tuple[Change, ...]:
-        stored = draft.before.at and type(draft.facts[0]) is not Relabelled
+        stored = draft.before.at and Relabelled not in map(type, draft.facts)
         before = self._summary(draft.before, draft.now) if stored else None
         club, now = draft.club, draft.now
         changes = self._summary(club, now).changes(code, before, closed=club.closed)

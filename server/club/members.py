@@ -4,35 +4,29 @@ from collections.abc import Callable, Collection
 from typing import Final
 
 from engine.refusal import Refusal
-from server.club import history, tables
+from server.club import history, hosts, tables, titles
 from server.club.draft import ClubDraft
 from server.club.facts import (
-    Arranged,
     Deleted,
+    LoansSet,
     MemberGone,
     MemberSet,
     Readmitted,
     ScreenPasses,
     ScreenSet,
+    ScreenSponsors,
     Suspended,
 )
 from server.club.state import EVENING_MS, Club, Member
 from server.people import looking, screens
 from server.people.identity import ANONYMOUS, Identity, Out, would_change
 from server.people.ids import person_id
-from server.people.names import clean_name, tidy, told_apart
+from server.people.names import clean_name, told_apart
 
 MOST_MEMBERS: Final = 200
 MOST_PRESENT: Final = 64
-TITLE_LIMIT: Final = 40
 # One answer, or a replaced link would tell a guesser that its club exists.
 NO_CLUB: Final = "No club has that code. It may be mistyped or replaced, or the club deleted."
-
-
-def clean_title(title: str) -> str:
-    if title := tidy(title, TITLE_LIMIT):
-        return title
-    raise Refusal("bad_name", "Please give a title with at least one visible character.")
 
 
 def join(
@@ -47,24 +41,24 @@ def join(
     """A member needs no invitation, so a link that has been replaced still works for them."""
     club = draft.club
     id = club.id_of(player)
-    if not id and (id := club.id_taken_from(player)):
-        hand_over(draft, id, player, vouched=None)
     if not id:
         _check_invitation(draft, player, invitation)
         id = enrol(draft, player, name, face)
-    if not club.members[id].nodes and len(club.here) >= MOST_PRESENT:
+    is_needed = id in (club.host, *club.absent_hosts)  # only they can send a crowd away
+    if not club.members[id].nodes and len(club.here) >= MOST_PRESENT and not is_needed:
         raise Refusal(
             "club_crowded", f"A club holds {MOST_PRESENT} people at once, and it is full."
         )
     if program and not club.members[id].program:
         draft.amend(id, program=True)
     _connect(draft, id, node)
-    find_a_host(draft)
+    hosts.welcome_back(draft, id)
+    hosts.find_a_host(draft)
 
 
 def watch(draft: ClubDraft, screen: str, node: str, invitation: str) -> None:
     club, owner = draft.club, screens.owner(screen)
-    refuse_the_removed(club, owner)
+    refuse_the_removed(club, screens.sponsor(club.screen_sponsors, screen))
     if not club.id_of(owner) and owner not in club.screen_passes:
         _check_invitation(draft, owner, invitation)
     screens.require_room(club.screens)
@@ -72,8 +66,12 @@ def watch(draft: ClubDraft, screen: str, node: str, invitation: str) -> None:
     draft.add(ScreenSet(screen, node))
 
 
-def give_screen_pass(draft: ClubDraft, player: str) -> None:
-    draft.add(ScreenPasses(screens.with_pass(draft.club.screen_passes, player)))
+def give_screen_pass(draft: ClubDraft, player: str, sponsor: str | None = None) -> None:
+    club = draft.club
+    draft.add(ScreenPasses(screens.with_pass(club.screen_passes, player)))
+    if sponsor:
+        sponsors = screens.with_sponsor(club.screen_sponsors, club.screens, player, sponsor)
+        draft.add(ScreenSponsors(sponsors))
 
 
 def removed(club: Club) -> dict[str, tuple[str, str]]:
@@ -97,7 +95,9 @@ def enrol(draft: ClubDraft, player: str, name: str, face: int | None) -> str:
         raise Refusal("club_full", f"A club can have {MOST_MEMBERS} members, and this one has.")
     id = club.suspended_id(player) or f"m{club.joined + 1}"  # whoever is let back has their figures
     name = told_apart(clean_name(name), (who.name for who in club.members.values()))
-    draft.add(MemberSet(id, Member(player, name, face, seen=draft.now)))
+    # Even within one millisecond, this is later than anyone who is away was last here.
+    since = max([draft.now, *(who.seen + 1 for who in club.members.values() if not who.nodes)])
+    draft.add(MemberSet(id, Member(player, name, face, seen=draft.now, since=since)))
     return id
 
 
@@ -105,7 +105,10 @@ def rename(draft: ClubDraft, id: str, name: str | None, face: int | None) -> Non
     club, was = draft.club, draft.club.members[id]
     if name is not None:
         others = (who.name for other, who in club.members.items() if other != id)
-        draft.amend(id, name=told_apart(clean_name(name), others))
+        name = told_apart(clean_name(name), others)
+        if id == titles.FOUNDER:
+            titles.follow_founder(draft, name)
+        draft.amend(id, name=name)
     if face is not None:
         draft.amend(id, face=face)
     now = club.members[id]
@@ -114,43 +117,41 @@ def rename(draft: ClubDraft, id: str, name: str | None, face: int | None) -> Non
         draft.add(fact)
 
 
-def hand_over(draft: ClubDraft, id: str, player: str, vouched: tuple[str, int] | None) -> None:
-    tables.hand_over(draft, id, player)
-    draft.amend(id, player=player, nodes=(), vouched=vouched)
-
-
 def leave(draft: ClubDraft, id: str, *, removed: bool = False, out: Out | None = None) -> None:
+    """A membership that may be wanted again is only suspended, and keeps its standings."""
     club, who = draft.club, draft.club.members[id]
     tables.release(draft, id, removed=removed)
-    if removed or out:
-        for screen in (one for one in club.screens if screens.owner(one) == who.player):
-            draft.add(ScreenSet(screen, None))
+    if loans := club.loans.get(id):
+        draft.add(LoansSet(id, loans))  # an older log kept them in the member
     if removed or out == "banned":
         draft.add(Suspended(id, who.player, removed))
-        if (
-            len(kept := [each for each, one in club.suspended.items() if one.removed])
-            > MOST_MEMBERS
-        ):
-            _forget(draft, kept[0], club.suspended[kept[0]])
+        _forget_the_first_removed(draft)
+    elif loans:
+        draft.amend(id, name=ANONYMOUS if out else who.name)
+        draft.add(Suspended(id, who.player, gone="erased" if out else "left"))
     elif not out:
-        _forget(draft, id, who)
+        forget(draft, id, who)
     else:
         draft.add(MemberGone(id, who.player, removed, out))
-    if not club.members and all(one.removed for one in club.suspended.values()):
+    if not (club.members or club.loans) and all(one.removed for one in club.suspended.values()):
         draft.add(Deleted())
-    find_a_host(draft)
+    hosts.find_a_host(draft)
 
 
-def _forget(draft: ClubDraft, id: str, who: Member) -> None:
+def forget(draft: ClubDraft, id: str, who: Member) -> None:
+    if id == titles.FOUNDER:
+        titles.follow_founder(draft, who.name)
     draft.add(MemberGone(id, who.player))
     draft.add(history.remembering(draft.club, id, who.player, who.name, who.face))
 
 
-def find_a_host(draft: ClubDraft) -> None:
-    members = draft.club.members
-    if members and draft.club.host not in members:
-        claims = {id: (who.cohost, bool(who.nodes), who.seen) for id, who in members.items()}
-        draft.add(Arranged(host=max(claims, key=claims.__getitem__)))
+def _forget_the_first_removed(draft: ClubDraft) -> None:
+    """Once there are too many. Those whom the end of a loan would bring back do not count."""
+    club, loans = draft.club, draft.club.loans
+    wanted = {id for all in loans.values() for loan in all for id in loan.undo.positions} | {*loans}
+    kept = [id for id, who in club.suspended.items() if who.removed and id not in wanted]
+    if len(kept) > MOST_MEMBERS:
+        forget(draft, kept[0], club.suspended[kept[0]])
 
 
 def mark_here(draft: ClubDraft, node: str, here: Collection[str]) -> None:
@@ -169,7 +170,8 @@ def mark_away(draft: ClubDraft, gone: Callable[[str, str], bool]) -> None:
     for id, who in draft.club.members.items():
         nodes = tuple(node for node in who.nodes if not gone(who.player, node))
         if nodes != who.nodes:
-            draft.amend(id, nodes=nodes, seen=draft.now)
+            newest = max(other.since for other in draft.club.members.values())
+            draft.amend(id, nodes=nodes, seen=max(draft.now, newest))
     for screen, node in draft.club.screens.items():
         if gone(screen, node):
             draft.add(ScreenSet(screen, None))

@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from protocol.club import ClubMay
-from server.club import seating
+from server.club import hosts, loans, seating, vouching
 from server.club.draft import ClubContext
 from server.club.state import Club
 from server.permissions import SHARED_REFUSALS, Permissions
@@ -18,7 +18,9 @@ class Situation(NamedTuple):
     someone_to_seat: bool
     matches_over: bool
     someone_asks: bool
+    can_vouch: bool
     not_vouched_for: bool
+    none_protected: bool
     has_tables: bool
     next_game: bool
     chat: bool
@@ -28,7 +30,7 @@ class Situation(NamedTuple):
 _NEEDS: Final[dict[ClubMay, str]] = {
     "say": "chat",
     "report": "reports",
-    "give_seat": "someone_asks",
+    "give_seat": "someone_asks can_vouch",
     "finish": "host has_tables",
     "readmit": "host",
     "give_time": "host",
@@ -50,7 +52,7 @@ _NEEDS: Final[dict[ClubMay, str]] = {
     "set_role": "host",
     "hand_over": "host first_host not_vouched_for",
     "take_over": "hosts_vanished",
-    "delete_club": "host first_host not_vouched_for",
+    "delete_club": "host first_host not_vouched_for none_protected",
 }
 PERMISSIONS: Final = Permissions(
     _NEEDS,
@@ -63,6 +65,11 @@ PERMISSIONS: Final = Permissions(
         "not_vouched_for": (
             "not_allowed",
             "A host who was vouched for must wait 14 days for that.",
+        ),
+        "can_vouch": ("cannot_vouch", vouching.CANNOT_VOUCH),
+        "none_protected": (
+            "not_allowed",
+            "A host whom no host chose cannot delete a club that has earlier members.",
         ),
         "has_tables": ("no_table", "The club has no table to finish."),
         "next_game": ("no_next_game", "No next game has been set."),
@@ -85,7 +92,9 @@ def situation(club: Club, id: str, context: ClubContext) -> Situation:
         host and (club.final_is_next or bool(seating.free_members(club))),
         host and not (club.tournament and seating.anyone_still_playing(club)),
         bool(club.all_requests),
-        not club.previous_player(id),
+        bool(vouching.to_answer(club, id)),
+        host and not loans.is_borrower(club, id),
+        host and not hosts.protected_from(club, id),
         bool(club.tables),
         bool(club.next_game),
         context.chat,

@@ -31,7 +31,7 @@ def _hear(draft: ClubDraft, code: str, table: ClubTable, status: TableStatus) ->
     club, sitters = draft.club, []
     for one in status.sitters:
         player = one.member or ""
-        id = club.id_of(player) or club.id_taken_from(player) or club.suspended_id(player)
+        id = club.id_of(player) or club.lenders.get(player) or club.suspended_id(player)
         who = club.members.get(id or "") or club.suspended.get(id or "")
         named = who and (id in club.members or who.removed)
         name = who.name if who and named else one.name if one.bot else ANONYMOUS

@@ -1,8 +1,8 @@
 """All there is to know about a club. Checkpoints store it, so its fields are a stored format."""
 
-from typing import Final, Self
+from typing import Final, Literal, Self
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field, structs
 
 from engine.rules import Rules
 from protocol.club import Champion, Entrant, PastMatch, Sitter, Standing
@@ -12,6 +12,7 @@ from server.table.club_table import Leaver
 
 EVENING_MS: Final = 8 * 3_600_000  # a longer gap than this begins a new one
 VANISHED_MS: Final = 14 * 86_400_000
+LOAN_MS: Final = 14 * 86_400_000
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
@@ -23,7 +24,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     sitting_out: bool = False
     cohost: bool = False
     rested_at: int = 0
-    vouched: tuple[str, int] | None = None  # the player whose membership this was, and until when
+    vouched: tuple[str, int] | None = None  # a loan's player and time, in logs before version 4
     time: Time = "usual"
     removed: bool = False  # while suspended: by a host, and not by a ban
     hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
@@ -31,6 +32,10 @@ class Member(Struct, frozen=True, omit_defaults=True):
     silenced: bool = False
     nudged_at: int = 0
     program: bool = False
+    since: int = 0  # when they joined: later than `seen` of everyone who was away then
+    unchosen: bool = False  # they have a host's powers, which no chosen host gave them
+    left: bool = False  # while suspended: whoever had it on loan has gone
+    taken_back_at: int = 0  # when they last ended a loan of it
 
     @property
     def looking(self) -> bool:
@@ -86,6 +91,34 @@ class NextGame(Struct, frozen=True, omit_defaults=True):
     announced: bool = False
 
 
+class Position(Struct, frozen=True, omit_defaults=True):
+    """All that a host can change about one member."""
+
+    role: Literal["host", "cohost", "member", "removed"]
+    time: Time = "usual"
+    unchosen: bool = False
+
+
+class Arrangement(Struct, frozen=True, omit_defaults=True):
+    """All that a host can change about a club, or a part of that."""
+
+    title: tuple[str, str] | UnsetType = UNSET  # a typed one, or else the form of a made one
+    rules: Rules | UnsetType = UNSET
+    locked: bool | UnsetType = UNSET
+    invitation: str | UnsetType = UNSET
+    next_game: NextGame | UnsetType | None = UNSET
+    positions: dict[str, Position] = {}  # by member
+
+
+class Loan(Struct, frozen=True, omit_defaults=True):
+    """A membership that someone was vouched for. Its earlier player can still take it back."""
+
+    was: Member
+    at: int
+    joined: int  # how many had joined the club by then
+    undo: Arrangement = Arrangement()  # what the borrower has changed, as it was before
+
+
 class Club(Struct, omit_defaults=True, dict=True):
     """As with a table, no field's value is ever changed in place."""
 
@@ -125,6 +158,11 @@ class Club(Struct, omit_defaults=True, dict=True):
     seated_at: int = 0
     next_game: NextGame | None = None
     announced_at: int = 0
+    lent: dict[str, tuple[Loan, ...]] = {}  # by member, the oldest first; read it through `loans`
+    absent_hosts: dict[str, tuple[str, ...]] = {}  # those taken over from, with their co-hosts
+    title_form: str = ""  # if the title was made from the founder's name
+    screen_sponsors: dict[str, str] = {}
+    generations: dict[str, int] = {}  # of the players who have replaced their token
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -160,9 +198,32 @@ class Club(Struct, omit_defaults=True, dict=True):
     def all_requests(self) -> dict[str, str]:
         return requests.standing(self.requests, self.away) if self.requests else {}
 
+    def can_vouch(self, id: str, asker: str) -> bool:
+        """Was this member in the club when the one whom the asker claims to be was last here?"""
+        absent = self.members[self.id_of(self.requests[asker]) or ""]
+        return self.members[id].since <= absent.seen
+
+    def vouchers(self, asker: str) -> int:
+        return sum(self.can_vouch(id, asker) for id in self.here)
+
     @property
-    def vouchers(self) -> int:
-        return len(self.here)
+    def loans(self) -> dict[str, tuple[Loan, ...]]:
+        """Those that have not lapsed."""
+        older = {
+            id: (Loan(structs.replace(who, player=who.vouched[0]), who.vouched[1], self.joined),)
+            for id, who in self.members.items()
+            if who.vouched
+        }
+        return {
+            id: running
+            for id, loans in (older | self.lent).items()
+            if (running := tuple(loan for loan in loans if self.at - loan.at < LOAN_MS))
+        }
+
+    @property
+    def lenders(self) -> dict[str, str]:
+        """The membership that each of these players can take back."""
+        return {loan.was.player: id for id, loans in self.loans.items() for loan in loans}
 
     @property
     def hosts_have_vanished(self) -> bool:
@@ -187,14 +248,6 @@ class Club(Struct, omit_defaults=True, dict=True):
     def suspended_id(self, player: str) -> str | None:
         return next((id for id, who in self.suspended.items() if who.player == player), None)
 
-    def id_taken_from(self, player: str) -> str | None:
-        """The membership that this player had until someone else was lately vouched for."""
-        return next((id for id in self.members if self.previous_player(id) == player), None)
-
-    def previous_player(self, id: str) -> str | None:
-        vouched = self.members[id].vouched
-        return vouched[0] if vouched and self.at - vouched[1] < VANISHED_MS else None
-
     def has(self, player: str) -> bool:
         return player in self.screens or self.id_of(player) is not None
 
@@ -211,3 +264,8 @@ class Club(Struct, omit_defaults=True, dict=True):
         """A seat that they held before they last left the club counts until it is given up."""
         leavers = (one.player for table in self.tables.values() for one in table.leavers)
         return bool(self.table_of(id)) or self.members[id].player in leavers
+
+
+def joining_order(id: str) -> int:
+    """A member's id is "m" and the count of those who had joined by then."""
+    return int(id[1:])

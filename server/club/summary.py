@@ -42,6 +42,7 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
             ),
             next_game=club.next_game and structs.replace(club.next_game, answers={}),
             named=history.named(club),
+            lenders=tuple(club.lenders),
         )
 
     @property

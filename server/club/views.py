@@ -18,9 +18,9 @@ from protocol.club import (
 )
 from protocol.diff import Fields
 from protocol.messages import ClubWelcome, Farewell
-from server.club import members, seating, tournament
+from server.club import hosts, members, seating, tournament, vouching
 from server.club.draft import ClubContext
-from server.club.facts import Arranged, Deleted, Fact, MemberGone, MemberSet, Suspended
+from server.club.facts import Deleted, Fact, MemberGone, MemberSet, ScreenPasses, Suspended
 from server.club.permissions import PERMISSIONS, situation
 from server.club.state import EVENING_MS, Club, Tournament
 from server.people import requests, screens
@@ -96,13 +96,21 @@ class ClubViews:
         may = PERMISSIONS.granted(situation(club, id, self._context))
         who = club.members[id]
         own = OwnClubView(
-            id, rivals or None, club.hosts_have_vanished, may, who.read_until, who.silenced
+            id,
+            rivals or None,
+            club.hosts_have_vanished,
+            may,
+            who.read_until,
+            who.silenced,
+            to_answer=vouching.to_answer(club, id),
+            taken_back_at=who.taken_back_at,
         )
         if not club.is_host(id):
             return own
         timed = seating.timed_tournament_can_begin(club)
         return structs.replace(
             own,
+            protected=hosts.protected_from(club, id),
             removed={id: name for id, (_, name) in members.removed(club).items()} or None,
             suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
         )
@@ -137,7 +145,11 @@ class ClubViews:
         )
 
     def same_people(self, before: Club, after: Club) -> bool:
-        return before.members is after.members and before.screens is after.screens
+        return (
+            before.members is after.members
+            and before.screens is after.screens
+            and before.generations is after.generations
+        )
 
     def shown_as_away(self, club: Club, players: Collection[str], node: str) -> bool:
         return any(who.player in players and node not in who.nodes for who in club.members.values())
@@ -149,12 +161,11 @@ class ClubViews:
             if type(fact) is MemberGone and fact.player == player:
                 return "removed" if fact.removed else fact.out or "left"
             if type(fact) is Suspended and fact.player == screens.owner(player):
-                return "removed" if fact.removed else "banned"
+                return "removed" if fact.removed else fact.gone or "banned"
             if type(fact) is Deleted and fact.by_operator:
                 return "operator"
-            if type(fact) is Arranged and fact.invitation:
-                return "removed"
-        if player in club.removed:
+        has_lost_its_pass = screens.is_screen(player) and ScreenPasses in map(type, facts)
+        if has_lost_its_pass or player in club.removed:
             return "removed"
         return (
             "moved" if any(type(fact) is MemberSet for fact in facts) and not club.closed else None

@@ -1,9 +1,20 @@
-"""Someone says that an absent member is them, and a member who is here answers."""
+"""Someone says that an absent member is them, and a member who knows that one answers.
 
-from server.club import members
+Only someone who was a member when the absent one was last here can answer. Anyone else might be
+the asker, with a second token.
+"""
+
+from typing import Final
+
+from engine.refusal import Refusal
+from server.club import loans, members
 from server.club.draft import ClubDraft
 from server.club.facts import Requested, without
+from server.club.state import Club
 from server.people import requests
+from server.people.ids import person_id
+
+CANNOT_VOUCH: Final = "Only someone who was a member when they were last here can answer that."
 
 
 def ask(draft: ClubDraft, player: str, name: str) -> None:
@@ -17,12 +28,26 @@ def withdraw(draft: ClubDraft, player: str) -> None:
         draft.add(Requested(without(draft.club.requests, player)))
 
 
-def answer(draft: ClubDraft, id: str, agree: bool) -> None:
-    """The old token can take the membership back for a while, in case the voucher was wrong."""
-    club, asked = draft.club, draft.club.all_requests
-    asker = requests.asker_with_id(club.id, asked, id)
+def to_answer(club: Club, id: str) -> tuple[str, ...]:
+    """The requests that this member can answer, by the ids of their askers."""
+    askers = (asker for asker in club.all_requests if club.can_vouch(id, asker))
+    return tuple(person_id(club.id, asker) for asker in askers)
+
+
+def answer(draft: ClubDraft, by: str, id: str, agree: bool) -> None:
+    club = draft.club
+    asker = requests.asker_with_id(club.id, club.all_requests, id)
+    if not club.can_vouch(by, asker):
+        raise Refusal("cannot_vouch", CANNOT_VOUCH)
+    if agree:
+        vouch(draft, asker, club.members[by].since)
     withdraw(draft, asker)
-    is_known = club.id_of(asker) or club.suspended_id(asker)
-    if agree and not is_known and (member := club.id_of(asked[asker])):
-        first = club.previous_player(member) or asked[asker]
-        members.hand_over(draft, member, asker, vouched=(first, draft.now))
+
+
+def vouch(draft: ClubDraft, asker: str, voucher_since: int = 0) -> None:
+    """Agree to a request. The operator knows everyone, and so gives no `voucher_since`."""
+    club = draft.club
+    is_known = club.id_of(asker) or club.suspended_id(asker) or asker in club.lenders
+    if not is_known and (id := club.id_of(club.all_requests.get(asker, ""))):
+        loans.lend(draft, id, asker, voucher_since)
+    withdraw(draft, asker)

@@ -31,8 +31,9 @@ class Arrivals:
         if caller.room:
             raise Refusal("already_joined", "This socket is already at a table or in a club.")
         viewer.token = codes.token_for(command.token)
-        viewer.player = codes.hashed(viewer.token)
-        known = await self._players.check_arrival(caller, viewer.player)
+        player, viewer.generation = await self._players.holder_of(viewer.token)
+        viewer.player = player
+        known = await self._players.check_arrival(caller, player)
         try:
             caller.room = await self._ways_in[type(command)](caller, command)
         except Refusal as refusal:
@@ -43,5 +44,5 @@ class Arrivals:
                 caller.quota.wrong_codes.spend()
             raise
         self._orders.greet(viewer)
-        if viewer.player == codes.hashed(viewer.token):  # a shared screen is nobody
+        if viewer.player == player:  # a shared screen is nobody
             await self._players.note_arrival(caller, known)

@@ -11,7 +11,7 @@ from engine.rules import Rules
 from protocol import commands as c
 from protocol.messages import Nudged
 from server import codes, site
-from server.club import commands, gathering, grouping, members, seating
+from server.club import commands, founding, gathering, grouping, loans, members, titles
 from server.club.draft import ClubContext, ClubDraft
 from server.club.kind import ClubKind, log_of
 from server.club.state import Club
@@ -123,16 +123,7 @@ class Clubs:
         ]
 
         def found(draft: ClubDraft) -> None:
-            for who in sorted(founders, key=lambda who: who.player != viewer.player):
-                draft.amend(
-                    members.enrol(draft, who.player, who.name, who.face),
-                    time=who.time,
-                    program=who.program,
-                )
-            if split:
-                present = {who.player for who in founders if who.nodes}
-                ids = [id for id, who in draft.club.members.items() if who.player in present]
-                seating.seat(draft, ids, fill=len(ids) == 1)
+            founding.from_table(draft, state, founders, viewer.player, split=split)
 
         def tell(draft: TableDraft) -> None:
             draft.add(ClubFounded(code, split))
@@ -167,7 +158,7 @@ class Clubs:
             club = draft.club
             known = (
                 club.id_of(player)
-                or club.id_taken_from(player)
+                or player in club.lenders
                 or player in club.removed
                 or (command.watch and player in club.screen_passes)
             )
@@ -181,6 +172,7 @@ class Clubs:
             if command.watch:
                 members.watch(draft, viewer.player, node, invitation)
             else:
+                loans.take_back(draft, player)
                 members.join(
                     draft, player, node, invitation, command.name, command.face, command.program
                 )
@@ -203,7 +195,7 @@ class Clubs:
             raise places.too_many_clubs()
         caller.quota.spend_club()
         rules.check()
-        title = members.clean_title(title)
+        title = titles.clean_title(title)
         await self._capacity.require(source)
         id, key = codes.from_seed(seed)
         club = Club(id, key, self._new_invitation(), title, rules, source=source)

@@ -9,8 +9,8 @@ from protocol import commands as c
 from protocol.operator import Complaint, Person
 from server import codes
 from server.club import commands as club_commands
-from server.club.members import TITLE_LIMIT
 from server.club.state import Club
+from server.club.titles import TITLE_LIMIT
 from server.handlers.caller import Caller
 from server.operator import actions, overview
 from server.people.blocked_words import BlockedWords

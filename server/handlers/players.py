@@ -11,7 +11,7 @@ from server import codes
 from server.documents import EVERYONE
 from server.handlers.caller import Caller, Routes
 from server.people.identity import REFUSALS
-from server.players import changes, devices, leaderboard
+from server.players import changes, devices, leaderboard, tokens
 from server.players.record import OFF_THE_BOARD, PlayerRecord
 from server.players.results import Results
 from server.players.updates import Updates
@@ -21,6 +21,7 @@ from server.store.base import Store
 from server.store.errors import StoreDown
 
 _UPDATE_COST: Final = 30  # against an address's requests a minute
+_MOST_STORED_TOKENS: Final = 10_000  # from one address, as none is ever dropped
 
 
 class Players:
@@ -36,7 +37,10 @@ class Players:
             c.OfferPlayer: self._offer,
         }
         self.routes: Routes = dict.fromkeys(self._with_a_token, self._obey)
-        self.routes[c.ClaimPlayer] = self._claim
+        self.routes |= {c.ClaimPlayer: self._claim, c.ReplaceToken: self._replace_token}
+
+    async def holder_of(self, token: str) -> tokens.Holder:
+        return await tokens.holder_of(self._documents, token)
 
     async def check_arrival(self, caller: Caller, player: str) -> PlayerRecord | None:
         caller.viewer.source = await self._sources.of(caller.quota.address)
@@ -50,9 +54,16 @@ class Players:
         charge = not known or known.uncharged
         uncharged = charge and not caller.quota.new_rows.spend()
 
+        def is_replaced(record: PlayerRecord) -> bool:
+            return record.generation > caller.viewer.generation
+
         def change(record: PlayerRecord | None) -> PlayerRecord:
-            record = record or self._new(caller)
-            if record.out or (known and known.identity(player) != record.identity(player)):
+            record = (record or self._new(caller)).with_old_aliases()
+            if (
+                record.out
+                or is_replaced(record)
+                or (known and known.identity(player) != record.identity(player))
+            ):
                 return (
                     record.changed()
                 )  # as they came in, so that update may have missed this place
@@ -64,7 +75,8 @@ class Players:
     async def _obey(self, caller: Caller, command: c.Listing) -> None:
         await self._results.count()
         caller.viewer.source = await self._sources.of(caller.quota.address)
-        await self._with_a_token[type(command)](caller, codes.hashed(command.token), command)
+        player = await tokens.player_of(self._documents, command.token)
+        await self._with_a_token[type(command)](caller, player, command)
 
     def _new(self, caller: Caller) -> PlayerRecord:
         return PlayerRecord(self._store.now(), caller.viewer.source)
@@ -115,12 +127,35 @@ class Players:
         if not await self._documents.get(PlayerRecord, player):
             caller.quota.spend_new_row()
         await changes.erase(self._documents, player, caller.viewer.source, self._store.now())
-        if caller.room and caller.viewer.player == player:  # it stays open for the answer
-            caller.room.audience.drop(caller.viewer)
+        await self._answer_and_put_out(caller, player, Player(), "erased")
+
+    async def _replace_token(self, caller: Caller, command: c.ReplaceToken) -> None:
+        new = command.new_token or codes.token_for(None)
+        for token in (command.token, new):
+            codes.require_token(token)
+        source = await self._sources.of(caller.quota.address)
+        if await self._documents.size(tokens.TOKENS, source) >= _MOST_STORED_TOKENS:
+            raise Refusal("too_many_requests", "Your network has replaced too many tokens.")
+        caller.quota.spend_new_row()
+        caller.quota.spend_requests(_UPDATE_COST)
+        player = await tokens.replace(
+            self._documents, command.token, new, source, self._store.now()
+        )
+        record = await self._known(player)
+        answer = Player(record.profile if record else None, new, caller.viewer.link_base)
+        await self._answer_and_put_out(caller, player, answer, "replaced")
+
+    async def _answer_and_put_out(
+        self, caller: Caller, player: str, answer: Player, why: str
+    ) -> None:
+        """The answer comes once the change is everywhere, so the caller's own socket goes last."""
+        viewer = caller.viewer
+        if own_room := viewer.player == player and caller.room:
+            own_room.audience.drop(viewer)
         await self._updates.finish(player)
-        caller.viewer.send(Player())
-        if caller.room and caller.viewer.player == player:
-            caller.viewer.refuse_and_close("erased", REFUSALS["erased"])
+        viewer.send(answer)
+        if own_room:
+            viewer.refuse_and_close(why, REFUSALS[why])
 
     async def _offer(self, caller: Caller, player: str, command: c.OfferPlayer) -> None:
         codes.require_token(command.token)
@@ -133,5 +168,5 @@ class Players:
     async def _claim(self, caller: Caller, command: c.ClaimPlayer) -> None:
         token = await caller.redeem(self._store, command.code, codes.PLAYER_CODE_LENGTH)
         await self._results.count()
-        record = await self._known(codes.hashed(token))
+        record = await self._known(await tokens.player_of(self._documents, token))
         caller.viewer.send(Player(record.profile if record else None, token))

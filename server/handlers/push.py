@@ -7,6 +7,7 @@ from engine.refusal import Refusal
 from protocol import commands as c
 from server import codes
 from server.handlers.caller import Caller, Routes
+from server.players import tokens
 from server.players.record import PlayerRecord
 from server.push import subscriptions, texts
 from server.push.endpoints import service_of
@@ -43,24 +44,25 @@ class Subscribers:
         codes.require_token(command.token)
         keys = await asyncio.to_thread(browser_keys, command.p256dh, command.auth)
         new = Subscription(command.endpoint, *keys, texts.known(command.language))
-        player = codes.hashed(command.token)
-        await self._refuse_if_erased(player)
+        player = await self._player_of(command.token)
         old = await self._documents.get(Subscriptions, player)
         if not (old and new in old.browsers):
             caller.quota.spend_new_row()
         source = await self._sources.of(caller.quota.address)
         await subscriptions.add(self._documents, player, new, self._store.now(), source)
         try:
-            await self._refuse_if_erased(player)
-        except Refusal:  # meanwhile, so the erasure may have missed this
-            await subscriptions.forget(self._documents, player)
+            await self._player_of(command.token)
+        except Refusal:  # meanwhile, so the erasure or the new token may have missed this
+            await subscriptions.forget(self._documents, player, new.endpoint)
             raise
 
     async def _unsubscribe(self, _: Caller, command: c.UnsubscribePush) -> None:
-        player = codes.hashed(command.token)
-        await self._refuse_if_erased(player)
+        player = await self._player_of(command.token)
         await subscriptions.forget(self._documents, player, command.endpoint)
 
-    async def _refuse_if_erased(self, player: str) -> None:
+    async def _player_of(self, token: str) -> str:
+        """Refuses a token that was erased or replaced."""
+        player = await tokens.player_of(self._documents, token)
         if record := await self._documents.get(PlayerRecord, player):
             record.refuse_if("erased")
+        return player

@@ -8,12 +8,14 @@ from protocol.messages import Reclaiming
 from server import codes
 from server.club import members
 from server.club.kind import ClubKind, log_of
+from server.club.state import Club
 from server.handlers.caller import Caller
 from server.handlers.players import Players
 from server.players import places
 from server.rooms.kind import Kind
 from server.rooms.node import Node
 from server.table.kind import TableKind
+from server.table.state import Table
 
 
 class Reclaims:
@@ -36,7 +38,7 @@ class Reclaims:
 
     async def _decide(self, caller: Caller, command: c.Reclaim) -> Reclaiming:
         def decision(draft: Any) -> None:
-            known = draft.state.has(player)
+            known = _has_a_place(draft.state, player)
             # A request can be taken back even after its link has been replaced.
             takes_back = command.action == "withdraw" and player in draft.state.requests
             if club and not (known or takes_back):
@@ -47,7 +49,7 @@ class Reclaims:
                 kind.ask_to_be_vouched_for(draft, player, command.name)
 
         codes.require_token(command.token)
-        player = codes.hashed(command.token)
+        player, _ = await self._players.holder_of(command.token)
         await self._players.check_arrival(caller, player)
         club = codes.read_code(command.code, codes.CLUB_CODE_LENGTH)
         if not (code := log_of(club) if club else codes.read_code(command.code)):
@@ -65,5 +67,10 @@ class Reclaims:
             state = room.state
         assert state
         if player in state.all_requests:
-            return Reclaiming("waiting", state.vouchers)
-        return Reclaiming("yours" if state.has(player) else "none")
+            return Reclaiming("waiting", state.vouchers(player))
+        return Reclaiming("yours" if _has_a_place(state, player) else "none")
+
+
+def _has_a_place(state: Table | Club, player: str) -> bool:
+    """A place that is on loan is still theirs: they need only join."""
+    return state.has(player) or player in state.lenders

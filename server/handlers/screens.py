@@ -5,6 +5,7 @@ from protocol import commands as c
 from protocol.messages import MoveCode, Screen
 from server import codes
 from server.handlers.caller import Caller
+from server.people import screens
 from server.players import devices
 from server.settings import Settings
 from server.store.base import Store
@@ -16,10 +17,11 @@ class Screens:
 
     async def offer(self, caller: Caller, _: c.OfferScreen) -> None:
         room, token = caller.place, codes.token_for(None)
-        if caller.viewer.player != codes.hashed(caller.viewer.token):
+        if screens.is_screen(caller.viewer.player):
             raise Refusal("not_allowed", "A shared screen cannot invite another.")
         caller.quota.spend_new_row()
-        await room.submit(lambda draft: room.kind.give_screen_pass(draft, codes.hashed(token)))
+        player, sponsor = codes.hashed(token), caller.viewer.player
+        await room.submit(lambda draft: room.kind.give_screen_pass(draft, player, sponsor))
         secret, until = (
             f"{token} {getattr(room.state, 'code', room.code)}",
             self._store.now() + self._life,

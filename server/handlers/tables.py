@@ -22,7 +22,7 @@ from server.process import metrics
 from server.rooms.node import Node
 from server.rooms.room import Room
 from server.settings import Settings
-from server.table import commands, open_tables, presence
+from server.table import commands, loans, open_tables, presence
 from server.table.draft import Context, TableDraft
 from server.table.kind import TableKind
 from server.table.state import Table
@@ -90,6 +90,7 @@ class Tables:
         viewer, only_return = caller.viewer, not caller.quota.wrong_codes.has()
 
         def decision(draft: TableDraft) -> None:
+            loans.take_back(draft, viewer.player)
             known = draft.table.has(viewer.player) or viewer.player in draft.table.removed
             if (command.resume or only_return) and not known:
                 raise Refusal("no_seat", "You have no seat at that table.")

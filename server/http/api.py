@@ -21,7 +21,7 @@ from server.http import calendar, cookie
 from server.http.routes import Reply, Route
 from server.net.addresses import LinkBase
 from server.net.origins import header
-from server.players import leaderboard, places, solo
+from server.players import leaderboard, places, solo, tokens
 from server.players.earnings import ALL_TIME, week_of
 from server.players.record import PlayerRecord
 from server.players.results import Results, find_replay
@@ -87,7 +87,7 @@ class Api:
         return _json(
             await leaderboard.standings(
                 self._documents,
-                _asker(request),
+                await self._asker(request),
                 asked.by,
                 week=week,
                 with_bots=asked.games == "all",
@@ -96,7 +96,9 @@ class Api:
 
     async def _player(self, request: Request, query: dict[str, str]) -> Reply:
         await self._results.count()
-        player, day = _asker(request), query.get("day", "")
+        player, day = await self._asker(request), query.get("day", "")
+        if not player:
+            return _json(Player(replaced=True, notice=self._notice()))
         record = await self._documents.get(PlayerRecord, player)
         if record and record.erased:
             return _json(Player(erased=True, notice=self._notice()))
@@ -115,12 +117,13 @@ class Api:
             raise Refusal("not_found", "This server sends no notifications.")
         answer: dict[str, object] = {"key": (await server_key(self._documents)).shown}
         if endpoint := header(request, "X-Endpoint"):
-            player = _asker(request)
+            player = await self._asker(request)
             answer["subscribed"] = await subscriptions.holds(self._documents, player, endpoint)
         return _json(answer)
 
     async def _solo(self, request: Request, query: dict[str, str]) -> Reply:
-        player, day = _asker(request), solo.checked_day(query.get("day"), self._store.now())
+        day = solo.checked_day(query.get("day"), self._store.now())
+        player = await self._asker(request)
         await self._results.count()
         club = await self._documents.get(ClubSummary, log_of(query.get("club", "")))
         names = {who.player: who.name for who in club.people} if club else {}
@@ -160,9 +163,10 @@ class Api:
             raise Refusal("not_found", "There is no such replay. It may have expired.")
         return zlib.decompress(replay.file)
 
-
-def _asker(request: Request) -> str:
-    return codes.hashed(codes.token_for(header(request, "X-Token")))
+    async def _asker(self, request: Request) -> str:
+        """The player whose token is in the request. A token that was replaced is nobody's."""
+        token = codes.token_for(header(request, "X-Token"))
+        return await tokens.player_or_nobody(self._documents, token)
 
 
 def _stored_replay(file: bytes) -> Replay:

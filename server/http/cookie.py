@@ -11,6 +11,7 @@ from protocol.messages import Player
 from server import codes
 from server.http.routes import Reply
 from server.net.origins import header
+from server.players import tokens
 from server.players.record import PlayerRecord
 from server.store.documents import Documents
 
@@ -32,12 +33,14 @@ async def answer(documents: Documents, request: Request, query: dict[str, str]) 
         rf"(?:^|[;,] ?){name}=([\w-]{{32}})(?:[;,]|$)", header(request, "Cookie"), re.ASCII
     )
     token = {"set": offered, "get": held and held[1], "clear": None}[action]
-    record = await documents.get(PlayerRecord, codes.hashed(token)) if token else None
-    if erased := bool(record and record.erased):
+    player = token and await tokens.player_or_nobody(documents, token)
+    record = await documents.get(PlayerRecord, player) if player else None
+    erased, replaced = bool(record and record.erased), bool(token and not player)
+    if erased or replaced:
         token = None
     cookie = (
         f"{name}={token or ''}; Max-Age={_LIFE_SECONDS if token else 0}; HttpOnly; SameSite=Strict"
     )
     cookie += "; Secure" * ("secure" in query)  # only the page knows what is in front of us
-    body = Player(token=token if action == "get" else None, erased=erased)
+    body = Player(token=token if action == "get" else None, erased=erased, replaced=replaced)
     return Reply(msgspec.json.encode(body), "application/json", headers=(("Set-Cookie", cookie),))

@@ -12,6 +12,7 @@ ANONYMOUS: Final = "?"
 REFUSALS: Final = {
     "banned": "The operator has banned you from this server.",
     "erased": "This player was erased. Start afresh with a new token.",
+    "replaced": "This token was replaced. Its player now has another.",
 }
 
 
@@ -21,6 +22,7 @@ class Identity(Struct, frozen=True):
     face: int | None = None
     out: Out | None = None
     aliases: frozenset[str] = frozenset()  # only while they are being erased
+    generation: int = 0  # how often they have replaced their token
 
     def was_called(self, name: str, face: int | None) -> bool:
         return alias(name, face) in self.aliases

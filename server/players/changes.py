@@ -7,7 +7,6 @@ import msgspec
 
 from engine.refusal import Refusal
 from protocol.commands import SETTINGS_LIMIT, SavePlayer
-from server.people.identity import alias
 from server.people.names import NAME_LIMIT, tidy
 from server.players import places
 from server.players.record import PlayerRecord
@@ -16,6 +15,7 @@ from server.store.documents import Documents
 
 def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
     record.refuse_if("erased")
+    record = record.with_old_aliases()
     name = record.name if command.name is None else tidy(command.name, NAME_LIMIT)
     face = record.face or 0 if command.face is None else command.face
     stats = record.stats if record.profile and not command.reset_stats else command.stats
@@ -42,17 +42,17 @@ async def erase(documents: Documents, player: str, source: str, now: int) -> Non
     names = await places.names_of(documents, player)
 
     def change(record: PlayerRecord | None) -> PlayerRecord:
-        was = record or PlayerRecord(now, source)
+        was = record or PlayerRecord(now)  # release 1.0.0 seated some players with no record
         if was.erased:
             return was
-        known_as = {*names, was.name, was.last_name_used} - {""}
         return PlayerRecord(
             now,
-            was.source,
+            was.source or source,
             banned_at=was.banned_at,
             erased=True,
             changes=was.changes + 1,
-            aliases=frozenset(alias(name, face) for name in known_as for face in (was.face, None)),
+            aliases=was.with_old_aliases(*names).old_aliases or frozenset(),
+            generation=was.generation,
         )
 
     await documents.update(PlayerRecord, player, change)

@@ -8,7 +8,7 @@ from engine.refusal import Refusal
 from protocol.player import Profile, RecentRound, Stats
 from protocol.solo import DailyResult
 from server.documents import Document, in_pool
-from server.people.identity import REFUSALS, Identity, Out
+from server.people.identity import REFUSALS, Identity, Out, alias
 
 Unlisted: TypeAlias = Literal["self", "operator"]
 
@@ -61,6 +61,8 @@ class PlayerRecord(Document, frozen=True):
     changes: int = 0  # of name, face, ban or erasure, that have yet to reach all their places
     aliases: frozenset[str] = frozenset()  # until an erasure is finished
     last_tries: tuple[str, ...] = ()  # the day and `try_id` of each
+    generation: int = 0  # how often they have replaced their token
+    old_aliases: frozenset[str] | None = None  # see `with_old_aliases`
 
     def but(self, **changes: object) -> Self:
         return structs.replace(self, **changes)
@@ -79,7 +81,19 @@ class PlayerRecord(Document, frozen=True):
         return "erased" if self.erased else "banned" if self.banned_at else None
 
     def identity(self, player: str) -> Identity:
-        return Identity(player, self.name, self.face, self.out, self.aliases)
+        return Identity(player, self.name, self.face, self.out, self.aliases, self.generation)
+
+    def with_old_aliases(self, *names: str) -> Self:
+        """Release 1.0.0 stored some names with no id, so an erasure finds those by name and face.
+
+        Only a player of that release, whose record has no source, has such aliases. They are fixed
+        before that player can next change anything, or they could choose someone else's.
+        """
+        if self.source or self.old_aliases is not None:
+            return self
+        known_as = {*names, self.name, self.last_name_used} - {""}
+        aliases = (alias(name, face) for name in known_as for face in (self.face, None))
+        return self.but(old_aliases=frozenset(aliases))
 
     def changed(self, **changes: object) -> Self:
         """A change that must reach every place where the player is."""

@@ -7,6 +7,7 @@ from websockets.frames import CloseCode
 
 from protocol.diff import update
 from protocol.messages import Bye, Patch
+from server.people.generations import is_replaced
 from server.people.identity import REFUSALS
 from server.rooms.kind import S, Views, WhyGone
 from server.rooms.viewer import Viewer, framed
@@ -58,6 +59,10 @@ class Audience(Generic[S]):
     def dismiss_the_gone(self, state: S | None, facts: tuple[Any, ...]) -> None:
         """Close the sockets of everyone who is no longer there."""
         for viewer in list(self.viewers):
+            if state and is_replaced(state.generations, viewer.player, viewer.generation):
+                self.drop(viewer)
+                viewer.refuse_and_close("replaced", REFUSALS["replaced"])
+                continue
             if state and not state.closed and state.has(viewer.player):
                 continue
             if state and (why := self._views.farewell(state, facts, viewer.player)):

@@ -16,6 +16,7 @@ class State(Protocol):
     id: str  # for the server's log
     at: int  # the time of the latest facts
     closed: bool
+    generations: dict[str, int]  # see `people/generations.py`
 
     @property
     def awake(self) -> bool:
@@ -111,7 +112,7 @@ class Kind(Protocol[S, D]):
     def due(self, state: S, now: int, /) -> int | None:
         """When the sweeper must next open it."""
 
-    def give_screen_pass(self, draft: D, player: str, /) -> None: ...
+    def give_screen_pass(self, draft: D, player: str, sponsor: str, /) -> None: ...
     def restart_clocks(self, draft: D, /) -> None: ...
     def mark_here(self, draft: D, node: str, players: Collection[str], /) -> None: ...
 

@@ -38,6 +38,7 @@ class Viewer:
     link_base: str | None
     token: str = ""
     player: str = ""
+    generation: int = 0  # which of that player's tokens `token` is
     source: str = ""  # it stands for their address
     looking: bool = True
     own: Any = None  # their own part of the view, as last sent

@@ -9,7 +9,7 @@ from protocol.club import Sitter
 from protocol.view import Time
 from server.people.names import told_apart
 from server.table import facts as f
-from server.table import leaving, play, seat_requests, seating
+from server.table import leaving, loans, play, seating
 from server.table.draft import TableDraft
 from server.table.state import ClubLink, Seat, Watcher
 
@@ -88,7 +88,7 @@ def follow(
     draft.add(f.ClubLinked(structs.replace(link, ticket=ticket)))
     for leaver in (leaver for leaver in leavers if leaver.ticket > link.ticket):
         if leaver.successor:
-            seat_requests.hand_over(draft, leaver.player, leaver.successor)
+            loans.hand_over(draft, leaver.player, leaver.successor)
         elif not table.closed:
             leaving.take_out(draft, leaver.player, "removed" if leaver.removed else "left")
     for claim in (claim for claim in claims if claim.ticket > link.ticket):

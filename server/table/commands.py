@@ -10,6 +10,7 @@ from server.table import (
     chat,
     hints,
     leaving,
+    loans,
     play,
     presence,
     seat_requests,
@@ -141,7 +142,7 @@ FOR_ANYONE: Final[dict[type, Callable[[TableDraft, str, Any], None]]] = {
     c.Rename: lambda draft, player, new: presence.restyle(draft, player, new.name, new.face),
     c.Sit: _sit,
     c.AskSeat: lambda draft, player, ask: seat_requests.ask_for(draft, player, ask.seat),
-    c.Leave: lambda draft, player, _: leaving.take_out(draft, player, "left"),
+    c.Leave: lambda draft, player, _: loans.leave(draft, player, "left"),
 }
 FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Play: _play,
@@ -167,5 +168,5 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Hold: lambda draft, _, hold: solo.hold(draft, hold.on),
     c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
     c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),
-    c.GiveSeat: lambda draft, _, answer: seat_requests.answer(draft, answer.who, answer.agree),
+    c.GiveSeat: lambda draft, seat, give: seat_requests.answer(draft, seat, give.who, give.agree),
 }

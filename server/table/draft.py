@@ -8,7 +8,16 @@ from msgspec import Struct
 from engine import facts as round_facts
 from engine.round import Round
 from server.people import requests, screens
-from server.table.facts import Acted, Fact, Remembered, Requested, ScreenSet, stamped
+from server.table.facts import (
+    Acted,
+    AgreementsSet,
+    Fact,
+    LoansSet,
+    Remembered,
+    Requested,
+    ScreensClosed,
+    stamped,
+)
 from server.table.state import Table
 
 
@@ -73,15 +82,32 @@ class TableDraft:
         self.facts.append(Acted(facts))
         self.table.round, self.table.step = round, round.step
 
+    def close_screens_of(self, player: str) -> None:
+        table = self.table
+        theirs = (*table.screens, *table.screen_passes)
+        if any(screens.sponsor(table.screen_sponsors, one) == player for one in theirs):
+            self.add(ScreensClosed(player))
+
+    def drop_lapsed_agreements(self) -> None:
+        table, asked = self.table, self.table.all_requests
+        standing = tuple(one for one in table.agreements if asked.get(one.asker) == one.absent)
+        if standing != table.agreements:
+            self.add(AgreementsSet(standing))
+
     def finish(self) -> None:
         """However people came or went, note the names that went and the requests that lapsed."""
         before, table = self.before, self.table
         if before.seats is table.seats and before.watchers is table.watchers:
             return
-        for screen in (one for one in table.screens if screens.owner(one) in table.removed):
-            self.add(ScreenSet(screen, None))
+        for player in (player for player in table.removed if player not in before.removed):
+            self.close_screens_of(player)
         here = table.named
         if gone := tuple(pair for pair in before.named if pair not in here):
             self.add(Remembered(gone))
         if (standing := requests.standing(table.requests, table.away)) != table.requests:
             self.add(Requested(standing))
+        if table.agreements:
+            self.drop_lapsed_agreements()
+        held = tuple(loan for loan in table.loans if table.person(loan.holder))
+        if held != table.loans:
+            self.add(LoansSet(held))

@@ -1,6 +1,6 @@
 """What can happen at a table. Like the engine's facts, these are stored and check no rule."""
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec import Struct, field, structs
 
@@ -16,7 +16,7 @@ from server.people import screens
 from server.people.chat import with_line
 from server.people.identity import Out
 from server.people.ids import person_id
-from server.table.state import ClubLink, Seat, Table, Watcher
+from server.table.state import Agreement, ClubLink, Loan, Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
 REMEMBERED_NAMES: Final = 320  # more than can go between two checkpoints
@@ -83,7 +83,53 @@ class MoveOffered(Fact, tag="move_offered", frozen=True):
     """Only logs before version 3 hold it."""
 
 
+class PlaceMoved(Fact, tag="place_moved", frozen=True):
+    """A seat, or a place among the guests, goes to another player."""
+
+    old_player: str
+    player: str
+    why: Why | Out | Literal["moved"] = "moved"  # the old player is no longer there
+
+    def apply(self, table: Table) -> None:
+        StoppedWatching(self.player).apply(table)
+        table.amend_person(self.old_player, player=self.player, nodes=(), away_since=table.at)
+        if table.waiting_host == self.old_player:
+            table.waiting_host = self.player
+        if table.phase == "playing" and table.seat_of(self.player) is not None:
+            table.hand_moved = True
+
+
+class TakenBack(Fact, tag="taken_back", frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, taken_back_at=table.at)
+
+
+class GenerationsSet(Fact, tag="generations_set", frozen=True):
+    generations: dict[str, int]
+
+    def apply(self, table: Table) -> None:
+        table.generations = self.generations
+
+
+class LoansSet(Fact, tag="loans_set", frozen=True):
+    loans: tuple[Loan, ...]
+
+    def apply(self, table: Table) -> None:
+        table.loans = self.loans
+
+
+class AgreementsSet(Fact, tag="agreements_set", frozen=True):
+    agreements: tuple[Agreement, ...]
+
+    def apply(self, table: Table) -> None:
+        table.agreements = self.agreements
+
+
 class SeatMoved(Fact, tag="seat_moved", frozen=True):
+    """Only logs before version 4 hold it."""
+
     seat: int
     old_player: str
     player: str
@@ -320,7 +366,7 @@ class Dealt(Fact, tag="dealt", frozen=True):
             for who, score in zip(table.seats, table.match.scores, strict=True)
         )
         table.stand_in_moves = (0,) * len(table.seats)
-        table.dealt_at, table.hurried = self.at, False
+        table.dealt_at, table.hurried, table.hand_moved = self.at, False, False
         table.deals += 1
         table.step += 1
         table.round = Round.dealt(self.deal)
@@ -475,9 +521,27 @@ class ScreenSet(Fact, tag="screen_set", frozen=True):
 
 class ScreenPass(Fact, tag="screen_pass", frozen=True):
     player: str
+    sponsor: str | None = None
 
     def apply(self, table: Table) -> None:
         table.screen_passes = screens.with_pass(table.screen_passes, self.player)
+        if self.sponsor:
+            table.screen_sponsors = screens.with_sponsor(
+                table.screen_sponsors, table.screens, self.player, self.sponsor
+            )
+
+
+class ScreensClosed(Fact, tag="screens_closed", frozen=True):
+    """Someone has been put out, so their screens and televisions go, with their passes."""
+
+    sponsor: str
+
+    def apply(self, table: Table) -> None:
+        def stays(screen: str) -> bool:
+            return screens.sponsor(table.screen_sponsors, screen) != self.sponsor
+
+        table.screens = {screen: node for screen, node in table.screens.items() if stays(screen)}
+        table.screen_passes = tuple(filter(stays, table.screen_passes))
 
 
 class Ready(Fact, tag="ready", frozen=True):

@@ -4,20 +4,25 @@ from msgspec import structs
 
 from protocol.replay import Player
 from protocol.view import Highlight, Line
-from server.people import chat
+from server.people import chat, generations
 from server.people.identity import ANONYMOUS, Identity, alias, would_change
 from server.people.ids import person_id
-from server.table import leaving, presence, seat_requests
+from server.table import loans, presence, seat_requests
 from server.table.draft import TableDraft
-from server.table.facts import Relabelled
+from server.table.facts import GenerationsSet, Relabelled
 from server.table.state import Table
 
 
 def update_place(draft: TableDraft, who: Identity) -> None:
+    table = draft.table
+    if (new := generations.updated(table.generations, who, table.has)) != table.generations:
+        draft.add(GenerationsSet(new))
     if who.out:
         seat_requests.withdraw(draft, who.player)
-        leaving.take_out(draft, who.player, who.out)
-    elif draft.table.has(who.player):
+        draft.close_screens_of(who.player)
+        loans.cancel(draft, who.player)
+        loans.leave(draft, who.player, who.out)
+    elif table.has(who.player):
         presence.restyle(draft, who.player, who.name or None, who.face)
 
 

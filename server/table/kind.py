@@ -34,9 +34,10 @@ from server.table.facts import (
     Fact,
     Hinted,
     Left,
+    PlaceMoved,
     Relabelled,
     ScreenPass,
-    SeatMoved,
+    ScreensClosed,
     StoppedWatching,
 )
 from server.table.log import TABLE_LOG
@@ -73,8 +74,8 @@ class TableKind:
     def due(self, table: Table, now: int) -> int | None:
         return deadlines.due_with_no_socket(table, now, self._context.timing)
 
-    def give_screen_pass(self, draft: TableDraft, player: str) -> None:
-        draft.add(ScreenPass(player))
+    def give_screen_pass(self, draft: TableDraft, player: str, sponsor: str) -> None:
+        draft.add(ScreenPass(player, sponsor))
 
     def _summary(self, table: Table, now: int) -> TableSummary:
         return TableSummary.of(table, now, self.due(table, now))
@@ -158,6 +159,8 @@ class TableViews:
             and before.watchers is after.watchers
             and before.screens is after.screens
             and before.requests is after.requests
+            and before.loans is after.loans
+            and before.generations is after.generations
         )
 
     def shown_as_away(self, table: Table, players: Collection[str], node: str) -> bool:
@@ -167,8 +170,10 @@ class TableViews:
         self, table: Table, facts: Sequence[Fact], player: str
     ) -> Farewell | Out | Literal["operator"] | None:
         for fact in reversed(facts):
-            if type(fact) is SeatMoved and fact.old_player == player:
-                return "moved"
+            if type(fact) is PlaceMoved and fact.old_player == player:
+                return fact.why
+            if type(fact) is ScreensClosed and screens.is_screen(player):
+                return "removed"
             if type(fact) is Closed and fact.by_operator:
                 return "operator"
             if isinstance(fact, Left | StoppedWatching) and fact.player == player:

@@ -16,6 +16,7 @@ from server.table.facts import (
     Unranked,
     WatcherRemoved,
 )
+from server.table.state import Table
 
 
 def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
@@ -57,6 +58,7 @@ def remove(draft: TableDraft, seat: int | None, id: str | None) -> None:
     if id is not None:
         if not (player := table.player_with_id(id)):
             raise Refusal("not_here", "That person has already gone.")
+        _spare_the_host(table, player)
         if (seat := table.seat_of(player)) is None:
             draft.add(WatcherRemoved(player))
             return
@@ -65,11 +67,19 @@ def remove(draft: TableDraft, seat: int | None, id: str | None) -> None:
         raise Refusal("empty_seat", "Nobody is in that seat.")
     if seat == table.host:
         raise Refusal("not_allowed", "You cannot remove yourself: leave instead.")
+    _spare_the_host(table, who.player)
     if table.in_match and who.bot:
         raise Refusal("locked", "Bots cannot be removed during a match.")
     leave(draft, seat, "removed")
     if table.in_match:
         draft.add(Unranked())
+
+
+def _spare_the_host(table: Table, player: str | None) -> None:
+    if player and player == table.rightful_host:
+        raise Refusal(
+            "not_allowed", "You are only standing in for the host, who cannot be removed."
+        )
 
 
 def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:

@@ -53,7 +53,7 @@ def join(
 
 def show_on(draft: TableDraft, screen: str, node: str) -> None:
     table, owner = draft.table, screens.owner(screen)
-    refuse_the_removed(table, owner)
+    refuse_the_removed(table, screens.sponsor(table.screen_sponsors, screen))
     shut = table.locked or table.policy.starts_itself
     if shut and not table.has(owner) and owner not in table.screen_passes:
         raise Refusal("door_locked", "The host has locked this table.")

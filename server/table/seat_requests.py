@@ -1,12 +1,15 @@
-"""Someone says that an absent person's place is theirs, and a seated player answers."""
+"""Someone says that an absent person's place is theirs, and the seated players answer.
 
-from msgspec import structs
+All of them who are there must agree, because the asker gets to see a hand.
+"""
 
 from engine.refusal import Refusal
 from server.people import requests
-from server.table import presence
+from server.people.ids import person_id
+from server.table import loans, presence
 from server.table.draft import TableDraft
-from server.table.facts import Awaited, Requested, SeatAsked, SeatMoved, StoppedWatching
+from server.table.facts import AgreementsSet, Requested, SeatAsked
+from server.table.state import Agreement, Table
 
 
 def ask_for(draft: TableDraft, player: str, seat: int) -> None:
@@ -30,25 +33,35 @@ def withdraw(draft: TableDraft, player: str) -> None:
         draft.add(Requested({asker: p for asker, p in table.requests.items() if asker != player}))
     if (watcher := table.watcher(player)) and watcher.asks_for is not None:
         draft.add(SeatAsked(player, None))
+    draft.drop_lapsed_agreements()
 
 
-def answer(draft: TableDraft, id: str, agree: bool) -> None:
-    asked = draft.table.all_requests
-    asker = requests.asker_with_id(draft.table.id, asked, id)
-    withdraw(draft, asker)
-    if agree:
-        hand_over(draft, asked[asker], asker)
+def to_answer(table: Table, player: str) -> tuple[str, ...]:
+    """The requests that wait for this seated player, by the ids of their askers.
+
+    If all who had not agreed have since gone, those who had are asked once more.
+    """
+    waiting = ((asker, _yet_to_agree(table, asker)) for asker in table.all_requests)
+    return tuple(
+        person_id(table.id, asker) for asker, rest in waiting if player in rest or not rest
+    )
 
 
-def hand_over(draft: TableDraft, old: str, new: str) -> None:
-    """Only the place changes hands. The old token keeps all else that it has."""
-    table, asker = draft.table, draft.table.watcher(new)
-    if table.seat_of(new) is not None:
+def answer(draft: TableDraft, seat: int, id: str, agree: bool) -> None:
+    table, asked = draft.table, draft.table.all_requests
+    asker = requests.asker_with_id(table.id, asked, id)
+    agreement = Agreement(asker, asked[asker], table.who(seat).player or "")
+    if agree and agreement not in table.agreements:
+        draft.add(AgreementsSet((*table.agreements, agreement)))
+        draft.drop_lapsed_agreements()
+    if agree and _yet_to_agree(table, asker):
         return
-    if (seat := table.seat_of(old)) is not None:
-        draft.add(SeatMoved(seat, old, new))
-        for node in asker.nodes if asker else ():
-            presence.join(draft, new, node, "", grace=bool(asker and asker.grace))
-    elif (watcher := table.watcher(old)) and not asker:
-        draft.add(StoppedWatching(old))
-        draft.add(Awaited(structs.replace(watcher, player=new, nodes=(), away_since=draft.now)))
+    withdraw(draft, asker)
+    if agree and table.seat_of(asker) is None:
+        loans.lend(draft, agreement.absent, asker)
+
+
+def _yet_to_agree(table: Table, asker: str) -> set[str | None]:
+    absent = table.all_requests[asker]
+    agreed = {one.by for one in table.agreements if (one.asker, one.absent) == (asker, absent)}
+    return {table.who(seat).player for seat in table.connected} - agreed - {asker}

@@ -9,7 +9,7 @@ from engine.bots import Level
 from engine.refusal import Refusal
 from server.people.names import told_apart
 from server.table.draft import TableDraft
-from server.table.facts import Awaited, Left, Rearranged, Sat, Watching
+from server.table.facts import Awaited, Left, Rearranged, Sat, TakingTurns, Watching
 from server.table.state import Seat, Table, Watcher
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
@@ -66,6 +66,8 @@ def unseat_the_absent(draft: TableDraft) -> None:
     spoken_for = draft.table.all_requests.values()
     for seat, who in draft.table.people.items():
         if who.player and who.away and not who.expected and who.player not in spoken_for:
+            if who.player == draft.table.rightful_host:
+                draft.add(TakingTurns(draft.table.take_turns, who.player))
             draft.add(Left(seat, who.name, who.player, "replaced"))
             draft.add(Awaited(Watcher.from_seat(who)))
 

@@ -37,6 +37,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     since_deal: int = 0  # how many deals the table had had when they sat down
     hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
     program: bool = False  # it joined as a person does, and said that it is a bot
+    taken_back_at: int = 0  # when they last ended a loan of this seat
 
     @property
     def looking(self) -> bool:
@@ -75,6 +76,22 @@ class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
         return cls(
             who.name, who.player or "", who.nodes, True, away_since=who.waited_since, **style
         )
+
+
+class Loan(Struct, frozen=True):
+    """A place that someone was vouched for. Its earlier player can take it back at any time."""
+
+    lender: str
+    holder: str  # whoever has the place now
+    held_until: int  # for so long the place would have waited for the lender
+
+
+class Agreement(Struct, frozen=True):
+    """A seated player has agreed that the asker is the absent one."""
+
+    asker: str
+    absent: str
+    by: str
 
 
 class ClubLink(Struct, frozen=True, omit_defaults=True):
@@ -137,6 +154,11 @@ class Table(Struct, omit_defaults=True, gc=False):
     seed: str | None = None  # of its one round, if that is not left to chance
     challenge: int | None = None
     hurried: bool = False  # the bots are, until a person's turn
+    loans: tuple[Loan, ...] = ()  # the oldest first
+    agreements: tuple[Agreement, ...] = ()  # to requests that still wait for others
+    hand_moved: bool = False  # to another player, in this round
+    screen_sponsors: dict[str, str] = {}
+    generations: dict[str, int] = {}  # of the players who have replaced their token
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -170,7 +192,7 @@ class Table(Struct, omit_defaults=True, gc=False):
 
     @property
     def ranked(self) -> bool:
-        return not self.unranked and self.hint is None
+        return not (self.unranked or self.hand_moved) and self.hint is None
 
     @property
     def in_match(self) -> bool:
@@ -209,9 +231,20 @@ class Table(Struct, omit_defaults=True, gc=False):
         asked = {asker: self.who(seat).player or "" for asker, seat in seats if seat is not None}
         return asked | requests.standing(self.requests, self.away) if self.requests else asked
 
-    @property
-    def vouchers(self) -> int:
+    def vouchers(self, asker: str) -> int:
         return len(self.connected)
+
+    @property
+    def lenders(self) -> list[str]:
+        return [loan.lender for loan in self.loans]
+
+    @property
+    def rightful_host(self) -> str | None:
+        """The player who gets the role back, while someone else is standing in as host."""
+        absent = None if self.absent_host is None else self.who(self.absent_host).player
+        waiting = self.waiting_host and self.person(self.waiting_host)
+        player = waiting.player if waiting else absent
+        return player if player and self.seat_of(player) != self.host else None
 
     @property
     def players(self) -> list[Seat | Watcher]:
@@ -263,7 +296,7 @@ class Table(Struct, omit_defaults=True, gc=False):
     def amend(self, seat: int, **changes: object) -> None:
         self.seats = put(self.seats, seat, structs.replace(self.who(seat), **changes))
 
-    def amend_person(self, player: str, **changes: object) -> None:
+    def amend_person(self, player: str, /, **changes: object) -> None:
         if (seat := self.seat_of(player)) is not None:
             self.amend(seat, **changes)
         else:

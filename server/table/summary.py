@@ -29,6 +29,7 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
                 if p.player
             ),
             named=identity.named(table),
+            lenders=tuple(table.lenders),
             policy=table.policy.name,
             round=table.match.rounds if table.in_match else 0,
             club=table.club_link.club if table.club_link else None,

@@ -2,12 +2,14 @@
 
 from typing import Final
 
+from msgspec import structs
+
 from engine import teams
 from protocol.round_view import own_fields, public_fields
 from protocol.view import GuestView, OwnView, SeatView, View
 from server.people import requests
 from server.people.ids import person_id
-from server.table import deadlines, play, turn_taking
+from server.table import deadlines, play, seat_requests, turn_taking
 from server.table.draft import Context, Timing
 from server.table.permissions import PERMISSIONS, situation
 from server.table.state import Table
@@ -43,6 +45,7 @@ def public_view(table: Table, timing: Timing) -> View:
         split=table.split,
         guests=_guests(table) if table.watchers else None,
         chat=table.chat,
+        rightful_host=(host := table.rightful_host) and person_id(table.id, host),
         requests=_requests(table) if table.watchers or table.requests else None,
         **(public_fields(round, turn is not None) if round else {}),
     )
@@ -62,16 +65,22 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
             me=me,
             new_club=table.new_club if queued or table.split else None,
         )
-    if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
-        return OwnView(you=seat, may=may, me=me, new_club=table.new_club)
-    hint = table.hint
-    return OwnView(
-        **own_fields(round, seat),
+    own = OwnView(
+        you=seat,
         may=may,
-        call_by=play.call_by(table, seat, context.timing) if seat in round.owing else None,
-        hint=hint if hint and hint.step == table.step and "hint" in may else None,
         me=me,
         new_club=table.new_club,
+        to_answer=seat_requests.to_answer(table, player) if "give_seat" in may else (),
+        taken_back_at=table.who(seat).taken_back_at,
+    )
+    if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
+        return own
+    hint = table.hint
+    return structs.replace(
+        own,
+        **own_fields(round, seat),
+        call_by=play.call_by(table, seat, context.timing) if seat in round.owing else None,
+        hint=hint if hint and hint.step == table.step and "hint" in may else None,
     )
 
 

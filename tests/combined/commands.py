@@ -62,7 +62,9 @@ class Choices:
         return c.Reclaim(code, name, self.token, self.pick("ask", "check", "withdraw"))
 
     def give_seat(self):
-        asking = self.view.get("requests") or self.view.get("guests", ())
+        asking = (
+            self.view.get("to_answer") or self.view.get("requests") or self.view.get("guests", ())
+        )
         return c.GiveSeat(self.among(asking, "x"), self.chance(0.8))
 
     def rules(self):
@@ -123,6 +125,7 @@ MAKERS = {
     c.SavePlayer: Choices.save,
     c.Reclaim: Choices.reclaim,
     c.ErasePlayer: lambda a: c.ErasePlayer(a.token),
+    c.ReplaceToken: lambda a: c.ReplaceToken(a.token, f"{a.world.rng.getrandbits(128):032x}"),
     c.OfferPlayer: lambda a: c.OfferPlayer(a.token),
     c.ClaimPlayer: lambda a: c.ClaimPlayer(a.person.move_code),
     c.ShowReplay: lambda a: c.ShowReplay(_replay_file()),

@@ -89,7 +89,7 @@ class Ledger:
             players = [who.player for who in table.people.values() if not who.expected]
             players += dict(table.departed)
             self.club_matches[club.id].update(
-                {club.id_of(p) or club.id_taken_from(p) or club.suspended_id(p) for p in players}
+                {club.id_of(p) or club.lenders.get(p) or club.suspended_id(p) for p in players}
             )
 
     def _add(self, player, **figures):

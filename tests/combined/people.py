@@ -18,13 +18,17 @@ def places_are_those_that_hold_them(world):
     for person in world.people + world.erased[-1:]:
         if person.player in ledger.touched:
             # A table that has split only leads on to its club.
-            tables = {c for c, t in ledger.tables.items() if t.has(person.player) and not t.split}
-            clubs = {club.code for club in ledger.clubs.values() if club.id_of(person.player)}
+            tables = {c for c, t in ledger.tables.items() if _holds(t, person) and not t.split}
+            clubs = {club.code for club in ledger.clubs.values() if _holds(club, person)}
             listed = read(places.tables_of(world.store.documents, person.player))
             assert {table.code for table in listed} == tables, person
             assert {
                 club.code for club in read(places.clubs_of(world.store, person.player))
             } == clubs
+
+
+def _holds(place, person):
+    return place.has(person.player) or person.player in place.lenders
 
 
 def whoever_is_out_is_in_no_place(world):

@@ -78,7 +78,8 @@ def _at_a_table(view, command, now):
                 people.get(command.who, named),
                 view["phase"] in ("playing", "round_over"),
             )
-            return name in may and bool(who) and who is not own and not (in_match and "bot" in who)
+            spared = who is own or who is people.get(view.get("rightful_host"))
+            return name in may and bool(who) and not spared and not (in_match and "bot" in who)
         case c.AskSeat():
             return name in may and "away" in named
         case c.GiveSeat():
@@ -97,6 +98,15 @@ def _at_a_table(view, command, now):
 
 def _has_spoken(view, id):
     return any(line.get("who") == id for line in view.get("chat", {}).values())
+
+
+def _is_protected(view, command):
+    if command.who not in view.get("protected", ()):
+        return False
+    demotes = (
+        getattr(command, "role", None) == "member" and "cohost" in view["members"][command.who]
+    )
+    return type(command) is c.Remove or demotes
 
 
 def _in_a_club(view, command):
@@ -119,7 +129,9 @@ def _in_a_club(view, command):
                 command.who in view["members"] or _has_spoken(view, command.who)
             )
         case c.GiveSeat():
-            return name in may and command.who in view["requests"]
+            return name in may and command.who in view["to_answer"]
+        case c.Remove() | c.SetRole() if _is_protected(view, command):
+            return False
         case c.Remove() | c.SetRole():
             if getattr(command, "role", None) == "host":
                 name = "take_over" if command.who == view["you"] else "hand_over"

@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec import structs
 
 from protocol import commands as c
-from tests.combined import people
+from tests.combined import intruders, people
 from tests.combined.commands import MAKERS, Choices
 from tests.combined.promises import AT_A_TABLE, IN_A_CLUB, promised
 from tests.combined.world import ORDER_SECONDS, PASSWORD
@@ -156,8 +156,8 @@ def someone_asks_for_a_seat(world):
                 world.drop(tab)
         stranger = next((one for one in world.people if not table.has(one.player)), None)
         guest = stranger and join(world, stranger, code, watch=True)
-        if guest and world.send(guest, c.AskSeat(seat)) and world.rng.random() < 0.7:
-            world.send(world.tabs_at(code)[0], c.GiveSeat(guest.view["me"]))
+        if guest and "ask_seat" in guest.view["may"] and world.send(guest, c.AskSeat(seat)):
+            _answer_requests(world, code)
 
 
 def someone_is_vouched_for(world):
@@ -175,7 +175,7 @@ def someone_is_vouched_for(world):
             return
         asker, name = world.rng.choice(strangers), place.away[player]
         code, arrival = (place.code, c.JoinClub) if is_club else (log, c.Join)
-        if is_club and place.id_taken_from(asker.player):  # theirs to take back, unasked
+        if asker.player in place.lenders:  # theirs to take back, unasked
             return
         tab = world.connect(asker)
         assert not world.send(tab, arrival(code, name, asker.token, unless_away=True))
@@ -184,14 +184,31 @@ def someone_is_vouched_for(world):
             return
         if world.send(tab, c.Reclaim(code, name, asker.token)):
             assert (refused, tab.reclaiming) == (["name_away"], "waiting")
-            voucher = _tab_that_may(world, log, "give_seat")
-            if voucher and world.rng.random() < 0.7:
-                world.send(voucher, make(world, voucher, c.GiveSeat))
-                world.send(tab, c.Reclaim(code, name, asker.token, "check"))
+            _answer_requests(world, log)
+            world.send(tab, c.Reclaim(code, name, asker.token, "check"))
             if tab.reclaiming == "yours":
                 assert world.arrive(asker, arrival(code, name, asker.token, resume=True))
                 world.reached[f"vouching in a {dropped.kind}"] += 1
         world.drop(tab)
+
+
+def _answer_requests(world, log):
+    for tab in world.tabs_at(log):
+        if tab.open and "to_answer" in tab.view and world.rng.random() < 0.9:
+            world.send(tab, make(world, tab, c.GiveSeat))
+
+
+def a_place_is_taken_back(world):
+    if not any(place.lenders for place in (world.ledger.tables | world.ledger.clubs).values()):
+        someone_is_vouched_for(world)
+    for log, place in (world.ledger.tables | world.ledger.clubs).items():
+        for person in (one for one in world.people if one.player in place.lenders):
+            if not world.records[person.player].out:
+                is_club = log in world.ledger.clubs
+                code, arrival = (place.code, c.JoinClub) if is_club else (log, c.Join)
+                assert world.arrive(person, arrival(code, token=person.token, resume=True))
+                world.reached[f"taking back in a {'club' if is_club else 'table'}"] += 1
+                return
 
 
 def someone_is_put_out(world):
@@ -297,6 +314,8 @@ STEPS = {
     friends_sit_down: 2,
     someone_asks_for_a_seat: 2,
     someone_is_vouched_for: 2,
+    a_place_is_taken_back: 1,
+    intruders.a_link_leaks: 1,
     someone_is_put_out: 2,
     a_report_is_dismissed: 1,
     a_television_is_set_up: 1,

@@ -19,6 +19,7 @@ RARE = (
     *("a match's end", "a club match's end", "a tournament's final"),
     *("vouching in a table", "vouching in a club", "a dismissed report"),
     *("a kill while someone is being erased", "a kill while someone is being banned"),
+    *("taking back in a table", "taking back in a club", "an intruder as host"),
     "a search for an erased name",
 )
 STEPS_A_RUN = 150

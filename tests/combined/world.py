@@ -55,14 +55,14 @@ def _own_exit(tab, command):
         tab.person.player,
     ):
         return "banned"
-    return "erased" if type(command) is c.ErasePlayer else None
+    return {c.ErasePlayer: "erased", c.ReplaceToken: "replaced"}.get(type(command))
 
 
 class World:
     def __init__(self, seed, reached):
         self.rng, self.loop = Random(seed), VirtualLoop()
         self.ledger, self.reached, self.accepted = Ledger(reached), reached, Counter()
-        self.people = [self._newcomer() for _ in range(PEOPLE)]
+        self.people = [self.newcomer() for _ in range(PEOPLE)]
         self.erased, self.records = [], {}  # those whose erasure has finished; the others' records
         self.empty_since = {}  # of each club table that nobody is at
         self.story = []  # for the report of a failure
@@ -173,14 +173,14 @@ class World:
             assert not self.records[person.player].changes, f"erasing {person} has not finished"
             person.erased = True
             self.erased.append(person)
-            self.people[self.people.index(person)] = self._newcomer()
+            self.people[self.people.index(person)] = self.newcomer()
             self.reached["a search for an erased name"] += (
                 person.mark not in self.ledger.shared_marks
             )
         if gone:
             people.no_erased_name_is_kept(self)
 
-    def _newcomer(self):
+    def newcomer(self):
         person = Person(len(self.ledger.marks))
         self.ledger.marks[person.player] = person.mark
         return person
@@ -222,6 +222,8 @@ class World:
         self.sent.append((tab, message, text, self.ledger.tables.get(tab.log)))
 
     def _note_profile(self, person, command):
+        if type(command) is c.ReplaceToken:
+            person.token = command.new_token
         if type(command) is c.SavePlayer:
             person.name = command.name or person.name
             if command.reset_stats or person.player not in self.ledger.stats:

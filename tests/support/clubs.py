@@ -5,10 +5,12 @@ from random import Random
 
 from engine.rules import Rules
 from protocol.club import Sitter
-from server.club import commands, members, results
+from protocol.commands import GiveSeat
+from server.club import commands, loans, members, results, vouching
 from server.club.draft import ClubContext
 from server.club.kind import CLUB_LOG, ClubKind
 from server.club.state import Club
+from server.people.ids import person_id
 from server.table.club_table import TableStatus
 from server.table.draft import Timing
 from server.weekly import first_after
@@ -39,11 +41,21 @@ class GameNight:
         return self
 
     def join(self, *names, invitation="DOOR"):
+        def join(draft, name):
+            loans.take_back(draft, name)
+            members.join(draft, name, "node", invitation, name)
+
         for name in names:
-            self.commit(
-                lambda draft, name=name: members.join(draft, name, "node", invitation, name)
-            )
+            self.commit(lambda draft, name=name: join(draft, name))
         return self
+
+    def ask(self, asker, name):
+        """Ask to be vouched for, and give the id by which members answer."""
+        self.commit(lambda draft: vouching.ask(draft, asker, name))
+        return person_id(self.club.id, asker)
+
+    def vouch(self, voucher, asker, name):
+        return self.send(voucher, GiveSeat(self.ask(asker, name))).join(asker)
 
     def drop(self, *names):
         return self.commit(lambda d: members.mark_away(d, lambda player, _: player in names))

@@ -6,7 +6,7 @@ import msgspec
 
 from engine.rules import Rules
 from protocol import commands as c
-from server.table import commands, deadlines, presence
+from server.table import commands, deadlines, loans, presence
 from server.table.draft import Context, TableDraft, Timing
 from server.table.events import public_events
 from server.table.facts import Clock, Dealt, MatchBegan
@@ -60,7 +60,11 @@ class Evening:
         return self
 
     def join(self, name, player=None, node=NODE, **more):
-        return self.commit(lambda d: presence.join(d, player or name, node, name, **more))
+        def join(draft):
+            loans.take_back(draft, player or name)
+            presence.join(draft, player or name, node, name, **more)
+
+        return self.commit(join)
 
     def drop(self, *names):
         return self.commit(lambda d: presence.mark_away(d, lambda player, _: player in names))

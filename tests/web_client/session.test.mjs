@@ -224,7 +224,7 @@ test("a table that the operator closed says so, and is never called offline", as
 
 test("an erased player's session ends, and the page is told", () => {
 	const told = mock.fn();
-	addEventListener("erased", told, { once: true });
+	addEventListener("deadToken", told, { once: true });
 	join();
 	socket().receive(error("erased"));
 	assert.deepEqual([endings, told.mock.callCount()], [["erased"], 1]);

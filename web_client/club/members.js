@@ -37,12 +37,17 @@ export function memberList(session) {
 		const { name, time = "usual" } = member;
 		const role = who === club.host ? "host" : member.cohost ? "cohost" : "member";
 		const open = who === opened;
+		const isProtected = club.protected?.includes(who);
 		const choices = [
-			may(club, "set_role") && who !== club.host && roleChoice(club, who, name, role),
+			may(club, "set_role") &&
+				who !== club.host &&
+				!(isProtected && member.cohost) &&
+				roleChoice(club, who, name, role),
 			may(club, "give_time") && timeChoice(who, member),
 			may(club, "remove") &&
 				who !== club.host &&
 				who !== club.you &&
+				!isProtected &&
 				button(t("ask.removeMember.yes"), () =>
 					ask("removeMember", () => session.send({ type: "remove", who }), { name }),
 				),
@@ -90,7 +95,7 @@ export function memberList(session) {
 			cohost,
 			time,
 		]);
-		refresh(el, [roll, opened, removed, club.host, club.may], () => [
+		refresh(el, [roll, opened, removed, club.host, club.may, club.protected], () => [
 			h("ul", "players", ...members.map(([id, member]) => memberRow(club, id, member))),
 			...(removed.length
 				? [

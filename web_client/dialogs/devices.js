@@ -4,9 +4,10 @@ import { h } from "../lib/dom.js";
 import { languageSettled } from "../lib/language.js";
 import { toast } from "../lib/notices.js";
 import { myName, token } from "../lib/player.js";
+import { pushIsOn, subscribe } from "../lib/push.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
-import { erasePlayer, savePlayer } from "../net/player-sync.js";
+import { erasePlayer, savePlayer, signOutOthers } from "../net/player-sync.js";
 import { request } from "../net/request.js";
 import { invitation } from "./invite.js";
 
@@ -35,6 +36,17 @@ export function showRecoveryLink() {
 				invitation(t("device.recovery"), `${base}#player=${token()}`),
 			),
 		tell,
+	);
+}
+
+/** The server drops every subscription with the old token, so this browser's is made again. */
+export function askToSignOutOthers() {
+	const notified = pushIsOn();
+	ask("signOut", () =>
+		signOutOthers().then(() => {
+			toast(t("device.signedOut"));
+			if (notified) subscribe().catch(() => {}); // Settings then shows that they are off
+		}, tell),
 	);
 }
 

@@ -82,7 +82,7 @@ export function playerList(session) {
 			who.bot && arranging && levelChoice(who, seat),
 			who.bot
 				? arranging && remover(who.name, undefined, seat)
-				: may(view, "remove") && seat !== you && remover(who.name, who.id),
+				: may(view, "remove") && seat !== you && who.id !== view.rightful_host && remover(who.name, who.id),
 		);
 	}
 
@@ -98,7 +98,7 @@ export function playerList(session) {
 			],
 			who.queued && timeButton(view, id, who),
 			id !== view.me && conductButton(session, id, who.name),
-			may(view, "remove") && remover(who.name, id),
+			may(view, "remove") && id !== view.rightful_host && remover(who.name, id),
 		);
 
 	return {
@@ -118,23 +118,37 @@ export function playerList(session) {
 				s.time,
 				s.sits_out_next,
 			]);
-			refresh(el, [people, you, host, view.may, guests, locked, take_turns, view.rules.turn_seconds], () => [
-				h(
-					"ul",
-					"players",
-					...Object.entries(seats).map(([seat, who]) => seatRow(view, who, +seat)),
-					...Object.entries(guests).map(([id, who]) => guestRow(view, id, who)),
-				),
-				may(view, "take_turns") &&
-					(take_turns || may(view, "split")) &&
-					toggle(t("crowd.takeTurns"), take_turns, (on) => session.send({ type: "take_turns", on })),
-				may(view, "split") && splitButton(session),
-				may(view, "lock")
-					? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
-					: locked && h("p", "quiet", t("players.locked")),
-				may(view, "invite") && button(t("invite.title"), () => showInvitation(session), "main"),
-				you !== undefined && button(t("entry.notMe", { name: seats[you].name }), switchPlayer, "bare"),
-			]);
+			refresh(
+				el,
+				[
+					people,
+					you,
+					host,
+					view.rightful_host,
+					view.may,
+					guests,
+					locked,
+					take_turns,
+					view.rules.turn_seconds,
+				],
+				() => [
+					h(
+						"ul",
+						"players",
+						...Object.entries(seats).map(([seat, who]) => seatRow(view, who, +seat)),
+						...Object.entries(guests).map(([id, who]) => guestRow(view, id, who)),
+					),
+					may(view, "take_turns") &&
+						(take_turns || may(view, "split")) &&
+						toggle(t("crowd.takeTurns"), take_turns, (on) => session.send({ type: "take_turns", on })),
+					may(view, "split") && splitButton(session),
+					may(view, "lock")
+						? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
+						: locked && h("p", "quiet", t("players.locked")),
+					may(view, "invite") && button(t("invite.title"), () => showInvitation(session), "main"),
+					you !== undefined && button(t("entry.notMe", { name: seats[you].name }), switchPlayer, "bare"),
+				],
+			);
 		},
 	};
 }

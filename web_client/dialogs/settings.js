@@ -8,7 +8,7 @@ import { pushSwitch } from "../lib/push.js";
 import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
-import { changeDevice, erase, showRecoveryLink } from "./devices.js";
+import { askToSignOutOthers, changeDevice, erase, showRecoveryLink } from "./devices.js";
 import { languageButton } from "./language.js";
 import { nameForm } from "./name.js";
 
@@ -104,6 +104,7 @@ export function showSettings(app) {
 			"menu",
 			button(t("device.change"), changeDevice),
 			button(t("device.recovery"), showRecoveryLink),
+			button(t("device.signOut"), askToSignOutOthers),
 			button(t(borrowed ? "settings.giveBack" : "settings.lend"), switchPlayer),
 			button(t("device.erase"), () => ask("erase", () => erase(app))),
 		),

@@ -160,7 +160,8 @@ export function applyPlayer({ profile, tables, clubs, solo }) {
 }
 
 function clear() {
-	for (const name of [...CACHED, "token", "changed", "saved", "cookieAt"]) remember(name, undefined);
+	for (const name of [...CACHED, "token", "nextToken", "changed", "saved", "cookieAt"])
+		remember(name, undefined);
 }
 
 export function forget() {
@@ -174,6 +175,19 @@ export function become(secret, player) {
 	remember("token", secret);
 	remember("known", true);
 	if (player) applyPlayer(player);
+}
+
+/** The token that is to replace ours. It is kept before it is sent, in case the answer is lost. */
+export const nextToken = () => keepFirst("nextToken", newToken());
+
+/** The server has replaced our token. Says whether this browser had asked for that. */
+export function takeNextToken() {
+	const next = recall("nextToken", "");
+	if (!next) return false;
+	remember("token", next);
+	for (const name of ["nextToken", "cookieAt"]) remember(name, undefined);
+	tell();
+	return true;
 }
 
 /** Lend this tab to a second person, or ask whether to give it back. */

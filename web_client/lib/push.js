@@ -21,7 +21,7 @@ function obstacle() {
 
 export const pushIsOn = () => !!sent().endpoint && !obstacle() && Notification.permission === "granted";
 
-async function subscribe() {
+export async function subscribe() {
 	const { key } = await get("push");
 	await navigator.serviceWorker.register("sw.js", { updateViaCache: "all" });
 	const { pushManager } = await navigator.serviceWorker.ready;

@@ -97,6 +97,9 @@ export default {
 	"ending.noAnswer": "Keine Antwort",
 	"ending.erased": "Dein Profil wurde gelöscht",
 	"ending.erased.text": "Dieser Browser fängt neu an.",
+	"ending.replaced": "Dieses Gerät wurde abgemeldet",
+	"ending.replaced.text":
+		"Dein Profil ist noch auf dem Gerät, das dieses abgemeldet hat. Um es hierher zu holen, wähle dort in den Einstellungen „Gerät wechseln“.",
 	"ending.operator": "Der Tisch ist geschlossen",
 	"ending.operator.text": "Wer diesen Server betreibt, hat den Tisch geschlossen.",
 
@@ -170,6 +173,8 @@ export default {
 	"error.door_locked": "Der Zugang ist gesperrt. Wer Host ist, kann ihn entsperren. Frag nach.",
 	"error.replay_too_long": "Diese Runde ist zu lang zum Anzeigen.",
 	"error.erased": "Dieses Profil wurde gelöscht.",
+	"error.replaced": "Dieser Link oder Code wurde ersetzt und gilt nicht mehr.",
+	"error.cannot_vouch": "Antworten kann nur, wer schon Mitglied war, als diese Person zuletzt hier war.",
 	"error.club_limit": "Du kannst in höchstens 50 Clubs sein. Verlass zuerst einen.",
 	"error.no_player": "Niemand hat diese ID.",
 	"error.already_banned": "Diese Person ist schon gesperrt.",
@@ -248,6 +253,10 @@ export default {
 	"ask.erase.text":
 		"Was gelöscht wird: Name, Avatar, Einstellungen, Statistik, Plätze, Club-Mitgliedschaften und dein Rang in der Bestenliste, auf allen Geräten. Dein Rettungslink gilt nicht mehr.\n\nWas bleibt: Partien und Replays der anderen, ohne deinen Namen, und schon angelegte Sicherungen des Servers.",
 	"ask.erase.yes": "Profil löschen",
+	"ask.signOut": "Deine anderen Geräte abmelden?",
+	"ask.signOut.text":
+		"Dann kann nur noch dieser Browser mit deinem Profil spielen, und dein alter Rettungslink gilt nicht mehr. Deine Partien, Clubs und Statistiken bleiben.",
+	"ask.signOut.yes": "Abmelden",
 	"ask.handOver": "Soll {name} Host werden?",
 	"ask.handOver.text": "Du bleibst Co-Host.",
 	"ask.handOver.yes": "Übergeben",
@@ -362,6 +371,9 @@ export default {
 	"notice.no": "Nein",
 	"notice.stop": "Nicht mehr zuschauen",
 	"notice.saysTheyAre": "Jemand gibt an, {name} zu sein, und bittet um diesen Platz.",
+	"notice.othersMustAgree": "Du hast bestätigt, dass es {name} ist. Die anderen müssen auch zustimmen.",
+	"notice.takenBack":
+		"Während du weg warst, hat jemand deinen Platz bekommen, der sich als du gemeldet hat. Jetzt gehört er wieder dir.",
 
 	"hint.title": "Tipp",
 	"hint.color": "Leg {card} und wähle {color}.",
@@ -744,6 +756,8 @@ export default {
 	"device.recovery": "Rettungslink",
 	"device.recoveryText":
 		"Bewahre diesen Link sicher auf. Er holt dein Profil zurück, falls ein Browser dich vergisst. Wer ihn hat, kann mit deinem Profil spielen.",
+	"device.signOut": "Andere Geräte abmelden",
+	"device.signedOut": "Deine anderen Geräte sind abgemeldet, und du hast einen neuen Rettungslink.",
 	"device.erase": "Profil löschen",
 	"device.erased": "Dein Profil wurde von diesem Server gelöscht.",
 	"device.code": "Geheimer Code",
@@ -756,7 +770,7 @@ export default {
 	"takeOver.welcome": "Willkommen zurück, {name}.",
 	"takeOver.unknown": "Dieser Link gehört niemandem",
 	"takeOver.unknownText":
-		"Er ist unvollständig oder das Profil wurde gelöscht. Hier hat sich nichts geändert.",
+		"Er ist unvollständig oder wurde ersetzt, oder sein Profil wurde gelöscht. Hier hat sich nichts geändert.",
 
 	"remark.Dot.hit": "Oh, noch mehr Karten!",
 	"remark.Dot.attack": "Sorry! Nicht böse sein!",
@@ -970,7 +984,7 @@ export default {
 	"reclaim.no": "Nein, ich bin jemand anderes",
 	"reclaim.withdraw": "Anfrage zurückziehen",
 	"reclaim.waiting": "Jemand von den Anwesenden muss noch bestätigen, dass du {name} bist …",
-	"reclaim.nobody": "Gerade ist niemand da, der antworten kann. Wer kommt, wird gefragt.",
+	"reclaim.nobody": "Gerade ist niemand da, der antworten kann. Sobald so jemand kommt, wird gefragt.",
 	"reclaim.refused": "Die Antwort war Nein, oder {name} ist nicht mehr abwesend.",
 	"reclaim.notAway": "{name} ist nicht mehr abwesend.",
 	"reclaim.otherWays":

@@ -84,6 +84,9 @@ export default {
 	"ending.noAnswer": "No answer",
 	"ending.erased": "Your player was erased",
 	"ending.erased.text": "This browser starts afresh.",
+	"ending.replaced": "This device was signed out",
+	"ending.replaced.text":
+		"Your player is still on the device that signed this one out. To bring it here, choose “Change device” in its Settings.",
 	"ending.operator": "The table has closed",
 	"ending.operator.text": "Whoever runs this server has closed it.",
 
@@ -154,6 +157,8 @@ export default {
 	"error.door_locked": "The host has locked the door. Ask them to unlock it.",
 	"error.replay_too_long": "That round is too long to show.",
 	"error.erased": "That player has been erased.",
+	"error.replaced": "That link or code was replaced, and no longer works.",
+	"error.cannot_vouch": "Only someone who was a member when they were last here can answer.",
 	"error.club_limit": "You can be in 50 clubs at most. Leave one first.",
 	"error.no_player": "There is no player with that id.",
 	"error.already_banned": "That player is already banned.",
@@ -229,6 +234,10 @@ export default {
 	"ask.erase.text":
 		"What goes: your name, face, settings, stats, seats, club memberships and place on the leaderboard, on every device. Your recovery link stops working.\n\nWhat stays: other people’s matches and replays, without your name, and any back-up that the server’s owner has already made.",
 	"ask.erase.yes": "Erase me",
+	"ask.signOut": "Sign out your other devices?",
+	"ask.signOut.text":
+		"Only this browser can then play as you, and your old recovery link stops working. You keep your games, clubs and stats.",
+	"ask.signOut.yes": "Sign them out",
 	"ask.handOver": "Make {name} the host?",
 	"ask.handOver.text": "You stay on as a co-host.",
 	"ask.handOver.yes": "Hand over",
@@ -341,6 +350,9 @@ export default {
 	"notice.no": "No",
 	"notice.stop": "Stop watching",
 	"notice.saysTheyAre": "Someone says that they are {name}, and asks for that place.",
+	"notice.othersMustAgree": "You have agreed that it is {name}. The others must agree too.",
+	"notice.takenBack":
+		"While you were away, someone who said they were you was given your place. It is yours again.",
 
 	"hint.title": "Hint",
 	"hint.color": "Play {card} and choose {color}.",
@@ -719,6 +731,8 @@ export default {
 	"device.recovery": "Recovery link",
 	"device.recoveryText":
 		"Keep this link somewhere safe. It brings your player back if a browser forgets you. Anyone who has it can play as you.",
+	"device.signOut": "Sign out other devices",
+	"device.signedOut": "Your other devices are signed out, and you have a new recovery link.",
 	"device.erase": "Erase me",
 	"device.erased": "You have been erased from this server.",
 	"device.code": "Secret code",
@@ -730,7 +744,8 @@ export default {
 	"takeOver.no": "Stay {other}",
 	"takeOver.welcome": "Welcome back, {name}.",
 	"takeOver.unknown": "Nobody has that link",
-	"takeOver.unknownText": "It is incomplete, or its player has been erased. Nothing here has changed.",
+	"takeOver.unknownText":
+		"It is incomplete or has been replaced, or its player has been erased. Nothing here has changed.",
 
 	"remark.Dot.hit": "Ooh, more cards!",
 	"remark.Dot.attack": "Sorry! Still friends?",
@@ -939,7 +954,7 @@ export default {
 	"reclaim.no": "No, I am someone else",
 	"reclaim.withdraw": "Stop asking",
 	"reclaim.waiting": "Waiting for someone there to agree that you are {name}…",
-	"reclaim.nobody": "Nobody is there to answer just now. Whoever comes will be asked.",
+	"reclaim.nobody": "Nobody who could answer is there just now. They will be asked when they come.",
 	"reclaim.refused": "The answer was no, or {name} is no longer away.",
 	"reclaim.notAway": "{name} is no longer away.",
 	"reclaim.otherWays":

@@ -100,6 +100,9 @@ export default {
 	"ending.noAnswer": "Sin respuesta",
 	"ending.erased": "Tu perfil se borró",
 	"ending.erased.text": "Este navegador empieza de cero.",
+	"ending.replaced": "Se cerró la sesión en este dispositivo",
+	"ending.replaced.text":
+		"Tu perfil sigue en el dispositivo que cerró esta sesión. Para traerlo aquí, elige «Cambiar de dispositivo» en sus ajustes.",
 	"ending.operator": "La mesa se cerró",
 	"ending.operator.text": "La cerró quien administra este servidor.",
 
@@ -168,6 +171,9 @@ export default {
 	"error.door_locked": "Quien lidera bloqueó la entrada. Pídele que la desbloquee.",
 	"error.replay_too_long": "Esa ronda es demasiado larga para mostrarla.",
 	"error.erased": "Ese perfil se borró.",
+	"error.replaced": "Ese enlace o código se reemplazó y ya no funciona.",
+	"error.cannot_vouch":
+		"Solo puede responder quien ya era miembro la última vez que esa persona estuvo aquí.",
 	"error.club_limit": "Puedes estar en 50 clubes como máximo. Sal de uno primero.",
 	"error.no_player": "No hay ningún perfil con ese id.",
 	"error.already_banned": "Esa persona ya tiene prohibido el acceso.",
@@ -245,6 +251,10 @@ export default {
 	"ask.erase.text":
 		"Se borran: tu nombre, avatar, ajustes, estadísticas, asientos, membresías de clubes y puesto en el ranking, en todos los dispositivos. Tu enlace de recuperación deja de servir.\n\nSe conservan: las partidas y repeticiones de otras personas, sin tu nombre, y las copias de seguridad que ya haya hecho quien administra el servidor.",
 	"ask.erase.yes": "Borrarme",
+	"ask.signOut": "¿Cerrar sesión en tus otros dispositivos?",
+	"ask.signOut.text":
+		"Solo este navegador podrá jugar en tu nombre, y tu enlace de recuperación anterior dejará de funcionar. Conservas tus partidas, clubes y estadísticas.",
+	"ask.signOut.yes": "Cerrar sesiones",
 	"ask.handOver": "¿Nombrar líder a {name}?",
 	"ask.handOver.text": "Tú sigues como colíder.",
 	"ask.handOver.yes": "Ceder el puesto",
@@ -360,6 +370,8 @@ export default {
 	"notice.no": "No",
 	"notice.stop": "Dejar de mirar",
 	"notice.saysTheyAre": "Alguien dice ser {name} y pide ese lugar.",
+	"notice.othersMustAgree": "Confirmaste que es {name}. Falta que los demás también lo confirmen.",
+	"notice.takenBack": "En tu ausencia, le dieron tu lugar a alguien que dijo ser tú. Ya es tuyo otra vez.",
 
 	"hint.title": "Pista",
 	"hint.color": "Juega el {card} y elige {color}.",
@@ -745,6 +757,9 @@ export default {
 	"device.recovery": "Enlace de recuperación",
 	"device.recoveryText":
 		"Guarda este enlace en un lugar seguro. Recupera tu perfil si un navegador te olvida. Cualquiera que lo tenga puede jugar en tu nombre.",
+	"device.signOut": "Cerrar sesión en otros dispositivos",
+	"device.signedOut":
+		"Se cerró la sesión en tus otros dispositivos y tienes un nuevo enlace de recuperación.",
 	"device.erase": "Borrarme",
 	"device.erased": "Tu perfil se borró de este servidor.",
 	"device.code": "Código secreto",
@@ -756,7 +771,7 @@ export default {
 	"takeOver.no": "Seguir como {other}",
 	"takeOver.welcome": "¡Hola de nuevo, {name}!",
 	"takeOver.unknown": "Ese enlace no es de nadie",
-	"takeOver.unknownText": "Está incompleto o su perfil se borró. Aquí no cambió nada.",
+	"takeOver.unknownText": "Está incompleto o se reemplazó, o su perfil se borró. Aquí no cambió nada.",
 
 	"remark.Dot.hit": "¡Uy, más cartitas!",
 	"remark.Dot.attack": "¡Perdón! ¿Aún me quieres?",
@@ -969,7 +984,7 @@ export default {
 	"reclaim.no": "No, soy otra persona",
 	"reclaim.withdraw": "Dejar de pedirlo",
 	"reclaim.waiting": "Esperando a que alguien confirme que eres {name}…",
-	"reclaim.nobody": "Ahora no hay nadie que pueda responder. Se le preguntará a quien llegue.",
+	"reclaim.nobody": "Ahora no está nadie que pueda responder. Se les preguntará cuando lleguen.",
 	"reclaim.refused": "La respuesta fue no, o {name} ya no está ausente.",
 	"reclaim.notAway": "{name} ya no está ausente.",
 	"reclaim.otherWays":

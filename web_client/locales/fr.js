@@ -99,6 +99,9 @@ export default {
 	"ending.noAnswer": "Pas de réponse",
 	"ending.erased": "Ton profil a été effacé",
 	"ending.erased.text": "Ce navigateur repart de zéro.",
+	"ending.replaced": "Cet appareil a été déconnecté",
+	"ending.replaced.text":
+		"Ton profil est toujours sur l’appareil qui a déconnecté celui-ci. Pour le ramener ici, choisis « Changer d’appareil » dans ses Réglages.",
 	"ending.operator": "La table est fermée",
 	"ending.operator.text": "La personne qui gère ce serveur l’a fermée.",
 
@@ -168,6 +171,8 @@ export default {
 	"error.door_locked": "L’hôte a verrouillé la porte. Demande-lui de l’ouvrir.",
 	"error.replay_too_long": "Cette manche est trop longue pour être affichée.",
 	"error.erased": "Ce profil a été effacé.",
+	"error.replaced": "Ce lien ou ce code a été remplacé et ne marche plus.",
+	"error.cannot_vouch": "Seule une personne déjà membre lors de sa dernière visite peut répondre.",
 	"error.club_limit": "Tu peux être dans 50 clubs au plus. Quittes-en un d’abord.",
 	"error.no_player": "Aucun profil n’a cet identifiant.",
 	"error.already_banned": "Cette personne est déjà bannie.",
@@ -246,6 +251,10 @@ export default {
 	"ask.erase.text":
 		"Ce qui disparaît, sur tous les appareils : ton nom, ton avatar, tes réglages, tes stats, tes places, tes adhésions aux clubs et ton rang au classement général. Ton lien de récupération ne marche plus.\n\nCe qui reste : les parties et rediffusions des autres, sans ton nom, et les sauvegardes du serveur déjà faites.",
 	"ask.erase.yes": "Effacer mon profil",
+	"ask.signOut": "Déconnecter tes autres appareils ?",
+	"ask.signOut.text":
+		"Seul ce navigateur pourra jouer en ton nom, et ton ancien lien de récupération ne marchera plus. Tu gardes tes parties, tes clubs et tes statistiques.",
+	"ask.signOut.yes": "Les déconnecter",
 	"ask.handOver": "Nommer {name} hôte ?",
 	"ask.handOver.text": "Tu restes, comme co-hôte.",
 	"ask.handOver.yes": "Céder le rôle",
@@ -361,6 +370,9 @@ export default {
 	"notice.no": "Non",
 	"notice.stop": "Ne plus regarder",
 	"notice.saysTheyAre": "Quelqu’un dit être {name} et demande cette place.",
+	"notice.othersMustAgree": "Tu as confirmé que c’est {name}. Les autres doivent aussi confirmer.",
+	"notice.takenBack":
+		"En ton absence, ta place a été donnée à quelqu’un qui disait être toi. Elle est de nouveau à toi.",
 
 	"hint.title": "Indice",
 	"hint.color": "Joue ton {card} et choisis {color}.",
@@ -755,6 +767,8 @@ export default {
 	"device.recovery": "Lien de récupération",
 	"device.recoveryText":
 		"Garde ce lien en lieu sûr. Il te rend ton profil si un navigateur t’oublie. Toute personne qui l’a peut jouer en ton nom.",
+	"device.signOut": "Déconnecter les autres appareils",
+	"device.signedOut": "Tes autres appareils sont déconnectés, et tu as un nouveau lien de récupération.",
 	"device.erase": "Effacer mon profil",
 	"device.erased": "Ton profil a été effacé de ce serveur.",
 	"device.code": "Code secret",
@@ -766,7 +780,8 @@ export default {
 	"takeOver.no": "Rester {other}",
 	"takeOver.welcome": "Te revoilà, {name} !",
 	"takeOver.unknown": "Ce lien n’est à personne",
-	"takeOver.unknownText": "Il est incomplet, ou son profil a été effacé. Rien n’a changé ici.",
+	"takeOver.unknownText":
+		"Il est incomplet ou a été remplacé, ou son profil a été effacé. Rien n’a changé ici.",
 
 	"remark.Dot.hit": "Oh, d’autres cartes !",
 	"remark.Dot.attack": "Pardon ! Sans rancune ?",
@@ -982,7 +997,7 @@ export default {
 	"reclaim.no": "Non, je suis quelqu’un d’autre",
 	"reclaim.withdraw": "Retirer ma demande",
 	"reclaim.waiting": "On attend que quelqu’un confirme que tu es {name}…",
-	"reclaim.nobody": "Personne n’est là pour répondre. La question sera posée à qui viendra.",
+	"reclaim.nobody": "Aucune personne pouvant répondre n’est là. La question leur sera posée à leur arrivée.",
 	"reclaim.refused": "La réponse est non, ou {name} ne compte plus parmi les absents.",
 	"reclaim.notAway": "{name} ne compte plus parmi les absents.",
 	"reclaim.otherWays":

@@ -100,6 +100,9 @@ export default {
 	"ending.noAnswer": "Sem resposta",
 	"ending.erased": "Seu perfil foi apagado",
 	"ending.erased.text": "Este navegador recomeça do zero.",
+	"ending.replaced": "Este aparelho foi desconectado",
+	"ending.replaced.text":
+		"Seu perfil continua no aparelho que desconectou este. Para trazê-lo, escolha “Trocar de aparelho” nos Ajustes dele.",
 	"ending.operator": "A mesa fechou",
 	"ending.operator.text": "Quem cuida deste servidor a fechou.",
 
@@ -169,6 +172,8 @@ export default {
 	"error.door_locked": "Quem lidera trancou a porta. Peça para destrancar.",
 	"error.replay_too_long": "Essa rodada é longa demais para mostrar.",
 	"error.erased": "Esse perfil foi apagado.",
+	"error.replaced": "Esse link ou código foi substituído e não funciona mais.",
+	"error.cannot_vouch": "Só pode responder quem já era membro na última vez em que essa pessoa esteve aqui.",
 	"error.club_limit": "Você pode estar em no máximo 50 clubes. Saia de um primeiro.",
 	"error.no_player": "Não há perfil com esse id.",
 	"error.already_banned": "Já baniram essa pessoa.",
@@ -247,6 +252,10 @@ export default {
 	"ask.erase.text":
 		"O que some: seu nome, avatar, ajustes, estatísticas, lugares, participação em clubes e posição no ranking, em todos os aparelhos. Seu link de recuperação para de funcionar.\n\nO que fica: as partidas e replays de outras pessoas, sem o seu nome, e os backups que quem cuida do servidor já tiver feito.",
 	"ask.erase.yes": "Apagar meus dados",
+	"ask.signOut": "Desconectar seus outros aparelhos?",
+	"ask.signOut.text":
+		"Só este navegador poderá jogar como você, e seu link de recuperação antigo deixa de funcionar. Você mantém seus jogos, clubes e estatísticas.",
+	"ask.signOut.yes": "Desconectar",
 	"ask.handOver": "Passar a liderança para {name}?",
 	"ask.handOver.text": "Você continua como colíder.",
 	"ask.handOver.yes": "Passar",
@@ -360,6 +369,8 @@ export default {
 	"notice.no": "Não",
 	"notice.stop": "Parar de assistir",
 	"notice.saysTheyAre": "Alguém diz ser {name} e pede esse lugar.",
+	"notice.othersMustAgree": "Você confirmou que é {name}. Os outros também precisam confirmar.",
+	"notice.takenBack": "Na sua ausência, alguém que disse ser você ficou com o seu lugar. Ele é seu de novo.",
 
 	"hint.title": "Dica",
 	"hint.color": "Jogue {card} e escolha {color}.",
@@ -741,6 +752,8 @@ export default {
 	"device.recovery": "Link de recuperação",
 	"device.recoveryText":
 		"Guarde este link em um lugar seguro. Ele traz seu perfil de volta se o navegador esquecer você. Quem tiver o link pode jogar como você.",
+	"device.signOut": "Desconectar outros aparelhos",
+	"device.signedOut": "Seus outros aparelhos foram desconectados, e você tem um novo link de recuperação.",
 	"device.erase": "Apagar meus dados",
 	"device.erased": "Seus dados foram apagados deste servidor.",
 	"device.code": "Código secreto",
@@ -752,7 +765,7 @@ export default {
 	"takeOver.no": "Continuar como {other}",
 	"takeOver.welcome": "Que bom que você voltou, {name}!",
 	"takeOver.unknown": "Esse link não é de ninguém",
-	"takeOver.unknownText": "Ele está incompleto ou o perfil foi apagado. Nada mudou aqui.",
+	"takeOver.unknownText": "Ele está incompleto ou foi substituído, ou o perfil foi apagado. Nada mudou aqui.",
 
 	"remark.Dot.hit": "Oba, mais cartas!",
 	"remark.Dot.attack": "Desculpa! Sem mágoas?",
@@ -963,7 +976,7 @@ export default {
 	"reclaim.no": "Não, sou outra pessoa",
 	"reclaim.withdraw": "Retirar o pedido",
 	"reclaim.waiting": "Esperando alguém confirmar que você é {name}…",
-	"reclaim.nobody": "Não há ninguém para responder agora. Quem chegar verá o pedido.",
+	"reclaim.nobody": "Ninguém que possa responder está lá agora. O pedido aparece quando chegarem.",
 	"reclaim.refused": "A resposta foi não, ou {name} não está mais ausente.",
 	"reclaim.notAway": "{name} não está mais ausente.",
 	"reclaim.otherWays":

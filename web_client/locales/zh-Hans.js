@@ -93,6 +93,9 @@ export default {
 	"ending.noAnswer": "没有响应",
 	"ending.erased": "你的数据已被删除",
 	"ending.erased.text": "此浏览器将重新开始。",
+	"ending.replaced": "此设备已退出登录",
+	"ending.replaced.text":
+		"你的玩家身份仍在让此设备退出的那台设备上。要转到这里，请在那台设备的设置中选择“更换设备”。",
 	"ending.operator": "牌桌已解散",
 	"ending.operator.text": "服务器管理员关闭了这张牌桌。",
 
@@ -161,6 +164,8 @@ export default {
 	"error.door_locked": "房主锁门了，请房主解锁吧。",
 	"error.replay_too_long": "这一局太长，无法显示。",
 	"error.erased": "该玩家的数据已被删除。",
+	"error.replaced": "该链接或代码已被更换，不再有效。",
+	"error.cannot_vouch": "只有在对方上次来时就已是成员的人才能回应。",
 	"error.club_limit": "最多只能加入50个俱乐部，请先退出一个。",
 	"error.no_player": "没有使用该 ID 的玩家。",
 	"error.already_banned": "该玩家已经在封禁中了。",
@@ -236,6 +241,9 @@ export default {
 	"ask.erase.text":
 		"将删除：你在所有设备上的昵称、头像、设置、战绩、座位、俱乐部成员身份和排行榜名次。找回链接将失效。\n\n将保留：其他人的比赛和回放（不含你的昵称），以及服务器此前的备份。",
 	"ask.erase.yes": "删除我的数据",
+	"ask.signOut": "退出你的其他设备？",
+	"ask.signOut.text": "之后只有此浏览器能以你的身份玩，旧的找回链接将失效。你的牌局、俱乐部和战绩都会保留。",
+	"ask.signOut.yes": "退出它们",
 	"ask.handOver": "让 {name} 当房主？",
 	"ask.handOver.text": "你将成为副房主。",
 	"ask.handOver.yes": "转让",
@@ -345,6 +353,8 @@ export default {
 	"notice.no": "拒绝",
 	"notice.stop": "退出观战",
 	"notice.saysTheyAre": "有人自称是 {name}，想要回这个位置。",
+	"notice.othersMustAgree": "你已确认对方是 {name}，还需要其他人也确认。",
+	"notice.takenBack": "你不在时，有人自称是你并得到了你的位置。现在它又是你的了。",
 
 	"hint.title": "提示",
 	"hint.color": "出{card}，选{color}。",
@@ -706,6 +716,8 @@ export default {
 	"device.recovery": "找回链接",
 	"device.recoveryText":
 		"请保管好这个链接。浏览器不记得你时，可以用它找回玩家身份。任何拿到它的人都能以你的身份玩。",
+	"device.signOut": "退出其他设备",
+	"device.signedOut": "其他设备已退出，你有了新的找回链接。",
 	"device.erase": "删除我的数据",
 	"device.erased": "你的数据已从本服务器删除。",
 	"device.code": "密码",
@@ -716,7 +728,7 @@ export default {
 	"takeOver.no": "继续用 {other}",
 	"takeOver.welcome": "欢迎回来，{name}。",
 	"takeOver.unknown": "这个链接没有对应的玩家",
-	"takeOver.unknownText": "链接不完整，或该玩家的数据已删除。这里的一切都没有变。",
+	"takeOver.unknownText": "它不完整或已被更换，或者对应的玩家数据已被删除。这里没有任何改变。",
 
 	"remark.Dot.hit": "哇，又有新牌啦！",
 	"remark.Dot.attack": "对不起嘛！还是好朋友吧？",
@@ -921,7 +933,7 @@ export default {
 	"reclaim.no": "不，我是另一个人",
 	"reclaim.withdraw": "撤回请求",
 	"reclaim.waiting": "正在等在场的人确认你是 {name}…",
-	"reclaim.nobody": "现在没有人能回应。有人来时会看到你的请求。",
+	"reclaim.nobody": "能回应的人现在都不在。他们来时会看到你的请求。",
 	"reclaim.refused": "请求被拒绝了，或者 {name} 已经回来了。",
 	"reclaim.notAway": "{name} 已经回来了。",
 	"reclaim.otherWays": "其他找回方式：在原来的设备上打开“设置”，选择“更换设备”；或者打开你保存的找回链接。",

@@ -3,6 +3,8 @@ import { confirmPage } from "../lib/cached-page.js";
 
 /** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, needs: Record<string, string>} & CallTerms} Rulebook */
 
+/** @typedef {"erased" | "replaced"} DeadToken */
+
 export const PATIENCE_MS = 15000;
 
 /**
@@ -46,9 +48,15 @@ export const playerOf = (secret) => get(`player?day=${ownDay()}`, secret);
 export const cookie = (action, secret) =>
 	get(`cookie/player${location.protocol === "https:" ? "?secure=1" : ""}`, secret, { "X-Cookie": action });
 
-/** Tell the page that the server has erased this token's player. @param {unknown} secret @param {boolean} [inside] a table or club */
-export const reportErased = (secret, inside = false) =>
-	dispatchEvent(new CustomEvent("erased", { detail: { secret, inside } }));
+/** Why a token no longer works, if an error's code or an answer says so. @param {string | Wire.Player} said */
+export const whyDead = (said) =>
+	/** @type {const} */ (["erased", "replaced"]).find((why) =>
+		typeof said === "string" ? said === why : said[why],
+	);
+
+/** Tell the page that a token no longer works. @param {DeadToken} why @param {unknown} secret @param {boolean} [inside] a table or club */
+export const reportDead = (why, secret, inside = false) =>
+	dispatchEvent(new CustomEvent("deadToken", { detail: { why, secret, inside } }));
 
 /** @param {string} [table] for a proxy to route on */
 export function socketUrl(table) {

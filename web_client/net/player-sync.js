@@ -9,11 +9,13 @@ import {
 	isKnown,
 	lastSave,
 	needsSaving,
+	nextToken,
 	onChange,
 	saving,
+	takeNextToken,
 } from "../lib/player.js";
 import { borrowed, recall, remember } from "../lib/storage.js";
-import { cookie, playerOf, reportErased } from "./api.js";
+import { cookie, playerOf, reportDead, whyDead } from "./api.js";
 import { request } from "./request.js";
 
 const SAVE_AFTER_MS = 1000;
@@ -46,7 +48,8 @@ export async function refreshPlayer() {
 	if (!asked) return;
 	const player = await playerOf(asked);
 	if (player.notice) showNotice(player.notice);
-	if (player.erased) return reportErased(asked);
+	const why = whyDead(player);
+	if (why) return reportDead(why, asked);
 	if (asked !== heldToken()) return;
 	if (before !== lastSave()) return refreshPlayer();
 	applyPlayer(player);
@@ -67,9 +70,10 @@ export async function keepRefreshing(ended) {
 export async function restorePlayer() {
 	if (borrowed || heldToken()) return;
 	try {
-		const { token, erased } = await cookie("get");
+		const answer = await cookie("get");
+		const [token, why] = [answer.token, whyDead(answer)];
 		if (heldToken()) return;
-		if (erased) reportErased("");
+		if (why) reportDead(why, "");
 		if (!token) return;
 		become(token);
 		await refreshPlayer();
@@ -107,8 +111,16 @@ export async function erasePlayer() {
 	}
 }
 
-/** @param {(inside: boolean) => void} onErased the player was erased elsewhere, and is now forgotten here */
-export function keepPlayerSaved(onErased) {
+/** Only this browser stays the player. */
+export async function signOutOthers() {
+	await savePlayer();
+	const old = heldToken();
+	await request({ type: "replace_token", token: old, new_token: nextToken() });
+	if (heldToken() === old) takeNextToken();
+}
+
+/** @param {(why: import("./api.js").DeadToken, inside: boolean) => void} onForgotten another device has ended our token */
+export function keepPlayerSaved(onForgotten) {
 	let timer = 0;
 	onChange(() => {
 		keepCookie();
@@ -118,10 +130,10 @@ export function keepPlayerSaved(onErased) {
 	document.addEventListener("visibilitychange", () =>
 		document.hidden ? saveChanges() : refreshPlayer().catch(ignore),
 	);
-	addEventListener("erased", (event) => {
-		const { secret, inside } = /** @type {CustomEvent} */ (event).detail;
-		if (erasing || secret !== heldToken()) return;
+	addEventListener("deadToken", (event) => {
+		const { why, secret, inside } = /** @type {CustomEvent} */ (event).detail;
+		if (erasing || secret !== heldToken() || (why === "replaced" && takeNextToken())) return;
 		startAfresh();
-		onErased(inside);
+		onForgotten(why, inside);
 	});
 }

@@ -1,6 +1,6 @@
 // Commands that need no table, on a socket of their own.
 import { errorText, t } from "../lib/words.js";
-import { PATIENCE_MS, reportErased, socketUrl } from "./api.js";
+import { PATIENCE_MS, reportDead, socketUrl, whyDead } from "./api.js";
 
 /**
  * It fails with a message for the player.
@@ -15,7 +15,8 @@ export function request(...commands) {
 		};
 		socket.onmessage = ({ data }) => {
 			const answer = JSON.parse(data);
-			if (answer.code === "erased" && "token" in commands[0]) reportErased(commands[0].token);
+			const why = whyDead(`${answer.code}`);
+			if (why && "token" in commands[0]) reportDead(why, commands[0].token);
 			if (answer.type === "error")
 				reject(new Error(errorText(answer.code, answer.message), { cause: answer.code }));
 			else if (answer.type === "welcome" || answer.type === "patch") return;

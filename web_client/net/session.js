@@ -1,8 +1,8 @@
 import { banner, showNotice, toast } from "../lib/notices.js";
-import { myFace, myName, needsSaving, saving, token } from "../lib/player.js";
+import { heldToken, myFace, myName, needsSaving, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
-import { reportErased } from "./api.js";
+import { reportDead, whyDead } from "./api.js";
 import { Socket } from "./socket.js";
 
 const PAGE_VERSION = import.meta.url.split("/").at(-3);
@@ -194,8 +194,14 @@ export class Session {
 	#refused(code, message) {
 		const [asked] = this.#unanswered;
 		if (asked) asked.refused = true;
-		if (code === "erased") reportErased(this.#token, !!this.view);
-		if (code === "banned" || code === "erased") return this.#end(code, message);
+		const why = whyDead(code);
+		if (why) reportDead(why, this.#token, !!this.view);
+		if (why === "replaced" && heldToken() && heldToken() !== this.#token) {
+			this.#token = heldToken(); // this browser asked for the new one
+			this.#saving = undefined;
+			return this.#socket.drop();
+		}
+		if (code === "banned" || why) return this.#end(code, message);
 		const passing = this.view
 			? /^(too_|unreadable)/.test(code)
 			: code === "unreadable" && this.#unreadable++ < TRIES_DURING_AN_UPGRADE;

@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
@@ -113,6 +113,11 @@ declare namespace Wire {
 	type ErasePlayer = {
 		type: "erase_player";
 		token: string;
+	};
+	type ReplaceToken = {
+		type: "replace_token";
+		token: string;
+		new_token?: string;
 	};
 	type OfferPlayer = {
 		type: "offer_player";
@@ -376,6 +381,8 @@ declare namespace Wire {
 		me?: string;
 		gave?: Shown;
 		new_club?: string;
+		to_answer?: Array<string>;
+		taken_back_at?: number;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
 		host: number;
@@ -408,6 +415,7 @@ declare namespace Wire {
 		take_turns?: boolean;
 		split?: boolean;
 		held?: boolean;
+		rightful_host?: string;
 		guests?: Record<string, GuestView>;
 		chat?: Record<string, Line>;
 		requests?: Record<string, string>;
@@ -620,6 +628,7 @@ declare namespace Wire {
 		clubs?: Array<OwnClub>;
 		solo?: Progress;
 		erased?: boolean;
+		replaced?: boolean;
 		notice?: Notice;
 	};
 	type Profile = {
@@ -768,6 +777,9 @@ declare namespace Wire {
 		silenced?: boolean;
 		removed?: Record<string, string>;
 		suggested_seatings?: Record<string, number>;
+		protected?: Array<string>;
+		to_answer?: Array<string>;
+		taken_back_at?: number;
 		title: string;
 		code: string;
 		host: string;

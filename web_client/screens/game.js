@@ -123,15 +123,12 @@ export function enter(app, entry, movedOn, typed) {
 	}
 
 	/** The old table is not left, because it keeps its link alive. @param {View} view @param {string} club */
-	function followSplit({ seats, you = -1, guests, me = "" }, club) {
+	function followSplit({ seats, you, queued, guests, me = "" }, club) {
 		last = undefined;
 		tab.remember("watching", "");
-		app.enter({
-			type: "join_club",
-			club,
-			name: (seats[you] ?? guests?.[me])?.name ?? myName(),
-			unless_away: true,
-		});
+		const name = (seats[you ?? -1] ?? guests?.[me])?.name ?? myName();
+		const watch = you === undefined && !queued;
+		app.enter({ type: "join_club", club, name, watch, unless_away: !watch });
 	}
 
 	/** @param {View} view @param {GameEvent[]} events */

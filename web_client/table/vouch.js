@@ -1,9 +1,12 @@
 // Someone says that they are a person who is away, and whoever is here answers.
 import { button, h, refresh } from "../lib/dom.js";
 import { may } from "../lib/may.js";
-import { announce } from "../lib/notices.js";
+import { announce, toast } from "../lib/notices.js";
+import { tab } from "../lib/storage.js";
 import { sudden } from "../lib/taps.js";
 import { t } from "../lib/words.js";
+
+const FRESH_MS = 10000;
 
 /** @param {Session} session */
 export function vouchStrip(session, kind = "vouch") {
@@ -12,11 +15,16 @@ export function vouchStrip(session, kind = "vouch") {
 		el,
 		/** @param {View | ClubView} view */
 		update(view) {
-			const [who, name] = (may(view, "give_seat") && Object.entries(view.requests ?? {})[0]) || [];
-			refresh(el, who, () => {
-				if (!who) return [];
-				const line = t("notice.saysTheyAre", { name });
+			tellOfTakingBack(view, session.now());
+			// With none left to answer, one that still stands waits for the others at the table.
+			const [who] = view.to_answer ?? [];
+			const name =
+				may(view, "give_seat") && (who ? view.requests?.[who] : Object.values(view.requests ?? {})[0]);
+			refresh(el, [who, name], () => {
+				if (!name) return [];
+				const line = t(who ? "notice.saysTheyAre" : "notice.othersMustAgree", { name });
 				announce(line);
+				if (!who) return [h("span", {}, line)];
 				sudden(el); // a tap meant for something else must not give a place away
 				return [
 					h("span", {}, line),
@@ -24,7 +32,14 @@ export function vouchStrip(session, kind = "vouch") {
 					button(t("notice.no"), () => session.send({ type: "give_seat", who, agree: false })),
 				];
 			});
-			el.hidden = !who;
+			el.hidden = !name;
 		},
 	};
+}
+
+/** Once, and not again after a reload. @param {View | ClubView} view @param {number} now */
+function tellOfTakingBack({ taken_back_at: at = 0 }, now) {
+	if (now - at > FRESH_MS || at === tab.recall("takenBack", 0)) return;
+	tab.remember("takenBack", at);
+	toast(t("notice.takenBack"));
 }

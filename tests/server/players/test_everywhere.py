@@ -23,12 +23,6 @@ HERS, BENS = token("Ana"), token("Ben")
 SHORT = {"starting_hand": 3, "target": 0, "last_call": "off"}
 
 
-@pytest.fixture
-async def nodes(serve, store_url):
-    count = 2 if "://" in store_url else 1
-    return [await serve(store=store_url, operator_password=SECRET) for _ in range(count)]
-
-
 async def ask(lobby, type, **fields):
     return await (await lobby.connect()).ask(type, **fields)
 
@@ -132,6 +126,21 @@ async def test_erasing_reaches_what_the_last_release_stored(store_url, releases,
         await ask(lobby, "erase_player", token=HERS)
         await assert_erased(lobby, club, left, live, replay)
     assert NAME.encode() not in await all_that_is_stored(request, store_url)
+
+
+@pytest.mark.parametrize("eraser", [token("Eve"), BENS], ids=["a new token", "an old player"])
+async def test_an_erasure_does_not_reach_a_namesake_of_the_last_release(eraser, releases, spawn):
+    old = await spawn("--unlimited", source=releases[LAST_RELEASE])
+    async with Lobby(old.port) as lobby:
+        *_, replay = await an_evening(lobby)
+        await old.kill()
+    async with Lobby((await spawn("--unlimited")).port) as lobby:
+        await ask(lobby, "save_player", token=eraser, name=NAME, face=4)
+        await lobby.create(NAME, token=eraser, face=4)
+        await ask(lobby, "erase_player", token=eraser)
+        file = json.loads((await fetch(lobby.port, f"/api/replay?id={replay}"))[2])
+    names = {player["name"] for player in file["players"] if player}
+    assert names == {NAME, "?" if eraser == BENS else "Ben"}
 
 
 async def test_an_erasure_that_was_only_begun_is_finished_by_any_node(nodes):

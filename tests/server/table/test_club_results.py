@@ -1,7 +1,7 @@
 """What a club is told of a match in which seats were empty or changed hands."""
 
 from protocol import commands as c
-from server.table import seat_requests
+from server.table import loans
 from server.table.facts import ClubLinked
 from tests.server.table.test_club_table import seated, status_after
 
@@ -20,6 +20,6 @@ def test_a_match_won_in_the_seat_of_someone_who_never_came_is_lost_to_a_bot():
 def test_a_leaver_who_is_given_another_seat_is_in_the_result_once():
     evening = seated("Ana", "Ben", "Cy", target=0).join("Ana").join("Ben").join("Cy")
     evening.drop("Ben").send("Cy", c.Leave())
-    evening.commit(lambda draft: seat_requests.hand_over(draft, "Ben", "Cy"))
+    evening.commit(lambda draft: loans.hand_over(draft, "Ben", "Cy"))
     evening.deal(["r1", "b1"]).play("Ana", "r1")
     assert [member for member, _, _ in sitters(evening) if member] == ["Ana", "Cy"]
