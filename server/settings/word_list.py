@@ -1,4 +1,4 @@
-"""Reading the file of blocked words. A line that could be meant in two ways stops the start."""
+"""Reading the file of blocked words. A line of plain words is one entry, whatever it says."""
 
 from argparse import ArgumentTypeError
 from pathlib import Path
@@ -7,8 +7,6 @@ from typing import Final
 import regex
 
 from server.settings.values import shown
-
-_LONGEST_PHRASE: Final = 6  # words; more are likely a list with spaces between them
 
 _COMMENT: Final = regex.compile(r"(?:^|\s)(?:#|//).*")
 _PADDING: Final = regex.compile(r"^[\s\p{Cf}]+|(?<!\\)[\s,;，；、،؛\x1a\ufeff\u200b]+$")
@@ -21,11 +19,6 @@ _QUOTED: Final = regex.compile(
 )
 _ESCAPED: Final = regex.compile(r"\\([\p{P}\p{S}])")
 _VISIBLE: Final = regex.compile(r"[^\s\p{Cf}\p{Default_Ignorable_Code_Point}]")
-_HEADING: Final = regex.compile(
-    r"(?i)(?:(?:bad|banned|blocked|forbidden|swear)[ _-]?)?(?:word|term|phrase)s?(?:[ _-]?list)?"
-    r"|(?:block|black|deny)[ _-]?list|list|names?|text|value|entry|keywords?|profanity|column ?1"
-    r"|palabras?|palavras?|mots?|wort|wörter|begriffe?|词语?|敏感词|屏蔽词|كلمة|كلمات"
-)
 _ESCAPE_IT: Final = "or put \\ before the symbol if it is part of the word"
 _SLIPS: Final = {
     regex.compile(pattern): cause
@@ -60,16 +53,10 @@ def word_list(path: str) -> tuple[str, ...]:
         if (text := _PADDING.sub("", _COMMENT.sub("", line)))
     }
     for number, text in written.items():
-        entry, quoted = _QUOTED.subn(r"\1", _BULLET_OR_NUMBER.sub("", text))
+        entry = _QUOTED.sub(r"\1", _BULLET_OR_NUMBER.sub("", text))
         if not _VISIBLE.search(entry := entry.strip()):
             continue
-        cause = _slip(entry)
-        if not cause and not entries and _is_heading(entry, lines[number:]):
-            cause = "looks like a heading: put # before it or, to block it, move it down"
-        longest = _LONGEST_PHRASE if len(written) > 1 else 2
-        if not cause and not quoted and len(entry.split()) > longest:
-            cause = "may be several words: write one a line, or put a phrase in quotes"
-        if cause:
+        if cause := _slip(entry):
             raise _refused(path, number, text, cause)
         entries[number] = _ESCAPED.sub(r"\1", entry)
     if not entries:
@@ -94,13 +81,6 @@ def _text(path: str) -> str:
     raise ArgumentTypeError(
         f"{shown(path)}, line {line}, is not UTF-8 text: save the list as plain text in UTF-8"
     )
-
-
-def _is_heading(entry: str, below: list[str]) -> bool:
-    """By its words, or because it is a phrase with a blank line between it and the list."""
-    blank = [line in ("", '""') for line in below[:3]]  # a spreadsheet quotes an empty row
-    apart = " " in entry and blank == [True, False, False]
-    return apart or bool(_HEADING.fullmatch(entry))
 
 
 def _slip(entry: str) -> str | None:

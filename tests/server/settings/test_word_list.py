@@ -40,16 +40,11 @@ def test_what_is_plainly_no_part_of_a_word_is_passed_over(read, form):
 @pytest.mark.parametrize(
     ("content", "line", "cause"),
     [
-        *((gap.join(WORDS), 1, "one a line") for gap in (", ", ";", "\t", " ", "|", " / ", "、")),
-        ("turnip swede leek", 1, "several words"),
+        *((gap.join(WORDS), 1, "one a line") for gap in (", ", ";", "\t", "|", " / ", "、")),
         ("# ours\nturnip\n\nswede, leek", 4, "commas"),
         ('"turnip","swede"', 1, "commas"),
         ("word,severity\n" + each("{},high"), 1, "columns"),
         (each("{}    high"), 1, "columns"),
-        ("Word\n" + each("{}"), 1, "heading"),
-        ('"blocked_words"\n' + each('"{}"'), 1, "heading"),
-        ("Class 5 vegetables\n\n" + each("{}"), 1, "heading"),
-        ('Class 5 vegetables\n""\n' + each("{}"), 1, "heading"),
         ("Vegetables:\n" + each("- {}"), 1, "heading"),
         ("Vegetables\n-----\n" + each("{}"), 2, "stray symbol"),
         (json.dumps(WORDS), 1, "JSON"),
@@ -76,6 +71,12 @@ def test_any_other_form_is_refused_with_its_line_and_the_cause(read, content, li
 def test_a_list_with_no_words_is_refused(read, content):
     with pytest.raises(ArgumentTypeError, match="has no words"):
         read(content)
+
+
+@pytest.mark.parametrize("first", ["shut your mouth", "word", "go and boil your big ugly head now"])
+def test_a_line_of_plain_words_is_an_entry_wherever_it_stands(read, first):
+    assert read(first) == read(f"{first}\n\n") == (first,)
+    assert read(f"{first}\n" + each("{}")) == read(f"{first}\n\n" + each("{}")) == (first, *WORDS)
 
 
 def test_symbols_and_numbers_that_belong_to_an_entry_stay(read):
