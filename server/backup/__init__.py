@@ -1,10 +1,10 @@
 """From any store to one SQLite file, and from that file to any store."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from server.backup import files, to_sqlite
 from server.backup.files import Report
+from server.migration import replacing
 from server.settings import Settings
 from server.store import existing_file
 from server.store.errors import CannotOpen
@@ -23,24 +23,23 @@ async def back_up(settings: Settings, copy: Path, report: Report = _quietly) -> 
     store = None if "://" in settings.store else existing_file(settings.store)
     name = f"the store {store}" if store else "the store in Redis"
     with files.explained(name, f"copy {name} to {copy}"):
-        if store:
-            files.check_apart(store, copy)
-        files.check_destination(copy)
-        with TemporaryDirectory(prefix=f".{copy.name}.", dir=copy.parent) as folder:
-            path = Path(folder, "draft")
-            with files.drafting(path, report) as draft:
+        copy = files.destination(copy, store)
+        with replacing.workspace(copy.parent) as folder:
+            path = folder / "draft"
+            with files.drafting(path, report, with_checksum=True) as draft:
                 if store:
-                    files.copy_rows(store, file.uri(store, "ro"), draft)
+                    files.copy_store(store, folder, draft)
                 else:
                     from server.backup import from_redis  # the library costs megabytes to load
 
-                    await from_redis.copy(settings, draft)
-            files.put_in_place(path, copy)
+                    await from_redis.copy(settings, folder, draft)
+            replacing.put_in_place(path, copy)
 
 
 async def restore(
     copy: Path, settings: Settings, report: Report = _quietly, *, replace: bool = False
 ) -> None:
+    """What is replaced is kept in a file, which the log names. Its erasures and bans still hold."""
     if settings.store == "memory":
         raise CannotOpen("a memory store belongs to its server alone: restore into a file or Redis")
     file.check_version()
@@ -51,4 +50,4 @@ async def restore(
 
             await to_redis.restore(copy, settings, report, replace=replace)
         else:
-            to_sqlite.restore(copy, file.sqlite_path(settings.store), report, replace=replace)
+            await to_sqlite.restore(copy, file.sqlite_path(settings.store), report, replace=replace)

@@ -1,14 +1,16 @@
 """Writing and checking copies, without holding up a server that uses the same disk."""
 
 import os
+import shutil
 import sqlite3
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final, TypeAlias
 
-from server.migration.sqlite import migrate
+from server.backup import checksum
+from server.migration import replacing
+from server.migration import sqlite as format_1
 from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
@@ -17,12 +19,13 @@ Report: TypeAlias = Callable[[str, float | None], None]  # a stage, and the shar
 # The tables of a store. The derived ones follow from the documents.
 DATA: Final = ("log", "mail", "posts", "documents")
 DERIVED: Final = ("indexes", "shares")
-SIDE_FILES: Final = ("-wal", "-shm", "-journal", "-rewrite")
+SIDE_FILES: Final = ("-wal", "-shm", "-journal", "-rewrite", "-rescue")
 
 _UNSYNCED_BYTES: Final = 2_000_000  # a server's own sync may have to wait for these
 _STEPS: Final = 500  # of SQLite's, between two looks at the file
 _SCHEMA: Final = """
-SELECT type, name, sql FROM source.sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY type DESC
+SELECT type, name, sql FROM source.sqlite_master WHERE name NOT LIKE 'sqlite%' AND name != ?
+ORDER BY type DESC
 """
 
 
@@ -43,7 +46,7 @@ class Draft:
 
 
 @contextmanager
-def drafting(path: Path, report: Report) -> Iterator[Draft]:
+def drafting(path: Path, report: Report, *, with_checksum: bool = False) -> Iterator[Draft]:
     path.touch(mode=0o600)  # it holds every hand
     with (
         path.open("rb+") as written,
@@ -51,9 +54,12 @@ def drafting(path: Path, report: Report) -> Iterator[Draft]:
     ):
         db.executescript(
             "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = OFF;"
-            "PRAGMA synchronous = OFF; PRAGMA cache_size = -8000"
+            "PRAGMA synchronous = OFF; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"
         )
         yield Draft(db, written.fileno(), report)
+        if with_checksum:
+            with watching(db, lambda: report("checking", None), 100 * _STEPS):
+                checksum.add(db)
         os.fsync(written.fileno())
         check(db, report)
 
@@ -93,16 +99,45 @@ def check(db: sqlite3.Connection, report: Report, pragma: str = "integrity_check
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
+def check_source(db: sqlite3.Connection, path: Path, report: Report, pragma: str) -> None:
+    check(db, report, pragma)
+    with watching(db, lambda: report("checking", None), 100 * _STEPS):
+        checksum.verify(db, path)
+
+
+def copy_store(store: Path, folder: Path, draft: Draft) -> None:
+    """Copy a store that may be in use, or in a folder that cannot be written."""
+    real = store.resolve()
+    log = Path(f"{real}-wal")
+    if os.access(real.parent, os.W_OK) or (log.exists() and Path(f"{real}-shm").exists()):
+        copy_rows(store, file.uri(store, "ro"), draft)
+        return
+
+    # SQLite cannot make its side files here, and without them no server has the store open.
+    # But nothing stops one from starting, as another user or outside this container.
+    def state() -> list[tuple[int, int]]:
+        return [(p.stat().st_size, p.stat().st_mtime_ns) for p in (real, log) if p.exists()]
+
+    before = state()
+    if log.exists():
+        shutil.copyfile(log, folder / "store-wal")
+        copy_rows(store, file.uri(shutil.copyfile(real, folder / "store"), "ro"), draft)
+    else:
+        copy_rows(store, untouched(store), draft)
+    if state() != before:
+        raise CannotOpen(f"a server started on {store} meanwhile: try again; nothing was replaced")
+
+
 def copy_rows(source: Path, uri: str, draft: Draft) -> None:
     """One moment of a file in any format. Not by pages: their unused parts hold what was erased."""
     db = draft.db
     with closing(sqlite3.connect(uri, uri=True)) as original:
         if not file.is_ours(original):
             raise CannotOpen(f"{source} is not a Four Colors store; nothing was replaced")
-        check(original, draft.report, "quick_check")
+        check_source(original, source, draft.report, "quick_check")
     db.execute("ATTACH ? AS source", (uri,))
     db.execute("BEGIN")
-    schema = db.execute(_SCHEMA).fetchall()
+    schema = db.execute(_SCHEMA, (checksum.TABLE,)).fetchall()
 
     def pragma(name: str) -> int:
         return int(db.execute(f"PRAGMA source.{name}").fetchone()[0])
@@ -157,13 +192,27 @@ def format_of_copy(copy: Path) -> int:
     return int(version)
 
 
-def write_up_to_date(copy: Path, path: Path, report: Report) -> None:
-    """Make `path` a checked store in today's format that holds what `copy` does."""
-    with drafting(path, report) as draft:
-        copy_rows(copy, untouched(copy), draft)
-    if format_of_copy(path) < file.FORMAT:
-        report("upgrading", None)
-        migrate(path)
+def write_up_to_date(copy: Path, folder: Path, report: Report) -> Path:
+    """Make a checked store in the workspace `folder`, in today's format, from `copy`."""
+    path, work = folder / "restored", f"restoring {copy}"
+    if format_of_copy(copy) == file.FORMAT:
+        replacing.check_room(folder.parent, copy.stat().st_size, work)
+        with drafting(path, report) as draft:
+            copy_rows(copy, untouched(copy), draft)
+        return path
+    with closing(sqlite3.connect(untouched(copy), uri=True)) as old:
+        format_1.prepare_to_read(old)
+        old.execute("BEGIN")  # the copy may be a store that is in use
+        check_source(old, copy, report, "integrity_check")
+        replacing.check_room(folder.parent, format_1.upgraded_size(old), work)
+        with watching(old, lambda: report("upgrading", None)):
+            format_1.write_upgraded(old, path)
+    return path
+
+
+def remove_side_files(store: Path) -> None:
+    for end in SIDE_FILES:
+        Path(f"{store}{end}").unlink(missing_ok=True)
 
 
 def check_apart(store: Path, copy: Path) -> None:
@@ -172,9 +221,15 @@ def check_apart(store: Path, copy: Path) -> None:
         raise CannotOpen(f"{copy} is part of the store itself: name another file")
 
 
-def check_destination(copy: Path) -> None:
+def destination(copy: Path, store: Path | None) -> Path:
+    """Give the file that a back-up to `copy` may replace. If that is a link, the link stays."""
+    copy = Path(os.path.realpath(copy))
     if copy.is_dir():
         raise CannotOpen(f"{copy} is a folder: name a file")
+    if os.path.lexists(copy) and not copy.is_file():  # a device, a pipe, or links in a circle
+        raise CannotOpen(f"{copy} is not an ordinary file: name another")
+    if store:
+        check_apart(store, copy)
     if Path(f"{copy}-wal").exists():  # SQLite would apply that log to the new copy
         raise CannotOpen(f"{copy} is open, or has a -wal file beside it: name another file")
     if copy.exists() and Path(f"{copy.resolve()}.lock").exists():
@@ -182,17 +237,7 @@ def check_destination(copy: Path) -> None:
             f"{copy} is a server's store, by the .lock file beside it, and would be overwritten: "
             "name a new file for the copy, and give the store after --store"
         )
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    draft.replace(path)
-    if sys.platform != "win32":
-        with suppress(OSError):  # some file systems cannot sync a folder
-            folder = os.open(path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+    return copy
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import sqlite3
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 from typing import Final
 
 import msgspec
@@ -64,13 +65,19 @@ for other in string.gmatch(redis.call('GET', backups) or '', '%S+') do
 end
 redis.call('DEL', backups)
 """
-_WAITING: Final = """
-CREATE TEMP TABLE numbered (list, name, number, body, PRIMARY KEY (list, name, number))
+# Rows are put in order in a file beside the draft. SQLite's own sorting needs a temporary folder.
+_SORTING: Final = """
+PRAGMA sorting.journal_mode = OFF; PRAGMA sorting.synchronous = OFF;
+PRAGMA sorting.cache_size = -16000;
+CREATE TABLE sorting.numbered (list, name, number, body, PRIMARY KEY (list, name, number));
+CREATE TABLE sorting.listed (name, score, id, PRIMARY KEY (name, score, id)) WITHOUT ROWID
 """
-_INDEXES: Final = """
-INSERT INTO indexes SELECT each.key, each.value, documents.id
-FROM documents, json_each(CAST(documents.indexes AS TEXT)) AS each ORDER BY 1, 2, 3
+_LISTED: Final = """
+INSERT OR IGNORE INTO listed SELECT each.key, each.value, documents.id
+FROM documents, json_each(CAST(documents.indexes AS TEXT)) AS each
+WHERE json_valid(CAST(documents.indexes AS TEXT))
 """
+_INDEXES: Final = "INSERT INTO indexes SELECT name, score, id FROM listed"
 _SHARES: Final = """
 INSERT INTO shares SELECT substr(name, 1, instr(name, '@') - 1), substr(name, instr(name, '@') + 1),
     count(*) FROM indexes WHERE instr(name, '@') GROUP BY name
@@ -81,9 +88,10 @@ class _Timed(msgspec.Struct):
     at: int = 0
 
 
-async def copy(settings: Settings, draft: files.Draft) -> None:
+async def copy(settings: Settings, folder: Path, draft: files.Draft) -> None:
     db = draft.db
-    db.executescript(f"{file.SCHEMA}; {_WAITING}; BEGIN")
+    db.execute("ATTACH ? AS sorting", (str(folder / "sorting"),))
+    db.executescript(f"{file.SCHEMA}; {_SORTING}; BEGIN")
     async with session(settings) as redis:
         await _check(redis)
         reader = _Reader(redis, draft)
@@ -95,9 +103,11 @@ async def copy(settings: Settings, draft: files.Draft) -> None:
         draft.report("indexing", None)
 
     with files.watching(db, look, 20_000):
+        db.execute(_LISTED)
         db.execute(_INDEXES)
         db.execute(_SHARES)
     db.execute("COMMIT")
+    db.execute("DETACH sorting")
 
 
 async def _check(redis: Session) -> None:

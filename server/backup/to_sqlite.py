@@ -3,42 +3,45 @@
 import os
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
-from server.backup import files
+from server.backup import carried, files, replaced
+from server.migration import replacing
 from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
 
-def restore(copy: Path, store: Path, report: files.Report, *, replace: bool) -> None:
+async def restore(copy: Path, store: Path, report: files.Report, *, replace: bool) -> None:
     files.check_apart(store, copy)
+    store = _prepared(store)
+    owner = (store if store.exists() else store.parent).stat()
+    with closing(file.claim(store)):
+        replacing.give_to(owner, Path(f"{store}.lock"))
+        holds_anything = _holds_anything(store)
+        if holds_anything and not replace:
+            raise CannotOpen(f"the store {store} is not empty: add --replace to delete its data")
+        with replacing.workspace(store.parent) as folder:
+            draft = files.write_up_to_date(copy, folder, report)
+            if store.exists():
+                _settle_if_whole(store)
+            if holds_anything:
+                await carried.carry_over(store, draft, report)
+            kept = _keep(store, folder, owner) if holds_anything else None
+            files.remove_side_files(store)  # SQLite would apply them to the new file
+            replacing.give_to(owner, draft)
+            replacing.put_in_place(draft, store)
+        if kept:
+            replaced.announce(kept)
+            replaced.drop_oldest(store, copy)
+
+
+def _prepared(store: Path) -> Path:
     if store.is_dir():
         raise CannotOpen(f"the store {store} is a folder: name a file")
     store = store.resolve()
     store.parent.mkdir(parents=True, exist_ok=True)
-    owner = (store if store.exists() else store.parent).stat()
-    folder = store.with_name(f".{store.name}.restoring")
-    with closing(file.claim(store)):
-        _give_to(owner, Path(f"{store}.lock"))
-        if _holds_anything(store) and not replace:
-            raise CannotOpen(f"the store {store} is not empty: add --replace to delete its data")
-        shutil.rmtree(folder, ignore_errors=True)  # left by a restore that was killed
-        folder.mkdir(mode=0o700)
-        try:
-            files.write_up_to_date(copy, folder / "draft", report)
-            _give_to(owner, folder / "draft")
-            _remove_side_files(store)
-            files.put_in_place(folder / "draft", store)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _give_to(owner: os.stat_result, path: Path) -> None:
-    """Root may be restoring for a server that runs as another user."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+    return store
 
 
 def _holds_anything(store: Path) -> bool:
@@ -57,18 +60,26 @@ def _holds_anything(store: Path) -> bool:
         return True
 
 
-def _remove_side_files(store: Path) -> None:
-    """SQLite would apply them to the new file. The old one takes them in first, and stays whole."""
-    if store.exists():
-        try:
-            with closing(sqlite3.connect(store, timeout=0.5)) as db:
-                db.execute("PRAGMA journal_mode = DELETE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-                raise CannotOpen(f"the store {store} is in use by another program") from None
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_ERROR:  # such as a full disk
-                raise
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
-            pass  # it is damaged already
-    for end in files.SIDE_FILES:
-        Path(f"{store}{end}").unlink(missing_ok=True)
+def _settle_if_whole(store: Path) -> None:
+    try:
+        replacing.settle(store)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_ERROR:  # such as a full disk
+            raise
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
+        pass  # it is damaged, so its log is kept beside it
+
+
+def _keep(store: Path, folder: Path, owner: os.stat_result) -> Path:
+    """Give the file a second name. Moving it would leave no store if a kill came next."""
+    kept, spare = replaced.next_path(store), folder / "kept"
+    for end in ("", "-wal", "-journal"):
+        if (part := Path(f"{store}{end}")).exists():
+            try:
+                spare.hardlink_to(part)
+            except OSError:  # FAT and some shares have no hard links
+                shutil.copyfile(part, spare)
+            spare.chmod(0o600)
+            replacing.give_to(owner, spare)
+            replacing.put_in_place(spare, Path(f"{kept}{end}"))
+    return kept

@@ -15,7 +15,7 @@ from msgspec import structs
 from protocol.player import Profile, RecentRound, Stats
 from server import codes, site
 from server.documents import Change
-from server.migration import documents
+from server.migration import documents, redis_room
 from server.players.earnings import WEEK_MS
 from server.players.record import Board, Score
 from server.settings import Settings
@@ -28,6 +28,13 @@ _POLL_SECONDS: Final = 0.2
 REPLACED: Final = """board:* player:* replay:* offer:* posts:* placed:* pace:* names unlisted bans
 seen season replays tables clubs filling"""
 
+# The bytes that the documents and indexes of each thing take, rounded up from measurements.
+_PLAYER_BYTES, _SCORE_BYTES, _LOG_BYTES, _REPLAY_BYTES = 800, 400, 3000, 1200
+_SUM: Final = """
+local sum = 0
+for _, key in ipairs(KEYS) do sum = sum + redis.call(ARGV[1], key) end
+return sum
+"""
 # With a node alive, it gives the end of the longest lease. Otherwise it shuts older nodes out.
 _BEGIN: Final = f"""
 local format, nodes, migrating = unpack(KEYS)
@@ -77,6 +84,7 @@ async def migrate(settings: Settings) -> None:
         stored = stage = None  # opening the store names the cause
     try:
         if stored == b"1":
+            await _check_room(redis)
             await _shut_out_older_nodes(redis)
             stage = await redis.ask("GET", marker)
         if stage == b"copying":
@@ -92,6 +100,25 @@ async def migrate(settings: Settings) -> None:
         raise CannotOpen(f"cannot upgrade the data in Redis: {error}; nothing is lost") from None
     finally:
         await redis.disconnect("the upgrade is over")
+
+
+async def _check_room(redis: Connections) -> None:
+    """The old keys and the new documents must fit side by side."""
+    memory = await redis.ask("EVAL", redis_room.MEMORY, 0)
+    if not redis_room.figure(memory, "maxmemory"):
+        return
+    listed = await redis.ask("HLEN", redis.key("names"))
+    growth = _PLAYER_BYTES * max(listed, await redis.ask("ZCARD", redis.key("seen")))
+    async for keys in scan(redis, "SCAN", match=redis.key("board:*:wins")):
+        growth += _SCORE_BYTES * await redis.run(_SUM, [key.decode() for key in keys], "ZCARD")
+    async for keys in scan(redis, "SCAN", match=redis.key("replay:*")):
+        files = await redis.run(_SUM, [key.decode() for key in keys], "STRLEN")
+        growth += _REPLAY_BYTES * len(keys) + files * 5 // 4
+    async for logs in _names(redis, "{", "}:log"):
+        growth += _LOG_BYTES * len(logs)
+    async for ids in _names(redis, "player:"):
+        growth += _PLAYER_BYTES // 2 * len(ids)  # a profile has two keys
+    redis_room.check_room(memory, growth, "upgrading the data")
 
 
 async def _shut_out_older_nodes(redis: Connections) -> None:

@@ -1,10 +1,14 @@
 """Filling a store with something of everything, and reading all that a file holds."""
 
+import asyncio
 import sqlite3
+import subprocess
+import sys
 from contextlib import asynccontextmanager, closing
 
 import msgspec
 
+import server.serving  # noqa: F401 - it defines every kind of document
 from server.backup import back_up, files, restore
 from server.entries import Mail
 from server.settings import Settings
@@ -12,6 +16,36 @@ from server.store import open_store
 from server.store.base import Write
 from tests.support.stored import fixture
 from tests.test_stored_formats import document_types
+
+KILLED_HALFWAY = """
+import os, sys
+from server.backup import to_redis
+from server.cli import main, output
+to_redis.VALUES_AT_ONCE, seen = 10, []
+def report(_, stage, share):
+    seen.append(stage)
+    into_a_file = "://" not in sys.argv[4] or sys.argv[1] == "backup"
+    if seen.count("restoring") == 3 or (into_a_file and seen[-2:] == ["copying", "checking"]):
+        os._exit(9)
+output.Stages.__call__ = report
+main(sys.argv[1:])
+"""
+
+
+async def killed_halfway(copy, where, command="restore"):
+    arguments = [command, copy, "--store", where, *["--replace"] * (command == "restore")]
+    done = await asyncio.to_thread(
+        subprocess.run, [sys.executable, "-c", KILLED_HALFWAY, *arguments]
+    )
+    assert done.returncode == 9
+
+
+def sql(script):
+    def run(path):
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript(script)
+
+    return run
 
 
 @asynccontextmanager

@@ -1,16 +1,24 @@
 import asyncio
+import os
+import shutil
 import sqlite3
+import subprocess
 import sys
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from server.backup import back_up
 from server.cli.load.driver import Load
+from server.documents import Change
+from server.migration import replacing
 from server.settings import Settings
 from server.store import open_store
 from server.store.errors import CannotOpen
 from server.store.sqlite.file import connect
+from tests.server.backup.contents import contents, fill, killed_halfway, opened, save
 from tests.support.programs import four_colors
 from tests.support.sockets import Lobby, play_moves
 from tools.processes import free_port
@@ -107,3 +115,108 @@ def test_a_mistaken_name_is_refused_with_its_cause(tmp_path, copy, store, cause)
     store = store.format(closed=free_port()) if "://" in store else tmp_path / store
     done = four_colors("backup", tmp_path / copy, "--store", store)
     assert (done.returncode, cause in done.stderr, "hunter2" in done.stderr) == (1, True, False)
+
+
+@pytest.mark.parametrize("dangling", [False, True])
+async def test_a_copy_arrives_where_a_link_leads(tmp_path, dangling):
+    await fill(store := tmp_path / "t.db")
+    (target := tmp_path / "disk/copy.db").parent.mkdir()
+    if not dangling:
+        target.write_bytes(b"old")
+    (link := tmp_path / "latest.db").symlink_to("disk/copy.db")
+    await save(store, link)
+    assert (link.is_symlink(), contents(target)) == (True, contents(store))
+
+
+async def test_a_link_that_leads_to_no_place_for_a_copy_is_refused(tmp_path):
+    await fill(store := tmp_path / "t.db")
+    await fill(tmp_path / "other.db")
+    os.mkfifo(tmp_path / "pipe")
+    for target, cause in [
+        ("t.db", "store itself"),
+        ("other.db", "server's store|is open"),
+        ("pipe", "not an ordinary file"),
+        ("link", "not an ordinary file"),
+        ("unplugged/copy.db", "No such file"),
+    ]:
+        (link := tmp_path / "link").symlink_to(target)
+        with pytest.raises(CannotOpen, match=cause):
+            await save(store, link)
+        assert link.is_symlink()
+        link.unlink()
+
+
+# Root can write anywhere, so it becomes another user once the code is loaded.
+AS_AN_ORDINARY_USER = """
+import asyncio, encodings.latin_1, os, pathlib, sys
+from server.backup import back_up
+from server.settings import Settings
+if os.geteuid() == 0:
+    os.setuid(65534)
+asyncio.run(back_up(Settings(store=sys.argv[1]), pathlib.Path(sys.argv[2])))
+"""
+
+
+@pytest.fixture
+def open_folder():
+    """Another user cannot reach `tmp_path`."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o777)
+        yield Path(name)
+
+
+@pytest.mark.parametrize("files", [[""], ["", "-wal"], ["", "-wal", "-shm"], ["", "-shm"]])
+async def test_a_store_in_a_read_only_folder_is_copied_whole(tmp_path, open_folder, files):
+    await fill(live := tmp_path / "t.db")
+    expected, folder = contents(live), open_folder / "store"
+    folder.mkdir()
+    async with opened(live) as store:
+        await store.post("orders", b"only in the write-ahead log")
+        expected = contents(live) if "-wal" in files else expected
+        for end in files:
+            shutil.copy(f"{live}{end}", folder)
+            (folder / f"t.db{end}").chmod(0o444)
+    folder.chmod(0o555)
+    copy = open_folder / "copy.db"
+    command = [sys.executable, "-c", AS_AN_ORDINARY_USER, folder / "t.db", copy]
+    done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
+    assert (done.stderr, contents(copy)) == ("", expected)
+
+
+def temporary_files():
+    """SQLite deletes each as it opens it, so they show only among this process's descriptors."""
+    links = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
+    return {link for link in links if "etilqs_" in link}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+async def test_a_large_redis_is_copied_with_no_temporary_folder(redis, tmp_path):
+    indexes = {f"{n}{'long name ' * 30}": n for n in range(100)}  # 12 MB in all, to be sorted
+    async with opened(redis.url) as store:
+        await store.documents.write(*(Change("a", str(n), b"-", indexes) for n in range(400)))
+    used = set()
+    await back_up(
+        Settings(store=redis.url), tmp_path / "copy.db", lambda *_: used.update(temporary_files())
+    )
+    assert (used, len(contents(tmp_path / "copy.db")["indexes"])) == (set(), 40_000)
+
+
+async def test_the_next_back_up_removes_what_a_killed_one_left_and_nothing_else(tmp_path):
+    await fill(store := tmp_path / "t.db")
+    (folder := tmp_path / "copies").mkdir()
+    with replacing.workspace(folder) as in_use:
+        (in_use / "draft").touch()
+        await killed_halfway(folder / "monday.db", store, "backup")
+        assert len(list(folder.glob(".*/draft"))) == 2
+        for name, age in [
+            (".old.db.x1y2z3_4/draft", 2),  # as release 2.0.0 left them
+            (".new.db.x1y2z3_4/draft", 0),
+            (".essays/draft", 2),
+            (".notes.personal/diary", 2),
+        ]:
+            (path := folder / name).parent.mkdir()
+            path.touch()
+            os.utime(path, (0, path.stat().st_mtime - age * 86_400))
+        await save(store, folder / "tuesday.db")
+        spared = {in_use.name, ".new.db.x1y2z3_4", ".essays", ".notes.personal", "tuesday.db"}
+        assert {path.name for path in folder.iterdir()} == spared

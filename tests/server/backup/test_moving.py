@@ -1,6 +1,7 @@
 """From one store to another, with everything."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 from fnmatch import fnmatchcase
@@ -188,9 +189,11 @@ async def test_a_releases_back_up_restores_into_each_store(
 
 
 async def back_up_as_it_is(store, ours, theirs):
+    ours_alone = re.compile('"probe" VALUES|^CREATE TABLE checksum|"checksum" VALUES')
+
     def dump(path):
         with closing(sqlite3.connect(path)) as db:
-            lines = sorted(line for line in db.iterdump() if '"probe" VALUES' not in line)
+            lines = sorted(line for line in db.iterdump() if not ours_alone.search(line))
             return lines, db.execute("PRAGMA user_version").fetchone()
 
     await back_up(Settings(store=str(store)), ours)

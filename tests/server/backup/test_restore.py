@@ -2,34 +2,27 @@
 
 import asyncio
 import shutil
-import sqlite3
-import subprocess
-import sys
-from contextlib import closing
 
 import pytest
 
 from server.backup import to_redis
 from server.store.errors import CannotOpen, StoreDown
 from server.store.redis.heartbeat import Heartbeat
-from tests.server.backup.contents import contents, entry, fill, load, opened, save
+from tests.server.backup.contents import (
+    contents,
+    entry,
+    fill,
+    killed_halfway,
+    load,
+    opened,
+    save,
+    sql,
+)
 from tests.support import stored
 from tests.support.programs import four_colors
 from tests.support.released import LAST_RELEASE, RELEASES
 
 BOTH_STORES = pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
-KILLED_HALFWAY = """
-import os, sys
-from server.backup import to_redis
-from server.cli import main, output
-to_redis.VALUES_AT_ONCE, seen = 10, []
-def report(_, stage, share):
-    seen.append(stage)
-    if seen.count("restoring") == 3 or seen[-2:] == ["copying", "checking"]:
-        os._exit(9)
-output.Stages.__call__ = report
-main(sys.argv[1:])
-"""
 
 
 @pytest.fixture
@@ -42,14 +35,6 @@ async def copy(tmp_path):
 async def with_a_table(where, **settings):
     async with opened(where, **settings) as store:
         await store.append(entry("old", 1))
-
-
-def sql(script):
-    def run(path):
-        with closing(sqlite3.connect(path)) as db:
-            db.executescript(script)
-
-    return run
 
 
 def overwritten(path):
@@ -144,14 +129,10 @@ async def test_replace_deletes_the_keys_of_this_prefix_and_no_others(redis, copy
     await load(copy, redis.url)
     wanted = {key for key in await redis.tell("KEYS", "*") if b":done:" not in key}
     await stored.restore(redis.url, "1-clubs")
+    await redis.tell("DEL", "four-colors:bans", "four-colors:unlisted")  # they would be kept
     await load(copy, redis.url, replace=True)
     assert {key for key in await redis.tell("KEYS", "*") if b":done:" not in key} == wanted > others
     assert await save(redis.url, tmp_path / "after.db") == contents(copy)
-
-
-async def killed_halfway(copy, where):
-    command = [sys.executable, "-c", KILLED_HALFWAY, "restore", copy, "--store", where, "--replace"]
-    assert (await asyncio.to_thread(subprocess.run, command)).returncode == 9
 
 
 async def test_a_killed_restore_leaves_a_file_as_it_was(copy, tmp_path):
@@ -160,7 +141,7 @@ async def test_a_killed_restore_leaves_a_file_as_it_was(copy, tmp_path):
     await killed_halfway(copy, store)
     assert contents(store) == before
     await load(copy, store, replace=True)
-    assert (contents(store), list(tmp_path.glob(".t.db*"))) == (contents(copy), [])
+    assert (contents(store), list(tmp_path.glob(".*"))) == (contents(copy), [])
 
 
 async def test_a_killed_restore_leaves_a_redis_that_nothing_uses_until_it_runs_again(

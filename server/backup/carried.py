@@ -1,0 +1,54 @@
+"""What a restore carries over from the store that it replaces: erasures, bans and opt-outs.
+
+Each is made again in the restored store, in the way that it was first made. That marks the
+player's record, so the next server takes it to their tables, clubs, replays and reports.
+To carry something else, add to `_player`, or add a kind of document to `_CARRIED`.
+"""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, Final
+
+from server.backup import salvage
+from server.backup.files import Report
+from server.documents import Document
+from server.migration.replacing import settle
+from server.players import changes, leaderboard
+from server.players.record import PlayerRecord
+from server.settings import Settings
+from server.store import share_store
+from server.store.documents import Documents
+from server.store.errors import StoreDown
+
+
+async def _player(restored: Documents, id: str, was: PlayerRecord) -> None:
+    if not (was.erased or was.banned_at or was.unlisted):
+        return
+    record = await restored.get(PlayerRecord, id) or PlayerRecord(was.seen, was.source)
+    # Moving back to an old store replaces one that knows less: they may have opted in since.
+    if was.unlisted and was.unlisted != record.unlisted and was.seen >= record.seen:
+        await restored.write(leaderboard.taken_off(record, was.unlisted).saved_as(id))
+    if was.banned_at and not record.banned_at:
+        await changes.set_ban(restored, id, True, was.banned_at)
+    if was.erased and not record.erased:
+        await changes.erase(restored, id, was.source, was.seen)
+
+
+# Each function gets the restored documents, and one document of the replaced store with its id.
+_CARRIED: Final[dict[type[Document], Callable[[Documents, str, Any], Awaitable[None]]]] = {
+    PlayerRecord: _player,
+}
+
+
+async def carry_over(replaced: Path, draft: Path, report: Report) -> None:
+    """Change the store at `draft`, which nothing serves yet. `replaced` is only read."""
+    store = await share_store(Settings(store=str(draft)))
+    try:
+        for id, document in salvage.documents(replaced, _CARRIED):
+            report("keeping erasures and bans", None)
+            await _CARRIED[type(document)](store.documents, id, document)
+    except StoreDown as error:
+        raise OSError(None, str(error)) from None
+    finally:
+        await store.close()
+    settle(draft)
