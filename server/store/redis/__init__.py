@@ -123,7 +123,8 @@ class RedisStore(Store):
 
 def check_format(stored: bytes | None) -> None:
     if stored and stored.startswith(scripts.RESTORING.encode()):
-        raise CannotOpen(scripts.HALF_RESTORED)
+        kept = "".join(stored.decode(errors="replace").split(" ", 3)[3:])
+        raise CannotOpen(scripts.HALF_RESTORED + (kept and f"; what it held before is in {kept}"))
     if stored not in (None, b"%d" % FORMAT):
         raise CannotOpen(
             "the data in Redis is from a newer version of Four Colors; it is unchanged"
