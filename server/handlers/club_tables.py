@@ -9,6 +9,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import Final, TypeAlias
 
 import msgspec
@@ -25,7 +26,9 @@ from server.documents import Change
 from server.entries import UnreadableLog
 from server.rooms.node import Node
 from server.rooms.room import Room
+from server.store.documents import Versioned
 from server.store.errors import StoreDown
+from server.store.set_aside import DAMAGED, NEWER
 from server.table import club_table
 from server.table.draft import TableDraft
 from server.table.kind import TableKind
@@ -34,6 +37,8 @@ from server.table.state import ClubLink, Table
 ClubRoom: TypeAlias = Room[Club, ClubDraft]
 
 CHECK_SECONDS: Final = 2
+_STATUS_VERSION: Final = 1
+_MAIL: Final = "club's mail"
 
 logger = logging.getLogger("four_colors")
 
@@ -92,15 +97,32 @@ class ClubTables:
         self._busy.remove(code)
 
     async def _read_mail(self, room: ClubRoom) -> None:
+        """Mail that cannot be read stays in the mailbox, and what came after it is read."""
+        start = 0
         while True:
-            mail = [
-                (number, msgspec.json.decode(body, type=club_table.TableStatus))
-                for number, body in await self._store.mail(room.code)
-            ]
+            waiting = await self._store.mail(room.code, start)
+            statuses = [(number, self._status(room.code, number, body)) for number, body in waiting]
+            mail = [(number, status) for number, status in statuses if status]
             await room.submit(partial(results.read_mail, mail=mail))
-            if not mail:
+            if not waiting:
                 return
-            await self._store.discard_mail(room.code, mail[-1][0])
+            for is_read, run in groupby(statuses, lambda pair: pair[1] is not None):
+                if is_read:
+                    numbers = [number for number, _ in run]
+                    await self._store.discard_mail(room.code, numbers[-1], numbers[0])
+            start = waiting[-1][0] + 1
+
+    def _status(self, code: str, number: int, body: bytes) -> club_table.TableStatus | None:
+        aside, id, cause = self._store.documents.aside, f"{code}:{number}", DAMAGED
+        with suppress(msgspec.DecodeError, UnicodeError):
+            if msgspec.json.decode(body, type=Versioned).v > _STATUS_VERSION:
+                cause = NEWER
+            else:
+                status = msgspec.json.decode(body, type=club_table.TableStatus)
+                aside.discard(_MAIL, id)
+                return status
+        aside.add(_MAIL, id, cause)
+        return None
 
     async def _send_claims(self, room: ClubRoom, club: Club, code: str, table: ClubTable) -> None:
         claims = tables.claims(club, table)

@@ -11,6 +11,7 @@ from server.documents import share_of
 from server.players.earnings import ALL_TIME
 from server.players.record import ESTABLISHED, NEWCOMERS, Board, PlayerRecord, Unlisted
 from server.store.documents import Documents
+from server.store.set_aside import Unreadable
 
 By: TypeAlias = Literal["points", "wins"]
 
@@ -47,7 +48,7 @@ async def standings(
     for place, (id, player) in enumerate(await _best(documents, board, by, TOP), 1):
         tied = found.rows and getattr(found.rows[-1], by) == getattr(player.scores[board], by)
         found.rows.append(row(found.rows[-1].rank if tied else place, id, player))
-    if own := await documents.get(PlayerRecord, asker):
+    if own := (await documents.get_all(PlayerRecord, [asker])).get(asker):
         found.unlisted = "operator" if own.banned_at else own.unlisted
         found.needs_name = own.counts and board in own.scores and not own.has_own_name
         if own.counts and board in own.scores and own.has_own_name:
@@ -58,7 +59,10 @@ async def standings(
 
 async def for_the_operator(documents: Documents) -> list[Ranked]:
     """This season's best, games against bots included."""
-    board = Board(await site.season(documents), ALL_TIME, with_bots=True)
+    try:
+        board = Board(await site.season(documents), ALL_TIME, with_bots=True)
+    except Unreadable:  # the rest of the operator's page must open, since it reports this
+        return []
     return [
         Ranked(id, player.shown_name, *player.scores[board], _seconds_a_round(player))
         for id, player in await _best(documents, board, "points", LISTED_FOR_THE_OPERATOR)

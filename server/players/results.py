@@ -1,13 +1,16 @@
 """Counting finished rounds.
 
 The entry that ends a round leaves its record in the outbox. One transaction counts the round and
-takes the record out, so it counts once, whichever node tries and whichever dies.
+takes the record out, so it counts once, whichever node tries and whichever dies. The share of a
+player whose record cannot be read goes back into the outbox, as a round of its own.
 """
 
 import asyncio
 from contextlib import suppress
 from functools import partial
 from typing import Final
+
+from msgspec import structs
 
 from server import site
 from server.club.summary import ClubSummary
@@ -16,7 +19,8 @@ from server.players import earnings
 from server.players.record import PlayerRecord
 from server.store.documents import Documents, Transaction
 from server.store.errors import StoreDown
-from server.table.record import OUTBOX, RoundRecord, StoredReplay
+from server.store.set_aside import WAITING, Unreadable
+from server.table.record import OUTBOX, Outcome, RoundRecord, StoredReplay
 
 CHECK_SECONDS: Final = 2  # for the records of a node that died
 _AT_ONCE: Final = 10
@@ -42,7 +46,7 @@ class Results:
 
     async def count(self) -> None:
         """Whoever reads figures calls this first, so they hold every result that has been shown."""
-        with suppress(StoreDown):  # the records wait
+        with suppress(StoreDown, Unreadable):  # the records wait, for the store or the season
             for _, latest in await self._documents.highest(OUTBOX, 1):
                 async with self._counting:
                     while await self._documents.transact(partial(self._count_some, latest)):
@@ -50,21 +54,34 @@ class Results:
 
     async def _count_some(self, up_to: int, transaction: Transaction) -> bool:
         """Say if more may be waiting."""
-        waiting = await self._documents.lowest(OUTBOX, _AT_ONCE, up_to)
-        rounds = await transaction.get_all(RoundRecord, [id for id, _ in waiting])
+        waiting = await self._documents.next_in(RoundRecord, OUTBOX, _AT_ONCE, up_to)
+        rounds = await transaction.get_all(RoundRecord, list(waiting))
+        if not rounds:
+            return False
         ids = list({own.player for round in rounds.values() for own in round.outcomes})
         players = await transaction.get_all(PlayerRecord, ids)
         season = await site.season(self._documents)
         for id, round in rounds.items():
             transaction.delete(RoundRecord, id)
-            if round.replay:
+            if round.replay and round.replay.file:
                 transaction.put(id, round.replay)
             for own in round.outcomes:
-                player = players.get(own.player) or PlayerRecord(round.at, round.source)
-                players[own.player] = earnings.after(player, round, own, season)
+                if transaction.is_unreadable(PlayerRecord, own.player):
+                    held = f"{round.id}:{own.player}"
+                    transaction.put(held, _share_of(round, own))
+                    self._documents.aside.add(RoundRecord.kind, held, WAITING)
+                else:
+                    player = players.get(own.player) or PlayerRecord(round.at, round.source)
+                    players[own.player] = earnings.after(player, round, own, season)
         for id, player in players.items():
             transaction.put(id, player)
-        return len(waiting) == _AT_ONCE and bool(rounds)
+        return len(waiting) == _AT_ONCE
+
+
+def _share_of(round: RoundRecord, own: Outcome) -> RoundRecord:
+    """It names nobody else, so their erasures need not find it. Of the replay it keeps the date."""
+    replay = round.replay and StoredReplay(b"", round.replay.until)
+    return structs.replace(round, outcomes=(own,), replay=replay)
 
 
 async def find_replay(documents: Documents, id: str, now: int) -> StoredReplay | None:

@@ -21,6 +21,7 @@ from server.rooms.node import Node
 from server.settings import Settings
 from server.store.documents import Transaction
 from server.store.errors import StoreDown
+from server.store.set_aside import Unreadable
 from server.table.summary import TableSummary
 
 # Of these players, those who may be told anything, each with their profile's settings.
@@ -47,14 +48,15 @@ class Sender:
             with suppress(StoreDown):
                 while taken := await self._documents.transact(self._take):
                     for notification in taken if self._settings.push else ():
-                        await self._send(notification)
+                        with suppress(Unreadable):  # its place or the key, which is set aside
+                            await self._send(notification)
                     await asyncio.sleep(0)  # tables in play go on between batches
             with suppress(TimeoutError):
                 async with asyncio.timeout(CHECK_SECONDS):
                     await self._woken.wait()
 
     async def _take(self, transaction: Transaction) -> list[Notification]:
-        ids = [id for id, _ in await self._documents.lowest(UNSENT, _AT_ONCE)]
+        ids = list(await self._documents.next_in(Notification, UNSENT, _AT_ONCE))
         found = await transaction.get_all(Notification, ids) if ids else {}
         for id in found:
             transaction.delete(Notification, id)

@@ -7,8 +7,9 @@ from server.store.base import Store
 from server.store.errors import CannotOpen
 from server.store.sqlite import SqliteStore
 from server.store.sqlite.database import Database
-from server.store.sqlite.file import connect, sqlite_path
+from server.store.sqlite.file import connect, rescue_marker, sqlite_path
 from server.store.sqlite.file_store import FileStore
+from server.store.sqlite.locks import check_name
 
 
 async def open_store(settings: Settings) -> Store:
@@ -35,4 +36,7 @@ def existing_file(where: str) -> Path:
     path = sqlite_path(where)
     if not path.is_file():
         raise CannotOpen(f"there is no store at {path}: give the server's --store, if it has one")
+    if rescue_marker(path).exists():
+        raise CannotOpen(f"the store {path} is half mended after a full disk: start its server")
+    check_name(path)
     return path

@@ -18,6 +18,7 @@ Topic: TypeAlias = Literal["orders", "samples"]
 
 POSTS_KEPT: Final[dict[Topic, int]] = {"orders": 200, "samples": 600}
 MAIL_AT_ONCE: Final = 100
+PURGE_SECONDS: Final = 86_400  # between two rewrites of a store's files
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -35,12 +36,14 @@ class Write(Struct, frozen=True, gc=False):
 
 
 class Listener(Protocol):
-    """What a shared store has to tell its node."""
+    """What a store has to tell its node."""
 
     def entry_published(self, code: str, entry: bytes) -> None: ...
     def nodes_alive(self, live: Collection[str]) -> None: ...
-    def connection_lost(self) -> None: ...
     def clock_stepped(self) -> None: ...
+
+    def connection_lost(self) -> None:
+        """The store was out of reach, or has paused. Nobody may lose a turn to that."""
 
 
 class Store(ABC):
@@ -57,15 +60,14 @@ class Store(ABC):
     def new_id(self) -> str:
         return f"{self.node}.{next(self._ids)}"
 
-    def listen(self, listener: Listener) -> None:  # noqa: B027 - only a shared store has news
+    def listen(self, listener: Listener) -> None:  # noqa: B027 - memory has no news
         pass
 
     async def probe(self) -> None:  # noqa: B027 - memory cannot fail
         """Raise `StoreDown` unless a move could be saved now."""
 
-    async def purge(self) -> bool:
-        """Leave no copy of what has been deleted, as far as this store can. False: try later."""
-        return True
+    async def purge(self) -> None:  # noqa: B027 - memory has no files
+        """See to it that, within a day, the store's files hold no copy of what has been deleted."""
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         return nodes - {self.node}
@@ -83,11 +85,11 @@ class Store(ABC):
         """Delete a log with its mail, and make these changes, unless it goes beyond `last_seq`."""
 
     @abstractmethod
-    async def mail(self, code: str) -> list[tuple[int, bytes]]:
-        """The oldest mail that waits for this log. Its numbers only ever rise."""
+    async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
+        """The oldest mail that waits for this log, from number `start` on. Numbers only rise."""
 
     @abstractmethod
-    async def discard_mail(self, code: str, up_to: int) -> None: ...
+    async def discard_mail(self, code: str, up_to: int, start: int = 0) -> None: ...
 
     @abstractmethod
     async def post(self, topic: Topic, body: bytes) -> None:

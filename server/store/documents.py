@@ -1,22 +1,43 @@
 """Reading and changing documents. A store supplies the few operations that are abstract here."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
+from time import monotonic
 from typing import Final, TypeVar
 
 import msgspec
-from msgspec import structs
+from msgspec import Struct, structs
 
 from server.documents import Change, Document
+from server.store.errors import StoreDown
+from server.store.set_aside import DAMAGED, NEWER, Item, SetAside, Unreadable
 
 T = TypeVar("T")
 D = TypeVar("D", bound=Document)
 
 ANY_SCORE: Final = 2**53  # the highest that every store holds exactly
 STEP: Final = 200  # documents handled between two turns of the event loop
+_DECODING_ERRORS: Final = (msgspec.DecodeError, UnicodeError, RecursionError)
+_FORGOTTEN_AFTER_SECONDS: Final = 1800  # work that still waits is tried more often than this
+
+
+class Versioned(Struct):
+    """The one field that every version of a stored format has."""
+
+    v: int
 
 
 class Documents(ABC):
+    """A document that cannot be read is set aside: `get` raises `Unreadable`, lists leave it out,
+    and a transaction that has met it cannot change it.
+    """
+
+    def __init__(self) -> None:
+        self.aside = SetAside()
+        self._unreadable_types: dict[str, type[Document]] = {}
+
     @abstractmethod
     async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]: ...
 
@@ -46,11 +67,59 @@ class Documents(ABC):
         """The sources that hold most of a pool, with how much each holds."""
 
     async def get(self, type: type[D], id: str) -> D | None:
-        return (await self.get_all(type, [id])).get(id)
+        (body,) = await self.read(type.kind, [id])
+        return self.decode(type, id, body)
 
     async def get_all(self, type: type[D], ids: Sequence[str]) -> dict[str, D]:
-        """In the order asked for. Those that do not exist are left out."""
-        return _decoded(type, ids, await self.read(type.kind, ids))
+        """In the order asked for. Those that do not exist, or cannot be read, are left out."""
+        found = {}
+        for id, body in zip(ids, await self.read(type.kind, ids), strict=True):
+            with suppress(Unreadable):
+                if document := self.decode(type, id, body):
+                    found[id] = document
+        return found
+
+    def decode(self, type: type[D], id: str, body: bytes | None) -> D | None:
+        try:
+            document = None if body is None else msgspec.msgpack.decode(body, type=type)
+        except _DECODING_ERRORS:
+            cause = _cause(type, body or b"")
+            self._unreadable_types[type.kind] = type
+            self.aside.add(type.kind, id, cause)
+            raise Unreadable(type.kind, cause) from None
+        self.aside.discard(type.kind, id)
+        return document
+
+    async def next_in(
+        self, type: type[Document], index: str, count: int, up_to: int = ANY_SCORE
+    ) -> dict[str, int]:
+        """The lowest ids and their scores, for a loop that works through an index.
+
+        What is set aside is passed over, so that it holds up nothing behind it, and is tried again
+        now and then. Each id was readable, or had no document, just now.
+        """
+        passed_over = self.aside.resting(type.kind)
+        while True:
+            listed = await self.lowest(index, count + len(passed_over), up_to)
+            scores = dict([pair for pair in listed if pair[0] not in passed_over][:count])
+            await self.get_all(type, list(scores))
+            if not (unreadable := scores.keys() & self.aside.ids(type.kind)):
+                return scores
+            passed_over |= unreadable
+            await asyncio.sleep(0)
+
+    async def set_aside(self) -> list[Item]:
+        """All that this node has met and cannot read, and the work that waits for those things."""
+        for kind, type in list(self._unreadable_types.items()):
+            # Another node may have mended or deleted some, which nothing here would read again.
+            ids = list(self.aside.ids(kind) - self.aside.resting(kind))
+            with suppress(StoreDown):
+                await self.get_all(type, ids[:STEP])
+        for item in self.aside.items():
+            is_old = monotonic() > item.tried_at + _FORGOTTEN_AFTER_SECONDS
+            if is_old and item.kind not in self._unreadable_types:
+                self.aside.discard(item.kind, item.id)
+        return self.aside.items()
 
     async def top(self, type: type[D], index: str, count: int) -> dict[str, D]:
         return await self.get_all(type, [id for id, _ in await self.highest(index, count)])
@@ -77,19 +146,39 @@ class Transaction:
         self._documents = documents
         self._read: dict[tuple[str, str], bytes | None] = {}
         self._changes: dict[tuple[str, str], Change] = {}
+        self._unreadable: dict[tuple[str, str], str] = {}
 
     async def get(self, type: type[D], id: str) -> D | None:
-        return (await self.get_all(type, [id])).get(id)
+        found = await self.get_all(type, [id])
+        self._check_readable(type.kind, id)
+        return found.get(id)
 
     async def get_all(self, type: type[D], ids: Sequence[str]) -> dict[str, D]:
         bodies = await self._documents.read(type.kind, ids)
         self._read |= {(type.kind, id): body for id, body in zip(ids, bodies, strict=True)}
-        return _decoded(type, ids, bodies)
+        found = {}
+        for id, body in zip(ids, bodies, strict=True):
+            try:
+                if document := self._documents.decode(type, id, body):
+                    found[id] = document
+            except Unreadable as error:
+                self._unreadable[type.kind, id] = error.cause
+        return found
+
+    def is_unreadable(self, type: type[Document], id: str) -> bool:
+        """Say if this transaction has left the document out because it could not be read."""
+        return (type.kind, id) in self._unreadable
+
+    def _check_readable(self, kind: str, id: str) -> None:
+        if cause := self._unreadable.get((kind, id)):
+            raise Unreadable(kind, cause)
 
     def put(self, id: str, document: Document) -> None:
+        self._check_readable(document.kind, id)
         self._changes[document.kind, id] = document.saved_as(id)
 
     def delete(self, type: type[Document], id: str) -> None:
+        self._check_readable(type.kind, id)
         self._changes[type.kind, id] = type.deleted(id)
 
     async def commit(self) -> bool:
@@ -102,6 +191,10 @@ class Transaction:
         return not changes or await self._documents.write(*changes)
 
 
-def _decoded(type: type[D], ids: Sequence[str], bodies: Sequence[bytes | None]) -> dict[str, D]:
-    pairs = zip(ids, bodies, strict=True)
-    return {id: msgspec.msgpack.decode(body, type=type) for id, body in pairs if body}
+def _cause(type: type[Document], body: bytes) -> str:
+    """The decoder's own words are not used, because they can repeat what a player typed."""
+    with suppress(*_DECODING_ERRORS):
+        known = type.__struct_config__.tag
+        if isinstance(known, int) and msgspec.msgpack.decode(body, type=Versioned).v > known:
+            return NEWER
+    return DAMAGED

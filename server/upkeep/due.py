@@ -17,6 +17,7 @@ from server.rooms.node import Node
 from server.rooms.room import Room
 from server.store.documents import Transaction
 from server.store.errors import StoreDown
+from server.store.set_aside import DAMAGED, NEWER
 
 CHECK_SECONDS: Final = 0.5
 LEASE_MS: Final = 5_000  # if the node that took a log dies, another takes it after this
@@ -50,8 +51,9 @@ class Sweeper:
 
     async def _take(self, now: int, transaction: Transaction) -> dict[str, LogSummary]:
         """Putting off their due time is what keeps every other node away."""
-        due = await self._documents.lowest(f"{self._kind.name}s-{DUE}", _AT_ONCE, now)
-        found = await transaction.get_all(self._kind.summary, [code for code, _ in due])
+        type, index = self._kind.summary, f"{self._kind.name}s-{DUE}"
+        due = await self._documents.next_in(type, index, _AT_ONCE, now)
+        found = await transaction.get_all(type, list(due))
         taken = {
             code: structs.replace(summary, due=self._now() + LEASE_MS)
             for code, summary in found.items()
@@ -62,12 +64,16 @@ class Sweeper:
         return taken
 
     async def _look_at(self, code: str, taken: LogSummary) -> None:
+        aside, log = self._documents.aside, f"{self._kind.name}'s log"
         try:
             due = await self._catch_up(code)
+            aside.discard(log, code)
         except StoreDown:
             return
         except Exception as error:
-            if not isinstance(error, UnreadableLog):
+            if isinstance(error, UnreadableLog):
+                aside.add(log, code, NEWER if str(error) == NEWER else DAMAGED)
+            else:
                 logger.exception("%s failed", self._kind.name)
             due = self._now() + _AFTER_A_FAULT_MS
         # If an entry has stored a newer summary meanwhile, that one stands.

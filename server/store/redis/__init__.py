@@ -15,6 +15,7 @@ from server.store.redis.documents import RedisDocuments
 from server.store.redis.heartbeat import Heartbeat
 from server.store.redis.inspection import inspect
 from server.store.redis.pipeline import Request
+from server.store.redis.purging import Purger
 
 FORMAT: Final = 2
 
@@ -31,6 +32,7 @@ class RedisStore(Store):
         self.redis = Connections(url, prefix)
         self._heartbeat = Heartbeat(self.redis, self, node_seconds)
         self.documents = RedisDocuments(self.redis, self._request_key)
+        self._purger = Purger(self.redis)
 
     async def open(self) -> Self:
         try:
@@ -46,6 +48,7 @@ class RedisStore(Store):
                 raise
             raise CannotOpen(f"cannot use Redis: {error}") from None
         await self.health.check()  # a full Redis is no reason not to start
+        self._purger.start()
         return self
 
     def listen(self, listener: Listener) -> None:
@@ -73,13 +76,15 @@ class RedisStore(Store):
         values = (self.redis.key(""), last_seq + 1, *self.documents.arguments(changes))
         await self.redis.run(scripts.DELETE, [self.redis.log(code)], *values)
 
-    async def mail(self, code: str) -> list[tuple[int, bytes]]:
+    async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
         inbox = f"{self.redis.log(code)}:inbox"
-        return _numbered(await self.redis.ask("XRANGE", inbox, "-", "+", "COUNT", MAIL_AT_ONCE))
+        some = (stream_id(start), "+", "COUNT", MAIL_AT_ONCE)
+        return _numbered(await self.redis.ask("XRANGE", inbox, *some))
 
-    async def discard_mail(self, code: str, up_to: int) -> None:
+    async def discard_mail(self, code: str, up_to: int, start: int = 0) -> None:
         inbox = f"{self.redis.log(code)}:inbox"
-        await self.redis.run(scripts.DISCARD_MAIL, [inbox], self.redis.key(""), stream_id(up_to))
+        ends = (stream_id(up_to), stream_id(start))
+        await self.redis.run(scripts.DISCARD_MAIL, [inbox], self.redis.key(""), *ends)
 
     async def post(self, topic: Topic, body: bytes) -> None:
         keys = [self._request_key(), self.redis.key(f"topic:{topic}")]
@@ -96,7 +101,11 @@ class RedisStore(Store):
         write = Write("probe", 1, "", "", 0, b"", tell=("nobody",), documents=documents)
         await self.redis.write(self._appending(write, "probe"))
 
+    async def purge(self) -> None:
+        await self._purger.wish(self.new_id())
+
     async def close(self) -> None:
+        await self._purger.stop()
         await self._heartbeat.stop()
         with suppress(StoreDown, TimeoutError):
             async with asyncio.timeout(0.5):  # the others need not wait for this node to lapse

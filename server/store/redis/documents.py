@@ -13,6 +13,7 @@ from server.store.redis.connections import Connections
 
 class RedisDocuments(Documents):
     def __init__(self, redis: Connections, request_key: Callable[[], str]) -> None:
+        super().__init__()
         self._redis, self._request_key = redis, request_key
 
     async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]:

@@ -16,14 +16,13 @@ logger = logging.getLogger("four_colors")
 async def inspect(redis: Connections) -> None:
     """Raises `CannotOpen` if it is of no use, and `StoreDown` if it cannot be reached."""
     try:
-        lines = (await redis.ask("INFO")).decode(errors="replace").splitlines()
+        about = await info(redis)
     except Refused:
         logger.warning(
             "Redis refuses INFO, so its settings were not checked: it needs appendonly yes, "
             "appendfsync always and maxmemory-policy noeviction"
         )
         return
-    about = dict(line.split(":", 1) for line in lines if ":" in line)
     _check_kind(about)
     if (policy := about.get("maxmemory_policy", "noeviction")) != "noeviction":
         logger.warning(
@@ -38,6 +37,11 @@ async def inspect(redis: Connections) -> None:
         )
     elif await _syncs_late(redis):
         logger.warning("in a power cut Redis loses the latest moves: set appendfsync always")
+
+
+async def info(redis: Connections, *sections: str) -> dict[str, str]:
+    lines = (await redis.ask("INFO", *sections)).decode(errors="replace").splitlines()
+    return dict(line.split(":", 1) for line in lines if ":" in line)
 
 
 def _check_kind(about: dict[str, str]) -> None:

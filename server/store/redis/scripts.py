@@ -138,7 +138,7 @@ apply(3)
 
 DISCARD_MAIL: Final = f"""{_WRITING}
 preserve(KEYS[1])
-for _, mail in ipairs(redis.call('XRANGE', KEYS[1], '-', ARGV[2])) do
+for _, mail in ipairs(redis.call('XRANGE', KEYS[1], ARGV[3], ARGV[2])) do
   redis.call('XDEL', KEYS[1], mail[1])
 end
 """

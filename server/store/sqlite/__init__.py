@@ -54,12 +54,13 @@ class SqliteStore(Store):
 
         await self._db.write(work)
 
-    async def mail(self, code: str) -> list[tuple[int, bytes]]:
-        query = "SELECT number, body FROM mail WHERE code = ? ORDER BY number LIMIT ?"
-        return self._db.rows(query, code, MAIL_AT_ONCE)
+    async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
+        query = "SELECT number, body FROM mail WHERE code = ? AND number >= ? ORDER BY 1 LIMIT ?"
+        return self._db.rows(query, code, start, MAIL_AT_ONCE)
 
-    async def discard_mail(self, code: str, up_to: int) -> None:
-        await self._db.change("DELETE FROM mail WHERE code = ? AND number <= ?", code, up_to)
+    async def discard_mail(self, code: str, up_to: int, start: int = 0) -> None:
+        query = "DELETE FROM mail WHERE code = ? AND number BETWEEN ? AND ?"
+        await self._db.change(query, code, start, up_to)
 
     async def post(self, topic: Topic, body: bytes) -> None:
         def work() -> None:

@@ -10,6 +10,7 @@ half of the race cannot run, and the pin only moves between our checkpoints and 
 import asyncio
 import os
 import sqlite3
+from io import FileIO
 from pathlib import Path
 from typing import Final
 
@@ -34,7 +35,7 @@ class Checkpointer:
         )
         self._copier.execute(_READ).fetchall()  # opened later, a deleted log would be made anew
         self._move_pin()
-        self._file = os.open(path, os.O_RDWR)
+        self._file = FileIO(path, "r+")  # in text mode, Windows would cut a last byte of 0x1A
         self.pages_logged = 0  # how much of the log was in use at the last checkpoint
 
     async def run(self, *, truncate: bool = False) -> bool:
@@ -85,7 +86,7 @@ class Checkpointer:
         """After every other connection: closing a descriptor drops all this process's locks."""
         self._pin.close()
         self._copier.close()
-        os.close(self._file)
+        self._file.close()
 
     async def _copy(self) -> tuple[int, int]:
         """How many pages the log has, and how many of those are now in the file."""

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from time import monotonic
-from typing import Any, Final, Generic, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeVar
 
 from server.store.errors import OutcomeUnknown, StoreDown
 
@@ -28,6 +28,13 @@ PRAGMA busy_timeout = 0;  -- SQLite would wait without yielding
 """
 # After these, the frame that marks the commit is not whole, so no restart can bring it back.
 _NOT_WRITTEN: Final = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
+
+
+class Guard(Protocol):
+    """What keeps a database from filling its disk. Either method may raise `StoreDown`."""
+
+    async def before_begin(self) -> None: ...
+    def before_commit(self) -> None: ...
 
 
 class _Job(Generic[T]):
@@ -62,6 +69,8 @@ class Database:
         connection.executescript(_SETTINGS)
         self.execute = connection.execute  # only within `write`
         self.write_lock = asyncio.Lock()
+        self.gate = asyncio.Lock()  # holding it keeps writes waiting, but not checkpoints
+        self.guard: Guard | None = None
         self.refusal: str | None = None  # while this is set, it is why every write fails
         self._writer = self._reader = connection
         self._patience, self._failed = patience, failed
@@ -82,10 +91,8 @@ class Database:
         except sqlite3.Error as error:
             raise self._as_the_stores(error) from error
 
-    @property
-    def is_wanted(self) -> bool:
-        """A write waits, or is under way."""
-        return self._committer is not None
+    def pragma(self, name: str) -> int:
+        return int(self.rows(f"PRAGMA {name}")[0][0])
 
     def write(self, work: Callable[[], T], *, one_statement: bool = False) -> Awaitable[T]:
         """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it.
@@ -116,13 +123,19 @@ class Database:
 
     async def _commit_all(self) -> None:
         while self._waiting:
-            async with self.write_lock:
-                group, self._waiting = self._waiting, []
-                try:
-                    await self._commit(group)
-                except Exception as error:
-                    for job in group:
-                        job.error = self._as_the_stores(error)
+            group = self._waiting  # more can join it until its turn comes
+            try:
+                async with self.gate:
+                    if self.guard:
+                        await self.guard.before_begin()
+                    async with self.write_lock:
+                        self._waiting = []
+                        await self._commit(group)
+            except Exception as error:
+                if self._waiting is group:
+                    self._waiting = []
+                for job in group:
+                    job.error = self._as_the_stores(error)
             # Even an error waits until now: it may tell of an earlier write in the group.
             for job in group:
                 job.answer()
@@ -134,6 +147,8 @@ class Database:
         try:
             for job in group:
                 self._run(job)
+            if self.guard:
+                self.guard.before_commit()
             await asyncio.get_running_loop().run_in_executor(self._thread, self._sync)
         except Exception:
             self._writer.rollback()

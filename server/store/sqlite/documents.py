@@ -30,6 +30,7 @@ _BEYOND: Final = "FROM indexes WHERE name = ? AND (score, id) > (?, ?)"
 
 class SqliteDocuments(Documents):
     def __init__(self, db: Database) -> None:
+        super().__init__()
         self._db = db
 
     async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]:

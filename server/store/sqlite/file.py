@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from server.store.errors import CannotOpen
+from server.store.sqlite.locks import claim as claim
 
 FORMAT: Final = 2
 OLDEST_SQLITE: Final = (3, 24)  # the first with ON CONFLICT … DO UPDATE
@@ -96,6 +97,8 @@ def format_of(path: Path) -> int:
             raise CannotOpen(f"the store {path} is a folder: name a file")
         if not path.exists():
             return 0
+        if rescue_marker(path).exists():
+            return FORMAT
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
             if not is_ours(db) and db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise CannotOpen(f"{path} is another program's database; it is unchanged")
@@ -119,16 +122,9 @@ def explained(path: Path) -> Iterator[None]:
         raise CannotOpen(f"the store {path} is damaged ({error}); it is unchanged") from None
 
 
-def claim(path: Path) -> sqlite3.Connection:
-    """Hold a lock beside the store. SQLite's own locks work everywhere, and die with a process."""
-    try:
-        lock = sqlite3.connect(f"{path.resolve()}.lock", isolation_level=None, timeout=0.5)
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise CannotOpen(f"the store {path} is in use by another server") from None
-        raise CannotOpen(f"cannot lock the store {path}: {error}") from None
-    return lock
+def rescue_marker(path: Path) -> Path:
+    """While this file exists, the store is not whole. See rescue.py."""
+    return Path(f"{path.resolve()}-rescue")
 
 
 def identity(path: Path) -> list[int]:

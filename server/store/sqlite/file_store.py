@@ -2,20 +2,21 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from time import monotonic
 from typing import Final
 
-from server.store.base import Topic, Write
-from server.store.errors import CannotOpen, StoreDown
-from server.store.sqlite import SqliteStore, damage, file
+from server.store.base import Listener, Write
+from server.store.errors import StoreDown
+from server.store.sqlite import SqliteStore, damage, file, locks, purging
 from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
-from server.store.sqlite.tidying import Tidier
+from server.store.sqlite.headroom import Headroom
+from server.store.sqlite.rescue import rescue_if_stuck
+from server.store.sqlite.space import Space
 
 CHECKPOINT_SECONDS: Final = 5
-_WHILE_SHRINKING_SECONDS: Final = 0.05
+_SHORTEST_REST_SECONDS: Final = 0.05
 _MOVE_BYTES: Final = 8192
 _ROUND_BYTES: Final = 131_072  # about what the entry that ends a round adds to the write-ahead log
 
@@ -26,17 +27,26 @@ class FileStore(SqliteStore):
     def __init__(self, path: Path) -> None:
         self._path = path
         file.prepare(path)
-        self._lock = file.claim(path)  # first, or a restore could swap the file that is open
-        try:
+        with ExitStack() as opened:
+            opened.callback(locks.claim(path).close)  # first, or a restore could swap the file
+            with file.explained(path):
+                rescue_if_stuck(path)
+                Path(f"{path.resolve()}-rewrite").unlink(missing_ok=True)  # 2.0.0's, after a kill
+            descriptors = opened.enter_context(ExitStack())  # these close after the connections
             super().__init__(Database(file.connect(path), failed=self._look_for_damage))
-        except CannotOpen:
-            self._lock.close()
-            raise
-        self._checkpointer = Checkpointer(path, self._db.write_lock)
-        self._closing = asyncio.Event()
-        self._tidier = Tidier(
-            path, self._db, self._checkpointer, self._closing, self._look_for_damage
-        )
+            opened.callback(self._db.close)
+            descriptors.enter_context(locks.hold(path))
+            self._checkpointer = Checkpointer(path, self._db.write_lock)
+            descriptors.callback(self._checkpointer.close)
+            self._opened = opened.pop_all()
+        self._closing, self._hurried = False, asyncio.Event()
+        self._headroom = Headroom(path, self._db, self._checkpointer, self._hurried.set)
+        self._db.guard = self._headroom
+        self._space = Space(path, self._db, self._checkpointer)
+        self._purger = purging.Purger(path, self._db, self._checkpointer, self._paused)
+        self._listener: Listener | None = None
+        # While these differ, the log may hold what has been erased, as it may after a kill.
+        self._purges, self._purges_out_of_log = 1, 0
         self._identity = file.identity(path)
         self._gone = False
         self._tidying_failure = ""
@@ -44,8 +54,10 @@ class FileStore(SqliteStore):
         self._upkeep = asyncio.create_task(self._keep_up())
         self._check = asyncio.create_task(self._check_whole())
 
+    def listen(self, listener: Listener) -> None:
+        self._listener = listener
+
     async def append(self, write: Write) -> bool:
-        self._tidier.quiet_since = monotonic()
         try:
             if self._gone:
                 self._check_file()
@@ -54,44 +66,44 @@ class FileStore(SqliteStore):
             self.health.failed(error)
             raise
 
-    async def post(self, topic: Topic, body: bytes) -> None:
-        if topic == "samples":  # they never pause, and must not keep ending a rewrite
-            async with self._tidier.rewriting:
-                pass
-        await super().post(topic, body)
-
     async def probe(self) -> None:
         self._check_file()
+        self._headroom.check_ready()
         if self._checkpoint_failure:
             raise StoreDown(self._checkpoint_failure)
-        if self._tidier.rewriting.locked() and not self.health.cause:
-            return  # a probe would end the rewrite, as a move would
+        if self._purger.is_running and not self.health.cause:
+            return  # a supervisor that got no answer might restart the server
         size = _ROUND_BYTES if self.health.cause else _MOVE_BYTES
         await self._db.change("REPLACE INTO probe VALUES (1, randomblob(?))", size)
 
-    async def purge(self) -> bool:
-        self._check_file()
-        return await self._tidier.purge()
+    async def purge(self) -> None:
+        await self._db.change(purging.WISH)
+        self._purges += 1
 
     async def close(self) -> None:
-        self._closing.set()
+        self._closing = True
+        self._hurried.set()
         self._check.cancel()
         await asyncio.wait([self._upkeep, self._check])
-        async with self._db.write_lock:
-            self._db.close()
-            self._checkpointer.close()
-        self._lock.close()
+        self._listener = None
+        with suppress(StoreDown):  # a laptop may now stay off for a week
+            self._check_file()
+            if not (self._db.refusal or file.is_large(self._path)) and self._purger.is_wished:
+                await self._purger.rewrite()
+        async with self._db.gate, self._db.write_lock:
+            self._opened.close()
 
     async def _keep_up(self) -> None:
         shrinking = False
         while True:
-            with suppress(TimeoutError):
-                pause = _WHILE_SHRINKING_SECONDS if shrinking else CHECKPOINT_SECONDS
-                await asyncio.wait_for(self._closing.wait(), pause)
+            if not shrinking:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._hurried.wait(), CHECKPOINT_SECONDS)
+            if shrinking or (self._hurried.is_set() and not self._closing):
+                await asyncio.sleep(_SHORTEST_REST_SECONDS)
+            if self._closing or self._db.refusal:
                 return
             shrinking = False
-            if self._db.refusal:
-                return
             try:
                 is_copied = await self._checkpoint()
                 self._checkpoint_failure = None
@@ -103,6 +115,8 @@ class FileStore(SqliteStore):
                 self.health.failed(error)
             except Exception:
                 logger.exception("a checkpoint failed")
+            if not self._closing:
+                self._hurried.clear()
 
     async def _checkpoint(self) -> bool:
         self._check_file()
@@ -113,13 +127,27 @@ class FileStore(SqliteStore):
 
     async def _tidy(self) -> bool:
         """Say if there is more to do. It can fail where moves do not, for want of room."""
+        more = False
         try:
-            return await self._tidier.step()
+            usual = self._headroom.usual_log_bytes
+            more = await self._space.shrink_log(usual) | await self._space.shrink_file()
+            if (
+                purges := self._purges
+            ) != self._purges_out_of_log and await self._space.empty_log():
+                self._purges_out_of_log = purges
+            if self._purger.is_due:
+                await self._purger.rewrite()
+                self._purges += 1  # a reader may have kept the log from being emptied
         except StoreDown as error:
+            self._look_for_damage(error)
             if not self.health.cause and str(error) != self._tidying_failure:
                 self._tidying_failure = str(error)
                 logger.warning("tidying the store failed", extra={"cause": str(error)})
-        return False
+        return more
+
+    def _paused(self) -> None:
+        if self._listener:
+            self._listener.connection_lost()
 
     async def _check_whole(self) -> None:
         try:

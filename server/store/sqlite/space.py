@@ -18,11 +18,11 @@ class Space:
     def __init__(self, path: Path, db: Database, checkpointer: Checkpointer) -> None:
         self._db, self._checkpointer = db, checkpointer
         self._log = Path(f"{path.resolve()}-wal")
-        self._page_bytes = self._pragma("page_size")
+        self._page_bytes = self._db.pragma("page_size")
 
     @property
     def file_bytes(self) -> int:
-        return self._pragma("page_count") * self._page_bytes
+        return self._db.pragma("page_count") * self._page_bytes
 
     @property
     def log_bytes(self) -> int:
@@ -31,18 +31,18 @@ class Space:
     async def shrink_file(self) -> bool:
         """Say if there is more to give back. The next checkpoint cuts the file."""
         for _ in range(CUT_BYTES // self._page_bytes // _PAGES_A_STEP):
-            spare = max(SPARE_PAGES, self._pragma("page_count") // 10)
-            if self._pragma("freelist_count") <= spare or not self._pragma("auto_vacuum"):
+            spare = max(SPARE_PAGES, self._db.pragma("page_count") // 10)
+            if self._db.pragma("freelist_count") <= spare or not self._db.pragma("auto_vacuum"):
                 return False
             await self._db.write(self._free_pages)
             await asyncio.sleep(_BETWEEN_STEPS_SECONDS)
         return True
 
-    async def shrink_log(self, *, wholly: bool = False) -> bool:
+    async def shrink_log(self, most: int) -> bool:
         """Say if it shrank. Only the first commit after a whole checkpoint can cut it."""
-        in_use = 0 if wholly else self._checkpointer.pages_logged * self._page_bytes
+        in_use = self._checkpointer.pages_logged * self._page_bytes
         before = self.log_bytes
-        if before <= max(2 * in_use, CUT_BYTES if wholly else SPARE_LOG_BYTES):
+        if before <= min(most, max(2 * in_use, SPARE_LOG_BYTES)):
             return False
 
         def work() -> None:
@@ -57,9 +57,12 @@ class Space:
             await self._db.write(lambda: self._db.execute("PRAGMA journal_size_limit = -1").close())
         return self.log_bytes < before
 
+    async def empty_log(self) -> bool:
+        """Say if it is empty. It is not if another process is reading it."""
+        while await self.shrink_log(CUT_BYTES) and self.log_bytes > CUT_BYTES:
+            pass
+        return await self._checkpointer.run(truncate=True)
+
     def _free_pages(self) -> None:
         for _ in range(_PAGES_A_STEP):  # some Pythons take only the first step of this pragma
             self._db.execute("PRAGMA incremental_vacuum(1)").close()
-
-    def _pragma(self, name: str) -> int:
-        return int(self._db.rows(f"PRAGMA {name}")[0][0])

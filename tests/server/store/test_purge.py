@@ -1,19 +1,22 @@
 """What has been deleted is in neither the file nor a back-up, however its rows were moved about."""
 
 import asyncio
-import sqlite3
+import shutil
 import threading
-from contextlib import closing
+import time
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from server.backup import back_up
 from server.documents import Change
 from server.settings import Settings
-from server.store.sqlite import file_store, rewriting, tidying
+from server.store import open_store
+from server.store.redis import purging as in_redis
+from server.store.sqlite import file, file_store, purging
 from server.store.sqlite.file_store import FileStore
-from tests.support.sockets import eventually
+from tests.support.sockets import PATIENCE, eventually, fetch
 
 NAME = b"Quetzal"
 
@@ -35,68 +38,147 @@ def holds_the_name(folder, name="store.db"):
 
 
 @pytest.fixture
-def large(tmp_path, monkeypatch):
-    monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.05)
-    monkeypatch.setattr(tidying, "REWRITTEN_AT_ONCE_BYTES", 0)
-    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 1e9)
+def path(tmp_path, monkeypatch):
+    """A store that counts as large, so that a stop does not rewrite it."""
+    monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.02)
+    monkeypatch.setattr(file, "is_large", lambda _: True)
     return tmp_path / "store.db"
 
 
-async def test_a_small_file_is_rewritten_at_once(tmp_path):
-    store = await churned(tmp_path / "store.db")
-    assert await store.purge()
-    assert not holds_the_name(tmp_path)
-    await store.close()
+async def rewritten(store):
+    await eventually(lambda: not (store._purger.is_wished or store._purger.is_running))
 
 
-async def test_a_large_file_is_rewritten_in_a_lull_even_after_a_restart(
-    tmp_path, large, monkeypatch
-):
-    store, ids = await churned(large), [str(n) for n in range(400)]
-    assert await store.purge()
-    kept = await store.documents.read("k", ids)
-    await store.close()
-    assert holds_the_name(tmp_path)
-    await back_up(Settings(store=str(large)), tmp_path / "copy.db")
-    assert not holds_the_name(tmp_path, "copy.db")
-    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 0)
-    store = FileStore(large)
-    await eventually(
-        lambda: not store._db.rows(rewriting.WISHED) and not store._tidier.space.log_bytes
-    )
-    assert not rewriting.draft_of(large).exists()
+async def some_upkeep(store):
+    """Wait for a whole pass of the store's upkeep to begin and end."""
+    for _ in range(2):
+        store._purges += 1
+        await eventually(lambda: store._purges == store._purges_out_of_log)
+
+
+async def test_the_file_is_rewritten_though_writes_never_pause(tmp_path, path):
+    store, ids = await churned(path), [str(n) for n in range(400)]
+    kept, written = await store.documents.read("k", ids), []
+    await store.purge()
+    async with asyncio.timeout(PATIENCE):
+        while store._purger.is_wished:
+            written.append(f"new{len(written)}")
+            assert await store.documents.write(Change("k", written[-1], b"-"))
+    await rewritten(store)
     assert not holds_the_name(tmp_path)
-    assert await store.documents.read("k", ids) == kept
-    assert await store.documents.write(Change("k", "new", b"-"))
+    assert await store.documents.read("k", ids + written) == kept + [b"-"] * len(written)
     assert store._db.rows("PRAGMA integrity_check") == [("ok",)]
     assert store._db.rows("PRAGMA auto_vacuum") == [(2,)]
     await store.close()
 
 
-@pytest.mark.parametrize("writer", ["server", "operator"])
-async def test_a_rewrite_gives_way_to_a_write_and_loses_nothing(large, monkeypatch, writer):
-    store, copy_back = await churned(large), rewriting._copy_back
-    drafted, written = threading.Event(), threading.Event()
-
-    def paused(*given):
-        monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 1e9)
-        drafted.set()
-        written.wait(20)
-        copy_back(*given)
-
-    monkeypatch.setattr(rewriting, "_copy_back", paused)
-    assert await store.purge()
-    monkeypatch.setattr(tidying, "IDLE_SECONDS_A_MB", 0)
-    await eventually(drafted.is_set)
-    assert await store.health.check()
-    if writer == "server":
-        asyncio.get_running_loop().call_soon(written.set)
-        await store.documents.write(Change("k", "new", b"-"))
-    else:
-        with closing(sqlite3.connect(large)) as db, db:
-            db.execute("INSERT INTO documents VALUES ('k', 'new', x'2d', '{}')")
-        written.set()
-    await eventually(lambda: not rewriting.draft_of(large).exists())
-    assert await store.documents.read("k", ["new"]) == [b"-"]
-    assert store._db.rows(rewriting.WISHED)
+@pytest.mark.parametrize("days", [1, 7, -365])
+async def test_a_second_rewrite_waits_for_another_day_across_restarts(
+    tmp_path, path, monkeypatch, days
+):
+    store = FileStore(path)
+    await store.purge()
+    await rewritten(store)
     await store.close()
+    store = await churned(path)
+    await store.purge()
+    await some_upkeep(store)
+    await store.close()
+    assert holds_the_name(tmp_path)
+    await back_up(Settings(store=str(path)), tmp_path / "copy.db")
+    assert not holds_the_name(tmp_path, "copy.db")
+    monkeypatch.setattr(purging, "time", lambda: time.time() + days * 86_400)
+    store = FileStore(path)
+    await rewritten(store)
+    assert not holds_the_name(tmp_path)
+    await store.close()
+
+
+async def test_a_small_file_is_rewritten_as_its_server_stops(tmp_path, monkeypatch):
+    monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 3600)
+    store = await churned(tmp_path / "store.db")
+    await store.purge()
+    await store.close()
+    assert not holds_the_name(tmp_path)
+
+
+async def test_with_too_little_room_the_rewrite_waits_and_says_so_once(path, monkeypatch, caplog):
+    store = await churned(path)
+    with monkeypatch.context() as patch:
+        patch.setattr(purging, "RESERVE_BYTES", 2 * shutil.disk_usage(path).total)
+        await store.purge()
+        await some_upkeep(store)
+        await some_upkeep(store)
+        assert await store.health.check()
+    await rewritten(store)
+    assert ["twice its size" in record.cause for record in caplog.records] == [True]
+    await store.close()
+
+
+async def test_nobody_loses_a_turn_to_the_pause(serve, path, monkeypatch):
+    lobby, vacuum, may_end = await serve(store=str(path)), purging._vacuum, threading.Event()
+    monkeypatch.setattr(purging, "_vacuum", lambda path: may_end.wait(PATIENCE) and vacuum(path))
+    (ana, ben), store = await lobby.pair(), lobby.service.node.store
+    room, whole_turn = lobby.room, lobby.room.state.deadline - store.now()
+    await store.purge()
+    await eventually(lambda: store._purger.is_running)
+    await ana.send(**ana.next_move())  # so the next turn begins unseen
+    await eventually(room._queue.locked)
+    assert (await fetch(lobby.port, "/readyz"))[0] == 200
+    store.clock.set(store.now() + whole_turn - 1000)
+    may_end.set()
+    await ben.until(lambda view: view["step"] == 2)
+    await eventually(lambda: not room.recovery.needed)
+    assert room.state.deadline - store.now() > whole_turn / 2
+
+
+@pytest.fixture
+async def node(redis, monkeypatch):
+    monkeypatch.setattr(in_redis, "CHECK_SECONDS", 3600)
+    monkeypatch.setattr(in_redis, "_WHILE_REWRITING_SECONDS", 0.01)
+    await redis.tell("CONFIG", "SET", "rdbcompression", "no")
+    store = await open_store(Settings(store=redis.url))
+
+    async def erase():
+        await store.documents.write(Change("k", "id", NAME))
+        await store.documents.write(Change("k", "id", None))
+        await store.purge()
+
+    yield SimpleNamespace(erase=erase, look=store._purger._purge_if_due)
+    await store.close()
+
+
+def in_append_only_file(folder):
+    try:
+        return any(NAME in path.read_bytes() for path in folder.rglob("*.aof"))
+    except FileNotFoundError:  # Redis is deleting an old part
+        return True
+
+
+async def test_redis_rewrites_its_file_once_a_day_whichever_node_asks(
+    node, redis, tmp_path, monkeypatch
+):
+    await node.erase()
+    assert in_append_only_file(tmp_path)
+    await node.look()
+    await eventually(lambda: not in_append_only_file(tmp_path))
+    await node.erase()
+    await node.look()
+    assert in_append_only_file(tmp_path)
+    assert 80_000 < await redis.tell("TTL", "four-colors:purge:lease") < 86_400
+    await redis.tell("DEL", "four-colors:purge:lease")  # a day has passed
+    monkeypatch.setattr(in_redis, "CHECK_SECONDS", 0.01)
+    other = await open_store(Settings(store=redis.url))
+    await eventually(lambda: not in_append_only_file(tmp_path))
+    await other.close()
+
+
+async def test_a_redis_that_denies_the_rewrite_is_logged_once(node, redis, tmp_path, caplog):
+    await node.erase()
+    for right in ("-bgrewriteaof", "-bgrewriteaof", "+bgrewriteaof"):
+        assert in_append_only_file(tmp_path)
+        await redis.tell("ACL", "SETUSER", "default", right)
+        await redis.tell("DEL", "four-colors:purge:lease")
+        await node.look()
+    await eventually(lambda: not in_append_only_file(tmp_path))
+    assert ["BGREWRITEAOF" in record.message for record in caplog.records] == [True]
