@@ -115,6 +115,7 @@ class Overview(_Message, tag="overview", frozen=True):
     banned: tuple[Person, ...]
     store_trouble: str | None = None
     clubs: tuple[StoredClub, ...] = ()
+    set_aside: dict[str, int] = {}  # how many things of each kind this node cannot read
 
 
 class Bye(_Message, tag="bye", frozen=True):

@@ -1,6 +1,7 @@
 """What the whole site has one of: its secret, and the leaderboard's season."""
 
 import hmac
+from contextlib import suppress
 from typing import ClassVar, Final
 
 from msgspec import structs
@@ -8,6 +9,7 @@ from msgspec import structs
 from server import codes
 from server.documents import Document
 from server.store.documents import Documents
+from server.store.set_aside import Unreadable
 
 ID: Final = "site"
 _SOURCE_DIGITS: Final = 5
@@ -46,8 +48,11 @@ class Sources:
 
     def __init__(self, documents: Documents) -> None:
         self._documents, self._secret = documents, ""
+        self._stand_in = codes.new_seed()  # so that people can play while the secret is unreadable
 
     async def of(self, address: str) -> str:
-        self._secret = self._secret or await secret(self._documents)
-        digest = hmac.digest(self._secret.encode(), f"source:{address}".encode(), "sha256")
+        with suppress(Unreadable):
+            self._secret = self._secret or await secret(self._documents)
+        key = self._secret or self._stand_in
+        digest = hmac.digest(key.encode(), f"source:{address}".encode(), "sha256")
         return digest.hex()[:_SOURCE_DIGITS]

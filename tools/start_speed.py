@@ -9,18 +9,17 @@ import sqlite3
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import closing, suppress
+from collections.abc import Awaitable
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from random import Random
-from unittest.mock import patch
 from urllib.request import ProxyHandler, build_opener
 
 from server import codes
 from server.players.record import PlayerRecord
 from server.store.base import Write
-from server.store.sqlite import file, rewriting, space, tidying
+from server.store.sqlite import file, space
 from server.store.sqlite.documents import apply
 from server.store.sqlite.file_store import FileStore
 from server.table.record import StoredReplay
@@ -82,7 +81,7 @@ async def writing(store: FileStore, name: str, meanwhile: Awaitable[object]) -> 
                 break
     await job
     times.sort()
-    sizes = store._tidier.space
+    sizes = store._space
     print(
         f"{name}: {time.perf_counter() - started:.0f} s, p99 "
         f"{times[len(times) * 99 // 100] * 1000:.0f} ms, slowest {times[-1] * 1000:.0f} ms; "
@@ -97,29 +96,11 @@ async def read_for(path: Path, seconds: float) -> None:
     await asyncio.sleep(15)
 
 
-async def rewrite(store: FileStore, path: Path) -> None:
-    """A write arrives halfway through the draft, then halfway back, and then just too late."""
-
-    def drafted() -> int:
-        with suppress(OSError):
-            return rewriting.draft_of(path).stat().st_size
-        return 0
-
-    async def until(condition: Callable[[], bool]) -> None:
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-
-    half = store._tidier.space.file_bytes / 2
-    with patch.object(tidying, "IDLE_SECONDS_A_MB", 0.001):
-        assert await store.purge()
-        for name, moment in {
-            "a rewrite's draft": lambda: drafted() > half,
-            "its copy back": lambda: store._tidier.space.log_bytes > half,
-        }.items():
-            await until(moment)
-            await writing(store, f"ending {name}", until(lambda: not drafted()))
-        await until(lambda: not store._db.rows(rewriting.WISHED))
-    await writing(store, "after a rewrite", asyncio.sleep(15))
+async def rewrite(store: FileStore) -> None:
+    """The slowest write is as slow as the pause is long."""
+    await store.purge()
+    while store._purger.is_wished or store._purger.is_running:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
 
 
 async def delete_most(store: FileStore, units: int) -> None:
@@ -145,7 +126,7 @@ async def main(megabytes: int = 1000, reader_seconds: int = 60) -> None:
         await writing(store, "the check", store._check)
         await writing(store, "no upkeep but checkpoints", asyncio.sleep(11))
         await writing(store, "a long reader, and after", read_for(large, reader_seconds))
-        await rewrite(store, large)
+        await writing(store, "the rewrite after an erasure", rewrite(store))
         await writing(store, "deleting nine tenths", delete_most(store, units))
         await store.close()
         print(f"on the disk: {large.stat().st_size / 1e6:.0f} MB")  # noqa: ASYNC240

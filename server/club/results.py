@@ -16,7 +16,9 @@ from server.table.club_table import TableStatus
 def read_mail(draft: ClubDraft, mail: Sequence[tuple[int, TableStatus]]) -> None:
     club = draft.club
     unread = [(number, status) for number, status in mail if number > club.mail_read]
-    for _, status in unread:
+    # A result that could not be read in its turn still counts, once: counting it closes its table.
+    late = [pair for pair in mail if pair[0] <= club.mail_read and pair[1].over]
+    for _, status in late + unread:
         for code, table in club.tables.items():
             if table.id == status.table:
                 _hear(draft, code, table, status)

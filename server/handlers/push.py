@@ -30,10 +30,11 @@ class Subscribers:
     async def readers(self, players: Sequence[str]) -> dict[str, str]:
         """Those who are neither banned nor erased, each with their profile's settings."""
         records = await self._documents.get_all(PlayerRecord, players)
+        unreadable = self._documents.aside.ids(PlayerRecord.kind)  # they may be either
         return {
             player: record.settings if record else ""
             for player in players
-            if not ((record := records.get(player)) and record.out)
+            if not ((record := records.get(player)) and record.out) and player not in unreadable
         }
 
     async def _subscribe(self, caller: Caller, command: c.SubscribePush) -> None:

@@ -130,7 +130,7 @@ class Api:
         records = await self._documents.get_all(
             PlayerRecord, list(names) if player in names else [player]
         )
-        own = records.get(player) or PlayerRecord(0)
+        own = await self._documents.get(PlayerRecord, player) or PlayerRecord(0)
         members = {
             names[id]: one.dailies[day]
             for id, one in records.items()

@@ -197,6 +197,7 @@ class Router:
         return Reply(b"OK\n")
 
     async def _metrics(self, *_: object) -> Reply:
+        metrics.SET_ASIDE.set(len(await self._store.documents.set_aside()))
         return Reply(generate_latest(metrics.REGISTRY), CONTENT_TYPE_LATEST)
 
 

@@ -21,7 +21,7 @@ from server.migration import documents, replacing
 from server.players.record import Board, Score
 from server.store.clock import Clock
 from server.store.errors import CannotOpen
-from server.store.sqlite import file
+from server.store.sqlite import file, locks
 from server.store.sqlite.documents import apply
 
 # The first release had none of these.
@@ -58,6 +58,7 @@ def migrate(path: Path) -> None:
     if file.format_of(path) != 1:
         return
     try:
+        locks.check_alone(path)
         lock = file.claim(path)
     except CannotOpen as error:
         raise CannotOpen(f"{error}, and must be upgraded: stop that server first") from None

@@ -1,7 +1,8 @@
 """What each node tells the operator's page, and the sum of it all."""
 
 import asyncio
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from heapq import nlargest
 from typing import Final
@@ -22,6 +23,7 @@ from server.rooms.viewer import Viewer
 from server.store.base import Store
 from server.store.documents import Documents
 from server.store.errors import StoreDown
+from server.store.set_aside import Unreadable
 from server.table.summary import TableSummary
 
 SAMPLE_SECONDS = 3.0
@@ -73,12 +75,19 @@ async def _reports(documents: Documents) -> list[Complaint]:
     listed = []
     for id, stored in (await reports.latest(documents)).items():
         code = stored.report.code
-        summary = await documents.get(TableSummary, code) or await documents.get(
-            ClubSummary, log_of(code)
-        )
+        summary: TableSummary | ClubSummary | None = None
+        with suppress(Unreadable):
+            summary = await documents.get(TableSummary, code)
+            summary = summary or await documents.get(ClubSummary, log_of(code))
         place = summary and structs.replace(_place(code, summary, frozenset()), people=())
         listed.append(structs.replace(stored.report, id=id, place=place))
     return listed
+
+
+def _readable(samples: list[tuple[int, bytes]]) -> Iterator[Sample]:
+    for _, body in samples:
+        with suppress(msgspec.DecodeError, UnicodeError):  # newer ones soon take its place
+            yield msgspec.json.decode(body, type=Sample)
 
 
 async def overview(store: Store, search: str = "") -> Overview:
@@ -89,12 +98,13 @@ async def overview(store: Store, search: str = "") -> Overview:
         return Overview(
             now,
             tuple(await _busiest(store)),
-            tuple(msgspec.json.decode(body, type=Sample) for _, body in samples),
+            tuple(_readable(samples)),
             tuple(await _reports(documents)),
             tuple(await leaderboard.for_the_operator(documents)),
             tuple(Person(id, player.shown_name) for id, player in banned.items()),
             store.health.cause,
             tuple(await find_clubs(documents, search)),
+            set_aside=dict(Counter(item.kind for item in await documents.set_aside())),
         )
     except StoreDown as error:
         return Overview(now, (), (), (), (), (), str(error))

@@ -54,7 +54,7 @@ class Matchmaking:
 
     async def _still_coming(self, table: Filling) -> tuple[str, ...]:
         """Whoever has left the lobby, or has closed their page, frees their place."""
-        summary = await self._documents.get(TableSummary, table.code)
+        summary = (await self._documents.get_all(TableSummary, [table.code])).get(table.code)
         if not summary or summary.round:
             return table.sent
         here = {who.player for who in summary.people if who.nodes}

@@ -28,10 +28,12 @@ from server.rooms.node import Node
 from server.rooms.room import Room
 from server.store.documents import Transaction
 from server.store.errors import StoreDown
+from server.store.set_aside import WAITING, Unreadable
 from server.table.record import StoredReplay
 
 CHECK_SECONDS: Final = 1
 _AT_ONCE: Final = 10
+_UPDATE: Final = "player's update"
 
 logger = logging.getLogger("four_colors")
 
@@ -54,7 +56,8 @@ class Updates:
         while True:
             with suppress(StoreDown):
                 async for players in self._documents.walk(UNFINISHED):
-                    for player in (player for player in players if player not in self._busy):
+                    resting = self._documents.aside.resting(_UPDATE)
+                    for player in (p for p in players if p not in self._busy and p not in resting):
                         try:
                             await self.finish(player)
                         except StoreDown:
@@ -72,33 +75,49 @@ class Updates:
                 if (who := record.identity(player)) == done or not (done or record.changes):
                     return
                 if not await self._update(who):
+                    self._documents.aside.add(_UPDATE, player, WAITING)
                     return
+                self._documents.aside.discard(_UPDATE, player)
                 await self._documents.transact(partial(_mark_done, player, record.changes))
                 done = structs.replace(who, aliases=frozenset())
+        except Unreadable:
+            self._documents.aside.add(_UPDATE, player, WAITING)
         finally:
             self._busy.discard(player)
 
     async def _update(self, who: Identity) -> bool:
-        """A club may seat them at a new table while this runs, so it looks until none is new."""
+        """Do all that can be done, and say if that was everything: some may be unreadable.
+
+        A club may seat them at a new table while this runs, so it looks until none is new.
+        """
         seen: set[str] = set()
+        whole = True
         while codes := await places.logs_naming(self._documents, who.player, who.aliases) - seen:
             for code in sorted(codes, key=lambda code: (code.startswith(LOG_PREFIX), code)):
-                await self._update_log(code, who)
+                try:
+                    await self._update_log(code, who)
+                except UnreadableLog:
+                    whole = False
             seen |= codes
         if who.out != "erased":
-            return True
+            return whole
         await self._results.count()  # so that every replay that names them is in its index
         for key in (who.player, *sorted(who.aliases)):
             while await self._documents.transact(partial(self._anonymise_replays, key)):
                 pass
+            whole &= not await self._documents.lowest(StoredReplay.naming(key), 1)
         await reports.anonymise(self._documents, who)
-        await subscriptions.forget(self._documents, who.player)
-        return await self._node.store.purge()
+        try:
+            await subscriptions.forget(self._documents, who.player)
+        except Unreadable:
+            whole = False
+        await self._node.store.purge()
+        return whole and not self._documents.aside.ids(reports.StoredReport.kind)
 
     async def _update_log(self, code: str, who: Identity) -> None:
         kind = self._clubs if code.startswith(LOG_PREFIX) else self._tables
         await asyncio.sleep(0)  # other tables go on between places
-        with suppress(Refusal, UnreadableLog), self._node.visit(kind, code) as room:
+        with suppress(Refusal), self._node.visit(kind, code) as room:
             await room.submit(lambda draft: kind.update_place(draft, who))
             if kind is self._clubs:
                 await self._settle_club(room)
@@ -106,7 +125,7 @@ class Updates:
 
     async def _anonymise_replays(self, key: str, transaction: Transaction) -> bool:
         await asyncio.sleep(0)
-        ids = [id for id, _ in await self._documents.lowest(StoredReplay.naming(key), _AT_ONCE)]
+        ids = list(await self._documents.next_in(StoredReplay, StoredReplay.naming(key), _AT_ONCE))
         for id, stored in (await transaction.get_all(StoredReplay, ids)).items():
             if (seat := stored.seats.get(key)) is not None:
                 file = msgspec.json.decode(zlib.decompress(stored.file))  # of any version

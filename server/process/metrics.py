@@ -37,6 +37,7 @@ class Timings(Collector):
 
 SOCKETS: Final = Gauge("four_colors_sockets", "Open sockets", registry=REGISTRY)
 TABLES: Final = Gauge("four_colors_tables", "Tables with a socket on this node", registry=REGISTRY)
+SET_ASIDE: Final = Gauge("four_colors_set_aside", "Stored things left unread", registry=REGISTRY)
 MOVES: Final = Counter("four_colors_moves", "Moves that this node stored", registry=REGISTRY)
 REFUSALS: Final = Counter("four_colors_refusals", "Refusals", ["code"], registry=REGISTRY)
 MOVE_SECONDS: Final = Timings("move", "From reading a move to writing its patches")

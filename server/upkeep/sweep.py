@@ -63,8 +63,8 @@ async def sweep(store: Store, settings: Settings, now: int) -> None:
 
 async def _expire_replays(documents: Documents, now: int, transaction: Transaction) -> bool:
     await asyncio.sleep(0)  # tables in play go on between batches
-    due = await documents.lowest(share_of(REPLAYS), _REPLAYS_AT_ONCE, now)
-    replays = await transaction.get_all(StoredReplay, [id for id, _ in due])
+    due = await documents.next_in(StoredReplay, share_of(REPLAYS), _REPLAYS_AT_ONCE, now)
+    replays = await transaction.get_all(StoredReplay, list(due))
     for id, replay in replays.items():
         if await documents.lowest(ClubSummary.listing(id), 1):
             transaction.put(id, structs.replace(replay, until=now + _DAY_MS))
@@ -77,8 +77,10 @@ async def _expire_logs(
     store: Store, type: type[LogSummary], before: int, *, blank: bool = False
 ) -> None:
     index, last_time = share_of(type.pool(blank=blank)), None
-    while (due := await store.documents.lowest(index, _LOGS_AT_ONCE, before - 1)) != last_time:
-        await asyncio.gather(*(_expire_log(store, type, code, before) for code, _ in due))
+    while (
+        due := await store.documents.next_in(type, index, _LOGS_AT_ONCE, before - 1)
+    ) != last_time:
+        await asyncio.gather(*(_expire_log(store, type, code, before) for code in due))
         last_time = due
 
 

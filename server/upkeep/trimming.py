@@ -28,7 +28,7 @@ async def drop_lowest(
     """Say if any went. One that has just been used again, or has changed pools, stays."""
 
     async def work(transaction: Transaction) -> bool:
-        scores = dict(await documents.lowest(index, min(count, _AT_ONCE), up_to))
+        scores = await documents.next_in(type, index, min(count, _AT_ONCE), up_to)
         found = await transaction.get_all(type, list(scores))
         unchanged = [id for id, one in found.items() if one.indexes().get(index) == scores[id]]
         for id in unchanged:

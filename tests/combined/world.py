@@ -178,6 +178,8 @@ class World:
                 person.mark not in self.ledger.shared_marks
             )
         if gone:
+            self.store.listen(None)  # no time passes here, so no clock needs restarting
+            self.run(self.store._purger.rewrite())  # as its upkeep does within a day
             people.no_erased_name_is_kept(self)
 
     def newcomer(self):

@@ -711,6 +711,7 @@ declare namespace Wire {
 		banned: Array<Person>;
 		store_trouble?: string;
 		clubs?: Array<StoredClub>;
+		set_aside?: Record<string, number>;
 	};
 	type Place = {
 		kind: string;

@@ -78,6 +78,7 @@ export function openOperator(app) {
 /** @param {Operate} operate */
 function dashboard(operate) {
 	const health = h("p", { role: "status" });
+	const setAside = h("p", { class: "problem", role: "status", hidden: true });
 	const [plots, reports, places, board, bans] = ["plots", "panel", "panel", "panel board", "panel"].map(
 		(kind) => h("section", kind),
 	);
@@ -185,6 +186,7 @@ function dashboard(operate) {
 		"operator",
 		h("h1", {}, "Operator"),
 		health,
+		setAside,
 		reports,
 		plots,
 		h("div", "columns", h("div", "stack", places, actions), h("div", "stack", finder, board, bans)),
@@ -279,6 +281,9 @@ function dashboard(operate) {
 				set(health, { class: trouble ? "problem" : "quiet" }),
 				trouble ? `The store is down: ${trouble}` : `The store is healthy. Nodes reporting: ${nodes}.`,
 			);
+			const kept = Object.entries(overview.set_aside ?? {}).map(([kind, count]) => `${kind} (${count})`);
+			setAside.hidden = !kept.length;
+			write(setAside, `Set aside and kept, until this server can read them: ${kept.join(", ")}.`);
 			plots.replaceChildren(
 				plot("Connections", overview, (one) => one.sockets, sum),
 				plot("Moves a second", overview, (one) => one.moves_a_second, sum),

@@ -97,6 +97,8 @@ async def test_an_erased_name_is_in_no_view_route_or_store(nodes, store_url, req
     evening = await an_evening(nodes[0])
     assert NAME.encode() in await all_that_is_stored(request, store_url)
     assert await ask(nodes[-1], "erase_player", token=HERS) == {"type": "player"}
+    if "://" not in store_url:
+        await nodes[0].service.node.store._tidy()  # as it does every few seconds
     assert NAME.encode() not in await all_that_is_stored(request, store_url)
     await assert_erased(nodes[0], *evening)
     for type, fields in [
@@ -116,7 +118,8 @@ async def test_erasing_reaches_what_the_last_release_stored(store_url, releases,
     async with Lobby(old.port) as lobby:
         club, left, live, replay = await an_evening(lobby)
         await old.kill()
-    async with Lobby((await spawn(*flags, store=store_url)).port) as lobby:
+    new = await spawn(*flags, store=store_url)
+    async with Lobby(new.port) as lobby:
         player = await get(lobby)
         assert (player["profile"]["name"], player["profile"]["stats"]["rounds"]) == (NAME, 2)
         assert player["clubs"] == [
@@ -125,6 +128,7 @@ async def test_erasing_reaches_what_the_last_release_stored(store_url, releases,
         assert live in [table["code"] for table in player["tables"]]
         await ask(lobby, "erase_player", token=HERS)
         await assert_erased(lobby, club, left, live, replay)
+    await new.stop()
     assert NAME.encode() not in await all_that_is_stored(request, store_url)
 
 
