@@ -14,6 +14,9 @@ from protocol.view import Level, Pace, Time
 SETTINGS_LIMIT: Final = 3000
 
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
+OperatorAction: TypeAlias = Literal[
+    "look", "close", "vouch", "ban", "unban", "new_season", "notice", "dismiss"
+]
 
 
 class _Command(Struct, frozen=True, omit_defaults=True):
@@ -429,10 +432,10 @@ class Report(_Command, tag="report", frozen=True):
 
 
 class Operate(_Command, tag="operate", frozen=True):
-    """Act as the operator. `subject` is a code, an id, a notice or a search."""
+    """Act as the operator. `subject` is a code, an id, a notice, a search, or a code and a name."""
 
     password: str
-    action: Literal["look", "close", "ban", "unban", "new_season", "notice", "dismiss"] = "look"
+    action: OperatorAction = "look"
     subject: str = ""
 
 

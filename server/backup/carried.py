@@ -1,8 +1,8 @@
-"""What a restore carries over from the store that it replaces: erasures, bans and opt-outs.
+"""What a restore carries over from the store that it replaces: erasures, bans, opt-outs
+and replaced tokens.
 
 Each is made again in the restored store, in the way that it was first made. That marks the
 player's record, so the next server takes it to their tables, clubs, replays and reports.
-To carry something else, add to `_player`, or add a kind of document to `_CARRIED`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -15,6 +15,8 @@ from server.documents import Document
 from server.migration.replacing import settle
 from server.players import changes, leaderboard
 from server.players.record import PlayerRecord
+from server.players.tokens import StoredToken
+from server.push import subscriptions
 from server.settings import Settings
 from server.store import share_store
 from server.store.documents import Documents
@@ -34,9 +36,27 @@ async def _player(restored: Documents, id: str, was: PlayerRecord) -> None:
         await changes.erase(restored, id, was.source, was.seen)
 
 
+async def _token(restored: Documents, id: str, was: StoredToken) -> None:
+    """A token that leaked stays dead, and the one that replaced it still leads to its player."""
+
+    def renewed(record: PlayerRecord | None) -> PlayerRecord:
+        return (record or PlayerRecord(was.at, was.source)).changed(generation=was.generation)
+
+    known, record = (
+        await restored.get(StoredToken, id),
+        await restored.get(PlayerRecord, was.player),
+    )
+    if not (known and known.replaced):
+        await restored.write(was.saved_as(id))
+    if was.generation > (record.generation if record else 0):
+        await restored.update(PlayerRecord, was.player, renewed)
+        await subscriptions.forget(restored, was.player)
+
+
 # Each function gets the restored documents, and one document of the replaced store with its id.
 _CARRIED: Final[dict[type[Document], Callable[[Documents, str, Any], Awaitable[None]]]] = {
     PlayerRecord: _player,
+    StoredToken: _token,
 }
 
 

@@ -39,6 +39,7 @@ class ClubKind:
     update_history = staticmethod(identity.update_history)
     ask_to_be_vouched_for = staticmethod(vouching.ask)
     give_screen_pass = staticmethod(members.give_screen_pass)
+    vouch = staticmethod(vouching.vouch)
     withdraw_request = staticmethod(vouching.withdraw)
 
     def __init__(self, context: ClubContext) -> None:

@@ -173,7 +173,7 @@ def _also_undoing(club: Club, loan: Loan, changed: Arrangement) -> Loan:
 
 
 def _no_longer_undoing(lent: str, loan: Loan, changed: Arrangement) -> Loan:
-    """What was done to the borrower was not meant for the earlier player, so that is still undone."""
+    """What was done to the borrower is still undone: it was not meant for the lender."""
     positions = {
         id: was
         for id, was in loan.undo.positions.items()

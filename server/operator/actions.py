@@ -12,6 +12,7 @@ from engine.refusal import Refusal
 from server import codes, site
 from server.club.kind import log_of
 from server.club.summary import ClubSummary
+from server.operator import vouching
 from server.people.names import tidy
 from server.players import changes, places, reports
 from server.players.record import PlayerRecord
@@ -35,17 +36,32 @@ async def act(store: Store, action: str, subject: str) -> str:
     return done
 
 
+def _code_in(link: str) -> str:
+    typed = re.sub(r".*(?:table|club)=|[&#].*", "", link)
+    if code := codes.read_code(typed) or codes.read_code(typed, codes.CLUB_CODE_LENGTH):
+        return code
+    raise Refusal("bad_message", "That is not the code or the link of a table or a club.")
+
+
 async def _close(store: Store, text: str) -> tuple[str, str]:
-    typed = re.sub(r".*(?:table|club)=|[&#].*", "", text)
-    if code := codes.read_code(typed):
-        found = bool(await store.documents.get(TableSummary, code))
-    elif code := codes.read_code(typed, codes.CLUB_CODE_LENGTH):
-        found = bool(await store.documents.get(ClubSummary, log_of(code)))
-    else:
-        raise Refusal("bad_message", "That is not the code or the link of a table or a club.")
-    if not found:
+    code, get = _code_in(text), store.documents.get
+    is_club = len(code) == codes.CLUB_CODE_LENGTH
+    if not (await get(ClubSummary, log_of(code)) if is_club else await get(TableSummary, code)):
         raise Refusal("no_table", "There is no table or club with that code. Nothing was closed.")
     return code, "A running server closes it within a second or two."
+
+
+async def _vouch(store: Store, text: str) -> tuple[str, str]:
+    """The text is a link, a space and a name. The order names each player who is asking."""
+    link, _, name = text.strip().partition(" ")
+    askers = await vouching.askers(store, code := _code_in(link), name)
+    done = "A running server lets them in within a second or two."
+    if len(askers) > 1:
+        done = (
+            f"{len(askers)} browsers say that they are that person, so all are turned down. "
+            "Ask the right one to ask again, and then repeat this."
+        )
+    return " ".join((code, *askers)), done
 
 
 async def _notice(_: Store, text: str) -> tuple[str, str]:
@@ -88,6 +104,7 @@ def _player_id(typed: str) -> str:
 
 _ACTIONS: Final[dict[str, Callable[[Store, str], Awaitable[tuple[str, str]]]]] = {
     "close": _close,
+    "vouch": _vouch,
     "notice": _notice,
     "new_season": _new_season,
     "ban": _ban,

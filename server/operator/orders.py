@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from time import time
@@ -79,7 +79,10 @@ class Orders:
     async def _carry_out(self, number: int, order: Order) -> None:
         subject = order.subject
         if order.action == "close":
-            subject = await self._close(subject)  # a code is never logged
+            subject = await self._decide(subject, _close)  # a code is never logged
+        elif order.action == "vouch":
+            code, *askers = subject.split()
+            subject = await self._decide(code, partial(_vouch, askers=askers))
         elif order.action == "notice":
             self._notice, self._notice_until = (
                 Notice(subject, str(number)),
@@ -90,11 +93,22 @@ class Orders:
                     self.greet(viewer)
         logger.warning("operator", extra={"action": order.action, "subject": subject})
 
-    async def _close(self, code: str) -> str:
+    async def _decide(self, code: str, decision: Callable[[Kind[Any, Any], Any], None]) -> str:
+        """Make a decision at a table or in a club, and give its id for the log."""
         kind: Kind[Any, Any] = self._tables
         if len(code) != codes.TABLE_CODE_LENGTH:
             kind, code = self._clubs, log_of(code)
         with suppress(Refusal, UnreadableLog), self._node.visit(kind, code) as room:
-            await room.submit(partial(kind.close, by_operator=True))
+            await room.submit(partial(decision, kind))
             return str(room.state and room.state.id)
         return "nothing that is open"
+
+
+def _close(kind: Kind[Any, Any], draft: Any) -> None:
+    kind.close(draft, by_operator=True)
+
+
+def _vouch(kind: Kind[Any, Any], draft: Any, askers: list[str]) -> None:
+    """Of several who say that they are one person, the operator cannot tell which is."""
+    for asker in askers:
+        (kind.vouch if len(askers) == 1 else kind.withdraw_request)(draft, asker)

@@ -102,6 +102,9 @@ class Kind(Protocol[S, D]):
         """Then do the same wherever the log remembers their name."""
 
     def ask_to_be_vouched_for(self, draft: D, player: str, name: str, /) -> None: ...
+    def vouch(self, draft: D, asker: str, /) -> None:
+        """Agree to a request, as the operator."""
+
     def withdraw_request(self, draft: D, player: str, /) -> None: ...
 
     def next_deadline(self, state: S, /) -> int: ...

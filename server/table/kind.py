@@ -59,6 +59,7 @@ class TableKind:
     update_place = staticmethod(identity.update_place)
     update_history = staticmethod(identity.update_history)
     ask_to_be_vouched_for = staticmethod(seat_requests.ask_from_outside)
+    vouch = staticmethod(seat_requests.vouch)
     withdraw_request = staticmethod(seat_requests.withdraw)
 
     def __init__(self, context: Context) -> None:

@@ -54,11 +54,17 @@ def answer(draft: TableDraft, seat: int, id: str, agree: bool) -> None:
     if agree and agreement not in table.agreements:
         draft.add(AgreementsSet((*table.agreements, agreement)))
         draft.drop_lapsed_agreements()
-    if agree and _yet_to_agree(table, asker):
-        return
+    if not agree:
+        withdraw(draft, asker)
+    elif not _yet_to_agree(table, asker):
+        vouch(draft, asker)
+
+
+def vouch(draft: TableDraft, asker: str) -> None:
+    absent = draft.table.all_requests.get(asker)
     withdraw(draft, asker)
-    if agree and table.seat_of(asker) is None:
-        loans.lend(draft, agreement.absent, asker)
+    if absent and draft.table.seat_of(asker) is None:
+        loans.lend(draft, absent, asker)
 
 
 def _yet_to_agree(table: Table, asker: str) -> set[str | None]:

@@ -240,3 +240,37 @@ async def test_home_on_the_podium_gives_up_the_seat(sit, visit):
     await ben.settled()
     await ben.press("Home")
     await eventually(lambda: len(ana.lobby.room.state.people) == 1)
+
+
+async def test_a_seat_is_given_once_all_agree_and_its_owner_is_told_on_taking_it_back(sit, visit):
+    ana = await sit(evening_of("Ana", "Ben", "Cy", turn_seconds=0).deal(["r1", "b9", "g3"]))
+    cy, eve = await ana.friend("Cy"), await visit(ana.page.url)
+    await eve.give_name("Ben")
+    await eve.press("Yes, that’s me")
+    await expect(ana(".vouch")).to_be_visible()
+    await ana.settled()
+    await ana.press("Agree")
+    await ana.sees("The others must agree too", ".vouch")
+    await cy.sync()
+    await cy.do("give_seat", who=cy.view["to_answer"][0])
+    await expect(eve.button("Blue 9")).to_be_visible()
+    ben = await visit(ana.page.url, name="Ben")
+    await ben.sees("It is yours again", ".toast")
+    await expect(ben.button("Blue 9")).to_be_visible()
+    await eve.sees("Your seat has moved")
+
+
+async def test_someone_who_only_watches_a_table_that_splits_goes_on_watching(serve, visit):
+    lobby = await serve()
+    ana = await lobby.create()
+    for number in range(4):
+        await lobby.join(ana.table, f"Friend {number}")
+    gran = await visit(f"http://127.0.0.1:{lobby.port}/?table={ana.table}")
+    await gran.page.get_by_label("Your name").fill("Gran")
+    await gran.press("Just watch")
+    await ana.until(lambda view: len(view.get("guests", ())) == 2)
+    await ana.do("lock", locked=True)
+    await ana.do("split", title="Sunday")
+    await gran.sees("Sunday")
+    club = await lobby.enter("join_club", club=ana.view["new_club"], token=ana.token)
+    assert (len(club.view["members"]), gran.page.url.endswith("&screen")) == (5, True)

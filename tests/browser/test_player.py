@@ -1,5 +1,6 @@
 """A player who lasts: across devices, a browser that forgets, and their own wish to go."""
 
+import pytest
 from playwright.async_api import expect
 
 from server import codes
@@ -223,3 +224,31 @@ async def test_strangers_are_asked_a_name_and_the_field_says_why_it_refuses_one(
     await ana.page.get_by_label("Your name").fill("Ana")
     await ana.press("Join")
     await ana.sees("Ana", ".chair.near")
+
+
+@pytest.mark.parametrize("answer", ["arrives", "is lost"])
+async def test_signing_out_other_devices_keeps_this_one_at_its_table(answer, sit, visit):
+    lose_it = """
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        send.call(this, text);
+        if (text.includes('replace_token')) this.onmessage = null;
+    }"""
+    evening = evening_of("Ana", "Ben", turn_seconds=0).deal(["r1 r2", "b9"], top="r9")
+    ana = await sit(evening, script=lose_it if answer == "is lost" else None)
+    other = await visit(ana.page.url, name="Ana")
+    await other.page.wait_for_selector(".table")
+    await ana.menu("Settings", "Sign out other devices", "Sign them out")
+    await other.sees("This device was signed out", "dialog")
+    await ana.close_dialogs()
+    await ana.page.wait_for_function(
+        "(old) => !localStorage['four-colors.1.token'].includes(old)", arg=token("Ana")
+    )
+    await ana.play("r1")
+    await eventually(lambda: ana.lobby.room.state.round.top == "r1")
+    await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
+    (cookie,) = await ana.page.context.cookies()
+    assert cookie["value"] in await ana.page.evaluate("localStorage['four-colors.1.token']")
+    await other.page.goto(f"http://127.0.0.1:{ana.lobby.port}/healthz")
+    await other.page.goto(f"http://127.0.0.1:{ana.lobby.port}/#player={token('Ana')}")
+    await other.sees("has been replaced")

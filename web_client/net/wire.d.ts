@@ -174,7 +174,7 @@ declare namespace Wire {
 	type Operate = {
 		type: "operate";
 		password: string;
-		action?: "ban" | "close" | "dismiss" | "look" | "new_season" | "notice" | "unban";
+		action?: "ban" | "close" | "dismiss" | "look" | "new_season" | "notice" | "unban" | "vouch";
 		subject?: string;
 	};
 	type SetRules = {

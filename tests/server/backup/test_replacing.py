@@ -11,8 +11,9 @@ import pytest
 
 from server import codes
 from server.backup import replaced
-from server.players import changes, leaderboard
+from server.players import changes, leaderboard, tokens
 from server.players.record import Board, PlayerRecord, Score
+from server.push.subscriptions import Subscriptions
 from server.settings import Settings
 from server.store import share_store
 from server.store.errors import CannotOpen
@@ -112,6 +113,24 @@ async def test_the_next_server_takes_them_to_every_restored_place(
             everything = await everywhere.all_that_is_stored(request, store_url)
             assert everywhere.NAME.encode() not in everything
             await everywhere.assert_erased(lobby, *evening)
+
+
+@BOTH_STORES
+async def test_a_token_that_was_replaced_stays_so_and_the_new_one_still_works(store_url, tmp_path):
+    first, second, third = map(token, ("Ana", "Second", "Third"))
+    player = codes.hashed(first)
+    await fill(store_url)
+    async with opened(store_url) as store:
+        await tokens.replace(store.documents, first, second, "", 7)
+        await store.documents.write(Subscriptions(()).saved_as(player))
+    await save(store_url, copy := tmp_path / "copy.db")
+    async with opened(store_url) as store:
+        await tokens.replace(store.documents, second, third, "", 8)
+    await load(copy, store_url, replace=True)
+    async with opened(store_url) as store:
+        found = [await tokens.player_or_nobody(store.documents, t) for t in (first, second, third)]
+        assert (found, await store.documents.get(Subscriptions, player)) == (["", "", player], None)
+        assert (await store.documents.get(PlayerRecord, player)).generation == 2
 
 
 @asynccontextmanager

@@ -9,7 +9,7 @@ from server.players import leaderboard
 from server.players.results import Results
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import Lobby, eventually, fetch, play_moves
+from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
 
 PASSWORD = "open sesame"
 BEN = codes.hashed(token("Ben"))
@@ -162,3 +162,44 @@ async def test_a_school_turns_off_typing_and_the_leaderboard(serve):
     await Results(documents).count()
     assert await leaderboard.for_the_operator(documents) == []
     assert b"<title>Oak &quot;School&quot; &lt;cards&gt;<" in (await fetch(lobby.port, "/"))[2]
+
+
+async def a_founder_in_a_new_browser(lobby, *browsers):
+    """The link of a club that has nobody in it, and a way to ask how each request stands."""
+
+    async def reclaim(browser, action):
+        asking = {"code": club, "name": "ana maria", "token": token(browser), "action": action}
+        return (await (await lobby.connect()).ask("reclaim", **asking)).get("state")
+
+    async def answer(browser):
+        async with asyncio.timeout(PATIENCE):
+            while (state := await reclaim(browser, "check")) == "waiting":
+                await asyncio.sleep(0.02)
+        return state
+
+    ana = await lobby.enter("create_club", title="T", name="Ana Maria")
+    club = ana.club
+    await ana.socket.close()
+    for browser in browsers:
+        async with asyncio.timeout(PATIENCE):
+            while await reclaim(browser, "ask") != "waiting":  # until she is known to be away
+                pass
+    return f"http://cards.test/?club={club}", answer
+
+
+async def test_the_operator_vouches_where_nobody_else_can(nodes):
+    link, answer = await a_founder_in_a_new_browser(nodes[0], "New")
+    wrong = await operate(nodes[-1], "vouch", f"{link} Ben")
+    assert (wrong["code"], wrong["message"].endswith("Ana Maria.")) == ("not_asked", True)
+    await operate(nodes[-1], "vouch", f"{link} Ana Maria")
+    assert await answer("New") == "yours"
+
+
+async def test_the_command_vouches_and_turns_down_several_who_say_the_same(serve, tmp_path):
+    store = str(tmp_path / "tables.db")
+    lobby = await serve(store=store)
+    for browsers, words, state in [(["A"], "lets them in", "yours"), ("AB", "2 browsers", "none")]:
+        link, answer = await a_founder_in_a_new_browser(lobby, *browsers)
+        done = await asyncio.to_thread(four_colors, "vouch", link, "Ana", "Maria", "--store", store)
+        assert words in done.stdout, done.stderr
+        assert {await answer(browser) for browser in browsers} == {state}

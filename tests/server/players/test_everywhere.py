@@ -134,7 +134,7 @@ async def test_erasing_reaches_what_the_last_release_stored(store_url, releases,
 
 @pytest.mark.parametrize("eraser", [token("Eve"), BENS], ids=["a new token", "an old player"])
 async def test_an_erasure_does_not_reach_a_namesake_of_the_last_release(eraser, releases, spawn):
-    old = await spawn("--unlimited", source=releases[LAST_RELEASE])
+    old = await spawn("--unlimited", "--operator-password", SECRET, source=releases[LAST_RELEASE])
     async with Lobby(old.port) as lobby:
         *_, replay = await an_evening(lobby)
         await old.kill()

@@ -36,7 +36,10 @@ async def test_the_new_token_is_the_same_player_and_the_old_one_is_nobody(nodes)
         "save_player": {"name": "Thief"},
         "listing": {"listed": False},
         "claim_player": {"code": offer["code"]},
-        **dict.fromkeys(["offer_player", "erase_player", "replace_token", "unsubscribe_push"], {}),
+        **{
+            type: {}
+            for type in ("offer_player", "erase_player", "replace_token", "unsubscribe_push")
+        },
     }.items():
         assert (await ask(nodes[-1], type, token=HERS, **fields))["code"] == "replaced", type
 
