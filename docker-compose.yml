@@ -4,12 +4,15 @@ x-node: &node
   build: .
   restart: unless-stopped
   read_only: true
+  volumes: [backups:/backups] # one node fills it, for the whole site
+  tmpfs: [/tmp] # SQLite sorts a large back-up in temporary files
   cap_drop: [ALL]
   networks: [front, back]
   depends_on:
     redis: { condition: service_healthy }
   environment:
     FOUR_COLORS_STORE: redis://redis:6379
+    FOUR_COLORS_BACKUP_DIR: /backups
     FOUR_COLORS_PUBLIC_URL: ${PUBLIC_URL:-}
     FOUR_COLORS_LOG_FORMAT: json
     # The nodes publish no port, so on these networks only the proxy can reach them.
@@ -68,4 +71,5 @@ networks:
 
 volumes:
   redis:
+  backups:
   certificates:

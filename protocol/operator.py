@@ -38,6 +38,18 @@ class Sample(Struct, frozen=True):
     store_trouble: str | None = None
 
 
+class Hosting(Struct, frozen=True):
+    """How the store and its back-ups stand, as the node that answers sees them."""
+
+    version: str
+    store_bytes: int | None  # for Redis, all the memory that it uses
+    free_bytes: int | None  # on the store's disk; for Redis, on that of the back-ups
+    backs_up: bool
+    last_backup: int | None  # epoch milliseconds
+    backup_age: int | None  # milliseconds by the system's clock, which a table's may lag behind
+    backup_trouble: str | None
+
+
 class Complaint(Struct, frozen=True, omit_defaults=True):
     """What a player has reported to the operator."""
 

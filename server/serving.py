@@ -12,11 +12,12 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.http11 import Request
 from websockets.protocol import State
 
+from server.backup import starting
+from server.backup.schedule import Schedule
 from server.handlers.conversation import Conversations
 from server.http.api import Api
 from server.http.assets import Assets
 from server.http.router import Router
-from server.migration import migrate
 from server.net import addresses
 from server.net.gate import Gate
 from server.net.limits import Quotas
@@ -120,13 +121,17 @@ class Service:
 
 
 @asynccontextmanager
-async def running(settings: Settings) -> AsyncIterator[Service]:
-    await migrate(settings)
-    store = await open_store(settings)
+async def running(settings: Settings, version: str = "unknown") -> AsyncIterator[Service]:
+    with starting.naming_the_way_back(settings):
+        is_new = await starting.prepare(settings)
+        store = await open_store(settings)
+    store.backups = schedule = Schedule(store, settings, version, is_new=is_new)
+    metrics.report_hosting(schedule.hosting)
     node = Node(store)
     try:
         service = Service(node, settings)
         await service.start()
+        node.keep_running(schedule.keep_backing_up)
         node.keep_running(lambda: keep_sweeping(store, settings, node.follow_system_clock))
         node.keep_running(store.health.watch)
         node.keep_running(metrics.watch_the_loop)
@@ -141,14 +146,14 @@ async def running(settings: Settings) -> AsyncIterator[Service]:
         await store.close()
 
 
-async def serve_until_stopped(settings: Settings) -> None:
+async def serve_until_stopped(settings: Settings, version: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with running(settings) as service:
+    async with running(settings, version) as service:
         node, connections = service.node, service.gate.connections
         node.keep_running(garbage.collect_the_new)
         node.keep_running(lambda: garbage.collect_any_leak(connections, node.rooms))

@@ -1,4 +1,4 @@
-"""Copy any store to one SQLite file. It is safe while the server runs."""
+"""Copy any store to a file, or into a folder. It is safe while the server runs."""
 
 import os
 import signal
@@ -7,16 +7,20 @@ from argparse import ArgumentParser, Namespace
 from asyncio import new_event_loop
 from collections.abc import Coroutine
 from contextlib import closing, suppress
-from typing import Any
+from typing import Any, TypeVar
 
-from server.backup import back_up
+from server.backup import back_up, dated
 from server.cli.output import Stages, print_names
 from server.settings import Settings
 from server.store.sqlite.file import sqlite_path
 
+T = TypeVar("T")
+
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("copy", metavar="COPY", type=sqlite_path, help="the file to write")
+    parser.add_argument(
+        "copy", metavar="COPY", help="a folder for a dated copy, or a file to write"
+    )
     Settings.add_flags(parser, "store", "redis_prefix")
 
 
@@ -24,18 +28,22 @@ def run(flags: Namespace) -> None:
     settings = Settings.read(flags, os.environ)
     if sys.platform != "win32":
         os.nice(10)  # moves come first
+    copy = sqlite_path(flags.copy)
     with Stages() as stages:
-        run_until_stopped(back_up(settings, flags.copy, stages))
-    print_names(f"Copied and checked: {flags.copy} ({flags.copy.stat().st_size / 1e6:.1f} MB).")
+        if copy.is_dir() or flags.copy.endswith(("/", os.sep)):
+            copy = run_until_stopped(dated.add_by_hand(settings, copy, stages))
+        else:
+            run_until_stopped(back_up(settings, copy, stages))
+    print_names(f"Copied and checked: {copy} ({copy.stat().st_size / 1e6:.1f} MB).")
 
 
-def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+def run_until_stopped(work: Coroutine[Any, Any, T]) -> T:
     """A signal clears the draft away. `asyncio.run` would hold Ctrl-C until SQLite had finished."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     with closing(new_event_loop()) as loop:
         task = loop.create_task(work)
         try:
-            loop.run_until_complete(task)
+            return loop.run_until_complete(task)
         finally:
             if task.cancel():
                 with suppress(BaseException):

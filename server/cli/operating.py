@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from typing import Final
 
+from server.backup import starting
 from server.cli.output import print_names
-from server.migration import migrate
 from server.operator import actions
 from server.players.results import Results
 from server.settings import Settings
@@ -22,21 +22,24 @@ COMMANDS: Final = {
     "close": "Close a table or delete a club, by its link or code.",
     "notice": "Send a line to everyone who is connected.",
 }
+# Each may be the first to open an older store, and then backs it up and migrates it.
+STORE_FLAGS: Final = ("store", "redis_prefix", "backup_dir", "backups_kept")
 _SUBJECTS: Final = {"ban": "ID", "unban": "ID", "close": "LINK", "notice": "TEXT"}
 
 
 def add_flags(parser: ArgumentParser) -> None:
     action = parser.prog.split()[-1]
     parser.add_argument("subject", metavar=_SUBJECTS[action])
-    Settings.add_flags(parser, "store", "redis_prefix")
+    Settings.add_flags(parser, *STORE_FLAGS)
     parser.set_defaults(action=action)
 
 
 def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> None:
     async def opened() -> str:
         settings = Settings.read(flags, os.environ)
-        await migrate(settings)
-        store = await share_store(settings)
+        with starting.naming_the_way_back(settings):
+            await starting.prepare(settings)
+            store = await share_store(settings)
         try:
             await Results(store.documents).count()
             return await work(store)

@@ -5,6 +5,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Final
 
+from server.cli import version
 from server.process import runtime
 from server.process.logs import log_to_stderr
 from server.serving import serve_until_stopped
@@ -13,6 +14,7 @@ from server.settings import Settings
 ROOMY = 10_240  # enough for 2,500 tables
 FLAGS: Final = {
     "what most hosts need": "port store public_url trusted_proxies",
+    "back-ups": "backup_dir backup_hours backups_kept start_empty",
     "a community's site": """site_name contact operator_password blocked_words chat leaderboard
         open_tables push""",
     "the network": "host lan_links allowed_origins push_hosts",
@@ -41,4 +43,4 @@ def run(flags: Namespace) -> None:
         logging.warning(
             "cannot raise the open-file limit: sockets stop there", extra={"limit": limit}
         )
-    runtime.run(serve_until_stopped(settings))
+    runtime.run(serve_until_stopped(settings, f"{version.RELEASE}+{version.build()}"))

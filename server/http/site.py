@@ -21,6 +21,7 @@ def described(page: bytes, settings: Settings, languages: list[str]) -> bytes:
         "tableHours": settings.table_hours,
         "replayDays": settings.replay_days,
         "clubDays": settings.club_days,
+        "backupHours": settings.backup_hours * settings.backups_kept * settings.backs_up,
     }
     text = page.decode()
     for place in ("<title>{}</title>", '"Play {} with me"') if settings.site_name else ():

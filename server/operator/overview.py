@@ -83,6 +83,7 @@ async def _reports(documents: Documents) -> list[Complaint]:
 
 async def overview(store: Store, search: str = "") -> Overview:
     documents, now = store.documents, store.now()
+    hosting = store.backups.hosting()
     try:
         samples = await store.posts("samples")
         banned = await documents.top(PlayerRecord, BANS, _BANS_LISTED)
@@ -95,9 +96,10 @@ async def overview(store: Store, search: str = "") -> Overview:
             tuple(Person(id, player.shown_name) for id, player in banned.items()),
             store.health.cause,
             tuple(await find_clubs(documents, search)),
+            hosting,
         )
     except StoreDown as error:
-        return Overview(now, (), (), (), (), (), str(error))
+        return Overview(now, (), (), (), (), (), str(error), hosting=hosting)
 
 
 async def find_clubs(documents: Documents, search: str) -> list[StoredClub]:

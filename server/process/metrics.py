@@ -1,15 +1,18 @@
 """What `/metrics` reports."""
 
 import asyncio
+import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from time import perf_counter
 from typing import Final
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Info, ProcessCollector
 from prometheus_client.core import HistogramMetricFamily, Sample
 from prometheus_client.registry import Collector
+
+from protocol.operator import Hosting
 
 REGISTRY: Final = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
@@ -42,6 +45,31 @@ REFUSALS: Final = Counter("four_colors_refusals", "Refusals", ["code"], registry
 MOVE_SECONDS: Final = Timings("move", "From reading a move to writing its patches")
 STORE_SECONDS: Final = Timings("store", "Appending one entry to the store")
 LAG_SECONDS: Final = Timings("loop_lag", "How late the event loop runs a timer")
+
+LAST_BACKUP: Final = Gauge(
+    "four_colors_last_backup_timestamp_seconds",
+    "When the newest automatic back-up was made, or 0",
+    registry=REGISTRY,
+)
+BACKUP_FAILING: Final = Gauge(
+    "four_colors_backup_failing", "1 if the latest back-up failed", registry=REGISTRY
+)
+STORE_BYTES: Final = Gauge("four_colors_store_bytes", "The store's size", registry=REGISTRY)
+FREE_BYTES: Final = Gauge("four_colors_free_bytes", "Free space on the disk", registry=REGISTRY)
+BUILD: Final = Info("four_colors_build", "The running version", registry=REGISTRY)
+
+
+def report_hosting(hosting: Callable[[], Hosting]) -> None:
+    """Have each reading of /metrics ask `hosting`. A size that is not known reads as NaN."""
+
+    def or_nan(size: int | None) -> float:
+        return math.nan if size is None else size
+
+    LAST_BACKUP.set_function(lambda: (hosting().last_backup or 0) / 1000)
+    BACKUP_FAILING.set_function(lambda: bool(hosting().backup_trouble))
+    STORE_BYTES.set_function(lambda: or_nan(hosting().store_bytes))
+    FREE_BYTES.set_function(lambda: or_nan(hosting().free_bytes))
+    BUILD.info({"version": hosting().version})
 
 
 _FAULTS: Final = ("store_down", "unreadable", "server_full", "too_slow", "failed")

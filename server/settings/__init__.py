@@ -6,14 +6,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network
 from itertools import chain
+from pathlib import Path
 from typing import Any, Final, Self, TypeVar
 
 from platformdirs import user_data_path
 
 from server.settings.values import (
     duration,
+    folder_path,
     host_name,
     host_names,
+    hours_apart,
     is_in_use,
     key_prefix,
     networks,
@@ -33,7 +36,12 @@ from server.table.draft import Timing
 
 T = TypeVar("T")
 
-_METAVARS: Final = {"blocked_words": "FILE", "bot_delay": "SECONDS", "contact": "TEXT"}
+_METAVARS: Final = {
+    "backup_dir": "FOLDER",
+    "blocked_words": "FILE",
+    "bot_delay": "SECONDS",
+    "contact": "TEXT",
+}
 
 
 class BadSetting(Exception):
@@ -76,6 +84,12 @@ class Settings:
         store_location,
         "a SQLite file, memory, or a redis://, rediss:// or redis+sentinel:// URL",
     )
+    backup_dir: str = _setting(
+        "", folder_path, "where back-ups go; for SQLite, backups beside the store if left out"
+    )
+    backup_hours: float = _setting(24.0, hours_apart, "time between two back-ups")
+    backups_kept: int = _setting(7, whole_number(0, 10_000), "back-ups to keep; 0 makes none")
+    start_empty: bool = _setting(False, switch, "begin a new site, though a lost one has back-ups")
     public_url: str = _setting(
         "", web_address, "the address to put in invitations, such as a tunnel's"
     )
@@ -161,6 +175,18 @@ class Settings:
                 except ArgumentTypeError as error:
                     raise BadSetting(f"{variable} {error}") from None
         return cls(**values)
+
+    @property
+    def backup_folder(self) -> Path | None:
+        """A memory store has none, and a Redis has one only if it is named."""
+        if self.store == "memory" or ("://" in self.store and not self.backup_dir):
+            return None
+        beside_the_store = os.path.join(os.path.dirname(self.store), "backups")
+        return Path(os.path.expanduser(self.backup_dir or beside_the_store))
+
+    @property
+    def backs_up(self) -> bool:
+        return bool(self.backups_kept and self.backup_folder)
 
     @property
     def timing(self) -> Timing:

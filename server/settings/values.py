@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 _STORES: Final = "must be a file path, memory, or a redis://, rediss:// or redis+sentinel:// URL"
 
 # Each is a legal name for a file, but far more likely a slip.
-_NOT_A_FILE: Final = {
+_NOT_A_PATH: Final = {
     r"""^["'`“”‘’]|["'`“”‘’]$""": "has a stray quote",
     r"\s#(?!\d)": "has a comment, which needs a line of its own",
     r"[\x00-\x1f]": "has a line break or another control character",
     r"\$[{(a-z_]|%[a-z_]\w+%": "has a variable that was not expanded",
+}
+_NOT_A_FILE: Final = _NOT_A_PATH | {
     r"^:?(memory|rediss?|sqlite3?|localhost):?$": _STORES,
     r"^(rediss?(\+sentinel)?|sqlite3?|file)(:|//)|^\w{2,}:/": _STORES,
     r"^[^/\\]*:(\d+(/\d*)?$|[^/\\].*@)": _STORES,  # HOST:PORT, or :PASSWORD@HOST
@@ -113,6 +115,21 @@ def web_address(text: str) -> str:
 
 def timeout(text: str) -> float:
     return duration(text, 0.1)
+
+
+def hours_apart(text: str) -> float:
+    return duration(text, 0.0001)
+
+
+def folder_path(text: str) -> str:
+    if not text or "://" in text:
+        raise ArgumentTypeError(f"must be the path of a folder, not {shown(text)}")
+    if os.path.expanduser(text).startswith("~"):
+        raise ArgumentTypeError("starts with ~, but there is no such home folder: give a full path")
+    for pattern, problem in _NOT_A_PATH.items():
+        if re.search(pattern, text, re.IGNORECASE) and not os.path.isdir(os.path.expanduser(text)):
+            raise ArgumentTypeError(f"{problem} (for a folder of just that name, create it first)")
+    return text
 
 
 def short_text(text: str) -> str:

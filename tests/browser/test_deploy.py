@@ -72,6 +72,24 @@ def test_only_the_proxy_is_published_and_everything_has_a_health_check(services)
     assert all("healthcheck" in service for service in services.values())
 
 
+def test_the_nodes_share_a_volume_for_back_ups_and_have_a_temporary_folder(services):
+    for node in (services["node1"], services["node2"]):
+        (volume,) = node["volumes"]
+        assert (volume["type"], volume["source"]) == ("volume", "backups")
+        assert volume["target"] == node["environment"]["FOUR_COLORS_BACKUP_DIR"]
+        assert node["tmpfs"] == ["/tmp"]
+    # A new volume takes its owner and mode from the image's folder.
+    assert f"install -d -o cards -m 700 {volume['target']}" in (ROOT / "Dockerfile").read_text()
+
+
+@pytest.mark.parametrize("store", [{}, {"FOUR_COLORS_STORE": "redis://redis"}])
+def test_the_image_and_the_unit_back_up_any_store_where_they_keep_their_state(tmp_path, store):
+    for environment in (image_environment, systemd_environment):
+        settings = Settings.read(Namespace(), environment(tmp_path) | store)
+        assert settings.backs_up
+        assert settings.backup_folder.is_relative_to(tmp_path)
+
+
 def test_the_proxy_has_ipv6_and_the_nodes_trust_it_there():
     stack = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
     front = stack["networks"]["front"]
@@ -95,8 +113,10 @@ def test_the_image_keeps_its_store_in_a_volume_and_its_own_address_out_of_links(
 async def test_the_compose_stack_survives_a_rolling_restart(services, start, visit, tmp_path, site):
     need("redis-server")
     redis = await start(Redis(tmp_path, *services["redis"]["command"][1:]))
+    on_the_volume = {"FOUR_COLORS_BACKUP_DIR": str(tmp_path / "backups")}
     nodes = [
-        await start(Node(redis.url, env=services[n]["environment"])) for n in ("node1", "node2")
+        await start(Node(redis.url, env=services[name]["environment"] | on_the_volume))
+        for name in ("node1", "node2")
     ]
     check = [
         part.replace("8000", str(nodes[0].port))

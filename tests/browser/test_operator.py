@@ -140,3 +140,21 @@ async def test_a_site_has_its_name_its_privacy_page_and_open_tables(serve, visit
     await expect(ana(".hand button")).to_have_count(7)
     await ana.press("Chat")
     await expect(ana.page.get_by_label("Message")).to_have_count(0)
+
+
+async def test_the_operator_sees_how_the_back_ups_stand_and_players_how_long_they_last(
+    serve, visit, tmp_path
+):
+    (tmp_path / "backups").write_text("a file in the folder's place")
+    chosen = {"store": str(tmp_path / "t.db"), "backups_kept": 7, "operator_password": "sesame"}
+    lobby = await serve(**chosen)
+    schedule = lobby.service.node.store.backups
+    await schedule.before_deleting()
+    operator = await visit(f"http://127.0.0.1:{lobby.port}/operator", DESKTOP)
+    await operator.page.get_by_label("Password").fill("sesame")
+    await operator.press("Enter")
+    await operator.sees("The latest back-up failed", ".hosting")
+    size = re.compile(r"\d\.\d [MG]B")
+    await expect(operator(".hosting dd")).to_have_text(["none yet", size, size, "unknown"])
+    player = await visit(f"http://127.0.0.1:{lobby.port}/?privacy")
+    await player.sees("That takes 7 days if the server is always on", "dialog")

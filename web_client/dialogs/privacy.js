@@ -3,6 +3,12 @@ import { h } from "../lib/dom.js";
 import { site } from "../lib/site.js";
 import { duration, t } from "../lib/words.js";
 
+/** How long a server that is always on takes to replace all its back-ups, rounded up. */
+const backupTime = () =>
+	site.backupHours < 48
+		? duration(Math.ceil(site.backupHours), "hour")
+		: duration(Math.ceil(site.backupHours / 24), "day");
+
 export function showPrivacy() {
 	const paragraphs = [
 		t("privacy.intro"),
@@ -16,6 +22,7 @@ export function showPrivacy() {
 		site.push && t("privacy.push"),
 		t("privacy.address"),
 		t("privacy.erase"),
+		site.backupHours > 0 && t("privacy.backups", { time: backupTime() }),
 		site.contact && t("privacy.contact", { text: site.contact }),
 	];
 	dialog(t("privacy.title"), ...paragraphs.map((text) => text && h("p", {}, text)));

@@ -4,6 +4,7 @@ import { button, field, form, h, refresh, set, typed, write } from "../lib/dom.j
 import { toast } from "../lib/notices.js";
 import { request } from "../net/request.js";
 import { plainScreen } from "../screens/entry.js";
+import { hostingPanel } from "./hosting.js";
 import { plot } from "./plot.js";
 
 const REFRESH_MS = 3000;
@@ -78,6 +79,7 @@ export function openOperator(app) {
 /** @param {Operate} operate */
 function dashboard(operate) {
 	const health = h("p", { role: "status" });
+	const hosting = hostingPanel();
 	const [plots, reports, places, board, bans] = ["plots", "panel", "panel", "panel board", "panel"].map(
 		(kind) => h("section", kind),
 	);
@@ -185,6 +187,7 @@ function dashboard(operate) {
 		"operator",
 		h("h1", {}, "Operator"),
 		health,
+		hosting.el,
 		reports,
 		plots,
 		h("div", "columns", h("div", "stack", places, actions), h("div", "stack", finder, board, bans)),
@@ -279,6 +282,7 @@ function dashboard(operate) {
 				set(health, { class: trouble ? "problem" : "quiet" }),
 				trouble ? `The store is down: ${trouble}` : `The store is healthy. Nodes reporting: ${nodes}.`,
 			);
+			hosting.show(overview.hosting);
 			plots.replaceChildren(
 				plot("Connections", overview, (one) => one.sockets, sum),
 				plot("Moves a second", overview, (one) => one.moves_a_second, sum),

@@ -15,6 +15,8 @@ ROOT = Path(__file__).parents[3]
 SAMPLES = {
     "host": "127.0.0.1",
     "store": "/data/cards.db",
+    "backup_dir": "/data/backups",
+    "start_empty": "true",
     "public_url": "https://cards.test",
     "trusted_proxies": "10.0.0.0/8, ::1",
     "allowed_origins": "https://a.test,https://b.test",
