@@ -10,11 +10,16 @@ _AT_ONCE: Final = 25
 _FAIR_SHARES: Final = 100  # a source that holds no more than one of these is not filling it
 
 
-async def trim(documents: Documents, type: type[Document], pool: str, bound: int) -> None:
+async def trim(documents: Documents, type: type[Document], pool: str, bound: int) -> int:
+    """Gives how many went."""
+    count = 0
     while (excess := await documents.size(pool, EVERYONE) - bound) > 0:
         source, spare = await _who_loses(documents, pool, max(1, bound // _FAIR_SHARES))
-        if not await drop_lowest(documents, type, share_of(pool, source), min(excess, spare)):
-            return
+        gone = await drop_lowest(documents, type, share_of(pool, source), min(excess, spare))
+        if not gone:
+            break
+        count += gone
+    return count
 
 
 async def expire(documents: Documents, type: type[Document], index: str, now: int) -> None:
@@ -24,16 +29,16 @@ async def expire(documents: Documents, type: type[Document], index: str, now: in
 
 async def drop_lowest(
     documents: Documents, type: type[Document], index: str, count: int, up_to: int = ANY_SCORE
-) -> bool:
-    """Say if any went. One that has just been used again, or has changed pools, stays."""
+) -> int:
+    """Gives how many went. One that has just been used again, or has changed pools, stays."""
 
-    async def work(transaction: Transaction) -> bool:
+    async def work(transaction: Transaction) -> int:
         scores = dict(await documents.lowest(index, min(count, _AT_ONCE), up_to))
         found = await transaction.get_all(type, list(scores))
         unchanged = [id for id, one in found.items() if one.indexes().get(index) == scores[id]]
         for id in unchanged:
             transaction.delete(type, id)
-        return bool(unchanged)
+        return len(unchanged)
 
     await asyncio.sleep(0)  # tables in play go on between batches
     return await documents.transact(work)
