@@ -92,6 +92,7 @@ def _readable(samples: list[tuple[int, bytes]]) -> Iterator[Sample]:
 
 async def overview(store: Store, search: str = "") -> Overview:
     documents, now = store.documents, store.now()
+    hosting = store.backups.hosting()
     try:
         samples = await store.posts("samples")
         banned = await documents.top(PlayerRecord, BANS, _BANS_LISTED)
@@ -105,9 +106,10 @@ async def overview(store: Store, search: str = "") -> Overview:
             store.health.cause,
             tuple(await find_clubs(documents, search)),
             set_aside=dict(Counter(item.kind for item in await documents.set_aside())),
+            hosting=hosting,
         )
     except StoreDown as error:
-        return Overview(now, (), (), (), (), (), str(error))
+        return Overview(now, (), (), (), (), (), str(error), hosting=hosting)
 
 
 async def find_clubs(documents: Documents, search: str) -> list[StoredClub]:

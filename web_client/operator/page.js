@@ -4,6 +4,7 @@ import { button, field, form, h, refresh, set, typed, write } from "../lib/dom.j
 import { toast } from "../lib/notices.js";
 import { request } from "../net/request.js";
 import { plainScreen } from "../screens/entry.js";
+import { hostingPanel } from "./hosting.js";
 import { plot } from "./plot.js";
 
 const REFRESH_MS = 3000;
@@ -79,6 +80,7 @@ export function openOperator(app) {
 function dashboard(operate) {
 	const health = h("p", { role: "status" });
 	const setAside = h("p", { class: "problem", role: "status", hidden: true });
+	const hosting = hostingPanel();
 	const [plots, reports, places, board, bans] = ["plots", "panel", "panel", "panel board", "panel"].map(
 		(kind) => h("section", kind),
 	);
@@ -187,6 +189,7 @@ function dashboard(operate) {
 		h("h1", {}, "Operator"),
 		health,
 		setAside,
+		hosting.el,
 		reports,
 		plots,
 		h("div", "columns", h("div", "stack", places, actions), h("div", "stack", finder, board, bans)),
@@ -284,6 +287,7 @@ function dashboard(operate) {
 			const kept = Object.entries(overview.set_aside ?? {}).map(([kind, count]) => `${kind} (${count})`);
 			setAside.hidden = !kept.length;
 			write(setAside, `Set aside and kept, until this server can read them: ${kept.join(", ")}.`);
+			hosting.show(overview.hosting);
 			plots.replaceChildren(
 				plot("Connections", overview, (one) => one.sockets, sum),
 				plot("Moves a second", overview, (one) => one.moves_a_second, sum),
