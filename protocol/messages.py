@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from protocol.club import ClubView
 from protocol.events import Event, Why
-from protocol.operator import Complaint, Person, Place, Ranked, Sample, StoredClub
+from protocol.operator import Complaint, Hosting, Person, Place, Ranked, Sample, StoredClub
 from protocol.player import OwnClub, OwnTable, Profile
 from protocol.solo import Progress
 from protocol.view import View
@@ -116,6 +116,7 @@ class Overview(_Message, tag="overview", frozen=True):
     store_trouble: str | None = None
     clubs: tuple[StoredClub, ...] = ()
     set_aside: dict[str, int] = {}  # how many things of each kind this node cannot read
+    hosting: Hosting | None = None
 
 
 class Bye(_Message, tag="bye", frozen=True):

@@ -49,6 +49,7 @@ async def serve(caplog):
 
         async def start(**changes):
             chosen = {"host": "127.0.0.1", "port": 0, "store": "memory", "unlimited": True}
+            chosen["backups_kept"] = 0  # each copy costs a process
             service = await stack.enter_async_context(running(Settings(**chosen | changes)))
             return await stack.enter_async_context(Lobby(service.port, service))
 

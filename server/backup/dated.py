@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Final
 
 from server import codes
-from server.backup import back_up, files, restore
+from server.backup import back_up, files, replaced, restore
 from server.backup.folder import Folder, Reason
+from server.migration import replacing
 from server.settings import Settings
 from server.store.errors import CannotOpen
 
@@ -50,7 +51,7 @@ def adding(folder: Folder, reason: Reason, site: str = "", suffix: str = ".db") 
         try:
             yield draft
             _give_to_the_server(folder, draft)
-            files.put_in_place(draft, path)
+            replacing.put_in_place(draft, path)
         finally:
             draft.unlink(missing_ok=True)
             with suppress(OSError):
@@ -91,6 +92,10 @@ async def add_beside_games(folder: Folder, reason: Reason, site: str) -> None:
         require_room(folder, size + SPARE_BYTES)
         await back_up(folder.settings, draft, lambda *_: require_room(folder, SPARE_BYTES))
         size = draft.stat().st_size
+    daily = [copy for copy in folder.own(site) if copy.reason == "auto"]
+    if len(daily) >= folder.settings.backups_kept:  # or an erased name would stay there for ever
+        name = folder.store_file or replaced.name_for_redis(folder.path, folder.settings)
+        replaced.drop_older_than(name.resolve(), daily[-1].at)
     # A small disk keeps fewer copies, so that the store can grow and the next copy still fits.
     for copy in reversed(folder.own(site)[1:]):
         if shutil.disk_usage(folder.path).free >= 2 * size + SPARE_BYTES:

@@ -4,16 +4,25 @@ They are called NAME.replaced-1, NAME.replaced-2 and so on. A date could come fr
 """
 
 import logging
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
 from server.backup import files
+from server.backup.folder import digest, without_secrets
+from server.settings import Settings
 
 KEPT: Final = 3
 
 logger = logging.getLogger("four_colors")
+
+
+def name_for_redis(folder: Path, settings: Settings) -> Path:
+    """Name a Redis among other stores that are restored from the same folder, with no password."""
+    which = f"{without_secrets(settings.store)} {settings.redis_prefix}"
+    return folder / f"redis-{digest(which)}"
 
 
 def next_path(name: Path) -> Path:
@@ -21,20 +30,30 @@ def next_path(name: Path) -> Path:
 
 
 def announce(kept: Path) -> None:
-    logger.warning(
-        "What the store held is kept in %s. To go back, restore that file. "
-        "It holds every hand and name, so delete it once you are sure.",
-        kept,
-    )
+    with suppress(OSError):
+        os.utime(kept)  # its age counts from now
+    logger.warning("What the store held is kept in %s. To go back, restore that file.", kept)
 
 
 def drop_oldest(name: Path, restored: Path) -> None:
-    """The file that was just restored stays, and so does one that a server has used as a store."""
+    """The file that was just restored stays."""
     for _, path in sorted(_numbered(name).items())[:-KEPT]:
-        if path != restored.resolve() and not Path(f"{path}.lock").exists():
-            with suppress(OSError):  # the restore itself is done
-                files.remove_side_files(path)
-                path.unlink()
+        if path != restored.resolve():
+            _drop(path)
+
+
+def drop_older_than(name: Path, time: float) -> None:
+    for path in _numbered(name).values():
+        if path.stat().st_mtime < time:
+            _drop(path)
+
+
+def _drop(path: Path) -> None:
+    """A file that a server has used as its store stays."""
+    if not Path(f"{path}.lock").exists():
+        with suppress(OSError):  # it is tried again the next time
+            files.remove_side_files(path)
+            path.unlink()
 
 
 def _numbered(name: Path) -> dict[int, Path]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import shutil
 import time
 from contextlib import suppress
@@ -29,6 +30,7 @@ _LOOK_AT_REDIS_SECONDS: Final = 10
 _FIRST_RETRY_SECONDS: Final = 60
 _LAST_RETRY_SECONDS: Final = 3600
 _CLOCK_SLACK_SECONDS: Final = 300
+_FIRST_EVENING_SECONDS: Final = 900
 _DAY_SECONDS: Final = 86_400
 _ID: Final = "site"
 
@@ -58,6 +60,8 @@ class Schedule(Backups):
         self._started = time.monotonic()
         self._first_at = self._started + is_new * min(NEW_STORE_SECONDS, self._interval)
         self._last_auto = self._started
+        # A new store's first copy is nearly empty, so it gets more, each after twice as long.
+        self._young_age = _FIRST_EVENING_SECONDS if is_new else math.inf
         self._retry_at = self._retry_seconds = self._complain_at = 0.0
         self._failing_since = self._started
 
@@ -127,6 +131,7 @@ class Schedule(Backups):
             began = time.monotonic()
             await worker.make_copy(folder, reason, self._site)
             self._has_copied = True
+            self._young_age = max(self._young_age, 2 * (began - self._started))
             self._last_auto = began if reason == "auto" else self._last_auto
             copies = await self._list(folder)
             logger.info("back-up made", extra={"folder": str(folder.path), "copies": len(copies)})
@@ -143,7 +148,8 @@ class Schedule(Backups):
         now, is_overdue = time.time(), time.monotonic() - self._last_auto > self._interval + 1
         if is_overdue or not any(is_fresh(copy) for copy in copies if copy.reason == "auto"):
             return "auto"
-        if not is_fresh(copies[0]) or (before_deleting and not self._has_copied):
+        is_growing = self._young_age <= time.monotonic() - self._started < self._interval
+        if is_growing or not is_fresh(copies[0]) or (before_deleting and not self._has_copied):
             return "extra"
         return None
 

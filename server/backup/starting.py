@@ -4,17 +4,22 @@ import logging
 import os
 import shlex
 import shutil
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import msgspec
+
+from server import entries
 from server.backup import back_up, dated
 from server.backup.folder import Folder, without_secrets
 from server.migration import migrate
 from server.settings import Settings
+from server.store.documents import Versioned
 from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
@@ -39,7 +44,21 @@ async def _prepare_file(folder: Folder, store: Path) -> bool:
     elif version < file.FORMAT and folder.settings.backs_up:
         with _before_upgrading():
             await _copy_file(folder, store)
+    elif folder.settings.backs_up and not folder.restorable() and _has_older_entries(store):
+        with suppress(CannotOpen):  # the daily copy is tried next, and says why it fails
+            await _copy_file(folder, store)
     return not version
+
+
+def _has_older_entries(store: Path) -> bool:
+    """An older release cannot read a log that this one has added to, so going back takes a copy."""
+    with (
+        suppress(sqlite3.Error, msgspec.DecodeError),
+        closing(sqlite3.connect(file.uri(store, "ro"), uri=True)) as db,
+    ):
+        for (entry,) in db.execute("SELECT entry FROM log LIMIT 1"):
+            return msgspec.json.decode(entry, type=Versioned).v < entries.VERSION
+    return False
 
 
 def _format_of(store: Path) -> int:

@@ -7,7 +7,6 @@ restore that is run again after a kill finds it, and takes the erasures and bans
 import asyncio
 import os
 import sqlite3
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import groupby, islice
@@ -80,7 +79,7 @@ async def restore(copy: Path, settings: Settings, report: files.Report, *, repla
         await redis.survey()
         holds_anything = await _check_target(redis, replace=replace)
         kept = _kept_earlier(await redis.ask("GET", redis.key("format")) or b"", copy)
-        name = _name(copy, settings)
+        name = replaced.name_for_redis(copy.resolve().parent, settings)
         with ExitStack() as stack:
             source = copy
             if holds_anything or kept or files.format_of_copy(copy) < file.FORMAT:
@@ -112,12 +111,6 @@ async def restore(copy: Path, settings: Settings, report: files.Report, *, repla
                 ) from None
     if kept:
         replaced.drop_oldest(name, copy)
-
-
-def _name(copy: Path, settings: Settings) -> Path:
-    """Name this store among others that are restored from the same folder, with no password."""
-    which = f"{settings.store.partition('?')[0].rpartition('@')[2]} {settings.redis_prefix}"
-    return copy.resolve().with_name(f"redis-{zlib.crc32(which.encode()):08x}")
 
 
 def _workspace(parent: Path) -> AbstractContextManager[Path]:

@@ -22,6 +22,7 @@ from server.cli import (
     tournament,
     verify,
     version,
+    vouch,
 )
 from server.settings import BadSetting
 from server.store.errors import CannotOpen
@@ -29,7 +30,7 @@ from server.store.errors import CannotOpen
 _GROUPS: Final = {
     "playing": (review, verify),
     "hosting": (serve, backup, restore, load),
-    "operating": (board, operating),
+    "operating": (board, operating, vouch),
     "writing bots": (simulate, tournament, bot, schema),
 }
 

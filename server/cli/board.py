@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 
 from engine.refusal import Refusal
-from server.cli.operating import with_store
+from server.cli.operating import STORE_FLAGS, with_store
 from server.operator import actions
 from server.players import leaderboard
 from server.settings import Settings
@@ -22,7 +22,7 @@ def add_flags(parser: ArgumentParser) -> None:
     remove.add_argument("name", metavar="NAME")
     season = choices.add_parser("new-season", help="start empty boards")
     for choice in (listing, remove, season):
-        Settings.add_flags(choice, "store", "redis_prefix")
+        Settings.add_flags(choice, *STORE_FLAGS)
 
 
 def run(flags: Namespace) -> None:

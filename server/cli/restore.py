@@ -14,7 +14,11 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "copy", metavar="COPY", type=sqlite_path, help="a folder of back-ups, or one back-up"
     )
-    parser.add_argument("--replace", action="store_true", help="delete all that the store holds")
+    parser.add_argument(
+        "--replace",
+        action="store_true",
+        help="replace what the store holds, which is kept in a file",
+    )
     Settings.add_flags(parser, "store", "redis_prefix")
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from server.codes import new_id
 from server.documents import Change
 from server.entries import Mail
+from server.store.backups import Backups
 from server.store.clock import Clock
 from server.store.documents import Documents
 from server.store.health import Health
@@ -55,6 +56,7 @@ class Store(ABC):
         self.clock = Clock()
         self.now = self.clock.now
         self.health = Health(self.probe)
+        self.backups = Backups()
         self._ids = count()
 
     def new_id(self) -> str:

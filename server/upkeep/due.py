@@ -22,6 +22,7 @@ from server.store.set_aside import DAMAGED, NEWER
 CHECK_SECONDS: Final = 0.5
 LEASE_MS: Final = 5_000  # if the node that took a log dies, another takes it after this
 _AFTER_A_FAULT_MS: Final = 600_000
+_LATE_MS: Final = 60_000
 _AT_ONCE: Final = 8
 
 logger = logging.getLogger("four_colors")
@@ -37,6 +38,7 @@ class Sweeper:
         """`settle` brings a log in step with those that it depends on."""
         self._node, self._kind, self._settle = node, kind, settle
         self._documents, self._now = node.store.documents, node.store.now
+        self._started = self._now()
 
     async def keep_sweeping(self) -> None:
         while True:
@@ -46,6 +48,12 @@ class Sweeper:
 
     async def sweep(self) -> None:
         now = self._now()
+        # What fell due during a stop, or in a jump of the clock, may be about to be deleted.
+        late = max(self._started, now - _LATE_MS)
+        if await self._documents.lowest(f"{self._kind.name}s-{DUE}", 1, min(late, now)):
+            cover = await self._node.store.backups.before_deleting()
+            if cover == "elsewhere":  # a failure is no reason to keep a club waiting for its table
+                return
         while taken := await self._documents.transact(partial(self._take, now)):
             await asyncio.gather(*(self._look_at(*pair) for pair in taken.items()))
 

@@ -150,7 +150,9 @@ async def _expire_logs(
         return bool(last)
 
     index, last_time, count = share_of(type.pool(blank=blank)), None, 0
-    while (due := await store.documents.next_in(type, index, _LOGS_AT_ONCE, before - 1)) != last_time:
+    while (
+        due := await store.documents.next_in(type, index, _LOGS_AT_ONCE, before - 1)
+    ) != last_time:
         count += sum(await asyncio.gather(*(expire_one(code) for code in due)))
         last_time = due
     return count

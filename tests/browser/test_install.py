@@ -14,10 +14,10 @@ import pytest
 
 from server.cli import version
 from tests.support.pages import DESKTOP
-from tests.support.released import ROOT, copy_source, unpack_release
+from tests.support.released import LAST_RELEASE, ROOT, SECOND_RELEASE, copy_source, unpack_release
+from tests.support.sockets import eventually
 from tools.processes import Process, free_port
 
-EARLIER = "19b5395"
 ONE_ROUND = """localStorage['four-colors.1.rules'] = '{"target": 0, "turn_seconds": 0}'"""
 OFFLINE = ("--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check")
 MAINTAINER = ("-c", "user.name=test", "-c", "user.email=test@example.org")
@@ -80,29 +80,52 @@ def shipped(root):
     return {str(file.relative_to(root)): hash(file.read_bytes()) for file in files}
 
 
-@pytest.mark.parametrize("way", ["URL_OF_THIS_REPOSITORY", "PATH_OF_THE_WHEEL"])
-async def test_an_upgrade_brings_the_new_code_and_a_match_goes_on_to_its_end(way, visit, tmp_path):
+@pytest.mark.parametrize(
+    ("way", "commit", "number"),
+    [
+        ("URL_OF_THIS_REPOSITORY", SECOND_RELEASE, "1.0.0"),
+        ("PATH_OF_THE_WHEEL", LAST_RELEASE, "2.0.0"),
+    ],
+)
+async def test_a_match_goes_on_after_an_upgrade_and_again_after_the_store_is_lost(
+    way, commit, number, visit, tmp_path
+):
     host, port = Host(tmp_path, way), free_port()
-    unpack_release(host.source, EARLIER)
-    assert await host.install() == "1.0.0"
+    unpack_release(host.source, commit)
+    assert (await host.install()).split()[0] == number
     async with host.server(port) as server:
         ana = await visit(server.url, DESKTOP, script=ONE_ROUND, reduced_motion="reduce")
         await ana.press("Play now")
         await ana.page.wait_for_selector(".table.mine")
         await ana.page.reload()  # so that no card is still on its way
         await ana.page.wait_for_selector(".table.mine .hand button")
-        before = await hand_and_top(ana)
+        before, link = await hand_and_top(ana), ana.page.url
         assert await server.stop() == 0
 
     shutil.rmtree(host.source)
     copy_source(host.source)
     today = await host.install()
     assert today == f"{version.RELEASE} (build {version.build()})"
-    async with host.server(port):
-        await ana.page.reload()
-        await ana.page.wait_for_selector(".table.mine .hand button")
-        assert await hand_and_top(ana) == before
-        await ana.play_until(".result.final")
+    data = host.home / "data/four-colors"
+    for is_lost in (False, True):
+        if is_lost:
+            assert [len(list(data.glob(f"backups/*-{why}*"))) for why in ("upgrade", "auto")] == [
+                1,
+                1,
+            ]
+            (data / "four-colors.db").unlink()
+            with pytest.raises(AssertionError, match="is missing") as refusal:
+                await host.server(port).start()
+            await host.run(
+                "sh", "-c", re.search(r"(?m)^ +(/.* restore .*)$", str(refusal.value))[1]
+            )
+        async with host.server(port):
+            await eventually(lambda: list(data.glob("backups/*-auto-*.db")))
+            await ana.page.goto("about:blank")
+            await ana.page.goto(link)
+            await ana.page.wait_for_selector(".table.mine .hand button")
+            assert await hand_and_top(ana) == before
+            await ana.play_until(".result.final")
 
     with (host.source / "web_client/index.html").open("a") as page:
         page.write("<!-- A later change, whose author forgot to raise the version. -->")

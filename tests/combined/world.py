@@ -190,7 +190,9 @@ class World:
     def _start(self):
         chosen = {"unlimited": True, "open_tables": True, "operator_password": PASSWORD}
         chosen["push_hosts"] = ("127.0.0.1",)
-        self._server = running(Settings(host="127.0.0.1", port=0, store=str(self._file), **chosen))
+        self._server = running(
+            Settings(host="127.0.0.1", port=0, store=str(self._file), backups_kept=0, **chosen)
+        )
 
         async def start():
             self.node = (await self._server.__aenter__()).node

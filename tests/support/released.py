@@ -10,7 +10,7 @@ from pathlib import Path
 from server.cli.version import PACKAGES
 from tests.support.programs import missing
 
-RELEASES = FIRST_RELEASE, LAST_RELEASE = "5d000e6", "19b5395"
+RELEASES = FIRST_RELEASE, SECOND_RELEASE, LAST_RELEASE = "5d000e6", "19b5395", "fe84c8f"
 ROOT = Path(__file__).parents[2]
 BUILD_FILES = ("pyproject.toml", "README.md")
 

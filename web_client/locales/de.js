@@ -934,7 +934,7 @@ export default {
 	"privacy.replays":
 		"Wer den Link zu einem Replay hat, sieht {time} lang die Namen und Karten aller, die mitgespielt haben.",
 	"privacy.clubs":
-		"Ein Club speichert Mitglieder, Tabelle, die letzten Partien, Champions und die letzten Chatnachrichten. Er wird gelöscht, wenn er {time} lang ungenutzt bleibt.",
+		"Ein Club speichert Mitglieder, Tabelle, die letzten Partien, Champions und die letzten Chatnachrichten. Er wird gelöscht, wenn er {time} lang ungenutzt bleibt. Das geschieht ein bis zwei Wochen später, wenn der Server immer läuft, sonst noch später.",
 	"privacy.board":
 		"Die Bestenliste zeigt allen deinen Namen, deinen Avatar und deine Ergebnisse. Du kannst dich dort austragen.",
 	"privacy.operator":
@@ -942,6 +942,8 @@ export default {
 	"privacy.address":
 		"Deine Netzwerkadresse wird im Arbeitsspeicher gehalten, um Missbrauch zu begrenzen. Das Spiel speichert sie nicht, ein vorgeschalteter Proxy aber möglicherweise schon.",
 	"privacy.erase": "Um dein Profil zu löschen, öffne die Einstellungen und wähle „Profil löschen“.",
+	"privacy.backups":
+		"Ein gelöschter Name bleibt in den Sicherungen dieses Servers, bis neuere sie ersetzen. Das dauert {time}, wenn der Server immer läuft und die Sicherungen gelingen, sonst länger. Wer ihn betreibt, kann weitere Kopien aufbewahren.",
 	"privacy.contact": "Kontakt: {text}",
 	"privacy.cookie":
 		"Sobald du spielst oder einen Namen wählst, speichert ein Cookie denselben Schlüssel, damit dein Profil erhalten bleibt, falls der Browser seine Daten löscht. Es gilt 400 Tage ab dem letzten Besuch und verschwindet, wenn du dein Profil löschst.",

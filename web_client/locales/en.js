@@ -905,7 +905,7 @@ export default {
 		"A table keeps its players’ names, its moves and its latest chat. It is deleted when everyone leaves, or after {time} unused.",
 	"privacy.replays": "A replay shows the players’ names and cards to anyone who has its link, for {time}.",
 	"privacy.clubs":
-		"A club keeps its members, standings, recent matches, champions and latest chat. It is deleted after {time} unused.",
+		"A club keeps its members, standings, recent matches, champions and latest chat. It is deleted after {time} unused. That comes a week or two later if the server is always on, and later still if not.",
 	"privacy.board":
 		"The leaderboard shows your name, face and results to everyone. You can take yourself off it there.",
 	"privacy.operator":
@@ -913,6 +913,8 @@ export default {
 	"privacy.address":
 		"Your network address is held in memory to limit abuse. The game does not store it, though a proxy in front of it may.",
 	"privacy.erase": "To erase yourself, open Settings and choose “Erase me”.",
+	"privacy.backups":
+		"An erased name stays in this server’s back-ups until newer ones replace them. That takes {time} if the server is always on and its back-ups work, and longer if not. Whoever runs it may keep other copies.",
 	"privacy.contact": "Contact: {text}",
 	"privacy.cookie":
 		"Once you play or choose a name, one cookie holds the same key, so that you come back if the browser deletes what it stored. It lasts 400 days from your last visit, and erasing yourself clears it.",

@@ -934,7 +934,7 @@ export default {
 	"privacy.replays":
 		"Una repetición muestra los nombres y las cartas de quienes jugaron a cualquiera que tenga el enlace, durante {time}.",
 	"privacy.clubs":
-		"Un club guarda sus miembros, posiciones, últimas partidas, títulos y chat reciente. Se elimina tras {time} sin uso.",
+		"Un club guarda sus miembros, posiciones, últimas partidas, títulos y chat reciente. Se elimina tras {time} sin uso. Ocurre una o dos semanas después si el servidor está siempre encendido, y más tarde si no.",
 	"privacy.board":
 		"El ranking muestra tu nombre, avatar y resultados a todo el mundo. Puedes quitarte desde el propio ranking.",
 	"privacy.operator":
@@ -942,6 +942,8 @@ export default {
 	"privacy.address":
 		"Tu dirección de red se mantiene en memoria para limitar abusos. El juego no la almacena, aunque un proxy intermedio podría hacerlo.",
 	"privacy.erase": "Para borrarte, abre Ajustes y elige «Borrarme».",
+	"privacy.backups":
+		"Un nombre borrado sigue en las copias de seguridad de este servidor hasta que otras más nuevas las sustituyen. Eso tarda {time} si el servidor está siempre encendido y las copias funcionan, y más si no. Quien lo administra puede guardar otras copias.",
 	"privacy.contact": "Contacto: {text}",
 	"privacy.cookie":
 		"Cuando juegas o eliges un nombre, una cookie guarda la misma clave, para que puedas volver si el navegador borra lo que guardó. Dura 400 días desde tu última visita y se elimina si eliges «Borrarme».",

@@ -947,7 +947,7 @@ export default {
 	"privacy.replays":
 		"Pendant {time}, quiconque a le lien d’une rediffusion y voit le nom et les cartes de chaque personne qui a joué.",
 	"privacy.clubs":
-		"Un club garde ses membres, son classement, ses parties récentes, son palmarès et ses derniers messages. Il est supprimé après {time} d’inactivité.",
+		"Un club garde ses membres, son classement, ses parties récentes, son palmarès et ses derniers messages. Il est supprimé après {time} d’inactivité. Cela arrive une ou deux semaines plus tard si le serveur est toujours allumé, et plus tard encore sinon.",
 	"privacy.board":
 		"Le classement général montre ton nom, ton avatar et tes résultats à tout le monde. Tu peux t’en retirer depuis le classement.",
 	"privacy.operator":
@@ -955,6 +955,8 @@ export default {
 	"privacy.address":
 		"Ton adresse réseau est gardée en mémoire pour limiter les abus. Le jeu ne l’enregistre pas, mais un proxy placé devant lui peut le faire.",
 	"privacy.erase": "Pour effacer ton profil, ouvre les Réglages et choisis « Effacer mon profil ».",
+	"privacy.backups":
+		"Un nom effacé reste dans les sauvegardes de ce serveur jusqu’à ce que de plus récentes les remplacent. Cela prend {time} si le serveur est toujours allumé et que les sauvegardes réussissent, et plus longtemps sinon. La personne qui le gère peut garder d’autres copies.",
 	"privacy.contact": "Contact : {text}",
 	"privacy.cookie":
 		"Dès que tu joues ou choisis un nom, un cookie garde la même clé, pour te retrouver si le navigateur efface ses données. Il dure 400 jours après ta dernière visite et disparaît si tu effaces ton profil.",

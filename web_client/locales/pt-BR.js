@@ -926,7 +926,7 @@ export default {
 	"privacy.replays":
 		"O replay mostra os nomes e as cartas de quem jogou a qualquer pessoa com o link, por {time}.",
 	"privacy.clubs":
-		"O clube guarda membros, classificação, últimas partidas, títulos e o chat recente. Ele é excluído depois de {time} sem uso.",
+		"O clube guarda membros, classificação, últimas partidas, títulos e o chat recente. Ele é excluído depois de {time} sem uso. Isso acontece uma ou duas semanas depois se o servidor fica sempre ligado, e mais tarde se não.",
 	"privacy.board":
 		"O ranking mostra seu nome, avatar e resultados para todo mundo. Você pode sair dele por lá mesmo.",
 	"privacy.operator":
@@ -934,6 +934,8 @@ export default {
 	"privacy.address":
 		"Seu endereço de rede fica na memória para limitar abusos. O jogo não o armazena, mas um proxy na frente dele pode armazenar.",
 	"privacy.erase": "Para apagar seus dados, abra Ajustes e escolha “Apagar meus dados”.",
+	"privacy.backups":
+		"Um nome apagado fica nos backups deste servidor até que outros mais novos os substituam. Isso leva {time} se o servidor fica sempre ligado e os backups funcionam, e mais tempo se não. Quem cuida dele pode guardar outras cópias.",
 	"privacy.contact": "Contato: {text}",
 	"privacy.cookie":
 		"Quando você joga ou escolhe um nome, um cookie guarda a mesma chave, para você voltar se o navegador apagar o que guardou. Ele dura 400 dias desde a última visita e some quando você apaga seus dados.",

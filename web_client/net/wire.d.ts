@@ -712,6 +712,7 @@ declare namespace Wire {
 		store_trouble?: string;
 		clubs?: Array<StoredClub>;
 		set_aside?: Record<string, number>;
+		hosting?: Hosting;
 	};
 	type Place = {
 		kind: string;
@@ -754,6 +755,15 @@ declare namespace Wire {
 		title: string;
 		members: number;
 		blank: boolean;
+	};
+	type Hosting = {
+		version: string;
+		store_bytes: number;
+		free_bytes: number;
+		backs_up: boolean;
+		last_backup: number;
+		backup_age: number;
+		backup_trouble: string;
 	};
 	type Bye = {
 		type: "bye";

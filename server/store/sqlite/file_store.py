@@ -162,10 +162,11 @@ class FileStore(SqliteStore):
 
     def _damaged(self, how: str) -> None:
         """Writing on could overwrite what is still whole, and a restore would undo it anyway."""
+        by_hand = f"four-colors restore COPY --store {self._path} --replace"
         self._db.refusal = self._db.refusal or (
             f"the store {self._path} is damaged ({how}), so nothing more is saved. Stop the "
             f"server, keep a copy of the file, and restore a back-up: "
-            f"four-colors restore COPY --store {self._path} --replace"
+            f"{self.backups.restore_command() or by_hand}"
         )
         self.health.damaged(self._db.refusal)
 

@@ -105,7 +105,6 @@ async def test_with_the_names_swapped_a_stopped_servers_store_is_not_overwritten
     [
         ("t.db", "t.db", "store itself"),
         ("t.db-wal", "t.db", "store itself"),
-        (".", "t.db", "is a folder"),
         ("nowhere/copy.db", "t.db", "No such file"),
         ("copy.db", "redis://:hunter2@127.0.0.1:{closed}", "cannot use Redis"),
     ],

@@ -20,7 +20,7 @@ from tests.server.backup.contents import (
 )
 from tests.support import stored
 from tests.support.programs import four_colors
-from tests.support.released import LAST_RELEASE, RELEASES
+from tests.support.released import RELEASES, SECOND_RELEASE
 
 BOTH_STORES = pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
 
@@ -157,7 +157,7 @@ async def test_a_killed_restore_leaves_a_redis_that_nothing_uses_until_it_runs_a
     with pytest.raises(CannotOpen, match="restore again"):
         await save(redis.url, tmp_path / "after.db")
     serve = ("serve", "--host", "127.0.0.1", "--store", redis.url)
-    old = await asyncio.to_thread(four_colors, *serve, cwd=releases[LAST_RELEASE])
+    old = await asyncio.to_thread(four_colors, *serve, cwd=releases[SECOND_RELEASE])
     assert (old.returncode, "it is unchanged" in old.stderr) == (1, True)
     await load(copy, redis.url)
     assert await save(redis.url, tmp_path / "after.db") == contents(copy)

@@ -33,10 +33,10 @@ class Host:
         self.running += seconds
 
     @asynccontextmanager
-    async def started(self, **changes):
+    async def started(self, is_new=False, **changes):
         settings = Settings(**{"store": str(self.store)} | changes)
         store = await open_store(settings)
-        store.backups = Schedule(store, settings, "1", is_new=False)
+        store.backups = Schedule(store, settings, "1", is_new=is_new)
         try:
             await store.backups.look()
             yield store
@@ -74,6 +74,23 @@ async def test_seven_daily_copies_are_kept_for_their_owner_alone(host):
     assert [round((host.wall - copy.at) / DAY) for copy in host.copies()] == list(range(7))
     assert [path.stat().st_mode & 0o777 for path in host.folder.iterdir()] == [0o600] * 7
     assert host.folder.stat().st_mode & 0o777 == 0o700
+
+
+async def test_a_new_stores_first_evening_is_copied_as_it_goes(host):
+    made = set()
+    async with host.started(is_new=True) as store:
+        for minute in range(1, 181):
+            host.run_for(60)
+            await store.backups.look()
+            made |= {minute} if host.copies()[0].at == int(host.wall) else set()
+    assert (sorted(made), len(host.copies())) == ([1, 15, 30, 60, 120], 2)
+
+
+async def test_what_a_restore_replaced_goes_once_all_the_daily_copies_are_newer(host):
+    (kept := host.store.with_name("t.db.replaced-1")).touch()
+    for is_kept in [True] * 6 + [False]:
+        await host.start_and_stop(DAY + 1)
+        assert kept.exists() == is_kept
 
 
 async def test_a_laptop_gets_its_copy_on_waking(host):

@@ -20,7 +20,7 @@ def test_the_commands_are_grouped_by_who_they_are_for(capsys, words):
     assert {title: re.findall(r"(?m)^  (\w+)", lines) for title, lines in groups} == {
         "playing": ["review", "verify"],
         "hosting": ["serve", "backup", "restore", "load"],
-        "operating": ["board", "ban", "unban", "close", "notice"],
+        "operating": ["board", "ban", "unban", "close", "notice", "vouch"],
         "writing bots": ["simulate", "tournament", "bot", "schema"],
     }
     assert max(map(len, text.splitlines())) < 80

@@ -18,7 +18,7 @@ from server.store.errors import CannotOpen, StoreDown
 from server.store.redis.connections import Connections
 from server.store.sqlite.file import SCHEMA
 from tests.support.programs import four_colors
-from tests.support.released import LAST_RELEASE
+from tests.support.released import SECOND_RELEASE
 from tests.support.saved import token
 from tests.support.sockets import Lobby, fetch, play_moves
 from tests.support.stored import restore
@@ -38,7 +38,7 @@ asyncio.run(migrate(Settings(store=sys.argv[1])))
 
 @pytest.fixture(scope="module")
 def last_release(releases):
-    return releases[LAST_RELEASE]
+    return releases[SECOND_RELEASE]
 
 
 async def play_a_round(lobby, one, other):

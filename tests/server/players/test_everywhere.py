@@ -14,7 +14,7 @@ from server.players import changes, places
 from server.players.record import PlayerRecord
 from server.replays.checking import check
 from server.replays.reading import read_replay
-from tests.support.released import LAST_RELEASE
+from tests.support.released import SECOND_RELEASE
 from tests.support.saved import token
 from tests.support.sockets import Lobby, eventually, fetch, play_moves
 
@@ -114,7 +114,7 @@ async def test_an_erased_name_is_in_no_view_route_or_store(nodes, store_url, req
 @pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
 async def test_erasing_reaches_what_the_last_release_stored(store_url, releases, spawn, request):
     flags = ("--operator-password", SECRET, "--unlimited")
-    old = await spawn(*flags, store=store_url, source=releases[LAST_RELEASE])
+    old = await spawn(*flags, store=store_url, source=releases[SECOND_RELEASE])
     async with Lobby(old.port) as lobby:
         club, left, live, replay = await an_evening(lobby)
         await old.kill()
@@ -134,7 +134,7 @@ async def test_erasing_reaches_what_the_last_release_stored(store_url, releases,
 
 @pytest.mark.parametrize("eraser", [token("Eve"), BENS], ids=["a new token", "an old player"])
 async def test_an_erasure_does_not_reach_a_namesake_of_the_last_release(eraser, releases, spawn):
-    old = await spawn("--unlimited", "--operator-password", SECRET, source=releases[LAST_RELEASE])
+    old = await spawn("--unlimited", "--operator-password", SECRET, source=releases[SECOND_RELEASE])
     async with Lobby(old.port) as lobby:
         *_, replay = await an_evening(lobby)
         await old.kill()

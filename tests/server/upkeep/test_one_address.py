@@ -30,7 +30,7 @@ class Site:
 
     async def wait(self, hours):
         self.ahead += round(hours * HOUR)
-        await sweep(self.store, self.lobby.service.settings, self.store.now())
+        await sweep(self.store, self.lobby.service.settings, self.store.now(), round(hours * HOUR))
 
     async def ask(self, address, type, **fields):
         socket = await self.lobby.connect(additional_headers={"X-Forwarded-For": address})
@@ -228,8 +228,10 @@ async def test_a_club_in_which_nothing_happened_goes_after_a_week(start):
     assert await found() == {"A": True, "B": False}
     assert await found(f"https://cards.test/?club={blank.club}") == {"A": True}
     await site.wait(2 * 24)
+    await site.wait(8 * 24)  # of running, while it is overdue
     assert await found() == await found("b") == {"B": False}
     await site.wait(180 * 24)
+    await site.wait(8 * 24)
     assert await found() == {}
 
 
