@@ -7,6 +7,7 @@ from server.documents import Change, Document
 What: TypeAlias = Literal["nudge", "next_game", "seated", "turn"]
 
 UNSENT: Final = "notifications"
+BEING_SENT: Final = "notifications-being-sent"
 
 
 class Notification(Document, frozen=True):
@@ -19,9 +20,10 @@ class Notification(Document, frozen=True):
     players: tuple[str, ...]
     at: int
     by: str | None = None  # the player who nudged
+    node: str = ""  # the one that is sending it
 
     def indexes(self) -> dict[str, int]:
-        return {UNSENT: self.at}
+        return {BEING_SENT if self.node else UNSENT: self.at}
 
     def queued(self, unique: str) -> Change:
         """It replaces any that has the same `unique` and is still waiting."""

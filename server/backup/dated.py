@@ -94,7 +94,7 @@ async def add_beside_games(folder: Folder, reason: Reason, site: str) -> None:
         size = draft.stat().st_size
     daily = [copy for copy in folder.own(site) if copy.reason == "auto"]
     if len(daily) >= folder.settings.backups_kept:  # or an erased name would stay there for ever
-        name = folder.store_file or replaced.name_for_redis(folder.path, folder.settings)
+        name = folder.store_file or replaced.name_for_redis(daily[0].path, folder.settings)
         replaced.drop_older_than(name.resolve(), daily[-1].at)
     # A small disk keeps fewer copies, so that the store can grow and the next copy still fits.
     for copy in reversed(folder.own(site)[1:]):

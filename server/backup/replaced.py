@@ -19,10 +19,10 @@ KEPT: Final = 3
 logger = logging.getLogger("four_colors")
 
 
-def name_for_redis(folder: Path, settings: Settings) -> Path:
+def name_for_redis(copy: Path, settings: Settings) -> Path:
     """Name a Redis among other stores that are restored from the same folder, with no password."""
     which = f"{without_secrets(settings.store)} {settings.redis_prefix}"
-    return folder / f"redis-{digest(which)}"
+    return copy.resolve().with_name(f"redis-{digest(which)}")
 
 
 def next_path(name: Path) -> Path:

@@ -79,7 +79,7 @@ async def restore(copy: Path, settings: Settings, report: files.Report, *, repla
         await redis.survey()
         holds_anything = await _check_target(redis, replace=replace)
         kept = _kept_earlier(await redis.ask("GET", redis.key("format")) or b"", copy)
-        name = replaced.name_for_redis(copy.resolve().parent, settings)
+        name = replaced.name_for_redis(copy, settings)
         with ExitStack() as stack:
             source = copy
             if holds_anything or kept or files.format_of_copy(copy) < file.FORMAT:

@@ -48,7 +48,7 @@ class Deliveries:
         self._turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONCE))
         self.waiting: Counter[str] = Counter()
 
-    def start(self, push: Push, key: ServerKey) -> None:
+    async def deliver(self, push: Push, key: ServerKey) -> None:
         # The list may have been longer when they subscribed.
         if not (service := service_of(push.to.endpoint, self._hosts)):
             return
@@ -56,9 +56,6 @@ class Deliveries:
             _log_loss(service, "too many are waiting")
             return
         self.waiting[service] += 1
-        self._node.spawn(self._deliver(service, push, key))
-
-    async def _deliver(self, service: str, push: Push, key: ServerKey) -> None:
         try:
             status = await self._keep_trying(service, push, key)
             if status in (404, 410):

@@ -121,7 +121,6 @@ async def test_a_match_goes_on_after_an_upgrade_and_again_after_the_store_is_los
             )
         async with host.server(port):
             await eventually(lambda: list(data.glob("backups/*-auto-*.db")))
-            await ana.page.goto("about:blank")
             await ana.page.goto(link)
             await ana.page.wait_for_selector(".table.mine .hand button")
             assert await hand_and_top(ana) == before

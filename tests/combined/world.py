@@ -35,7 +35,9 @@ _CHEAPER = {
     "server.players.results.CHECK_SECONDS": 60,
     "server.players.updates.CHECK_SECONDS": 120,
     "server.push.sender.CHECK_SECONDS": 600,
-    "server.push.delivery.Deliveries.start": lambda *_: None,  # nothing leaves this test
+    "server.push.delivery.Deliveries.deliver": lambda *_: asyncio.sleep(
+        0
+    ),  # nothing leaves this test
     "server.upkeep.due.CHECK_SECONDS": SWEEP_SECONDS,
     "server.operator.overview.SAMPLE_SECONDS": 600,
     "server.store.sqlite.file_store.CHECKPOINT_SECONDS": 600,

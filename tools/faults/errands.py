@@ -227,9 +227,11 @@ class Errands:
         for player in self._splitters:
             self._expect("clubs after a split", len(await places.clubs_of(store, player)), 1)
         for player, told in self._told.items():
-            got = self._pushes.got[player]
-            self._expect("pushes for one notification", got, *range(told + 1))
-            self.counts.update(pushes=got, pushes_not_sent=max(0, told - got))
+            got = self._pushes.got[player]  # one is sent again if its node dies while sending it
+            self._expect("pushes for one notification", got, *range(2 * told + 1))
+            self.counts.update(
+                pushes=got, pushes_not_sent=max(0, told - got), pushes_sent_again=max(0, got - told)
+            )
 
 
 def _as_hinted(view: dict[str, Any]) -> dict[str, Any]:

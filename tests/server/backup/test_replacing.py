@@ -110,6 +110,8 @@ async def test_the_next_server_takes_them_to_every_restored_place(
         ben = await lobby.enter("join_club", club=evening[0], token=everywhere.BENS)
         assert (list(ben.view["members"]), ben.view["host"]) == (["m2"], "m2")
         if out == "erased":
+            if "://" not in store_url:
+                await node.node.store._tidy()  # as it does every few seconds
             everything = await everywhere.all_that_is_stored(request, store_url)
             assert everywhere.NAME.encode() not in everything
             await everywhere.assert_erased(lobby, *evening)

@@ -167,7 +167,7 @@ def free_space(monkeypatch, *readings):
     """Each look at the disk gets the next reading, and the last one stays."""
     left = list(readings)
     usage = lambda _: SimpleNamespace(free=left.pop(0) if left[1:] else left[0])  # noqa: E731
-    monkeypatch.setattr(shutil, "disk_usage", usage)
+    monkeypatch.setattr(dated, "shutil", SimpleNamespace(disk_usage=usage, rmtree=shutil.rmtree))
 
 
 @pytest.mark.parametrize("readings", [[dated.SPARE_BYTES], [10**9, 10**9, 10**6]])

@@ -174,7 +174,7 @@ async def a_founder_in_a_new_browser(lobby, *browsers):
     async def answer(browser):
         async with asyncio.timeout(PATIENCE):
             while (state := await reclaim(browser, "check")) == "waiting":
-                await asyncio.sleep(0.02)
+                pass
         return state
 
     ana = await lobby.enter("create_club", title="T", name="Ana Maria")

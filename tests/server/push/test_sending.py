@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import json
 import re
 from pathlib import Path
@@ -8,15 +7,13 @@ import pytest
 
 from server import codes
 from server.club.summary import ClubSummary
-from server.notifications import UNSENT, Notification
+from server.notifications import BEING_SENT, UNSENT, Notification
 from server.players.record import PlayerRecord
 from server.push import delivery, sender, texts
 from server.push.subscriptions import MAX_BROWSERS, Subscriptions
 from server.table.summary import TableSummary
 from server.upkeep.sweep import sweep
-from tests.support.sockets import PATIENCE, eventually, fetch, play_moves
-
-IDLE = ["keep_sending", "wait"]
+from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
 
 
 async def club(lobby, *names):
@@ -41,19 +38,10 @@ async def leave_notification(lobby, *sockets, age=0):
     node.stored((change,), None)
 
 
-def is_sending(task):
-    """A notification leaves the store before it is delivered, so the sender must be idle too."""
-    calls, awaited = [], task.get_coro()
-    while inspect.iscoroutine(awaited):
-        calls.append(awaited.__name__)
-        awaited = awaited.cr_await
-    return "_deliver" in calls or ("keep_sending" in calls and calls[-2:] != IDLE)
-
-
 async def all_sent(lobby):
     documents = lobby.service.node.store.documents
     async with asyncio.timeout(PATIENCE):
-        while await documents.lowest(UNSENT, 1) or any(map(is_sending, asyncio.all_tasks())):  # noqa: ASYNC110
+        while await documents.lowest(UNSENT, 1) or await documents.lowest(BEING_SENT, 1):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
 
 
@@ -182,6 +170,19 @@ async def test_a_node_that_may_not_send_drains_the_queue(serve, redis, service, 
     await browser.told()
     await all_sent(first)
     assert len(browser.pushes) == 1
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_a_push_that_a_killed_node_still_held_is_sent_by_the_next(store_url, spawn, service):
+    flags = ("--push-hosts", "127.0.0.1", "--node-seconds", 0.3)
+    async with Lobby((node := await spawn(*flags, store=store_url)).port) as lobby:
+        ana, ben = await club(lobby, "Ben")
+        browser = await service.browser("hang").subscribe(ben)
+        await ana.do("nudge")
+        first = await browser.told()
+        await node.kill()
+    await node.start()
+    assert await browser.told(2) == first
 
 
 async def test_no_push_says_so(serve, service):
