@@ -41,7 +41,7 @@ class BackupState(Document, frozen=True):
     """How the back-ups stand. A shared store holds this, so that every node knows."""
 
     kind: ClassVar[str] = "backups"
-    node: str = ""  # it makes them for the whole site, for as long as it lives
+    node: str  # it makes them for the whole site, for as long as it lives
     newest: float = 0  # epoch seconds
     failure: str = ""
 
