@@ -16,6 +16,7 @@ from server.entries import UnreadableLog
 from server.handlers import replay_upload
 from server.handlers.arrivals import Arrivals
 from server.handlers.caller import Caller, Routes
+from server.handlers.charging import Charging
 from server.handlers.clubs import Clubs
 from server.handlers.moderation import Moderation
 from server.handlers.players import Players
@@ -52,7 +53,9 @@ class Conversations:
         self.results = results = Results(node.store.documents)
         tables = Tables(node, settings, results)
         clubs = Clubs(node, settings, tables)
-        updates = Updates(node, tables.kind, clubs.kind, clubs.tables.settle, results)
+        self._charging = Charging(node)
+        nobody = Quota(settings, "").account  # it paces the work that no socket is waiting for
+        updates = Updates(node, tables.kind, clubs.kind, clubs.tables.settle, results, nobody)
         players = Players(node.store, settings, results, updates)
         self.orders = orders = Orders(node, tables.kind, clubs.kind, viewers)
         self._moderation = moderation = Moderation(node.store, settings, results, updates)
@@ -96,6 +99,7 @@ class Conversations:
 
     async def run(self, viewer: Viewer, quota: Quota, same_site: bool) -> None:
         caller = Caller(viewer, quota, same_site)
+        self._charging.begin(quota)
 
         def close_unless_joined() -> None:
             if not caller.room:
@@ -112,6 +116,7 @@ class Conversations:
                         await self._answer(caller, frame)
         finally:
             join_timer.cancel()
+            caller.drop_upload()
             if caller.room:
                 await viewer.turn()
                 await caller.room.part(viewer)
@@ -123,7 +128,7 @@ class Conversations:
             self._moderation.check_words(command)
             if not (handler := self._routes[where].get(type(command))):
                 raise Refusal(*_WRONG_PLACE[where])
-            await handler(caller, command)
+            await self._charging.run(handler, caller, command)
         except Refusal as refusal:
             viewer.refuse(refusal.code, refusal.message)
         except OutcomeUnknown:

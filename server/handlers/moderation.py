@@ -21,6 +21,7 @@ from server.players import reports
 from server.players.results import Results
 from server.players.updates import Updates
 from server.settings import Settings
+from server.store import meter
 from server.store.base import Store
 from server.table import commands as table_commands
 from server.table.state import Table
@@ -84,7 +85,8 @@ class Moderation:
         if command.action != "look":
             await actions.act(self._store, command.action, command.subject)
         if command.action in ("ban", "unban"):
-            await self._updates.finish(command.subject.strip().lower())
+            with meter.free_of_charge():  # the pest may share the operator's address
+                await self._updates.finish(command.subject.strip().lower())
         search = command.subject if command.action == "look" else ""
         viewer.send_whole(await overview.overview(self._store, search))
 

@@ -7,6 +7,7 @@ from typing import Final
 
 from msgspec import structs
 
+from engine.facts import ACTIONS
 from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.view import Daily
@@ -16,6 +17,7 @@ from server.players.record import PlayerRecord
 from server.players.results import Results
 from server.rooms.viewer import Viewer
 from server.store.base import Store
+from server.store.documents import Transaction
 from server.table import daily
 from server.table.ladder import LADDER
 from server.table.state import Table
@@ -48,6 +50,21 @@ class Solo:
         table.rules, table.challenge = step.rules, command.challenge
         return table, structs.replace(command, bots=step.bots)
 
+    async def code_of_try(self, viewer: Viewer, command: c.Create) -> str | None:
+        """Give the code of the one table that a daily deal with this `try_id` may have."""
+        if not (command.daily and command.try_id):
+            return None
+        day = solo.checked_day(command.day, self._store.now())
+        secret = await site.secret(self._documents)
+        return codes.from_seed(f"{secret}:try:{viewer.player}:{day}:{command.try_id}")[1]
+
+    async def note_dealt(self, viewer: Viewer, day: str, id: str) -> None:
+        async def work(transaction: Transaction) -> None:
+            if record := await transaction.get(PlayerRecord, viewer.player):
+                transaction.put(viewer.player, solo.dealt(record, day, id))
+
+        await self._documents.transact(work)
+
     async def _count_a_try(self, viewer: Viewer, day: str, id: str) -> int:
         def change(record: PlayerRecord | None) -> PlayerRecord:
             record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
@@ -69,6 +86,15 @@ class Solo:
                         break
                 self._seeds = dict([*self._seeds.items(), (day, seed)][-_DAYS_REMEMBERED:])
             return self._seeds[day]
+
+
+def is_untouched(table: Table, player: str) -> bool:
+    """Say whether this player is seated in a round in which they have yet to do anything."""
+    seat = table.seat_of(player)
+    if seat is None or table.phase != "playing" or not table.round:
+        return False
+    actions = (fact for fact in table.round.history if type(fact) in ACTIONS)
+    return not any(getattr(action, "seat", None) == seat for action in actions)
 
 
 async def _is_suitable(seed: str) -> bool:

@@ -1,9 +1,12 @@
 """Where a socket's commands meet a table: each becomes a decision for the table's room."""
 
 import logging
+from contextlib import suppress
 from random import Random
 from time import perf_counter
 from typing import Final, TypeAlias
+
+from msgspec import structs
 
 from engine.refusal import Refusal
 from engine.rules import Rules
@@ -13,7 +16,7 @@ from protocol.messages import Recap
 from server import codes
 from server.handlers import tabs
 from server.handlers.caller import Caller, Routes
-from server.handlers.solo import Solo
+from server.handlers.solo import Solo, is_untouched
 from server.people import requests, screens
 from server.people.names import clean_name
 from server.players.matchmaking import Matchmaking
@@ -21,10 +24,13 @@ from server.players.results import Results
 from server.process import metrics
 from server.rooms.node import Node
 from server.rooms.room import Room
+from server.rooms.viewer import Viewer
 from server.settings import Settings
+from server.store.errors import StoreDown
 from server.table import commands, open_tables, presence
 from server.table.draft import Context, TableDraft
 from server.table.kind import TableKind
+from server.table.record import QUICKEST_CARD_MS
 from server.table.state import Table
 from server.upkeep.capacity import Capacity
 
@@ -53,6 +59,7 @@ class Tables:
             settings.max_watchers,
             *flags,
             node.store.now(),
+            quickest_card_ms=0 if settings.unlimited else QUICKEST_CARD_MS,
         )
         self.kind = TableKind(context)
         least_share = settings.max_tables if settings.unlimited else settings.tables_per_hour
@@ -76,18 +83,44 @@ class Tables:
         caller.quota.spend_tables()
         await self.capacity.require(viewer.source)
         clean_name(command.name)  # before a try is counted
+        code = await self._solo.code_of_try(viewer, command)
+        if code:
+            try:
+                return await self._return_to_try(viewer, code, command)
+            except Refusal as refusal:
+                if refusal.code == "try_again":
+                    code, command = None, structs.replace(command, try_id="")
+                elif refusal.code != "no_table":
+                    raise
         table = Table(codes.new_id(), command.rules or Rules(), source=viewer.source)
         if command.daily or command.challenge is not None:
             table, command = await self._solo.set_up(viewer, command)
-        with self._node.visit(self.kind, codes.new_code()) as room:
+        with self._node.visit(self.kind, code or codes.new_code()) as room:
             if not await room.create(table, decision, viewer):
+                if code:  # the same command came on another socket meanwhile
+                    return await self._return_to_try(viewer, code, command)
                 raise Refusal("try_again", "That table code was taken. Try again.")
         logger.info("table opened", extra={"table": table.id})
+        if code and table.daily:
+            with suppress(StoreDown):  # they have been let in
+                await self._solo.note_dealt(viewer, table.daily.day, command.try_id)
+        return room
+
+    async def _return_to_try(self, viewer: Viewer, code: str, command: c.Create) -> TableRoom:
+        """A daily deal that is asked for again leads to the same table, until a move is made."""
+
+        def decision(draft: TableDraft) -> None:
+            if not is_untouched(draft.table, viewer.player):
+                raise Refusal("try_again", "That try has begun. Ask for the deal again.")
+            presence.join(draft, viewer.player, self._store.node, command.name, grace=command.grace)
+
+        with self._node.visit(self.kind, code) as room:
+            await tabs.admit(room, viewer, decision)
         return room
 
     async def join(self, caller: Caller, command: c.Join) -> TableRoom:
         """An address that has guessed too often can still return to its own seats."""
-        viewer, only_return = caller.viewer, not caller.quota.wrong_codes.has()
+        viewer, only_return = caller.viewer, caller.only_return
 
         def decision(draft: TableDraft) -> None:
             known = draft.table.has(viewer.player) or viewer.player in draft.table.removed

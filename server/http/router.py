@@ -3,6 +3,7 @@
 import logging
 import re
 from collections import defaultdict
+from contextlib import nullcontext
 from email.utils import formatdate
 from http import HTTPStatus
 from typing import Final
@@ -19,7 +20,7 @@ from server.http.api import Api
 from server.http.assets import TYPES, Asset, Assets
 from server.http.routes import Reply, Route
 from server.net.gate import Connection
-from server.net.limits import Quotas, RateLimit
+from server.net.limits import Quotas
 from server.net.origins import (
     client_address,
     header,
@@ -28,6 +29,7 @@ from server.net.origins import (
     is_trusted,
     origin_allowed,
 )
+from server.net.rates import RateLimit
 from server.process import metrics
 from server.settings import Settings
 from server.store.base import Store
@@ -57,6 +59,7 @@ _STATUSES: Final = {
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
     "no_upgrade": HTTPStatus.UPGRADE_REQUIRED,
     "too_many_requests": HTTPStatus.TOO_MANY_REQUESTS,
+    "too_many_guesses": HTTPStatus.TOO_MANY_REQUESTS,
     "unreadable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _HOST: Final = re.compile(r"[^][]*|\[[\w:.%]+\](:\d*)?")
@@ -131,12 +134,13 @@ class Router:
                 )
             self._check_upgrade(request)
             return None
-        if route and route.cost > 1:
-            async with quota.costly_request:
-                await quota.commands.turn()
-                return await route.reply(request, dict(parse_qsl(query)))
         if route:
-            return await route.reply(request, dict(parse_qsl(query)))
+            async with quota.guess() if route.takes_a_code else nullcontext():
+                if route.cost <= 1:
+                    return await route.reply(request, dict(parse_qsl(query)))
+                async with quota.costly_request:
+                    await quota.commands.turn()
+                    return await route.reply(request, dict(parse_qsl(query)))
         if asset := self.assets.by_path.get(path):
             return _file(request, asset)
         raise Refusal("not_found", "There is nothing here.")

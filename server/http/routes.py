@@ -17,3 +17,4 @@ class Reply(NamedTuple):
 class Route(NamedTuple):
     reply: Callable[[Request, dict[str, str]], Awaitable[Reply]]
     cost: int  # against the address's requests a minute
+    takes_a_code: bool = False  # its "not found" then counts as a wrong guess

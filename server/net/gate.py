@@ -16,7 +16,8 @@ from websockets.protocol import OPEN, Event
 
 from protocol.messages import Error
 from server.net import origins
-from server.net.limits import ConnectionCount, Quota, Quotas, RateLimit
+from server.net.limits import ConnectionCount, Quota, Quotas
+from server.net.rates import RateLimit
 from server.process import metrics
 from server.rooms.viewer import CLOSING_SECONDS, encode
 from server.settings import Settings

@@ -1,33 +1,19 @@
-"""Rate limits that refill with time, and the ones kept for each address."""
+"""The limits that are kept for each address."""
 
 import asyncio
 from collections import Counter, OrderedDict
-from time import monotonic
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Final
 
 from engine.refusal import Refusal
+from server.net.account import Account
 from server.net.fair_queue import FairQueue, NoQueue
+from server.net.rates import DepositLimit, RateLimit
 from server.settings import Settings
 
 REMEMBERED_ADDRESSES: Final = 50_000
-
-
-class RateLimit:
-    """`count` every `seconds`, all of which may be spent at once."""
-
-    __slots__ = ("_cost", "_full_at", "_seconds")
-
-    def __init__(self, count: float, seconds: float) -> None:
-        self._cost, self._seconds, self._full_at = seconds / count, seconds, 0.0
-
-    def has(self, amount: int = 1) -> bool:
-        return max(0, self._full_at - monotonic()) + amount * self._cost <= self._seconds + 1e-6
-
-    def spend(self, amount: int = 1) -> bool:
-        if not self.has(amount):
-            return False
-        self._full_at = max(self._full_at, monotonic()) + amount * self._cost
-        return True
+_WRONG_CODE: Final = ("no_table", "no_club", "bad_move_code", "not_found")
 
 
 class Quota:
@@ -42,9 +28,10 @@ class Quota:
         self.clubs = RateLimit(lifted or settings.clubs_per_hour, 3600)
         self.reports = RateLimit(lifted or 20, 3600)
         self.wrong_passwords = RateLimit(10, 600)  # no load test needs this lifted
-        self.wrong_codes = RateLimit(lifted or settings.wrong_codes_per_hour, 3600)
+        self.wrong_codes = DepositLimit(lifted or settings.wrong_codes_per_hour, 3600)
         queue = NoQueue if settings.unlimited else FairQueue
         self.reads, self.commands = queue(), queue()
+        self.account = Account(settings, self.commands)
         self.costly_request = asyncio.Lock()
 
     def spend_tables(self, count: int = 1) -> None:
@@ -57,13 +44,34 @@ class Quota:
 
     def spend_new_row(self) -> None:
         """Any token can be stored, so that must not be a way to fill the store."""
+        self.account.require_room()
         if not self.new_rows.spend():
             raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
 
-    def require_a_guess(self) -> None:
-        if not self.wrong_codes.has():
-            message = "Your network has tried too many wrong codes. Wait a minute."
-            raise Refusal("too_many_guesses", message) from None
+    @asynccontextmanager
+    async def guess(self, *, or_return: bool = False) -> AsyncIterator[bool]:
+        """Hold one guess while a code is looked up, and spend it if the code is refused as wrong.
+
+        An address with no guess left is refused at once. With `or_return` it is told False
+        instead, and the caller must then admit only someone who already has a place there.
+        """
+        message = "Your network has tried too many wrong codes. Wait a minute."
+        async with self.wrong_codes.deposit(1) as granted:
+            if not (granted or or_return):
+                raise Refusal("too_many_guesses", message)
+            try:
+                yield granted
+            except Refusal as refusal:
+                if not granted:  # one answer for every code, or the guessing could go on
+                    raise Refusal("too_many_guesses", message) from None
+                if refusal.code in _WRONG_CODE:
+                    self.wrong_codes.charge()
+                raise
+
+    async def spend_guess(self) -> None:
+        """Spend one guess, whether or not the code turns out to be right."""
+        async with self.guess():
+            self.wrong_codes.charge()
 
     def spend_requests(self, cost: int) -> None:
         if not self.requests.spend(cost):

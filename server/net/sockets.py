@@ -34,9 +34,7 @@ class Sockets:
         settings, quota = self._settings, socket.quota
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self._link_base(socket.request)
-        viewer = Viewer(
-            socket, quota.commands.turn, self._outbox, settings.max_queued_bytes, link_base
-        )
+        viewer = Viewer(socket, quota.account, self._outbox, settings.max_queued_bytes, link_base)
         same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
         socket.forget_handshake()
         self.viewers.add(viewer)

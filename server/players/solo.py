@@ -37,13 +37,21 @@ def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
 
 
 def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:
-    """A try counts from its deal, so giving up is no way to hide one."""
+    """A try counts from its deal, so giving up is no way to hide one.
+
+    Its `id` is remembered until its table exists, so a failure in between costs no second try.
+    """
     was, mark = player.dailies.get(day, DailyResult()), f"{day} {id}"
     if was.solved or (was.tries and mark in player.last_tries):
         return player
     if id:
         player = player.but(last_tries=(*player.last_tries, mark)[-_TRIES_KEPT:])
     return _with(player, day, structs.replace(was, tries=was.tries + 1))
+
+
+def dealt(player: PlayerRecord, day: str, id: str) -> PlayerRecord:
+    """Forget a try's `id` once it has a table, because any other table is then another try."""
+    return player.but(last_tries=tuple(one for one in player.last_tries if one != f"{day} {id}"))
 
 
 def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Final
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import structs
@@ -18,7 +19,7 @@ from msgspec import structs
 from engine.refusal import Refusal
 from server.club.kind import LOG_PREFIX
 from server.entries import UnreadableLog
-from server.people.identity import ANONYMOUS, Identity
+from server.people.identity import ANONYMOUS, Identity, Out
 from server.players import places, reports
 from server.players.record import UNFINISHED, PlayerRecord
 from server.players.results import Results
@@ -26,6 +27,7 @@ from server.push import subscriptions
 from server.rooms.kind import Kind
 from server.rooms.node import Node
 from server.rooms.room import Room
+from server.store import meter
 from server.store.documents import Transaction
 from server.store.errors import StoreDown
 from server.table.record import StoredReplay
@@ -44,39 +46,51 @@ class Updates:
         clubs: Kind[Any, Any],
         settle_club: Callable[[Room[Any, Any]], Awaitable[None]],
         results: Results,
+        nobody: meter.Payer,
     ) -> None:
+        """`nobody` pays for the work that is found marked, so that it too takes turns."""
         self._node, self._documents, self._results = node, node.store.documents, results
         self._tables, self._clubs, self._settle_club = tables, clubs, settle_club
-        self._busy: set[str] = set()
+        self._nobody = nobody
+        self._busy = WeakValueDictionary[tuple[str, Out | None], asyncio.Lock]()
 
     async def keep_finishing(self) -> None:
         """For what the command line asked for, and what a dead node left half done."""
+        meter.payer.set(self._nobody)
         while True:
             with suppress(StoreDown):
                 async for players in self._documents.walk(UNFINISHED):
-                    for player in (player for player in players if player not in self._busy):
+                    for player in players:
                         try:
-                            await self.finish(player)
+                            await self.finish(player, unless_begun=True)
                         except StoreDown:
                             raise
                         except Exception:  # it must not keep the others waiting
                             logger.exception("updating a player failed")
             await asyncio.sleep(CHECK_SECONDS)
 
-    async def finish(self, player: str) -> None:
-        self._busy.add(player)
-        try:
-            done = None
-            # If the record has changed meanwhile, this may have overwritten something newer.
-            while record := await self._documents.get(PlayerRecord, player):
-                if (who := record.identity(player)) == done or not (done or record.changes):
-                    return
-                if not await self._update(who):
-                    return
-                await self._documents.transact(partial(_mark_done, player, record.changes))
-                done = structs.replace(who, aliases=frozenset())
-        finally:
-            self._busy.discard(player)
+    async def finish(self, player: str, *, unless_begun: bool = False) -> None:
+        """Take the player's changes to all their places. Callers who come together share the work.
+
+        A ban or an erasure does not queue behind a rename, which its own address may be slowing.
+        """
+        if not (record := await self._documents.get(PlayerRecord, player)):
+            return
+        busy = self._busy.setdefault((player, record.out), asyncio.Lock())
+        if not (unless_begun and busy.locked()):
+            async with busy:
+                await self._finish(player)
+
+    async def _finish(self, player: str) -> None:
+        done = None
+        # If the record has changed meanwhile, this may have overwritten something newer.
+        while record := await self._documents.get(PlayerRecord, player):
+            if (who := record.identity(player)) == done or not (done or record.changes):
+                return
+            if not await self._update(who):
+                return
+            await self._documents.transact(partial(_mark_done, player, record.changes))
+            done = structs.replace(who, aliases=frozenset())
 
     async def _update(self, who: Identity) -> bool:
         """A club may seat them at a new table while this runs, so it looks until none is new."""
@@ -97,7 +111,8 @@ class Updates:
 
     async def _update_log(self, code: str, who: Identity) -> None:
         kind = self._clubs if code.startswith(LOG_PREFIX) else self._tables
-        await asyncio.sleep(0)  # other tables go on between places
+        await asyncio.sleep(0)  # other tables go on between places, even with no limits
+        await meter.pace()
         with suppress(Refusal, UnreadableLog), self._node.visit(kind, code) as room:
             await room.submit(lambda draft: kind.update_place(draft, who))
             if kind is self._clubs:
@@ -106,6 +121,7 @@ class Updates:
 
     async def _anonymise_replays(self, key: str, transaction: Transaction) -> bool:
         await asyncio.sleep(0)
+        await meter.pace()
         ids = [id for id, _ in await self._documents.lowest(StoredReplay.naming(key), _AT_ONCE)]
         for id, stored in (await transaction.get_all(StoredReplay, ids)).items():
             if (seat := stored.seats.get(key)) is not None:

@@ -9,6 +9,7 @@ from server.documents import Change
 from server.entries import Entry, LogFormat, Mail
 from server.process import metrics
 from server.rooms.kind import Draft, S
+from server.store import meter
 from server.store.base import Store, Write
 
 
@@ -49,6 +50,7 @@ class Replica(Generic[S]):
             documents=changes,
             mail=mail,
         )
+        meter.charge(changes, len(write.entry) + len(mail.body if mail else b""))
         started = perf_counter()
         stored = await store.append(write)
         metrics.STORE_SECONDS.observe(perf_counter() - started)

@@ -15,6 +15,7 @@ from server.rooms.recovery import Recovery
 from server.rooms.replica import Replica, Update
 from server.rooms.timer import MOST_DEADLINES, Timer, is_from_the_future
 from server.rooms.viewer import Viewer
+from server.store import meter
 from server.store.base import Store
 from server.store.errors import StoreDown
 
@@ -249,6 +250,9 @@ class Room(Generic[S, D]):
     async def _meet_deadline(self) -> None:
         state, now = self.state, self.store.now()
         assert state
+        if not self._find_a_payer():
+            self.timer.fire_in(RETRY_SECONDS, self._fire)
+            return
         if self.timer.is_overdue(state, now):
             self.recover_in(0)
             return
@@ -258,3 +262,11 @@ class Room(Generic[S, D]):
             self._set_timer()
         else:
             self.timer.fire_in(RETRY_SECONDS, self._fire)
+
+    def _find_a_payer(self) -> bool:
+        """Charge this task to anyone here who can afford it, so one address holds up no other."""
+        for viewer in self.audience.viewers:
+            if viewer.network.may_play_on:
+                meter.payer.set(viewer.network)
+                return True
+        return not self.audience.viewers

@@ -1,10 +1,10 @@
 """One socket, as a room sees it. Nothing here ever waits for the client."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from struct import pack
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
@@ -12,6 +12,7 @@ from websockets.frames import CloseCode
 
 from protocol.messages import Error, Message
 from server.process import metrics
+from server.store.meter import Payer
 
 CLOSING_SECONDS: Final = 2
 _WHOLE_TEXT: Final = 0x81
@@ -29,10 +30,17 @@ def framed(message: Message) -> bytes:
     return pack("!BBQ", _WHOLE_TEXT, 127, size) + text
 
 
+class Network(Payer, Protocol):
+    """This is the address that a socket comes from, with the limits that its sockets share."""
+
+    def turn(self) -> Awaitable[None]: ...
+    def may_queue(self, transport: asyncio.Transport) -> bool: ...
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Viewer:
     socket: ServerConnection
-    turn: Callable[[], Awaitable[None]]  # awaited before any work that this viewer causes
+    network: Network
     _outbox: "Outbox"
     _max_queued: int
     link_base: str | None
@@ -52,9 +60,17 @@ class Viewer:
     def closing(self) -> bool:
         return self._closing is not None
 
-    @property
-    def most_queued(self) -> int:
-        return self._max_queued + self._whole_bytes
+    def turn(self) -> Awaitable[None]:
+        """Await this before any work that this viewer causes."""
+        return self.network.turn()
+
+    def may_queue(self, size: int) -> bool:
+        """Say whether this much may wait to be read. One large message can pass the usual bound."""
+        if size <= self._max_queued:
+            return True
+        return size <= self._max_queued + self._whole_bytes and self.network.may_queue(
+            self.transport
+        )
 
     def send(self, message: Message) -> None:
         self.write(framed(message))
@@ -110,6 +126,6 @@ class Outbox:
                 transport.write(frame)
             except RuntimeError:  # the library has ended the stream; asking it first is costly
                 continue
-            if (queued := transport.get_write_buffer_size()) and queued > viewer.most_queued:
+            if (queued := transport.get_write_buffer_size()) and not viewer.may_queue(queued):
                 metrics.REFUSALS.labels("too_slow").inc()
                 transport.abort()  # it gets a whole view when it returns

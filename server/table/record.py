@@ -17,6 +17,7 @@ from server.table.facts import Hinted, Left, MatchBegan, Scored
 from server.table.state import Table
 
 _CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
+QUICKEST_CARD_MS: Final = 500
 OUTBOX: Final = "outbox"
 REPLAYS: Final = "replays"
 
@@ -122,7 +123,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
         result.replay or result.id,
         table.at,
         outcomes,
-        _people_are_opposed(table),
+        _people_are_opposed(table) and not _too_fast_for_people(table, round, context),
         True,
         table.dealt_at and max(1, table.at - table.dealt_at),
         kept,
@@ -173,6 +174,12 @@ def _people_are_opposed(table: Table) -> bool:
     """Only those still seated count, or a friend could sit down and leave to make it so."""
     people = tuple(seat for seat, who in table.people.items() if not who.program)
     return any(teams.opponents(table.rules, people, seat) for seat in people)
+
+
+def _too_fast_for_people(table: Table, round: Round, context: Context) -> bool:
+    """Only cards that people played are counted: draws can be tapped out, and bots are quick."""
+    cards = sum(type(fact) is f.Play and fact.seat in table.people for fact in round.history)
+    return table.at - table.dealt_at < cards * context.quickest_card_ms
 
 
 def _mostly_played_by_its_person(table: Table, round: Round, seat: int) -> bool:

@@ -8,6 +8,7 @@ from server.documents import EVERYONE, share_of
 from server.entries import UnreadableLog
 from server.rooms.kind import Draft, Kind
 from server.rooms.node import Node
+from server.store import meter
 
 _SHARES: Final = 10  # an address may hold one of these
 _LOOKED_AT: Final = 32
@@ -50,6 +51,7 @@ class Capacity:
             return True
         index = share_of(self._blank, source)
         for code, _ in await self._documents.lowest(index, count + _LOOKED_AT):
+            await meter.pace()
             with suppress(Refusal, UnreadableLog), self._node.visit(self._kind, code) as room:
                 await room.submit(close)
                 if not (count := count - 1):

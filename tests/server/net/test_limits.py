@@ -8,19 +8,12 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from server.net import gate, limits
+from server.net import gate, rates
 from server.net.origins import client_address
 from server.process.logs import OneLine
 from server.settings import Settings
 from server.settings.values import networks
 from tests.support.sockets import eventually, fetch, play_moves
-
-
-@pytest.fixture
-def limited(serve, monkeypatch):
-    """A server with its limits on, and a clock for them that stands still."""
-    monkeypatch.setattr(limits, "monotonic", lambda: 1000.0)
-    return lambda **settings: serve(unlimited=False, **settings)
 
 
 async def turned_away(socket):
@@ -29,9 +22,9 @@ async def turned_away(socket):
 
 
 def test_an_allowance_refills_with_time(monkeypatch):
-    allowance = limits.RateLimit(3, seconds=60)
+    allowance = rates.RateLimit(3, seconds=60)
     for now, granted in [(1000, 3), (1019, 0), (1020, 1), (9000, 3)]:
-        monkeypatch.setattr(limits, "monotonic", lambda now=now: now)
+        monkeypatch.setattr(rates, "monotonic", lambda now=now: now)
         assert sum(allowance.spend() for _ in range(9)) == granted
 
 

@@ -12,12 +12,12 @@ from server.players.record import PlayerRecord
 from server.players.results import Results, find_replay
 from server.settings import Settings
 from server.table.facts import StandIn
-from server.table.record import Outcome, RoundRecord, StoredReplay, round_record
+from server.table.record import QUICKEST_CARD_MS, Outcome, RoundRecord, StoredReplay, round_record
 from server.upkeep.sweep import sweep
 from tests.support import rounds
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import fetch
+from tests.support.sockets import fetch, play_moves
 from tests.support.tables import Evening
 
 
@@ -222,6 +222,23 @@ def test_a_win_is_between_people_while_two_of_them_are_still_seated():
     assert round_record(evening.play("Ana", "r1").table, evening.context).between_people
     solo = Evening("Ana", "easy").deal(["r1", "b9"]).play("Ana", "r1")
     assert not round_record(solo.table, solo.context).between_people
+
+
+@pytest.mark.parametrize(("seconds", "counts"), [(1.4, False), (1.5, True)])
+def test_a_round_is_between_people_only_at_half_a_second_a_card(seconds, counts):
+    evening = Evening("Ana", "Ben", last_call="off").deal(["rS rS r1", "b9"])
+    evening.play("Ana", "rS").play("Ana", "rS").play("Ana", "r1")
+    evening.table.dealt_at = evening.table.at - round(seconds * 1000)
+    context = structs.replace(evening.context, quickest_card_ms=QUICKEST_CARD_MS)
+    assert round_record(evening.table, context).between_people == counts
+
+
+async def test_a_round_at_machine_speed_is_only_on_the_board_of_all_games(serve):
+    lobby = await serve(unlimited=False, messages_per_second=1000)
+    players = await lobby.pair(rules={"starting_hand": 3})
+    await play_moves(players, 2000)
+    assert await names(lobby) == []
+    assert sorted(await names(lobby, "games=all")) == ["Ana", "Ben"]
 
 
 def test_the_table_tallies_matches_won_across_rematches():

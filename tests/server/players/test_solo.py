@@ -6,6 +6,7 @@ import pytest
 
 from server.players import solo
 from server.players.record import PlayerRecord
+from server.store.errors import StoreDown
 from server.table import daily
 from server.table.record import Outcome, RoundRecord
 from tests.support.positions import refused
@@ -127,7 +128,35 @@ async def test_a_deal_that_is_asked_for_again_is_one_try(serve):
     lobby = await serve()
     ids = ("first", "first", "second", "first", "", "")
     views = [(await lobby.create(token=ANA, daily=True, try_id=id)).view for id in ids]
-    assert [view["daily"]["tries"] for view in views] == [1, 1, 2, 2, 3, 4]
+    assert [view["daily"]["tries"] for view in views] == [1, 1, 2, 1, 3, 4]
+
+
+async def test_once_a_move_is_made_the_same_try_id_gets_another_try(serve, store_url):
+    lobby = await serve(store=store_url)
+
+    def deal():
+        return lobby.create(token=ANA, daily=True, try_id="same")
+
+    copies = [await deal() for _ in range(3)]
+    assert len({copy.table for copy in copies}) == 1  # none can be put by for later
+    await copies[0].move()
+    second = await deal()
+    assert (second.view["daily"]["tries"], second.view["step"]) == (2, copies[1].view["step"])
+    await copies[0].send("leave")
+    await copies[0].closed()
+    assert (await deal()).view["daily"]["tries"] == 3
+    assert (await get(lobby, "/api/solo"))["daily"]["tries"] == 3
+
+
+async def test_a_deal_that_could_not_be_stored_costs_no_second_try(serve, monkeypatch):
+    async def fail(_):
+        raise StoreDown("it is full")
+
+    lobby, deal = await serve(), {"name": "Ana", "token": ANA, "daily": True, "try_id": "same"}
+    with monkeypatch.context() as patch:
+        patch.setattr(lobby.service.node.store, "append", fail)
+        assert await (await lobby.connect()).refused("create", **deal) == "store_down"
+    assert (await lobby.create(**deal)).view["daily"]["tries"] == 1
 
 
 async def test_the_player_comes_with_their_progress_unless_their_date_is_wrong(serve):

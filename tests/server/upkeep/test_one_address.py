@@ -1,6 +1,10 @@
 """Whatever one address does within its allowances, other people lose nothing."""
 
+import asyncio
 import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -8,11 +12,16 @@ import pytest
 
 from server import codes
 from server.documents import EVERYONE
-from server.net import limits
+from server.net import rates
+from server.net.account import MEGABYTE
 from server.settings.values import networks
+from server.site import Sources
+from server.table.record import StoredReplay
 from server.upkeep.sweep import sweep
+from server.upkeep.weighing import weigh
+from tests.server.push.stand_in import Browser
 from tests.support.saved import token
-from tests.support.sockets import eventually, fetch
+from tests.support.sockets import eventually, fetch, play_moves
 
 HOUR = 3_600_000
 PEST, HOME = "203.0.113.66", "198.51.100.7"  # only ever in a forwarded header
@@ -26,7 +35,7 @@ class Site:
     def __init__(self, lobby, monkeypatch):
         self.lobby, self.store, self.ahead = lobby, lobby.service.node.store, 0
         monkeypatch.setattr(self.store, "now", lambda: self.store.clock.now() + self.ahead)
-        monkeypatch.setattr(limits, "monotonic", lambda: self.store.now() / 1000)
+        monkeypatch.setattr(rates, "monotonic", lambda: self.store.now() / 1000)
 
     async def wait(self, hours):
         self.ahead += round(hours * HOUR)
@@ -48,6 +57,11 @@ class Site:
         while self.lobby.sockets:
             await self.lobby.sockets.pop().close()
         await eventually(lambda: not self.lobby.service.node.rooms)
+
+    async def stored(self, address):
+        account = self.lobby.service.gate.quotas[address].account
+        source = await Sources(self.store.documents).of(address)
+        return await weigh(self.store, source, account.most_stored, account.turn)
 
     async def get(self, path, name):
         status, _, body = await fetch(self.lobby.port, path, headers=[f"X-Token: {token(name)}"])
@@ -141,23 +155,177 @@ async def test_a_month_of_one_address_costs_other_people_nothing(start, store_ur
         assert not any(address.encode() in path.read_bytes() for address in (PEST, HOME))
 
 
-async def test_a_class_of_64_behind_one_router_is_seated_all_day_within_the_defaults(start):
-    """A seating every two minutes for eight hours. After the first, only the charge is made."""
+class Lesson:
+    """A busy class of 64: matches of one round, and a move every second and a half at each table.
+
+    In each match every pupil also chats, changes face, looks away and back, and has their phone
+    drop its sockets.
+    """
+
+    def __init__(self, site):
+        self.site, self.pupils = site, []
+
+    async def gather(self):
+        for number in range(64):
+            who = {"name": f"Pupil number {number}", "token": next(TOKENS)}
+            await self.site.enter(HOME, "save_player", face=1, **who)
+            if self.pupils:
+                pupil = await self.site.enter(HOME, "join_club", club=self.pupils[0].club, **who)
+            else:
+                rules = {"target": 0, "turn_seconds": 0}
+                pupil = await self.site.enter(HOME, "create_club", title="5b", rules=rules, **who)
+            self.pupils.append(pupil)
+            await self.site.lobby.sockets.pop(-2).close()
+
+    async def play_a_match(self, face):
+        await self.pupils[0].do("seat_all")
+        seated = {}
+        for pupil in self.pupils:
+            await pupil.sync()
+            code = pupil.view["members"][pupil.view["you"]]["table"]
+            seat = await self.site.enter(HOME, "join", table=code, token=pupil.token)
+            seated.setdefault(code, []).append(seat)
+        tables, node = list(seated.values()), self.site.lobby.service.node
+        kind = node.rooms[code].kind
+        for table in tables:
+            await table[0].until(lambda view: view["phase"] == "playing")
+            await asyncio.gather(*(seat.sync() for seat in table))
+        for number, pupil in enumerate(self.pupils):
+            await self._move(tables)
+            await pupil.do("say", text="Who has all the wild cards?")
+            await pupil.do("save_player", token=pupil.token, face=face)
+            await pupil.do("looking", on=False)
+            await pupil.do("looking", on=True)
+            await pupil.socket.close()
+            back = {"token": pupil.token, "resume": True}
+            self.pupils[number] = await self.site.enter(HOME, "join_club", club=pupil.club, **back)
+            table = tables[number // 4]
+            if table[0].view["phase"] == "playing":
+                await table[number % 4].socket.close()
+                back["token"] = table[number % 4].token
+                table[number % 4] = await self.site.enter(
+                    HOME, "join", table=table[0].table, **back
+                )
+        while any(table[0].view["phase"] == "playing" for table in tables):
+            await self._move(tables, counted=False)
+        await asyncio.gather(*(seat.socket.close() for table in tables for seat in table))
+        await self.pupils[0].until(lambda view: not view["tables"])
+        self.site.ahead += 24_000  # which makes two minutes, and ends the podiums
+        for code in seated:
+            with node.visit(kind, code) as room:
+                await room.catch_up_with_time()
+
+    async def _move(self, tables, counted=True):
+        """The last tables are not waited for, or a long round would flatter the figures."""
+        self.site.ahead += 1500 * counted
+        await asyncio.gather(*(play_moves(table, 1) for table in tables))
+
+
+@pytest.mark.parametrize("matches", [1, pytest.param(10, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("store_url", ["memory"])
+async def test_a_class_of_64_behind_one_router_plays_all_day_within_the_defaults(
+    start, monkeypatch, matches
+):
+    """Nothing is refused, and no allowance is spent faster than it refills. `-s` shows figures."""
+    site, spent, charge = await start(messages_per_second=1000), Counter(), rates.RateLimit.charge
+
+    def counted(limit, amount=1):
+        spent[limit] += amount * limit._cost  # the seconds that it takes to refill
+        charge(limit, amount)
+
+    lesson = Lesson(site)
+    await lesson.gather()
+    before = await site.stored(HOME)
+    monkeypatch.setattr(rates.RateLimit, "charge", counted)
+    for number in range(matches):
+        await lesson.play_a_match(face=2 + number % 2)
+    quota, seconds = site.lobby.service.gate.quotas[HOME], site.ahead / 1000
+    limits = vars(quota) | {"writes": quota.account.writes}
+    shares = {
+        n: spent[one] / seconds for n, one in limits.items() if isinstance(one, rates.RateLimit)
+    }
+    in_a_day = (await site.stored(HOME) - before) * 8 * 3600 / seconds
+    print({name: f"{share:.0%}" for name, share in shares.items()}, f"{in_a_day:,.0f} bytes a day")
+    assert 0 < shares["writes"] <= max(shares.values()) < 1
+    assert 0 < in_a_day < quota.account.most_stored
+
+
+async def hoard_settings(site):
+    return await site.ask(PEST, "save_player", token=next(TOKENS), face=1, settings="x" * 3000)
+
+
+async def hoard_chat(site, create, **title):
+    socket = await site.ask(PEST, create, name="Pest", token=next(TOKENS), **title)
+    for _ in range(0 if socket.error else 5):
+        await socket.ask("say", text=("e" + "\u0301" * 3) * 140)
+    return socket
+
+
+async def hoard_subscriptions(site):
+    fields = Browser(f"http://127.0.0.1:{site.lobby.port}/{next(TOKENS)}{'a' * 1900}").fields
+    return await site.ask(PEST, "subscribe_push", token=next(TOKENS), **fields)
+
+
+HOARDS = {
+    "players": hoard_settings,
+    "tables": lambda site: hoard_chat(site, "create"),
+    "clubs": lambda site: hoard_chat(site, "create_club", title="Mine"),
+    "subscriptions": hoard_subscriptions,
+}
+
+
+@pytest.mark.parametrize(
+    ("hoard", "store_url"),
+    [
+        *((hoard, "sqlite") for hoard in HOARDS),
+        pytest.param("clubs", "redis", marks=pytest.mark.soak),
+    ],
+    indirect=["store_url"],
+)
+async def test_what_one_address_keeps_stored_is_bounded(start, store_url, hoard):
+    site = await start(stored_mb_per_address=1, push_hosts=("127.0.0.1",))
+    for _ in range(600):
+        site.ahead += 200_000
+        socket = await HOARDS[hoard](site)
+        await socket.socket.close()
+        if socket.error:
+            break
+    assert socket.error == "too_much_stored"
+    if store_url.endswith(".db"):
+        with closing(sqlite3.connect(store_url)) as db:
+            ((size,),) = db.execute("SELECT * FROM pragma_page_count")
+            assert MEGABYTE / 2 < size * 4096 < 2.2 * MEGABYTE
+    await site.enter(HOME, "create", name="Ana")
+
+
+async def test_an_address_that_has_stored_too_much_plays_on_and_can_make_room(start):
+    site = await start(stored_mb_per_address=1)
+    game = await site.enter(PEST, "create", name="Ana", rules=SHORT, bots=["easy"])
+    club = await site.enter(PEST, "create_club", title="T", name="Ana")
+    account = site.lobby.service.gate.quotas[PEST].account
+    account.ask_to_be_weighed, account.stored = lambda _: None, 1.1 * MEGABYTE
+    assert await club.refused("say", text="More") == "too_much_stored"
+    await site.finish_round(game)
+    account.stored = 1.3 * MEGABYTE
+    assert await game.refused("ready") == "too_much_stored"
+    await club.send("delete_club")
+    await club.closed()
+    site.ahead += 61_000
+    assert (await site.ask(PEST, "create", name="Ana")).error == "too_much_stored"
+    await eventually(account.has_room)
+    await site.enter(PEST, "create", name="Ana")
+
+
+async def test_an_address_loses_only_its_own_oldest_replays_to_its_bound(start):
     site = await start()
-    host = await site.enter(
-        HOME, "create_club", title="Class 5", name="Teacher", token=next(TOKENS)
-    )
-    for number in range(63):
-        pupil = {"name": f"Pupil {number}", "token": next(TOKENS)}
-        await site.enter(HOME, "save_player", face=1, **pupil)
-        await site.enter(HOME, "join_club", club=host.club, **pupil)
-    await host.do("seat_all")
-    assert len(host.view["tables"]) == await site.store.documents.size("tables", EVERYONE) == 16
-    quota = site.lobby.service.gate.quotas[HOME]
-    assert not quota.tables.has(site.lobby.service.settings.tables_per_hour - 15)
-    for _ in range(8 * 30):
-        site.ahead += 120_000
-        quota.spend_tables(16)
+    account, documents = site.lobby.service.gate.quotas[PEST].account, site.store.documents
+    for source in ("pest", "home"):
+        for number in range(100):
+            replay = StoredReplay(bytes(10_000), site.store.now() + HOUR + number, source)
+            await documents.write(replay.saved_as(f"{source}{number}"))
+    assert 0.45 * MEGABYTE < await weigh(site.store, "pest", MEGABYTE, account.turn) <= MEGABYTE / 2
+    kept = await documents.get_all(StoredReplay, ["pest0", "pest99", "home0"])
+    assert list(kept) == ["pest99", "home0"]
 
 
 @pytest.mark.parametrize(
