@@ -25,7 +25,7 @@ FLAGS: Final = {
         max_replays""",
     "limits": """unlimited max_watchers join_seconds max_frame_bytes max_queued_bytes
         messages_per_second sockets_per_address requests_per_minute tables_per_hour clubs_per_hour
-        wrong_codes_per_hour""",
+        wrong_codes_per_hour write_mb_per_minute stored_mb_per_address""",
 }
 
 

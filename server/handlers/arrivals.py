@@ -34,15 +34,13 @@ class Arrivals:
         player, viewer.generation = await self._players.holder_of(viewer.token)
         viewer.player = player
         known = await self._players.check_arrival(caller, player)
-        try:
-            caller.room = await self._ways_in[type(command)](caller, command)
-        except Refusal as refusal:
-            # One answer for every code, or an address past its allowance could go on guessing.
-            if isinstance(command, c.Join | c.JoinClub):
-                caller.quota.require_a_guess()
-            if refusal.code in ("no_table", "no_club"):
-                caller.quota.wrong_codes.spend()
-            raise
+        way_in = self._ways_in[type(command)]
+        if isinstance(command, c.Join | c.JoinClub):
+            async with caller.quota.guess(or_return=True) as may_guess:
+                caller.only_return = not may_guess
+                caller.room = await way_in(caller, command)
+        else:
+            caller.room = await way_in(caller, command)
         self._orders.greet(viewer)
         if viewer.player == player:  # a shared screen is nobody
             await self._players.note_arrival(caller, known)

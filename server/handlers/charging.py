@@ -17,7 +17,7 @@ from server.upkeep.weighing import weigh
 # A command that is in none of these sets is the first to be refused, which suits a new one.
 _NEVER_HELD_UP: Final = {c.Ping, c.Recap, c.ShowReplay, c.Operate}
 _PLAY: Final = {c.Play, c.Draw, c.Keep, c.Challenge, c.Call, c.Catch, c.Ready, c.Back}
-_FREES_ROOM: Final = {c.Leave, c.DeleteClub, c.ErasePlayer, c.UnsubscribePush}
+_NEEDS_NO_ROOM: Final = {c.Leave, c.DeleteClub, c.ErasePlayer, c.UnsubscribePush, c.ReplaceToken}
 
 
 class Charging:
@@ -40,7 +40,7 @@ class Charging:
             await account.wait_to_play()
             await handler(caller, command)
         else:
-            if kind not in _FREES_ROOM:
+            if kind not in _NEEDS_NO_ROOM:
                 account.require_room(
                     for_play=kind is c.Looking or getattr(command, "resume", False)
                 )

@@ -143,7 +143,7 @@ class Clubs:
         await table.submit(tell)
 
     async def join(self, caller: Caller, command: c.JoinClub) -> ClubRoom:
-        viewer, only_return = caller.viewer, not caller.quota.wrong_codes.has()
+        viewer, only_return = caller.viewer, caller.only_return
         code = codes.read_code(command.club, codes.CLUB_CODE_LENGTH)
         if not code:
             raise Refusal("no_club", members.NO_CLUB)

@@ -24,17 +24,13 @@ class Reclaims:
 
     async def reclaim(self, caller: Caller, command: c.Reclaim) -> None:
         """Asking counts as a guess, so nobody can pester a table or try out codes."""
-        guesses = caller.quota.wrong_codes
-        caller.quota.require_a_guess()
-        if command.action == "ask":
-            guesses.spend()
         caller.quota.spend_requests(2)
-        try:
+        if command.action == "ask":
+            await caller.quota.spend_guess()
             caller.viewer.send(await self._decide(caller, command))
-        except Refusal as refusal:
-            if refusal.code in ("no_table", "no_club") and command.action != "ask":
-                guesses.spend()
-            raise
+        else:
+            async with caller.quota.guess():
+                caller.viewer.send(await self._decide(caller, command))
 
     async def _decide(self, caller: Caller, command: c.Reclaim) -> Reclaiming:
         def decision(draft: Any) -> None:

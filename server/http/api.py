@@ -63,7 +63,9 @@ class Api:
             "/api/player": Route(self._player, 2),
             cookie.ROUTE: Route(partial(cookie.answer, store.documents), 1),
             "/api/push": Route(self._push, 2),
-            "/api/calendar": Route(partial(calendar.answer, store.documents, settings), 20),
+            "/api/calendar": Route(
+                partial(calendar.answer, store.documents, settings), 20, takes_a_code=True
+            ),
             "/api/solo": Route(self._solo, 5),
             "/api/replay": Route(self._replay_file, 5),
             "/api/replay/views": Route(self._replay_views, VIEWS_COST),

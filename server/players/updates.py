@@ -54,7 +54,7 @@ class Updates:
         self._node, self._documents, self._results = node, node.store.documents, results
         self._tables, self._clubs, self._settle_club = tables, clubs, settle_club
         self._nobody = nobody
-        self._busy = WeakValueDictionary[tuple[str, Out | None], asyncio.Lock]()
+        self._busy = WeakValueDictionary[tuple[str, Out | None, int], asyncio.Lock]()
 
     async def keep_finishing(self) -> None:
         """For what the command line asked for, and what a dead node left half done."""

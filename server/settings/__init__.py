@@ -140,6 +140,8 @@ class Settings:
     tables_per_hour: int = _setting(600, whole_number(1), "new tables from one address")
     clubs_per_hour: int = _setting(20, whole_number(1), "new clubs from one address")
     wrong_codes_per_hour: int = _setting(300, whole_number(1), "wrong codes from one address")
+    write_mb_per_minute: int = _setting(30, whole_number(1), "megabytes written for one address")
+    stored_mb_per_address: int = _setting(80, whole_number(1), "megabytes kept for one address")
 
     @classmethod
     def add_flags(cls, parser: _ActionsContainer, *names: str) -> None:

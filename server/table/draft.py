@@ -55,6 +55,7 @@ class Context(Struct, frozen=True):
     reports: bool = False
     push: bool = False
     started_at: int = 0  # when this node did
+    quickest_card_ms: int = 0  # on average; people who play faster are taken for programs
 
 
 class TableDraft:

@@ -195,7 +195,8 @@ async def _anywhere(bench: Bench, player: dict[str, Any]) -> None:
     await _subscribe(bench, client, token)
     await bench.measure(client, "unsubscribe_push", token=token)
     await bench.measure(client, "operate", password=PASSWORD)
-    await bench.measure(client, "erase_player", token=token)
+    await bench.measure(client, "replace_token", token=token)
+    await bench.measure(client, "erase_player", token=client.last["player"]["token"])
 
 
 async def _subscribe(bench: Bench, client: Client, token: str) -> None:

@@ -163,6 +163,8 @@ export default {
 	"error.server_full": "Dieser Server ist voll. Versuch es später wieder.",
 	"error.too_fast": "Nicht so schnell. Versuch es gleich noch mal.",
 	"error.too_many_guesses": "Zu viele Fehlversuche aus deinem Netzwerk. Warte ein paar Minuten.",
+	"error.too_much_stored":
+		"Dein Netzwerk hat auf diesem Server so viel gespeichert, wie es darf. Lösche einen Club oder sag dem Betreiber Bescheid.",
 	"error.too_many_requests": "Zu viele Anfragen aus deinem Netzwerk. Versuch es später wieder.",
 	"error.too_many_sockets": "In deinen Tabs oder deinem Netzwerk sind zu viele Spiele offen.",
 	"error.too_many_tables":

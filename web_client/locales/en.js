@@ -147,6 +147,8 @@ export default {
 	"error.server_full": "This server is full. Try again later.",
 	"error.too_fast": "Not so fast. Try again in a moment.",
 	"error.too_many_guesses": "There have been too many wrong tries from your network. Wait a few minutes.",
+	"error.too_much_stored":
+		"Your network has stored as much on this server as it may. Delete a club, or tell whoever runs it.",
 	"error.too_many_requests": "There have been too many requests from your network. Try again later.",
 	"error.too_many_sockets": "Too many games are open in your tabs, or on your network.",
 	"error.too_many_tables":

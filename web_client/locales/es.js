@@ -162,6 +162,8 @@ export default {
 	"error.server_full": "El servidor está lleno. Inténtalo más tarde.",
 	"error.too_fast": "Más despacio. Inténtalo en un momento.",
 	"error.too_many_guesses": "Demasiados intentos fallidos desde tu red. Espera unos minutos.",
+	"error.too_much_stored":
+		"Tu red ya guardó en este servidor todo lo que puede. Elimina un club o avisa a quien lo administra.",
 	"error.too_many_requests": "Demasiadas solicitudes desde tu red. Inténtalo más tarde.",
 	"error.too_many_sockets": "Hay demasiadas partidas abiertas en tus pestañas o en tu red.",
 	"error.too_many_tables": "Se abrieron demasiadas mesas desde tu red o en este club. Inténtalo más tarde.",

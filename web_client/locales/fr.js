@@ -161,6 +161,8 @@ export default {
 	"error.server_full": "Ce serveur est plein. Réessaie plus tard.",
 	"error.too_fast": "Pas si vite ! Réessaie dans un instant.",
 	"error.too_many_guesses": "Trop d’essais incorrects depuis ton réseau. Attends quelques minutes.",
+	"error.too_much_stored":
+		"Ton réseau a atteint sa limite de stockage sur ce serveur. Supprime un club ou préviens la personne qui le gère.",
 	"error.too_many_requests": "Trop de requêtes depuis ton réseau. Réessaie plus tard.",
 	"error.too_many_sockets": "Trop de parties sont ouvertes dans tes onglets ou sur ton réseau.",
 	"error.too_many_tables":

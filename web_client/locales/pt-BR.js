@@ -163,6 +163,8 @@ export default {
 	"error.server_full": "O servidor está lotado. Tente mais tarde.",
 	"error.too_fast": "Calma! Tente de novo daqui a pouco.",
 	"error.too_many_guesses": "Sua rede fez tentativas erradas demais. Espere alguns minutos.",
+	"error.too_much_stored":
+		"Sua rede já guardou neste servidor tudo o que podia. Exclua um clube ou avise quem o administra.",
 	"error.too_many_requests": "Sua rede fez solicitações demais. Tente mais tarde.",
 	"error.too_many_sockets": "Há jogos demais abertos nas suas abas ou na sua rede.",
 	"error.too_many_tables": "Abriram mesas demais na sua rede ou neste clube. Tente mais tarde.",

@@ -155,6 +155,7 @@ export default {
 	"error.server_full": "服务器已满，请稍后再试。",
 	"error.too_fast": "慢一点，稍后再试。",
 	"error.too_many_guesses": "你所在的网络输错太多次了，请等几分钟。",
+	"error.too_much_stored": "你所在的网络在本服务器上的存储已达上限。请删除一个俱乐部，或告知管理员。",
 	"error.too_many_requests": "你所在的网络请求太频繁，请稍后再试。",
 	"error.too_many_sockets": "你的标签页或所在网络里打开的牌局太多了。",
 	"error.too_many_tables": "你所在的网络或本俱乐部开桌太多，请稍后再试。",

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import UNSET
 
 from server.documents import EVERYONE, Change, share_of
+from server.store import meter
 from server.store.documents import ANY_SCORE, STEP, Documents
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
@@ -21,6 +22,7 @@ class RedisDocuments(Documents):
         return await self._redis.run(scripts.READ_DOCUMENTS, keys) if keys else []
 
     async def write(self, *changes: Change) -> bool:
+        meter.charge(changes)
         checked = {self._key(c.kind, c.id): c.was or b"" for c in changes if c.was is not UNSET}
         keys = [self._request_key(), *checked]
         values = (self._redis.key(""), *checked.values(), *self.arguments(changes))

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import UNSET
 
 from server.documents import EVERYONE, Change
+from server.store import meter
 from server.store.documents import ANY_SCORE, STEP, Documents
 from server.store.sqlite.database import Database
 
@@ -38,6 +39,7 @@ class SqliteDocuments(Documents):
         return [rows[0][0] if (rows := self._db.rows(query, kind, id)) else None for id in ids]
 
     async def write(self, *changes: Change) -> bool:
+        meter.charge(changes)
         execute = self._db.execute
 
         def work() -> bool:
