@@ -48,6 +48,7 @@ interface App {
 	/** At a club's table, home is the club. */
 	home(): void;
 	inClub?: boolean;
+	clubNotice?: HTMLElement;
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
 	enter(entry: Entry, typed?: string): void;
 	claimPlayer(secret: { token: string } | { code: string }, typed?: string): void;

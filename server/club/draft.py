@@ -5,7 +5,15 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from server.club.facts import Fact, MemberSet, Requested, ScreenPasses, ScreenSet, evolve_club
+from server.club.facts import (
+    AgreementsSet,
+    Fact,
+    MemberSet,
+    Requested,
+    ScreenPasses,
+    ScreenSet,
+    evolve_club,
+)
 from server.club.state import Club
 from server.people import requests, screens
 from server.table.draft import Timing
@@ -55,14 +63,19 @@ class ClubDraft:
             self._close_screens_of_the_gone()
         if club.requests and (left := requests.standing(club.requests, club.away)) != club.requests:
             self.add(Requested(left))
+        agreements = requests.standing_agreements(club.agreements, club.requests)
+        if agreements != club.agreements:
+            self.add(AgreementsSet(agreements))
 
     def _close_screens_of_the_gone(self) -> None:
         """However someone ceased to be a member, their screens and televisions go with them."""
+        were = {who.player for who in self.before.members.values()}
+        self.close_screens_of(were - {who.player for who in self.club.members.values()})
+
+    def close_screens_of(self, players: set[str]) -> None:
         club, sponsors = self.club, self.club.screen_sponsors
-        gone = {who.player for who in self.before.members.values()}
-        gone -= {who.player for who in club.members.values()}
-        passes = tuple(p for p in club.screen_passes if screens.sponsor(sponsors, p) not in gone)
-        closing = [one for one in club.screens if screens.sponsor(sponsors, one) in gone]
+        passes = tuple(p for p in club.screen_passes if screens.sponsor(sponsors, p) not in players)
+        closing = [one for one in club.screens if screens.sponsor(sponsors, one) in players]
         if closing or passes != club.screen_passes:
             self.add(ScreenPasses(passes))
         for screen in closing:

@@ -13,6 +13,7 @@ from server.notifications import What
 from server.people import screens
 from server.people.chat import with_line
 from server.people.identity import Out
+from server.people.requests import Agreement
 
 CHAT_LINES: Final = 100
 RECENT_MATCHES: Final = 20
@@ -83,6 +84,15 @@ class Suspended(Fact, tag="suspended", frozen=True):
             club.removed = (*club.removed, self.player)[-REMOVED:]
 
 
+class SuspendedRenamed(Fact, tag="suspended_renamed", frozen=True):
+    id: str
+    name: str
+
+    def apply(self, club: Club) -> None:
+        renamed = structs.replace(club.suspended[self.id], name=self.name, face=None)
+        club.suspended = club.suspended | {self.id: renamed}
+
+
 class Readmitted(Fact, tag="readmitted", frozen=True):
     player: str
 
@@ -133,6 +143,13 @@ class Requested(Fact, tag="requested", frozen=True):
 
     def apply(self, club: Club) -> None:
         club.requests = self.requests
+
+
+class AgreementsSet(Fact, tag="agreements_set", frozen=True):
+    agreements: tuple[Agreement, ...]
+
+    def apply(self, club: Club) -> None:
+        club.agreements = self.agreements
 
 
 class Relabelled(Fact, tag="relabelled", frozen=True):

@@ -12,6 +12,8 @@ from server.people.identity import ANONYMOUS, Identity, would_change
 def update_place(draft: ClubDraft, who: Identity) -> None:
     club = draft.club
     if (new := generations.updated(club.generations, who, club.has)) != club.generations:
+        if generations.has_risen(club.generations, new, who.player):
+            draft.close_screens_of({who.player})
         draft.add(GenerationsSet(new))
     loans.follow(draft, who)
     if who.out:

@@ -2,6 +2,9 @@
 
 For 14 days its earlier player can take it back. Meanwhile the loan notes what the borrower
 changes, and what anyone whom the borrower has promoted changes, so that all of it can be undone.
+
+Loans can overlap. They all note the same earlier position for a member, so that ending one never
+hands out a role that ending another took away.
 """
 
 from collections.abc import Iterator
@@ -10,9 +13,16 @@ from typing import Final
 
 from msgspec import UNSET, structs
 
-from server.club import hosts, members, tables, titles
+from server.club import history, hosts, members, tables, titles
 from server.club.draft import ClubDraft
-from server.club.facts import Arranged, LoansSet, MemberSet, NextGameSet, Readmitted
+from server.club.facts import (
+    Arranged,
+    LoansSet,
+    MemberSet,
+    NextGameSet,
+    Readmitted,
+    SuspendedRenamed,
+)
 from server.club.state import LOAN_MS, Arrangement, Club, Loan, Position, joining_order
 from server.people.identity import ANONYMOUS, Identity
 
@@ -25,13 +35,13 @@ def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
     club, who = draft.club, draft.club.members[id]
     # The oldest are kept, so that no run of borrowers can push out the rightful player.
     earlier = club.loans.get(id, ())[: _MOST_LOANS - 1]
-    draft.add(LoansSet(id, (*earlier, Loan(who, draft.now, club.joined))))
+    undo = Arrangement(positions={id: _noted_positions(club).get(id, _position(club, id))})
+    draft.add(LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, undo))))
     tables.hand_over(draft, id, player)
     draft.amend(id, player=player, since=max(who.since, voucher_since))
 
 
-def take_back(draft: ClubDraft, player: str) -> None:
-    """If this player's membership is on loan, they get it back, with the club as it was."""
+def _take_back(draft: ClubDraft, player: str) -> None:
     club = draft.club
     if not (id := club.lenders.get(player)) or club.id_of(player):
         return
@@ -44,9 +54,30 @@ def take_back(draft: ClubDraft, player: str) -> None:
     back = structs.replace(
         loan.was, name=lent.name, nodes=(), vouched=None, taken_back_at=draft.now
     )
+    # The role is the undoing's business: a real host may have changed it for good.
+    back = structs.replace(back, cohost=lent.cohost, time=lent.time, unchosen=lent.unchosen)
     draft.add(MemberSet(id, back))
     members.rename(draft, id, loan.was.name, loan.was.face)
     _undo(draft, loan.undo)
+
+
+def arrive(draft: ClubDraft, player: str) -> None:
+    """Call this before a player joins. If their membership is on loan, they get it back.
+
+    If they are a host who had vanished, no loan may later bring back those who stood in for them.
+    """
+    _take_back(draft, player)
+    host = draft.club.id_of(player)
+    if host not in draft.club.absent_hosts:
+        return
+
+    def settled(loan: Loan) -> Loan:
+        noted = loan.undo.positions.items()
+        positions = {id: was for id, was in noted if id != host and not was.unchosen}
+        return structs.replace(loan, undo=structs.replace(loan.undo, positions=positions))
+
+    for id, loans in draft.club.loans.items():
+        _set(draft, id, tuple(map(settled, loans)))
 
 
 def is_borrower(club: Club, id: str) -> bool:
@@ -57,10 +88,10 @@ def is_borrower(club: Club, id: str) -> bool:
 
 
 @contextmanager
-def noting_changes(draft: ClubDraft, by: str | None) -> Iterator[None]:
+def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
     """Around whatever a member does. A change by someone who is no borrower stands for good."""
     club = draft.club
-    if not by or not club.loans:
+    if not club.loans:
         yield
         return
     covering = {
@@ -71,12 +102,12 @@ def noting_changes(draft: ClubDraft, by: str | None) -> Iterator[None]:
     }
     before = _arrangement(club)
     yield
-    changed = _changed(before, _arrangement(club))
+    changed, earliest = _changed(before, _arrangement(club)), _noted_positions(club)
 
     def noted(id: str, loan: Loan) -> Loan:
         if (id, loan.was.player) in covering:
-            return _also_undoing(club, loan, changed)
-        return loan if covering else _no_longer_undoing(id, loan, changed)
+            return _also_undoing(club, loan, changed, earliest)
+        return loan if covering else _no_longer_undoing(club, id, loan, changed)
 
     for id, loans in club.loans.items():
         _set(draft, id, tuple(noted(id, loan) for loan in loans))
@@ -90,7 +121,7 @@ def follow(draft: ClubDraft, who: Identity) -> None:
     def updated(id: str, loan: Loan) -> Loan:
         if who.out and removed:  # no undoing may bring them back
             return _no_longer_undoing(
-                id, loan, Arrangement(positions={removed: Position("removed")})
+                club, id, loan, Arrangement(positions={removed: Position("removed")})
             )
         if who.name and loan.was.player == who.player:
             return structs.replace(
@@ -98,6 +129,8 @@ def follow(draft: ClubDraft, who: Identity) -> None:
             )
         return loan
 
+    if who.out == "erased" and (id := club.lenders.get(who.player)) and id in club.suspended:
+        _erase_name(draft, id, who)
     for id, loans in club.loans.items():
         kept = (loan for loan in loans if who.out != "erased" or loan.was.player != who.player)
         _set(draft, id, tuple(updated(id, loan) for loan in kept))
@@ -112,6 +145,15 @@ def lapse(draft: ClubDraft) -> None:
     running = draft.club.loans
     for id in draft.club.lent:
         _set(draft, id, running.get(id, ()))
+
+
+def _erase_name(draft: ClubDraft, id: str, who: Identity) -> None:
+    """The borrower has gone, and the name that they went by may well be the erased lender's."""
+    club, gone = draft.club, draft.club.suspended[id]
+    if id == titles.FOUNDER:
+        titles.follow_founder(draft, ANONYMOUS)
+    draft.add(history.relabelled(club, {id}, who, ANONYMOUS, was=gone.name))
+    draft.add(SuspendedRenamed(id, ANONYMOUS))
 
 
 def _set(draft: ClubDraft, id: str, loans: tuple[Loan, ...]) -> None:
@@ -132,6 +174,12 @@ def _position(club: Club, id: str) -> Position:
         return Position("removed")
     role: Final = "host" if id == club.host else "cohost" if who.cohost else "member"
     return Position(role, who.time, who.unchosen)
+
+
+def _noted_positions(club: Club) -> dict[str, Position]:
+    """The positions to which the running loans would return members."""
+    running = (loan for loans in club.loans.values() for loan in loans)
+    return {id: was for loan in running for id, was in loan.undo.positions.items()}
 
 
 def _arrangement(club: Club) -> Arrangement:
@@ -161,23 +209,39 @@ def _changed(before: Arrangement, after: Arrangement) -> Arrangement:
     return structs.replace(before, **same, positions=moved)
 
 
-def _also_undoing(club: Club, loan: Loan, changed: Arrangement) -> Loan:
-    """The first change counts. Someone who has both joined and gone since then is not kept."""
+def _also_undoing(
+    club: Club, loan: Loan, changed: Arrangement, earliest: dict[str, Position]
+) -> Loan:
+    """The loan, with these changes to undo as well. The first change of each thing counts.
+
+    Someone who has both joined and gone since the loan began is not kept. A removal is not noted
+    for a membership that is on loan, because it would fall on the lender.
+    """
+    first = {
+        id: earliest.get(id, was)
+        for id, was in changed.positions.items()
+        if was.role != "removed" or id not in club.loans
+    }
     positions = {
         id: was
-        for id, was in (changed.positions | loan.undo.positions).items()
+        for id, was in (first | loan.undo.positions).items()
         if id in club.members or joining_order(id) <= loan.joined
     }
     undo = structs.replace(changed, **_settings(loan.undo), positions=positions)
     return structs.replace(loan, undo=undo)
 
 
-def _no_longer_undoing(lent: str, loan: Loan, changed: Arrangement) -> Loan:
-    """What was done to the borrower is still undone: it was not meant for the lender."""
+def _no_longer_undoing(club: Club, lent: str, loan: Loan, changed: Arrangement) -> Loan:
+    """The loan, with these changes made final.
+
+    Removing the borrower is still undone, because that was not meant for the lender.
+    """
+    new_host = any(was.role == "host" for id, was in changed.positions.items() if id != club.host)
     positions = {
         id: was
         for id, was in loan.undo.positions.items()
-        if id == lent or id not in changed.positions
+        if id not in changed.positions or (id == lent and id not in club.members)
+        if not (new_host and was.role == "host")
     }
     settled = dict.fromkeys(_settings(changed), UNSET)
     return structs.replace(loan, undo=structs.replace(loan.undo, **settled, positions=positions))
@@ -190,10 +254,13 @@ def _undo(draft: ClubDraft, undo: Arrangement) -> None:
             draft.add(Readmitted(who.player))
             draft.add(MemberSet(id, structs.replace(who, removed=False)))
             members.rename(draft, id, who.name, None)  # someone may have taken the name
+        if was.role == "host" and id in club.members:
+            draft.add(Arranged(host=id))
+    for id, was in undo.positions.items():
         if id in club.members:
-            draft.amend(id, cohost=was.role == "cohost", time=was.time, unchosen=was.unchosen)
-            if was.role == "host":
-                draft.add(Arranged(host=id))
+            # Whoever stays host only because the earlier one has gone was chosen by nobody.
+            unchosen = was.unchosen or (id == club.host and was.role != "host")
+            draft.amend(id, cohost=was.role == "cohost", time=was.time, unchosen=unchosen)
     for id, was in undo.positions.items():
         if was.role == "removed" and id in club.members:
             members.leave(draft, id, removed=True)

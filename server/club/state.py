@@ -8,6 +8,7 @@ from engine.rules import Rules
 from protocol.club import Champion, Entrant, PastMatch, Sitter, Standing
 from protocol.view import Line, Time
 from server.people import requests
+from server.people.requests import Agreement
 from server.table.club_table import Leaver
 
 EVENING_MS: Final = 8 * 3_600_000  # a longer gap than this begins a new one
@@ -162,6 +163,7 @@ class Club(Struct, omit_defaults=True, dict=True):
     absent_hosts: dict[str, tuple[str, ...]] = {}  # those taken over from, with their co-hosts
     title_form: str = ""  # if the title was made from the founder's name
     screen_sponsors: dict[str, str] = {}
+    agreements: tuple[Agreement, ...] = ()
     generations: dict[str, int] = {}  # of the players who have replaced their token
 
     def copy(self) -> Self:
@@ -202,6 +204,11 @@ class Club(Struct, omit_defaults=True, dict=True):
         """Was this member in the club when the one whom the asker claims to be was last here?"""
         absent = self.members[self.id_of(self.requests[asker]) or ""]
         return self.members[id].since <= absent.seen
+
+    def opponents(self, asker: str) -> list[str]:
+        """The members who are here, and in a match with the one whom the asker claims to be."""
+        table = self.tables.get(self.table_of(self.id_of(self.requests[asker]) or "") or "")
+        return [id for id in self.here if id in table.claims] if table and table.begun else []
 
     def vouchers(self, asker: str) -> int:
         return sum(self.can_vouch(id, asker) for id in self.here)

@@ -172,7 +172,7 @@ class Clubs:
             if command.watch:
                 members.watch(draft, viewer.player, node, invitation)
             else:
-                loans.take_back(draft, player)
+                loans.arrive(draft, player)
                 members.join(
                     draft, player, node, invitation, command.name, command.face, command.program
                 )

@@ -18,5 +18,10 @@ def updated(
     return {player: number for player, number in known.items() if number and has(player)}
 
 
+def has_risen(before: dict[str, int], after: dict[str, int], player: str) -> bool:
+    """Has this player just replaced their token? Any screen of theirs may then be a thief's."""
+    return after.get(player, 0) > before.get(player, 0)
+
+
 def is_replaced(generations: dict[str, int], viewer: str, generation: int) -> bool:
     return generation < generations.get(screens.owner(viewer), 0)

@@ -6,11 +6,32 @@ Requests map the asker to that person. Both are players.
 from collections.abc import Mapping
 from typing import Final
 
+from msgspec import Struct
+
 from engine.refusal import Refusal
 from server.people.ids import person_id
 from server.people.names import clean_name, readings
 
 MOST_REQUESTS: Final = 8
+
+
+class Agreement(Struct, frozen=True):
+    """One player has agreed that the asker is the absent one."""
+
+    asker: str
+    absent: str
+    by: str
+
+
+def agreed(agreements: tuple[Agreement, ...], asker: str) -> set[str]:
+    return {one.by for one in agreements if one.asker == asker}
+
+
+def standing_agreements(
+    agreements: tuple[Agreement, ...], requests: Mapping[str, str]
+) -> tuple[Agreement, ...]:
+    """An agreement lapses with its request."""
+    return tuple(one for one in agreements if requests.get(one.asker) == one.absent)
 
 
 def namesake(name: str, away: Mapping[str, str]) -> str | None:

@@ -90,8 +90,8 @@ class TableDraft:
             self.add(ScreensClosed(player))
 
     def drop_lapsed_agreements(self) -> None:
-        table, asked = self.table, self.table.all_requests
-        standing = tuple(one for one in table.agreements if asked.get(one.asker) == one.absent)
+        table = self.table
+        standing = requests.standing_agreements(table.agreements, table.all_requests)
         if standing != table.agreements:
             self.add(AgreementsSet(standing))
 

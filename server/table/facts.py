@@ -16,7 +16,8 @@ from server.people import screens
 from server.people.chat import with_line
 from server.people.identity import Out
 from server.people.ids import person_id
-from server.table.state import Agreement, ClubLink, Loan, Seat, Table, Watcher
+from server.people.requests import Agreement
+from server.table.state import ClubLink, Loan, Seat, Table, Watcher
 
 REMEMBERED_PEOPLE: Final = 64
 REMEMBERED_NAMES: Final = 320  # more than can go between two checkpoints

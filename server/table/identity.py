@@ -16,6 +16,8 @@ from server.table.state import Table
 def update_place(draft: TableDraft, who: Identity) -> None:
     table = draft.table
     if (new := generations.updated(table.generations, who, table.has)) != table.generations:
+        if generations.has_risen(table.generations, new, who.player):
+            draft.close_screens_of(who.player)
         draft.add(GenerationsSet(new))
     if who.out:
         seat_requests.withdraw(draft, who.player)

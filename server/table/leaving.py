@@ -1,7 +1,6 @@
 """Giving up a seat, by choice or not."""
 
 from engine import facts as round_facts
-from engine.refusal import Refusal
 from engine.seats import next_seat
 from protocol.events import Why
 from server.people.identity import Out
@@ -13,10 +12,8 @@ from server.table.facts import (
     Hosting,
     Left,
     StoppedWatching,
-    Unranked,
     WatcherRemoved,
 )
-from server.table.state import Table
 
 
 def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
@@ -51,35 +48,6 @@ def _hand_to_those_waiting(draft: TableDraft) -> None:
     seating.seat_latecomers(draft)
     draft.add(Hosting(table.connected[0]))
     play.restart_clocks(draft)
-
-
-def remove(draft: TableDraft, seat: int | None, id: str | None) -> None:
-    table = draft.table
-    if id is not None:
-        if not (player := table.player_with_id(id)):
-            raise Refusal("not_here", "That person has already gone.")
-        _spare_the_host(table, player)
-        if (seat := table.seat_of(player)) is None:
-            draft.add(WatcherRemoved(player))
-            return
-    who = None if seat is None else table.seats[seat]
-    if seat is None or not who:
-        raise Refusal("empty_seat", "Nobody is in that seat.")
-    if seat == table.host:
-        raise Refusal("not_allowed", "You cannot remove yourself: leave instead.")
-    _spare_the_host(table, who.player)
-    if table.in_match and who.bot:
-        raise Refusal("locked", "Bots cannot be removed during a match.")
-    leave(draft, seat, "removed")
-    if table.in_match:
-        draft.add(Unranked())
-
-
-def _spare_the_host(table: Table, player: str | None) -> None:
-    if player and player == table.rightful_host:
-        raise Refusal(
-            "not_allowed", "You are only standing in for the host, who cannot be removed."
-        )
 
 
 def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:

@@ -47,11 +47,16 @@ def take_back(draft: TableDraft, player: str) -> None:
 
 def leave(draft: TableDraft, player: str, why: Why | Out) -> None:
     """A borrower cannot give up a place that would still be waiting for its lender."""
-    loans = (one for one in draft.table.loans if one.holder == player)
-    if loan := next((one for one in loans if one.held_until > draft.now), None):
+    if loan := held_for_lender(draft, player):
         _give_back(draft, loan, why)
     else:
         leaving.take_out(draft, player, why)
+
+
+def held_for_lender(draft: TableDraft, holder: str | None) -> Loan | None:
+    """The loan of this player's place, if the table would still be waiting for its lender."""
+    loans = (one for one in draft.table.loans if one.holder == holder)
+    return next((one for one in loans if one.held_until > draft.now), None)
 
 
 def cancel(draft: TableDraft, lender: str) -> None:

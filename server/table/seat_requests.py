@@ -9,7 +9,7 @@ from server.people.ids import person_id
 from server.table import loans, presence
 from server.table.draft import TableDraft
 from server.table.facts import AgreementsSet, Requested, SeatAsked
-from server.table.state import Agreement, Table
+from server.table.state import Table
 
 
 def ask_for(draft: TableDraft, player: str, seat: int) -> None:
@@ -17,6 +17,7 @@ def ask_for(draft: TableDraft, player: str, seat: int) -> None:
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
     draft.add(SeatAsked(player, seat))
+    draft.drop_lapsed_agreements()
 
 
 def ask_from_outside(draft: TableDraft, player: str, name: str) -> None:
@@ -25,6 +26,7 @@ def ask_from_outside(draft: TableDraft, player: str, name: str) -> None:
     presence.refuse_the_removed(table, player)
     away = table.away if table.policy.private else {}
     draft.add(Requested(requests.with_request(table.requests, player, name, away)))
+    draft.drop_lapsed_agreements()
 
 
 def withdraw(draft: TableDraft, player: str) -> None:
@@ -50,7 +52,7 @@ def to_answer(table: Table, player: str) -> tuple[str, ...]:
 def answer(draft: TableDraft, seat: int, id: str, agree: bool) -> None:
     table, asked = draft.table, draft.table.all_requests
     asker = requests.asker_with_id(table.id, asked, id)
-    agreement = Agreement(asker, asked[asker], table.who(seat).player or "")
+    agreement = requests.Agreement(asker, asked[asker], table.who(seat).player or "")
     if agree and agreement not in table.agreements:
         draft.add(AgreementsSet((*table.agreements, agreement)))
         draft.drop_lapsed_agreements()
@@ -68,6 +70,5 @@ def vouch(draft: TableDraft, asker: str) -> None:
 
 
 def _yet_to_agree(table: Table, asker: str) -> set[str | None]:
-    absent = table.all_requests[asker]
-    agreed = {one.by for one in table.agreements if (one.asker, one.absent) == (asker, absent)}
+    agreed = requests.agreed(table.agreements, asker)
     return {table.who(seat).player for seat in table.connected} - agreed - {asker}

@@ -13,6 +13,7 @@ from protocol.replay import Player
 from protocol.view import Daily, Highlight, Hint, Line, Pace, Phase, Result, Time
 from server.people import requests
 from server.people.ids import person_id
+from server.people.requests import Agreement
 from server.table.policy import Policy, policy_for
 
 _KEPT: Final = ("face", "grace", "wins", "time", "program")  # between a seat and the queue for one
@@ -84,14 +85,6 @@ class Loan(Struct, frozen=True):
     lender: str
     holder: str  # whoever has the place now
     held_until: int  # for so long the place would have waited for the lender
-
-
-class Agreement(Struct, frozen=True):
-    """A seated player has agreed that the asker is the absent one."""
-
-    asker: str
-    absent: str
-    by: str
 
 
 class ClubLink(Struct, frozen=True, omit_defaults=True):

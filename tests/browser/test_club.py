@@ -264,7 +264,7 @@ async def test_a_member_in_a_new_browser_is_vouched_for_by_whoever_comes(serve, 
     ben = await visit(link)
     await ben.give_name("Ben")
     await ben.press("Yes, that’s me")
-    await ben.sees("Nobody is there to answer")
+    await ben.sees("Nobody who could answer is there")
     await ben.sees("Change device")
     await ana.page.goto(link)
     await expect(ana.button("Agree")).to_be_visible()

@@ -42,7 +42,7 @@ class GameNight:
 
     def join(self, *names, invitation="DOOR"):
         def join(draft, name):
-            loans.take_back(draft, name)
+            loans.arrive(draft, name)
             members.join(draft, name, "node", invitation, name)
 
         for name in names:

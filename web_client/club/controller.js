@@ -12,6 +12,7 @@ import { Session } from "../net/session.js";
 import { clubEntryScreen, codeScreen, plainScreen } from "../screens/entry.js";
 import { enter as enterTable } from "../screens/game.js";
 import { sound } from "../table/sound.js";
+import { vouchStrip } from "../table/vouch.js";
 import { clubRoom } from "./room.js";
 import { sharedScreen } from "./shared-screen.js";
 
@@ -34,6 +35,7 @@ export function enter(app, entry, movedOn, typed) {
 		view: (view) => show(/** @type {any} */ (view)),
 		over,
 	});
+	const vouch = vouchStrip(session); // the room's own is out of sight at a table
 	movedOn.addEventListener("abort", disconnect);
 	if (!watching) keepScreenOn(disconnected.signal); // only connected members are seated
 
@@ -63,7 +65,7 @@ export function enter(app, entry, movedOn, typed) {
 		closeDialogs();
 		atTable = { code, left: new AbortController() };
 		/** @type {App} */
-		const within = { ...app, inClub: true, home: backToRoom, goTo() {} };
+		const within = { ...app, inClub: true, clubNotice: vouch.el, home: backToRoom, goTo() {} };
 		enterTable(
 			within,
 			{ type: "join", table: code, name: club?.members[club.you ?? ""]?.name ?? myName(), watch: true },
@@ -92,6 +94,7 @@ export function enter(app, entry, movedOn, typed) {
 			showRoom(room);
 		}
 		room.update(view);
+		vouch.update(view);
 		const mine = view.members[view.you ?? ""]?.table;
 		if (mine && mine !== myTable && mine !== atTable?.code) {
 			sound("turn");

@@ -375,7 +375,8 @@ export default {
 	"notice.saysTheyAre": "Jemand gibt an, {name} zu sein, und bittet um diesen Platz.",
 	"notice.othersMustAgree": "Du hast bestätigt, dass es {name} ist. Die anderen müssen auch zustimmen.",
 	"notice.takenBack":
-		"Während du weg warst, hat jemand deinen Platz bekommen, der sich als du gemeldet hat. Jetzt gehört er wieder dir.",
+		"Während du weg warst, hat sich jemand für dich ausgegeben und deinen Platz bekommen. Jetzt gehört der Platz wieder dir.",
+	"notice.undone": "Was diese Person im Club geändert hat, wurde rückgängig gemacht.",
 
 	"hint.title": "Tipp",
 	"hint.color": "Leg {card} und wähle {color}.",

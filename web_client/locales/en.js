@@ -160,7 +160,7 @@ export default {
 	"error.replay_too_long": "That round is too long to show.",
 	"error.erased": "That player has been erased.",
 	"error.replaced": "That link or code was replaced, and no longer works.",
-	"error.cannot_vouch": "Only someone who was a member when they were last here can answer.",
+	"error.cannot_vouch": "Only someone who was already a member when that person was last here can answer.",
 	"error.club_limit": "You can be in 50 clubs at most. Leave one first.",
 	"error.no_player": "There is no player with that id.",
 	"error.already_banned": "That player is already banned.",
@@ -355,6 +355,7 @@ export default {
 	"notice.othersMustAgree": "You have agreed that it is {name}. The others must agree too.",
 	"notice.takenBack":
 		"While you were away, someone who said they were you was given your place. It is yours again.",
+	"notice.undone": "Any changes they made to the club were undone.",
 
 	"hint.title": "Hint",
 	"hint.color": "Play {card} and choose {color}.",

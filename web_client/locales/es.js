@@ -374,6 +374,7 @@ export default {
 	"notice.saysTheyAre": "Alguien dice ser {name} y pide ese lugar.",
 	"notice.othersMustAgree": "Confirmaste que es {name}. Falta que los demás también lo confirmen.",
 	"notice.takenBack": "En tu ausencia, le dieron tu lugar a alguien que dijo ser tú. Ya es tuyo otra vez.",
+	"notice.undone": "Se deshicieron los cambios que haya hecho en el club.",
 
 	"hint.title": "Pista",
 	"hint.color": "Juega el {card} y elige {color}.",

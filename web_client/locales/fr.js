@@ -174,7 +174,7 @@ export default {
 	"error.replay_too_long": "Cette manche est trop longue pour être affichée.",
 	"error.erased": "Ce profil a été effacé.",
 	"error.replaced": "Ce lien ou ce code a été remplacé et ne marche plus.",
-	"error.cannot_vouch": "Seule une personne déjà membre lors de sa dernière visite peut répondre.",
+	"error.cannot_vouch": "Pour répondre, il faut avoir déjà été membre lors de la dernière visite de la personne absente.",
 	"error.club_limit": "Tu peux être dans 50 clubs au plus. Quittes-en un d’abord.",
 	"error.no_player": "Aucun profil n’a cet identifiant.",
 	"error.already_banned": "Cette personne est déjà bannie.",
@@ -375,6 +375,7 @@ export default {
 	"notice.othersMustAgree": "Tu as confirmé que c’est {name}. Les autres doivent aussi confirmer.",
 	"notice.takenBack":
 		"En ton absence, ta place a été donnée à quelqu’un qui disait être toi. Elle est de nouveau à toi.",
+	"notice.undone": "Ses éventuels changements dans le club ont été annulés.",
 
 	"hint.title": "Indice",
 	"hint.color": "Joue ton {card} et choisis {color}.",

@@ -373,6 +373,7 @@ export default {
 	"notice.saysTheyAre": "Alguém diz ser {name} e pede esse lugar.",
 	"notice.othersMustAgree": "Você confirmou que é {name}. Os outros também precisam confirmar.",
 	"notice.takenBack": "Na sua ausência, alguém que disse ser você ficou com o seu lugar. Ele é seu de novo.",
+	"notice.undone": "Qualquer mudança que essa pessoa fez no clube foi desfeita.",
 
 	"hint.title": "Dica",
 	"hint.color": "Jogue {card} e escolha {color}.",

@@ -242,9 +242,9 @@ export default {
 	"ask.erase.text":
 		"将删除：你在所有设备上的昵称、头像、设置、战绩、座位、俱乐部成员身份和排行榜名次。找回链接将失效。\n\n将保留：其他人的比赛和回放（不含你的昵称），以及服务器此前的备份。",
 	"ask.erase.yes": "删除我的数据",
-	"ask.signOut": "退出你的其他设备？",
+	"ask.signOut": "在其他设备上退出登录？",
 	"ask.signOut.text": "之后只有此浏览器能以你的身份玩，旧的找回链接将失效。你的牌局、俱乐部和战绩都会保留。",
-	"ask.signOut.yes": "退出它们",
+	"ask.signOut.yes": "退出其他设备",
 	"ask.handOver": "让 {name} 当房主？",
 	"ask.handOver.text": "你将成为副房主。",
 	"ask.handOver.yes": "转让",
@@ -356,6 +356,7 @@ export default {
 	"notice.saysTheyAre": "有人自称是 {name}，想要回这个位置。",
 	"notice.othersMustAgree": "你已确认对方是 {name}，还需要其他人也确认。",
 	"notice.takenBack": "你不在时，有人自称是你并得到了你的位置。现在它又是你的了。",
+	"notice.undone": "对方对俱乐部所做的更改均已撤销。",
 
 	"hint.title": "提示",
 	"hint.color": "出{card}，选{color}。",

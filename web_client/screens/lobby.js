@@ -19,7 +19,7 @@ const PLACES = ["near", "left", "far", "right"];
 /** @param {TableContext} context @returns {Part} */
 export function lobbyScreen(context) {
 	const { session, players } = context;
-	const parts = [topBar(context), noticeStrip(session)];
+	const parts = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const makeClub = makeClubButton(context.app, session);
 	const partners = teamPicker(session);
 	const code = codeText(session.table);

@@ -34,7 +34,7 @@ export function tableScreen(context) {
 	const result = resultSheet(context);
 	/** @type {Part[]} */
 	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions];
-	const always = [topBar(context), noticeStrip(session)];
+	const always = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
 	const animate = motion(el, middle, hand);
 	const remark = remarks(middle);

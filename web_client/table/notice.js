@@ -61,8 +61,8 @@ function mostUrgent(view, now, code) {
 		return [t("crowd.youSitOut")];
 }
 
-/** @param {Session} session @returns {Part} */
-export function noticeStrip(session) {
+/** @param {Session} session @param {HTMLElement} [fromClub] @returns {Part} */
+export function noticeStrip(session, fromClub) {
 	/** @type {Command | undefined} */
 	let command;
 	let second = 0;
@@ -73,7 +73,8 @@ export function noticeStrip(session) {
 	);
 	const crowd = crowdOffer(session, () => show(session.now()));
 	const vouch = vouchStrip(session);
-	const el = h("div", "notice", vouch.el, crowd.el, text, answer);
+	const strips = [fromClub, vouch.el, crowd.el];
+	const el = h("div", "notice", ...strips, text, answer);
 	/** @param {number} now */
 	function show(now) {
 		const [line = "", label = "", next] =
@@ -82,7 +83,7 @@ export function noticeStrip(session) {
 		if (does !== answer.dataset.does) announce(line);
 		if (!next && answer === document.activeElement) el.closest("main")?.focus();
 		command = next;
-		set(el, { hidden: !line && vouch.el.hidden && crowd.el.hidden });
+		set(el, { hidden: !line && strips.every((strip) => !strip || strip.hidden) });
 		set(text, { hidden: !line });
 		set(answer, { hidden: !next, "data-does": does });
 		write(text, line);

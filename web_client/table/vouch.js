@@ -38,8 +38,9 @@ export function vouchStrip(session, kind = "vouch") {
 }
 
 /** Once, and not again after a reload. @param {View | ClubView} view @param {number} now */
-function tellOfTakingBack({ taken_back_at: at = 0 }, now) {
+function tellOfTakingBack(view, now) {
+	const at = view.taken_back_at ?? 0;
 	if (now - at > FRESH_MS || at === tab.recall("takenBack", 0)) return;
 	tab.remember("takenBack", at);
-	toast(t("notice.takenBack"));
+	toast(`${t("notice.takenBack")} ${"members" in view ? t("notice.undone") : ""}`.trim());
 }

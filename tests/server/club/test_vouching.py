@@ -104,9 +104,16 @@ DEEDS = st.one_of(
         [
             *(c.SetTitle("Mine"), c.Lock(True), c.NewLink(), c.SetRules(Rules(target=50))),
             *(c.SetNextGame(), c.Leave(), c.DeleteClub(), c.Rename("Mallory"), "join", "erase"),
+            *("drop", "lend", "lend"),
         ]
     ),
 )
+
+
+def holder_of(night, player):
+    """Whoever now has the membership that this player has lent, or else the player."""
+    holder = night.club.members.get(night.club.lenders.get(player))
+    return holder.player if holder else player
 
 
 @given(st.lists(st.tuples(st.sampled_from(ACCOMPLICES), DEEDS), min_size=8, max_size=40))
@@ -119,14 +126,25 @@ def test_whatever_a_borrowed_host_and_their_accomplices_do_the_host_gets_the_clu
         try:
             if deed == "join":
                 night.join(who, invitation=night.club.invitation)
+            elif deed == "drop":
+                night.drop(who)
+            elif deed == "lend" and (name := night.drop(who).club.away.get(who)):
+                voucher = next(
+                    (one for one in ACCOMPLICES if night.club.id_of(one) in night.club.here), who
+                )
+                night.vouch(voucher, f"{who} {len(night.log)}", name)
             elif deed == "erase":
                 update(night, Identity(who, out="erased"))
-            else:
-                night.send(who, deed)
+            elif deed != "lend":
+                night.send(holder_of(night, who), deed)
         except Refusal:
             pass
         assert not night.club.closed
-    after = as_it_is(night.wait(13).join("Ana"))
+    night.wait(13).join("Ana")
+    for lender in ACCOMPLICES:
+        if lender in night.club.lenders:
+            night.join(lender)
+    after = as_it_is(night)
     assert after["removed"].items() >= before.pop("removed").items()  # and some accomplices
     assert after.items() >= before.items()
     assert [id for id in night.club.members if night.club.is_host(id)] in (
@@ -196,3 +214,73 @@ def test_a_membership_that_release_2_lent_can_still_be_taken_back():
     night.commit(lambda draft: draft.amend("m1", player="Eve", vouched=("Ana", night.now)))
     night.send("Eve", c.Leave())
     assert (night.join("Ana").club.host, night.club.members["m1"].player) == ("m1", "Ana")
+
+
+def hosts_of(night):
+    """Whether each host and co-host is a chosen one, by name."""
+    club = night.club
+    return {who.name: not who.unchosen for id, who in club.members.items() if club.is_host(id)}
+
+
+def test_lending_to_ones_own_token_does_not_make_an_unchosen_host_a_chosen_one():
+    night = GameNight("Ana", "Ben").drop("Ana", "Ben").wait(15).join("Eve", "Two").drop("Eve")
+    night.vouch("Two", "Three", "Eve").send("Two", c.SetRole("m4", "host"))
+    night.send("Two", c.SetRole("m3", "host")).join("Eve")
+    assert (night.club.host, hosts_of(night)["Eve"]) == ("m3", False)
+
+
+def test_a_loan_does_not_unseat_a_host_who_has_come_back_since():
+    night = GameNight("Ana", "Ben").drop("Ana", "Ben").wait(15).join("Eve", "Two")
+    night.send("Eve", c.SetRole("m3", "host")).drop("Eve").vouch("Two", "Three", "Eve")
+    assert hosts_of(night.send("Three", c.Leave()).join("Ana", "Eve")) == {"Ana": True}
+
+
+@pytest.mark.parametrize("leaving", [(), ("Eve",), ("Eve", "Four")])
+def test_a_second_loan_does_not_bring_back_a_role_that_ending_the_first_took_away(leaving):
+    night = GameNight("Ana", "Ben").drop("Ana").vouch("Ben", "Eve", "Ana").join("Two", "Three")
+    night.send("Eve", c.SetRole("m3", "cohost")).drop("Two").vouch("Three", "Four", "Two")
+    for name in leaving:
+        night.send(name, c.Leave())
+    assert hosts_of(night.join("Ana", "Two")) == {"Ana": True}
+
+
+def test_a_borrower_who_was_removed_and_let_back_does_not_get_the_lender_removed():
+    night = GameNight("Ana", "Ben").send("Ana", c.SetRole("m2", "cohost")).drop("Ben")
+    night.vouch("Ana", "Eve", "Ben").join("Two").send("Eve", c.SetRole("m3", "cohost"))
+    night.send("Ana", c.Remove(who="m2")).send("Two", c.Readmit("m2"))
+    assert hosts_of(night.join("Ben")) == {"Ana": True, "Ben": True}
+
+
+def test_a_real_hosts_demotion_of_a_lent_membership_stands():
+    night = a_club().drop("Ben").vouch("Cy", "Eve", "Ben").send("Ana", c.SetRole("m2", "member"))
+    assert hosts_of(night.join("Ben")) == {"Ana": True}
+
+
+def test_every_opponent_must_agree_before_a_hand_at_a_clubs_table_changes_players():
+    night = GameNight("Ana", "Ben", "Cy", "Di").send("Ana", c.SeatAll()).join("Flo").drop("Di")
+    agree = c.GiveSeat(night.ask("Eve", "Di"))
+    night.send("Flo", agree).send("Ana", agree).send("Ben", agree)
+    assert [name for name in ("Ana", "Cy", "Flo") if "to_answer" in night.view(name)] == ["Cy"]
+    assert not night.club.has("Eve")
+    assert (night.send("Cy", agree).club.id_of("Eve"), night.club.agreements) == ("m4", ())
+
+
+def test_an_erased_lender_leaves_no_name_behind_a_borrower_who_has_left():
+    night = GameNight("Quetzal", "Ben").send("Quetzal", c.SetTitle("Quetzal’s club"))
+    night.send("Quetzal", c.Say("Hello")).drop("Quetzal").vouch("Ben", "Eve", "Quetzal")
+    update(night.send("Eve", c.Leave()), Identity("Quetzal", out="erased"))
+    assert b"Quetzal" not in CLUB_LOG.encode(night.club)
+
+
+def test_a_new_token_closes_the_televisions_that_the_old_one_set_up():
+    night = GameNight("Ana", "Ben")
+    night.commit(lambda draft: members.give_screen_pass(draft, "tv", "Ben"))
+    night.commit(lambda draft: members.watch(draft, "tv:1", "node", "DOOR"))
+    assert update(night, Identity("Ben", "Ben")).club.screens
+    club = update(night, Identity("Ben", "Ben", generation=1)).club
+    assert (club.screens, club.screen_passes) == ({}, ())
+
+
+def test_a_vanished_host_who_came_back_in_a_new_browser_is_still_host_in_the_first():
+    night = GameNight("Ana", "Ben").drop("Ana").wait(15).send("Ben", c.SetRole("m2", "host"))
+    assert hosts_of(night.vouch("Ben", "Ana's new phone", "Ana").join("Ana")) == {"Ana": True}

@@ -119,3 +119,16 @@ def test_whoever_stands_in_as_host_cannot_remove_the_real_one(make):
         with refused("not_allowed"):
             evening.send(acting, command)
     assert not evening.send(acting, c.Remove(who=person_id("table", "Cy"))).table.has("Cy")
+
+
+def test_removing_a_borrower_keeps_the_seat_for_its_lender():
+    evening = lent().send("Ana", c.Remove(seat=1))
+    assert evening.join("Ben").view("Ben")["hand"] == ["g1", "g2"]
+    with refused("removed"):
+        evening.join("Eve")
+
+
+def test_someone_who_was_just_vouched_for_as_the_host_cannot_remove_anyone():
+    evening = ask(Evening("Ana", "Ben").deal(HANDS[:2], top="r9").drop("Ana"), name="Ana")
+    with refused("not_allowed"):
+        evening.send("Ben", c.GiveSeat(EVE)).join("Eve").send("Eve", c.Remove(seat=1))
