@@ -9,10 +9,13 @@ NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test soak quick lint format constraints environment
+.PHONY: run share test soak quick lint format constraints environment
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
+
+share: .venv/installed
+	$(BIN)/four-colors serve --share $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests

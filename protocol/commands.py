@@ -366,7 +366,7 @@ class Reclaim(_Command, tag="reclaim", frozen=True):
     code: str
     name: str
     token: str
-    action: Literal["ask", "check", "withdraw"] = "ask"
+    action: Literal["ask", "check", "withdraw", "list"] = "ask"
 
 
 class MakeClub(_Command, tag="make_club", frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from protocol.club import ClubView
 from protocol.events import Event, Why
-from protocol.operator import Complaint, Hosting, Person, Place, Ranked, Sample, StoredClub
+from protocol.operator import Complaint, Hosting, Person, Place, Ranked, Sample, StoredClub, Waiting
 from protocol.player import OwnClub, OwnTable, Profile
 from protocol.solo import Progress
 from protocol.view import View
@@ -75,11 +75,19 @@ class Player(_Message, tag="player", frozen=True):
     notice: Notice | None = None
 
 
+class Absent(Struct, frozen=True, omit_defaults=True):
+    """A person who is away, and whom someone in a new browser could say that they are."""
+
+    name: str
+    face: int | None = None
+
+
 class Reclaiming(_Message, tag="reclaiming", frozen=True):
     """How a request to be vouched for stands. `none` means refused, withdrawn or never made."""
 
     state: Literal["waiting", "yours", "none"]
     vouchers: int = 0  # people who are there now and could answer
+    away: tuple[Absent, ...] = ()  # in answer to `list`
 
 
 class Screen(_Message, tag="screen", frozen=True):
@@ -117,6 +125,7 @@ class Overview(_Message, tag="overview", frozen=True):
     clubs: tuple[StoredClub, ...] = ()
     set_aside: dict[str, int] = {}  # how many things of each kind this node cannot read
     hosting: Hosting | None = None
+    requests: tuple[Waiting, ...] = ()
 
 
 class Bye(_Message, tag="bye", frozen=True):

@@ -26,6 +26,13 @@ class StoredClub(Struct, frozen=True):
     blank: bool  # nothing has ever happened in it
 
 
+class Waiting(Struct, frozen=True):
+    """Someone says that they are the absent person of this name, and waits to be vouched for."""
+
+    name: str
+    place: Place
+
+
 class Sample(Struct, frozen=True):
     """One node's last few seconds."""
 

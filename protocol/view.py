@@ -186,7 +186,8 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     challenge: int | None = None  # the step of the ladder
     take_turns: bool = False
     split: bool = False  # everyone has moved to the club in `new_club`
-    held: bool = False  # it is waiting for its one player
+    held: bool = False  # it is waiting for its one player, or for those who are cut off
+    cut_off: bool = False  # the server's link has failed, and someone is not back yet
     rightful_host: str | None = None  # the id of the person for whom `host` is standing in
     guests: dict[str, GuestView] | None = None  # by id
     chat: dict[str, Line] | None = None  # by a rising number

@@ -10,6 +10,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 EVERYONE: Final = "*"
 DUE: Final = "due"
+ASKED: Final = "asked"
 IN_USE: Final = "in-use"
 
 
@@ -76,6 +77,7 @@ class LogSummary(Document, frozen=True, kw_only=True):
     due: int | None = None  # when it must be opened, though nobody may have it open
     named: tuple[str, ...] = ()  # other players and aliases that it names
     lenders: tuple[str, ...] = ()  # players who can take back a place that was vouched away
+    asked_for: tuple[str, ...] = ()  # the names of absent people whom someone says that they are
 
     @classmethod
     def holding(cls, player: str) -> str:
@@ -98,6 +100,8 @@ class LogSummary(Document, frozen=True, kw_only=True):
         indexes |= {self.holding(player): self._order for player in players}
         if self.due is not None:
             indexes[f"{self.kind}s-{DUE}"] = self.due
+        if self.asked_for:
+            indexes[f"{self.kind}s-{ASKED}"] = self.used
         if here := sum(bool(who.nodes) for who in self.people):
             indexes[f"{self.kind}s-{IN_USE}"] = here
         return indexes | dict.fromkeys(map(naming, self.named), 0)

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import logging
 import signal
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Final, cast
 
@@ -28,6 +28,8 @@ from server.process import garbage, metrics
 from server.rooms.node import Node
 from server.rooms.viewer import Viewer
 from server.settings import BadSetting, Settings
+from server.share import installed, interruptions
+from server.share.sharing import Sharing, behind_a_tunnel
 from server.store import open_store
 from server.upkeep.sweep import keep_sweeping
 
@@ -51,6 +53,7 @@ class Service:
         self.gate = Gate(settings, Quotas(settings))
         assets = Assets()
         viewers: set[Viewer] = set()
+        self._shared_address = ""
         self._conversations = Conversations(node, settings, viewers, assets.version)
         results, orders = self._conversations.results, self._conversations.orders
         api = Api(node.store, settings, self.link_base, results, orders.notice)
@@ -105,7 +108,19 @@ class Service:
                 await self.server.wait_closed()
 
     def link_base(self, request: Request) -> str | None:
-        return addresses.link_base(self.settings, header(request, "Host"), self.port)
+        host = header(request, "Host")
+        return self._shared_address or addresses.link_base(self.settings, host, self.port)
+
+    def use_address(self, address: str) -> None:
+        """Put a tunnel's address in every invitation, on the pages that are open too."""
+        self._shared_address = address
+        for viewer in self._sockets.viewers:
+            viewer.link_base = address
+        for room in self.node.rooms.values():
+            room.audience.start_over(room.state, self.node.store.now())
+
+    async def wait_for_the_cut_off(self) -> None:
+        await interruptions.interrupt_games(self.node, self._conversations.table_kind)
 
     async def _keep_listening(self) -> None:
         """On Windows, asyncio closes a listening socket when one accept fails."""
@@ -153,9 +168,32 @@ async def serve_until_stopped(settings: Settings, version: str) -> None:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    tunnels = installed.tunnels(settings.share) if settings.share else []
+    settings = behind_a_tunnel(settings) if tunnels else settings
     async with running(settings, version) as service:
         node, connections = service.node, service.gate.connections
         node.keep_running(garbage.collect_the_new)
         node.keep_running(lambda: garbage.collect_any_leak(connections, node.rooms))
-        print(addresses.greeting(settings, service.port), flush=True)
-        await stop.wait()
+
+        def greet(shared_address: str = "") -> None:
+            _say(addresses.greeting(settings, service.port, shared_address))
+
+        if tunnels:
+            await _until(stop, Sharing(service, greet, _say).run(tunnels))
+        else:
+            greet()
+            await stop.wait()
+
+
+def _say(text: str) -> None:
+    print(text, flush=True)
+
+
+async def _until(stop: asyncio.Event, work: Coroutine[None, None, None]) -> None:
+    """Run `work` until `stop` is set. If it fails sooner, raise its error."""
+    tasks = [asyncio.create_task(work), asyncio.create_task(stop.wait())]
+    await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in tasks:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task

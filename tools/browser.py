@@ -10,8 +10,8 @@ from playwright.async_api import Browser, async_playwright
 from tools.programs import find
 
 _FLAGS = [
-    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, "
-    "EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP *.trycloudflare.com 127.0.0.1, "
+    "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-gpu",
 ]

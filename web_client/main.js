@@ -76,6 +76,11 @@ const app = {
 			({ enter }, ended) => enter(app, entry, ended, typed),
 		);
 	},
+	reclaim: (entry) =>
+		go(
+			() => import("./screens/reclaim.js"),
+			({ askIfItIsThem }, ended) => askIfItIsThem(app, entry, ended, true),
+		),
 	claimPlayer: (secret, typed) =>
 		go(
 			() => import("./screens/claim-player.js"),

@@ -1,5 +1,6 @@
 // The server puts this inside the page, so that it runs even when no other file arrives. A file
-// fails when the network drops, or when a node of another version answers during an upgrade.
+// fails when the network drops, when a crowded tunnel refuses it, or when a node of another version
+// answers during an upgrade.
 {
 	let retrying = false;
 
@@ -20,7 +21,9 @@
 	addEventListener(
 		"error",
 		({ target }) =>
-			target instanceof Element && target.matches("script, [rel=stylesheet]") && reloadWhenPossible(),
+			target instanceof Element &&
+			target.matches("script, [rel=stylesheet], [rel=modulepreload]") &&
+			reloadWhenPossible(),
 		{ capture: true },
 	);
 }

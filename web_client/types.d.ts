@@ -47,6 +47,8 @@ interface App {
 	show(screen: HTMLElement | Part): HTMLElement;
 	/** At a club's table, home is the club. */
 	home(): void;
+	/** Ask to be vouched for as the absent person whom this entry names. */
+	reclaim(entry: Wire.Join | Wire.JoinClub): void;
 	inClub?: boolean;
 	clubNotice?: HTMLElement;
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */

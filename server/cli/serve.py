@@ -1,7 +1,9 @@
 """Run the server. It needs no flag. Each is also a variable: --port is FOUR_COLORS_PORT."""
 
+import io
 import logging
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import Final
 
@@ -13,7 +15,7 @@ from server.settings import Settings
 
 ROOMY = 10_240  # enough for 2,500 tables
 FLAGS: Final = {
-    "what most hosts need": "port store public_url trusted_proxies",
+    "what most hosts need": "share port store public_url trusted_proxies",
     "back-ups": "backup_dir backup_hours backups_kept start_empty",
     "a community's site": """site_name contact operator_password blocked_words chat leaderboard
         open_tables push""",
@@ -38,6 +40,8 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> None:
     settings = Settings.read(flags, os.environ)
     log_to_stderr(settings.log_level, settings.log_format)
+    if settings.share and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a file on Windows could not take the QR code
     limit = runtime.raise_open_file_limit()
     if limit is not None and limit < ROOMY:
         logging.warning(

@@ -8,6 +8,7 @@ from msgspec import structs
 from server.club import history
 from server.club.state import Club, NextGame
 from server.documents import LogSummary, Present
+from server.people import requests
 
 
 class ClubSummary(LogSummary, frozen=True, kw_only=True):
@@ -42,6 +43,7 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
             ),
             next_game=club.next_game and structs.replace(club.next_game, answers={}),
             named=history.named(club),
+            asked_for=requests.names_asked_for(club.all_requests, club.away),
             lenders=tuple(club.lenders),
         )
 

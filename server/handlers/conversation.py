@@ -53,6 +53,7 @@ class Conversations:
         self.results = results = Results(node.store.documents)
         tables = Tables(node, settings, results)
         clubs = Clubs(node, settings, tables)
+        self.table_kind = tables.kind
         self._charging = Charging(node)
         nobody = Quota(settings, "").account  # it paces the work that no socket is waiting for
         updates = Updates(node, tables.kind, clubs.kind, clubs.tables.settle, results, nobody)

@@ -1,10 +1,10 @@
-"""Asking to be vouched for. It needs no place, and the asker is shown nothing of the one asked."""
+"""Asking to be vouched for. It needs no place, and shows no more than joining would."""
 
 from typing import Any
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.messages import Reclaiming
+from protocol.messages import Absent, Reclaiming
 from server import codes
 from server.club import members
 from server.club.kind import ClubKind, log_of
@@ -62,9 +62,24 @@ class Reclaims:
             await room.submit(decision)
             state = room.state
         assert state
+        if command.action == "list":
+            return Reclaiming("none", away=_away(state, player))
         if player in state.all_requests:
             return Reclaiming("waiting", state.vouchers(player))
         return Reclaiming("yours" if _has_a_place(state, player) else "none")
+
+
+def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
+    """Those who are away, by name. Whoever could not join and see them is shown nobody."""
+    if (
+        state.locked
+        or asker in state.removed
+        or (isinstance(state, Table) and not state.policy.private)
+    ):
+        return ()
+    people = state.members.values() if isinstance(state, Club) else state.everyone
+    away = (Absent(who.name, who.face) for who in people if who.player and not who.nodes)
+    return tuple(sorted(away, key=lambda who: who.name.casefold()))
 
 
 def _has_a_place(state: Table | Club, player: str) -> bool:

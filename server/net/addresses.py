@@ -37,10 +37,13 @@ def link_base(settings: Settings, host_header: str, port: int) -> str | None:
     return None
 
 
-def greeting(settings: Settings, port: int) -> str:
+def greeting(settings: Settings, port: int, shared_address: str = "") -> str:
     host = settings.host
     you = url("localhost" if host in (*_ALL_INTERFACES, "::") else host, port)
     friends = "\n            ".join(_for_friends(settings, port))
+    if shared_address:  # a browser knows its player at one address, and only this one lasts
+        you = f"{url('localhost', port)}   Always play here yourself: it remembers you."
+        friends = f"{shared_address}   Open a table, and send its invitation."
     in_a_file = settings.store != "memory" and "://" not in settings.store  # a URL has a password
     store = f"  Store:    {settings.store}\n" if in_a_file else ""
     return (
@@ -63,7 +66,8 @@ def _for_friends(settings: Settings, port: int) -> list[str]:
             "Open the page by this computer's network address, or set FOUR_COLORS_PUBLIC_URL.",
         ]
     elif urls := lan_urls(settings.host, port):
-        return [urls[0], *(f"or {other}" for other in urls[1:])]
+        elsewhere = "That is for this network. For friends elsewhere, add --share."
+        return [urls[0], *(f"or {other}" for other in urls[1:]), elsewhere]
     else:
         advice = "To let friends in, connect it to their network."
     return ["none: links work only on this computer.", advice]

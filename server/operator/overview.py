@@ -11,11 +11,11 @@ import msgspec
 from msgspec import structs
 
 from protocol.messages import Overview
-from protocol.operator import Complaint, Person, Place, Sample, StoredClub
+from protocol.operator import Complaint, Person, Place, Sample, StoredClub, Waiting
 from server import codes
 from server.club.kind import log_of
 from server.club.summary import ClubSummary
-from server.documents import IN_USE, share_of
+from server.documents import ASKED, IN_USE, share_of
 from server.players import leaderboard, places, reports
 from server.players.record import BANS, PlayerRecord
 from server.process import metrics
@@ -28,6 +28,7 @@ from server.table.summary import TableSummary
 
 SAMPLE_SECONDS = 3.0
 _PLACES_LISTED: Final = 100  # of each kind
+_ASKED_LISTED: Final = 20  # places of each kind
 _CLUBS_LISTED: Final = 100
 _BANS_LISTED: Final = 5000
 
@@ -71,6 +72,18 @@ async def _busiest(store: Store) -> list[Place]:
     return [_place(code, one, dead) for code, one in found.items() if places.here(one, dead)]
 
 
+async def _waiting(documents: Documents) -> list[Waiting]:
+    """The requests to be vouched for, at the places where one was last made."""
+    waiting = []
+    for type in (ClubSummary, TableSummary):
+        for code, one in (
+            await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
+        ).items():
+            place = structs.replace(_place(code, one, frozenset()), people=())
+            waiting += [Waiting(name, place) for name in one.asked_for]
+    return waiting
+
+
 async def _reports(documents: Documents) -> list[Complaint]:
     listed = []
     for id, stored in (await reports.latest(documents)).items():
@@ -107,6 +120,7 @@ async def overview(store: Store, search: str = "") -> Overview:
             tuple(await find_clubs(documents, search)),
             set_aside=dict(Counter(item.kind for item in await documents.set_aside())),
             hosting=hosting,
+            requests=tuple(await _waiting(documents)),
         )
     except StoreDown as error:
         return Overview(now, (), (), (), (), (), str(error), hosting=hosting)

@@ -16,7 +16,7 @@ async def askers(store: Store, code: str, name: str) -> list[str]:
     asked = place.all_requests
     absent = requests.namesake(name, {player: place.away[player] for player in asked.values()})
     if not absent:
-        waiting = ", ".join(sorted({place.away[player] for player in asked.values()})) or "nobody"
+        waiting = ", ".join(requests.names_asked_for(asked, place.away)) or "nobody"
         message = f"Nobody there says that they have that name. Waiting to be let in: {waiting}."
         raise Refusal("not_asked", message)
     return [asker for asker, player in asked.items() if player == absent]

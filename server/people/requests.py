@@ -12,7 +12,7 @@ from engine.refusal import Refusal
 from server.people.ids import person_id
 from server.people.names import clean_name, readings
 
-MOST_REQUESTS: Final = 8
+MOST_REQUESTS: Final = 64  # a whole club can come back at once, at a new address
 
 
 class Agreement(Struct, frozen=True):
@@ -62,6 +62,10 @@ def with_request(
 
 def shown(place: str, requests: Mapping[str, str], away: Mapping[str, str]) -> dict[str, str]:
     return {person_id(place, asker): away[p] for asker, p in standing(requests, away).items()}
+
+
+def names_asked_for(requests: Mapping[str, str], away: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(sorted({away[player] for player in requests.values()}))
 
 
 def asker_with_id(place: str, requests: Mapping[str, str], id: str) -> str:

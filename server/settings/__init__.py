@@ -26,6 +26,7 @@ from server.settings.values import (
     store_location,
     switch,
     timeout,
+    tunnel_name,
     unquoted,
     web_address,
     web_addresses,
@@ -90,8 +91,9 @@ class Settings:
     backup_hours: float = _setting(24.0, hours_apart, "time between two back-ups")
     backups_kept: int = _setting(7, whole_number(0, 10_000), "back-ups to keep; 0 makes none")
     start_empty: bool = _setting(False, switch, "begin a new site, though a lost one has back-ups")
+    share: str = _setting("", tunnel_name, "run a tunnel, so that friends anywhere can join")
     public_url: str = _setting(
-        "", web_address, "the address to put in invitations, such as a tunnel's"
+        "", web_address, "the address to put in invitations, such as your proxy's"
     )
     lan_links: bool = _setting(True, switch, "put this machine's network address in invitations")
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
@@ -154,6 +156,11 @@ class Settings:
             flag = "--" + name.replace("_", "-")
             if parse is switch:
                 parser.add_argument(flag, action=BooleanOptionalAction, help=help)
+            elif parse is tunnel_name:
+                metavar = "tailscale|cloudflare"
+                parser.add_argument(
+                    flag, type=parse, nargs="?", const="auto", help=help, metavar=metavar
+                )
             elif parse is host_names:
                 parser.add_argument(flag, type=parse, nargs="+", help=help, metavar="HOST")
             else:

@@ -5,6 +5,7 @@ import os
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Final
 from urllib.parse import urlsplit
@@ -168,6 +169,13 @@ def one_of(*choices: str) -> Callable[[str], str]:
         return text.lower()
 
     return parse
+
+
+def tunnel_name(text: str) -> str:
+    """`auto` stands for whichever is ready, and the empty text for none."""
+    with suppress(ArgumentTypeError):
+        return "auto" if switch(text) else ""
+    return one_of("tailscale", "cloudflare", "auto")(text)
 
 
 def key_prefix(text: str) -> str:

@@ -91,6 +91,12 @@ def _set_rules(draft: TableDraft, _: int, command: c.SetRules) -> None:
     draft.add(RulesSet(command.rules))
 
 
+def _hold(draft: TableDraft, _: int, command: c.Hold) -> None:
+    solo.hold(draft, command.on)
+    if not command.on:
+        presence.play_on(draft)
+
+
 def _lock(draft: TableDraft, _: int, command: c.Lock) -> None:
     if command.locked != draft.table.locked:
         draft.add(Locked(command.locked))
@@ -165,7 +171,7 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Finish: lambda draft, *_: play.finish(draft),
     c.TakeTurns: lambda draft, _, take: draft.add(TakingTurns(take.on, draft.table.waiting_host)),
     c.GiveTime: lambda draft, _, give: play.give_time(draft, give.who, give.time),
-    c.Hold: lambda draft, _, hold: solo.hold(draft, hold.on),
+    c.Hold: _hold,
     c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
     c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),
     c.GiveSeat: lambda draft, seat, give: seat_requests.answer(draft, seat, give.who, give.agree),

@@ -6,7 +6,7 @@ from typing import Final
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
-from server.table import bots, leaving, open_tables, play, seating
+from server.table import bots, leaving, open_tables, play, presence, seating
 from server.table.bots import Due
 from server.table.draft import TableDraft, Timing
 from server.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
@@ -59,7 +59,10 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
             _on_result(dues, table, timing)
         elif table.policy.starts_itself:
             dues.append((table.since + timing.gathering, open_tables.begin, 0))
-        _absences(dues, table, timing)
+        if table.interrupted_until:
+            dues.append((table.interrupted_until, lambda draft, _: presence.play_on(draft), 0))
+        if not table.cut_off:
+            _absences(dues, table, timing)
         dues.append((table.used + timing.unused // 2, _keep, table.host))
     elif table.policy.ends_when_abandoned:
         over = table.phase == "match_over"
@@ -78,7 +81,7 @@ def result_ends(table: Table, timing: Timing) -> int:
 
 
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
-    if all(table.who(seat).ready for seat in table.connected):
+    if not table.cut_off and all(table.who(seat).ready for seat in table.connected):
         dues.append((table.since, _move_on, table.host))
     elif not table.held:
         dues.append((result_ends(table, timing), _move_on, table.host))
@@ -154,6 +157,7 @@ def _abandon(draft: TableDraft, _: int) -> None:
     late = draft.now - (table.used + draft.context.timing.away)
     if (
         late > _STORE_WAS_DOWN_MS
+        or draft.now < table.interrupted_until
         or 0 <= draft.now - draft.context.started_at < _TIME_TO_RECONNECT_MS
     ):
         draft.add(InUse())

@@ -38,6 +38,7 @@ class Timing(Struct, frozen=True):
     gathering: int = 15_000  # at an open table, before bots fill it
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
+    interruption: int = 600_000  # the longest wait for people whom a failed link has cut off
     last_minute: int = 60_000
     hurried_turn: int = 10_000  # in the last minute
     between_lines: int = 2_000  # of chat, on average

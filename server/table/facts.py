@@ -107,6 +107,13 @@ class TakenBack(Fact, tag="taken_back", frozen=True):
         table.amend(self.seat, taken_back_at=table.at)
 
 
+class Interrupted(Fact, tag="interrupted", frozen=True):
+    until: int  # 0 ends the wait
+
+    def apply(self, table: Table) -> None:
+        table.interrupted_until = self.until
+
+
 class GenerationsSet(Fact, tag="generations_set", frozen=True):
     generations: dict[str, int]
 

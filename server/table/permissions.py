@@ -22,6 +22,7 @@ class Situation(NamedTuple):
     stood_in_for: bool
     hint: bool
     waits: bool
+    can_wait: bool
     someone_away: bool
     someone_asks: bool
     in_match: bool
@@ -44,7 +45,7 @@ _NEEDS: Final[dict[May, str]] = {
     "remove": "seated host private_or_lobby",
     "lock": "seated host private",
     "make_club": "private host",
-    "hold": "seated waits",
+    "hold": "seated can_wait",
     "set_pace": "seated waits",
     "hurry": "seated waits in_round",
     "ask_seat": "private guest someone_away",
@@ -59,6 +60,7 @@ _NEEDS: Final[dict[May, str]] = {
     "offer_screen": "",
 }
 _NOT_PRIVATE: Final = ("club_table", "At this table, that is not for the players to decide.")
+_NOT_SOLO: Final = ("not_solo", "Only a game against bots alone can wait, or change its pace.")
 PERMISSIONS: Final = Permissions(
     _NEEDS,
     SHARED_REFUSALS
@@ -73,7 +75,8 @@ PERMISSIONS: Final = Permissions(
         "free_seat": ("table_full", "All four seats are taken."),
         "unread_result": ("no_result", "There is no result to move on from."),
         "hint": ("no_hint", "Hints are for your own move, in a game against bots alone."),
-        "waits": ("not_solo", "Only a game against bots alone can wait, or change its pace."),
+        "waits": _NOT_SOLO,
+        "can_wait": _NOT_SOLO,
         "in_match": ("not_playing", "No match is being played."),
         "in_round": ("not_playing", "No round is being played."),
         "crowded": ("too_few", "Two tables need at least five people who want to play."),
@@ -102,6 +105,7 @@ def situation(table: Table, seat: int | None, context: Context) -> Situation:
         bool(who and who.stand_in),
         hint,
         policy.waits,
+        policy.waits or table.cut_off,
         not who and any(other.away for other in table.people.values()),
         bool((table.watchers or table.requests) and table.all_requests),
         table.in_match,

@@ -14,6 +14,7 @@ from server.table.facts import (
     Clock,
     Hidden,
     Hosting,
+    Interrupted,
     Presence,
     Restyled,
     ScreenPass,
@@ -88,10 +89,27 @@ def restyle(
 @contextmanager
 def waking(draft: TableDraft) -> Iterator[None]:
     """Around anything that can end a pause: all clocks then start afresh."""
-    was_awake = draft.table.awake
+    was_awake, was_cut_off = draft.table.awake, draft.table.cut_off
     yield
-    if draft.table.awake and not was_awake:
+    if was_cut_off and not draft.table.cut_off:
+        if draft.table.interrupted_until:
+            draft.add(Interrupted(0))
         play.restart_clocks(draft)
+    elif draft.table.awake and not was_awake:
+        play.restart_clocks(draft)
+
+
+def interrupt(draft: TableDraft) -> None:
+    """The server's own link has failed. Nobody loses a turn or a seat through that."""
+    if len(draft.table.people) > 1:
+        draft.add(Interrupted(draft.now + draft.context.timing.interruption))
+
+
+def play_on(draft: TableDraft) -> None:
+    """Stop waiting for those who were cut off. They are now away like anyone else."""
+    if draft.table.interrupted_until:
+        with waking(draft):
+            draft.add(Interrupted(0))
 
 
 def _come_back(draft: TableDraft, player: str, node: str) -> None:

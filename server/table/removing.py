@@ -1,7 +1,7 @@
 """The host removes a person or a bot from the table."""
 
 from engine.refusal import Refusal
-from server.table import leaving, loans
+from server.table import leaving, loans, presence
 from server.table.draft import TableDraft
 from server.table.facts import Unranked, WatcherRemoved
 
@@ -34,7 +34,8 @@ def _remove_person(draft: TableDraft, by: int, player: str) -> None:
     if loans.held_for_lender(draft, host):
         raise Refusal("not_allowed", "You were vouched for too recently to remove anyone.")
     was_seated = table.seat_of(player) is not None
-    loans.leave(draft, player, "removed")
+    with presence.waking(draft):
+        loans.leave(draft, player, "removed")
     if player not in table.removed:  # the place has gone back to its lender
         draft.add(WatcherRemoved(player))
     if was_seated and table.in_match:

@@ -152,6 +152,7 @@ class Table(Struct, omit_defaults=True, gc=False):
     hand_moved: bool = False  # to another player, in this round
     screen_sponsors: dict[str, str] = {}
     generations: dict[str, int] = {}  # of the players who have replaced their token
+    interrupted_until: int = 0  # the server's link has failed, so it waits for whoever is away
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -181,7 +182,12 @@ class Table(Struct, omit_defaults=True, gc=False):
 
     @property
     def held(self) -> bool:
-        return self.hold and self.policy.waits
+        """Are the clocks and the bots stopped, though someone is here?"""
+        return (self.hold and self.policy.waits) or self.cut_off
+
+    @property
+    def cut_off(self) -> bool:
+        return self.interrupted_until > 0 and any(who.away for who in self.people.values())
 
     @property
     def ranked(self) -> bool:

@@ -3,6 +3,7 @@
 from typing import ClassVar, Self
 
 from server.documents import LogSummary, Present
+from server.people import requests
 from server.table import identity
 from server.table.state import Table
 
@@ -29,6 +30,7 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
                 if p.player
             ),
             named=identity.named(table),
+            asked_for=requests.names_asked_for(table.all_requests, table.away),
             lenders=tuple(table.lenders),
             policy=table.policy.name,
             round=table.match.rounds if table.in_match else 0,

@@ -26,11 +26,11 @@ def public_view(table: Table, timing: Timing) -> View:
         step=table.step,
         host=table.host if table.policy.hosted else -1,
         rules=table.rules,
-        seats=_seat_views(table, timing, awake),
+        seats=_seat_views(table, timing, awake and not held),
         round=table.match.rounds if round else None,
         call_ms=timing.call,
         deadline=deadline(table, timing) if awake and not held else None,
-        idle_at=idle_at(table, turn, timing) if awake else None,
+        idle_at=idle_at(table, turn, timing) if awake and not table.cut_off else None,
         paused=not awake,
         unranked=not table.ranked,
         result=table.result,
@@ -38,6 +38,7 @@ def public_view(table: Table, timing: Timing) -> View:
         open=table.open,
         locked=table.locked,
         held=held,
+        cut_off=table.cut_off,
         ends_at=table.ends_at if table.in_match else None,
         daily=table.daily,
         challenge=table.challenge,
@@ -84,7 +85,7 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
     )
 
 
-def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView]:
+def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, SeatView]:
     round, scores, playing = table.round, table.match.scores, table.phase == "playing"
     sides, seats = teams.sides(round.rules if round else table.rules), {}
     next_out = turn_taking.next_out(table) if table.take_turns else ()
@@ -103,7 +104,7 @@ def _seat_views(table: Table, timing: Timing, awake: bool) -> dict[str, SeatView
             called,
             catchable,
             away,
-            who.waited_since + timing.away if away and awake else None,
+            who.waited_since + timing.away if away and clocks_run else None,
             who.stand_in,
             who.ready,
             who.wins,

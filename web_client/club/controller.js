@@ -11,6 +11,7 @@ import { errorText, maybe, t } from "../lib/words.js";
 import { Session } from "../net/session.js";
 import { clubEntryScreen, codeScreen, plainScreen } from "../screens/entry.js";
 import { enter as enterTable } from "../screens/game.js";
+import { offerAnyNewLink } from "../table/new-link.js";
 import { sound } from "../table/sound.js";
 import { vouchStrip } from "../table/vouch.js";
 import { clubRoom } from "./room.js";
@@ -33,6 +34,7 @@ export function enter(app, entry, movedOn, typed) {
 	let myTable;
 	const session = new Session(entry, {
 		view: (view) => show(/** @type {any} */ (view)),
+		joined: () => watching || offerAnyNewLink(session),
 		over,
 	});
 	const vouch = vouchStrip(session); // the room's own is out of sight at a table

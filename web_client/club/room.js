@@ -44,6 +44,7 @@ export function peopleHere({ members, host }) {
 export const tableName = ({ number, final }) => (final ? t("club.final") : t("club.table", { number }));
 
 const FINALISTS = 4;
+const ADDRESS_CHANGES = /\.trycloudflare\.com\//; // a quick tunnel has a new one on every run
 
 /** As things stand: whoever is away when the final is seated is passed over. @param {ClubView} club */
 const inFinal = ({ tournament, members, you = "" }) =>
@@ -82,7 +83,7 @@ export function clubRoom(app, session, goToTable) {
 	const invite = () =>
 		dialog(
 			t("invite.title"),
-			h("p", {}, t("club.inviteText")),
+			h("p", {}, t(ADDRESS_CHANGES.test(session.link) ? "club.inviteTonight" : "club.inviteText")),
 			invitation(t("club.link"), session.link, session.table),
 		);
 	let bots = false;

@@ -123,7 +123,9 @@ export function sharedScreen(session, ended) {
 			const tournament = contestNow(view, session.now());
 			standings.classList.toggle("of-tournament", !!tournament);
 			refresh(title, view.title, () => [typed(view.title)]);
-			refresh(invite, [view.code, view.locked], () => [!view.locked && howToJoin(session.link, view.code)]);
+			refresh(invite, [session.link, view.code, view.locked], () => [
+				!view.locked && howToJoin(session.link, view.code),
+			]);
 			refresh(people, view.members, () => [
 				h("h2", {}, t("club.here", { count: Object.values(view.members).filter((who) => who.here).length })),
 				peopleHere(view),

@@ -160,7 +160,7 @@ export function applyPlayer({ profile, tables, clubs, solo }) {
 }
 
 function clear() {
-	for (const name of [...CACHED, "token", "nextToken", "changed", "saved", "cookieAt"])
+	for (const name of [...CACHED, "token", "nextToken", "changed", "saved", "cookieAt", "addresses"])
 		remember(name, undefined);
 }
 

@@ -198,7 +198,10 @@ export default {
 	"invite.copied": "Link kopiert.",
 	"invite.selected": "Der Link ist markiert: Kopier ihn von dort.",
 	"invite.localLink":
-		"Dieser Link funktioniert nur auf diesem Computer. Öffne das Spiel zum Teilen über die Netzwerkadresse dieses Computers oder starte den Server mit --public-url.",
+		"Dieser Link funktioniert nur auf diesem Computer. Öffne das Spiel zum Teilen über die Netzwerkadresse dieses Computers oder starte den Server mit --share.",
+	"newLink.title": "Der Link hat sich geändert",
+	"newLink.text":
+		"Schick deinen Freunden diesen neuen. Dort tippen sie auf ihren Namen, und du lässt sie wieder herein.",
 
 	"lobby.title": "Dein Tisch",
 	"lobby.fill": "Freie Plätze mit Bots füllen",
@@ -345,6 +348,7 @@ export default {
 	"prompt.take": "Du bist dran: Nimm {count}",
 	"prompt.paused": "Pause, bis jemand zurück ist",
 	"prompt.held": "Das Spiel wartet auf dich",
+	"prompt.cutOff": "Warten auf die anderen",
 	"prompt.playIt": "Sie passt, also leg sie",
 
 	"challenge.title": "Anzweifeln",
@@ -376,6 +380,8 @@ export default {
 	"notice.othersMustAgree": "Du hast bestätigt, dass es {name} ist. Die anderen müssen auch zustimmen.",
 	"notice.takenBack":
 		"Während du weg warst, hat sich jemand für dich ausgegeben und deinen Platz bekommen. Jetzt gehört der Platz wieder dir.",
+	"notice.cutOff": "Die Verbindung zum Server ist abgerissen. Das Spiel wartet, bis alle zurück sind.",
+	"notice.playOn": "Weiterspielen",
 	"notice.undone": "Was diese Person im Club geändert hat, wurde rückgängig gemacht.",
 
 	"hint.title": "Tipp",
@@ -830,6 +836,8 @@ export default {
 	"club.manage": "Clubmenü",
 	"club.link": "Link zu diesem Club",
 	"club.inviteText": "Pinne diesen Link in eurem Gruppenchat an. Er bleibt Woche für Woche gleich.",
+	"club.inviteTonight":
+		"Schick diesen Link an deine Gruppe. Er gilt, bis der Server stoppt; schick nächstes Mal den neuen.",
 	"club.here": { one: "{count} Person hier", other: "{count} Leute hier" },
 	"club.playing": "Spielt",
 	"club.sittingOut": "Pausiert",
@@ -983,6 +991,8 @@ export default {
 		"Dieser Browser ist zu alt für das Spiel. Es braucht mindestens iOS 15.4, Chrome 99 oder Firefox 98.",
 
 	"reclaim.title": "Bist du das?",
+	"reclaim.pick": "Schon mal hier gewesen? Tipp auf deinen Namen.",
+	"reclaim.iAm": "Ich bin {name}",
 	"reclaim.away":
 		"{name} hat hier einen Platz und ist abwesend. Wenn du das bist, kann ihn dir jemand von den Anwesenden zurückgeben.",
 	"reclaim.yes": "Ja, das bin ich",

@@ -181,7 +181,9 @@ export default {
 	"invite.copied": "Link copied.",
 	"invite.selected": "The link is selected: copy it from there.",
 	"invite.localLink":
-		"This link works only on this computer. To share one, open the game at this computer’s network address, or start the server with --public-url.",
+		"This link works only on this computer. To share one, open the game at this computer’s network address, or start the server with --share.",
+	"newLink.title": "The link has changed",
+	"newLink.text": "Send your friends this new one. They tap their name there, and you let them back in.",
 
 	"lobby.title": "Your table",
 	"lobby.fill": "Fill empty seats with bots",
@@ -324,6 +326,7 @@ export default {
 	"prompt.take": "Your turn: take {count}",
 	"prompt.paused": "Paused until a player returns",
 	"prompt.held": "Waiting for you",
+	"prompt.cutOff": "Waiting for the others",
 	"prompt.playIt": "It fits, so play it",
 
 	"challenge.title": "Challenge",
@@ -355,6 +358,8 @@ export default {
 	"notice.othersMustAgree": "You have agreed that it is {name}. The others must agree too.",
 	"notice.takenBack":
 		"While you were away, someone who said they were you was given your place. It is yours again.",
+	"notice.cutOff": "The connection to the server broke. The game waits until everyone is back.",
+	"notice.playOn": "Play on",
 	"notice.undone": "Any changes they made to the club were undone.",
 
 	"hint.title": "Hint",
@@ -805,6 +810,8 @@ export default {
 	"club.manage": "Club menu",
 	"club.link": "Link to this club",
 	"club.inviteText": "Pin this link in your group’s chat. It stays the same from week to week.",
+	"club.inviteTonight":
+		"Send this link to your group. It works until the server stops; next time, send the new one.",
 	"club.here": { one: "{count} person here", other: "{count} people here" },
 	"club.playing": "Playing",
 	"club.sittingOut": "Sitting out",
@@ -953,6 +960,8 @@ export default {
 	"browser.old": "This browser is too old for the game. It needs iOS 15.4, Chrome 99, Firefox 98 or later.",
 
 	"reclaim.title": "Is this you?",
+	"reclaim.pick": "Been here before? Tap your name.",
+	"reclaim.iAm": "I am {name}",
 	"reclaim.away":
 		"{name} has a place here, and is away. If that is you, another player can give it back to you.",
 	"reclaim.yes": "Yes, that’s me",

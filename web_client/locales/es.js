@@ -197,7 +197,9 @@ export default {
 	"invite.copied": "Enlace copiado.",
 	"invite.selected": "El enlace está seleccionado: cópialo desde ahí.",
 	"invite.localLink":
-		"Este enlace solo funciona en este dispositivo. Para compartir uno, abre el juego con la dirección de red de este dispositivo o inicia el servidor con --public-url.",
+		"Este enlace solo funciona en este dispositivo. Para compartir uno, abre el juego con la dirección de red de este dispositivo o inicia el servidor con --share.",
+	"newLink.title": "El enlace cambió",
+	"newLink.text": "Envía este nuevo a tus amigos. Allí tocan su nombre y tú los dejas volver a entrar.",
 
 	"lobby.title": "Tu mesa",
 	"lobby.fill": "Completar con bots",
@@ -344,6 +346,7 @@ export default {
 	"prompt.take": "Tu turno: toma {count}",
 	"prompt.paused": "En pausa hasta que alguien vuelva",
 	"prompt.held": "Te esperamos",
+	"prompt.cutOff": "Esperando a los demás",
 	"prompt.playIt": "Te sirve: juégala",
 
 	"challenge.title": "Desafiar",
@@ -374,6 +377,8 @@ export default {
 	"notice.saysTheyAre": "Alguien dice ser {name} y pide ese lugar.",
 	"notice.othersMustAgree": "Confirmaste que es {name}. Falta que los demás también lo confirmen.",
 	"notice.takenBack": "En tu ausencia, le dieron tu lugar a alguien que dijo ser tú. Ya es tuyo otra vez.",
+	"notice.cutOff": "Se cortó la conexión con el servidor. La partida espera a que vuelvan todos.",
+	"notice.playOn": "Seguir jugando",
 	"notice.undone": "Se deshicieron los cambios que haya hecho en el club.",
 
 	"hint.title": "Pista",
@@ -831,6 +836,8 @@ export default {
 	"club.manage": "Menú del club",
 	"club.link": "Enlace a este club",
 	"club.inviteText": "Fija este enlace en el chat de tu grupo. Es el mismo cada semana.",
+	"club.inviteTonight":
+		"Envía este enlace a tu grupo. Funciona hasta que se detenga el servidor; la próxima vez, envía el nuevo.",
 	"club.here": { one: "{count} persona aquí", other: "{count} personas aquí" },
 	"club.playing": "Jugando",
 	"club.sittingOut": "Descansando",
@@ -983,6 +990,8 @@ export default {
 		"Este navegador es demasiado antiguo para el juego. Hace falta iOS 15.4, Chrome 99, Firefox 98 o posterior.",
 
 	"reclaim.title": "¿Eres tú?",
+	"reclaim.pick": "¿Ya estuviste aquí? Toca tu nombre.",
+	"reclaim.iAm": "Soy {name}",
 	"reclaim.away":
 		"{name} tiene un lugar aquí y está ausente. Si eres tú, alguien presente puede devolvértelo.",
 	"reclaim.yes": "Sí, soy yo",

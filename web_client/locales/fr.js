@@ -174,7 +174,8 @@ export default {
 	"error.replay_too_long": "Cette manche est trop longue pour être affichée.",
 	"error.erased": "Ce profil a été effacé.",
 	"error.replaced": "Ce lien ou ce code a été remplacé et ne marche plus.",
-	"error.cannot_vouch": "Pour répondre, il faut avoir déjà été membre lors de la dernière visite de la personne absente.",
+	"error.cannot_vouch":
+		"Pour répondre, il faut avoir déjà été membre lors de la dernière visite de la personne absente.",
 	"error.club_limit": "Tu peux être dans 50 clubs au plus. Quittes-en un d’abord.",
 	"error.no_player": "Aucun profil n’a cet identifiant.",
 	"error.already_banned": "Cette personne est déjà bannie.",
@@ -196,7 +197,9 @@ export default {
 	"invite.copied": "Lien copié.",
 	"invite.selected": "Le lien est sélectionné : il te reste à le copier.",
 	"invite.localLink":
-		"Ce lien ne marche que sur cet ordinateur. Pour en partager un, ouvre le jeu à l’adresse réseau de cet ordinateur, ou lance le serveur avec --public-url.",
+		"Ce lien ne marche que sur cet ordinateur. Pour en partager un, ouvre le jeu à l’adresse réseau de cet ordinateur, ou lance le serveur avec --share.",
+	"newLink.title": "Le lien a changé",
+	"newLink.text": "Envoie ce nouveau lien à tes amis. Ils y touchent leur nom, et tu les laisses revenir.",
 
 	"lobby.title": "Ta table",
 	"lobby.fill": "Compléter avec des bots",
@@ -344,6 +347,7 @@ export default {
 	"prompt.take": "À toi : prends {count}",
 	"prompt.paused": "En pause jusqu’au retour de quelqu’un",
 	"prompt.held": "On t’attend",
+	"prompt.cutOff": "On attend les autres",
 	"prompt.playIt": "Elle est jouable : joue-la",
 
 	"challenge.title": "Contester",
@@ -375,6 +379,8 @@ export default {
 	"notice.othersMustAgree": "Tu as confirmé que c’est {name}. Les autres doivent aussi confirmer.",
 	"notice.takenBack":
 		"En ton absence, ta place a été donnée à quelqu’un qui disait être toi. Elle est de nouveau à toi.",
+	"notice.cutOff": "La connexion au serveur a été coupée. La partie attend le retour de tout le monde.",
+	"notice.playOn": "Continuer",
 	"notice.undone": "Ses éventuels changements dans le club ont été annulés.",
 
 	"hint.title": "Indice",
@@ -842,6 +848,8 @@ export default {
 	"club.link": "Lien de ce club",
 	"club.inviteText":
 		"Épingle ce lien dans ta discussion de groupe. Il reste le même d’une semaine à l’autre.",
+	"club.inviteTonight":
+		"Envoie ce lien à ton groupe. Il marche jusqu’à l’arrêt du serveur ; la prochaine fois, envoie le nouveau.",
 	"club.here": { one: "{count} personne ici", other: "{count} personnes ici" },
 	"club.playing": "En jeu",
 	"club.sittingOut": "En pause",
@@ -996,6 +1004,8 @@ export default {
 		"Ce navigateur est trop ancien pour le jeu. Il faut au moins iOS 15.4, Chrome 99 ou Firefox 98.",
 
 	"reclaim.title": "C’est toi ?",
+	"reclaim.pick": "Tu as déjà joué ici ? Touche ton nom.",
+	"reclaim.iAm": "Je suis {name}",
 	"reclaim.away":
 		"{name} a une place ici, mais n’est pas là. Si c’est toi, une personne présente peut te la rendre.",
 	"reclaim.yes": "Oui, c’est moi",

@@ -197,7 +197,9 @@ export default {
 	"invite.copied": "Link copiado.",
 	"invite.selected": "O link está selecionado: é só copiar.",
 	"invite.localLink":
-		"Este link só funciona neste computador. Para compartilhar, abra o jogo pelo endereço de rede deste computador ou inicie o servidor com --public-url.",
+		"Este link só funciona neste computador. Para compartilhar, abra o jogo pelo endereço de rede deste computador ou inicie o servidor com --share.",
+	"newLink.title": "O link mudou",
+	"newLink.text": "Envie este novo para seus amigos. Lá eles tocam no próprio nome, e você os deixa voltar.",
 
 	"lobby.title": "Sua mesa",
 	"lobby.fill": "Completar a mesa com bots",
@@ -343,6 +345,7 @@ export default {
 	"prompt.take": "Sua vez: leve {count}",
 	"prompt.paused": "Em pausa até alguém voltar",
 	"prompt.held": "Esperando você",
+	"prompt.cutOff": "Esperando os outros",
 	"prompt.playIt": "Serviu, então jogue",
 
 	"challenge.title": "Desafiar",
@@ -373,6 +376,8 @@ export default {
 	"notice.saysTheyAre": "Alguém diz ser {name} e pede esse lugar.",
 	"notice.othersMustAgree": "Você confirmou que é {name}. Os outros também precisam confirmar.",
 	"notice.takenBack": "Na sua ausência, alguém que disse ser você ficou com o seu lugar. Ele é seu de novo.",
+	"notice.cutOff": "A conexão com o servidor caiu. O jogo espera até todos voltarem.",
+	"notice.playOn": "Continuar",
 	"notice.undone": "Qualquer mudança que essa pessoa fez no clube foi desfeita.",
 
 	"hint.title": "Dica",
@@ -825,6 +830,8 @@ export default {
 	"club.manage": "Menu do clube",
 	"club.link": "Link deste clube",
 	"club.inviteText": "Fixe este link na conversa do grupo. Ele é o mesmo toda semana.",
+	"club.inviteTonight":
+		"Envie este link para o seu grupo. Ele funciona até o servidor parar; da próxima vez, envie o novo.",
 	"club.here": { one: "{count} pessoa aqui", other: "{count} pessoas aqui" },
 	"club.playing": "Jogando",
 	"club.sittingOut": "De fora",
@@ -975,6 +982,8 @@ export default {
 		"Este navegador é antigo demais para o jogo. É preciso iOS 15.4, Chrome 99, Firefox 98 ou mais recente.",
 
 	"reclaim.title": "É você?",
+	"reclaim.pick": "Já esteve aqui? Toque no seu nome.",
+	"reclaim.iAm": "Sou {name}",
 	"reclaim.away":
 		"{name} tem um lugar aqui e está ausente. Se for você, alguém presente pode devolver seu lugar.",
 	"reclaim.yes": "Sim, sou eu",

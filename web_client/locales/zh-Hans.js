@@ -187,7 +187,9 @@ export default {
 	"invite.copied": "链接已复制。",
 	"invite.selected": "链接已选中，请手动复制。",
 	"invite.localLink":
-		"这个链接只能在这台电脑上用。想分享的话，请用这台电脑的网络地址打开游戏，或在启动服务器时加上 --public-url。",
+		"这个链接只能在这台电脑上用。想分享的话，请用这台电脑的网络地址打开游戏，或在启动服务器时加上 --share。",
+	"newLink.title": "链接已更改",
+	"newLink.text": "把这个新链接发给朋友。他们点一下自己的名字，你同意后就能回来。",
 
 	"lobby.title": "你的牌桌",
 	"lobby.fill": "用机器人补满空位",
@@ -326,6 +328,7 @@ export default {
 	"prompt.take": "轮到你了：罚摸{count}张",
 	"prompt.paused": "已暂停，等玩家回来",
 	"prompt.held": "就等你了",
+	"prompt.cutOff": "正在等待其他人",
 	"prompt.playIt": "这张能出，打出去吧",
 
 	"challenge.title": "质疑",
@@ -356,6 +359,8 @@ export default {
 	"notice.saysTheyAre": "有人自称是 {name}，想要回这个位置。",
 	"notice.othersMustAgree": "你已确认对方是 {name}，还需要其他人也确认。",
 	"notice.takenBack": "你不在时，有人自称是你并得到了你的位置。现在它又是你的了。",
+	"notice.cutOff": "与服务器的连接中断了。牌局会等所有人回来。",
+	"notice.playOn": "继续玩",
 	"notice.undone": "对方对俱乐部所做的更改均已撤销。",
 
 	"hint.title": "提示",
@@ -787,6 +792,7 @@ export default {
 	"club.manage": "俱乐部菜单",
 	"club.link": "俱乐部链接",
 	"club.inviteText": "把这个链接置顶在群里吧，每周都能接着用。",
+	"club.inviteTonight": "把这个链接发到群里。服务器停止后它就会失效，下次请发新的链接。",
 	"club.here": "{count}人在线",
 	"club.playing": "游戏中",
 	"club.sittingOut": "休息中",
@@ -932,6 +938,8 @@ export default {
 	"browser.old": "此浏览器版本太旧，无法运行游戏。需要 iOS 15.4、Chrome 99、Firefox 98 或更高版本。",
 
 	"reclaim.title": "这是你吗？",
+	"reclaim.pick": "以前来过？点一下你的名字。",
+	"reclaim.iAm": "我是 {name}",
 	"reclaim.away": "{name} 在这里有位置，目前暂离中。如果是你，在场的人可以把位置还给你。",
 	"reclaim.yes": "是我",
 	"reclaim.no": "不，我是另一个人",

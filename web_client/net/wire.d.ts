@@ -85,7 +85,7 @@ declare namespace Wire {
 		code: string;
 		name: string;
 		token: string;
-		action?: "ask" | "check" | "withdraw";
+		action?: "ask" | "check" | "list" | "withdraw";
 	};
 	type Listing = {
 		type: "listing";
@@ -415,6 +415,7 @@ declare namespace Wire {
 		take_turns?: boolean;
 		split?: boolean;
 		held?: boolean;
+		cut_off?: boolean;
 		rightful_host?: string;
 		guests?: Record<string, GuestView>;
 		chat?: Record<string, Line>;
@@ -680,6 +681,11 @@ declare namespace Wire {
 		type: "reclaiming";
 		state: "none" | "waiting" | "yours";
 		vouchers?: number;
+		away?: Array<Absent>;
+	};
+	type Absent = {
+		name: string;
+		face?: number;
 	};
 	type Screen = {
 		type: "screen";
@@ -713,6 +719,7 @@ declare namespace Wire {
 		clubs?: Array<StoredClub>;
 		set_aside?: Record<string, number>;
 		hosting?: Hosting;
+		requests?: Array<Waiting>;
 	};
 	type Place = {
 		kind: string;
@@ -764,6 +771,10 @@ declare namespace Wire {
 		last_backup: number;
 		backup_age: number;
 		backup_trouble: string;
+	};
+	type Waiting = {
+		name: string;
+		place: Place;
 	};
 	type Bye = {
 		type: "bye";

@@ -18,6 +18,7 @@ const DONE = {
 	ban: "Banned and hidden.",
 	unban: "Unbanned.",
 	dismiss: "The report is dismissed.",
+	vouch: "The order is sent. They are let in within a few seconds.",
 	notice: "The notice is on its way.",
 	new_season: "A new season has begun.",
 };
@@ -81,9 +82,8 @@ function dashboard(operate) {
 	const health = h("p", { role: "status" });
 	const setAside = h("p", { class: "problem", role: "status", hidden: true });
 	const hosting = hostingPanel();
-	const [plots, reports, places, board, bans] = ["plots", "panel", "panel", "panel board", "panel"].map(
-		(kind) => h("section", kind),
-	);
+	const [plots, board] = [h("section", "plots"), h("section", "panel board")];
+	const [requests, reports, places, bans] = [1, 2, 3, 4].map(() => h("section", "panel"));
 
 	/** @param {keyof typeof DONE} action @param {string} subject @param {string} verb @param {string} object @param {string} effect */
 	function confirm(action, subject, verb, object, effect) {
@@ -101,7 +101,7 @@ function dashboard(operate) {
 				"div",
 				"row",
 				button("Cancel", () => el.close()),
-				button(verb, go, "main"),
+				button(verb.replace(/ for$/, ""), go, "main"),
 			),
 		);
 	}
@@ -190,6 +190,7 @@ function dashboard(operate) {
 		health,
 		setAside,
 		hosting.el,
+		requests,
 		reports,
 		plots,
 		h("div", "columns", h("div", "stack", places, actions), h("div", "stack", finder, board, bans)),
@@ -232,6 +233,18 @@ function dashboard(operate) {
 				...(place ? [close(place)] : []),
 			),
 		);
+
+	/** @param {Wire.Waiting} request */
+	function requestRow({ name, place }) {
+		const effect = "Whoever is asking gets that person’s place. Check with them first that it is them.";
+		const vouch = () => confirm("vouch", `${place.code} ${name}`, "Vouch for", isolated(name), effect);
+		return h(
+			"li",
+			"row",
+			h("p", "about", typed(name, "name"), `, at ${nameOf(place)}`),
+			set(button("Vouch", vouch, "chip"), { "aria-label": `Vouch for ${name}` }),
+		);
+	}
 
 	/** @param {Wire.Place} place */
 	const placeRow = ({ kind, code, about, people }) =>
@@ -299,6 +312,9 @@ function dashboard(operate) {
 				),
 				plot("Errors", overview, (one) => one.errors, sum),
 			);
+			const waiting = overview.requests ?? [];
+			requests.hidden = !waiting.length;
+			list(requests, "Waiting to be let back in", waiting, () => h("ul", "past", ...waiting.map(requestRow)));
 			list(reports, "Reports", overview.reports, () => h("ul", "past", ...overview.reports.map(reportRow)));
 			list(places, "Tables and clubs", overview.places, () =>
 				h("ul", "past", ...overview.places.map(placeRow)),

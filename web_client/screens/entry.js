@@ -77,6 +77,16 @@ function takeName(input) {
 	return problem ? "" : name;
 }
 
+/** The names of those who are away, for whoever is one of them. @param {App} app @param {Wire.Join | Wire.JoinClub} entry */
+function namesToPick(app, entry) {
+	const el = h("section", { class: "pick-name", hidden: true });
+	const code = entry.type === "join" ? entry.table : entry.club;
+	import("./pick-name.js")
+		.then(({ listTheAway }) => listTheAway(el, code, (name) => app.reclaim({ ...entry, name })))
+		.catch(() => {}); // typing the name leads there too
+	return el;
+}
+
 /** Joining a club, or with no code starting one. @param {App} app @param {string} [club] */
 export function clubEntryScreen(app, club) {
 	const [title, input] = [
@@ -103,6 +113,7 @@ export function clubEntryScreen(app, club) {
 			(club || !chosenName() || letters(chosenName()) > NAME_LETTERS) && field(t("entry.yourName"), input),
 			h("button", "button main", t(club ? "home.join" : "club.create")),
 		),
+		club && namesToPick(app, { type: "join_club", club }),
 		button(t("home"), app.home, "bare"),
 	);
 }
@@ -131,6 +142,7 @@ export function nameScreen(app, table) {
 			field(t("entry.yourName"), input),
 			h("button", "button main", t(table ? "entry.sitDown" : "entry.newTable")),
 		),
+		table && namesToPick(app, { type: "join", table }),
 		h(
 			"div",
 			"row centred",

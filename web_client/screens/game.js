@@ -14,6 +14,7 @@ import { Session } from "../net/session.js";
 import { chatPanel } from "../table/chat.js";
 import { cue, cueClock } from "../table/cues.js";
 import { narrate } from "../table/narration.js";
+import { offerAnyNewLink } from "../table/new-link.js";
 import { news } from "../table/news.js";
 import { syncPreferences } from "../table/preferences.js";
 import { codeScreen, endingScreen, nameScreen } from "./entry.js";
@@ -63,7 +64,7 @@ export function enter(app, entry, movedOn, typed) {
 	/** @type {{part: Part, inLobby: boolean, gone: AbortController} | undefined} */
 	let screen;
 	let podiumLeft = "";
-	const session = new Session(entry, { view: show, over, joined: () => preferences.sendAll() });
+	const session = new Session(entry, { view: show, over, joined });
 	const preferences = syncPreferences(session, ended);
 	const shared = {
 		app,
@@ -79,6 +80,12 @@ export function enter(app, entry, movedOn, typed) {
 	const clock = setInterval(() => last && cueClock(last, session.now()), 250);
 	movedOn.addEventListener("abort", walkAway, { signal: ended });
 	keepScreenOn(ended);
+
+	function joined() {
+		preferences.sendAll();
+		const { view } = session;
+		if (view && may(view, "invite") && (view.phase === "lobby" || !isSolo(view))) offerAnyNewLink(session);
+	}
 
 	/** A place that nobody would come back to is given up. */
 	function walkAway() {

@@ -3,14 +3,17 @@ import { button, h, refresh, write } from "../lib/dom.js";
 import { token } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
-import { codeScreen, plainScreen } from "./entry.js";
+import { clubEntryScreen, codeScreen, nameScreen, plainScreen } from "./entry.js";
 
 const CHECK_MS = 2000;
 /** Refusals that say nothing about the request itself. */
 const PASSING = /^(too_|store_down|undefined)/;
 
-/** @param {App} app @param {Wire.Join | Wire.JoinClub} entry what was refused @param {AbortSignal} movedOn */
-export function askIfItIsThem(app, entry, movedOn) {
+/**
+ * @param {App} app @param {Wire.Join | Wire.JoinClub} entry @param {AbortSignal} movedOn
+ * @param {boolean} [sure] they picked the name from a list, and need not be asked
+ */
+export function askIfItIsThem(app, entry, movedOn, sure = false) {
 	const name = entry.name ?? "";
 	const code = entry.type === "join" ? entry.table : entry.club;
 	const status = h("p", { role: "status" });
@@ -32,7 +35,12 @@ export function askIfItIsThem(app, entry, movedOn) {
 		const answer = await send(action).catch((/** @type {Error} */ error) => error);
 		if (!asking) return;
 		if (answer instanceof Error) {
-			asking = action === "check" && PASSING.test(`${answer.cause}`);
+			const again = PASSING.test(`${answer.cause}`) && (action === "check" || !answer.cause);
+			if (again && action === "ask") {
+				timer = setTimeout(follow, CHECK_MS, action); // a crowded tunnel turns some sockets away
+				return;
+			}
+			asking = again;
 			show(answer.cause === "not_away" ? t("reclaim.notAway", { name }) : answer.message, true);
 		} else if (answer.state === "yours") {
 			asking = false;
@@ -62,6 +70,12 @@ export function askIfItIsThem(app, entry, movedOn) {
 		show(t("reclaim.away", { name }));
 	}
 
+	/** Whoever tapped another's name by mistake types their own. */
+	function someoneElse() {
+		if (!sure) app.enter({ ...entry, unless_away: false });
+		else app.show(entry.type === "join" ? nameScreen(app, code) : clubEntryScreen(app, code));
+	}
+
 	function useCode() {
 		withdraw();
 		app.show(codeScreen(app));
@@ -74,11 +88,12 @@ export function askIfItIsThem(app, entry, movedOn) {
 			stuck && h("p", "quiet", t("reclaim.otherWays")),
 			stuck && button(t("home.haveCode"), useCode, "main"),
 			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, stuck ? "" : "main"),
-			!asking && button(t("reclaim.no"), () => app.enter({ ...entry, unless_away: false })),
+			!asking && button(t("reclaim.no"), someoneElse),
 		]);
 	}
 
 	movedOn.addEventListener("abort", withdraw);
-	startAgain();
+	if (sure) ask();
+	else startAgain();
 	app.show(plainScreen(t("reclaim.title"), status, choices, button(t("home"), app.home, "bare")));
 }

@@ -48,6 +48,7 @@ const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
+	if (view.cut_off) return t("prompt.cutOff");
 	if (view.paused || view.held) return t(view.held ? "prompt.held" : "prompt.paused");
 	if (view.turn === undefined) return "";
 	if (view.call_by) return t("prompt.callNow");

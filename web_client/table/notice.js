@@ -47,6 +47,7 @@ function mostUrgent(view, now, code) {
 		const sit = { type: "sit", want: !view.queued };
 		return view.queued ? [queued, t("entry.justWatch"), sit] : [t("notice.watching"), t("notice.sit"), sit];
 	}
+	if (view.cut_off) return [t("notice.cutOff"), t("notice.playOn"), { type: "hold", on: false }];
 	if (may(view, "back")) return [t("notice.standingIn"), t("notice.back"), { type: "back" }];
 	for (const [seat, { name, leaves_at }] of Object.entries(view.seats)) {
 		if (leaves_at && leaves_at - now < WARN_MS) {

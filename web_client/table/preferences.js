@@ -24,7 +24,7 @@ export function syncPreferences(session, ended) {
 			!!document.querySelector("dialog[open]") ||
 			(!!view.result && !view.seats[view.you].ready);
 		const on = isSolo(view) && view.phase !== "lobby" && busy;
-		if (view.held && !on) told.hold = "by another tab";
+		if (view.held && !view.cut_off && !on) told.hold = "by another tab";
 		tell({ type: "hold", on });
 	}
 

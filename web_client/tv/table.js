@@ -99,7 +99,7 @@ export function tableTelevision(code, title) {
 			Object.keys(view.seats).map((seat) => player(view, seat, turnClock)),
 		);
 		const state = [top, color, view.direction, view.pile, view.penalty];
-		refresh(middle, [phase, locked, phase === "playing" ? state : result?.id], () => {
+		refresh(middle, [phase, locked, link, phase === "playing" ? state : result?.id], () => {
 			if (phase === "playing") return piles(view);
 			if (phase === "match_over" && result) return podium(result, view);
 			if (phase === "round_over" && result)
