@@ -3,13 +3,12 @@
 import os
 import sqlite3
 import sys
-from pathlib import Path
 from threading import Thread
 
 
-def verdict(path: Path) -> str:
+def verdict(uri: str) -> str:
     try:
-        db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        db = sqlite3.connect(uri, uri=True)
         return str(db.execute("PRAGMA quick_check(1)").fetchone()[0])
     except sqlite3.OperationalError:
         raise  # it could not be read, which is not damage
@@ -26,4 +25,4 @@ if __name__ == "__main__":
     Thread(target=end_with_the_server, daemon=True).start()
     if sys.platform != "win32":
         os.nice(10)
-    print(verdict(Path(sys.argv[1])), flush=True)
+    print(verdict(sys.argv[1]), flush=True)

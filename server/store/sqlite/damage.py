@@ -7,6 +7,8 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import Final
 
+from server.store.sqlite.file import uri
+
 _CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -20,7 +22,7 @@ def shown_by(error: Exception) -> str | None:
 
 async def search(path: Path) -> str | None:
     """Read the whole file. In a process, because before SQLite 3.41 nothing stops a thread's."""
-    command = (sys.executable, "-I", str(Path(__file__).with_name("checker.py")), str(path))
+    command = (sys.executable, "-I", str(Path(__file__).with_name("checker.py")), uri(path, "ro"))
     checker = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
     )

@@ -14,6 +14,7 @@ from time import monotonic
 from typing import Any, Final, Generic, Protocol, TypeVar
 
 from server.store.errors import OutcomeUnknown, StoreDown
+from server.store.sqlite.file import uri
 
 T = TypeVar("T")
 
@@ -80,7 +81,7 @@ class Database:
         self._thread: ThreadPoolExecutor | None = None
         if path := connection.execute("PRAGMA database_list").fetchone()[2]:
             self._thread = ThreadPoolExecutor(1, "commit")
-            self._reader = sqlite3.connect(f"{Path(path).as_uri()}?mode=ro", uri=True, timeout=0)
+            self._reader = sqlite3.connect(uri(Path(path), "ro"), uri=True, timeout=0)
             self.rows("PRAGMA user_version")  # opened later, a deleted log would be made anew
 
     def rows(self, query: str, *values: object) -> list[Any]:

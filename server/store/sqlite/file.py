@@ -1,11 +1,13 @@
 """Opening the SQLite file: is it ours, is it whole, and is another server using it?"""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
+from urllib.parse import quote
 
 from server.store.errors import CannotOpen
 from server.store.sqlite.locks import claim as claim
@@ -14,6 +16,8 @@ FORMAT: Final = 2
 OLDEST_SQLITE: Final = (3, 24)  # the first with ON CONFLICT … DO UPDATE
 CHECKED_AT_ONCE_BYTES: Final = 32_000_000  # a larger file would hold up the start
 _APPLICATION_ID: Final = int.from_bytes(b"4col")
+# Windows writes a share as \\host\name or \\?\UNC\host\name. Any other \\?\ or \\.\ is local.
+_ON_A_SHARE: Final = re.compile(r"\\\\(?![?.]\\(?!UNC\\))", re.IGNORECASE)
 
 _TUNING: Final = """
 PRAGMA journal_mode = WAL;
@@ -48,11 +52,20 @@ PRAGMA user_version = {FORMAT};
 
 
 def sqlite_path(where: str) -> Path:
-    return Path(os.path.expanduser(where))
+    """Give the path of a live store. One on a Windows share, or a mapped drive, is refused."""
+    path = Path(os.path.expanduser(where))
+    if _ON_A_SHARE.match(os.path.realpath(path)):
+        raise CannotOpen(
+            f"the store {path} is on a network share, where SQLite cannot keep a file in use safe "
+            "from damage: give --store a file on this computer. Back-ups may go to the share, "
+            "with --backup-dir"
+        )
+    return path
 
 
 def uri(path: Path, mode: str) -> str:
-    return f"{path.resolve().as_uri()}?mode={mode}"
+    """Name a file to SQLite. `Path.as_uri` would put a share's host where SQLite refuses one."""
+    return f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={mode}"
 
 
 def check_version() -> None:
