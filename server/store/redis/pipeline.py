@@ -114,4 +114,25 @@ class Pipeline:
 
 
 def describe(error: BaseException) -> str:
-    return " ".join(str(error).split()) or "no answer in time"
+    cause = " ".join(str(error).split()) or "no answer in time"
+    fault = certificate_fault(error)
+    return f"it {fault} ({cause})" if fault else cause
+
+
+def certificate_fault(error: BaseException) -> str | None:
+    """Say why a certificate was refused, and what to do. The library keeps only OpenSSL's text."""
+    text = str(error)
+    if "CERTIFICATE_VERIFY_FAILED" not in text:
+        return None
+    if "mismatch" in text:
+        return (
+            "has a certificate for another name: use that name in the URL, "
+            "or add the option ssl_check_hostname=false"
+        )
+    if "has expired" in text or "not yet valid" in text:
+        return "has a certificate that is out of date: renew it, or correct this computer's clock"
+    return (
+        "has a certificate that is not trusted: add ?ssl_ca_certs=FILE to the URL, where FILE "
+        "holds that certificate or its authority's. If your platform gives no such file, add "
+        "?ssl_cert_reqs=none, which encrypts but does not check who answers"
+    )

@@ -18,7 +18,7 @@ from redis.asyncio.sentinel import (
 )
 
 from server.store.errors import StoreDown
-from server.store.redis.pipeline import FAILURES
+from server.store.redis.pipeline import FAILURES, certificate_fault
 
 ANSWER_SECONDS: Final = 1
 WATCH_SECONDS: Final = 0.25
@@ -132,9 +132,7 @@ class Sentinels(Sentinel):
         except errors.ResponseError:
             return "is not a Sentinel: give a Sentinel's port, or use redis://"
         except FAILURES as error:
-            if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                return "has a certificate that is not trusted: add ?ssl_ca_certs=FILE"
-            return "does not answer"
+            return certificate_fault(error) or "does not answer"
         if not address or self._service not in services:
             return f"knows no service of that name (it has: {', '.join(services) or 'none'})"
         host = address[0].decode() if isinstance(address[0], bytes) else address[0]
