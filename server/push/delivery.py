@@ -8,10 +8,11 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Final, NamedTuple
 from urllib.parse import urlsplit
+
+import truststore
 
 from server.push import subscriptions
 from server.push.endpoints import service_of
@@ -121,9 +122,13 @@ def _post(push: Push, key: ServerKey, contact: str, seconds: int) -> tuple[int, 
             return response.status, int(wait) if re.fullmatch("[0-9]{1,9}", wait) else 0
 
 
-@cache
 def _tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
+    """Make a context that trusts the system's root certificates, as a Python may have none.
+
+    It is for one connection: truststore locks it during a handshake, so a stalled service would
+    hold up every other that shared it.
+    """
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _contact(settings: Settings) -> str:

@@ -1,5 +1,7 @@
 """A stand-in service with TLS, whose certificates come from authorities that are made here."""
 
+import asyncio
+import socket
 import ssl
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -52,9 +54,7 @@ def tls(tmp_path, monkeypatch):
         made.sni_callback = lambda *_: made.greetings.append(True)
         return made
 
-    delivery._tls.cache_clear()
-    yield context
-    delivery._tls.cache_clear()
+    return context
 
 
 async def test_a_service_with_a_good_certificate_gets_the_push(lobby, tls):
@@ -78,3 +78,40 @@ async def test_a_service_with_a_bad_certificate_is_sent_nothing(lobby, tls, faul
     assert [record.cause for record in caplog.records if hasattr(record, "cause")] == [
         "its certificate was refused"
     ]
+
+
+async def test_a_python_with_no_roots_of_its_own_uses_the_systems(
+    lobby, tls, tmp_path, monkeypatch
+):
+    for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(variable, str(tmp_path / "missing"))
+    # These are the places where Linux systems keep theirs.
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(tmp_path / "root.pem")])
+    ana, ben = await club(lobby, "Ben")
+    async with StandIn(tls()) as service:
+        browser = await service.browser().subscribe(ben)
+        await ana.do("nudge")
+        await all_sent(lobby)
+        assert (await browser.told())["body"] == "Ana wants to play."
+
+
+async def test_a_stalled_handshake_holds_up_no_other(tls):
+    def shake_hands(port):
+        with socket.create_connection(("127.0.0.1", port), timeout=10) as plain:
+            delivery._tls().wrap_socket(plain, server_hostname="127.0.0.1").close()
+
+    stalled = asyncio.Queue()
+    async with (
+        await asyncio.start_server(
+            lambda *ends: stalled.put_nowait(ends), "127.0.0.1", 0
+        ) as silent,
+        await asyncio.start_server(lambda _, end: end.close(), "127.0.0.1", 0, ssl=tls()) as sound,
+    ):
+        ports = [server.sockets[0].getsockname()[1] for server in (silent, sound)]
+        first = asyncio.create_task(asyncio.to_thread(shake_hands, ports[0]))
+        reader, writer = await stalled.get()
+        await reader.read(1)
+        await asyncio.to_thread(shake_hands, ports[1])
+        writer.close()
+        with pytest.raises((ssl.SSLEOFError, ConnectionError)):  # and not its time-out
+            await first
