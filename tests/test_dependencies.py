@@ -40,7 +40,7 @@ ON_THE_LOWEST = (
     *("tests/server/store/test_redis_sentinel.py", "tests/server/backup/test_moving.py"),
     "tests/test_package.py::test_the_wheel_serves_the_page_outside_the_checkout",
 )
-ONE_COMMAND = "uv run four-colors serve --store four-colors.db"
+ONE_COMMAND = "uv run four-colors serve"
 
 
 def run(*words, cwd=ROOT, **options):
@@ -117,6 +117,7 @@ def test_the_lowest_versions_allowed_work(tmp_path):
 async def page_served_by_the_one_command(folder):
     port = free_port()
     env = os.environ | {"FOUR_COLORS_HOST": "127.0.0.1", "FOUR_COLORS_PORT": str(port)}
+    env["FOUR_COLORS_STORE"] = str(folder / "four-colors.db")  # not in the home folder
     env["PATH"] = ""  # so there is no make, git or compiler
     server = await asyncio.create_subprocess_exec(
         UV, *ONE_COMMAND.split()[1:], cwd=folder, env=env, stdout=subprocess.PIPE

@@ -23,6 +23,7 @@ from tools.processes import free_port
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+PINNED_ON = {"sys_platform": "linux", "platform_machine": "x86_64"}
 
 
 def hatchling(source, *words):
@@ -92,7 +93,8 @@ def test_every_dependency_is_pinned_within_its_range():
     groups = [PROJECT["build-system"]["requires"], PROJECT["project"]["dependencies"]]
     for group in (*groups, *PROJECT["project"]["optional-dependencies"].values()):
         for wanted in map(Requirement, group):
-            assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+            if not wanted.marker or wanted.marker.evaluate(PINNED_ON):
+                assert pins[canonicalize_name(wanted.name)] in wanted.specifier
 
 
 @pytest.mark.parametrize("left_behind", [False, True])

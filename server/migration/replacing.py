@@ -94,7 +94,7 @@ def put_in_place(draft: Path, path: Path) -> None:
     draft.replace(path)
     if sys.platform != "win32":
         with suppress(OSError):  # some file systems cannot sync a folder
-            folder = os.open(path.parent, os.O_RDONLY)
+            folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
             try:
                 os.fsync(folder)
             finally:
