@@ -6,6 +6,7 @@ from server.operator import overview
 from tests.browser.test_screens import AXE, VIOLATIONS
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of
+from tests.support.sockets import eventually
 
 BELOW_THE_NOTICE = """(selector) => {
     const box = (selector) => document.querySelector(selector).getBoundingClientRect();
@@ -158,3 +159,24 @@ async def test_the_operator_sees_how_the_back_ups_stand_and_players_how_long_the
     await expect(operator(".hosting dd")).to_have_text(["none yet", size, size, "unknown"])
     player = await visit(f"http://127.0.0.1:{lobby.port}/?privacy")
     await player.sees("That takes 7 days if the server is always on", "dialog")
+
+
+async def test_the_operator_lets_back_someone_whom_nobody_else_can(serve, visit):
+    lobby = await serve(operator_password="open sesame")
+    old = await lobby.enter("create_club", title="Fridays", name="Ana Maria")
+    await old.socket.close()
+    await eventually(lambda: not lobby.service.node.rooms)
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/?club={old.club}")
+    await ana.page.wait_for_selector(".pick-name button")
+    await ana.page.evaluate(AXE.read_text())
+    assert await ana.page.evaluate(VIOLATIONS) == []
+    await ana.press(ana(".pick-name button"))
+    await ana.sees("Nobody who could answer")
+
+    operator = await visit(f"http://127.0.0.1:{lobby.port}/operator", DESKTOP)
+    await operator.page.get_by_label("Password").fill("open sesame")
+    await operator.press("Enter")
+    await operator.press("Vouch for Ana Maria")
+    await operator.press(operator("dialog .main"))
+    await expect(ana(".here .name")).to_have_text(["Ana Maria"])
+    await expect(operator.button("Vouch for Ana Maria")).to_have_count(0)

@@ -6,7 +6,7 @@
 export const may = (view, what) => !!view?.may?.includes(what);
 
 /** Only a solo game waits for its player. @param {View | undefined} view */
-export const isSolo = (view) => may(view, "hold");
+export const isSolo = (view) => may(view, "set_pace");
 
 /** The day's deal and the ladder's steps are one round each, set up by the server. @param {View | undefined} view */
 export const isSetRound = (view) => !!(view?.daily || view?.challenge);
