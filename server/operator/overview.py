@@ -74,14 +74,14 @@ async def _busiest(store: Store) -> list[Place]:
 
 async def _waiting(documents: Documents) -> list[Waiting]:
     """The requests to be vouched for, at the places where one was last made."""
-    waiting = []
+    found: dict[str, TableSummary | ClubSummary] = {}
     for type in (ClubSummary, TableSummary):
-        for code, one in (
-            await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
-        ).items():
-            place = structs.replace(_place(code, one, frozenset()), people=())
-            waiting += [Waiting(name, place) for name in one.asked_for]
-    return waiting
+        found |= await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
+    return [
+        Waiting(name, structs.replace(_place(code, one, frozenset()), people=()))
+        for code, one in found.items()
+        for name in one.asked_for
+    ]
 
 
 async def _reports(documents: Documents) -> list[Complaint]:

@@ -82,8 +82,8 @@ async def test_two_weeks_at_two_addresses(tmp_path, visit):
         await ana.menu("Back to the club")
         await ana.press("Finish now")
         await ana.press(ana("dialog .main"))
-        await expect(ana(".standings tbody tr")).to_have_count(3)
-        standings = await ana(".standings tbody").inner_text()
+        await expect(ana(".standings .person")).to_have_count(3)
+        standings = await ana(".standings table").inner_text()
         for visitor in (*friends, ben):
             await visitor.page.close()
         await ana.page.goto("about:blank")
@@ -106,7 +106,7 @@ async def test_two_weeks_at_two_addresses(tmp_path, visit):
         await cy.press("Yes, that’s me")
         await lets_back(ana, "Cy")
         await expect(cy(".here .name")).to_have_text(["Ana", "Ben", "Cy"], ignore_case=True)
-        await expect(ben(".standings tbody")).to_have_text(
+        await expect(ben(".standings table")).to_have_text(
             standings, use_inner_text=True, ignore_case=True
         )
 
