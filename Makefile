@@ -24,10 +24,10 @@ test: .venv/installed-dev
 soak: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
 	$(PYTEST) -m soak $(ARGS)
-	$(PYTEST) --redis valkey-server tests/server/store tests/server/backup tests/tools/test_programs.py
+	$(PYTEST) --redis valkey-server tests/server/store tests/server/admin/backup tests/tools/test_programs.py
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 -m "not slow and not soak" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)
+	$(BIN)/pytest -q -n 2 -m "not slow and not soak" tests/engine tests/protocol tests/server/game/table tests/server/game/club tests/server/game/roster $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint

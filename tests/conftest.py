@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from server.serving import running
+from server.app import running
 from server.settings import Settings
 from tests.support.programs import need
 from tests.support.released import RELEASES, unpack_release

@@ -33,11 +33,14 @@ SYSTEMS = {
 }
 # Between them, these use every dependency.
 ON_THE_LOWEST = (
-    *(f"tests/server/{name}" for name in ("http", "net", "people", "process", "push", "settings")),
+    *(
+        f"tests/server/{name}"
+        for name in ("web", "game/roster", "process", "features/push", "settings")
+    ),
     *("tests/protocol", "tests/four_colors", "tests/server/cli/test_starting.py"),
-    *("tests/server/club/test_gathering.py", "tests/server/rooms/test_evenings.py"),
+    *("tests/server/game/club/test_gathering.py", "tests/server/rooms/test_evenings.py"),
     *("tests/server/store/test_stores.py", "tests/server/store/test_redis_certificates.py"),
-    *("tests/server/store/test_redis_sentinel.py", "tests/server/backup/test_moving.py"),
+    *("tests/server/store/test_redis_sentinel.py", "tests/server/admin/backup/test_moving.py"),
     "tests/test_package.py::test_the_wheel_serves_the_page_outside_the_checkout",
 )
 ONE_COMMAND = "uv run four-colors serve"

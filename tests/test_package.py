@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from server.cli.version import PACKAGES, RELEASE
-from server.http.assets import Assets
+from server.web.http.assets import Assets
 from tests.support.programs import need
 from tests.support.released import copy_source
 from tests.support.sockets import fetch

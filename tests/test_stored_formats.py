@@ -5,14 +5,14 @@ import json
 import msgspec
 import pytest
 
-from server.club.kind import CLUB_LOG
-from server.club.state import Club
-from server.documents import Document
-from server.entries import UnreadableLog
-from server.replays.checking import check
-from server.replays.reading import read_replay
-from server.table.log import TABLE_LOG
-from server.table.state import Table
+from server.features.replays.checking import check
+from server.features.replays.reading import read_replay
+from server.formats.document import Document
+from server.formats.entries import UnreadableLog
+from server.game.club.kind import CLUB_LOG
+from server.game.club.state import Club
+from server.game.table.log import TABLE_LOG
+from server.game.table.state import Table
 from tests.support.replays import FIXTURES
 from tests.support.saved import CODE, token
 from tests.support.sockets import fetch

@@ -10,7 +10,7 @@ import pytest
 
 from four_colors import Client
 from four_colors.views import read_view
-from server.table.log import TABLE_LOG
+from server.game.table.log import TABLE_LOG
 from tests.four_colors.test_client import play_out
 from tests.support.programs import four_colors
 from tests.support.released import LAST_RELEASE, RELEASES, next_release
@@ -34,7 +34,7 @@ asyncio.run(main())
 """
 RELEASED_WRITER = """
 import msgspec, sys
-from server.table import log
+from server.game.table import log
 from tests.support.random_play import play_at_random
 from tests.support.tables import Evening
 for seed in range(8):

@@ -17,11 +17,11 @@ import msgspec
 from msgspec import structs
 
 from server import codes
-from server.players.record import PlayerRecord
-from server.players.results import Results
+from server.features.players.record import PlayerRecord
+from server.features.players.results import Results
+from server.game.table.record import Outcome, RoundRecord
 from server.settings import Settings
 from server.store import open_store
-from server.table.record import Outcome, RoundRecord
 from tools.processes import FOUR_COLORS, Redis
 
 AT_ONCE = 10_000

@@ -12,10 +12,10 @@ from random import Random
 from urllib.request import ProxyHandler, Request, build_opener
 
 from server import codes
-from server.players.results import Results
+from server.features.players.results import Results
+from server.game.table.record import Outcome, RoundRecord
 from server.settings import Settings
 from server.store import open_store
-from server.table.record import Outcome, RoundRecord
 from tools.processes import Node, Redis
 
 PLAYERS = 100_000

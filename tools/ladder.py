@@ -10,7 +10,7 @@ from typing import Final
 
 from engine.bots import Level
 from protocol.solo import LadderStep
-from server.table.ladder import LADDER
+from server.game.table.ladder import LADDER
 from tools import solo_play
 
 PLAYERS: Final[dict[str, Level]] = {"newcomer": "easy", "tips": "normal", "hard": "hard"}

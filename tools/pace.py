@@ -9,7 +9,7 @@ from typing import Final
 
 from engine.rules import Rules
 from protocol import commands as c
-from server.table.draft import Timing
+from server.game.table.draft import Timing
 from tools import solo_play
 
 # Chosen so that even pauses of 0.9 s give the 55% that was seen in play.

@@ -16,7 +16,7 @@ from websockets.asyncio.client import connect
 
 from four_colors import Client, Rules
 from server import cli
-from server.club.kind import LOG_PREFIX
+from server.game.club.kind import LOG_PREFIX
 from server.store.sqlite import SqliteStore
 from tools.board_speed import fill, token
 from tools.neighbours import move

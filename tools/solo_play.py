@@ -13,9 +13,9 @@ from engine.round import Round
 from engine.rules import Rules
 from engine.sight import sight
 from protocol import commands as c
-from server.table import commands, deadlines, play, solo
-from server.table.draft import Context, TableDraft, Timing
-from server.table.state import Table
+from server.game.table import commands, deadlines, play, solo
+from server.game.table.draft import Context, TableDraft, Timing
+from server.game.table.state import Table
 
 _SEAT: Final = 0
 _REACTION_MS: Final = 850  # to catch or to jump in

@@ -17,13 +17,13 @@ from random import Random
 from urllib.request import ProxyHandler, build_opener
 
 from server import codes
-from server.players.record import PlayerRecord
+from server.features.players.record import PlayerRecord
+from server.game.table.record import StoredReplay
+from server.game.table.summary import TableSummary
 from server.store.base import Write
 from server.store.sqlite import file, space
-from server.store.sqlite.documents import apply
+from server.store.sqlite.document_rows import apply
 from server.store.sqlite.file_store import FileStore
-from server.table.record import StoredReplay
-from server.table.summary import TableSummary
 from tools.processes import Node
 
 TABLES = 2500

@@ -18,11 +18,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from server.cli.load.driver import Load
-from server.documents import EVERYONE
+from server.formats.document import EVERYONE
+from server.game.table.record import REPLAYS, StoredReplay
 from server.process import runtime
 from server.settings import Settings
 from server.store import share_store
-from server.table.record import REPLAYS, StoredReplay
 from tools import board_speed
 from tools.capacity import PACE, seated
 from tools.player_speed import ask

@@ -9,7 +9,7 @@ from collections.abc import Coroutine
 from contextlib import closing, suppress
 from typing import Any, TypeVar
 
-from server.backup import back_up, dated
+from server.admin.backup import back_up, dated
 from server.cli.output import Stages, print_names
 from server.settings import Settings
 from server.store.sqlite.file import sqlite_path

@@ -8,8 +8,8 @@ import msgspec
 
 from engine.refusal import Refusal
 from server.cli.operating import STORE_FLAGS, with_store
-from server.operator import actions
-from server.players import leaderboard
+from server.features.leaderboard import standings
+from server.features.operator import actions
 from server.settings import Settings
 from server.store.base import Store
 
@@ -33,10 +33,10 @@ async def _do(flags: Namespace, store: Store) -> str:
     if flags.action == "new-season":
         return await actions.act(store, "new_season", "")
     if flags.action == "remove":
-        if removed := await leaderboard.remove(store.documents, flags.name):
+        if removed := await standings.remove(store.documents, flags.name):
             return f"Removed {removed} player{'s' * (removed > 1)}."
         raise Refusal("not_here", f"nobody on the board is called {flags.name!r}")
-    rows = await leaderboard.for_the_operator(store.documents)
+    rows = await standings.for_the_operator(store.documents)
     if flags.json:
         return json.dumps({"rows": msgspec.to_builtins(rows)})
     line = "{:32} {:>6} {:>6} {:>8} {:>9}  {}".format

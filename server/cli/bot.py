@@ -9,9 +9,9 @@ from typing import Final
 from engine.seats import SEATS
 from four_colors.member import club_in
 from server.cli import playing_off
-from server.people.names import NAME_LIMIT
-from server.workshop.files import is_file, names_of
-from server.workshop.live import USUAL_DELAY, LiveBot, seat_all
+from server.cli.bot_files.files import is_file, names_of
+from server.cli.bot_files.live import USUAL_DELAY, LiveBot, seat_all
+from server.game.roster.names import NAME_LIMIT
 
 _LONGEST_DELAY: Final = 60
 

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from typing import Final
 
-from server.backup import starting
+from server.admin.backup import starting
 from server.cli.output import print_names
-from server.operator import actions
-from server.players.results import Results
+from server.features.operator import actions
+from server.features.players.results import Results
 from server.settings import Settings
 from server.store import share_store
 from server.store.base import Store

@@ -13,8 +13,8 @@ import msgspec
 from engine.bots import STRATEGIES
 from engine.refusal import Refusal
 from engine.rules import PRESETS, RANGES, Rules, combinations
+from server.cli.bot_files.files import is_file
 from server.settings.values import timeout, whole_number
-from server.workshop.files import is_file
 
 BOTS: Final = f"{', '.join(STRATEGIES)}, a file that ends in .py, or a bot's folder"
 _MOVE_SECONDS: Final = 10.0

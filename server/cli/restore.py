@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from server.backup import dated, restore
+from server.admin.backup import dated, restore
 from server.cli.backup import run_until_stopped
 from server.cli.output import Stages, print_names
 from server.settings import Settings

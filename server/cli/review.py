@@ -11,8 +11,8 @@ import msgspec
 from protocol.review import Choice, Lesson
 from server.cli.output import print_names
 from server.cli.verify import read_and_check
-from server.people.names import NAME_LIMIT, tidy
-from server.replays.reviewing import review
+from server.features.replays.reviewing import review
+from server.game.roster.names import NAME_LIMIT, tidy
 
 WHY: Final = {
     "go_out": "it wins the round",

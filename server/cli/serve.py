@@ -7,10 +7,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Final
 
+from server.app import serve_until_stopped
 from server.cli import version
 from server.process import runtime
 from server.process.logs import log_to_stderr
-from server.serving import serve_until_stopped
 from server.settings import Settings
 
 ROOMY = 10_240  # enough for 2,500 tables

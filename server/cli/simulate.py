@@ -15,10 +15,10 @@ from engine import teams
 from engine.bots.arena import tournament
 from engine.rules import Rules
 from server.cli import playing_off
+from server.cli.bot_files import saved_faults
+from server.cli.bot_files.bench import Bench, ask_again
+from server.cli.bot_files.workers import Fault, Watch, on_all_cores
 from server.cli.output import Progress
-from server.workshop import saved_faults
-from server.workshop.bench import Bench, ask_again
-from server.workshop.workers import Fault, Watch, on_all_cores
 
 _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
 

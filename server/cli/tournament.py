@@ -14,12 +14,12 @@ from typing import Any, Final, TypeAlias
 
 from engine.refusal import Refusal
 from server.cli import playing_off
+from server.cli.bot_files import files, saved_faults
+from server.cli.bot_files.contest import LOSSES_KEPT, Contest, try_loading
+from server.cli.bot_files.standings import FAULTS_KEPT, Standings
+from server.cli.bot_files.workers import Fault, on_all_cores
 from server.cli.output import Progress, print_names, show_progress
 from server.settings.values import whole_number
-from server.workshop import files, saved_faults
-from server.workshop.contest import LOSSES_KEPT, Contest, try_loading
-from server.workshop.standings import FAULTS_KEPT, Standings
-from server.workshop.workers import Fault, on_all_cores
 
 Row: TypeAlias = dict[str, Any]
 

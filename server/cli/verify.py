@@ -10,9 +10,9 @@ from engine.refusal import Refusal
 from engine.round import Round
 from protocol.replay import Replay
 from server.cli.output import print_names
-from server.people.names import NAME_LIMIT, tidy
-from server.replays.checking import check
-from server.replays.reading import LARGEST_FILE, read_replay
+from server.features.replays.checking import check
+from server.features.replays.reading import LARGEST_FILE, read_replay
+from server.game.roster.names import NAME_LIMIT, tidy
 
 
 def add_flags(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from server.cli.operating import with_store
-from server.operator import actions
+from server.features.operator import actions
 from server.settings import Settings
 
 

@@ -7,8 +7,8 @@ from websockets.frames import CloseCode
 
 from protocol.diff import update
 from protocol.messages import Bye, Patch
-from server.people.generations import is_replaced
-from server.people.identity import REFUSALS
+from server.game.roster.generations import is_replaced
+from server.game.roster.identity import REFUSALS
 from server.rooms.kind import S, Views, WhyGone
 from server.rooms.viewer import Viewer, framed
 

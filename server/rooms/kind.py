@@ -5,9 +5,9 @@ from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from protocol.diff import Fields
 from protocol.messages import Farewell
-from server.documents import Change, LogSummary
-from server.entries import LogFormat, Mail
-from server.people.identity import Identity, Out
+from server.formats.document import Change, LogSummary
+from server.formats.entries import LogFormat, Mail
+from server.game.roster.identity import Identity, Out
 
 WhyGone: TypeAlias = Farewell | Out | Literal["operator"]
 

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, Final
 
-from server.documents import Change
-from server.entries import Mail
+from server.formats.document import Change
+from server.formats.entries import Mail
 from server.rooms.kind import D, Kind, S
 from server.rooms.room import Room
 from server.store.base import Store

@@ -5,8 +5,8 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
-from server.documents import Change
-from server.entries import Entry, LogFormat, Mail
+from server.formats.document import Change
+from server.formats.entries import Entry, LogFormat, Mail
 from server.process import metrics
 from server.rooms.kind import Draft, S
 from server.store import meter

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any, Final, Generic, Protocol
 
 from engine.refusal import Refusal
-from server.documents import Change
-from server.entries import Mail, UnreadableLog
+from server.formats.document import Change
+from server.formats.entries import Mail, UnreadableLog
 from server.process import metrics
 from server.rooms.audience import Audience
 from server.rooms.kind import D, Kind, S

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Final, Generic
 
 from engine.refusal import Refusal
-from server.entries import UnreadableLog
+from server.formats.entries import UnreadableLog
 from server.rooms.kind import Commit, D, Kind, S, State
 from server.store.errors import StoreDown
 

@@ -11,6 +11,7 @@ from typing import Any, Final, Self, TypeVar
 
 from platformdirs import user_data_path
 
+from server.game.table.draft import Timing
 from server.settings.values import (
     duration,
     folder_path,
@@ -33,7 +34,6 @@ from server.settings.values import (
     whole_number,
 )
 from server.settings.word_list import word_list
-from server.table.draft import Timing
 
 T = TypeVar("T")
 

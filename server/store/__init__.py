@@ -17,7 +17,7 @@ async def open_store(settings: Settings) -> Store:
     if where == "memory":
         return SqliteStore.in_memory()
     if "://" in where:
-        from server.store.redis import RedisStore  # the library costs megabytes to load
+        from server.store.redis import RedisStore
 
         return await RedisStore(where, settings.redis_prefix, settings.node_seconds).open()
     return FileStore(sqlite_path(where))

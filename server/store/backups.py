@@ -1,4 +1,4 @@
-"""What the rest of the server asks of a store's back-ups. `server/backup/schedule.py` answers."""
+"""What the server asks of a store's back-ups. `server/admin/backup/schedule.py` answers."""
 
 from typing import Literal, TypeAlias
 

@@ -8,8 +8,8 @@ from typing import Final, Literal, Protocol, TypeAlias
 from msgspec import Struct
 
 from server.codes import new_id
-from server.documents import Change
-from server.entries import Mail
+from server.formats.document import Change
+from server.formats.entries import Mail
 from server.store.backups import Backups
 from server.store.clock import Clock
 from server.store.documents import Documents

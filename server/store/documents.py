@@ -10,7 +10,7 @@ from typing import Final, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
-from server.documents import Change, Document
+from server.formats.document import Change, Document
 from server.store.errors import StoreDown
 from server.store.set_aside import DAMAGED, NEWER, Item, SetAside, Unreadable
 

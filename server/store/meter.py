@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Final, Protocol
 
-from server.documents import Change
+from server.formats.document import Change
 
 # A disk writes whole pages, so a small row costs far more than its length. These figures follow
 # what SQLite adds to its write-ahead log, and `tools/costs` compares the two.

@@ -20,8 +20,8 @@ import pytest
 import yaml
 from playwright.async_api import expect
 
-from server.net.origins import client_address
 from server.settings import Settings
+from server.web.origins import client_address
 from tests.support.programs import missing, need
 from tests.support.raw_requests import UNREADABLE_REQUESTS, raw_request, status_of
 from tools.processes import FOUR_COLORS, Caddy, Node, Process, Redis, free_port

@@ -4,8 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from engine import facts as f
-from server.table import play
-from server.table.facts import Dealt
+from server.game.table import play
+from server.game.table.facts import Dealt
 from tests.support.pages import DESKTOP, SMALL
 from tests.support.positions import rigged
 from tests.support.saved import evening_of

@@ -4,8 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from protocol import commands as c
-from server.http.invitations import qr_code
-from server.net import addresses
+from server.web import addresses
+from server.web.http.invitations import qr_code
 from tests.support.saved import CODE, evening_of
 from tools.processes import free_port
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from protocol import commands as c
-from server.table.facts import StandIn
+from server.game.table.facts import StandIn
 from tests.support.pages import DESKTOP, PHONE
 from tests.support.saved import CODE, evening_of
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from server.operator import overview
+from server.features.operator import overview
 from tests.browser.test_screens import AXE, VIOLATIONS
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from server import codes
-from server.players.record import PlayerRecord
+from server.features.players.record import PlayerRecord
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of, token
 from tests.support.sockets import eventually

@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from engine import facts as f
-from server.table import play
+from server.game.table import play
 from tests.support.pages import DESKTOP, PLAYABLE
 from tests.support.saved import evening_of
 

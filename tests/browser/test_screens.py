@@ -12,7 +12,7 @@ import pytest
 
 from engine import facts as f
 from server import codes
-from server.table import play
+from server.game.table import play
 from tests.server.rooms.test_clubs import play_out, sit_down
 from tests.support import saved
 from tests.support.pages import DESKTOP, SIDEWAYS, SMALL

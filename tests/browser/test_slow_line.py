@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from server.table.facts import Clock, Dealt
+from server.game.table.facts import Clock, Dealt
 from tests.support.pages import DESKTOP
 from tests.support.positions import rigged
 from tests.support.sockets import eventually

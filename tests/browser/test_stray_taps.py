@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
-from server.table import play
-from server.table.facts import BackToLobby
+from server.game.table import play
+from server.game.table.facts import BackToLobby
 from tests.support.saved import evening_of
 
 # Two clicks with the same time stamp, the second on whatever shows once the first has acted.

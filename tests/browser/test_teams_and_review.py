@@ -3,7 +3,7 @@ import re
 from playwright.async_api import expect
 
 from engine import facts as f
-from server.table import play
+from server.game.table import play
 from tests.support.replays import file_of, finished
 from tests.support.saved import evening_of
 

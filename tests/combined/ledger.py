@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 
 from engine import scoring
-from server.club.facts import Arranged, Crowned
-from server.club.kind import CLUB_LOG, log_of
-from server.club.state import Club
-from server.table.facts import Left, MatchBegan, Scored
-from server.table.log import TABLE_LOG
+from server.game.club.facts import Arranged, Crowned
+from server.game.club.kind import CLUB_LOG, log_of
+from server.game.club.state import Club
+from server.game.table.facts import Left, MatchBegan, Scored
+from server.game.table.log import TABLE_LOG
 from tests.combined.tab import mark_in
 
 

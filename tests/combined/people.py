@@ -2,9 +2,9 @@
 
 import zlib
 
-from server.players import places
-from server.players.record import PlayerRecord
-from server.table.record import RoundRecord, StoredReplay
+from server.features.players import places
+from server.features.players.record import PlayerRecord
+from server.game.table.record import RoundRecord, StoredReplay
 from tests.combined.virtual import read
 
 

@@ -11,7 +11,7 @@ from websockets.uri import parse_uri
 
 from protocol.diff import merge
 from server import codes
-from server.club.kind import log_of
+from server.game.club.kind import log_of
 
 _NAMES = ("Ana", "Ben", "Cyd", "Dia", "Eve", "Flo")
 

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from protocol import commands as c
-from server.http.assets import Assets
-from server.serving import running
+from server.app import running
 from server.settings import Settings
 from server.store.sqlite import database
+from server.web.http.assets import Assets
 from tests.combined import invariants, people
 from tests.combined.ledger import Ledger
 from tests.combined.promises import REPEAT, promised
@@ -30,23 +30,23 @@ SWEEP_SECONDS = 60
 
 # Polling would be nearly all the work of an idle hour. No deadline of the game is changed.
 _CHEAPER = {
-    "server.operator.orders.CHECK_SECONDS": ORDER_SECONDS,
-    "server.handlers.club_tables.CHECK_SECONDS": 30,
-    "server.players.results.CHECK_SECONDS": 60,
-    "server.players.updates.CHECK_SECONDS": 120,
-    "server.push.sender.CHECK_SECONDS": 600,
-    "server.push.delivery.Deliveries.deliver": lambda *_: asyncio.sleep(
+    "server.features.operator.orders.CHECK_SECONDS": ORDER_SECONDS,
+    "server.features.clubs.tables.CHECK_SECONDS": 30,
+    "server.features.players.results.CHECK_SECONDS": 60,
+    "server.features.players.updates.CHECK_SECONDS": 120,
+    "server.features.push.sender.CHECK_SECONDS": 600,
+    "server.features.push.delivery.Deliveries.deliver": lambda *_: asyncio.sleep(
         0
     ),  # nothing leaves this test
-    "server.upkeep.due.CHECK_SECONDS": SWEEP_SECONDS,
-    "server.operator.overview.SAMPLE_SECONDS": 600,
+    "server.rooms.due.CHECK_SECONDS": SWEEP_SECONDS,
+    "server.features.operator.overview.SAMPLE_SECONDS": 600,
     "server.store.sqlite.file_store.CHECKPOINT_SECONDS": 600,
     "server.store.health._WHILE_DOWN_SECONDS": 600,
     "server.process.metrics._LAG_SAMPLE_SECONDS": 600,
-    "server.serving.LISTENER_CHECK_SECONDS": 600,
-    "server.net.gate.KEEP_ALIVE_SECONDS": 3600,
+    "server.app.LISTENER_CHECK_SECONDS": 600,
+    "server.web.gate.KEEP_ALIVE_SECONDS": 3600,
     "server.store.sqlite.database._SETTINGS": database._SETTINGS + "PRAGMA synchronous = OFF;",
-    "server.http.router.Assets": cache(Assets),
+    "server.web.http.router.Assets": cache(Assets),
 }
 
 

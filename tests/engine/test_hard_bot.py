@@ -16,7 +16,7 @@ from engine.decide import decide
 from engine.round import Round, deal_cards
 from engine.rules import Rules, combinations
 from engine.sight import sight
-from server.table.log import TABLE_LOG
+from server.game.table.log import TABLE_LOG
 from tests.support.positions import Game
 from tests.support.random_play import rearranged
 from tests.support.tables import Evening

@@ -6,14 +6,14 @@ from random import Random
 from engine.rules import Rules
 from protocol.club import Sitter
 from protocol.commands import GiveSeat
-from server.club import commands, loans, members, results, vouching
-from server.club.draft import ClubContext
-from server.club.kind import CLUB_LOG, ClubKind
-from server.club.state import Club
-from server.people.ids import person_id
-from server.table.club_table import TableStatus
-from server.table.draft import Timing
-from server.weekly import first_after
+from server.features.clubs.weekly import first_after
+from server.game.club import commands, loans, members, results, vouching
+from server.game.club.draft import ClubContext
+from server.game.club.kind import CLUB_LOG, ClubKind
+from server.game.club.state import Club
+from server.game.roster.ids import person_id
+from server.game.table.club_table import TableStatus
+from server.game.table.draft import Timing
 from tests.support.tables import START, as_json
 
 

@@ -12,9 +12,9 @@ from engine.refusal import Refusal
 from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge, update
-from server.people.ids import person_id
-from server.table.kind import TableViews
-from server.table.log import TABLE_LOG
+from server.game.roster.ids import person_id
+from server.game.table.kind import TableViews
+from server.game.table.log import TABLE_LOG
 from tests.support.positions import all_cards
 from tests.support.tables import as_json, view_of
 

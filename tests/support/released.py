@@ -43,7 +43,7 @@ def next_release(folder):
     rules = copy_source(folder) / "engine/rules.py"
     source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
     rules.write_text(source)
-    for name in ("server/entries.py", "protocol/replay.py"):
+    for name in ("server/formats/entries.py", "protocol/replay.py"):
         file = folder / name
         file.write_text(re.sub(r"(?m)^VERSION: Final = \d+", "VERSION = 99", file.read_text()))
     return folder

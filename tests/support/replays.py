@@ -3,7 +3,7 @@ from pathlib import Path
 import msgspec
 
 from protocol import commands as c
-from server.table.record import replay
+from server.game.table.record import replay
 from tests.support.tables import Evening
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

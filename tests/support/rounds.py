@@ -3,9 +3,9 @@
 from itertools import count
 
 from server import codes
-from server.players.results import Results
+from server.features.players.results import Results
+from server.game.table.record import Outcome, RoundRecord
 from server.store.base import Write
-from server.table.record import Outcome, RoundRecord
 from tests.support.saved import token
 
 _NUMBERS = count()

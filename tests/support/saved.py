@@ -3,11 +3,11 @@
 import time
 
 from server import codes
+from server.game.table.log import TABLE_LOG
+from server.game.table.summary import TableSummary
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write
-from server.table.log import TABLE_LOG
-from server.table.summary import TableSummary
 from tests.support.tables import Evening
 
 CODE = "AEFHK23456"

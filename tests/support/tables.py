@@ -6,14 +6,14 @@ import msgspec
 
 from engine.rules import Rules
 from protocol import commands as c
-from server.table import commands, deadlines, loans, presence
-from server.table.draft import Context, TableDraft, Timing
-from server.table.events import public_events
-from server.table.facts import Clock, Dealt, MatchBegan
-from server.table.log import TABLE_LOG
-from server.table.play import turn_deadline
-from server.table.state import Table
-from server.table.views import own_view, public_view
+from server.game.table import commands, deadlines, loans, presence
+from server.game.table.draft import Context, TableDraft, Timing
+from server.game.table.events import public_events
+from server.game.table.facts import Clock, Dealt, MatchBegan
+from server.game.table.log import TABLE_LOG
+from server.game.table.play import turn_deadline
+from server.game.table.state import Table
+from server.game.table.views import own_view, public_view
 from tests.support.positions import rigged
 
 START = 1_800_000_000_000

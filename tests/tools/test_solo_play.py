@@ -2,8 +2,8 @@
 
 import pytest
 
-from server.table.draft import Timing
-from server.table.ladder import LADDER
+from server.game.table.draft import Timing
+from server.game.table.ladder import LADDER
 from tools import ladder, pace
 
 

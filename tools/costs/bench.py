@@ -15,7 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from protocol.diff import merge
-from server.serving import running
+from server.app import running
 from server.settings import Settings
 
 PASSWORD = "only for this bench"

@@ -11,10 +11,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from protocol.commands import SETTINGS_LIMIT
-from server.club.members import MOST_MEMBERS, MOST_PRESENT
-from server.club.titles import TITLE_LIMIT
-from server.people.chat import LINE_LIMIT
-from server.people.names import NAME_LIMIT
+from server.game.club.members import MOST_MEMBERS, MOST_PRESENT
+from server.game.club.titles import TITLE_LIMIT
+from server.game.roster.chat import LINE_LIMIT
+from server.game.roster.names import NAME_LIMIT
 from server.settings import Settings
 from tools.costs.bench import PASSWORD, Bench, Client
 

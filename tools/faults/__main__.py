@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from server.players import leaderboard
-from server.players.results import Results
+from server.features.leaderboard import standings
+from server.features.players.results import Results
+from server.game.table.state import Table
+from server.rooms.due import LEASE_MS
 from server.settings import Settings
 from server.store import open_store, share_store
 from server.store.base import Store
-from server.table.state import Table
-from server.upkeep.due import LEASE_MS
 from tools.faults.club_ledger import ClubLedger
 from tools.faults.clubs import ClubEvening
 from tools.faults.errands import Errands, PushService
@@ -164,7 +164,7 @@ class Run:
     async def _check_the_board(self, store: Store) -> None:
         await Results(store.documents).count()
         for player, earned in self._earned.items():
-            row = (await leaderboard.standings(store.documents, player, "wins", with_bots=True)).you
+            row = (await standings.standings(store.documents, player, "wins", with_bots=True)).you
             self.counts["credits"] += 1
             if ((row.wins, row.losses, row.points) if row else (0, 0, 0)) != earned:
                 self.problems.append(f"the board has {row} for a player who earned {earned}")

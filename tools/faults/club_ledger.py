@@ -3,10 +3,10 @@
 from collections import Counter
 
 from protocol.view import Result
-from server.club.facts import TableSet, TournamentOver
-from server.club.kind import CLUB_LOG, log_of
-from server.club.state import Club, ClubTable, Tournament
-from server.table.state import Table
+from server.game.club.facts import TableSet, TournamentOver
+from server.game.club.kind import CLUB_LOG, log_of
+from server.game.club.state import Club, ClubTable, Tournament
+from server.game.table.state import Table
 from tools.faults.logs import Logs
 
 

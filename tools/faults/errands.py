@@ -13,13 +13,13 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from server.club.facts import Notified
-from server.club.kind import CLUB_LOG, log_of
-from server.players import places
-from server.players.record import PlayerRecord
-from server.push.sender import CHECK_SECONDS
+from server.features.players import places
+from server.features.players.record import PlayerRecord
+from server.features.push.sender import CHECK_SECONDS
+from server.game.club.facts import Notified
+from server.game.club.kind import CLUB_LOG, log_of
+from server.game.table.log import TABLE_LOG
 from server.store.base import Store
-from server.table.log import TABLE_LOG
 from tools.faults.logs import Logs
 from tools.faults.sites import PASSWORD
 from tools.faults.visitor import Visitor

@@ -6,7 +6,7 @@ import msgspec
 
 from engine.facts import MOVES
 from protocol.view import View
-from server.table.state import Table
+from server.game.table.state import Table
 
 
 class Ledger:

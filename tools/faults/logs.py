@@ -4,13 +4,13 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-from server.club.kind import CLUB_LOG
-from server.club.state import Club
+from server.game.club.kind import CLUB_LOG
+from server.game.club.state import Club
+from server.game.table.facts import Finished, Scored
+from server.game.table.log import TABLE_LOG
+from server.game.table.state import Table
 from server.store.base import Store
 from server.store.errors import StoreDown
-from server.table.facts import Finished, Scored
-from server.table.log import TABLE_LOG
-from server.table.state import Table
 from tools.faults.losses import Losses
 
 

@@ -60,7 +60,7 @@ def run(flags: Namespace) -> None:
 
 
 async def _test(flags: Namespace) -> "Report":
-    from server.cli.load.driver import Load  # a server has no need of the client's libraries
+    from server.cli.load.driver import Load
 
     async with Load(flags.urls, flags.tables, show_progress) as load:
         return await load.play(flags.pace, flags.seconds)

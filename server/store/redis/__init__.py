@@ -6,12 +6,12 @@ from contextlib import suppress
 from hashlib import sha1
 from typing import Any, Final, Self
 
-from server.documents import Change
+from server.formats.document import Change
 from server.store.base import MAIL_AT_ONCE, POSTS_KEPT, Listener, Store, Topic, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
-from server.store.redis.documents import RedisDocuments
+from server.store.redis.document_keys import RedisDocuments
 from server.store.redis.heartbeat import Heartbeat
 from server.store.redis.inspection import inspect
 from server.store.redis.pipeline import Request

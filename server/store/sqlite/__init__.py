@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Awaitable, Iterable
 from typing import Final, Self
 
-from server.documents import Change
+from server.formats.document import Change
 from server.store.base import MAIL_AT_ONCE, POSTS_KEPT, Store, Topic, Write
 from server.store.sqlite import file
 from server.store.sqlite.database import Database
-from server.store.sqlite.documents import SqliteDocuments, apply
+from server.store.sqlite.document_rows import SqliteDocuments, apply
 
 # An entry that does not follow the log gets a null id, and so is ignored. INSERT … SELECT would say
 # it more plainly, but builds a temporary table each time.

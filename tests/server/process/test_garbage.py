@@ -11,9 +11,9 @@ import pytest
 from websockets.server import ServerProtocol
 
 import server
-from server.net.gate import Connection
 from server.process import garbage
 from server.rooms.viewer import Viewer
+from server.web.gate import Connection
 from tests.support.raw_requests import raw_request, status_of
 from tests.support.sockets import eventually, fetch, play_moves
 

@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
+from server.features.upkeep import expiry
 from server.rooms import node
 from server.store.health import Health
 from server.store.redis.pipeline import Pipeline
 from server.store.sqlite import file_store
-from server.upkeep import sweep
 from tests.support.sockets import eventually, play_moves, readiness
 
 
@@ -40,7 +40,7 @@ def fail_once(monkeypatch, caplog):
 
 async def test_the_sweep(serve, fail_once):
     await serve(table_hours=1 / 3600)
-    await fail_once(sweep, "sweep")()
+    await fail_once(expiry, "sweep")()
 
 
 async def test_the_watch_on_a_store_that_is_down(serve, fail_once):

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from protocol import commands as c
-from server.club import commands
-from server.handlers import club_tables
+from server.features.clubs import tables as club_tables
+from server.game.club import commands
 from tests.support.sockets import Lobby, play_moves
 
 QUICK = {"target": 0, "starting_hand": 3, "last_call": "off"}

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from server.features.upkeep import expiry
+from server.game.table.summary import TableSummary
 from server.store.errors import StoreDown
-from server.table.summary import TableSummary
-from server.upkeep import sweep
-from tests.server.players.test_everywhere import SHORT, ask, club_match
+from tests.server.features.players.test_everywhere import SHORT, ask, club_match
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import fetch
 
@@ -114,9 +114,9 @@ async def test_a_clubs_replay_lasts_for_as_long_as_the_club_lists_it(nodes):
     path = f"/api/replay?id={host.view['recent']['1']['replays'][0]}"
     store, settings = lobby.service.node.store, lobby.service.settings
     await fetch(lobby.port, "/api/player")  # the round is counted
-    await sweep.sweep(store, settings, store.now() + 8 * 86_400_000)
+    await expiry.sweep(store, settings, store.now() + 8 * 86_400_000)
     assert (await fetch(lobby.port, path))[0] == 200
     await host.send("delete_club")
     await host.closed()
-    await sweep.sweep(store, settings, store.now() + 10 * 86_400_000)
+    await expiry.sweep(store, settings, store.now() + 10 * 86_400_000)
     assert (await fetch(lobby.port, path))[0] == 404

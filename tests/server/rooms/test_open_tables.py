@@ -4,7 +4,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from protocol import commands as c
-from server.table import open_tables, play
+from server.game.table import open_tables, play
 from tests.support.positions import refused
 from tests.support.saved import token
 from tests.support.tables import NODE, Evening

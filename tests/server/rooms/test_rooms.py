@@ -8,12 +8,12 @@ from websockets.frames import TEXT, Frame
 from engine import facts as f
 from engine.bots import STRATEGIES
 from protocol.messages import Notice
+from server.game.table import bots
+from server.game.table.log import TABLE_LOG
 from server.process.metrics import REFUSALS
 from server.rooms.viewer import encode, framed
 from server.settings.values import networks
 from server.store.base import Write
-from server.table import bots
-from server.table.log import TABLE_LOG
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import eventually
 

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from server.documents import Change
-from server.operator.overview import overview
+from server.features.operator.overview import overview
+from server.formats.document import Change
 from server.store.errors import StoreDown
 from server.store.sqlite import damage, file
 from server.store.sqlite.file_store import FileStore

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from server.documents import EVERYONE, Change, in_pool
+from server.formats.document import EVERYONE, Change, in_pool
 from server.settings import Settings
 from server.store import open_store
-from server.store.sqlite import documents as in_sqlite
+from server.store.sqlite import document_rows as in_sqlite
 
 
 @pytest.fixture

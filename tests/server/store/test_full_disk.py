@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from server.documents import Change
+from server.formats.document import Change
 from server.settings import Settings
 from server.store import share_store
 from server.store.errors import CannotOpen, StoreDown

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from server.migration.sqlite import migrate
+from server.admin.migration.sqlite import migrate
 from server.store.errors import CannotOpen
 from server.store.sqlite import locks
 from server.store.sqlite.file_store import FileStore

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from server.backup import back_up
-from server.documents import Change
+from server.admin.backup import back_up
+from server.formats.document import Change
 from server.settings import Settings
 from server.store import open_store
 from server.store.redis import purging as in_redis

@@ -8,11 +8,11 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from server.players.results import Results
+from server.features.players.results import Results
+from server.features.upkeep.expiry import sweep
 from server.settings import Settings
 from server.store import open_store
 from server.store.errors import CannotOpen
-from server.upkeep.sweep import sweep
 from tests.support.programs import need
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import eventually, fetch, play_moves, readiness

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from server.operator import actions
+from server.features.operator import actions
 from tests.support.rounds import credit
 from tests.support.saved import token
 from tests.support.sockets import fetch

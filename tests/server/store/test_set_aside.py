@@ -6,22 +6,22 @@ import json
 import msgspec
 import pytest
 
-from server import codes, site
-from server.club.kind import log_of
-from server.club.summary import ClubSummary
-from server.documents import EVERYONE, Change
-from server.handlers.club_tables import ClubTables
-from server.notifications import UNSENT, Notification
-from server.players import changes
-from server.players.record import NEWCOMERS, PlayerRecord
-from server.players.results import Results
+from server import codes
+from server.features.clubs.tables import ClubTables
+from server.features.players import changes
+from server.features.players.record import NEWCOMERS, PlayerRecord
+from server.features.players.results import Results
+from server.features.upkeep.expiry import sweep
+from server.formats.document import EVERYONE, Change
+from server.game.club.kind import log_of
+from server.game.club.summary import ClubSummary
+from server.game.notifications import UNSENT, Notification
+from server.game.table import club_table
+from server.game.table.record import OUTBOX, RoundRecord, StoredReplay
+from server.game.table.summary import TableSummary
 from server.settings import Settings
-from server.store import open_store, set_aside
+from server.store import open_store, set_aside, site
 from server.store.set_aside import DAMAGED, NEWER, Unreadable
-from server.table import club_table
-from server.table.record import OUTBOX, RoundRecord, StoredReplay
-from server.table.summary import TableSummary
-from server.upkeep.sweep import sweep
 from tests.server.rooms.test_clubs import gather, play_out, sit_down
 from tests.support.rounds import credit
 from tests.support.saved import token
@@ -241,6 +241,6 @@ async def test_a_clubs_unreadable_mail_is_kept_and_its_result_counts_later(
     await members[0].until(lambda view: matches(view) == len(second))
     assert {kind for kind, _ in await listed(store)} == {"club's mail"}
     assert 2 in {json.loads(body)["v"] for _, body in await store.mail(log)}
-    monkeypatch.setattr("server.handlers.club_tables._STATUS_VERSION", 2)  # an upgrade
+    monkeypatch.setattr("server.features.clubs.tables._STATUS_VERSION", 2)  # an upgrade
     await members[0].until(lambda view: matches(view) == 5)
     assert not await listed(store)

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from server.backup import back_up
-from server.documents import Change
-from server.migration.sqlite import migrate
+from server.admin.backup import back_up
+from server.admin.migration.sqlite import migrate
+from server.formats.document import Change
 from server.settings import Settings
 from server.store.sqlite import file_store, space
 from server.store.sqlite.file import connect

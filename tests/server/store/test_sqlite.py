@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from server.documents import Change
+from server.formats.document import Change
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write

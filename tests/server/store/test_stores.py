@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from server.documents import Change
-from server.entries import Mail
+from server.formats.document import Change
+from server.formats.entries import Mail
 from server.settings import Settings
 from server.store import open_store
 from server.store.base import Write

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from server import backup
+from server.admin import backup
 from server.settings import Settings
 from server.store import open_store, share_store
 from server.store.errors import CannotOpen
@@ -30,7 +30,7 @@ def test_sqlite_is_handed_the_very_path_that_windows_gave(name, tmp_path, monkey
 
 
 def test_no_other_code_makes_a_uri_from_a_path():
-    sources = Path(backup.__file__).parents[1].rglob("*.py")
+    sources = Path(backup.__file__).parents[2].rglob("*.py")
     assert not [path for path in sources if ".as_uri(" in path.read_text("utf-8")]
 
 

@@ -1,0 +1,153 @@
+"""What comes before a store is opened: is it lost, and must it be copied and then migrated?"""
+
+import logging
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from server.admin.backup import back_up, dated
+from server.admin.backup.folder import Folder, without_secrets
+from server.admin.migration import migrate
+from server.formats import entries
+from server.settings import Settings
+from server.store.documents import Versioned
+from server.store.errors import CannotOpen
+from server.store.sqlite import file
+
+logger = logging.getLogger("four_colors")
+
+
+async def prepare(settings: Settings) -> bool:
+    """Bring the store up to date, and say if it is new. One that was lost is refused."""
+    folder, is_new = Folder.of(settings), False
+    if folder and folder.store_file:
+        is_new = await _prepare_file(folder, folder.store_file)
+    elif folder:
+        is_new = await _prepare_redis(folder)
+    await migrate(settings)
+    return is_new
+
+
+async def _prepare_file(folder: Folder, store: Path) -> bool:
+    version = _format_of(store)
+    if not version:
+        _refuse_if_lost(folder, f"the store {store} is missing or empty", replace=False)
+    elif version < file.FORMAT and folder.settings.backs_up:
+        with _before_upgrading():
+            await _copy_file(folder, store)
+    elif folder.settings.backs_up and not folder.restorable() and _has_older_entries(store):
+        with suppress(CannotOpen):  # the daily copy is tried next, and says why it fails
+            await _copy_file(folder, store)
+    return not version
+
+
+def _has_older_entries(store: Path) -> bool:
+    """An older release cannot read a log that this one has added to, so going back takes a copy."""
+    with (
+        suppress(sqlite3.Error, msgspec.DecodeError),
+        closing(sqlite3.connect(file.uri(store, "ro"), uri=True)) as db,
+    ):
+        for (entry,) in db.execute("SELECT entry FROM log LIMIT 1"):
+            return msgspec.json.decode(entry, type=Versioned).v < entries.VERSION
+    return False
+
+
+def _format_of(store: Path) -> int:
+    """SQLite would delete the write-ahead log of an empty file, so it is not asked about one."""
+    with file.explained(store):
+        is_blank = store.is_file() and not store.stat().st_size
+    return 0 if is_blank else file.format_of(store)
+
+
+async def _copy_file(folder: Folder, store: Path) -> None:
+    """The copy takes the store's own time stamp, so a start that keeps failing makes only one."""
+    with file.explained(store):
+        changed = max(part.st_mtime_ns for part in dated.parts_of(store) if part.st_size)
+        if any(copy.path.stat().st_mtime_ns == changed for copy in folder.own("")):
+            return
+    with dated.adding(folder, "upgrade") as draft:
+        dated.require_room(folder, dated.store_bytes(store))
+        await back_up(folder.settings, draft)
+        os.utime(draft, ns=(changed, changed))
+    logger.info("back-up made", extra={"folder": str(folder.path)})
+
+
+async def _prepare_redis(folder: Folder) -> bool:
+    from server.admin.backup import redis_start
+
+    state = await redis_start.state(folder.settings)
+    if state == "older" and folder.settings.backs_up:
+        with _before_upgrading():
+            await redis_start.copy_keys(folder)
+    elif state == "empty":
+        # Nodes that were running when it lost its data may have written a little since.
+        _refuse_if_lost(folder, "the store in Redis is empty", replace=True)
+    return state == "empty"
+
+
+@contextmanager
+def _before_upgrading() -> Iterator[None]:
+    try:
+        yield
+    except CannotOpen as error:
+        raise CannotOpen(
+            f"the store is unchanged, because it must be backed up before it is upgraded: {error}. "
+            "--backup-dir names another folder, and --backups-kept 0 goes without"
+        ) from None
+
+
+def _refuse_if_lost(folder: Folder, problem: str, *, replace: bool) -> None:
+    command = restore_command(folder.settings, replace=replace)
+    if command and not folder.settings.start_empty:
+        if "FOUR_COLORS_STORE" in command:
+            command += "\n\nFOUR_COLORS_STORE stands for the server's --store, which is not shown."
+        raise CannotOpen(
+            f"{problem}, but it has back-ups. To bring the site back, run:\n\n  {command}\n\n"
+            "To begin a new, empty site instead, start the server once with --start-empty."
+        )
+
+
+@contextmanager
+def naming_the_way_back(settings: Settings) -> Iterator[None]:
+    """Add the command that restores a back-up to the refusal of a damaged store."""
+    try:
+        yield
+    except CannotOpen as error:
+        if " is damaged (" in str(error) and (command := restore_command(settings, replace=True)):
+            raise CannotOpen(
+                f"{error}. To bring the site back from its newest back-up, run:\n\n  {command}\n\n"
+                "To begin a new, empty site instead, move the store's file away, and start the "
+                "server once with --start-empty."
+            ) from None
+        raise
+
+
+def restore_command(settings: Settings, *, replace: bool) -> str | None:
+    """The command that restores this store from any working folder, if it has a back-up."""
+    folder, copies = Folder.of(settings), []
+    with suppress(PermissionError):  # the first copy will fail too, and say why
+        copies = folder.restorable() if folder else []
+    if not folder or not copies:
+        return None
+    program = shutil.which("four-colors", path=sysconfig.get_path("scripts")) or "four-colors"
+    words, remark = [program, "restore", str(folder.path)], ""
+    if folder.store_file:
+        words += ["--store", str(folder.store_file.absolute())]
+    else:
+        words += ["--redis-prefix", settings.redis_prefix]
+        if without_secrets(settings.store) == settings.store:
+            words += ["--store", settings.store]
+        else:  # a password is never printed, and an unset variable is refused as a store
+            variable = "%FOUR_COLORS_STORE%" if sys.platform == "win32" else "$FOUR_COLORS_STORE"
+            remark = f' --store "{variable}"'
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join(words + ["--replace"] * replace) + remark

@@ -1,0 +1,96 @@
+"""The documents for what format 1 kept in other ways, whichever store it was in."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+from msgspec import structs
+
+from protocol.operator import Complaint
+from protocol.player import Profile
+from server.features.players.devices import Offer
+from server.features.players.record import Board, PlayerRecord, Score, Unlisted
+from server.features.players.reports import StoredReport
+from server.formats.document import Change, LogSummary
+from server.formats.entries import UnreadableLog
+from server.game.club.kind import CLUB_LOG, LOG_PREFIX
+from server.game.club.summary import ClubSummary
+from server.game.roster.identity import alias
+from server.game.table.log import TABLE_LOG
+from server.game.table.record import StoredReplay
+from server.game.table.summary import TableSummary
+
+
+def player(
+    id: str,
+    *,
+    seen: int | None,
+    listed_as: str | None,
+    unlisted: Unlisted | None,
+    banned_as: str | None,
+    profile: Profile | None,
+    scores: dict[Board, Score],
+    timed_ms: int | None,
+    timed_rounds: int | None,
+) -> Change:
+    banned = banned_as is not None
+    record = PlayerRecord(
+        seen or 0,
+        last_name_used=listed_as or banned_as or "",
+        scores=scores,
+        timed_rounds=timed_rounds or 0,
+        timed_ms=timed_ms or 0,
+        established=True,
+        unlisted=None if banned and unlisted == "operator" else unlisted,  # the ban had set it
+        banned_at=int(banned),
+    )
+    if profile:
+        record = record.but(**structs.asdict(profile)).but(settings=_settings(profile.settings))
+    return record.saved_as(id)
+
+
+def _settings(text: str) -> str:
+    """The page kept its own lists of games and clubs here, with other people's names in them."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        settings = msgspec.json.decode(text, type=dict)
+        if settings.get("version") == 1:
+            kept = {name: one for name, one in settings.items() if name not in ("games", "clubs")}
+            return msgspec.json.encode(kept).decode()
+    return text
+
+
+def summary(code: str, entries: Sequence[bytes], now: int) -> Change:
+    """A log that cannot be read is kept until it expires, as it would have been."""
+    is_club = code.startswith(LOG_PREFIX)
+    found: LogSummary
+    try:
+        if is_club:
+            club = CLUB_LOG.load([CLUB_LOG.decode(entry) for entry in entries])
+            found = ClubSummary.of(club, club.at, due=0 if club.tables else None)
+        else:
+            table = TABLE_LOG.load([TABLE_LOG.decode(entry) for entry in entries])
+            found = TableSummary.of(table, table.at, due=None if table.policy.private else 0)
+    except UnreadableLog:
+        found = (ClubSummary if is_club else TableSummary)(used=now)
+    # Its older entries also name people who have come and gone.
+    players = {
+        id.decode() for entry in entries for id in re.findall(rb'"player":"(\w{32})"', entry)
+    }
+    gone = players - {who.player for who in found.people}
+    return structs.replace(found, named=tuple(sorted({*found.named, *gone}))).saved_as(code)
+
+
+def replay(id: str, file: bytes, until: int) -> Change:
+    players = enumerate(msgspec.json.decode(zlib.decompress(file))["players"])
+    seats = {alias(p["name"], p.get("face")): seat for seat, p in players if p and "bot" not in p}
+    return StoredReplay(file, until, seats=seats).saved_as(id)
+
+
+def offer(id: str, sealed_token: bytes, until: int) -> Change:
+    return Offer(sealed_token, until).saved_as(id)
+
+
+def report(number: int, body: bytes) -> Change:
+    return StoredReport(msgspec.json.decode(body, type=Complaint)).saved_as(f"{number:012x}")

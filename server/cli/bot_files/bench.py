@@ -1,0 +1,163 @@
+"""Rounds among bots and bot files, inside one worker process."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
+from time import perf_counter
+from typing import TypeVar
+
+import msgspec
+from msgspec import structs
+
+from engine.bots import STRATEGIES, arena
+from engine.facts import Move
+from engine.match import Match
+from engine.refusal import Refusal
+from engine.round import Round
+from engine.rules import Rules
+from engine.seats import SEATS
+from protocol.events import events_so_far, round_events
+from protocol.replay import Player
+from protocol.view import View
+from server.cli.bot_files import files
+from server.cli.bot_files.files import BadBot, Events
+from server.cli.bot_files.workers import LOADING_SECONDS, Doing, Fault, Watch
+from server.game.table import record, results, views
+from server.game.table.draft import Context, TableDraft, Timing
+from server.game.table.state import Seat, Table
+
+T = TypeVar("T")
+
+_CONTEXT = Context(Timing(), Random(), str)
+
+
+class Bench:
+    """It loads its files afresh, so what they remember does not depend on who got which job."""
+
+    def __init__(self, watch: Watch, names: Mapping[str, str] | None = None) -> None:
+        self.moves, self.nanoseconds = Counter[str](), Counter[str]()
+        self._watch, self._names = watch, names or {}
+        self._loaded: dict[tuple[str, int], files.Bot] = {}
+        self._last: Move | None = None
+
+    def play(
+        self, bots: Sequence[str], rules: Rules, seed: int, number: int, match: Match
+    ) -> Round:
+        """Raises `Fault`."""
+        table = Table("", rules, phase="playing", seats=self._seats(bots), match=match)
+        table.dealt_in = _players(table.seats)
+        seats = {}
+        for seat, bot in enumerate(bots):
+            if bot not in STRATEGIES:
+                doing = Doing(bot, tuple(bots), seed, number)
+                copy = self.load(doing, bots[:seat].count(bot))
+                seats[seat] = _FileSeat(self, copy, table, seat, doing)
+        players = [seats.get(seat) or STRATEGIES[bot] for seat, bot in enumerate(bots)]
+        try:
+            round = arena.numbered_round(players, rules, seed, number, match)
+        except Refusal as refusal:
+            if not seats:
+                raise
+            last = structs.replace(self._watch.doing(), answer=repr(self._last))
+            raise Fault(last, f"made an illegal move: {refusal.message}") from None
+        except arena.Stalled as stalled:
+            if not (hoarder := seats.get(stalled.seat) or next(iter(seats.values()), None)):
+                raise
+            cause = f"hoarded cards, and nobody won in {arena.MOVE_LIMIT} moves"
+            raise Fault(hoarder.doing, cause, costly=True) from None
+        for player in seats.values():
+            player.round_over(round)
+        return round
+
+    def load(self, doing: Doing, copy: int = 0) -> files.Bot:
+        if (doing.bot, copy) not in self._loaded:
+            self._watch.begin(doing, LOADING_SECONDS)
+            random.seed(0)
+            try:
+                self._loaded[doing.bot, copy] = files.load(doing.bot)
+            except BadBot as bad:
+                raise Fault(doing, str(bad), costly=True) from None
+            finally:
+                self._watch.end()
+        return self._loaded[doing.bot, copy]
+
+    def choose(self, bot: files.Bot, doing: Doing) -> Move:
+        self.moves[doing.bot] += 1
+        self._last = self.ask(bot.choose, doing)
+        return self._last
+
+    def ask(self, function: Callable[[View, Events], T], doing: Doing) -> T:
+        assert doing.view
+        self._watch.begin(doing)
+        random.seed(doing.chance)
+        began = perf_counter()
+        try:
+            return function(doing.view, list(doing.events))
+        except BadBot as bad:
+            raise Fault(self._watch.doing(), str(bad)) from None
+        finally:
+            self.nanoseconds[doing.bot] += round((perf_counter() - began) * 1e9)
+            self._watch.end()
+
+    def replay_file(self, bots: Sequence[str], round: Round) -> bytes:
+        players = _players(self._seats(bots))
+        table = Table("", round.rules, match=Match(rounds=1), dealt_in=players)
+        return msgspec.json.encode(record.replay(table, round))
+
+    def _seats(self, bots: Sequence[str]) -> tuple[Seat | None, ...]:
+        names = [self._names.get(bot) or files.name_of(bot) for bot in bots]
+        return tuple(
+            Seat(names[seat], str(seat), nodes=("",)) if seat < len(bots) else None
+            for seat in SEATS
+        )
+
+
+def _players(seats: Sequence[Seat | None]) -> tuple[Player | None, ...]:
+    return tuple(Player(who.name, 0) if who else None for who in seats)
+
+
+def ask_again(doing: Doing, cause: str, watch: Watch, _: range) -> Iterator[Fault | None]:
+    """Put a saved fault's question to a fresh copy of the bot."""
+    bench = Bench(watch)
+    try:
+        bot = bench.load(structs.replace(doing, view=None))
+        if doing.view and doing.view.phase != "playing":
+            bench.ask(bot.round_over, doing)
+        elif doing.view and repr(bench.choose(bot, doing)) == doing.answer:
+            raise Fault(doing, cause)
+        yield None
+    except Fault as fault:
+        yield fault
+
+
+class _FileSeat(arena.Outsider):
+    """The view and the events are made by the table's own code, so they are a live table's."""
+
+    def __init__(self, bench: Bench, bot: files.Bot, table: Table, seat: int, doing: Doing) -> None:
+        self._bench, self._bot, self._table, self._seat = bench, bot, table, seat
+        self.doing = doing
+        self._events: Events = []
+        self._heard = 0
+
+    def move(self, round: Round) -> Move:
+        self._table.round, self._table.step = round, round.step
+        return self._bench.choose(self._bot, self._question(self._table, round))
+
+    def round_over(self, round: Round) -> None:
+        if self._bot.hears_the_end:
+            self._table.round, self._table.step = round, round.step
+            draft = TableDraft(self._table, 0, _CONTEXT)
+            results.score(draft)
+            self._bench.ask(self._bot.round_over, self._question(draft.table, round))
+
+    def _question(self, table: Table, round: Round) -> Doing:
+        if not self._events or round.history_cut:
+            self._events = msgspec.to_builtins(events_so_far(round))
+        else:
+            self._events += msgspec.to_builtins(round_events(round.history[self._heard :]))
+        self._heard = len(round.history)
+        own = structs.asdict(views.own_view(table, str(self._seat), _CONTEXT))
+        view = structs.replace(views.public_view(table, _CONTEXT.timing), rules=round.rules, **own)
+        chance = f"bots:{self.doing.seed}:{self.doing.number}:{round.step}"
+        return structs.replace(self.doing, view=view, events=self._events, chance=chance)

@@ -1,0 +1,225 @@
+"""Bot files at a live table, or at each table of a club."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Thread
+from time import monotonic
+from typing import Any, Final
+from urllib.parse import parse_qs, urlsplit
+
+from websockets.asyncio.client import ClientConnection
+
+from engine.refusal import Refusal
+from four_colors import Client, Gone
+from four_colors.member import Member, club_in
+from protocol import commands as c
+from protocol.view import View
+from server.cli.bot_files import files
+from server.cli.bot_files.bot_process import BotProcess, Stopped
+from server.cli.bot_files.files import BadBot
+from server.game.table.draft import Timing
+
+USUAL_DELAY: Final = Timing().bot_delay / 1000
+_DELAYS_A_RESULT: Final = Timing().result / Timing().bot_delay
+
+
+class _Seat(Client):
+    """It keeps each round's end, since the next deal may come before a bot has been told."""
+
+    def __init__(self, link: str, name: str, token: str | None) -> None:
+        super().__init__(link, name, token=token, program=True)
+        self.endings: asyncio.Queue[tuple[View, list[dict[str, Any]] | None]] = asyncio.Queue()
+
+    def _hear(self, socket: ClientConnection, message: dict[str, Any]) -> None:
+        played = self._json.get("phase") == "playing" and self._json.get("you") is not None
+        super()._hear(socket, message)
+        if played and self.view.phase in ("round_over", "match_over"):
+            self.endings.put_nowait((self.view, self._events and list(self._events)))
+
+
+class LiveBot:
+    def __init__(
+        self, file: str, name: str, token: str | None, seconds: float, delay: float
+    ) -> None:
+        self.file, self.process = file, BotProcess(file, seconds)
+        self.arrived = asyncio.Event()
+        self.table: _Seat | None = None
+        self._name, self._token, self._delay = name, token, delay
+
+    async def go_to(self, link: str, dealer: "_Dealer") -> None:
+        if not club_in(link):
+            await self._sit(link, dealer)
+            return
+        async with Member(link, self._name, self._token, program=True) as member:
+            self._token = member.token
+            _say(f"{self._name} is in the club. To come back as it, add --token={member.token}")
+            self.arrived.set()
+            async for table in member.tables():
+                with suppress(Refusal):  # the table has closed already
+                    await self._sit(table, dealer)
+
+    async def _sit(self, link: str, dealer: "_Dealer") -> None:
+        async with _Seat(link, self._name, self._token) as table:
+            self.table = table
+            waits = "" if table.view.you is not None else ", waiting for a seat"
+            _say(f"{self._name} is at {table.link}{waits}")
+            self.arrived.set()
+            jobs = (self._play, self._tell_endings, self._answer_results, dealer.serve)
+            tasks = [asyncio.create_task(job(table)) for job in jobs]
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                for task in done:
+                    with suppress(Gone):
+                        task.result()
+            except (asyncio.CancelledError, Stopped):
+                for task in tasks:
+                    task.cancel()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(table.leave(), 2)
+                raise
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _play(self, table: _Seat) -> None:
+        async for view in table.turns():
+            due = monotonic() + self._delay
+            events = await table.events()
+            await table.endings.join()
+            try:
+                move = await self.process.choose(view, events)
+                await asyncio.sleep(due - monotonic())
+                await table.send(move)
+            except (BadBot, Refusal) as fault:
+                if isinstance(fault, Refusal) and table.view.step != view.step:
+                    continue
+                cause = f"made an illegal move: {fault}" if isinstance(fault, Refusal) else fault
+                _say(f"{self.file} {_with_position(cause, view)}\nIt makes a plain move instead.")
+                await asyncio.sleep(due - monotonic())
+                with suppress(Refusal):  # the round has ended meanwhile
+                    await table.send(_plain_move(view))
+            except Stopped as stopped:
+                raise Stopped(_with_position(stopped, view)) from None
+
+    async def _tell_endings(self, table: _Seat) -> None:
+        while True:
+            view, events = await table.endings.get()
+            try:
+                await self.process.round_over(view, events or await table.events())
+            except BadBot as bad:
+                _say(f"{self.file} {bad}")
+            table.endings.task_done()
+
+    async def _answer_results(self, table: _Seat) -> None:
+        """People at the table decide how long a result stays up. With none, it is for watchers."""
+        while True:
+            view = await table.until(lambda view: "ready" in view.may or "back" in view.may)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._delay * _DELAYS_A_RESULT):
+                    await table.until(lambda now: "ready" not in now.may or _has_people(now))
+            await table.endings.join()
+            with suppress(Refusal):
+                if "back" in table.view.may:
+                    await table.send(c.Back())
+                elif "ready" in table.view.may and table.view.result == view.result:
+                    await table.send(c.Ready())
+
+
+class _Dealer:
+    """When a bot is the host, whoever runs the command says when to deal."""
+
+    def __init__(self) -> None:
+        self.all_here = asyncio.Event()
+        self.deals_unasked = False  # once, if there is no keyboard to ask
+        self._entered, self._reading, self._no_keyboard = asyncio.Event(), False, False
+
+    async def serve(self, table: Client) -> None:
+        await self.all_here.wait()
+        while True:
+            await table.until(lambda view: view.phase == "lobby" and "start" in view.may)
+            if await self._asked():
+                try:
+                    await table.send(c.Start())
+                except Refusal as refusal:
+                    _say(str(refusal))
+
+    async def _asked(self) -> bool:
+        if not self._no_keyboard:
+            _say("A bot is the host. Press Enter to deal, or Ctrl-C to leave.")
+        if not self._reading:
+            self._reading = True
+            Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+        self._entered.clear()
+        await self._entered.wait()
+        unasked, self.deals_unasked = self.deals_unasked, False
+        return unasked or not self._no_keyboard
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            heard = False
+            with suppress(OSError):
+                while os.read(0, 1024):  # a wait on sys.stdin would hold its lock at exit
+                    heard = True
+                    loop.call_soon_threadsafe(self._entered.set)
+            if not heard:
+                self._no_keyboard = True
+                loop.call_soon_threadsafe(self._entered.set)
+
+
+async def seat_all(bots: Sequence[LiveBot], link: str) -> bool:
+    """They sit down in order, and play until all have left. Say whether none had to give up."""
+    dealer, failed, shown = _Dealer(), list[LiveBot](), False
+    opens = not club_in(link) and "table" not in parse_qs(urlsplit(link).query)
+    dealer.deals_unasked = opens and len(bots) > 1
+
+    async def attend(bot: LiveBot, link: str) -> None:
+        try:
+            await bot.process.loaded()
+            await bot.go_to(link, dealer)
+        except (BadBot, Stopped) as fault:
+            _say(f"{bot.file} {fault}")
+            failed.append(bot)
+        except (ConnectionError, ValueError, Refusal) as error:
+            _say(f"four-colors: {bot.file}: {error}")
+            failed.append(bot)
+        finally:
+            bot.arrived.set()
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for bot in bots:
+                group.create_task(attend(bot, link))
+                await bot.arrived.wait()
+                if bot.table and not club_in(link):
+                    link, shown = bot.table.link, True
+            if shown:
+                _say(f"For the television: {link}&screen")
+            dealer.all_here.set()
+    finally:
+        for bot in bots:
+            bot.process.end()
+    return not failed
+
+
+def _has_people(view: View) -> bool:
+    return any(not (who.bot or who.program or who.away) for who in view.seats.values())
+
+
+def _with_position(cause: object, view: View) -> str:
+    return f"{cause}\nThe position:\n{files.position(view)}"
+
+
+def _plain_move(view: View) -> c.Move:
+    if not view.playable:
+        return c.Draw(view.step)
+    other = next(int(seat) for seat in view.seats if int(seat) != view.you)
+    card = view.playable[0]
+    return c.Play(view.step, card, "r", other, call=True)
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

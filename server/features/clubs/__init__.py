@@ -1,0 +1,1 @@
+"""Clubs as the server runs them. Their rules are in `server/game/club/`."""

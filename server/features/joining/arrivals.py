@@ -1,0 +1,46 @@
+"""The commands that bring a socket to a table or into a club."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from server import codes
+from server.features.clubs.commands import Clubs
+from server.features.operator.orders import Orders
+from server.features.players.commands import Players
+from server.features.tables.commands import Tables
+from server.rooms.room import Room
+from server.web.caller import Caller, Routes
+
+
+class Arrivals:
+    def __init__(self, tables: Tables, clubs: Clubs, players: Players, orders: Orders) -> None:
+        self._players, self._orders = players, orders
+        self._ways_in: dict[type, Callable[[Caller, Any], Awaitable[Room[Any, Any]]]] = {
+            c.Create: tables.create,
+            c.Join: tables.join,
+            c.FindTable: tables.find,
+            c.CreateClub: clubs.create,
+            c.JoinClub: clubs.join,
+        }
+        self.routes: Routes = dict.fromkeys(self._ways_in, self._arrive)
+
+    async def _arrive(self, caller: Caller, command: c.Arrival) -> None:
+        viewer = caller.viewer
+        if caller.room:
+            raise Refusal("already_joined", "This socket is already at a table or in a club.")
+        viewer.token = codes.token_for(command.token)
+        player, viewer.generation = await self._players.holder_of(viewer.token)
+        viewer.player = player
+        known = await self._players.check_arrival(caller, player)
+        way_in = self._ways_in[type(command)]
+        if isinstance(command, c.Join | c.JoinClub):
+            async with caller.quota.guess(or_return=True) as may_guess:
+                caller.only_return = not may_guess
+                caller.room = await way_in(caller, command)
+        else:
+            caller.room = await way_in(caller, command)
+        self._orders.greet(viewer)
+        if viewer.player == player:  # a shared screen is nobody
+            await self._players.note_arrival(caller, known)

@@ -1,0 +1,87 @@
+"""Asking to be vouched for. It needs no place, and shows no more than joining would."""
+
+from typing import Any
+
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.messages import Absent, Reclaiming
+from server import codes
+from server.features.players import places
+from server.features.players.commands import Players
+from server.game.club import members
+from server.game.club.kind import ClubKind, log_of
+from server.game.club.state import Club
+from server.game.table.kind import TableKind
+from server.game.table.state import Table
+from server.rooms.kind import Kind
+from server.rooms.node import Node
+from server.web.caller import Caller
+
+
+class Reclaims:
+    def __init__(self, node: Node, tables: TableKind, clubs: ClubKind, players: Players) -> None:
+        self._node, self._tables, self._clubs, self._players = node, tables, clubs, players
+
+    async def reclaim(self, caller: Caller, command: c.Reclaim) -> None:
+        """Asking counts as a guess, so nobody can pester a table or try out codes."""
+        caller.quota.spend_requests(2)
+        if command.action == "ask":
+            await caller.quota.spend_guess()
+            caller.viewer.send(await self._decide(caller, command))
+        else:
+            async with caller.quota.guess():
+                caller.viewer.send(await self._decide(caller, command))
+
+    async def _decide(self, caller: Caller, command: c.Reclaim) -> Reclaiming:
+        def decision(draft: Any) -> None:
+            known = _has_a_place(draft.state, player)
+            # A request can be taken back even after its link has been replaced.
+            takes_back = command.action == "withdraw" and player in draft.state.requests
+            if club and not (known or takes_back):
+                members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
+            if command.action == "withdraw":
+                kind.withdraw_request(draft, player)
+            elif command.action == "ask" and not known:
+                kind.ask_to_be_vouched_for(draft, player, command.name)
+
+        codes.require_token(command.token)
+        player, _ = await self._players.holder_of(command.token)
+        await self._players.check_arrival(caller, player)
+        club = codes.read_code(command.code, codes.CLUB_CODE_LENGTH)
+        if not (code := log_of(club) if club else codes.read_code(command.code)):
+            raise Refusal("no_table", "That is not the code of a table or a club.")
+        kind: Kind[Any, Any] = self._clubs if club else self._tables
+        documents = self._node.store.documents
+        if (
+            club
+            and command.action == "ask"
+            and not await places.has_room_for_a_club(documents, player)
+        ):
+            raise places.too_many_clubs()
+        with self._node.visit(kind, code) as room:
+            await room.submit(decision)
+            state = room.state
+        assert state
+        if command.action == "list":
+            return Reclaiming("none", away=_away(state, player))
+        if player in state.all_requests:
+            return Reclaiming("waiting", state.vouchers(player))
+        return Reclaiming("yours" if _has_a_place(state, player) else "none")
+
+
+def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
+    """Those who are away, by name. Whoever could not join and see them is shown nobody."""
+    if (
+        state.locked
+        or asker in state.removed
+        or (isinstance(state, Table) and not state.policy.private)
+    ):
+        return ()
+    people = state.members.values() if isinstance(state, Club) else state.everyone
+    away = (Absent(who.name, who.face) for who in people if who.player and not who.nodes)
+    return tuple(sorted(away, key=lambda who: who.name.casefold()))
+
+
+def _has_a_place(state: Table | Club, player: str) -> bool:
+    """A place that is on loan is still theirs: they need only join."""
+    return state.has(player) or player in state.lenders

@@ -1,0 +1,1 @@
+"""The leaderboard, as players and the operator read it."""

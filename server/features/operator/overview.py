@@ -1,0 +1,141 @@
+"""What each node tells the operator's page, and the sum of it all."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from heapq import nlargest
+from typing import Final
+
+import msgspec
+from msgspec import structs
+
+from protocol.messages import Overview
+from protocol.operator import Complaint, Person, Place, Sample, StoredClub, Waiting
+from server import codes
+from server.features.leaderboard import standings
+from server.features.players import places, reports
+from server.features.players.record import BANS, PlayerRecord
+from server.formats.document import ASKED, IN_USE, share_of
+from server.game.club.kind import log_of
+from server.game.club.summary import ClubSummary
+from server.game.table.summary import TableSummary
+from server.process import metrics
+from server.rooms.viewer import Viewer
+from server.store.base import Store
+from server.store.documents import Documents
+from server.store.errors import StoreDown
+from server.store.set_aside import Unreadable
+
+SAMPLE_SECONDS = 3.0
+_PLACES_LISTED: Final = 100  # of each kind
+_ASKED_LISTED: Final = 20  # places of each kind
+_CLUBS_LISTED: Final = 100
+_BANS_LISTED: Final = 5000
+
+
+async def keep_posting(store: Store, viewers: Collection[Viewer]) -> None:
+    before = metrics.totals()
+    while True:
+        await asyncio.sleep(SAMPLE_SECONDS)
+        totals = metrics.totals()
+        moves, timed, seconds, errors = (now - was for now, was in zip(totals, before, strict=True))
+        delay_ms = round(1000 * seconds / timed, 2) if timed else 0
+        sample = Sample(
+            store.node,
+            store.now(),
+            len(viewers),
+            moves / SAMPLE_SECONDS,
+            delay_ms,
+            round(errors),
+            store.health.cause,
+        )
+        before = totals
+        with suppress(StoreDown):
+            await store.post("samples", msgspec.json.encode(sample))
+
+
+def _place(code: str, summary: TableSummary | ClubSummary, dead: frozenset[str]) -> Place:
+    if isinstance(summary, ClubSummary):
+        here = tuple(Person(who.player, who.name) for who in places.here(summary, dead))
+        return Place("club", summary.code, summary.title, here)
+    people = tuple(Person(who.player, who.name) for who in summary.people)
+    return Place(
+        summary.policy, code, f"round {summary.round}" if summary.round else "no match", people
+    )
+
+
+async def _busiest(store: Store) -> list[Place]:
+    found: dict[str, TableSummary | ClubSummary] = {}
+    for type in (ClubSummary, TableSummary):
+        found |= await store.documents.top(type, f"{type.kind}s-{IN_USE}", _PLACES_LISTED)
+    dead = await places.dead_nodes(store, found.values())
+    return [_place(code, one, dead) for code, one in found.items() if places.here(one, dead)]
+
+
+async def _waiting(documents: Documents) -> list[Waiting]:
+    """The requests to be vouched for, at the places where one was last made."""
+    found: dict[str, TableSummary | ClubSummary] = {}
+    for type in (ClubSummary, TableSummary):
+        found |= await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
+    return [
+        Waiting(name, structs.replace(_place(code, one, frozenset()), people=()))
+        for code, one in found.items()
+        for name in one.asked_for
+    ]
+
+
+async def _reports(documents: Documents) -> list[Complaint]:
+    listed = []
+    for id, stored in (await reports.latest(documents)).items():
+        code = stored.report.code
+        summary: TableSummary | ClubSummary | None = None
+        with suppress(Unreadable):
+            summary = await documents.get(TableSummary, code)
+            summary = summary or await documents.get(ClubSummary, log_of(code))
+        place = summary and structs.replace(_place(code, summary, frozenset()), people=())
+        listed.append(structs.replace(stored.report, id=id, place=place))
+    return listed
+
+
+def _readable(samples: list[tuple[int, bytes]]) -> Iterator[Sample]:
+    for _, body in samples:
+        with suppress(msgspec.DecodeError, UnicodeError):  # newer ones soon take its place
+            yield msgspec.json.decode(body, type=Sample)
+
+
+async def overview(store: Store, search: str = "") -> Overview:
+    documents, now = store.documents, store.now()
+    hosting = store.backups.hosting()
+    try:
+        samples = await store.posts("samples")
+        banned = await documents.top(PlayerRecord, BANS, _BANS_LISTED)
+        return Overview(
+            now,
+            tuple(await _busiest(store)),
+            tuple(_readable(samples)),
+            tuple(await _reports(documents)),
+            tuple(await standings.for_the_operator(documents)),
+            tuple(Person(id, player.shown_name) for id, player in banned.items()),
+            store.health.cause,
+            tuple(await find_clubs(documents, search)),
+            set_aside=dict(Counter(item.kind for item in await documents.set_aside())),
+            hosting=hosting,
+            requests=tuple(await _waiting(documents)),
+        )
+    except StoreDown as error:
+        return Overview(now, (), (), (), (), (), str(error), hosting=hosting)
+
+
+async def find_clubs(documents: Documents, search: str) -> list[StoredClub]:
+    """Open or not, by a part of the title or the code. With no search, the latest."""
+    index, wanted = share_of(ClubSummary.pool()), search.strip().casefold()
+    found = {} if wanted else await documents.top(ClubSummary, index, _CLUBS_LISTED)
+    if wanted:
+        async for ids in documents.walk(index):
+            for id, club in (await documents.get_all(ClubSummary, ids)).items():
+                linked = club.code and club.code[: codes.TABLE_CODE_LENGTH].casefold() in wanted
+                if linked or wanted in f"{club.title} {club.code}".casefold():
+                    found[id] = club
+    latest = nlargest(_CLUBS_LISTED, found.values(), key=lambda club: club.used)
+    return [StoredClub(club.code, club.title, len(club.people), club.blank) for club in latest]

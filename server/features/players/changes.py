@@ -1,0 +1,72 @@
+"""The changes to a player's record that must reach all their places: rename, ban and erase.
+
+Each only marks the record. `updates.py` does the rest, so a kill halfway loses nothing.
+"""
+
+import msgspec
+
+from engine.refusal import Refusal
+from protocol.commands import SETTINGS_LIMIT, SavePlayer
+from server.features.players import places
+from server.features.players.record import PlayerRecord
+from server.game.roster.names import NAME_LIMIT, tidy
+from server.store.documents import Documents
+
+
+def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
+    record.refuse_if("erased")
+    record = record.with_old_aliases()
+    name = record.name if command.name is None else tidy(command.name, NAME_LIMIT)
+    face = record.face or 0 if command.face is None else command.face
+    stats = record.stats if record.profile and not command.reset_stats else command.stats
+    if (name, face) != (record.name, record.face):
+        record = record.changed(name=name, face=face)
+    return record.but(seen=now, settings=_settings(record, command), stats=stats, uncharged=False)
+
+
+async def set_ban(documents: Documents, player: str, banned: bool, now: int) -> None:
+    """The figures stay in the record, hidden, for as long as the ban lasts."""
+
+    def change(record: PlayerRecord | None) -> PlayerRecord:
+        record = record or PlayerRecord(now)
+        if bool(record.banned_at) == banned:
+            code, state = ("already_banned", "already") if banned else ("not_banned", "not")
+            raise Refusal(code, f"That id is {state} banned.")
+        return record.changed(banned_at=now if banned else 0)
+
+    await documents.update(PlayerRecord, player, change)
+
+
+async def erase(documents: Documents, player: str, source: str, now: int) -> None:
+    """All that stays is that this token was erased, and what the operator has done to it."""
+    names = await places.names_of(documents, player)
+
+    def change(record: PlayerRecord | None) -> PlayerRecord:
+        was = record or PlayerRecord(now)  # release 1.0.0 seated some players with no record
+        if was.erased:
+            return was
+        return PlayerRecord(
+            now,
+            was.source or source,
+            banned_at=was.banned_at,
+            erased=True,
+            changes=was.changes + 1,
+            aliases=was.with_old_aliases(*names).old_aliases or frozenset(),
+            generation=was.generation,
+        )
+
+    await documents.update(PlayerRecord, player, change)
+
+
+def _settings(record: PlayerRecord, command: SavePlayer) -> str:
+    text = record.settings if command.settings is None else command.settings
+    if not command.change:
+        return text
+    try:
+        settings = msgspec.json.decode(text or "{}", type=dict) | command.change
+        text = msgspec.json.encode({k: v for k, v in settings.items() if v is not None}).decode()
+    except (msgspec.DecodeError, RecursionError):
+        raise Refusal("bad_message", "`change` needs settings that are a JSON object.") from None
+    if len(text) > SETTINGS_LIMIT:
+        raise Refusal("bad_message", f"Settings hold at most {SETTINGS_LIMIT} characters.")
+    return text

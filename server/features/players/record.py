@@ -1,0 +1,135 @@
+"""All that is stored about one player, under the hash of their token."""
+
+from typing import ClassVar, Final, Literal, NamedTuple, Self, TypeAlias
+
+from msgspec import field, structs
+
+from engine.refusal import Refusal
+from protocol.player import Profile, RecentRound, Stats
+from protocol.solo import DailyResult
+from server.formats.document import Document, in_pool
+from server.game.roster.identity import REFUSALS, Identity, Out, alias
+
+Unlisted: TypeAlias = Literal["self", "operator"]
+
+# Each pool has its own bound, so that no newcomer ever costs an established player anything.
+NEWCOMERS, ESTABLISHED, OFF_THE_BOARD = "newcomers", "established", "off-the-board"
+ERASED: Final = "erased"
+BANS: Final = "bans"
+UNFINISHED: Final = "players-to-update"
+
+_A_PROFILE_IS_WORTH_MS: Final = 30 * 86_400_000  # among newcomers, when one has to go
+
+
+class Board(NamedTuple):
+    season: int
+    week: int  # 0 for all time
+    with_bots: bool
+
+    def index(self, by: str) -> str:  # type: ignore[override]
+        return f"board:{self.season}:{self.week}:{self.with_bots:d}:{by}"
+
+
+class Score(NamedTuple):
+    wins: int = 0
+    losses: int = 0
+    points: int = 0
+
+
+class PlayerRecord(Document, frozen=True):
+    kind: ClassVar[str] = "player"
+    seen: int
+    source: str = ""
+    name: str = ""  # the one that they chose
+    last_name_used: str = ""  # in a round that counted
+    face: int | None = None  # set once they have a profile
+    settings: str = ""
+    stats: Stats = Stats()
+    recent: tuple[RecentRound, ...] = ()
+    scores: dict[Board, Score] = field(default_factory=dict)
+    timed_rounds: int = 0
+    timed_ms: int = 0
+    established: bool = False  # has stayed to the end of a round
+    uncharged: bool = False  # their address had no allowance left, so they get no row yet
+    unlisted: Unlisted | None = None
+    banned_at: int = 0
+    open_table: tuple[str, int] | None = None  # where they were last sent, and when it opened
+    dailies: dict[str, DailyResult] = field(default_factory=dict)  # of the last few days
+    streak: tuple[str, int] | None = None  # the last day that they solved, and how many in a row
+    steps_won: int = 0  # of the ladder
+    erased: bool = False
+    changes: int = 0  # of name, face, ban or erasure, that have yet to reach all their places
+    aliases: frozenset[str] = frozenset()  # until an erasure is finished
+    last_tries: tuple[str, ...] = ()  # the day and `try_id` of each
+    generation: int = 0  # how often they have replaced their token
+    old_aliases: frozenset[str] | None = None  # see `with_old_aliases`
+
+    def but(self, **changes: object) -> Self:
+        return structs.replace(self, **changes)
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.last_name_used
+
+    @property
+    def has_own_name(self) -> bool:
+        """The page lends a name to a player who has a profile and has not chosen one."""
+        return bool(self.name if self.profile else self.last_name_used)
+
+    @property
+    def out(self) -> Out | None:
+        return "erased" if self.erased else "banned" if self.banned_at else None
+
+    def identity(self, player: str) -> Identity:
+        return Identity(player, self.name, self.face, self.out, self.aliases, self.generation)
+
+    def with_old_aliases(self, *names: str) -> Self:
+        """Release 1.0.0 stored some names with no id, so an erasure finds those by name and face.
+
+        Only a player of that release, whose record has no source, has such aliases. They are fixed
+        before that player can next change anything, or they could choose someone else's.
+        """
+        if self.source or self.old_aliases is not None:
+            return self
+        known_as = {*names, self.name, self.last_name_used} - {""}
+        aliases = (alias(name, face) for name in known_as for face in (self.face, None))
+        return self.but(old_aliases=frozenset(aliases))
+
+    def changed(self, **changes: object) -> Self:
+        """A change that must reach every place where the player is."""
+        return self.but(**changes, changes=self.changes + 1)
+
+    def refuse_if(self, *outs: Out) -> None:
+        if self.out and self.out in outs:
+            raise Refusal(self.out, REFUSALS[self.out])
+
+    @property
+    def profile(self) -> Profile | None:
+        if self.face is None:
+            return None
+        return Profile(self.name, self.face, self.settings, self.stats, self.recent)
+
+    @property
+    def counts(self) -> bool:
+        """Do their rounds reach the leaderboard?"""
+        return not (self.unlisted or self.out or self.uncharged)
+
+    def indexes(self) -> dict[str, int]:
+        return self._listings() | ({UNFINISHED: self.seen} if self.changes else {})
+
+    def _listings(self) -> dict[str, int]:
+        if self.unlisted or self.banned_at:
+            indexes = in_pool(OFF_THE_BOARD, self.source, self.seen)
+            return indexes | {BANS: self.banned_at} if self.banned_at else indexes
+        if self.erased:
+            return in_pool(ERASED, self.source, self.seen)
+        if self.established:
+            indexes = in_pool(ESTABLISHED, self.source, self.seen)
+        else:
+            worth = _A_PROFILE_IS_WORTH_MS * (self.face is not None)
+            indexes = in_pool(NEWCOMERS, self.source, self.seen + worth)
+        latest = max((board.season for board in self.scores), default=0)
+        for board, score in self.scores.items():
+            if board.season == latest and self.has_own_name:
+                indexes |= {board.index("wins"): score.wins, board.index("points"): score.points}
+        return indexes

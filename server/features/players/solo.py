@@ -1,0 +1,75 @@
+"""A player's daily deals, their streak and their steps up the ladder. Pure."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Final
+
+from msgspec import structs
+
+from engine.refusal import Refusal
+from protocol.solo import DailyResult, Progress
+from server.features.players.record import PlayerRecord
+from server.game.table.ladder import LADDER
+from server.game.table.record import Outcome, RoundRecord
+
+_TRIES_KEPT: Final = 3
+_DAYS_KEPT: Final = 4
+_FURTHEST_ZONES: Final = (-12, 0, 14)  # in hours from UTC
+
+
+def _todays(now: int) -> list[str]:
+    moment = datetime.fromtimestamp(now // 1000, UTC)
+    return [(moment + timedelta(hours=hours)).date().isoformat() for hours in _FURTHEST_ZONES]
+
+
+def checked_day(day: str | None, now: int) -> str:
+    todays = _todays(now)
+    if day is not None and day not in todays:
+        raise Refusal("bad_day", f"day must be today somewhere, such as {todays[1]}.")
+    return day or todays[1]
+
+
+def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
+    """A device whose date is wrong goes without, and still gets the rest of its player."""
+    if day not in _todays(now):
+        return None
+    daily = player.dailies.get(day, DailyResult())
+    return Progress(day, daily, streak(player, day), player.steps_won, len(LADDER))
+
+
+def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:
+    """A try counts from its deal, so giving up is no way to hide one.
+
+    Its `id` is remembered until its table exists, so a failure in between costs no second try.
+    """
+    was, mark = player.dailies.get(day, DailyResult()), f"{day} {id}"
+    if was.solved or (was.tries and mark in player.last_tries):
+        return player
+    if id:
+        player = player.but(last_tries=(*player.last_tries, mark)[-_TRIES_KEPT:])
+    return _with(player, day, structs.replace(was, tries=was.tries + 1))
+
+
+def dealt(player: PlayerRecord, day: str, id: str) -> PlayerRecord:
+    """Forget a try's `id` once it has a table, because any other table is then another try."""
+    return player.but(last_tries=tuple(one for one in player.last_tries if one != f"{day} {id}"))
+
+
+def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:
+    if round.challenge and own.won:
+        return player.but(steps_won=max(player.steps_won, round.challenge))
+    if not round.day or (was := player.dailies.get(round.day, DailyResult(1))).solved:
+        return player
+    player = _with(player, round.day, DailyResult(was.tries, own.won, was.hints or own.hinted))
+    if own.won and (not player.streak or player.streak[0] < round.day):
+        return player.but(streak=(round.day, streak(player, round.day) + 1))
+    return player
+
+
+def streak(player: PlayerRecord, today: str) -> int:
+    """It lasts until a whole day has passed unsolved."""
+    yesterday = (date.fromisoformat(today) - timedelta(days=1)).isoformat()
+    return player.streak[1] if player.streak and player.streak[0] >= yesterday else 0
+
+
+def _with(player: PlayerRecord, day: str, result: DailyResult) -> PlayerRecord:
+    return player.but(dailies=dict(sorted((player.dailies | {day: result}).items())[-_DAYS_KEPT:]))

@@ -1,0 +1,1 @@
+"""Tables as the server runs them. Their rules are in `server/game/table/`."""

@@ -1,0 +1,108 @@
+"""Setting up the day's deal, or a step of the ladder."""
+
+import asyncio
+import hmac
+from itertools import count
+from typing import Final
+
+from msgspec import structs
+
+from engine.facts import ACTIONS
+from engine.refusal import Refusal
+from protocol import commands as c
+from protocol.view import Daily
+from server import codes
+from server.features.players import solo
+from server.features.players.record import PlayerRecord
+from server.features.players.results import Results
+from server.game.table import daily
+from server.game.table.ladder import LADDER
+from server.game.table.state import Table
+from server.rooms.viewer import Viewer
+from server.store import site
+from server.store.base import Store
+from server.store.documents import Transaction
+
+_DAYS_REMEMBERED: Final = 4
+
+
+class Solo:
+    def __init__(self, store: Store, results: Results) -> None:
+        self._store, self._documents, self._results = store, store.documents, results
+        self._seeds: dict[str, str] = {}
+        self._choosing = asyncio.Lock()
+
+    async def set_up(self, viewer: Viewer, command: c.Create) -> tuple[Table, c.Create]:
+        """The new table, and the command with its bots."""
+        if command.rules or command.bots or (command.daily and command.challenge is not None):
+            raise Refusal("bad_message", "A daily deal or a challenge has its own rules and bots.")
+        await self._results.count()
+        table = Table(codes.new_id(), daily.RULES, source=viewer.source)
+        if command.challenge is None:
+            day = solo.checked_day(command.day, self._store.now())
+            table.seed = await self._seed(day)
+            table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id))
+            return table, structs.replace(command, bots=daily.BOTS)
+        record = await self._documents.get(PlayerRecord, viewer.player)
+        highest = min(len(LADDER), (record.steps_won if record else 0) + 1)
+        if not 1 <= command.challenge <= highest:
+            raise Refusal("step_locked", f"This player can try steps 1 to {highest} of the ladder.")
+        step = LADDER[command.challenge - 1]
+        table.rules, table.challenge = step.rules, command.challenge
+        return table, structs.replace(command, bots=step.bots)
+
+    async def code_of_try(self, viewer: Viewer, command: c.Create) -> str | None:
+        """Give the code of the one table that a daily deal with this `try_id` may have."""
+        if not (command.daily and command.try_id):
+            return None
+        day = solo.checked_day(command.day, self._store.now())
+        secret = await site.secret(self._documents)
+        return codes.from_seed(f"{secret}:try:{viewer.player}:{day}:{command.try_id}")[1]
+
+    async def note_dealt(self, viewer: Viewer, day: str, id: str) -> None:
+        async def work(transaction: Transaction) -> None:
+            if record := await transaction.get(PlayerRecord, viewer.player):
+                transaction.put(viewer.player, solo.dealt(record, day, id))
+
+        await self._documents.transact(work)
+
+    async def _count_a_try(self, viewer: Viewer, day: str, id: str) -> int:
+        def change(record: PlayerRecord | None) -> PlayerRecord:
+            record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
+            record.refuse_if("erased")
+            return solo.trying(record, day, id)
+
+        return (
+            (await self._documents.update(PlayerRecord, viewer.player, change)).dailies[day].tries
+        )
+
+    async def _seed(self, day: str) -> str:
+        """Every node finds the same one. It tells nothing of the secret, and so of other days."""
+        async with self._choosing:
+            if day not in self._seeds:
+                secret = (await site.secret(self._documents)).encode()
+                for number in count():
+                    seed = hmac.digest(secret, f"daily:{day}:{number}".encode(), "sha256").hex()
+                    if await _is_suitable(seed):
+                        break
+                self._seeds = dict([*self._seeds.items(), (day, seed)][-_DAYS_REMEMBERED:])
+            return self._seeds[day]
+
+
+def is_untouched(table: Table, player: str) -> bool:
+    """Say whether this player is seated in a round in which they have yet to do anything."""
+    seat = table.seat_of(player)
+    if seat is None or table.phase != "playing" or not table.round:
+        return False
+    actions = (fact for fact in table.round.history if type(fact) in ACTIONS)
+    return not any(getattr(action, "seat", None) == seat for action in actions)
+
+
+async def _is_suitable(seed: str) -> bool:
+    trial = daily.is_suitable(seed)
+    try:
+        while True:
+            next(trial)
+            await asyncio.sleep(0)
+    except StopIteration as end:
+        return bool(end.value)

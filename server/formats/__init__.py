@@ -1,0 +1,1 @@
+"""The two shapes in which everything is stored: the entries of a log, and documents."""

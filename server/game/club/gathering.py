@@ -1,0 +1,78 @@
+"""Getting a club together: its next game, and "I want to play"."""
+
+from collections.abc import Collection, Iterable
+from typing import Final
+
+from msgspec import structs
+
+from engine.refusal import Refusal
+from protocol.commands import SetNextGame
+from protocol.messages import Nudged
+from server.game.club.draft import ClubDraft
+from server.game.club.facts import NextGameSet, Notified
+from server.game.club.state import Club, NextGame
+
+BETWEEN_NUDGES_MS: Final = 3_600_000
+WARNING_MS: Final = 600_000  # before the next game
+_SHOWN_AFTER_MS: Final = 2 * 3_600_000
+_FURTHEST_MS: Final = 366 * 86_400_000
+_FORGOTTEN_MS: Final = 60 * 86_400_000  # or a weekly game would keep an unused club for ever
+
+
+def set_next_game(draft: ClubDraft, command: SetNextGame) -> None:
+    first, was = command.at, draft.club.next_game
+    if first is None:
+        draft.add(NextGameSet(None))
+        return
+    again = draft.context.weekly_after(draft.now, first, command.zone)
+    at = again if command.weekly else first
+    if not draft.now < at < draft.now + _FURTHEST_MS:
+        raise Refusal("bad_time", "The next game must be in the future, and within a year.")
+    game = NextGame(at, first, command.weekly, command.zone)
+    if was and was.at == at:  # the answers were about this very time
+        game = structs.replace(game, answers=was.answers, announced=was.announced)
+    draft.add(NextGameSet(game))
+
+
+def answer(draft: ClubDraft, id: str, coming: bool) -> None:
+    game = draft.club.next_game
+    assert game
+    answers = {other: yes for other, yes in game.answers.items() if other in draft.club.members}
+    draft.add(NextGameSet(structs.replace(game, answers=answers | {id: coming})))
+
+
+def next_due(club: Club) -> int | None:
+    if not (game := club.next_game):
+        return None
+    return game.at + _SHOWN_AFTER_MS if game.announced else game.at - WARNING_MS
+
+
+def go_on(draft: ClubDraft) -> None:
+    club, game, now = draft.club, draft.club.next_game, draft.now
+    assert game
+    in_use = any(who.nodes or now - who.seen < _FORGOTTEN_MS for who in club.members.values())
+    if not game.announced:
+        draft.add(NextGameSet(structs.replace(game, announced=True)))
+        # Not long after it began, and not again and again because the host keeps moving it.
+        if now < game.at + WARNING_MS and now - club.announced_at >= WARNING_MS:
+            asked = (id for id in club.members if game.answers.get(id, True))
+            draft.add(Notified("next_game", to_tell(club, asked)))
+    elif game.weekly and in_use:
+        at = draft.context.weekly_after(now, game.first, game.zone)
+        draft.add(NextGameSet(NextGame(at, game.first, True, game.zone)))
+    else:
+        draft.add(NextGameSet(None))
+
+
+def nudge(draft: ClubDraft, by: str, subscribed: Collection[str]) -> Nudged:
+    club = draft.club
+    absent = [id for id, who in club.members.items() if not who.looking and id != by]
+    in_reach = [id for id in to_tell(club, absent) if club.members[id].player in subscribed]
+    told = [id for id in in_reach if draft.now - club.members[id].nudged_at >= BETWEEN_NUDGES_MS]
+    if told:
+        draft.add(Notified("nudge", tuple(told), by))
+    return Nudged(len(told), len(in_reach) - len(told), len(absent) - len(in_reach))
+
+
+def to_tell(club: Club, ids: Iterable[str]) -> tuple[str, ...]:
+    return tuple(id for id in ids if not (club.members[id].looking or club.members[id].silenced))

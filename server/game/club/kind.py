@@ -1,0 +1,110 @@
+"""All that a room needs in order to keep a club alive: the answers to `rooms/kind.py`."""
+
+from typing import Final
+
+from msgspec import structs
+
+from protocol.codes import TABLE_CODE_LENGTH
+from server.formats.document import Change
+from server.formats.entries import LogFormat
+from server.game.club import gathering, identity, loans, members, seating, tournament, vouching
+from server.game.club.draft import ClubContext, ClubDraft
+from server.game.club.facts import Deleted, Fact, Notified, Relabelled, Touched, evolve_club
+from server.game.club.state import Club
+from server.game.club.summary import ClubSummary
+from server.game.club.views import ClubViews
+from server.game.notifications import Notification
+
+CLUB_LOG: Final = LogFormat(Club, Fact, evolve_club, fresh_start={Relabelled})
+LOG_PREFIX: Final = "club-"
+_SETTLE_MS: Final = 500
+_LOOK_AGAIN_MS: Final = 300_000
+_TOUCH_MS: Final = 3_600_000  # so that a quiet club with people in it does not count as unused
+
+
+def log_of(code: str) -> str:
+    """From a club's code, or the part of it that never changes. No table's code can be this."""
+    return LOG_PREFIX + code[:TABLE_CODE_LENGTH]
+
+
+class ClubKind:
+    name = "club"
+    missing = members.NO_CLUB
+    log = CLUB_LOG
+    summary = ClubSummary
+    mark_here = staticmethod(members.mark_here)
+    mark_away = staticmethod(members.mark_away)
+    mark_looking = staticmethod(members.mark_looking)
+    update_place = staticmethod(identity.update_place)
+    update_history = staticmethod(identity.update_history)
+    ask_to_be_vouched_for = staticmethod(vouching.ask)
+    give_screen_pass = staticmethod(members.give_screen_pass)
+    vouch = staticmethod(vouching.vouch)
+    withdraw_request = staticmethod(vouching.withdraw)
+
+    def __init__(self, context: ClubContext) -> None:
+        self._context = context
+        self.views = ClubViews(context)
+
+    def draft(self, club: Club, now: int) -> ClubDraft:
+        return ClubDraft(club, now, self._context)
+
+    def next_deadline(self, club: Club) -> int:
+        dues = (seating.next_due(club), gathering.next_due(club), loans.next_lapse(club))
+        return min(filter(None, (club.at + _TOUCH_MS, *dues)))
+
+    def meet_deadline(self, draft: ClubDraft, skipping: int) -> None:
+        if not skipping and (due := seating.next_due(draft.club)) is not None and due <= draft.now:
+            seating.go_on(draft)
+        elif (due := gathering.next_due(draft.club)) is not None and due <= draft.now:
+            gathering.go_on(draft)
+        elif (due := loans.next_lapse(draft.club)) is not None and due <= draft.now:
+            loans.lapse(draft)
+        elif draft.before.awake and draft.before.at + _TOUCH_MS <= draft.now:
+            draft.add(Touched())
+
+    def restart_clocks(self, draft: ClubDraft) -> None:
+        if not draft.facts:
+            tournament.set_back(draft, draft.before.at - draft.now)
+        draft.add(Touched())
+
+    def due(self, club: Club, now: int) -> int | None:
+        """With tables open, a node may die between a table's entry and the club's."""
+        timed = club.tournament and club.tournament.ends_at
+        ends = (table.ends_at for table in club.tables.values() if timed and table.ends_at)
+        dues = [
+            seating.next_due(club),
+            gathering.next_due(club),
+            loans.next_lapse(club),
+            *(max(at, now) + _SETTLE_MS for at in ends),
+        ]
+        dues += [now + (_SETTLE_MS if club.unconfirmed else _LOOK_AGAIN_MS)] if club.tables else []
+        return min(filter(None, dues), default=None)
+
+    def _summary(self, club: Club, now: int) -> ClubSummary:
+        """One entry's club is the next one's `before`, so it keeps all that is not of the time."""
+        if "summary" not in (kept := vars(club)):
+            kept["summary"] = ClubSummary.of(club, now)
+        summary: ClubSummary = kept["summary"]
+        return structs.replace(summary, used=now, due=self.due(club, now))
+
+    def documents(self, draft: ClubDraft, code: str) -> tuple[Change, ...]:
+        stored = draft.before.at and Relabelled not in map(type, draft.facts)
+        before = self._summary(draft.before, draft.now) if stored else None
+        club, now = draft.club, draft.now
+        changes = self._summary(club, now).changes(code, before, closed=club.closed)
+        for fact in draft.facts:
+            if type(fact) is Notified and fact.members and self._context.push:
+                players = tuple(club.members[id].player for id in fact.members)
+                by = fact.by and club.members[fact.by].player
+                changes += (Notification(fact.what, code, players, now, by).queued(players[0]),)
+        return changes
+
+    def mail(self, draft: ClubDraft) -> None:
+        pass
+
+    def close(self, draft: ClubDraft, by_operator: bool = False) -> None:
+        draft.add(Deleted(by_operator))
+
+    def count_moves(self, draft: ClubDraft) -> int:
+        return 0

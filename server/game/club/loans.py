@@ -1,0 +1,281 @@
+"""A membership that someone was vouched for is on loan, in case the voucher was wrong.
+
+For 14 days its earlier player can take it back. Meanwhile the loan notes what the borrower
+changes, and what anyone whom the borrower has promoted changes, so that all of it can be undone.
+
+Loans can overlap. They all note the same earlier position for a member, so that ending one never
+hands out a role that ending another took away.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from msgspec import UNSET, structs
+
+from server.game.club import history, hosts, members, tables, titles
+from server.game.club.draft import ClubDraft
+from server.game.club.facts import (
+    Arranged,
+    LoansSet,
+    MemberSet,
+    NextGameSet,
+    Readmitted,
+    SuspendedRenamed,
+)
+from server.game.club.state import LOAN_MS, Arrangement, Club, Loan, Position, joining_order
+from server.game.roster.identity import ANONYMOUS, Identity
+
+_MOST_LOANS: Final = 6  # of one membership at once
+_POWER: Final = {"removed": 0, "member": 0, "cohost": 1, "host": 2}
+
+
+def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
+    """The borrower counts as no earlier a member than whoever vouched for them."""
+    club, who = draft.club, draft.club.members[id]
+    # The oldest are kept, so that no run of borrowers can push out the rightful player.
+    earlier = club.loans.get(id, ())[: _MOST_LOANS - 1]
+    undo = Arrangement(positions={id: _noted_positions(club).get(id, _position(club, id))})
+    draft.add(LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, undo))))
+    tables.hand_over(draft, id, player)
+    draft.amend(id, player=player, since=max(who.since, voucher_since))
+
+
+def _take_back(draft: ClubDraft, player: str) -> None:
+    club = draft.club
+    if not (id := club.lenders.get(player)) or club.id_of(player):
+        return
+    loans = club.loans[id]
+    place = [loan.was.player for loan in loans].index(player)
+    loan = loans[place]
+    draft.add(LoansSet(id, loans[:place]))
+    tables.hand_over(draft, id, player)
+    lent = club.members.get(id) or club.suspended[id]
+    back = structs.replace(
+        loan.was, name=lent.name, nodes=(), vouched=None, taken_back_at=draft.now
+    )
+    # The role is the undoing's business: a real host may have changed it for good.
+    back = structs.replace(back, cohost=lent.cohost, time=lent.time, unchosen=lent.unchosen)
+    draft.add(MemberSet(id, back))
+    members.rename(draft, id, loan.was.name, loan.was.face)
+    _undo(draft, loan.undo)
+
+
+def arrive(draft: ClubDraft, player: str) -> None:
+    """Call this before a player joins. If their membership is on loan, they get it back.
+
+    If they are a host who had vanished, no loan may later bring back those who stood in for them.
+    """
+    _take_back(draft, player)
+    host = draft.club.id_of(player)
+    if host not in draft.club.absent_hosts:
+        return
+
+    def settled(loan: Loan) -> Loan:
+        noted = loan.undo.positions.items()
+        positions = {id: was for id, was in noted if id != host and not was.unchosen}
+        return structs.replace(loan, undo=structs.replace(loan.undo, positions=positions))
+
+    for id, loans in draft.club.loans.items():
+        _set(draft, id, tuple(map(settled, loans)))
+
+
+def is_borrower(club: Club, id: str) -> bool:
+    """Does this member have their membership on loan, or their role from someone who has?"""
+    return any(
+        _covers(club, lent, loan, id) for lent, loans in club.loans.items() for loan in loans
+    )
+
+
+@contextmanager
+def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
+    """Around whatever a member does. A change by someone who is no borrower stands for good."""
+    club = draft.club
+    if not club.loans:
+        yield
+        return
+    covering = {
+        (id, loan.was.player)
+        for id, loans in club.loans.items()
+        for loan in loans
+        if _covers(club, id, loan, by)
+    }
+    before = _arrangement(club)
+    yield
+    changed, earliest = _changed(before, _arrangement(club)), _noted_positions(club)
+
+    def noted(id: str, loan: Loan) -> Loan:
+        if (id, loan.was.player) in covering:
+            return _also_undoing(club, loan, changed, earliest)
+        return loan if covering else _no_longer_undoing(club, id, loan, changed)
+
+    for id, loans in club.loans.items():
+        _set(draft, id, tuple(noted(id, loan) for loan in loans))
+
+
+def follow(draft: ClubDraft, who: Identity) -> None:
+    """A player's new name, ban or erasure reaches what the loans remember of them."""
+    club = draft.club
+    removed = club.suspended_id(who.player) if who.player in club.removed else None
+
+    def updated(id: str, loan: Loan) -> Loan:
+        if who.out and removed:  # no undoing may bring them back
+            return _no_longer_undoing(
+                club, id, loan, Arrangement(positions={removed: Position("removed")})
+            )
+        if who.name and loan.was.player == who.player:
+            return structs.replace(
+                loan, was=structs.replace(loan.was, name=who.name, face=who.face)
+            )
+        return loan
+
+    if who.out == "erased" and (id := club.lenders.get(who.player)) and id in club.suspended:
+        _erase_name(draft, id, who)
+    for id, loans in club.loans.items():
+        kept = (loan for loan in loans if who.out != "erased" or loan.was.player != who.player)
+        _set(draft, id, tuple(updated(id, loan) for loan in kept))
+
+
+def next_lapse(club: Club) -> int | None:
+    return min((loans[0].at + LOAN_MS for loans in club.lent.values()), default=None)
+
+
+def lapse(draft: ClubDraft) -> None:
+    """What the borrowers did under the loans that have run out is now final."""
+    running = draft.club.loans
+    for id in draft.club.lent:
+        _set(draft, id, running.get(id, ()))
+
+
+def _erase_name(draft: ClubDraft, id: str, who: Identity) -> None:
+    """The borrower has gone, and the name that they went by may well be the erased lender's."""
+    club, gone = draft.club, draft.club.suspended[id]
+    if id == titles.FOUNDER:
+        titles.follow_founder(draft, ANONYMOUS)
+    draft.add(history.relabelled(club, {id}, who, ANONYMOUS, was=gone.name))
+    draft.add(SuspendedRenamed(id, ANONYMOUS))
+
+
+def _set(draft: ClubDraft, id: str, loans: tuple[Loan, ...]) -> None:
+    club = draft.club
+    if loans != club.lent.get(id):
+        draft.add(LoansSet(id, loans))
+    if not loans and (who := club.suspended.get(id)) and who.left:
+        members.forget(draft, id, who)
+
+
+def _covers(club: Club, lent: str, loan: Loan, id: str) -> bool:
+    was = loan.undo.positions.get(id)
+    return id == lent or (was is not None and _POWER[was.role] < _POWER[_position(club, id).role])
+
+
+def _position(club: Club, id: str) -> Position:
+    if not (who := club.members.get(id)):
+        return Position("removed")
+    role: Final = "host" if id == club.host else "cohost" if who.cohost else "member"
+    return Position(role, who.time, who.unchosen)
+
+
+def _noted_positions(club: Club) -> dict[str, Position]:
+    """The positions to which the running loans would return members."""
+    running = (loan for loans in club.loans.values() for loan in loans)
+    return {id: was for loan in running for id, was in loan.undo.positions.items()}
+
+
+def _arrangement(club: Club) -> Arrangement:
+    """A made title is kept as its form, because the founder may erase their name meanwhile."""
+    form, game = titles.form_of(club), club.next_game
+    removed = (id for id, who in club.suspended.items() if who.player in club.removed)
+    return Arrangement(
+        ("" if form else club.title, form),
+        club.rules,
+        club.locked,
+        club.invitation,
+        game and structs.replace(game, answers={}, announced=False),
+        {id: _position(club, id) for id in (*club.members, *removed)},
+    )
+
+
+def _settings(part: Arrangement) -> dict[str, object]:
+    """Those of its fields that it has, apart from the positions."""
+    fields = structs.asdict(part).items()
+    return {name: value for name, value in fields if value is not UNSET and name != "positions"}
+
+
+def _changed(before: Arrangement, after: Arrangement) -> Arrangement:
+    """The part of `before` that is no longer so."""
+    same = {name: UNSET for name, was in _settings(before).items() if was == getattr(after, name)}
+    moved = {id: was for id, was in before.positions.items() if was != after.positions.get(id)}
+    return structs.replace(before, **same, positions=moved)
+
+
+def _also_undoing(
+    club: Club, loan: Loan, changed: Arrangement, earliest: dict[str, Position]
+) -> Loan:
+    """The loan, with these changes to undo as well. The first change of each thing counts.
+
+    Someone who has both joined and gone since the loan began is not kept. A removal is not noted
+    for a membership that is on loan, because it would fall on the lender.
+    """
+    first = {
+        id: earliest.get(id, was)
+        for id, was in changed.positions.items()
+        if was.role != "removed" or id not in club.loans
+    }
+    positions = {
+        id: was
+        for id, was in (first | loan.undo.positions).items()
+        if id in club.members or joining_order(id) <= loan.joined
+    }
+    undo = structs.replace(changed, **_settings(loan.undo), positions=positions)
+    return structs.replace(loan, undo=undo)
+
+
+def _no_longer_undoing(club: Club, lent: str, loan: Loan, changed: Arrangement) -> Loan:
+    """The loan, with these changes made final.
+
+    Removing the borrower is still undone, because that was not meant for the lender.
+    """
+    new_host = any(was.role == "host" for id, was in changed.positions.items() if id != club.host)
+    positions = {
+        id: was
+        for id, was in loan.undo.positions.items()
+        if id not in changed.positions or (id == lent and id not in club.members)
+        if not (new_host and was.role == "host")
+    }
+    settled = dict.fromkeys(_settings(changed), UNSET)
+    return structs.replace(loan, undo=structs.replace(loan.undo, **settled, positions=positions))
+
+
+def _undo(draft: ClubDraft, undo: Arrangement) -> None:
+    club = draft.club
+    for id, was in undo.positions.items():
+        if (who := club.suspended.get(id)) and who.removed:
+            draft.add(Readmitted(who.player))
+            draft.add(MemberSet(id, structs.replace(who, removed=False)))
+            members.rename(draft, id, who.name, None)  # someone may have taken the name
+        if was.role == "host" and id in club.members:
+            draft.add(Arranged(host=id))
+    for id, was in undo.positions.items():
+        if id in club.members:
+            # Whoever stays host only because the earlier one has gone was chosen by nobody.
+            unchosen = was.unchosen or (id == club.host and was.role != "host")
+            draft.amend(id, cohost=was.role == "cohost", time=was.time, unchosen=unchosen)
+    for id, was in undo.positions.items():
+        if was.role == "removed" and id in club.members:
+            members.leave(draft, id, removed=True)
+    hosts.find_a_host(draft)
+    if undo.title is not UNSET:
+        (typed, form), founder = undo.title, club.members.get(titles.FOUNDER)
+        if form:
+            titles.set_made_title(draft, form, founder.name if founder else ANONYMOUS)
+        else:
+            titles.set_title(draft, typed)
+    if undo.rules is not UNSET:
+        draft.add(Arranged(rules=undo.rules))
+    if undo.locked is not UNSET:
+        draft.add(Arranged(locked=undo.locked))
+    if undo.invitation is not UNSET:
+        draft.add(Arranged(invitation=undo.invitation))
+    if undo.next_game is not UNSET:
+        draft.add(NextGameSet(undo.next_game))

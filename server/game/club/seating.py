@@ -1,0 +1,129 @@
+"""Seating everyone: when a host asks, or when a timed tournament's next matches are due."""
+
+from typing import Final
+
+from msgspec import structs
+
+from engine.refusal import Refusal
+from server.game.club import gathering, grouping, tables, tournament
+from server.game.club.draft import ClubDraft
+from server.game.club.facts import Met, Notified, SeatedLately, TournamentSet
+from server.game.club.state import EVENING_MS, Club, Tournament
+
+_TABLES_REMEMBERED: Final = 160
+_SHORTEST_MATCH_MS: Final = 1000
+_RETRY_MS: Final = 1000
+
+
+def free_members(club: Club) -> list[str]:
+    """A table that has not begun keeps nobody out of a seating."""
+    busy = {id for table in club.tables.values() if table.begun for id in table.claims}
+    leavers = {one.player for t in club.tables.values() if t.begun for one in t.leavers}
+    here = ((id, club.members[id]) for id in club.here)
+    return [id for id, who in here if not (who.sitting_out or id in busy or who.player in leavers)]
+
+
+def anyone_still_playing(club: Club) -> bool:
+    """A tournament's seating waits for them, so that everyone gets as many matches."""
+    return _anyone_in_a_match(club) or tournament.is_in_play(club)
+
+
+def _anyone_in_a_match(club: Club) -> bool:
+    wanted = {id for id in club.here if not club.members[id].sitting_out}
+    return any(table.begun and wanted & table.claims.keys() for table in club.tables.values())
+
+
+def timed_tournament_can_begin(club: Club) -> bool:
+    """It deals at once."""
+    return not _anyone_in_a_match(club) and bool(free_members(club))
+
+
+def set_tournament(draft: ClubDraft, seatings: int, seconds: int | None) -> None:
+    club = draft.club
+    ends_at = draft.now + seconds * 1000 if seconds else None
+    draft.add(
+        TournamentSet(
+            Tournament(club.tournaments + 1, seatings, ends_at=ends_at) if seatings else None
+        )
+    )
+    if seatings:
+        draft.add(SeatedLately(()))
+    if seatings and seconds:
+        if _anyone_in_a_match(club):
+            raise Refusal("still_playing", "Some people are still in a match. Finish it first.")
+        seat_all(draft, fill=len(free_members(club)) == 1)
+
+
+def next_due(club: Club) -> int | None:
+    contest = club.tournament
+    return (
+        contest.next_at if contest and contest.ends_at and not tournament.is_in_play(club) else None
+    )
+
+
+def go_on(draft: ClubDraft) -> None:
+    """A timed tournament waits for people to come only while its time lasts."""
+    club, contest = draft.club, draft.club.tournament
+    assert contest
+    free = free_members(club)
+    if tournament.share(contest, draft.now) < _SHORTEST_MATCH_MS:
+        if club.final_is_next:
+            tournament.crown(draft, tournament.order(club, contest)[:1])
+        else:
+            draft.add(TournamentSet(structs.replace(contest, seatings=contest.seatings - 1)))
+    elif free:
+        seat_all(draft, fill=len(free) == 1)
+    else:
+        draft.add(TournamentSet(structs.replace(contest, next_at=draft.now + _RETRY_MS)))
+
+
+def seat_all(draft: ClubDraft, *, fill: bool) -> None:
+    club, contest = draft.club, draft.club.tournament
+    free = free_members(club)
+    if contest and club.final_is_next:
+        _seat_the_final(draft, contest, free)
+    elif len(free) < (1 if fill or club.rules.teams else 2):
+        raise Refusal("too_few", "A seating needs two people who are free, or one and some bots.")
+    else:
+        seat(draft, free, fill=fill)
+
+
+def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
+    club, contest = draft.club, draft.club.tournament
+    lately = club.seated_lately if contest or draft.now - club.seated_at < EVENING_MS else ()
+    groups = grouping.seat(members, lately, club.met, draft.context.rng)
+    for group in groups:
+        group = grouping.in_teams(group, club.partnered) if club.rules.teams else group
+        _deal(draft, group, fill=fill)
+        draft.add(Met(tuple(group), grouping.partners(group) if club.rules.teams else ()))
+    draft.add(SeatedLately((*lately, *map(tuple, groups))[-_TABLES_REMEMBERED:]))
+    if contest:
+        draft.add(TournamentSet(structs.replace(contest, seated=contest.seated + 1)))
+
+
+def _seat_the_final(draft: ClubDraft, contest: Tournament, free: list[str]) -> None:
+    order = tournament.order(draft.club, contest)
+    best = [id for id in order if id in free][: tournament.FINALISTS]
+    if len(best) < 2:  # with nobody to play a final, the standings decide
+        tournament.crown(draft, order[:1])
+        return
+    if draft.club.rules.teams and len(best) == tournament.FINALISTS:
+        best[2:] = best[:1:-1]  # first and fourth, against second and third
+    _deal(draft, best, final=True)
+    draft.add(TournamentSet(structs.replace(contest, next_at=draft.now + _RETRY_MS)))
+
+
+def _deal(draft: ClubDraft, members: list[str], *, fill: bool = False, final: bool = False) -> None:
+    contest, now, ends_at = draft.club.tournament, draft.now, None
+    if contest and contest.ends_at:
+        ends_at = (
+            now + tournament.share(contest, now) - (0 if final else tournament.pause(contest, now))
+        )
+    for id in members:
+        tables.release(draft, id, removed=False)
+    if unaware := gathering.to_tell(draft.club, members):
+        draft.add(Notified("seated", unaware))
+    number = contest.number if contest else 0
+    tables.open_table(
+        draft, members, dealt=True, fill=fill, tournament=number, final=final, ends_at=ends_at
+    )

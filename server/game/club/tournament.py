@@ -1,0 +1,78 @@
+"""A tournament's scoring, and how a timed one shares out its time."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec import structs
+
+from protocol.club import Champion, Entrant, Sitter
+from server.game.club.draft import ClubDraft
+from server.game.club.facts import Crowned, TournamentOver, TournamentSet, rank
+from server.game.club.state import Club, Tournament
+
+FINALISTS: Final = 4
+FOR_FIRST_PLACE: Final = 12  # it divides evenly among one, two or three opponents, ties included
+_MINUTES: Final = (10, 15, 20, 30, 45, 60, 90, 120)
+_MINUTES_A_MATCH: Final = 7
+_LONGEST_PAUSE_MS: Final = 20_000  # for reading the standings
+_SPARE_MS: Final = 3_000  # for the last result to reach the club
+
+
+def points(sitters: Sequence[Sitter]) -> list[int]:
+    """For the share of the table that each finished ahead of. So any size of table averages 6."""
+    ranks = [rank(sitter) for sitter in sitters]
+    halves = [sum((own > other) + (own >= other) for other in ranks) - 1 for own in ranks]
+    return [FOR_FIRST_PLACE * half // max(1, 2 * (len(ranks) - 1)) for half in halves]
+
+
+def after(tournament: Tournament, sitters: Sequence[Sitter]) -> Tournament:
+    entrants = dict(tournament.entrants)
+    for one, earned in zip(sitters, points(sitters), strict=True):
+        if one.member:
+            was = entrants.get(one.member, Entrant())
+            entrants[one.member] = Entrant(
+                was.points + earned, was.wins + one.won, was.score + one.score
+            )
+    return structs.replace(tournament, entrants=entrants)
+
+
+def order(club: Club, tournament: Tournament) -> list[str]:
+    """By points, then matches won, then score, and then whoever joined the club first."""
+    entrants = (id for id in club.members if id in tournament.entrants)
+    return sorted(entrants, key=lambda id: structs.astuple(tournament.entrants[id]), reverse=True)
+
+
+def crown(draft: ClubDraft, champions: list[str]) -> None:
+    assert draft.club.tournament
+    draft.add(TournamentOver(structs.replace(draft.club.tournament, champions=tuple(champions))))
+    for id in champions:
+        who = draft.club.members[id]
+        draft.add(Crowned(Champion(draft.now, who.name, who.face, id)))
+
+
+def set_back(draft: ClubDraft, ms: int) -> None:
+    """A clock that is set back must not put off the end."""
+    if ms > 0 and (was := draft.club.tournament) and was.ends_at:
+        times = {"ends_at": was.ends_at - ms, "next_at": max(1, was.next_at - ms)}
+        draft.add(TournamentSet(structs.replace(was, **times)))
+
+
+def is_in_play(club: Club) -> bool:
+    number = club.tournament and club.tournament.number
+    return any(table.tournament == number for table in club.tables.values())
+
+
+def share(tournament: Tournament, now: int) -> int:
+    """What each match that is still to come may take, with the pause after it."""
+    left = (tournament.ends_at or now) - _SPARE_MS - now
+    return max(0, left) // (tournament.seatings - tournament.seated + 1)
+
+
+def pause(tournament: Tournament, now: int) -> int:
+    return min(_LONGEST_PAUSE_MS, share(tournament, now) // 10)
+
+
+def suggested_seatings(people: int) -> dict[str, int]:
+    """By minutes: as many as fit before the final, while there are new people to meet."""
+    most = min(10, max(2, (people - 1) // 3))
+    return {str(m): max(1, min(most, round(m / _MINUTES_A_MATCH) - 1)) for m in _MINUTES}

@@ -1,0 +1,199 @@
+"""What each viewer of a club is told. No card ever reaches a club."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Literal
+
+from msgspec import structs
+from msgspec.structs import asdict
+
+from protocol import VERSION
+from protocol.club import (
+    ClubView,
+    MemberView,
+    NextGameView,
+    OwnClubView,
+    Standing,
+    TableView,
+    TournamentView,
+)
+from protocol.diff import Fields
+from protocol.messages import ClubWelcome, Farewell
+from server.game.club import hosts, members, seating, tournament, vouching
+from server.game.club.draft import ClubContext
+from server.game.club.facts import Deleted, Fact, MemberGone, MemberSet, ScreenPasses, Suspended
+from server.game.club.permissions import PERMISSIONS, situation
+from server.game.club.state import EVENING_MS, Club, Tournament
+from server.game.roster import requests, screens
+from server.game.roster.identity import Out
+
+
+class ClubViews:
+    def __init__(self, context: ClubContext) -> None:
+        self._context = context
+
+    def public(self, club: Club) -> ClubView:
+        """A table, or a seat at it, is shown only once the table has said that it is ready."""
+        ready = {code: table for code, table in club.tables.items() if table.confirmed}
+        seated = {
+            id: code
+            for code, table in ready.items()
+            for id, ticket in table.claims.items()
+            if ticket <= table.confirmed
+        }
+        return ClubView(
+            title=club.title,
+            code=club.code,
+            host=club.host,
+            rules=club.rules,
+            members={
+                id: MemberView(
+                    who.name,
+                    who.face,
+                    bool(who.nodes),
+                    seated.get(id),
+                    who.sitting_out,
+                    who.cohost,
+                    who.time,
+                    who.program,
+                )
+                for id, who in club.members.items()
+            },
+            standings=_of_members(club, club.standings),
+            tonight=_of_members(club, club.tonight),
+            tonight_until=club.last_match_at + EVENING_MS,
+            tables={
+                code: TableView(
+                    table.number,
+                    table.sitters,
+                    table.round,
+                    table.has_room,
+                    table.final,
+                    table.ends_at,
+                )
+                for code, table in ready.items()
+            },
+            locked=club.locked,
+            tournament=_tournament(club, club.tournament),
+            last_tournament=_tournament(club, club.last_tournament),
+            next_game=_next_game(club),
+            champions=club.champions,
+            recent=club.recent or None,
+            chat=club.chat,
+            requests=requests.shown(club.id, club.requests, club.away) or None,
+            call_ms=self._context.timing.call,
+        )
+
+    def own(self, club: Club, player: str) -> OwnClubView:
+        id = club.id_of(player)
+        if not id:
+            return OwnClubView()
+        beaten = club.ahead.get(id, {})
+        records = (
+            (other, (beaten.get(other, 0), club.ahead.get(other, {}).get(id, 0)))
+            for other in club.members
+        )
+        rivals = {other: record for other, record in records if any(record)}
+        may = PERMISSIONS.granted(situation(club, id, self._context))
+        who = club.members[id]
+        own = OwnClubView(
+            id,
+            rivals or None,
+            club.hosts_have_vanished,
+            may,
+            who.read_until,
+            who.silenced,
+            to_answer=vouching.to_answer(club, id),
+            taken_back_at=who.taken_back_at,
+        )
+        if not club.is_host(id):
+            return own
+        timed = seating.timed_tournament_can_begin(club)
+        return structs.replace(
+            own,
+            protected=hosts.protected_from(club, id),
+            removed={id: name for id, (_, name) in members.removed(club).items()} or None,
+            suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
+        )
+
+    def after(
+        self, before: Club, after: Club, facts: Sequence[Fact], last: ClubView
+    ) -> tuple[Fields, Callable[[str, OwnClubView], Fields]]:
+        same = self._unaffected(before, after)
+        public = asdict(self.public(after))
+        return public, lambda who, _: {} if who in same else asdict(self.own(after, who))
+
+    def _unaffected(self, before: Club, after: Club) -> Collection[str | None]:
+        was, now = (
+            (c.ahead, c.tables, c.hosts_have_vanished, c.requests, c.suspended, bool(c.next_game))
+            for c in (before, after)
+        )
+        plain = (
+            id
+            for id in after.members
+            if before.members.get(id) == after.members[id] and not before.is_host(id)
+        )
+        return {after.members[id].player for id in plain if was == now and not after.is_host(id)}
+
+    def events(self, facts: Sequence[Fact]) -> tuple[()]:
+        return ()
+
+    def welcome(
+        self, code: str, token: str, now: int, view: ClubView, site: str | None
+    ) -> ClubWelcome:
+        return ClubWelcome(
+            VERSION, view.code, token, now, view, site and f"{site}?club={view.code}"
+        )
+
+    def same_people(self, before: Club, after: Club) -> bool:
+        return (
+            before.members is after.members
+            and before.screens is after.screens
+            and before.generations is after.generations
+        )
+
+    def shown_as_away(self, club: Club, players: Collection[str], node: str) -> bool:
+        return any(who.player in players and node not in who.nodes for who in club.members.values())
+
+    def farewell(
+        self, club: Club, facts: Sequence[Fact], player: str
+    ) -> Farewell | Out | Literal["operator"] | None:
+        for fact in facts:
+            if type(fact) is MemberGone and fact.player == player:
+                return "removed" if fact.removed else fact.out or "left"
+            if type(fact) is Suspended and fact.player == screens.owner(player):
+                return "removed" if fact.removed else fact.gone or "banned"
+            if type(fact) is Deleted and fact.by_operator:
+                return "operator"
+        has_lost_its_pass = screens.is_screen(player) and ScreenPasses in map(type, facts)
+        if has_lost_its_pass or player in club.removed:
+            return "removed"
+        return (
+            "moved" if any(type(fact) is MemberSet for fact in facts) and not club.closed else None
+        )
+
+
+def _next_game(club: Club) -> NextGameView | None:
+    if not (game := club.next_game):
+        return None
+    yes, no = (tuple(id for id in club.members if game.answers.get(id) is a) for a in (True, False))
+    return NextGameView(game.at, yes, no, game.weekly)
+
+
+def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None:
+    if not contest:
+        return None
+    order, running = tuple(tournament.order(club, contest)), contest is club.tournament
+    return TournamentView(
+        contest.seatings,
+        contest.seated,
+        {id: contest.entrants[id] for id in order},
+        order,
+        contest.ends_at if running else None,
+        seating.next_due(club) if running else None,
+        tuple(id for id in contest.champions if id in club.members),
+    )
+
+
+def _of_members(club: Club, standings: dict[str, Standing]) -> dict[str, Standing]:
+    hidden = club.suspended
+    return {id: row for id, row in standings.items() if id not in hidden} if hidden else standings

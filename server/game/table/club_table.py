@@ -1,0 +1,165 @@
+"""A table that belongs to a club: opening it, following the club, and telling it the score."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec import Struct, structs
+
+from protocol.club import Sitter
+from protocol.view import Time
+from server.game.roster.names import told_apart
+from server.game.table import facts as f
+from server.game.table import leaving, loans, play, seating
+from server.game.table.draft import TableDraft
+from server.game.table.state import ClubLink, Seat, Watcher
+
+_NEWS: Final = frozenset(
+    {f.Sat, f.Left, f.Dealt, f.Scored, f.Finished, f.Closed, f.ClubLinked, f.InUse, f.BackToLobby}
+    | {f.Watching, f.StoppedWatching, f.WatcherRemoved}
+)
+
+
+class Claim(Struct, frozen=True):
+    """A member's right to a seat. Each has a higher ticket than the last."""
+
+    ticket: int
+    player: str
+    name: str
+    face: int | None
+    time: Time = "usual"
+    program: bool = False
+
+
+class Leaver(Struct, frozen=True):
+    """A player who is no longer a member, and must be taken out of the table."""
+
+    ticket: int
+    player: str
+    removed: bool
+    successor: str | None = None  # the player who now has that membership, and gets the seat
+
+
+class TableStatus(Struct, frozen=True, omit_defaults=True):
+    """How a table stands. It waits in the club's mailbox, so it is a stored format."""
+
+    v: int
+    table: str  # its id
+    ticket: int
+    sitters: tuple[Sitter, ...]  # here each `member` is a player, and only bots have names
+    waiting: tuple[str, ...] = ()  # players
+    round: int = 0
+    over: bool = False
+    replays: tuple[str, ...] = ()
+    ends_at: int | None = None
+    at: int = 0  # it may be read so much later that the table has been deleted
+
+
+def open_for(
+    draft: TableDraft, link: ClubLink, claims: Sequence[Claim], deal: bool, fill: bool
+) -> None:
+    for seat, claim in enumerate(claims):
+        name = told_apart(claim.name, draft.table.names)
+        draft.add(
+            f.Sat(
+                seat,
+                Seat(
+                    name,
+                    claim.player,
+                    face=claim.face,
+                    expected=True,
+                    time=claim.time,
+                    program=claim.program,
+                ),
+            )
+        )
+    draft.add(f.ClubLinked(link))
+    if deal:
+        play.start(draft, fill=fill or draft.table.rules.teams)
+
+
+def follow(
+    draft: TableDraft, ticket: int, claims: Sequence[Claim], leavers: Sequence[Leaver]
+) -> None:
+    """Do what the club has decided, up to `ticket`. It can be repeated: a ticket counts once."""
+    table, link = draft.table, draft.table.club_link
+    assert link
+    if ticket <= link.ticket:
+        return
+    draft.add(f.ClubLinked(structs.replace(link, ticket=ticket)))
+    for leaver in (leaver for leaver in leavers if leaver.ticket > link.ticket):
+        if leaver.successor:
+            loans.hand_over(draft, leaver.player, leaver.successor)
+        elif not table.closed:
+            leaving.take_out(draft, leaver.player, "removed" if leaver.removed else "left")
+    for claim in (claim for claim in claims if claim.ticket > link.ticket):
+        if table.watcher(claim.player):
+            seating.queue(draft, claim.player, True)
+        elif not table.has(claim.player) and claim.player not in table.removed:
+            name = told_apart(claim.name, table.names)
+            draft.add(
+                f.Awaited(
+                    Watcher(
+                        name,
+                        claim.player,
+                        (),
+                        True,
+                        claim.face,
+                        away_since=draft.now,
+                        time=claim.time,
+                        program=claim.program,
+                    )
+                )
+            )
+
+
+def finish(draft: TableDraft) -> None:
+    table = draft.table
+    if table.in_match and not table.closed:
+        play.finish(draft)
+    elif table.phase == "lobby":
+        draft.add(f.Closed())
+
+
+def status(draft: TableDraft) -> TableStatus | None:
+    table, link = draft.table, draft.table.club_link
+    if not link or _NEWS.isdisjoint(map(type, draft.facts)):
+        return None
+    result = table.result if table.phase == "match_over" else None
+    ended = bool(result) or (table.in_match and not table.people)
+    places = (result and result.places) or {}
+    winners = result.match_winners if result else tuple(table.occupied) if ended else ()
+    sitters = [
+        Sitter(
+            who.name if who.bot else "",
+            table.match.scores[seat],
+            who.player,
+            who.bot,
+            won=seat in winners,
+            place=places.get(str(seat), 0),
+            program=who.program,
+        )
+        for seat, who in table.occupied.items()
+        if not (ended and who.expected)  # a match that they never saw is not theirs
+    ]
+    if ended:
+        sitters += [  # a bot played that seat, and the others have still lost
+            Sitter(seating.BOT_NAMES[seat - 1], table.match.scores[seat], None, "normal", True)
+            for seat, who in table.people.items()
+            if who.expected and seat in winners
+        ]
+        stayed = {one.member for one in sitters}  # a leaver may since have been given another seat
+        sitters += [
+            Sitter("", score, p, left=True) for p, score in table.departed if p not in stayed
+        ]
+    return TableStatus(
+        1,
+        table.id,
+        link.ticket,
+        tuple(sitters),
+        tuple(watcher.player for watcher in table.watchers if watcher.queued),
+        table.match.rounds if table.phase != "lobby" else 0,
+        table.closed or result is not None,
+        link.replays if result else (),
+        table.ends_at if table.in_match else None,
+        draft.now,
+    )

@@ -1,0 +1,175 @@
+"""What happens when time passes. Every deadline follows from the table, so one timer serves."""
+
+from operator import itemgetter
+from typing import Final
+
+from engine import facts as round_facts
+from engine.round import Round
+from engine.seats import next_seat
+from server.game.table import bots, leaving, open_tables, play, presence, seating
+from server.game.table.bots import Due
+from server.game.table.draft import TableDraft, Timing
+from server.game.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
+from server.game.table.state import Table
+
+_LOOK_AGAIN_MS: Final = 300_000
+_STORE_WAS_DOWN_MS: Final = 120_000
+_TIME_TO_RECONNECT_MS: Final = 30_000
+_TIME: Final = itemgetter(0)
+
+
+def next_due(table: Table, timing: Timing) -> Due:
+    """Of two deadlines at the same moment, the one listed first wins."""
+    return min(_all_due(table, timing), key=_TIME)
+
+
+def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
+    """When the sweeper must look at it. No move changes this, so no move stores it."""
+    limit = table.ends_at if table.in_match else None
+    if table.awake:  # in case its node dies
+        return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
+    return next_due(table, timing)[0] if table.policy.ends_when_abandoned else limit
+
+
+def meet_next(draft: TableDraft, skipping: int = 0) -> None:
+    """Carry out the nearest deadline, if it has come. Each one is a patch of its own.
+
+    `skipping` passes over those that have failed, so that one bug does not stop the table.
+    """
+    if draft.facts:  # the clocks have just been restarted
+        return
+    dues = sorted(_all_due(draft.before, draft.context.timing), key=_TIME)
+    for at, happen, seat in dues[skipping : skipping + 1]:
+        if at <= draft.now:
+            happen(draft, seat)
+
+
+def _all_due(table: Table, timing: Timing) -> list[Due]:
+    dues: list[Due] = []
+    if table.ends_at and table.in_match:
+        dues.append((table.ends_at, lambda draft, _: play.finish(draft), 0))
+    if table.awake:
+        if table.ends_at and table.in_match and not table.last_minute:
+            hurry = table.ends_at - timing.last_minute
+            dues.append((hurry, lambda draft, _: play.begin_last_minute(draft), 0))
+        if table.phase == "playing" and table.round:
+            if not table.held:
+                _in_play(dues, table, table.round, timing)
+        elif table.phase != "lobby":
+            _on_result(dues, table, timing)
+        elif table.policy.starts_itself:
+            dues.append((table.since + timing.gathering, open_tables.begin, 0))
+        if table.interrupted_until:
+            dues.append((table.interrupted_until, lambda draft, _: presence.play_on(draft), 0))
+        if not table.cut_off:
+            _absences(dues, table, timing)
+        dues.append((table.used + timing.unused // 2, _keep, table.host))
+    elif table.policy.ends_when_abandoned:
+        over = table.phase == "match_over"
+        dues.append(
+            (result_ends(table, timing), _expire, 0)
+            if over
+            else (table.used + timing.away, _abandon, 0)
+        )
+    else:
+        dues.append((table.used + timing.unused, _expire, table.host))
+    return dues
+
+
+def result_ends(table: Table, timing: Timing) -> int:
+    return table.since + timing.result * (table.policy.podium if table.phase == "match_over" else 1)
+
+
+def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
+    if not table.cut_off and all(table.who(seat).ready for seat in table.connected):
+        dues.append((table.since, _move_on, table.host))
+    elif not table.held:
+        dues.append((result_ends(table, timing), _move_on, table.host))
+
+
+def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
+    for seat in round.owing:
+        dues.append((play.call_ends(table, seat, timing), _miss_call, seat))
+    if round.exposed or round.rules.jump_in:
+        dues += bots.out_of_turn(table, round, timing)
+    if (who := table.who(round.turn)).plays_itself:
+        move = bots.on_turn(table, round, timing)
+        dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
+    elif who.away and table.policy.stands_in_for_absent and (who.expected or not table.deadline):
+        patience = timing.arrival if who.expected else timing.idle
+        dues.append((who.away_since + patience, _stand_in, round.turn))
+    elif table.deadline is not None:
+        at = play.allowed_until(table, round.turn, table.deadline, timing)
+        dues.append((at, play.time_out, round.turn))
+
+
+def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
+    for seat, who in enumerate(table.seats):
+        if who and not who.nodes and who.player:
+            dues.append((who.waited_since + timing.away, _give_up_on, seat))
+            if seat == table.host and table.policy.hosted:
+                dues.append((who.away_since + timing.host_away, _lend_host, seat))
+    for place, watcher in enumerate(table.watchers):
+        if not watcher.nodes:
+            dues.append((watcher.away_since + timing.away, _forget_watcher, place))
+
+
+def _pass_over(draft: TableDraft, seat: int) -> None:
+    play.act(draft, round_facts.TimeOut(seat))
+
+
+def _stand_in(draft: TableDraft, seat: int) -> None:
+    """One member who has wandered off must not hold up a club's evening."""
+    draft.add(StandIn(seat, True))
+
+
+def _miss_call(draft: TableDraft, seat: int) -> None:
+    play.act(draft, round_facts.MissCall(seat))
+
+
+def _move_on(draft: TableDraft, _: int) -> None:
+    if draft.table.phase == "round_over":
+        play.deal(draft)
+    elif not draft.table.policy.private:
+        draft.add(Closed())
+    else:
+        draft.add(BackToLobby())
+        seating.seat_latecomers(draft)
+
+
+def _give_up_on(draft: TableDraft, seat: int) -> None:
+    leaving.leave(draft, seat, "away")
+
+
+def _forget_watcher(draft: TableDraft, place: int) -> None:
+    draft.add(StoppedWatching(draft.table.watchers[place].player))
+
+
+def _lend_host(draft: TableDraft, seat: int) -> None:
+    table = draft.table
+    rightful = seat if table.absent_host is None else table.absent_host
+    draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
+
+
+def _abandon(draft: TableDraft, _: int) -> None:
+    """Others wait for such a table. But its players could not return while the server was down."""
+    table = draft.table
+    late = draft.now - (table.used + draft.context.timing.away)
+    if (
+        late > _STORE_WAS_DOWN_MS
+        or draft.now < table.interrupted_until
+        or 0 <= draft.now - draft.context.started_at < _TIME_TO_RECONNECT_MS
+    ):
+        draft.add(InUse())
+    elif table.in_match:
+        play.finish(draft)
+    else:
+        draft.add(Closed())
+
+
+def _keep(draft: TableDraft, _: int) -> None:
+    draft.add(InUse())
+
+
+def _expire(draft: TableDraft, _: int) -> None:
+    draft.add(Closed())

@@ -1,0 +1,25 @@
+"""The events that everyone at a table is told. A fact that is not named here is never sent."""
+
+from collections.abc import Iterable
+
+from protocol import events
+from protocol.events import round_events
+from server.game.table import facts as f
+
+
+def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
+    told: list[events.Event] = []
+    for fact in facts:
+        if type(fact) is f.Acted:
+            told += round_events(fact.facts)
+        elif type(fact) is f.Dealt:
+            deal = fact.deal
+            told += (events.Dealt(deal.lead, deal.discards), *round_events(deal.opening))
+        elif type(fact) is f.Sat:
+            told.append(events.Sat(fact.seat))
+        elif type(fact) is f.Left:
+            why = "left" if fact.why == "banned" or fact.why == "erased" else fact.why
+            told.append(events.Left(fact.seat, fact.name, why))
+        elif type(fact) is f.StandIn and fact.on:
+            told.append(events.StoodIn(fact.seat))
+    return tuple(told)

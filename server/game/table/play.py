@@ -1,0 +1,160 @@
+"""A match in play: deals, moves, time-outs and bots' turns, with the clocks that go with them."""
+
+from typing import Final
+
+from engine import calls
+from engine import facts as round_facts
+from engine.decide import decide
+from engine.refusal import Refusal
+from engine.round import Round, deal_cards
+from protocol.view import Time
+from server.game.table import facts as f
+from server.game.table import results, seating
+from server.game.table.draft import TableDraft, Timing
+from server.game.table.state import Table
+
+TIME_OUTS_FOR_A_STAND_IN: Final = 2
+_TURN_TIMES: Final = {"usual": 1, "double": 2, "unlimited": 0}
+
+
+def start(draft: TableDraft, *, fill: bool) -> None:
+    table = draft.table
+    while fill and table.free:
+        seating.add_bot(draft, "normal")
+    if len(table.occupied) < 2:
+        raise Refusal("too_few", "A match needs at least two players: add a bot or invite someone.")
+    limit = table.rules.match_seconds and draft.now + table.rules.match_seconds * 1000
+    ends_by = table.club_link.ends_by if table.club_link else None
+    ends_at = min(filter(None, (limit, ends_by)), default=None)
+    draft.add(f.MatchBegan(ends_at))
+    if ends_at and ends_at - draft.now <= draft.context.timing.last_minute:
+        draft.add(f.LastMinute())
+    for seat in table.people:
+        take_back(draft, seat)
+    deal(draft)
+
+
+def deal(draft: TableDraft) -> None:
+    table = draft.table
+    seating.seat_latecomers(draft)
+    seats = tuple(table.occupied)
+    lead = table.match.next_lead(seats)
+    draft.add(
+        f.Dealt(
+            deal_cards(table.rules, seats, lead, table.seed or draft.context.new_seed()), draft.now
+        )
+    )
+    draft.add(f.Clock(turn_deadline(draft)))
+
+
+def current_round(draft: TableDraft) -> Round:
+    table = draft.table
+    if table.phase != "playing" or not table.round:
+        raise Refusal("not_playing", "No round is being played.")
+    return table.round
+
+
+def act(draft: TableDraft, action: round_facts.Action) -> None:
+    before = current_round(draft)
+    round, facts = decide(before, action)
+    draft.acted(round, facts)
+    if round.end:
+        results.score(draft, time_up=type(action) is round_facts.TimeUp)
+        return
+    if round.step != before.step:
+        draft.add(f.Clock(_next_deadline(draft, round)))
+    for seat in round.owing:
+        if seat not in before.owing:
+            draft.add(f.CallClock(seat))
+
+
+def own_move(draft: TableDraft, move: round_facts.Move) -> None:
+    """A person's move, which also shows that they are back."""
+    take_back(draft, move.seat)
+    act(draft, move)
+
+
+def take_back(draft: TableDraft, seat: int) -> None:
+    who = draft.table.who(seat)
+    if who.time_outs:
+        draft.add(f.TimeOuts(seat, 0))
+    if who.stand_in:
+        draft.add(f.StandIn(seat, False))
+
+
+def time_out(draft: TableDraft, seat: int) -> None:
+    count = draft.table.who(seat).time_outs + 1
+    act(draft, round_facts.TimeOut(seat))
+    draft.add(f.TimeOuts(seat, count))
+    if count >= TIME_OUTS_FOR_A_STAND_IN:
+        draft.add(f.StandIn(seat, True))
+
+
+def make_owed_call(draft: TableDraft, seat: int) -> None:
+    """A bot that takes over a hand does not inherit its debt."""
+    if draft.table.round and calls.owes(draft.table.round, seat):
+        act(draft, round_facts.Call(seat))
+
+
+def finish(draft: TableDraft) -> None:
+    """Time is up."""
+    if draft.table.phase == "playing":
+        act(draft, round_facts.TimeUp(current_round(draft).turn))
+    else:
+        results.finish_between_rounds(draft)
+
+
+def begin_last_minute(draft: TableDraft) -> None:
+    table, soon = draft.table, draft.now + draft.context.timing.hurried_turn
+    draft.add(f.LastMinute(min(table.deadline or soon, soon) if table.phase == "playing" else None))
+
+
+def give_time(draft: TableDraft, id: str, time: Time) -> None:
+    table = draft.table
+    if not (player := table.player_with_id(id)):
+        raise Refusal("not_here", "That person has already gone.")
+    draft.add(f.TimeGiven(player, time))
+    if (
+        table.phase == "playing"
+        and not table.last_minute
+        and table.seat_of(player) == current_round(draft).turn
+    ):
+        draft.add(f.Clock(turn_deadline(draft)))
+
+
+def turn_deadline(draft: TableDraft) -> int | None:
+    table = draft.table
+    who = table.seats[table.round.turn] if table.round else None
+    allowed = table.rules.turn_seconds * 1000 * _TURN_TIMES[who.time if who else "usual"]
+    if table.last_minute:
+        hurried = draft.context.timing.hurried_turn
+        allowed = min(allowed or hurried, hurried)
+    return draft.now + allowed if allowed else None
+
+
+def restart_clocks(draft: TableDraft) -> None:
+    deadline = turn_deadline(draft) if draft.table.phase == "playing" else None
+    again = any(type(fact) is f.ClocksRestarted for fact in draft.facts)
+    draft.add(f.ClocksRestarted(deadline, 0 if again else max(0, draft.before.at - draft.now)))
+
+
+def allowed_until(table: Table, seat: int, deadline: int, timing: Timing) -> int:
+    """What was done in time on a person's own screen may still be on its way."""
+    return deadline + timing.grace if table.who(seat).grace else deadline
+
+
+def call_ends(table: Table, seat: int, timing: Timing) -> int:
+    return allowed_until(table, seat, call_by(table, seat, timing), timing)
+
+
+def call_by(table: Table, seat: int, timing: Timing) -> int:
+    return table.calls_since[seat] + timing.call * (1 if table.who(seat).time == "usual" else 2)
+
+
+def _next_deadline(draft: TableDraft, round: Round) -> int | None:
+    running = draft.table.deadline
+    if round.drawn and running:
+        return max(
+            running, 0 if draft.table.last_minute else draft.now + draft.context.timing.after_draw
+        )
+    return turn_deadline(draft)

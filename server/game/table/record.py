@@ -1,0 +1,190 @@
+"""What a finished round leaves behind: its replay, and what each person earned."""
+
+import zlib
+from typing import ClassVar, Final
+
+import msgspec
+from msgspec import Struct, field
+
+from engine import facts as f
+from engine import scoring, teams
+from engine.round import Round
+from engine.shuffle import commitment
+from protocol.replay import FORMAT, VERSION, Replay
+from server.formats.document import Document, in_pool
+from server.game.table.draft import Context, TableDraft
+from server.game.table.facts import Hinted, Left, MatchBegan, Scored
+from server.game.table.state import Table
+
+_CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
+QUICKEST_CARD_MS: Final = 500
+OUTBOX: Final = "outbox"
+REPLAYS: Final = "replays"
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """How a round went for one person."""
+
+    player: str
+    name: str
+    won: bool = False
+    points: int = 0
+    ranked: bool = True  # if not, it counts only in their own stats
+    gave_up: bool = False
+    won_match: bool = False
+    hinted: bool = False
+
+
+class StoredReplay(Document, frozen=True):
+    kind: ClassVar[str] = "replay"
+    file: bytes  # compressed
+    until: int
+    source: str = ""
+    seats: dict[str, int] = field(default_factory=dict)  # of each player, or alias, that it names
+
+    def indexes(self) -> dict[str, int]:
+        named = dict.fromkeys(map(self.naming, self.seats), 0)
+        return in_pool(REPLAYS, self.source, self.until) | named
+
+    @staticmethod
+    def naming(key: str) -> str:
+        return f"replays-naming:{key}"
+
+
+class RoundRecord(Document, frozen=True):
+    """A finished round, stored with its last entry. It waits in the outbox to be counted."""
+
+    kind: ClassVar[str] = "round"
+    id: str  # its replay's, if it has one
+    at: int
+    outcomes: tuple[Outcome, ...]
+    between_people: bool = True
+    played_out: bool = True  # if not, time ran out with no round to count, only the match
+    took_ms: int = 0
+    replay: StoredReplay | None = None
+    source: str = ""
+    day: str | None = None  # of a daily deal
+    challenge: int | None = None
+
+    def indexes(self) -> dict[str, int]:
+        return {OUTBOX: self.at}
+
+
+def records_of(draft: TableDraft) -> list[RoundRecord]:
+    """One decision can both take someone out of a round and end it for the others."""
+    if not draft.before.in_match:
+        return []
+    return [record for record in (_giving_up(draft), _ending(draft)) if record]
+
+
+def _ending(draft: TableDraft) -> RoundRecord | None:
+    table, result, playing = draft.table, draft.table.result, draft.before.phase == "playing"
+    if table.daily and type(hint := draft.facts[0]) is Hinted:  # this try may never be finished
+        asker = tuple(Outcome(player, name, hinted=True) for player, name in table.named[:1])
+        id = f"{table.id}-hint-{hint.hint.step}"
+        return RoundRecord(id, draft.now, asker, played_out=False, day=table.daily.day)
+    if result and result.time_up and (not playing or result.winner is None):
+        won = (table.seats[seat] for seat in result.match_winners)
+        people = (who for who in won if who and not who.expected)
+        outcomes = tuple(Outcome(w.player, w.name, won_match=True) for w in people if w.player)
+        return RoundRecord(result.id, draft.now, outcomes, played_out=False, source=table.source)
+    return (
+        round_record(table, draft.context) if Scored in map(type, draft.facts) and playing else None
+    )
+
+
+def round_record(table: Table, context: Context) -> RoundRecord | None:
+    """For a table that has just scored a round."""
+    round, result = table.round, table.result
+    if not round or not result or not (winners := scoring.winners(result)):
+        return None
+    outcomes = tuple(
+        Outcome(
+            who.player,
+            who.name,
+            seat in winners,
+            scoring.points_for(result, seat),
+            context.leaderboard
+            and not who.program
+            and table.ranked
+            and table.policy.ranked
+            and (seat not in winners or _mostly_played_by_its_person(table, round, seat)),
+            won_match=seat in result.match_winners,
+            hinted=table.hint is not None or bool(table.stand_in_moves[seat]),
+        )
+        for seat, who in table.people.items()
+        if who.player and not who.expected
+    )
+    kept = None
+    if result.replay:
+        file = zlib.compress(msgspec.json.encode(replay(table, round)), 1)
+        kept = StoredReplay(file, table.at + context.timing.replay, table.source, _seats(table))
+    return RoundRecord(
+        result.replay or result.id,
+        table.at,
+        outcomes,
+        _people_are_opposed(table) and not _too_fast_for_people(table, round, context),
+        True,
+        table.dealt_at and max(1, table.at - table.dealt_at),
+        kept,
+        table.source,
+        table.daily.day if table.daily else None,
+        table.challenge,
+    )
+
+
+def _giving_up(draft: TableDraft) -> RoundRecord | None:
+    """A round that someone leaves, or gives up for a new match, is their loss and nobody's win."""
+    before, facts = draft.before, draft.facts
+    if before.phase != "playing":
+        return None
+    quitters = [fact.seat for fact in facts if type(fact) is Left and fact.why in ("left", "away")]
+    if MatchBegan in map(type, facts):
+        quitters.append(before.host)
+    ranked = draft.context.leaderboard and before.ranked and before.policy.ranked
+    outcomes = tuple(
+        Outcome(who.player, who.name, ranked=ranked and not who.program, gave_up=True)
+        for who in map(before.who, quitters)
+        if who.player and not who.expected
+    )
+    if not outcomes:
+        return None
+    id = f"{before.id}-{before.deals}-{quitters[0]}"
+    return RoundRecord(id, draft.now, outcomes, _people_are_opposed(before), source=before.source)
+
+
+def replay(table: Table, round: Round) -> Replay:
+    starts = [place for place, fact in enumerate(round.history) if type(fact) in f.ACTIONS]
+    ends = [*starts[1:], len(round.history)]
+    moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
+    sealed = commitment(round.deal.seed)
+    return Replay(
+        FORMAT, VERSION, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
+    )
+
+
+def _seats(table: Table) -> dict[str, int]:
+    """Everyone who was dealt in, though they may have left or changed their name or token since."""
+    dealt = {one.name: seat for seat, one in enumerate(table.dealt_in) if one and not one.bot}
+    seated = [(who.player or "", who.name) for who in table.people.values()]
+    return {player: dealt[name] for player, name in (*table.former, *seated) if name in dealt}
+
+
+def _people_are_opposed(table: Table) -> bool:
+    """Only those still seated count, or a friend could sit down and leave to make it so."""
+    people = tuple(seat for seat, who in table.people.items() if not who.program)
+    return any(teams.opponents(table.rules, people, seat) for seat in people)
+
+
+def _too_fast_for_people(table: Table, round: Round, context: Context) -> bool:
+    """Only cards that people played are counted: draws can be tapped out, and bots are quick."""
+    cards = sum(type(fact) is f.Play and fact.seat in table.people for fact in round.history)
+    return table.at - table.dealt_at < cards * context.quickest_card_ms
+
+
+def _mostly_played_by_its_person(table: Table, round: Round, seat: int) -> bool:
+    by_stand_in = table.stand_in_moves[seat]
+    if not by_stand_in:
+        return True
+    moves = sum(type(fact) in _CHOSEN_MOVES and fact.seat == seat for fact in round.history)  # type: ignore[union-attr]
+    return 2 * by_stand_in <= moves

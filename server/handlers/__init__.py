@@ -1,1 +1,0 @@
-"""The use cases: what each command from a socket does."""

@@ -1,0 +1,83 @@
+"""Documents in Redis: a hash for each, and a sorted set for each index."""
+
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec import UNSET
+
+from server.formats.document import EVERYONE, Change, share_of
+from server.store import meter
+from server.store.documents import ANY_SCORE, STEP, Documents
+from server.store.redis import scripts
+from server.store.redis.connections import Connections
+
+
+class RedisDocuments(Documents):
+    def __init__(self, redis: Connections, request_key: Callable[[], str]) -> None:
+        super().__init__()
+        self._redis, self._request_key = redis, request_key
+
+    async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]:
+        keys = [self._key(kind, id) for id in ids]
+        return await self._redis.run(scripts.READ_DOCUMENTS, keys) if keys else []
+
+    async def write(self, *changes: Change) -> bool:
+        meter.charge(changes)
+        checked = {self._key(c.kind, c.id): c.was or b"" for c in changes if c.was is not UNSET}
+        keys = [self._request_key(), *checked]
+        values = (self._redis.key(""), *checked.values(), *self.arguments(changes))
+        return bool(await self._redis.run(scripts.WRITE_DOCUMENTS, keys, *values))
+
+    def arguments(self, changes: Iterable[Change]) -> Iterator[str | bytes]:
+        """For any script that applies changes."""
+        for c in changes:
+            yield from (
+                self._key(c.kind, c.id),
+                c.id,
+                c.body or b"",
+                msgspec.json.encode(c.indexes),
+            )
+
+    async def lowest(self, index: str, count: int, up_to: int = ANY_SCORE) -> list[tuple[str, int]]:
+        some = ("-inf", up_to, "WITHSCORES", "LIMIT", 0, count)
+        return scored(await self._redis.ask("ZRANGEBYSCORE", self._index(index), *some))
+
+    async def highest(self, index: str, count: int) -> list[tuple[str, int]]:
+        return await self._highest(self._index(index), count)
+
+    async def count_above(self, index: str, score: int) -> int:
+        return int(await self._redis.ask("ZCOUNT", self._index(index), f"({score}", "+inf"))
+
+    async def walk(self, index: str) -> AsyncIterator[list[str]]:
+        async for found in scan(self._redis, "ZSCAN", self._index(index)):
+            yield [id for id, _ in scored(found)]
+
+    async def size(self, pool: str, source: str) -> int:
+        return int(await self._redis.ask("ZCARD", self._index(share_of(pool, source))))
+
+    async def largest_shares(self, pool: str, count: int) -> list[tuple[str, int]]:
+        shares = await self._highest(self._redis.key(f"shares:{pool}"), count + 1)
+        return [share for share in shares if share[0] != EVERYONE][:count]
+
+    async def _highest(self, key: str, count: int) -> list[tuple[str, int]]:
+        some = ("+inf", "-inf", "WITHSCORES", "LIMIT", 0, count)
+        return scored(await self._redis.ask("ZREVRANGEBYSCORE", key, *some))
+
+    def _key(self, kind: str, id: str) -> str:
+        return self._redis.key(f"document:{kind}:{id}")
+
+    def _index(self, name: str) -> str:
+        return self._redis.key(f"index:{name}")
+
+
+def scored(flat: list[bytes]) -> list[tuple[str, int]]:
+    return [(id.decode(), int(float(n))) for id, n in zip(flat[::2], flat[1::2], strict=True)]
+
+
+async def scan(redis: Connections, *command: str, match: str = "*") -> AsyncIterator[list[bytes]]:
+    """The pages of SCAN, HSCAN or ZSCAN that hold anything."""
+    cursor = None
+    while cursor != b"0":
+        cursor, found = await redis.ask(*command, cursor or 0, "MATCH", match, "COUNT", STEP)
+        if found:
+            yield found

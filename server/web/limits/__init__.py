@@ -1,0 +1,1 @@
+"""What one network address may ask of the server."""

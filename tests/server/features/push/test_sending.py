@@ -1,0 +1,254 @@
+import asyncio
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from server import codes
+from server.features.players.record import PlayerRecord
+from server.features.players.subscriptions import MAX_BROWSERS, Subscriptions
+from server.features.push import delivery, sender, texts
+from server.features.upkeep.expiry import sweep
+from server.game.club.summary import ClubSummary
+from server.game.notifications import BEING_SENT, UNSENT, Notification
+from server.game.table.summary import TableSummary
+from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
+
+
+async def club(lobby, *names):
+    """Ana is looking, and the others are not."""
+    ana = await lobby.enter("create_club", title="Friday", name="Ana")
+    others = [await lobby.enter("join_club", club=ana.club, name=name) for name in names]
+    for other in others:
+        await other.do("looking", on=False)
+    return ana, *others
+
+
+async def stored(lobby, socket):
+    found = await lobby.service.node.store.documents.get(Subscriptions, codes.hashed(socket.token))
+    return [browser.endpoint for browser in found.browsers] if found else []
+
+
+async def leave_notification(lobby, *sockets, age=0):
+    node, players = lobby.service.node, tuple(codes.hashed(socket.token) for socket in sockets)
+    ((log, _),) = await node.store.documents.lowest(ClubSummary.holding(players[0]), 1)
+    change = Notification("seated", log, players, node.store.now() - age).queued(str(age))
+    await node.store.documents.write(change)
+    node.stored((change,), None)
+
+
+async def all_sent(lobby):
+    documents = lobby.service.node.store.documents
+    async with asyncio.timeout(PATIENCE):
+        while await documents.lowest(UNSENT, 1) or await documents.lowest(BEING_SENT, 1):  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+
+
+async def test_a_nudge_reaches_each_browser_in_its_language(lobby, service):
+    ana, ben, cy = await club(lobby, "Ben", "Cy")
+    await ben.do("save_player", token=ben.token, face=1, settings='{"language":"de"}')
+    arabic = await service.browser().subscribe(ben, language="ar")
+    german, english = await service.browser().subscribe(ben), await service.browser().subscribe(cy)
+    await ana.do("nudge")
+    push = await english.told()
+    assert push.pop("tag").startswith("nudge")
+    assert push == {
+        "title": "Friday",
+        "body": "Ana wants to play.",
+        "url": f"?club={ana.club}",
+        "lang": "en",
+        "dir": "ltr",
+    }
+    assert (await german.told())["body"] == "Ana möchte spielen."
+    assert (await arabic.told())["dir"] == "rtl"
+    assert service.keys == {json.loads((await fetch(lobby.port, "/api/push"))[2])["key"]}
+
+
+def test_every_language_of_the_page_has_its_texts():
+    catalogues = (Path(__file__).parents[4] / "web_client/locales").glob("*.js")
+    assert set(texts.TEXTS) == {path.stem for path in catalogues}
+
+
+async def test_the_next_game_and_a_seat_are_announced(lobby, service):
+    ana, ben = await club(lobby, "Ben")
+    browser = await service.browser().subscribe(ben)
+    await ana.do("set_next_game", at=lobby.service.node.store.now() + 60_000)
+    assert (await browser.told())["body"] == "The next game is about to begin."
+    await ana.do("seat_all")
+    assert (await browser.told(2))["body"] == "You have a seat at a table."
+
+
+async def test_a_turn_is_announced_and_a_service_that_hangs_holds_up_no_move(lobby, service):
+    players = await lobby.pair()
+    browser = service.browser("hang")
+    waiting = next(p for p in players if p.view["you"] != p.view["turn"])
+    await browser.subscribe(waiting)
+    await waiting.do("looking", on=False)
+    while waiting.view["turn"] != waiting.view["you"]:
+        await play_moves(players, 1)
+    push = await browser.told()
+    assert (push["body"], push["url"]) == ("It is your turn.", f"?table={waiting.table}")
+    step = waiting.view["step"]
+    await waiting.move()
+    assert waiting.view["step"] > step
+
+
+async def test_nothing_goes_to_the_looking_silenced_or_banned_and_nothing_stale(lobby, service):
+    everyone = _, silenced, banned, last = await club(lobby, "Ben", "Cy", "Di")
+    browsers = [await service.browser().subscribe(socket) for socket in everyone]
+    await silenced.do("silence", on=True)
+    documents = lobby.service.node.store.documents
+    await documents.update(PlayerRecord, codes.hashed(banned.token), lambda r: r.but(banned_at=1))
+    await leave_notification(lobby, last, age=3_600_000)
+    await leave_notification(lobby, *everyone)
+    await browsers[-1].told()
+    await all_sent(lobby)
+    assert [len(browser.pushes) for browser in browsers] == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("answers", "requests", "kept", "logged"),
+    [
+        ((404,), 1, False, False),
+        ((410,), 1, False, False),
+        ((429, 503), 3, True, False),
+        ((500,) * 9, 3, True, True),
+        ((403,), 1, True, True),
+        ((307,), 1, True, True),
+        (("drop",), 1, True, True),
+        (("hang",), 1, True, True),
+    ],
+)
+async def test_each_failure(lobby, service, caplog, monkeypatch, answers, requests, kept, logged):
+    if "hang" in answers:
+        monkeypatch.setattr(delivery, "TIMEOUT_SECONDS", 0.3)
+    ana, ben = await club(lobby, "Ben")
+    browser = await service.browser(*answers).subscribe(ben)
+    await ana.do("nudge")
+    await browser.told()
+    await all_sent(lobby)
+    assert (len(browser.pushes), bool(await stored(lobby, ben))) == (requests, kept)
+    assert ("not delivered" in caplog.text) == logged
+    assert "/secret" not in str([vars(r) for r in caplog.records if r.name == "four_colors"])
+
+
+async def test_what_waits_for_a_service_is_bounded(lobby, service, caplog, monkeypatch):
+    monkeypatch.setattr(delivery, "MAX_WAITING", 2)
+    ana, ben = await club(lobby, "Ben")
+    browsers = [await service.browser().subscribe(ben) for _ in range(3)]
+    await ana.do("nudge")
+    await eventually(lambda: "not delivered" in caplog.text)
+    await all_sent(lobby)
+    assert [len(browser.pushes) for browser in browsers] == [1, 1, 0]
+
+
+async def test_two_nodes_share_a_key_and_send_once(serve, redis, service, monkeypatch):
+    monkeypatch.setattr(sender, "CHECK_SECONDS", 0.001)
+    nodes = [await serve(store=redis.url, push_hosts=("127.0.0.1",)) for _ in range(2)]
+    answers = await asyncio.gather(*(fetch(node.port, "/api/push") for node in nodes))
+    _, ben = await club(nodes[0], "Ben")
+    browser = await service.browser().subscribe(ben)
+    for count in range(1, 11):
+        await leave_notification(nodes[count % 2], ben, age=count)
+        await browser.told(count)
+    await all_sent(nodes[0])
+    assert len(browser.pushes) == 10
+    assert [{json.loads(body)["key"]} for *_, body in answers] == [service.keys] * 2
+
+
+@pytest.mark.parametrize("later", [{"push": False, "push_hosts": ("127.0.0.1",)}, {}])
+async def test_a_node_that_may_not_send_drains_the_queue(serve, redis, service, monkeypatch, later):
+    monkeypatch.setattr(sender, "CHECK_SECONDS", 600)
+    first = await serve(store=redis.url, push_hosts=("127.0.0.1",))
+    second = await serve(store=redis.url, **later)
+    _, ben = await club(first, "Ben")
+    browser = await service.browser().subscribe(ben)
+    await leave_notification(second, ben)
+    await all_sent(second)
+    await leave_notification(first, ben, age=1)
+    await browser.told()
+    await all_sent(first)
+    assert len(browser.pushes) == 1
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_a_push_that_a_killed_node_still_held_is_sent_by_the_next(store_url, spawn, service):
+    flags = ("--push-hosts", "127.0.0.1", "--node-seconds", 0.3)
+    async with Lobby((node := await spawn(*flags, store=store_url)).port) as lobby:
+        ana, ben = await club(lobby, "Ben")
+        browser = await service.browser("hang").subscribe(ben)
+        await ana.do("nudge")
+        first = await browser.told()
+        await node.kill()
+    await node.start()
+    assert await browser.told(2) == first
+
+
+async def test_no_push_says_so(serve, service):
+    lobby = await serve(push=False)
+    ana = await lobby.create()
+    fields = service.browser().fields
+    assert await ana.refused("subscribe_push", token=ana.token, **fields) == "no_push"
+    assert (await fetch(lobby.port, "/api/push"))[0] == 404
+    assert re.search(rb"push&quot;:false", (await fetch(lobby.port, "/"))[2])
+
+
+async def test_a_bad_subscription_is_refused(lobby, service):
+    ana = await lobby.create()
+    good = service.browser().fields | {"token": ana.token}
+    for bad in ({"p256dh": "B" + "A" * 86}, {"p256dh": "é"}, {"auth": "AA"}, {"token": "x"}):
+        assert await ana.refused("subscribe_push", **good | bad) == "bad_message"
+    assert await ana.refused("subscribe_push", **good | {"endpoint": "x"}) == "bad_endpoint"
+    assert not await stored(lobby, ana)
+
+
+async def test_subscriptions_are_few_and_move_and_end(lobby, service):
+    ana, ben = await lobby.create(), await lobby.create("Ben")
+    browsers = [await service.browser().subscribe(ana) for _ in range(MAX_BROWSERS + 1)]
+    endpoints = [browser.endpoint for browser in browsers]
+    await browsers[1].subscribe(ben)
+    await ana.do("unsubscribe_push", token=ana.token, endpoint=endpoints[2])
+    assert (await stored(lobby, ana), await stored(lobby, ben)) == (endpoints[3:], [endpoints[1]])
+    await ana.do("unsubscribe_push", token=ana.token)
+    await ana.do("erase_player", token=ben.token)
+    assert await stored(lobby, ana) == await stored(lobby, ben) == []
+    assert await ana.refused("subscribe_push", token=ben.token, **browsers[0].fields) == "erased"
+
+
+async def test_subscribers_are_charged_and_trimmed(serve, service):
+    lobby = await serve(
+        push_hosts=("127.0.0.1",), unlimited=False, tables_per_hour=3, max_players=2
+    )
+    sockets = [await lobby.connect() for _ in range(3)]
+    for socket in sockets:
+        socket.token = codes.token_for(None)
+        browser = await service.browser().subscribe(socket)
+    await browser.subscribe(socket)  # the same again is free
+    fields = service.browser().fields
+    assert (
+        await socket.refused("subscribe_push", token=socket.token, **fields) == "too_many_requests"
+    )
+    store = lobby.service.node.store
+    await sweep(store, lobby.service.settings, store.now())
+    assert sum([len(await stored(lobby, socket)) for socket in sockets]) == 2
+
+
+async def test_silencing_a_club_silences_turns_at_its_tables(lobby, service):
+    ana, ben, cy = await club(lobby, "Ben", "Cy")
+    await ana.do("seat_all")
+    await ben.do("silence", on=True)
+    await all_sent(lobby)
+    silent, told = [await service.browser().subscribe(socket) for socket in (ben, cy)]
+    node, players = lobby.service.node, (codes.hashed(ben.token), codes.hashed(cy.token))
+    async with asyncio.timeout(PATIENCE):
+        while not (
+            tables := await node.store.documents.lowest(TableSummary.holding(players[0]), 1)
+        ):
+            pass
+    change = Notification("turn", tables[0][0], players, node.store.now()).queued("both")
+    await node.store.documents.write(change)
+    node.stored((change,), None)
+    push = await told.told()
+    await all_sent(lobby)
+    assert (push["title"], push["url"], silent.pushes) == ("Friday", f"?table={tables[0][0]}", [])

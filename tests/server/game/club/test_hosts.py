@@ -1,0 +1,98 @@
+"""A host whom no host chose, and the title that was made from the founder's name."""
+
+import msgspec
+import pytest
+
+from protocol import commands as c
+from server.game.club import titles
+from server.game.roster.identity import Identity, alias
+from tests.server.game.club.test_vouching import update
+from tests.support.catalogues import LANGUAGES, texts_in
+from tests.support.clubs import GameNight
+from tests.support.positions import refused
+
+
+def taken_over():
+    night = GameNight("Ana", "Ben", "Cy").send("Ana", c.SetRole("m2", "cohost"))
+    night.drop("Ana", "Ben", "Cy").wait(15).join("Eve", "Two")
+    return night.send("Eve", c.SetRole("m4", "host"))
+
+
+def inherited():
+    night = GameNight("Ana", "Ben", "Cy").drop("Ben", "Cy").join("Eve", "Two")
+    return night.send("Ana", c.Leave())
+
+
+@pytest.mark.parametrize("how", [taken_over, inherited])
+@pytest.mark.parametrize("role", ["cohost", "host"])
+def test_a_newcomer_who_becomes_host_has_no_power_over_earlier_members(how, role):
+    night = how().send("Eve", c.SetRole("m5", role))
+    for who in ("Eve", "Two"):
+        assert {"m2", "m3"} <= set(night.view(who)["protected"])
+        assert "delete_club" not in night.view(who)["may"]
+        with refused("not_allowed"):
+            night.send(who, c.Remove(who="m3"))
+    assert "m6" not in night.join("Late").send("Two", c.Remove(who="m6")).club.members
+
+
+def test_a_host_who_had_vanished_gets_the_role_back_and_their_stand_ins_lose_it():
+    night = taken_over().send("Eve", c.SetRole("m5", "cohost"))
+    for id in ("m1", "m2"):
+        with refused("not_allowed"):
+            night.send("Eve", c.SetRole(id, "member"))
+    club = night.wait(100).join("Ana").club
+    assert (club.host, [id for id in club.members if club.is_host(id)]) == ("m1", ["m1", "m2"])
+    assert night.send("Ana", c.DeleteClub()).club.closed
+
+
+def test_each_host_who_was_taken_over_from_gets_the_role_back_in_turn():
+    night = taken_over().send("Eve", c.SetRole("m5", "cohost")).drop("Eve", "Two").wait(15)
+    club = night.join("Late").send("Late", c.SetRole("m6", "host")).join("Eve").club
+    assert (club.host, club.is_host("m5"), club.is_host("m6")) == ("m4", True, False)
+    assert night.join("Ana").club.host == "m1"
+
+
+def test_the_earliest_member_who_is_here_inherits_the_whole_role():
+    night = GameNight("Ana", "Ben", "Cy").drop("Ben").join("Ben").send("Ana", c.Leave())
+    assert night.send("Ben", c.Remove(who="m3")).send("Ben", c.DeleteClub()).club.closed
+
+
+def test_a_crowd_cannot_keep_the_host_out():
+    night = GameNight("Ana").drop("Ana").join(*(f"P{n}" for n in range(64)))
+    assert "m1" in night.join("Ana").club.here
+
+
+def titled(title):
+    night = GameNight()
+    night.club = msgspec.structs.replace(night.club, title=title)
+    return night.join("Ana", "Ben")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_title_that_the_page_made_follows_its_founder(language):
+    form = texts_in(language)["club.usualTitle"]
+    assert form in titles.FORMS
+    night = titled(form.format(plain="Ana"))
+    assert night.send("Ben", c.Rename("Bo")).club.title == form.format(plain="Ana")
+    assert night.send("Ana", c.Rename("Anna")).club.title == form.format(plain="Anna")
+    assert update(night, Identity("Ana", out="erased")).club.title == form.format(plain="?")
+
+
+def test_a_made_title_follows_a_founder_who_has_left():
+    night = titled("Ana’s club").send("Ana", c.Leave())
+    assert update(night, Identity("Ana", "Anna")).club.title == "Anna’s club"
+    assert update(night, Identity("Ana", out="erased")).club.title == "?’s club"
+
+
+def test_a_made_title_loses_the_name_of_a_founder_who_left_under_an_earlier_release():
+    night = titled("Ana’s club").send("Ana", c.Leave())
+    night.club.title_form = ""
+    erased = Identity("Ana", out="erased", aliases=frozenset({alias("Ana", None)}))
+    assert update(night, erased).club.title == "?’s club"
+
+
+@pytest.mark.parametrize("title", ["Anas und Bananas", "Ana and friends", "Club de lectura"])
+def test_a_typed_title_is_left_alone(title):
+    for night in (titled(title), titled("Ana’s club").send("Ana", c.Rename("An"))):
+        night.send("Ana", c.SetTitle(title)).send("Ana", c.Rename("Ana"))
+        assert update(night, Identity("Ana", out="erased")).club.title == title
