@@ -34,7 +34,7 @@ asyncio.run(main())
 """
 RELEASED_WRITER = """
 import msgspec, sys
-from server.game.table import log
+from server.table import log
 from tests.support.random_play import play_at_random
 from tests.support.tables import Evening
 for seed in range(8):
