@@ -10,35 +10,48 @@ from server.features.replays.reading import read_replay
 from server.formats.document import Document
 from server.formats.entries import UnreadableLog
 from server.game.club.kind import CLUB_LOG
-from server.game.club.state import Club
 from server.game.table.log import TABLE_LOG
-from server.game.table.state import Table
+from tests.support.clubs import GameNight
 from tests.support.replays import FIXTURES
 from tests.support.saved import CODE, token
 from tests.support.sockets import fetch
 from tests.support.stored import fixture, restore
+from tests.support.tables import Evening
 
 
-def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_tables():
-    for stored in fixture("logs-1.json"):
-        entries = [TABLE_LOG.decode(json.dumps(entry).encode()) for entry in stored["entries"]]
-        table = entries[0].checkpoint
-        for entry in entries[1:]:
-            table = TABLE_LOG.follow(table, msgspec.structs.replace(entry, checkpoint=None))
-        assert table == TABLE_LOG.load(entries) == msgspec.convert(stored["table"], Table)
+def sample_logs():
+    yield from (("table", 1, one["entries"], one["table"]) for one in fixture("logs-1.json"))
+    for version in (2, 3, 4):
+        for kind, one in fixture(f"logs-{version}.json").items():
+            yield kind, version, one["entries"], one["state"]
 
 
-@pytest.mark.parametrize(
-    ("kind", "log", "state"), [("table", TABLE_LOG, Table), ("club", CLUB_LOG, Club)]
-)
-@pytest.mark.parametrize("version", [2, 3, 4])
-def test_logs_with_later_facts_and_rules_reload(kind, log, state, version):
-    stored = fixture(f"logs-{version}.json")[kind]
-    first, *rest = (log.decode(json.dumps(entry).encode()) for entry in stored["entries"])
+@pytest.mark.parametrize(("kind", "version", "entries", "state"), sample_logs(), ids=lambda _: "")
+def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_state(kind, version, entries, state):
+    def read(entry):
+        return log.decode(json.dumps(entry).encode())
+
+    def comparable(place):
+        """A checkpoint in version 1 knew a round's players only by the names that they had then.
+
+        Its entries give an id, and so their present name. `test_released_logs.py` compares names.
+        """
+        setattr(reader, kind, place)
+        whole, view = msgspec.to_builtins(place), reader.view()
+        whole["roster"] |= {"former": None, "host": place.roster.people.get(place.roster.host)}
+        if version == 1:
+            whole |= {"scored": None, "dealt_in": [one and one.score for one in place.dealt_in]}
+            view.get("result", {}).pop("names", None)
+        return whole, view
+
+    log, reader = (TABLE_LOG, Evening()) if kind == "table" else (CLUB_LOG, GameNight())
+    first, *rest = map(read, entries)
     loaded = first.checkpoint
     for entry in rest:
         loaded = log.follow(loaded, msgspec.structs.replace(entry, checkpoint=None))
-    assert loaded == msgspec.convert(stored["state"], state)
+    expected = read(entries[-1] | {"checkpoint": state}).checkpoint
+    assert comparable(loaded) == comparable(expected)
+    assert comparable(log.load([first, *rest])) == comparable(expected)
 
 
 def test_an_entry_from_a_newer_version_is_refused():

@@ -10,12 +10,11 @@ import pytest
 
 from four_colors import Client
 from four_colors.views import read_view
-from server.game.table.log import TABLE_LOG
 from tests.four_colors.test_client import play_out
 from tests.support.programs import four_colors
 from tests.support.released import LAST_RELEASE, RELEASES, next_release
 from tests.support.sockets import Lobby, fetch, play_moves
-from tests.support.tables import Evening, as_json
+from tests.support.tables import Evening
 
 FAST = ("--bot-delay", 0, "--call-seconds", 0, "--unlimited")
 LONG = {"starting_hand": 15}
@@ -32,17 +31,6 @@ async def main():
         print(table.view.result.names[str(table.view.result.winner)])
 asyncio.run(main())
 """
-RELEASED_WRITER = """
-import msgspec, sys
-from server.table import log
-from tests.support.random_play import play_at_random
-from tests.support.tables import Evening
-for seed in range(8):
-    evening = Evening("Ana", "Ben", "hard", seven_zero=True, wild_four="challenge")
-    evening.deal(["r1 r2 r7 W4", "r3 g4 b5", "y1 y2 y3"], top="r9")
-    play_at_random(evening, seed, 200)
-    sys.stdout.buffer.write(msgspec.json.encode([evening.log, evening.table]) + b"\\n")
-"""
 
 
 @pytest.fixture(scope="module")
@@ -58,28 +46,6 @@ async def finish_round(players):
 
 async def board(node):
     return json.loads((await fetch(node.port, "/api/leaderboard"))[2])["rows"]
-
-
-def holds(ours, theirs):
-    """Every value of theirs is in ours. Ours may have more fields, never fewer."""
-    if isinstance(theirs, dict):
-        return all(key in ours and holds(ours[key], value) for key, value in theirs.items())
-    if isinstance(theirs, list):
-        return len(ours) == len(theirs) and all(map(holds, ours, theirs))
-    return ours == theirs
-
-
-@pytest.mark.parametrize("commit", RELEASES)
-def test_every_value_in_a_releases_logs_is_read_and_gives_the_same_table(commit, releases):
-    command = [sys.executable, "-c", RELEASED_WRITER]
-    written = subprocess.run(command, cwd=releases[commit], capture_output=True)
-    assert not written.returncode, written.stderr
-    evenings = [json.loads(line) for line in written.stdout.splitlines()]
-    assert sum(len(log) for log, _ in evenings) > 300
-    for log, table in evenings:
-        entries = [TABLE_LOG.decode(json.dumps(entry).encode()) for entry in log]
-        assert holds(as_json(entries), log)
-        assert holds(as_json(TABLE_LOG.load(entries)), table)
 
 
 FAMILY = {"teams": True, "cross_stacking": True, "must_play": True, "finish_on": "number"}

@@ -1,17 +1,18 @@
 """A log's entries: one for each accepted decision. This is the stored format."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import reduce
+from itertools import chain
 from operator import or_
-from typing import Final, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 S = TypeVar("S")  # the state that a log describes
 F = TypeVar("F")  # its facts
 
-VERSION: Final = 4  # of every kind of log. Each earlier version is a subset of it.
+VERSION: Final = 4  # of every kind of log
 CHECKPOINT_EVERY: Final = 256
 
 
@@ -40,19 +41,29 @@ class _Versioned(Struct):
     v: int
 
 
+class OlderFormat(Struct, Generic[S], frozen=True):
+    """How to read the entries of one kind of log that were written before `VERSION`."""
+
+    fact: type  # each of its subclasses is read in place of today's fact with that tag
+    state: Callable[[Mapping[str, Any]], S]  # today's state, from a checkpoint's JSON
+
+
 class LogFormat(Generic[S, F]):
+    """How one kind of log is stored, and how its entries give its state."""
+
     encode: Final = msgspec.json.Encoder().encode
 
     def __init__(
         self,
         state: type[S],
-        fact: type[F],  # each of its subclasses can be stored
+        facts: Sequence[type],  # each of their subclasses can be stored
         evolve: Callable[[S, int, tuple[F, ...]], S],
-        fresh_start: Set[type[F]],  # facts after which the earlier entries must go, or may
+        fresh_start: Set[type],  # facts after which the earlier entries must go, or may
+        older: OlderFormat[S],
     ) -> None:
-        facts = reduce(or_, fact.__subclasses__())
-        self._decoder = msgspec.json.Decoder(Entry[state, facts])  # type: ignore[valid-type]
-        self._evolve, self._fresh_start = evolve, fresh_start
+        self._decoder = _decoder(state, *facts)
+        self._older_decoder = _decoder(dict[str, Any], *facts, older.fact)
+        self._evolve, self._fresh_start, self._older_state = evolve, fresh_start, older.state
 
     def new_entry(
         self, seq: int, id: str, after: str, at: int, facts: tuple[F, ...], state: S
@@ -63,9 +74,14 @@ class LogFormat(Generic[S, F]):
 
     def decode(self, stored: bytes) -> Entry[S, F]:
         try:
-            if msgspec.json.decode(stored, type=_Versioned).v > VERSION:
+            version = msgspec.json.decode(stored, type=_Versioned).v
+            if version > VERSION:
                 raise UnreadableLog("it was saved by a newer version of Four Colors")
-            return self._decoder.decode(stored)
+            if version == VERSION:
+                return self._decoder.decode(stored)
+            entry = self._older_decoder.decode(stored)
+            state = entry.checkpoint and self._older_state(entry.checkpoint)
+            return structs.replace(entry, checkpoint=state)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise UnreadableLog(f"its log is damaged ({error})") from None
 
@@ -81,3 +97,10 @@ class LogFormat(Generic[S, F]):
         for entry in entries[1:]:
             state = self.follow(state, entry)
         return state
+
+
+def _decoder(state: type, *bases: type) -> msgspec.json.Decoder[Entry[Any, Any]]:
+    """Of two facts with the same tag, the one under the later base is read."""
+    facts = list[Any](chain.from_iterable(map(type.__subclasses__, bases)))
+    union = reduce(or_, {fact.__struct_config__.tag: fact for fact in facts}.values())
+    return msgspec.json.Decoder(Entry[state, union])  # type: ignore[valid-type]

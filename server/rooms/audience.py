@@ -1,15 +1,16 @@
 """The sockets in one room, each kept up to date with its own view."""
 
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from msgspec import structs
 from websockets.frames import CloseCode
 
 from protocol.diff import update
 from protocol.messages import Bye, Patch
-from server.game.roster.generations import is_replaced
+from server.game.roster import presence
+from server.game.roster.facts import WhyGone
 from server.game.roster.identity import REFUSALS
-from server.rooms.kind import S, Views, WhyGone
+from server.rooms.kind import S, Views
 from server.rooms.viewer import Viewer, framed
 
 
@@ -31,7 +32,7 @@ class Audience(Generic[S]):
             return
         public, own_after = self._views.after(before, after, facts, self._public)
         self._public, shared = update(self._public, public)
-        events, common = self._views.events(facts), None
+        events, common = self._views.events(after, facts), None
         for viewer in self.viewers:
             if own := own_after(viewer.player, viewer.own):
                 viewer.own, own = update(viewer.own, own)
@@ -59,16 +60,20 @@ class Audience(Generic[S]):
     def dismiss_the_gone(self, state: S | None, facts: tuple[Any, ...]) -> None:
         """Close the sockets of everyone who is no longer there."""
         for viewer in list(self.viewers):
-            if state and is_replaced(state.generations, viewer.player, viewer.generation):
+            if state and presence.has_replaced_token(
+                state.roster, viewer.player, viewer.generation
+            ):
                 self.drop(viewer)
                 viewer.refuse_and_close("replaced", REFUSALS["replaced"])
                 continue
             if state and not state.closed and state.has(viewer.player):
                 continue
-            if state and (why := self._views.farewell(state, facts, viewer.player)):
+            if state and (why := presence.why_gone(state.roster, facts, viewer.player)):
                 self._dismiss(viewer, why)
             elif not state or state.closed:
-                self._dismiss(viewer, "closed")
+                self._dismiss(
+                    viewer, "closed", by_operator=bool(state and state.closed_by_operator)
+                )
             else:  # lost along with a node or a log's tail
                 self.ask_to_rejoin(viewer)
 
@@ -76,12 +81,14 @@ class Audience(Generic[S]):
         self.drop(viewer)
         viewer.close(CloseCode.TRY_AGAIN_LATER, "join again")
 
-    def _dismiss(self, viewer: Viewer, why: WhyGone) -> None:
+    def _dismiss(
+        self, viewer: Viewer, why: WhyGone | Literal["closed"], by_operator: bool = False
+    ) -> None:
         self.drop(viewer)
         if why == "banned" or why == "erased":
             viewer.refuse_and_close(why, REFUSALS[why])
         else:
-            bye = Bye("closed", by_operator=True) if why == "operator" else Bye(why)
+            bye = Bye(why, by_operator)
             viewer.send(bye)
             viewer.close(CloseCode.NORMAL_CLOSURE, bye.why)
 

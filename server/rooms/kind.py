@@ -1,55 +1,18 @@
 """What a room must be told about a kind of log. `table/kind.py` and `club/kind.py` answer."""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from protocol.diff import Fields
-from protocol.messages import Farewell
 from server.formats.document import Change, LogSummary
 from server.formats.entries import LogFormat, Mail
-from server.game.roster.identity import Identity, Out
+from server.game.roster.draft import Draft
+from server.game.roster.identity import Identity
+from server.game.roster.state import Place
 
-WhyGone: TypeAlias = Farewell | Out | Literal["operator"]
-
-
-class State(Protocol):
-    id: str  # for the server's log
-    at: int  # the time of the latest facts
-    closed: bool
-    generations: dict[str, int]  # see `people/generations.py`
-
-    @property
-    def awake(self) -> bool:
-        """Are its clocks running?"""
-
-    @property
-    def blank(self) -> bool:
-        """Has nothing ever happened in it?"""
-
-    @property
-    def nodes(self) -> set[str]:
-        """Where anyone is connected."""
-
-    def has(self, player: str) -> bool: ...
-
-
-class Draft(Protocol):
-    """A copy of the state, and the facts that one decision has added to it."""
-
-    now: int
-    before: Any
-    facts: list[Any]
-
-    @property
-    def state(self) -> Any: ...
-
-    def finish(self) -> None:
-        """Add what follows from any decision."""
-
-
-S = TypeVar("S", bound=State)
-S_in = TypeVar("S_in", bound=State, contravariant=True)
-D = TypeVar("D", bound=Draft)
+S = TypeVar("S", bound=Place)
+S_in = TypeVar("S_in", bound=Place, contravariant=True)
+D = TypeVar("D", bound=Draft[Any])
 Commit: TypeAlias = Callable[[Callable[[D], None]], Awaitable[None]]
 
 
@@ -58,21 +21,13 @@ class Views(Protocol[S_in]):
 
     def public(self, state: S_in, /) -> Any: ...
     def own(self, state: S_in, player: str, /) -> Any: ...
-    def events(self, facts: Sequence[Any], /) -> tuple[Any, ...]: ...
+    def events(self, state: S_in, facts: Sequence[Any], /) -> tuple[Any, ...]: ...
     def welcome(self, code: str, token: str, now: int, view: Any, site: str | None) -> Any: ...
 
     def after(
         self, before: S_in, after: S_in, facts: Sequence[Any], last: Any, /
     ) -> tuple[Fields, Callable[[str, Any], Fields]]:
         """The public fields that may have changed, and how to get a player's, given their last."""
-
-    def same_people(self, before: S_in, after: S_in, /) -> bool:
-        """True only if nobody came, went or changed node. It only saves work."""
-
-    def shown_as_away(self, state: S_in, players: Collection[str], node: str, /) -> bool: ...
-
-    def farewell(self, state: S_in, facts: Sequence[Any], player: str, /) -> WhyGone | None:
-        """Why a player is no longer there, if that is known."""
 
 
 class Kind(Protocol[S, D]):
@@ -95,17 +50,17 @@ class Kind(Protocol[S, D]):
     def mail(self, draft: D, /) -> Mail | None: ...
     def close(self, draft: D, /, by_operator: bool = False) -> None: ...
 
-    def update_place(self, draft: D, who: Identity, /) -> None:
-        """Rename someone who is here, or take them out."""
+    def mark_here(self, draft: D, node: str, players: Collection[str], /) -> None:
+        """Note that these players have sockets on this node."""
 
-    def update_history(self, draft: D, who: Identity, /) -> None:
-        """Then do the same wherever the log remembers their name."""
+    def mark_away(self, draft: D, gone: Callable[[str, str], bool], /) -> None:
+        """Drop each connection for which `gone(player, node)` holds."""
 
-    def ask_to_be_vouched_for(self, draft: D, player: str, name: str, /) -> None: ...
+    def follow_player(self, draft: D, who: Identity, /) -> None:
+        """Rename a player who has a place here, or take them out, as their record now says."""
+
     def vouch(self, draft: D, asker: str, /) -> None:
         """Agree to a request, as the operator."""
-
-    def withdraw_request(self, draft: D, player: str, /) -> None: ...
 
     def next_deadline(self, state: S, /) -> int: ...
 
@@ -115,10 +70,4 @@ class Kind(Protocol[S, D]):
     def due(self, state: S, now: int, /) -> int | None:
         """When the sweeper must next open it."""
 
-    def give_screen_pass(self, draft: D, player: str, sponsor: str, /) -> None: ...
     def restart_clocks(self, draft: D, /) -> None: ...
-    def mark_here(self, draft: D, node: str, players: Collection[str], /) -> None: ...
-
-    def mark_looking(self, draft: D, player: str, node: str, on: bool, /) -> None: ...
-    def mark_away(self, draft: D, gone: Callable[[str, str], bool], /) -> None:
-        """Drop each connection for which `gone(player, node)` holds."""

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from server.formats.document import Change
 from server.formats.entries import Entry, LogFormat, Mail
+from server.game.roster.draft import Draft
 from server.process import metrics
-from server.rooms.kind import Draft, S
+from server.rooms.kind import S
 from server.store import meter
 from server.store.base import Store, Write
 
@@ -30,7 +31,7 @@ class Replica(Generic[S]):
         self._seq, self._id = 0, ""
 
     async def append(
-        self, draft: Draft, changes: tuple[Change, ...], mail: Mail | None
+        self, draft: Draft[S], changes: tuple[Change, ...], mail: Mail | None
     ) -> Update[S] | None:
         """None if another node appended first."""
         store, state, facts = self._store, draft.state, tuple(draft.facts)

@@ -8,6 +8,7 @@ from typing import Any, Final, Generic, Protocol
 from engine.refusal import Refusal
 from server.formats.document import Change
 from server.formats.entries import Mail, UnreadableLog
+from server.game.roster import presence
 from server.process import metrics
 from server.rooms.audience import Audience
 from server.rooms.kind import D, Kind, S
@@ -106,9 +107,9 @@ class Room(Generic[S, D]):
         if before is None or after is None:
             audience.start_over(after, self.store.now())
         else:
-            if after.closed or not self.kind.views.same_people(before, after):
+            if after.closed or not before.roster.has_same_people_as(after.roster):
                 audience.dismiss_the_gone(after, update.facts)
-                if self.kind.views.shown_as_away(after, audience.players, self.store.node):
+                if presence.is_shown_as_away(after.roster, audience.players, self.store.node):
                     self.run_soon(self._recover)  # another node has taken this one for dead
             audience.show(before, after, update.facts)
         self._set_timer()
@@ -144,7 +145,7 @@ class Room(Generic[S, D]):
     async def admit(self, viewer: Viewer, decision: Callable[[D], None]) -> None:
         def coming_in(draft: D) -> None:
             decision(draft)
-            self.kind.mark_looking(draft, viewer.player, self.store.node, True)
+            presence.mark_looking(draft, viewer.player, self.store.node, True)
 
         async with self._queue:
             await self._recover()
@@ -168,7 +169,7 @@ class Room(Generic[S, D]):
 
     def note_looking(self, draft: D, player: str) -> None:
         on = any(one.looking for one in self.audience.viewers if one.player == player)
-        self.kind.mark_looking(draft, player, self.store.node, on)
+        presence.mark_looking(draft, player, self.store.node, on)
 
     def run_soon(self, job: Callable[[], Awaitable[object]]) -> None:
         """Queue work that no client is waiting for."""

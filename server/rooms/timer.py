@@ -8,7 +8,8 @@ from typing import Final, Generic
 
 from engine.refusal import Refusal
 from server.formats.entries import UnreadableLog
-from server.rooms.kind import Commit, D, Kind, S, State
+from server.game.roster.state import Place
+from server.rooms.kind import Commit, D, Kind, S
 from server.store.errors import StoreDown
 
 CLOCK_STEP_MS: Final = 2000  # nodes differ a little about the time, but not by this much
@@ -18,7 +19,7 @@ MOST_DEADLINES: Final = 20
 logger = logging.getLogger("four_colors")
 
 
-def is_from_the_future(state: State, now: int) -> bool:
+def is_from_the_future(state: Place, now: int) -> bool:
     """The clock has been set back since its last entry."""
     return state.at > now + CLOCK_STEP_MS
 

@@ -15,7 +15,7 @@ _DAY = 86_400
 
 def a_link_leaks(world):
     rng, clubs = world.rng, world.ledger.clubs
-    settled = [log for log, club in clubs.items() if not (club.blank or club.absent_hosts)]
+    settled = [log for log, club in clubs.items() if not (club.blank or club.roster.absent_hosts)]
     if not settled:
         return
     log = rng.choice(settled)
@@ -27,7 +27,7 @@ def a_link_leaks(world):
         return
     before, tokens = clubs[log], [world.newcomer() for _ in range(rng.randint(2, 4))]
     for _ in range(30):
-        _do_harm(world, log, rng.choice(tokens), list(before.away.values()))
+        _do_harm(world, log, rng.choice(tokens), list(before.roster.away.values()))
         assert log in clubs, "an intruder has deleted the club"
     world.reached["an intruder as host"] += clubs[log].host not in before.members
     _check_on_returning(world, log, before)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from engine import scoring
 from server.game.club.facts import Arranged, Crowned
 from server.game.club.kind import CLUB_LOG, log_of
-from server.game.club.state import Club
+from server.game.roster.facts import RosterChanged
 from server.game.table.facts import Left, MatchBegan, Scored
 from server.game.table.log import TABLE_LOG
 from tests.combined.tab import mark_in
@@ -41,7 +41,10 @@ class Ledger:
         states[code] = after = log.follow(before, entry)
         kinds = set(map(type, entry.facts))
         self.entries.append(stored)
-        if (old := _names(before)).keys() != (new := _names(after)).keys() or Arranged in kinds:
+        if (old := _names(before)).keys() != (new := _names(after)).keys() or {
+            Arranged,
+            RosterChanged,
+        } & kinds:
             self.touched.update(old, new)
         if old.keys() - new.keys():
             taken = (name for player, name in new.items() if old.get(player) != name)
@@ -67,7 +70,7 @@ class Ledger:
                 and fact.why in ("left", "away")
                 and not before.who(fact.seat).expected
             ):
-                self._add(fact.player, rounds=1)
+                self._add(before.who(fact.seat).player, rounds=1)
         if MatchBegan in kinds:
             self._add(before.who(before.host).player, rounds=1)
         if Scored in kinds and (winners := scoring.winners(after.result)):
@@ -99,6 +102,4 @@ class Ledger:
 
 def _names(place):
     """Of those whom a table or a club holds, by player."""
-    if type(place) is Club:
-        return {who.player: who.name for who in place.members.values()}
-    return dict(place.named) if place else {}
+    return {who.player: who.name for who in place.roster.people.values()} if place else {}

@@ -46,7 +46,9 @@ def every_club_has_a_host(world):
 def nobody_who_is_away_is_dealt_in(world):
     for table in world.ledger.begun:
         for who in table.people.values():
-            assert table.club_link or who.nodes or who.player in table.all_requests.values(), table
+            assert (
+                table.club_link or who.nodes or who.player in table.roster.open_requests.values()
+            ), table
 
 
 def an_erased_name_does_not_come_back(world):

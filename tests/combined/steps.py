@@ -168,12 +168,12 @@ def someone_is_vouched_for(world):
             if tab.person is dropped.person:
                 world.drop(tab)
         place, is_club = world.ledger.state(log), dropped.kind == "club"
-        if not place or player not in place.away or not (is_club or place.policy.private):
+        if not place or player not in place.roster.away or not (is_club or place.policy.private):
             return
         strangers = [one for one in world.people if not place.has(one.player)]
         if not strangers:
             return
-        asker, name = world.rng.choice(strangers), place.away[player]
+        asker, name = world.rng.choice(strangers), place.roster.away[player]
         code, arrival = (place.code, c.JoinClub) if is_club else (log, c.Join)
         if asker.player in place.lenders:  # theirs to take back, unasked
             return

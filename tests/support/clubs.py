@@ -7,11 +7,12 @@ from engine.rules import Rules
 from protocol.club import Sitter
 from protocol.commands import GiveSeat
 from server.features.clubs.weekly import first_after
-from server.game.club import commands, loans, members, results, vouching
+from server.game.club import commands, loans, members, results
 from server.game.club.draft import ClubContext
 from server.game.club.kind import CLUB_LOG, ClubKind
 from server.game.club.state import Club
-from server.game.roster.ids import person_id
+from server.game.roster import vouching
+from server.game.roster.identity import person_id
 from server.game.table.club_table import TableStatus
 from server.game.table.draft import Timing
 from tests.support.tables import START, as_json
@@ -27,6 +28,17 @@ class GameNight:
         )
         self.club = Club("club", "KEY", "DOOR", "Friday cards", Rules())
         self.join(*names)
+
+    @classmethod
+    def of_release_2(cls, **fields):
+        """Ben's club, read from a checkpoint in version 3 that has these fields."""
+        night, members = cls(), {"m2": {"player": "Ben", "name": "Ben"}}
+        club = {"id": "club", "key": "KEY", "door": "DOOR", "title": "Cards", "rules": {}}
+        club |= {"at": night.now, "host": "m2", "members": members, "joined": 3} | fields
+        entry = {"v": 3, "seq": 1, "id": "1", "after": "", "at": night.now, "facts": []}
+        night.log = [CLUB_LOG.decode(CLUB_LOG.encode(entry | {"checkpoint": club}))]
+        night.club = CLUB_LOG.load(night.log)
+        return night
 
     def commit(self, decision):
         draft = self.kind.draft(self.club, self.now)
@@ -51,7 +63,7 @@ class GameNight:
 
     def ask(self, asker, name):
         """Ask to be vouched for, and give the id by which members answer."""
-        self.commit(lambda draft: vouching.ask(draft, asker, name))
+        self.commit(lambda draft: vouching.ask_by_name(draft, asker, name))
         return person_id(self.club.id, asker)
 
     def vouch(self, voucher, asker, name):

@@ -12,7 +12,7 @@ from engine.refusal import Refusal
 from engine.seats import put
 from protocol import commands as c
 from protocol.diff import diff, merge, update
-from server.game.roster.ids import person_id
+from server.game.roster.identity import person_id
 from server.game.table.kind import TableViews
 from server.game.table.log import TABLE_LOG
 from tests.support.positions import all_cards

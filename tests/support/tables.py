@@ -47,7 +47,7 @@ class Evening:
         draft = TableDraft(self.table, self.now, self.context)
         decision(draft)
         draft.finish()
-        self.events = as_json(public_events(draft.facts))
+        self.events = as_json(public_events(draft.table, draft.facts))
         if draft.facts:
             seq = len(self.log) + 1
             after = str(seq - 1) if seq > 1 else ""

@@ -60,7 +60,7 @@ class ClubLedger:
         if len(set(numbers)) < len(numbers) or max(numbers, default=0) != club.tournaments:
             self.problems.append(f"of {club.tournaments} tournaments, these ended: {numbers}")
         crowned = [id for _, contest in self._tournaments for id in contest.champions]
-        if crowned != [champion.member for champion in club.champions]:
+        if crowned != [crown.who for crown in club.champions]:
             self.problems.append(f"{crowned} won, but the champions are {club.champions}")
         for at, contest in self._tournaments:
             self._audit_tournament(club, contest)

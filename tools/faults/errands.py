@@ -108,7 +108,7 @@ class Errands:
 
     async def _names(self, one: Visitor, logs: list[str]) -> set[str]:
         table, club = await self._logs.table(logs[0]), await self._logs.club(logs[1])
-        people: list[Any] = [*(table.everyone if table else ()), *club.members.values()]
+        people = [*(table.roster.people.values() if table else ()), *club.members.values()]
         return {who.name for who in people if who.player == one.player}
 
     async def _check_change(self, one: Visitor, change: str, old: str, logs: list[str]) -> None:
@@ -167,11 +167,11 @@ class Errands:
                     await order(type)
                 dealt = TABLE_LOG.decode((await self._logs.read(host.code))[0]).checkpoint
                 assert dealt
-                all_here &= all(who.nodes for who in dealt.everyone)
+                all_here &= all(who.nodes for who in dealt.roster.people.values())
             assert dealt
             self._expect("deals", dealt.deals, 2)
             if all_here:
-                waiting = [who.player for who in dealt.watchers]
+                waiting = [dealt.roster.people[id].player for id in dealt.guests]
                 self._expect("waiting after a change-over", waiting, [guests[0].player])
                 self.counts["change_overs"] += 1
             while not host.view.get("new_club"):

@@ -17,7 +17,7 @@ from server.formats.document import Change, LogSummary
 from server.formats.entries import UnreadableLog
 from server.game.club.kind import CLUB_LOG, LOG_PREFIX
 from server.game.club.summary import ClubSummary
-from server.game.roster.identity import alias
+from server.game.roster.older import alias
 from server.game.table.log import TABLE_LOG
 from server.game.table.record import StoredReplay
 from server.game.table.summary import TableSummary

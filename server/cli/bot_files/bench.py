@@ -16,16 +16,17 @@ from engine.match import Match
 from engine.refusal import Refusal
 from engine.round import Round
 from engine.rules import Rules
-from engine.seats import SEATS
 from protocol.events import events_so_far, round_events
-from protocol.replay import Player
 from protocol.view import View
 from server.cli.bot_files import files
 from server.cli.bot_files.files import BadBot, Events
 from server.cli.bot_files.workers import LOADING_SECONDS, Doing, Fault, Watch
+from server.game.roster.facts import PersonSet
+from server.game.roster.state import Person
 from server.game.table import record, results, views
 from server.game.table.draft import Context, TableDraft, Timing
-from server.game.table.state import Seat, Table
+from server.game.table.facts import Sat
+from server.game.table.state import DealtIn, Seat, Table
 
 T = TypeVar("T")
 
@@ -45,8 +46,7 @@ class Bench:
         self, bots: Sequence[str], rules: Rules, seed: int, number: int, match: Match
     ) -> Round:
         """Raises `Fault`."""
-        table = Table("", rules, phase="playing", seats=self._seats(bots), match=match)
-        table.dealt_in = _players(table.seats)
+        table = self._table(bots, rules, match)
         seats = {}
         for seat, bot in enumerate(bots):
             if bot not in STRATEGIES:
@@ -101,20 +101,21 @@ class Bench:
             self._watch.end()
 
     def replay_file(self, bots: Sequence[str], round: Round) -> bytes:
-        players = _players(self._seats(bots))
-        table = Table("", round.rules, match=Match(rounds=1), dealt_in=players)
+        table = self._table(bots, round.rules, Match(rounds=1))
         return msgspec.json.encode(record.replay(table, round))
 
-    def _seats(self, bots: Sequence[str]) -> tuple[Seat | None, ...]:
-        names = [self._names.get(bot) or files.name_of(bot) for bot in bots]
-        return tuple(
-            Seat(names[seat], str(seat), nodes=("",)) if seat < len(bots) else None
-            for seat in SEATS
+    def _table(self, bots: Sequence[str], rules: Rules, match: Match) -> Table:
+        """A table in play, at which each bot is a person whose player is its seat's number."""
+        table = Table("", rules, phase="playing")
+        for seat, bot in enumerate(bots):
+            id, name = table.id_for(str(seat)), self._names.get(bot) or files.name_of(bot)
+            PersonSet(id, Person(str(seat), name, nodes=("",))).apply(table)
+            Sat(seat, Seat(id)).apply(table)
+        table.match, table.dealt_in = (
+            match,
+            tuple(DealtIn(one.who) if one else None for one in table.seats),
         )
-
-
-def _players(seats: Sequence[Seat | None]) -> tuple[Player | None, ...]:
-    return tuple(Player(who.name, 0) if who else None for who in seats)
+        return table
 
 
 def ask_again(doing: Doing, cause: str, watch: Watch, _: range) -> Iterator[Fault | None]:

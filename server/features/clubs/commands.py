@@ -20,7 +20,7 @@ from server.game.club import commands, founding, gathering, grouping, loans, mem
 from server.game.club.draft import ClubContext, ClubDraft
 from server.game.club.kind import ClubKind, log_of
 from server.game.club.state import Club
-from server.game.roster import requests, screens
+from server.game.roster import screens, vouching
 from server.game.table import commands as table_commands
 from server.game.table.draft import TableDraft
 from server.game.table.facts import BackToLobby, ClubFounded
@@ -118,7 +118,7 @@ class Clubs:
 
         founders = [
             who
-            for who in (*state.people.values(), *(w for w in state.watchers if w.queued))
+            for who in founding.founders(state)
             if await places.has_room_for_a_club(self._store.documents, who.player)
         ]
 
@@ -159,8 +159,8 @@ class Clubs:
             known = (
                 club.id_of(player)
                 or player in club.lenders
-                or player in club.removed
-                or (command.watch and player in club.screen_passes)
+                or player in club.roster.removed
+                or (command.watch and player in club.roster.screen_passes)
             )
             if not known and invitation == club.invitation:
                 if command.resume or only_return:
@@ -168,7 +168,7 @@ class Clubs:
                 if not (has_room or command.watch):
                     raise places.too_many_clubs()
                 if command.unless_away:
-                    requests.refuse_a_namesake(command.name, club.away)
+                    vouching.refuse_a_namesake(club, command.name)
             if command.watch:
                 members.watch(draft, viewer.player, node, invitation)
             else:

@@ -11,6 +11,7 @@ from server.features.players.commands import Players
 from server.game.club import members
 from server.game.club.kind import ClubKind, log_of
 from server.game.club.state import Club
+from server.game.roster import vouching
 from server.game.table.kind import TableKind
 from server.game.table.state import Table
 from server.rooms.kind import Kind
@@ -36,13 +37,13 @@ class Reclaims:
         def decision(draft: Any) -> None:
             known = _has_a_place(draft.state, player)
             # A request can be taken back even after its link has been replaced.
-            takes_back = command.action == "withdraw" and player in draft.state.requests
+            takes_back = command.action == "withdraw" and player in draft.roster.requests
             if club and not (known or takes_back):
                 members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
             if command.action == "withdraw":
-                kind.withdraw_request(draft, player)
+                vouching.withdraw(draft, player)
             elif command.action == "ask" and not known:
-                kind.ask_to_be_vouched_for(draft, player, command.name)
+                vouching.ask_by_name(draft, player, command.name)
 
         codes.require_token(command.token)
         player, _ = await self._players.holder_of(command.token)
@@ -64,21 +65,17 @@ class Reclaims:
         assert state
         if command.action == "list":
             return Reclaiming("none", away=_away(state, player))
-        if player in state.all_requests:
+        if player in state.roster.open_requests:
             return Reclaiming("waiting", state.vouchers(player))
         return Reclaiming("yours" if _has_a_place(state, player) else "none")
 
 
 def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
     """Those who are away, by name. Whoever could not join and see them is shown nobody."""
-    if (
-        state.locked
-        or asker in state.removed
-        or (isinstance(state, Table) and not state.policy.private)
-    ):
+    roster, claimable = state.roster, state.claimable
+    if roster.locked or asker in roster.removed:
         return ()
-    people = state.members.values() if isinstance(state, Club) else state.everyone
-    away = (Absent(who.name, who.face) for who in people if who.player and not who.nodes)
+    away = (Absent(who.name, who.face) for who in roster.people.values() if who.player in claimable)
     return tuple(sorted(away, key=lambda who: who.name.casefold()))
 
 

@@ -21,7 +21,7 @@ class Screens:
             raise Refusal("not_allowed", "A shared screen cannot invite another.")
         caller.quota.spend_new_row()
         player, sponsor = codes.hashed(token), caller.viewer.player
-        await room.submit(lambda draft: room.kind.give_screen_pass(draft, player, sponsor))
+        await room.submit(lambda draft: screens.give_pass(draft, player, sponsor))
         secret, until = (
             f"{token} {getattr(room.state, 'code', room.code)}",
             self._store.now() + self._life,

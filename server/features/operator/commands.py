@@ -16,12 +16,13 @@ from server.features.upkeep.trimming import trim
 from server.game.club import commands as club_commands
 from server.game.club.state import Club
 from server.game.club.titles import TITLE_LIMIT
+from server.game.roster import chat
 from server.game.roster.blocked_words import BlockedWords
 from server.game.roster.chat import LINE_LIMIT
-from server.game.roster.ids import person_id
 from server.game.roster.names import NAME_LIMIT, tidy
+from server.game.roster.older import is_alias
+from server.game.roster.state import Roster
 from server.game.table import commands as table_commands
-from server.game.table.state import Table
 from server.settings import Settings
 from server.store import meter
 from server.store.base import Store
@@ -56,17 +57,17 @@ class Moderation:
         require(room.kind.draft(room.state, self._store.now()), viewer.player, "report")
         state = room.state
         assert state
-        people = _people(state)
+        people = _people(state.roster)
         if id not in people:
             raise Refusal("not_here", "That person has gone, and has left nothing to report.")
         if not quota.reports.spend():
             raise Refusal("too_many_requests", "Too many reports from your network. Try later.")
-        lines = list((state.chat or {}).values())[-_REPORTED_LINES:]
+        lines = list((chat.lines(state.roster) or {}).values())[-_REPORTED_LINES:]
         by = next(one for one in reversed(people.values()) if one.id == viewer.player)
         code = state.code if isinstance(state, Club) else room.code
-        chat = tuple((line.name, line.text[: 2 * LINE_LIMIT]) for line in lines)
+        said = tuple((line.name, line.text[: 2 * LINE_LIMIT]) for line in lines)
         speakers = tuple(people[line.who].id if line.who in people else "" for line in lines)
-        report = Complaint(self._store.now(), by, people[id], code, chat)
+        report = Complaint(self._store.now(), by, people[id], code, said)
         stored = reports.StoredReport(report, viewer.source, speakers)
         await self._store.documents.write(stored.saved_as(codes.new_id()))
         await trim(self._store.documents, reports.StoredReport, reports.REPORTS, reports.KEPT)
@@ -91,14 +92,10 @@ class Moderation:
         viewer.send_whole(await overview.overview(self._store, search))
 
 
-def _people(state: Table | Club) -> dict[str, Person]:
-    """By their id in that place: those who have gone and are still in its chat, then those here."""
-    spoke = {line.who: line.name for line in (state.chat or {}).values()}
-    if isinstance(state, Club):
-        gone = state.former | {id: who.player for id, who in state.suspended.items()}
-        here = {id: (who.player, who.name) for id, who in state.members.items()}
-    else:
-        gone = {person_id(state.id, player): player for player, _ in state.former}
-        here = {person_id(state.id, pair[0]): pair for pair in state.named}
-    people = {id: Person(player, spoke[id]) for id, player in gone.items() if id in spoke}
-    return people | {id: Person(*pair) for id, pair in here.items()}
+def _people(roster: Roster) -> dict[str, Person]:
+    """Who can be reported, by id: those who have gone but are in the chat, then those here."""
+    spoke = {line.who for line in roster.chat.values()}
+    gone = {
+        id: who for id, who in roster.former.items() if id in spoke and not is_alias(who.player)
+    }
+    return {id: Person(who.player, who.name) for id, who in (gone | roster.people).items()}

@@ -16,6 +16,7 @@ from server import codes
 from server.features.operator.actions import Order
 from server.formats.entries import UnreadableLog
 from server.game.club.kind import ClubKind, log_of
+from server.game.roster import vouching
 from server.game.table.kind import TableKind
 from server.rooms.kind import Kind
 from server.rooms.node import Node
@@ -111,4 +112,4 @@ def _close(kind: Kind[Any, Any], draft: Any) -> None:
 def _vouch(kind: Kind[Any, Any], draft: Any, askers: list[str]) -> None:
     """Of several who say that they are one person, the operator cannot tell which is."""
     for asker in askers:
-        (kind.vouch if len(askers) == 1 else kind.withdraw_request)(draft, asker)
+        (kind.vouch if len(askers) == 1 else vouching.withdraw)(draft, asker)

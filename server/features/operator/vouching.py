@@ -4,7 +4,7 @@ from engine.refusal import Refusal
 from server import codes
 from server.game.club.kind import CLUB_LOG, log_of
 from server.game.club.state import Club
-from server.game.roster import requests
+from server.game.roster import vouching
 from server.game.table.log import TABLE_LOG
 from server.game.table.state import Table
 from server.store.base import Store
@@ -12,11 +12,11 @@ from server.store.base import Store
 
 async def askers(store: Store, code: str, name: str) -> list[str]:
     """The players who say that they are the absent person of this name. There is at least one."""
-    place = await _read(store, code)
-    asked = place.all_requests
-    absent = requests.namesake(name, {player: place.away[player] for player in asked.values()})
+    roster = (await _read(store, code)).roster
+    asked = roster.open_requests
+    absent = vouching.namesake(name, {player: roster.away[player] for player in asked.values()})
     if not absent:
-        waiting = ", ".join(requests.names_asked_for(asked, place.away)) or "nobody"
+        waiting = ", ".join(vouching.names_asked_for(roster)) or "nobody"
         message = f"Nobody there says that they have that name. Waiting to be let in: {waiting}."
         raise Refusal("not_asked", message)
     return [asker for asker, player in asked.items() if player == absent]

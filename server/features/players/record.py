@@ -8,7 +8,8 @@ from engine.refusal import Refusal
 from protocol.player import Profile, RecentRound, Stats
 from protocol.solo import DailyResult
 from server.formats.document import Document, in_pool
-from server.game.roster.identity import REFUSALS, Identity, Out, alias
+from server.game.roster.identity import REFUSALS, Identity, Out
+from server.game.roster.older import alias
 
 Unlisted: TypeAlias = Literal["self", "operator"]
 

@@ -7,6 +7,7 @@ from msgspec import structs
 from protocol.operator import Complaint, Person
 from server.formats.document import Document, in_pool, share_of
 from server.game.roster.identity import ANONYMOUS, Identity
+from server.game.roster.older import alias
 from server.store.documents import Documents, Transaction
 
 KEPT: Final = 100
@@ -44,7 +45,7 @@ async def anonymise(documents: Documents, who: Identity) -> None:
                 if speaker == who.player
                 or (
                     not speaker
-                    and (name in own or (name not in others and who.was_called(name, None)))
+                    and (name in own or (name not in others and alias(name, None) in who.aliases))
                 )
                 else (name, text)
                 for (name, text), speaker in zip(report.chat, speakers, strict=True)

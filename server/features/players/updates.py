@@ -22,6 +22,7 @@ from server.features.players.record import UNFINISHED, PlayerRecord
 from server.features.players.results import Results
 from server.formats.entries import UnreadableLog
 from server.game.club.kind import LOG_PREFIX
+from server.game.roster import changes
 from server.game.roster.identity import ANONYMOUS, Identity, Out
 from server.game.table.record import StoredReplay
 from server.rooms.kind import Kind
@@ -134,10 +135,10 @@ class Updates:
         await asyncio.sleep(0)  # other tables go on between places, even with no limits
         await meter.pace()
         with suppress(Refusal), self._node.visit(kind, code) as room:
-            await room.submit(lambda draft: kind.update_place(draft, who))
+            await room.submit(lambda draft: kind.follow_player(draft, who))
             if kind is self._clubs:
                 await self._settle_club(room)
-            await room.submit(lambda draft: kind.update_history(draft, who))
+            await room.submit(lambda draft: changes.follow_in_history(draft, who))
 
     async def _anonymise_replays(self, key: str, transaction: Transaction) -> bool:
         await asyncio.sleep(0)

@@ -16,6 +16,7 @@ from protocol.events import Event, Forgot, Left, round_events
 from protocol.messages import Patch
 from protocol.replay import Replay
 from protocol.view import View
+from server.game.roster.state import Person
 from server.game.table.draft import Timing
 from server.game.table.state import Seat, Table
 from server.game.table.views import public_view
@@ -55,15 +56,18 @@ def _unsaid(replay: Replay, facts: tuple[f.Fact, ...]) -> Iterator[Event]:
 
 def _frame(replay: Replay, round: Round) -> Frame:
     seats = tuple(
-        Seat(player.name, bot=player.bot, face=player.face, program=player.program)
-        if player and seat in round.seats
-        else None
+        Seat(str(seat), player.bot) if player and seat in round.seats else None
         for seat, player in enumerate(replay.players)
     )
     match = Match(tuple(player.score if player else 0 for player in replay.players), replay.round)
     if round.end:
         match = scoring.added_to(match, round.end)
     table = Table("", round.rules, seats=seats, match=match, round=round, step=round.step)
+    table.roster.people = {
+        str(seat): Person("", player.name, player.face, player.program)
+        for seat, player in enumerate(replay.players)
+        if player
+    }
     table.phase = "round_over" if round.end else "playing"
     view = structs.replace(public_view(table, Timing()), paused=False)
     return Frame(view, {str(seat): in_order(round.hands[seat]) for seat in round.seats})

@@ -18,7 +18,7 @@ from server.features.players.results import Results
 from server.features.tables.matchmaking import Matchmaking
 from server.features.tables.solo import Solo, is_untouched
 from server.features.upkeep.capacity import Capacity
-from server.game.roster import requests, screens
+from server.game.roster import screens, vouching
 from server.game.roster.names import clean_name
 from server.game.table import commands, loans, open_tables, presence
 from server.game.table.draft import Context, TableDraft
@@ -124,11 +124,11 @@ class Tables:
 
         def decision(draft: TableDraft) -> None:
             loans.take_back(draft, viewer.player)
-            known = draft.table.has(viewer.player) or viewer.player in draft.table.removed
+            known = draft.table.has(viewer.player) or viewer.player in draft.roster.removed
             if (command.resume or only_return) and not known:
                 raise Refusal("no_seat", "You have no seat at that table.")
-            if command.unless_away and not known and draft.table.policy.private:
-                requests.refuse_a_namesake(command.name, draft.table.away)
+            if command.unless_away and not known:
+                vouching.refuse_a_namesake(draft.table, command.name)
             presence.join(
                 draft,
                 viewer.player,
@@ -141,7 +141,7 @@ class Tables:
             )
 
         def as_a_screen(draft: TableDraft) -> None:
-            if only_return and screens.owner(viewer.player) not in draft.table.screen_passes:
+            if only_return and screens.owner(viewer.player) not in draft.roster.screen_passes:
                 raise Refusal("no_seat", "This screen has not shown that table before.")
             presence.show_on(draft, viewer.player, self._store.node)
 

@@ -6,7 +6,8 @@ from typing import Any, Final
 from engine.refusal import Refusal
 from server.formats.document import EVERYONE, share_of
 from server.formats.entries import UnreadableLog
-from server.rooms.kind import Draft, Kind
+from server.game.roster.draft import Draft
+from server.rooms.kind import Kind
 from server.rooms.node import Node
 from server.store import meter
 
@@ -42,7 +43,7 @@ class Capacity:
         return largest[0][0] if largest[0][1] > own else asker
 
     async def _close_blank(self, source: str, count: int) -> bool:
-        def close(draft: Draft) -> None:
+        def close(draft: Draft[Any]) -> None:
             if draft.state.nodes or not draft.state.blank:
                 raise Refusal("in_use", "Someone has come.")
             self._kind.close(draft)

@@ -5,12 +5,11 @@ from typing import Any, Final
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.view import Line
 from server.game.club import gathering, hosts, loans, members, seating, tables, titles, vouching
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import Arranged, Deleted, Said, ScreenPasses, ScreenSet
+from server.game.club.facts import Arranged, Deleted
 from server.game.club.permissions import PERMISSIONS, situation
-from server.game.roster import chat
+from server.game.roster import changes, chat, screens
 
 
 def obey(draft: ClubDraft, player: str, command: c.Command) -> None:
@@ -23,7 +22,7 @@ def obey(draft: ClubDraft, player: str, command: c.Command) -> None:
 
 
 def require(draft: ClubDraft, player: str, action: object) -> str:
-    """Returns the member's id."""
+    """Raise a `Refusal` unless this player is a member, and may do this. Returns their id."""
     if not (id := draft.club.id_of(player)):
         raise Refusal("not_member", "Only the club's members can do that.")
     if action in PERMISSIONS:
@@ -38,15 +37,13 @@ def _set_rules(draft: ClubDraft, _: str, command: c.SetRules) -> None:
 
 def _new_link(draft: ClubDraft, *_: object) -> None:
     draft.add(Arranged(invitation=draft.context.new_invitation()))
-    draft.add(ScreenPasses(()))
-    for screen in draft.club.screens:  # any of them may be a stranger's
-        draft.add(ScreenSet(screen, None))
+    screens.close(draft)  # any of them may be a stranger's
 
 
 def _remove(draft: ClubDraft, by: str, command: c.Remove) -> None:
     id = _other_than_the_host(draft, command.who)
     hosts.require_power_over(draft.club, by, id)
-    members.leave(draft, id, removed=True)
+    members.leave(draft, id, "removed")
 
 
 def _set_role(draft: ClubDraft, by: str, command: c.SetRole) -> None:
@@ -58,12 +55,9 @@ def _set_role(draft: ClubDraft, by: str, command: c.SetRole) -> None:
 
 
 def _say(draft: ClubDraft, id: str, text: str, *, reaction: bool = False) -> None:
-    line, who = chat.clean_line(text), draft.club.members[id]
-    gap = draft.context.timing.between_lines
-    draft.amend(id, rested_at=chat.rested_after_a_line(who.rested_at, draft.now, gap))
     # Even within one millisecond, a line is later than what anyone has read.
-    at = max(draft.now, *(one.read_until + 1 for one in draft.club.members.values()))
-    draft.add(Said(Line(id, who.name, line, who.face, reaction, at)))
+    at = max(draft.now, *(draft.club.read_until(member) + 1 for member in draft.club.members))
+    chat.say(draft, id, text, reaction=reaction, gap=draft.context.timing.between_lines, at=at)
 
 
 def _member(draft: ClubDraft, id: str | None) -> str:
@@ -81,12 +75,12 @@ def _other_than_the_host(draft: ClubDraft, id: str | None) -> str:
 COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.Say: lambda draft, id, say: _say(draft, id, say.text),
     c.React: lambda draft, id, react: _say(draft, id, react.emoji, reaction=True),
-    c.Rename: lambda draft, id, new: members.rename(draft, id, new.name, new.face),
+    c.Rename: lambda draft, id, new: changes.rename(draft, id, new.name, new.face),
     c.GiveSeat: lambda draft, id, answer: vouching.answer(draft, id, answer.who, answer.agree),
     c.SetNextGame: lambda draft, _, game: gathering.set_next_game(draft, game),
     c.Coming: lambda draft, id, coming: gathering.answer(draft, id, coming.on),
-    c.Silence: lambda draft, id, silence: draft.amend(id, silenced=silence.on),
-    c.SitOut: lambda draft, id, sit_out: draft.amend(id, sitting_out=sit_out.on),
+    c.Silence: lambda draft, id, silence: draft.amend_membership(id, silenced=silence.on),
+    c.SitOut: lambda draft, id, sit_out: draft.amend_membership(id, sitting_out=sit_out.on),
     c.OpenTable: lambda draft, id, _: tables.open_table(draft, [id]),
     c.TakeSeat: lambda draft, id, take: tables.take_seat(draft, id, take.table),
     c.Leave: lambda draft, id, _: members.leave(draft, id),
@@ -97,7 +91,7 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.GiveTime: lambda draft, _, give: draft.amend(_member(draft, give.who), time=give.time),
     c.SetRules: _set_rules,
     c.SetTitle: lambda draft, _, new: titles.set_title(draft, new.title),
-    c.Lock: lambda draft, _, lock: draft.add(Arranged(locked=lock.locked)),
+    c.Lock: lambda draft, _, lock: draft.change_roster(locked=lock.locked),
     c.NewLink: _new_link,
     c.Remove: _remove,
     c.SetRole: _set_role,

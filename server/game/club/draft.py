@@ -5,21 +5,16 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from server.game.club.facts import (
-    AgreementsSet,
-    Fact,
-    MemberSet,
-    Requested,
-    ScreenPasses,
-    ScreenSet,
-    evolve_club,
-)
+from server.game.club.facts import MembershipSet, evolve_club
 from server.game.club.state import Club
-from server.game.roster import requests, screens
+from server.game.roster import screens
+from server.game.roster.draft import Draft
 from server.game.table.draft import Timing
 
 
 class ClubContext(Struct, frozen=True):
+    """What a decision needs from outside the club."""
+
     timing: Timing
     rng: Random
     new_table_code: Callable[[], str]
@@ -31,52 +26,29 @@ class ClubContext(Struct, frozen=True):
     weekly_after: Callable[[int, int, str | None], int] = lambda after, first, zone: first
 
 
-class ClubDraft:
+class ClubDraft(Draft[Club]):
+    """A copy of the club, and the facts that have changed it so far."""
+
     def __init__(self, club: Club, now: int, context: ClubContext) -> None:
-        self.now, self.context = now, context
-        self.before = club
-        self.club = evolve_club(club, now, ())
-        self.facts: list[Fact] = []
+        self.club, self.context = evolve_club(club, now, ()), context
+        super().__init__(club, self.club, now)
 
-    @property
-    def state(self) -> Club:
-        return self.club
-
-    def add(self, fact: Fact) -> None:
-        self.facts.append(fact)
-        fact.apply(self.club)
-
-    def amend(self, id: str, **changes: object) -> None:
-        member = structs.replace(self.club.members[id], **changes)
-        if member != self.club.members[id]:
-            self.add(MemberSet(id, member))
+    def amend_membership(self, id: str, **changes: object) -> None:
+        if (new := structs.replace(self.club.membership(id), **changes)) != self.club.membership(
+            id
+        ):
+            self.add(MembershipSet(id, new))
 
     def finish(self) -> None:
+        """Note how far each member has read, and close the screens of those who have gone."""
         before, club = self.before, self.club
         if before.members is not club.members or before.tables is not club.tables:
             stopped = before.readers - club.readers
-            for id, was in before.members.items():
-                until = self.now if id in stopped else was.read_until
-                if (now := club.members.get(id)) and now.read_until != until:
-                    self.amend(id, looked_until=until)
-        if before.members is not club.members and (club.screens or club.screen_passes):
-            self._close_screens_of_the_gone()
-        if club.requests and (left := requests.standing(club.requests, club.away)) != club.requests:
-            self.add(Requested(left))
-        agreements = requests.standing_agreements(club.agreements, club.requests)
-        if agreements != club.agreements:
-            self.add(AgreementsSet(agreements))
-
-    def _close_screens_of_the_gone(self) -> None:
-        """However someone ceased to be a member, their screens and televisions go with them."""
-        were = {who.player for who in self.before.members.values()}
-        self.close_screens_of(were - {who.player for who in self.club.members.values()})
-
-    def close_screens_of(self, players: set[str]) -> None:
-        club, sponsors = self.club, self.club.screen_sponsors
-        passes = tuple(p for p in club.screen_passes if screens.sponsor(sponsors, p) not in players)
-        closing = [one for one in club.screens if screens.sponsor(sponsors, one) in players]
-        if closing or passes != club.screen_passes:
-            self.add(ScreenPasses(passes))
-        for screen in closing:
-            self.add(ScreenSet(screen, None))
+            for id in (id for id in before.members if id in club.members):
+                until = self.now if id in stopped else before.read_until(id)
+                if club.read_until(id) != until:
+                    self.amend_membership(id, looked_until=until)
+        if before.members is not club.members:
+            were = {who.player for who in before.members.values()}
+            screens.close(self, were - {who.player for who in club.members.values()})
+        super().finish()

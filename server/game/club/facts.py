@@ -1,26 +1,33 @@
-"""What can happen in a club. These are stored, and check no rule."""
+"""What can happen in a club. These are stored, and check no rule.
 
+What happens to its people themselves is in `server/game/roster/facts.py`.
+"""
+
+from collections.abc import Iterable
 from itertools import permutations
-from typing import Final, Literal, TypeVar
+from typing import Final
 
 from msgspec import Struct, field, structs
 
 from engine.rules import Rules
-from protocol.club import Champion, PastMatch, Sitter, Standing
-from protocol.view import Line
-from server.game.club.state import EVENING_MS, Club, ClubTable, Loan, Member, NextGame, Tournament
+from protocol.club import PastMatch, Sitter, Standing
+from server.game.club.state import (
+    EVENING_MS,
+    Club,
+    ClubTable,
+    Crown,
+    Loan,
+    Membership,
+    NextGame,
+    Suspension,
+    Tournament,
+    joining_order,
+)
 from server.game.notifications import What
-from server.game.roster import screens
-from server.game.roster.chat import with_line
-from server.game.roster.identity import Out
-from server.game.roster.requests import Agreement
+from server.game.roster.facts import RosterFact, set_given, without
 
-CHAT_LINES: Final = 100
 RECENT_MATCHES: Final = 20
 CHAMPIONS: Final = 100
-REMOVED: Final = 200
-
-V = TypeVar("V")
 
 
 class Fact(Struct, frozen=True, omit_defaults=True):
@@ -32,79 +39,42 @@ class Touched(Fact, tag="touched", frozen=True):
     """Nothing has changed, but the club is in use."""
 
 
-class MemberSet(Fact, tag="member_set", frozen=True):
+class MembershipSet(Fact, tag="membership_set", frozen=True):
+    """A membership has begun, changed or been resumed."""
+
     id: str
-    member: Member
+    membership: Membership = Membership()
 
     def apply(self, club: Club) -> None:
-        if self.id in club.suspended:
-            club.suspended = without(club.suspended, self.id)
-        else:
-            club.joined += self.id not in club.members
-        club.members = club.members | {self.id: self.member}
+        club.joined = max(club.joined, joining_order(self.id))
+        club.memberships = club.memberships | {self.id: self.membership}
+        club.suspended = without(club.suspended, self.id)
 
 
-class MemberGone(Fact, tag="member_gone", frozen=True):
-    """A member has left or was removed. Their figures go with them."""
+class MembershipSuspended(Fact, tag="membership_suspended", frozen=True):
+    id: str
+    why: Suspension
+
+    def apply(self, club: Club) -> None:
+        club.suspended = club.suspended | {self.id: self.why}
+
+
+class MembershipEnded(Fact, tag="membership_ended", frozen=True):
+    """A membership is over for good, and its figures go with it."""
 
     id: str
-    player: str
-    removed: bool = False
-    out: Out | None = None
 
     def apply(self, club: Club) -> None:
         id = self.id
-        club.members, club.suspended = without(club.members, id), without(club.suspended, id)
+        club.memberships, club.suspended = (
+            without(club.memberships, id),
+            without(club.suspended, id),
+        )
         club.standings, club.tonight = without(club.standings, id), without(club.tonight, id)
         club.met, club.partnered, club.ahead = (
             {one: without(row, id) for one, row in counts.items() if one != id}
             for counts in (club.met, club.partnered, club.ahead)
         )
-        if self.removed:
-            club.removed = (*club.removed, self.player)[-REMOVED:]
-
-
-class Suspended(Fact, tag="suspended", frozen=True):
-    id: str
-    player: str
-    removed: bool = False
-    gone: Literal["left", "erased"] | None = None  # a borrower has; the membership waits
-
-    def apply(self, club: Club) -> None:
-        member = structs.replace(
-            club.members[self.id],
-            nodes=(),
-            cohost=False,
-            removed=self.removed,
-            left=self.gone is not None,
-        )
-        club.members = without(club.members, self.id)
-        club.suspended = club.suspended | {self.id: member}
-        if self.removed:
-            club.removed = (*club.removed, self.player)[-REMOVED:]
-
-
-class SuspendedRenamed(Fact, tag="suspended_renamed", frozen=True):
-    id: str
-    name: str
-
-    def apply(self, club: Club) -> None:
-        renamed = structs.replace(club.suspended[self.id], name=self.name, face=None)
-        club.suspended = club.suspended | {self.id: renamed}
-
-
-class Readmitted(Fact, tag="readmitted", frozen=True):
-    player: str
-
-    def apply(self, club: Club) -> None:
-        club.removed = tuple(player for player in club.removed if player != self.player)
-
-
-class GenerationsSet(Fact, tag="generations_set", frozen=True):
-    generations: dict[str, int]
-
-    def apply(self, club: Club) -> None:
-        club.generations = self.generations
 
 
 class LoansSet(Fact, tag="loans_set", frozen=True):
@@ -113,22 +83,6 @@ class LoansSet(Fact, tag="loans_set", frozen=True):
 
     def apply(self, club: Club) -> None:
         club.lent = without(club.lent, self.id) | ({self.id: self.loans} if self.loans else {})
-        if (who := club.members.get(self.id)) and who.vouched:
-            club.members = club.members | {self.id: structs.replace(who, vouched=None)}
-
-
-class ScreenSponsors(Fact, tag="screen_sponsors", frozen=True):
-    sponsors: dict[str, str]
-
-    def apply(self, club: Club) -> None:
-        club.screen_sponsors = self.sponsors
-
-
-class ScreenPasses(Fact, tag="screen_passes", frozen=True):
-    players: tuple[str, ...]
-
-    def apply(self, club: Club) -> None:
-        club.screen_passes = self.players
 
 
 class SeatedLately(Fact, tag="seated_lately", frozen=True):
@@ -138,65 +92,16 @@ class SeatedLately(Fact, tag="seated_lately", frozen=True):
         club.seated_lately, club.seated_at = self.tables, club.at
 
 
-class Requested(Fact, tag="requested", frozen=True):
-    requests: dict[str, str]
-
-    def apply(self, club: Club) -> None:
-        club.requests = self.requests
-
-
-class AgreementsSet(Fact, tag="agreements_set", frozen=True):
-    agreements: tuple[Agreement, ...]
-
-    def apply(self, club: Club) -> None:
-        club.agreements = self.agreements
-
-
-class Relabelled(Fact, tag="relabelled", frozen=True):
-    """All that remembers names, after a member has gone or their name has changed."""
-
-    title: str
-    chat: dict[str, Line] | None
-    recent: dict[str, PastMatch]
-    champions: tuple[Champion, ...]
-    tables: dict[str, ClubTable]
-    former: dict[str, str]
-
-    def apply(self, club: Club) -> None:
-        for name, value in structs.asdict(self).items():
-            setattr(club, name, value)
-
-
-class ScreenSet(Fact, tag="screen_set", frozen=True):
-    player: str
-    node: str | None
-
-    def apply(self, club: Club) -> None:
-        club.screens = screens.with_screen(club.screens, self.player, self.node)
-
-
 class Arranged(Fact, tag="arranged", frozen=True):
-    """What is not given stays as it is."""
+    """Each field that is given replaces the club's field of that name."""
 
-    title: str | None = None
-    rules: Rules | None = None
-    locked: bool | None = None
-    invitation: str | None = field(default=None, name="door")
-    host: str | None = None
-    absent_hosts: dict[str, tuple[str, ...]] | None = None
+    typed_title: str | None = field(default=None, name="title")
     title_form: str | None = None
+    rules: Rules | None = None
+    invitation: str | None = field(default=None, name="door")
 
     def apply(self, club: Club) -> None:
-        for name, value in structs.asdict(self).items():
-            if value is not None:
-                setattr(club, name, value)
-
-
-class Said(Fact, tag="said", frozen=True):
-    line: Line
-
-    def apply(self, club: Club) -> None:
-        club.chat = with_line(club.chat, self.line, CHAT_LINES)
+        set_given(self, club)
 
 
 class TableSet(Fact, tag="table_set", frozen=True):
@@ -216,6 +121,8 @@ class MailRead(Fact, tag="mail_read", frozen=True):
 
 
 class Met(Fact, tag="met", frozen=True):
+    """These members have sat at one table."""
+
     members: tuple[str, ...]
     partners: tuple[tuple[str, str], ...] = ()
 
@@ -226,6 +133,8 @@ class Met(Fact, tag="met", frozen=True):
 
 
 class Counted(Fact, tag="counted", frozen=True):
+    """A finished match counts towards the standings."""
+
     match: PastMatch
 
     def apply(self, club: Club) -> None:
@@ -264,6 +173,8 @@ class NextGameSet(Fact, tag="next_game_set", frozen=True):
 
 
 class Notified(Fact, tag="notified", frozen=True):
+    """These members are to get a notification."""
+
     what: What
     members: tuple[str, ...]
     by: str | None = None
@@ -272,12 +183,14 @@ class Notified(Fact, tag="notified", frozen=True):
         if self.what == "next_game":
             club.announced_at = club.at
         elif self.what == "nudge":
-            told = {id: structs.replace(club.members[id], nudged_at=club.at) for id in self.members}
-            club.members = club.members | told
+            told = {
+                id: structs.replace(club.membership(id), nudged_at=club.at) for id in self.members
+            }
+            club.memberships = club.memberships | told
 
 
 class Crowned(Fact, tag="crowned", frozen=True):
-    champion: Champion
+    champion: Crown
 
     def apply(self, club: Club) -> None:
         club.champions = (*club.champions, self.champion)[-CHAMPIONS:]
@@ -287,10 +200,11 @@ class Deleted(Fact, tag="deleted", frozen=True):
     by_operator: bool = False
 
     def apply(self, club: Club) -> None:
-        club.closed = True
+        club.closed, club.closed_by_operator = True, self.by_operator
 
 
-def evolve_club(club: Club, at: int, facts: tuple[Fact, ...]) -> Club:
+def evolve_club(club: Club, at: int, facts: Iterable[Fact | RosterFact]) -> Club:
+    """The club after one entry of its log."""
     club = club.copy()
     club.at = at
     for fact in facts:
@@ -299,12 +213,8 @@ def evolve_club(club: Club, at: int, facts: tuple[Fact, ...]) -> Club:
 
 
 def rank(sitter: Sitter) -> tuple[bool, bool, int, int]:
-    """Higher is better. Whoever walked out comes last."""
+    """A key that orders a match's sitters. Higher is better, and whoever walked out is last."""
     return sitter.won, not sitter.left, -sitter.place, sitter.score
-
-
-def without(items: dict[str, V], key: str) -> dict[str, V]:
-    return {other: value for other, value in items.items() if other != key}
 
 
 def _counting(

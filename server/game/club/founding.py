@@ -4,29 +4,37 @@ from collections.abc import Sequence
 
 from server.game.club import members, seating
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import Arranged
 from server.game.roster import screens
-from server.game.table.state import Seat, Table, Watcher
+from server.game.roster.state import Person
+from server.game.table.state import Table
+
+
+def founders(table: Table) -> list[Person]:
+    """Those who would be members: the seated people, and those who wait for a seat."""
+    waiting = (table.roster.people[id] for id, queued in table.guests.items() if queued)
+    return [*table.people.values(), *waiting]
 
 
 def from_table(
-    draft: ClubDraft, table: Table, founders: Sequence[Seat | Watcher], by: str, *, split: bool
+    draft: ClubDraft, table: Table, founders: Sequence[Person], by: str, *, split: bool
 ) -> None:
-    club = draft.club
+    """Found the club, with the player `by` as its host. In a split, everyone is seated at once."""
+    club, there = draft.club, table.roster
     for who in sorted(founders, key=lambda who: who.player != by):
-        id = members.enrol(draft, who.player or "", who.name, who.face)
+        id = members.enrol(draft, who.player, who.name, who.face)
         draft.amend(id, time=who.time, program=who.program, since=0)  # they all know each other
-    draft.add(Arranged(locked=table.locked))
+    draft.change_roster(locked=there.locked)
     if not split:
         return
-    if host := club.id_of(table.rightful_host or ""):  # and `by` is only standing in
-        draft.amend(club.host, cohost=True)
-        draft.add(Arranged(host=host))
+    if table.rightful_host and (host := club.id_of(there.people[table.rightful_host].player)):
+        draft.amend(club.host, cohost=True)  # `by` was only standing in
+        draft.change_roster(host=host)
     # Those who only watched go on watching, through a lock too.
-    for watcher in (watcher for watcher in table.watchers if not club.id_of(watcher.player)):
-        members.give_screen_pass(draft, watcher.player)
-    for player in dict.fromkeys(map(screens.owner, table.screens)):
-        members.give_screen_pass(draft, player, table.screen_sponsors.get(player))
+    for guest in (there.people[id].player for id in table.guests):
+        if not club.id_of(guest):
+            screens.give_pass(draft, guest)
+    for player in dict.fromkeys(map(screens.owner, there.screens)):
+        screens.give_pass(draft, player, there.screen_sponsors.get(player))
     present = {who.player for who in founders if who.nodes}
     ids = [id for id, who in club.members.items() if who.player in present]
     seating.seat(draft, ids, fill=len(ids) == 1)

@@ -48,6 +48,7 @@ def next_due(club: Club) -> int | None:
 
 
 def go_on(draft: ClubDraft) -> None:
+    """Announce the next game, or once it has passed set the following week's or clear it."""
     club, game, now = draft.club, draft.club.next_game, draft.now
     assert game
     in_use = any(who.nodes or now - who.seen < _FORGOTTEN_MS for who in club.members.values())
@@ -65,14 +66,16 @@ def go_on(draft: ClubDraft) -> None:
 
 
 def nudge(draft: ClubDraft, by: str, subscribed: Collection[str]) -> Nudged:
+    """Tell the absent members that this one wants to play, and say how many could be told."""
     club = draft.club
     absent = [id for id, who in club.members.items() if not who.looking and id != by]
     in_reach = [id for id in to_tell(club, absent) if club.members[id].player in subscribed]
-    told = [id for id in in_reach if draft.now - club.members[id].nudged_at >= BETWEEN_NUDGES_MS]
+    told = [id for id in in_reach if draft.now - club.membership(id).nudged_at >= BETWEEN_NUDGES_MS]
     if told:
         draft.add(Notified("nudge", tuple(told), by))
     return Nudged(len(told), len(in_reach) - len(told), len(absent) - len(in_reach))
 
 
 def to_tell(club: Club, ids: Iterable[str]) -> tuple[str, ...]:
-    return tuple(id for id in ids if not (club.members[id].looking or club.members[id].silenced))
+    """Those of these members who should get a notification: they want them, and are not looking."""
+    return tuple(id for id in ids if not (club.members[id].looking or club.membership(id).silenced))

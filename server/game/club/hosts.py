@@ -7,7 +7,6 @@ unchosen host has no power over those who joined before them.
 
 from engine.refusal import Refusal
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import Arranged
 from server.game.club.state import Club, joining_order
 
 
@@ -18,7 +17,7 @@ def protected_from(club: Club, id: str) -> tuple[str, ...]:
     return tuple(
         other
         for other in club.members
-        if joining_order(other) < joining_order(id) or other in club.absent_hosts
+        if joining_order(other) < joining_order(id) or other in club.roster.absent_hosts
     )
 
 
@@ -39,30 +38,32 @@ def set_role(draft: ClubDraft, by: str, id: str, role: str) -> None:
 
 
 def take_over(draft: ClubDraft, id: str) -> None:
-    """The host who has vanished gets the role back whenever they return."""
+    """Make this member host. The host who has vanished gets the role back on returning."""
     club = draft.club
-    absent = {host: theirs for host, theirs in club.absent_hosts.items() if host in club.members}
+    absent = {
+        host: theirs for host, theirs in club.roster.absent_hosts.items() if host in club.members
+    }
     cohosts = tuple(other for other, who in club.members.items() if who.cohost)
-    draft.add(Arranged(absent_hosts=absent | {club.host: cohosts}))
+    draft.change_roster(absent_hosts=absent | {club.host: cohosts})
     draft.amend(id, cohost=False, unchosen=True)
     _pass_on(draft, id)
 
 
 def welcome_back(draft: ClubDraft, id: str) -> None:
     """If this is a host who had vanished, all who stood in for them are members again."""
-    club, absent = draft.club, list(draft.club.absent_hosts.items())
-    if id not in club.absent_hosts:
+    club, absent = draft.club, list(draft.club.roster.absent_hosts.items())
+    if id not in club.roster.absent_hosts:
         return
-    earlier = dict(absent[: list(club.absent_hosts).index(id)])
+    earlier = dict(absent[: list(club.roster.absent_hosts).index(id)])
     for other, who in club.members.items():
-        if who.unchosen and other not in (id, *club.absent_hosts[id], *earlier):
+        if who.unchosen and other not in (id, *club.roster.absent_hosts[id], *earlier):
             draft.amend(other, cohost=False, unchosen=False)
     draft.amend(id, cohost=False)
-    draft.add(Arranged(host=id, absent_hosts=earlier))
+    draft.change_roster(host=id, absent_hosts=earlier)
 
 
 def find_a_host(draft: ClubDraft) -> None:
-    """If the host has gone: a co-host, or else the earliest member who is here, or was last."""
+    """If the host has gone, choose a co-host, or else the earliest member here, or last seen."""
     members = draft.club.members
     if members and draft.club.host not in members:
         claims = {
@@ -71,9 +72,9 @@ def find_a_host(draft: ClubDraft) -> None:
         }
         heir = max(claims, key=claims.__getitem__)
         draft.amend(heir, unchosen=members[heir].unchosen or not members[heir].cohost)
-        draft.add(Arranged(host=heir))
+        draft.change_roster(host=heir)
 
 
 def _pass_on(draft: ClubDraft, id: str) -> None:
     draft.amend(draft.club.host, cohost=True)
-    draft.add(Arranged(host=id))
+    draft.change_roster(host=id)

@@ -7,15 +7,27 @@ from msgspec import structs
 from protocol.codes import TABLE_CODE_LENGTH
 from server.formats.document import Change
 from server.formats.entries import LogFormat
-from server.game.club import gathering, identity, loans, members, seating, tournament, vouching
+from server.game.club import (
+    changes,
+    gathering,
+    loans,
+    members,
+    older,
+    seating,
+    tournament,
+    vouching,
+)
 from server.game.club.draft import ClubContext, ClubDraft
-from server.game.club.facts import Deleted, Fact, Notified, Relabelled, Touched, evolve_club
+from server.game.club.facts import Deleted, Fact, Notified, Touched, evolve_club
 from server.game.club.state import Club
 from server.game.club.summary import ClubSummary
 from server.game.club.views import ClubViews
 from server.game.notifications import Notification
+from server.game.roster.facts import Forgotten, RosterFact
 
-CLUB_LOG: Final = LogFormat(Club, Fact, evolve_club, fresh_start={Relabelled})
+CLUB_LOG: Final[LogFormat[Club, Fact | RosterFact]] = LogFormat(
+    Club, (Fact, RosterFact), evolve_club, fresh_start={Forgotten}, older=older.FORMAT
+)
 LOG_PREFIX: Final = "club-"
 _SETTLE_MS: Final = 500
 _LOOK_AGAIN_MS: Final = 300_000
@@ -23,7 +35,7 @@ _TOUCH_MS: Final = 3_600_000  # so that a quiet club with people in it does not 
 
 
 def log_of(code: str) -> str:
-    """From a club's code, or the part of it that never changes. No table's code can be this."""
+    """The key of a club's log, from its code or the lasting part of that. No table has this key."""
     return LOG_PREFIX + code[:TABLE_CODE_LENGTH]
 
 
@@ -34,13 +46,8 @@ class ClubKind:
     summary = ClubSummary
     mark_here = staticmethod(members.mark_here)
     mark_away = staticmethod(members.mark_away)
-    mark_looking = staticmethod(members.mark_looking)
-    update_place = staticmethod(identity.update_place)
-    update_history = staticmethod(identity.update_history)
-    ask_to_be_vouched_for = staticmethod(vouching.ask)
-    give_screen_pass = staticmethod(members.give_screen_pass)
+    follow_player = staticmethod(changes.follow)
     vouch = staticmethod(vouching.vouch)
-    withdraw_request = staticmethod(vouching.withdraw)
 
     def __init__(self, context: ClubContext) -> None:
         self._context = context
@@ -69,7 +76,7 @@ class ClubKind:
         draft.add(Touched())
 
     def due(self, club: Club, now: int) -> int | None:
-        """With tables open, a node may die between a table's entry and the club's."""
+        """When it must be opened though nobody is there, if only because a node may have died."""
         timed = club.tournament and club.tournament.ends_at
         ends = (table.ends_at for table in club.tables.values() if timed and table.ends_at)
         dues = [
@@ -89,7 +96,7 @@ class ClubKind:
         return structs.replace(summary, used=now, due=self.due(club, now))
 
     def documents(self, draft: ClubDraft, code: str) -> tuple[Change, ...]:
-        stored = draft.before.at and Relabelled not in map(type, draft.facts)
+        stored = draft.before.at and Forgotten not in map(type, draft.facts)
         before = self._summary(draft.before, draft.now) if stored else None
         club, now = draft.club, draft.now
         changes = self._summary(club, now).changes(code, before, closed=club.closed)

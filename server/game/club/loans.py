@@ -13,32 +13,28 @@ from typing import Final
 
 from msgspec import UNSET, structs
 
-from server.game.club import history, hosts, members, tables, titles
+from server.game.club import hosts, members, tables
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import (
-    Arranged,
-    LoansSet,
-    MemberSet,
-    NextGameSet,
-    Readmitted,
-    SuspendedRenamed,
-)
+from server.game.club.facts import Arranged, LoansSet, MembershipEnded, NextGameSet
 from server.game.club.state import LOAN_MS, Arrangement, Club, Loan, Position, joining_order
-from server.game.roster.identity import ANONYMOUS, Identity
+from server.game.roster import changes
+from server.game.roster.facts import Forgotten, PersonSet
+from server.game.roster.identity import Identity
 
 _MOST_LOANS: Final = 6  # of one membership at once
 _POWER: Final = {"removed": 0, "member": 0, "cohost": 1, "host": 2}
 
 
 def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
-    """The borrower counts as no earlier a member than whoever vouched for them."""
+    """Give a membership to a borrower, who counts as no earlier a member than their voucher."""
     club, who = draft.club, draft.club.members[id]
     # The oldest are kept, so that no run of borrowers can push out the rightful player.
     earlier = club.loans.get(id, ())[: _MOST_LOANS - 1]
     undo = Arrangement(positions={id: _noted_positions(club).get(id, _position(club, id))})
     draft.add(LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, undo))))
     tables.hand_over(draft, id, player)
-    draft.amend(id, player=player, since=max(who.since, voucher_since))
+    borrower = structs.replace(who, player=player, since=max(who.since, voucher_since))
+    draft.add(PersonSet(id, borrower))
 
 
 def _take_back(draft: ClubDraft, player: str) -> None:
@@ -50,14 +46,16 @@ def _take_back(draft: ClubDraft, player: str) -> None:
     loan = loans[place]
     draft.add(LoansSet(id, loans[:place]))
     tables.hand_over(draft, id, player)
-    lent = club.members.get(id) or club.suspended[id]
-    back = structs.replace(
-        loan.was, name=lent.name, nodes=(), vouched=None, taken_back_at=draft.now
-    )
+    lent = club.members.get(id) or draft.roster.former.get(id, loan.was)
     # The role is the undoing's business: a real host may have changed it for good.
-    back = structs.replace(back, cohost=lent.cohost, time=lent.time, unchosen=lent.unchosen)
-    draft.add(MemberSet(id, back))
-    members.rename(draft, id, loan.was.name, loan.was.face)
+    role = {
+        "cohost": lent.cohost and id in club.members,
+        "time": lent.time,
+        "unchosen": lent.unchosen,
+    }
+    back = structs.replace(loan.was, nodes=(), taken_back_at=draft.now, **role)
+    members.resume(draft, id, back, moved_from=lent.player)
+    changes.rename(draft, id, back.name, None)  # someone may have taken the name
     _undo(draft, loan.undo)
 
 
@@ -68,7 +66,7 @@ def arrive(draft: ClubDraft, player: str) -> None:
     """
     _take_back(draft, player)
     host = draft.club.id_of(player)
-    if host not in draft.club.absent_hosts:
+    if host not in draft.roster.absent_hosts:
         return
 
     def settled(loan: Loan) -> Loan:
@@ -89,7 +87,7 @@ def is_borrower(club: Club, id: str) -> bool:
 
 @contextmanager
 def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
-    """Around whatever a member does. A change by someone who is no borrower stands for good."""
+    """Wrap whatever a member does, so that the loans note it. Unless they borrow, it stands."""
     club = draft.club
     if not club.loans:
         yield
@@ -116,7 +114,7 @@ def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
 def follow(draft: ClubDraft, who: Identity) -> None:
     """A player's new name, ban or erasure reaches what the loans remember of them."""
     club = draft.club
-    removed = club.suspended_id(who.player) if who.player in club.removed else None
+    removed = club.suspended_id(who.player) if who.player in club.roster.removed else None
 
     def updated(id: str, loan: Loan) -> Loan:
         if who.out and removed:  # no undoing may bring them back
@@ -129,8 +127,10 @@ def follow(draft: ClubDraft, who: Identity) -> None:
             )
         return loan
 
-    if who.out == "erased" and (id := club.lenders.get(who.player)) and id in club.suspended:
-        _erase_name(draft, id, who)
+    if who.out == "erased" and (id := club.lenders.get(who.player)):
+        # A borrower who has gone may well have gone by the lender's name. In any case the log's
+        # earlier entries hold it, and once the loan is dropped nothing leads to them.
+        draft.add(Forgotten((id,) if id in club.suspended else ()))
     for id, loans in club.loans.items():
         kept = (loan for loan in loans if who.out != "erased" or loan.was.player != who.player)
         _set(draft, id, tuple(updated(id, loan) for loan in kept))
@@ -147,21 +147,12 @@ def lapse(draft: ClubDraft) -> None:
         _set(draft, id, running.get(id, ()))
 
 
-def _erase_name(draft: ClubDraft, id: str, who: Identity) -> None:
-    """The borrower has gone, and the name that they went by may well be the erased lender's."""
-    club, gone = draft.club, draft.club.suspended[id]
-    if id == titles.FOUNDER:
-        titles.follow_founder(draft, ANONYMOUS)
-    draft.add(history.relabelled(club, {id}, who, ANONYMOUS, was=gone.name))
-    draft.add(SuspendedRenamed(id, ANONYMOUS))
-
-
 def _set(draft: ClubDraft, id: str, loans: tuple[Loan, ...]) -> None:
     club = draft.club
     if loans != club.lent.get(id):
         draft.add(LoansSet(id, loans))
-    if not loans and (who := club.suspended.get(id)) and who.left:
-        members.forget(draft, id, who)
+    if not loans and club.suspended.get(id) == "left":
+        draft.add(MembershipEnded(id))
 
 
 def _covers(club: Club, lent: str, loan: Loan, id: str) -> bool:
@@ -183,16 +174,15 @@ def _noted_positions(club: Club) -> dict[str, Position]:
 
 
 def _arrangement(club: Club) -> Arrangement:
-    """A made title is kept as its form, because the founder may erase their name meanwhile."""
-    form, game = titles.form_of(club), club.next_game
-    removed = (id for id, who in club.suspended.items() if who.player in club.removed)
+    """All that a host can change, as it stands."""
+    game, removed = club.next_game, members.removed(club).keys() & club.suspended
     return Arrangement(
-        ("" if form else club.title, form),
+        (club.typed_title, club.title_form),
         club.rules,
-        club.locked,
+        club.roster.locked,
         club.invitation,
         game and structs.replace(game, answers={}, announced=False),
-        {id: _position(club, id) for id in (*club.members, *removed)},
+        {id: _position(club, id) for id in (*club.members, *sorted(removed))},
     )
 
 
@@ -250,12 +240,12 @@ def _no_longer_undoing(club: Club, lent: str, loan: Loan, changed: Arrangement) 
 def _undo(draft: ClubDraft, undo: Arrangement) -> None:
     club = draft.club
     for id, was in undo.positions.items():
-        if (who := club.suspended.get(id)) and who.removed:
-            draft.add(Readmitted(who.player))
-            draft.add(MemberSet(id, structs.replace(who, removed=False)))
-            members.rename(draft, id, who.name, None)  # someone may have taken the name
+        if club.suspended.get(id) == "removed" and (who := draft.roster.former.get(id)):
+            members.lift_removal(draft, who.player)
+            members.resume(draft, id, who)
+            changes.rename(draft, id, who.name, None)  # someone may have taken the name
         if was.role == "host" and id in club.members:
-            draft.add(Arranged(host=id))
+            draft.change_roster(host=id)
     for id, was in undo.positions.items():
         if id in club.members:
             # Whoever stays host only because the earlier one has gone was chosen by nobody.
@@ -263,18 +253,14 @@ def _undo(draft: ClubDraft, undo: Arrangement) -> None:
             draft.amend(id, cohost=was.role == "cohost", time=was.time, unchosen=unchosen)
     for id, was in undo.positions.items():
         if was.role == "removed" and id in club.members:
-            members.leave(draft, id, removed=True)
+            members.leave(draft, id, "removed")
     hosts.find_a_host(draft)
     if undo.title is not UNSET:
-        (typed, form), founder = undo.title, club.members.get(titles.FOUNDER)
-        if form:
-            titles.set_made_title(draft, form, founder.name if founder else ANONYMOUS)
-        else:
-            titles.set_title(draft, typed)
+        draft.add(Arranged(*undo.title))
     if undo.rules is not UNSET:
         draft.add(Arranged(rules=undo.rules))
     if undo.locked is not UNSET:
-        draft.add(Arranged(locked=undo.locked))
+        draft.change_roster(locked=undo.locked)
     if undo.invitation is not UNSET:
         draft.add(Arranged(invitation=undo.invitation))
     if undo.next_game is not UNSET:

@@ -10,6 +10,8 @@ from server.game.permissions import SHARED_REFUSALS, Permissions
 
 
 class Situation(NamedTuple):
+    """The conditions that permissions depend on, as they stand for one member."""
+
     host: bool  # or a co-host
     first_host: bool
     hosts_vanished: bool
@@ -84,19 +86,19 @@ PERMISSIONS: Final = Permissions(
 def situation(club: Club, id: str, context: ClubContext) -> Situation:
     host = club.is_host(id)
     return Situation(
-        host,
-        id == club.host,
-        club.hosts_have_vanished,
-        not club.is_playing(id),
-        any(table.has_room for table in club.tables.values()),
-        host and (club.final_is_next or bool(seating.free_members(club))),
-        host and not (club.tournament and seating.anyone_still_playing(club)),
-        bool(club.all_requests),
-        bool(vouching.to_answer(club, id)),
-        host and not loans.is_borrower(club, id),
-        host and not hosts.protected_from(club, id),
-        bool(club.tables),
-        bool(club.next_game),
-        context.chat,
-        context.reports,
+        host=host,
+        first_host=id == club.host,
+        hosts_vanished=club.hosts_have_vanished,
+        free=not club.is_playing(id),
+        seat_to_take=any(table.has_room for table in club.tables.values()),
+        someone_to_seat=host and (club.final_is_next or bool(seating.free_members(club))),
+        matches_over=host and not (club.tournament and seating.anyone_still_playing(club)),
+        someone_asks=bool(club.roster.open_requests),
+        can_vouch=bool(vouching.to_answer(club, id)),
+        not_vouched_for=host and not loans.is_borrower(club, id),
+        none_protected=host and not hosts.protected_from(club, id),
+        has_tables=bool(club.tables),
+        next_game=bool(club.next_game),
+        chat=context.chat,
+        reports=context.reports,
     )

@@ -9,11 +9,11 @@ from server.game.club import tournament
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import Counted, MailRead, Met, TableSet, TournamentSet, rank
 from server.game.club.state import ClubTable
-from server.game.roster.identity import ANONYMOUS
 from server.game.table.club_table import TableStatus
 
 
 def read_mail(draft: ClubDraft, mail: Sequence[tuple[int, TableStatus]]) -> None:
+    """Take in the statuses from the club's mailbox, each with its number there."""
     club = draft.club
     unread = [(number, status) for number, status in mail if number > club.mail_read]
     # A result that could not be read in its turn still counts, once: counting it closes its table.
@@ -34,10 +34,7 @@ def _hear(draft: ClubDraft, code: str, table: ClubTable, status: TableStatus) ->
     for one in status.sitters:
         player = one.member or ""
         id = club.id_of(player) or club.lenders.get(player) or club.suspended_id(player)
-        who = club.members.get(id or "") or club.suspended.get(id or "")
-        named = who and (id in club.members or who.removed)
-        name = who.name if who and named else one.name if one.bot else ANONYMOUS
-        sitters.append(structs.replace(one, member=id, name=name))
+        sitters.append(structs.replace(one, member=id))
     if status.over:
         draft.add(TableSet(code, None))
         sitters.sort(key=rank, reverse=True)

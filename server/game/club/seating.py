@@ -16,25 +16,30 @@ _RETRY_MS: Final = 1000
 
 
 def free_members(club: Club) -> list[str]:
-    """A table that has not begun keeps nobody out of a seating."""
+    """Those whom a seating would seat. A table that has not begun keeps nobody out of one."""
     busy = {id for table in club.tables.values() if table.begun for id in table.claims}
     leavers = {one.player for t in club.tables.values() if t.begun for one in t.leavers}
-    here = ((id, club.members[id]) for id in club.here)
-    return [id for id, who in here if not (who.sitting_out or id in busy or who.player in leavers)]
+    return [
+        id for id in _willing(club) if id not in busy and club.members[id].player not in leavers
+    ]
+
+
+def _willing(club: Club) -> list[str]:
+    return [id for id in club.roster.here if not club.membership(id).sitting_out]
 
 
 def anyone_still_playing(club: Club) -> bool:
-    """A tournament's seating waits for them, so that everyone gets as many matches."""
+    """Must a tournament's next seating wait? It does, so that everyone gets as many matches."""
     return _anyone_in_a_match(club) or tournament.is_in_play(club)
 
 
 def _anyone_in_a_match(club: Club) -> bool:
-    wanted = {id for id in club.here if not club.members[id].sitting_out}
+    wanted = set(_willing(club))
     return any(table.begun and wanted & table.claims.keys() for table in club.tables.values())
 
 
 def timed_tournament_can_begin(club: Club) -> bool:
-    """It deals at once."""
+    """A timed tournament deals as it begins, so someone must be free and nobody in a match."""
     return not _anyone_in_a_match(club) and bool(free_members(club))
 
 
@@ -62,7 +67,7 @@ def next_due(club: Club) -> int | None:
 
 
 def go_on(draft: ClubDraft) -> None:
-    """A timed tournament waits for people to come only while its time lasts."""
+    """Take a timed tournament's next step. It waits for people only while its time lasts."""
     club, contest = draft.club, draft.club.tournament
     assert contest
     free = free_members(club)

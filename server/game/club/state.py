@@ -1,53 +1,44 @@
 """All there is to know about a club. Checkpoints store it, so its fields are a stored format."""
 
-from typing import Final, Literal, Self
+from collections.abc import Iterator
+from typing import ClassVar, Final, Literal, TypeAlias
 
-from msgspec import UNSET, Struct, UnsetType, field, structs
+from msgspec import UNSET, Struct, UnsetType, field
 
 from engine.rules import Rules
-from protocol.club import Champion, Entrant, PastMatch, Sitter, Standing
-from protocol.view import Line, Time
-from server.game.roster import requests
-from server.game.roster.requests import Agreement
+from protocol.club import Entrant, PastMatch, Sitter, Standing
+from protocol.view import Time
+from server.game.roster.state import Person, Place
 from server.game.table.club_table import Leaver
 
+# Why a membership waits: its member was removed or banned, or whoever had it on loan has left.
+Suspension: TypeAlias = Literal["removed", "banned", "left"]
+
+FOUNDER: Final = "m1"
 EVENING_MS: Final = 8 * 3_600_000  # a longer gap than this begins a new one
 VANISHED_MS: Final = 14 * 86_400_000
 LOAN_MS: Final = 14 * 86_400_000
 
 
-class Member(Struct, frozen=True, omit_defaults=True):
-    player: str  # the hash of their token
-    name: str
-    face: int | None = None
-    nodes: tuple[str, ...] = ()
-    seen: int = 0  # when they last came or went
+class Membership(Struct, frozen=True, omit_defaults=True):
+    """What a club keeps of a member beyond their row in its roster."""
+
     sitting_out: bool = False
-    cohost: bool = False
-    rested_at: int = 0
-    vouched: tuple[str, int] | None = None  # a loan's player and time, in logs before version 4
-    time: Time = "usual"
-    removed: bool = False  # while suspended: by a host, and not by a ban
-    hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
-    looked_until: int = 0
-    silenced: bool = False
+    silenced: bool = False  # they want no notifications from this club
     nudged_at: int = 0
-    program: bool = False
-    since: int = 0  # when they joined: later than `seen` of everyone who was away then
-    unchosen: bool = False  # they have a host's powers, which no chosen host gave them
-    left: bool = False  # while suspended: whoever had it on loan has gone
-    taken_back_at: int = 0  # when they last ended a loan of it
+    looked_until: int = 0  # when they last stopped reading the chat
 
-    @property
-    def looking(self) -> bool:
-        return any(node not in self.hidden for node in self.nodes)
 
-    @property
-    def read_until(self) -> int:
-        return self.looked_until or self.seen
+class Crown(Struct, frozen=True):
+    """One member's win of a tournament."""
+
+    at: int
+    who: str
 
 
 class ClubTable(Struct, frozen=True, omit_defaults=True):
+    """One of the club's tables, as the club has arranged it and last heard of it."""
+
     id: str
     number: int
     claims: dict[str, int]  # the ticket of each member who belongs there
@@ -58,7 +49,7 @@ class ClubTable(Struct, frozen=True, omit_defaults=True):
     fill: bool = False
     tournament: int = 0  # the number of the one that it counts for
     final: bool = False
-    sitters: tuple[Sitter, ...] = ()
+    sitters: tuple[Sitter, ...] = ()  # only bots have names: a view looks the others up
     round: int = 0
     leavers: tuple[Leaver, ...] = ()  # until the table has confirmed that they are out
     ends_at: int | None = None
@@ -74,6 +65,8 @@ class ClubTable(Struct, frozen=True, omit_defaults=True):
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True):
+    """A number of seatings, and then a final."""
+
     number: int
     seatings: int
     seated: int = 0
@@ -84,6 +77,8 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 
 
 class NextGame(Struct, frozen=True, omit_defaults=True):
+    """When the club will next meet, and who has said whether they are coming."""
+
     at: int
     first: int  # as the host set it
     weekly: bool = False
@@ -114,116 +109,109 @@ class Arrangement(Struct, frozen=True, omit_defaults=True):
 class Loan(Struct, frozen=True, omit_defaults=True):
     """A membership that someone was vouched for. Its earlier player can still take it back."""
 
-    was: Member
+    was: Person  # the lender's row
     at: int
     joined: int  # how many had joined the club by then
     undo: Arrangement = Arrangement()  # what the borrower has changed, as it was before
 
 
-class Club(Struct, omit_defaults=True, dict=True):
-    """As with a table, no field's value is ever changed in place."""
+class Club(Place, omit_defaults=True, dict=True):
+    """A club. The people in its roster are its members, and their ids count up from `FOUNDER`."""
+
+    kind: ClassVar[str] = "club"
+    chat_lines: ClassVar[int] = 100
 
     id: str
     key: str  # the part of its code that never changes
     invitation: str = field(name="door")  # the part that a new link replaces
-    title: str
+    typed_title: str = field(name="title")
     rules: Rules
-    at: int = 0
-    host: str = "m1"
-    locked: bool = False
-    members: dict[str, Member] = {}
+    title_form: str = ""  # in place of a typed title: one to make from the founder's name
+
     joined: int = 0  # how many ever have
-    removed: tuple[str, ...] = field(default=(), name="banned")  # players, by a host
-    screens: dict[str, str] = {}  # the node of each
+    memberships: dict[str, Membership] = {}
+    suspended: dict[str, Suspension] = {}  # memberships whose figures wait for their member
+    lent: dict[str, tuple[Loan, ...]] = {}  # by member, the oldest first; read it through `loans`
+
     tables: dict[str, ClubTable] = {}  # by code
     mail_read: int = 0
+    seated_lately: tuple[tuple[str, ...], ...] = ()  # the tables of this tournament or evening
+    seated_at: int = 0
     met: dict[str, dict[str, int]] = {}  # times at one table
     partnered: dict[str, dict[str, int]] = {}  # times in one team; with a bot, under one's own id
+
     ahead: dict[str, dict[str, int]] = {}  # matches that one finished ahead of another
     standings: dict[str, Standing] = {}
     tonight: dict[str, Standing] = {}
     last_match_at: int = 0
-    recent: dict[str, PastMatch] = {}
+    recent: dict[str, PastMatch] = {}  # only bots have names here too
+
     tournament: Tournament | None = None
-    tournaments: int = 0
-    champions: tuple[Champion, ...] = ()
-    chat: dict[str, Line] | None = None
-    closed: bool = False
-    source: str = ""  # of whoever opened it
-    suspended: dict[str, Member] = {}  # banned or removed; their figures wait for them
-    former: dict[str, str] = {}  # the player of each past member whom it still names
-    requests: dict[str, str] = {}  # to be vouched for
-    screen_passes: tuple[str, ...] = ()
     last_tournament: Tournament | None = None
-    seated_lately: tuple[tuple[str, ...], ...] = ()  # the tables of this tournament or evening
-    seated_at: int = 0
+    tournaments: int = 0
+    champions: tuple[Crown, ...] = ()
+
     next_game: NextGame | None = None
     announced_at: int = 0
-    lent: dict[str, tuple[Loan, ...]] = {}  # by member, the oldest first; read it through `loans`
-    absent_hosts: dict[str, tuple[str, ...]] = {}  # those taken over from, with their co-hosts
-    title_form: str = ""  # if the title was made from the founder's name
-    screen_sponsors: dict[str, str] = {}
-    agreements: tuple[Agreement, ...] = ()
-    generations: dict[str, int] = {}  # of the players who have replaced their token
-
-    def copy(self) -> Self:
-        return self.__copy__()  # type: ignore[attr-defined,no-any-return]
 
     @property
     def code(self) -> str:
         return self.key + self.invitation
 
     @property
-    def nodes(self) -> set[str]:
-        return {node for who in self.members.values() for node in who.nodes} | set(
-            self.screens.values()
-        )
+    def title(self) -> str:
+        return self.title_form.format(plain=self.roster.shown(FOUNDER).name) or self.typed_title
 
     @property
-    def awake(self) -> bool:
-        return bool(self.nodes)
+    def members(self) -> dict[str, Person]:
+        return self.roster.people
+
+    @property
+    def host(self) -> str:
+        return self.roster.host
 
     @property
     def blank(self) -> bool:
-        return self.joined < 2 and not (self.chat or self.tables or self.last_match_at)
+        """Has nothing ever happened in it?"""
+        return self.joined < 2 and not (self.roster.chat or self.tables or self.last_match_at)
 
-    @property
-    def here(self) -> list[str]:
-        return [id for id, who in self.members.items() if who.nodes]
+    def history(self) -> Iterator[str]:
+        seatings = (one.sitters for some in (self.recent, self.tables) for one in some.values())
+        yield from (FOUNDER, *self.suspended, *(line.who for line in self.roster.chat.values()))
+        yield from (one.member for sitters in seatings for one in sitters if one.member)
+        yield from (crown.who for crown in self.champions)
 
-    @property
-    def away(self) -> dict[str, str]:
-        """Names, by player."""
-        return {who.player: who.name for who in self.members.values() if not who.nodes}
+    def membership(self, id: str) -> Membership:
+        return self.memberships.get(id) or Membership()
 
-    @property
-    def all_requests(self) -> dict[str, str]:
-        return requests.standing(self.requests, self.away) if self.requests else {}
+    def read_until(self, id: str) -> int:
+        """The time up to which this member has seen the chat."""
+        return self.membership(id).looked_until or self.members[id].seen
 
     def can_vouch(self, id: str, asker: str) -> bool:
         """Was this member in the club when the one whom the asker claims to be was last here?"""
-        absent = self.members[self.id_of(self.requests[asker]) or ""]
-        return self.members[id].since <= absent.seen
+        return self.members[id].since <= self.members[self._claimed_by(asker)].seen
 
     def opponents(self, asker: str) -> list[str]:
         """The members who are here, and in a match with the one whom the asker claims to be."""
-        table = self.tables.get(self.table_of(self.id_of(self.requests[asker]) or "") or "")
-        return [id for id in self.here if id in table.claims] if table and table.begun else []
+        table = self.tables.get(self.table_of(self._claimed_by(asker)) or "")
+        return (
+            [id for id in self.roster.here if id in table.claims] if table and table.begun else []
+        )
 
     def vouchers(self, asker: str) -> int:
-        return sum(self.can_vouch(id, asker) for id in self.here)
+        """How many people are here who could answer this player's request."""
+        return sum(self.can_vouch(id, asker) for id in self.roster.here)
+
+    def _claimed_by(self, asker: str) -> str:
+        return self.id_of(self.roster.requests[asker]) or ""
 
     @property
     def loans(self) -> dict[str, tuple[Loan, ...]]:
-        """Those that have not lapsed."""
-        older = {
-            id: (Loan(structs.replace(who, player=who.vouched[0]), who.vouched[1], self.joined),)
-            for id, who in self.members.items()
-            if who.vouched
-        }
+        """The loans that have not lapsed, by member."""
         return {
             id: running
-            for id, loans in (older | self.lent).items()
+            for id, loans in self.lent.items()
             if (running := tuple(loan for loan in loans if self.at - loan.at < LOAN_MS))
         }
 
@@ -250,13 +238,11 @@ class Club(Struct, omit_defaults=True, dict=True):
         return id == self.host or self.members[id].cohost
 
     def id_of(self, player: str) -> str | None:
-        return next((id for id, who in self.members.items() if who.player == player), None)
+        return self.roster.id_of(player)
 
     def suspended_id(self, player: str) -> str | None:
-        return next((id for id, who in self.suspended.items() if who.player == player), None)
-
-    def has(self, player: str) -> bool:
-        return player in self.screens or self.id_of(player) is not None
+        rows = ((id, self.roster.former.get(id)) for id in self.suspended)
+        return next((id for id, who in rows if who and who.player == player), None)
 
     def table_of(self, id: str) -> str | None:
         return next((code for code, table in self.tables.items() if id in table.claims), None)
@@ -268,7 +254,7 @@ class Club(Struct, omit_defaults=True, dict=True):
         return {id for id, who in self.members.items() if who.nodes and who.looking} - seated
 
     def is_playing(self, id: str) -> bool:
-        """A seat that they held before they last left the club counts until it is given up."""
+        """Has this member a seat? One from before they last left counts until it is given up."""
         leavers = (one.player for table in self.tables.values() for one in table.leavers)
         return bool(self.table_of(id)) or self.members[id].player in leavers
 

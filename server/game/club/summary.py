@@ -6,9 +6,8 @@ from typing import ClassVar, Self
 from msgspec import structs
 
 from server.formats.document import LogSummary, Present
-from server.game.club import history
 from server.game.club.state import Club, NextGame
-from server.game.roster import requests
+from server.game.roster import vouching
 
 
 class ClubSummary(LogSummary, frozen=True, kw_only=True):
@@ -20,7 +19,7 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
 
     @classmethod
     def of(cls, club: Club, used: int, due: int | None = None) -> Self:
-        said = [line.at for line in (club.chat or {}).values()]
+        said = [line.at for line in club.roster.chat.values()]
         readers = club.readers
         return cls(
             used=used,
@@ -36,14 +35,14 @@ class ClubSummary(LogSummary, frozen=True, kw_only=True):
                     p.name,
                     p.nodes,
                     p.looking,
-                    0 if id in readers else len(said) - bisect(said, p.read_until),
-                    p.silenced,
+                    0 if id in readers else len(said) - bisect(said, club.read_until(id)),
+                    club.membership(id).silenced,
                 )
                 for id, p in club.members.items()
             ),
             next_game=club.next_game and structs.replace(club.next_game, answers={}),
-            named=history.named(club),
-            asked_for=requests.names_asked_for(club.all_requests, club.away),
+            named=club.roster.mentioned,
+            asked_for=vouching.names_asked_for(club.roster),
             lenders=tuple(club.lenders),
         )
 

@@ -7,8 +7,9 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import TableSet, without
+from server.game.club.facts import TableSet
 from server.game.club.state import Club, ClubTable
+from server.game.roster.facts import without
 from server.game.table.club_table import Claim, Leaver
 
 MOST_TABLES: Final = 64

@@ -5,10 +5,10 @@ from typing import Final
 
 from msgspec import structs
 
-from protocol.club import Champion, Entrant, Sitter
+from protocol.club import Entrant, Sitter
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import Crowned, TournamentOver, TournamentSet, rank
-from server.game.club.state import Club, Tournament
+from server.game.club.state import Club, Crown, Tournament
 
 FINALISTS: Final = 4
 FOR_FIRST_PLACE: Final = 12  # it divides evenly among one, two or three opponents, ties included
@@ -19,7 +19,7 @@ _SPARE_MS: Final = 3_000  # for the last result to reach the club
 
 
 def points(sitters: Sequence[Sitter]) -> list[int]:
-    """For the share of the table that each finished ahead of. So any size of table averages 6."""
+    """Each sitter's points, for the share of the table that they beat. Any table averages 6."""
     ranks = [rank(sitter) for sitter in sitters]
     halves = [sum((own > other) + (own >= other) for other in ranks) - 1 for own in ranks]
     return [FOR_FIRST_PLACE * half // max(1, 2 * (len(ranks) - 1)) for half in halves]
@@ -37,7 +37,7 @@ def after(tournament: Tournament, sitters: Sequence[Sitter]) -> Tournament:
 
 
 def order(club: Club, tournament: Tournament) -> list[str]:
-    """By points, then matches won, then score, and then whoever joined the club first."""
+    """The entrants, by points, then matches won, then score, then who joined the club first."""
     entrants = (id for id in club.members if id in tournament.entrants)
     return sorted(entrants, key=lambda id: structs.astuple(tournament.entrants[id]), reverse=True)
 
@@ -46,12 +46,11 @@ def crown(draft: ClubDraft, champions: list[str]) -> None:
     assert draft.club.tournament
     draft.add(TournamentOver(structs.replace(draft.club.tournament, champions=tuple(champions))))
     for id in champions:
-        who = draft.club.members[id]
-        draft.add(Crowned(Champion(draft.now, who.name, who.face, id)))
+        draft.add(Crowned(Crown(draft.now, id)))
 
 
 def set_back(draft: ClubDraft, ms: int) -> None:
-    """A clock that is set back must not put off the end."""
+    """Move a timed tournament back with the clock, so that its end is not put off."""
     if ms > 0 and (was := draft.club.tournament) and was.ends_at:
         times = {"ends_at": was.ends_at - ms, "next_at": max(1, was.next_at - ms)}
         draft.add(TournamentSet(structs.replace(was, **times)))
@@ -73,6 +72,6 @@ def pause(tournament: Tournament, now: int) -> int:
 
 
 def suggested_seatings(people: int) -> dict[str, int]:
-    """By minutes: as many as fit before the final, while there are new people to meet."""
+    """How many seatings to offer, by minutes: as many as fit, while there are people to meet."""
     most = min(10, max(2, (people - 1) // 3))
     return {str(m): max(1, min(most, round(m / _MINUTES_A_MATCH) - 1)) for m in _MINUTES}

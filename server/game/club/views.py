@@ -1,38 +1,40 @@
 """What each viewer of a club is told. No card ever reaches a club."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal
 
 from msgspec import structs
 from msgspec.structs import asdict
 
 from protocol import VERSION
 from protocol.club import (
+    Champion,
     ClubView,
     MemberView,
     NextGameView,
     OwnClubView,
+    Sitter,
     Standing,
     TableView,
     TournamentView,
 )
 from protocol.diff import Fields
-from protocol.messages import ClubWelcome, Farewell
+from protocol.messages import ClubWelcome
 from server.game.club import hosts, members, seating, tournament, vouching
 from server.game.club.draft import ClubContext
-from server.game.club.facts import Deleted, Fact, MemberGone, MemberSet, ScreenPasses, Suspended
 from server.game.club.permissions import PERMISSIONS, situation
-from server.game.club.state import EVENING_MS, Club, Tournament
-from server.game.roster import requests, screens
-from server.game.roster.identity import Out
+from server.game.club.state import EVENING_MS, Club, Crown, Tournament
+from server.game.roster import chat, older
+from server.game.roster import vouching as requests
 
 
 class ClubViews:
+    """A club's views, in the form that an audience asks for them."""
+
     def __init__(self, context: ClubContext) -> None:
         self._context = context
 
     def public(self, club: Club) -> ClubView:
-        """A table, or a seat at it, is shown only once the table has said that it is ready."""
+        """What everyone sees. A table, or a seat, is shown only once the table says it is ready."""
         ready = {code: table for code, table in club.tables.items() if table.confirmed}
         seated = {
             id: code
@@ -47,14 +49,14 @@ class ClubViews:
             rules=club.rules,
             members={
                 id: MemberView(
-                    who.name,
-                    who.face,
-                    bool(who.nodes),
-                    seated.get(id),
-                    who.sitting_out,
-                    who.cohost,
-                    who.time,
-                    who.program,
+                    name=who.name,
+                    face=who.face,
+                    here=bool(who.nodes),
+                    table=seated.get(id),
+                    sitting_out=club.membership(id).sitting_out,
+                    cohost=who.cohost,
+                    time=who.time,
+                    program=who.program,
                 )
                 for id, who in club.members.items()
             },
@@ -64,7 +66,7 @@ class ClubViews:
             tables={
                 code: TableView(
                     table.number,
-                    table.sitters,
+                    _named(club, table.sitters),
                     table.round,
                     table.has_room,
                     table.final,
@@ -72,14 +74,18 @@ class ClubViews:
                 )
                 for code, table in ready.items()
             },
-            locked=club.locked,
+            locked=club.roster.locked,
             tournament=_tournament(club, club.tournament),
             last_tournament=_tournament(club, club.last_tournament),
             next_game=_next_game(club),
-            champions=club.champions,
-            recent=club.recent or None,
-            chat=club.chat,
-            requests=requests.shown(club.id, club.requests, club.away) or None,
+            champions=tuple(_champion(club, crown) for crown in club.champions),
+            recent={
+                n: structs.replace(past, sitters=_named(club, past.sitters))
+                for n, past in club.recent.items()
+            }
+            or None,
+            chat=chat.lines(club.roster),
+            requests=requests.shown(club),
             call_ms=self._context.timing.call,
         )
 
@@ -96,12 +102,12 @@ class ClubViews:
         may = PERMISSIONS.granted(situation(club, id, self._context))
         who = club.members[id]
         own = OwnClubView(
-            id,
-            rivals or None,
-            club.hosts_have_vanished,
-            may,
-            who.read_until,
-            who.silenced,
+            you=id,
+            rivals=rivals or None,
+            may_host=club.hosts_have_vanished,
+            may=may,
+            read_until=club.read_until(id),
+            silenced=club.membership(id).silenced,
             to_answer=vouching.to_answer(club, id),
             taken_back_at=who.taken_back_at,
         )
@@ -112,29 +118,38 @@ class ClubViews:
             own,
             protected=hosts.protected_from(club, id),
             removed={id: name for id, (_, name) in members.removed(club).items()} or None,
-            suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
+            suggested_seatings=tournament.suggested_seatings(len(club.roster.here))
+            if timed
+            else None,
         )
 
     def after(
-        self, before: Club, after: Club, facts: Sequence[Fact], last: ClubView
+        self, before: Club, after: Club, facts: Sequence[object], last: ClubView
     ) -> tuple[Fields, Callable[[str, OwnClubView], Fields]]:
         same = self._unaffected(before, after)
         public = asdict(self.public(after))
         return public, lambda who, _: {} if who in same else asdict(self.own(after, who))
 
     def _unaffected(self, before: Club, after: Club) -> Collection[str | None]:
+        """The players whose own part of the view cannot have changed. It only saves work."""
+        if (
+            before.roster.requests or after.roster.requests
+        ):  # who must answer depends on who is here
+            return ()
         was, now = (
-            (c.ahead, c.tables, c.hosts_have_vanished, c.requests, c.suspended, bool(c.next_game))
+            (c.ahead, c.tables, c.hosts_have_vanished, c.suspended, bool(c.next_game))
             for c in (before, after)
         )
         plain = (
             id
             for id in after.members
-            if before.members.get(id) == after.members[id] and not before.is_host(id)
+            if before.members.get(id) == after.members[id]
+            and before.membership(id) == after.membership(id)
+            and not before.is_host(id)
         )
         return {after.members[id].player for id in plain if was == now and not after.is_host(id)}
 
-    def events(self, facts: Sequence[Fact]) -> tuple[()]:
+    def events(self, club: Club, facts: Sequence[object]) -> tuple[()]:
         return ()
 
     def welcome(
@@ -144,32 +159,22 @@ class ClubViews:
             VERSION, view.code, token, now, view, site and f"{site}?club={view.code}"
         )
 
-    def same_people(self, before: Club, after: Club) -> bool:
-        return (
-            before.members is after.members
-            and before.screens is after.screens
-            and before.generations is after.generations
-        )
 
-    def shown_as_away(self, club: Club, players: Collection[str], node: str) -> bool:
-        return any(who.player in players and node not in who.nodes for who in club.members.values())
-
-    def farewell(
-        self, club: Club, facts: Sequence[Fact], player: str
-    ) -> Farewell | Out | Literal["operator"] | None:
-        for fact in facts:
-            if type(fact) is MemberGone and fact.player == player:
-                return "removed" if fact.removed else fact.out or "left"
-            if type(fact) is Suspended and fact.player == screens.owner(player):
-                return "removed" if fact.removed else fact.gone or "banned"
-            if type(fact) is Deleted and fact.by_operator:
-                return "operator"
-        has_lost_its_pass = screens.is_screen(player) and ScreenPasses in map(type, facts)
-        if has_lost_its_pass or player in club.removed:
-            return "removed"
-        return (
-            "moved" if any(type(fact) is MemberSet for fact in facts) and not club.closed else None
+def _named(club: Club, sitters: tuple[Sitter, ...]) -> tuple[Sitter, ...]:
+    """The sitters, each with their present name."""
+    return tuple(
+        one
+        if one.bot
+        else structs.replace(
+            one, name=club.roster.shown(one.member or "").name, member=older.real_id(one.member)
         )
+        for one in sitters
+    )
+
+
+def _champion(club: Club, crown: Crown) -> Champion:
+    who = club.roster.shown(crown.who)
+    return Champion(crown.at, who.name, who.face, older.real_id(crown.who))
 
 
 def _next_game(club: Club) -> NextGameView | None:

@@ -1,48 +1,34 @@
-"""Chat's limits. They are kept with the person, so more tabs do not buy more of it."""
+"""Chat and reactions. The limit on them is kept with the person, so more tabs do not buy more."""
 
-from collections.abc import Callable
-from typing import Final
-
-from msgspec import structs
+from typing import Any, Final
 
 from engine.refusal import Refusal
 from protocol.view import Line
-from server.game.roster.identity import ANONYMOUS
+from server.game.roster.draft import Draft
+from server.game.roster.facts import Said
 from server.game.roster.names import tidy
+from server.game.roster.state import Remark, Roster
 
 LINE_LIMIT: Final = 140
 BURST: Final = 5
 
 
-def clean_line(text: str) -> str:
-    if line := tidy(text, LINE_LIMIT):
-        return line
-    raise Refusal("bad_message", "There is nothing to say in that text.")
-
-
-def rested_after_a_line(rested_at: int, now: int, gap: int) -> int:
-    """When a person's recent chat will stop counting against them, if they may say more now."""
-    latest = now + BURST * gap
-    if not now <= rested_at <= latest:  # beyond `latest`, the clock was set back
-        rested_at = now
+def say(draft: Draft[Any], id: str, text: str, *, reaction: bool, gap: int, at: int) -> None:
+    """Add a line. After a burst, a person may say one every `gap` milliseconds."""
+    if not (line := tidy(text, LINE_LIMIT)):
+        raise Refusal("bad_message", "There is nothing to say in that text.")
+    rested_at, latest = draft.roster.people[id].rested_at, draft.now + BURST * gap
+    if not draft.now <= rested_at <= latest:  # beyond `latest`, the clock was set back
+        rested_at = draft.now
     if rested_at + gap > latest:
         raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
-    return rested_at + gap
+    draft.add(Said(Remark(id, line, reaction, at), rested_at + gap))
 
 
-def with_line(chat: dict[str, Line] | None, line: Line, kept: int) -> dict[str, Line]:
-    lines = list((chat or {}).items())
-    number = int(lines[-1][0]) + 1 if lines else 1
-    return dict([*lines, (str(number), line)][-kept:])
-
-
-def relabelled(
-    chat: dict[str, Line] | None, is_theirs: Callable[[Line], bool], name: str, face: int | None
-) -> dict[str, Line] | None:
-    """With their new name and face or, if they are now anonymous, without their lines."""
-    lines = {
-        number: structs.replace(line, name=name, face=face) if is_theirs(line) else line
-        for number, line in (chat or {}).items()
-        if name != ANONYMOUS or not is_theirs(line)
-    }
-    return lines or None
+def lines(roster: Roster) -> dict[str, Line] | None:
+    """The chat as it is shown, with each speaker's present name and face."""
+    shown = {}
+    for number, said in roster.chat.items():
+        who = roster.shown(said.who)
+        shown[number] = Line(said.who, who.name, said.text, who.face, said.reaction, said.at)
+    return shown or None

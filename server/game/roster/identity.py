@@ -1,10 +1,10 @@
-"""How a player is to appear, wherever they are."""
+"""How a player is known: across the site by their identity, and within one place by an id."""
 
-import re
+from functools import lru_cache
 from hashlib import blake2s
 from typing import Final, Literal, TypeAlias
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 Out: TypeAlias = Literal["banned", "erased"]
 
@@ -17,23 +17,20 @@ REFUSALS: Final = {
 
 
 class Identity(Struct, frozen=True):
+    """What a player's record says of them, for each of their places to follow."""
+
     player: str
     name: str = ""  # empty until they choose one
     face: int | None = None
     out: Out | None = None
-    aliases: frozenset[str] = frozenset()  # only while they are being erased
+    aliases: frozenset[str] = frozenset()  # while they are being erased: see `older.py`
     generation: int = 0  # how often they have replaced their token
 
-    def was_called(self, name: str, face: int | None) -> bool:
-        return alias(name, face) in self.aliases
 
+@lru_cache(maxsize=32_768)
+def person_id(place: str, player: str) -> str:
+    """The id of a player at a table, or of one who asks to be vouched for anywhere.
 
-def would_change(relabelled: Struct, place: Struct) -> bool:
-    """Each field of a `Relabelled` replaces the table's or club's field of that name."""
-    return any(getattr(place, part) != new for part, new in structs.asdict(relabelled).items())
-
-
-def alias(name: str, face: int | None) -> str:
-    """It stands for the player behind a name that an earlier release stored with no id."""
-    unnumbered = re.sub(r" \d+$", "", name)
-    return blake2s(f"{face}:{unnumbered}".encode(), digest_size=8).hexdigest()
+    It differs from place to place, so it reveals no token and follows nobody around.
+    """
+    return blake2s(f"{place}:{player}".encode(), digest_size=5).hexdigest()

@@ -29,7 +29,7 @@ def on_turn(table: Table, round: Round, timing: Timing) -> Due:
 
 def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
     for seat in round.seats:
-        if not table.who(seat).plays_itself:
+        if not table.seat(seat).plays_itself:
             continue
         jumps = (
             seat != round.turn
@@ -51,7 +51,7 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
 
 
 def move(draft: TableDraft, seat: int) -> None:
-    rng, level = draft.context.rng, draft.table.who(seat).bot
+    rng, level = draft.context.rng, draft.table.seat(seat).bot
     seen = sight(play.current_round(draft), seat, draft.table.match.scores)
     chosen = STRATEGIES[level or "normal"](seen, rng)
     forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
@@ -66,7 +66,7 @@ def move(draft: TableDraft, seat: int) -> None:
 
 
 def _would_jump_in(table: Table, round: Round, seat: int) -> bool:
-    return jumps_in(STRATEGIES[table.who(seat).bot or "normal"], sight(round, seat))
+    return jumps_in(STRATEGIES[table.seat(seat).bot or "normal"], sight(round, seat))
 
 
 def _catch(draft: TableDraft, seat: int) -> None:
@@ -90,6 +90,6 @@ def _held_until(table: Table, round: Round, timing: Timing) -> int:
 def _reaction(table: Table, seat: int, pause: int) -> int | None:
     """None if the bot does not notice. It follows from the table, so that all nodes agree."""
     noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
-    if noticing / 100 >= NOTICES[table.who(seat).bot or "normal"]:
+    if noticing / 100 >= NOTICES[table.seat(seat).bot or "normal"]:
         return None
     return round(pause * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))

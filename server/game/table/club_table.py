@@ -7,15 +7,17 @@ from msgspec import Struct, structs
 
 from protocol.club import Sitter
 from protocol.view import Time
+from server.game.roster.facts import PersonSet
 from server.game.roster.names import told_apart
+from server.game.roster.state import Person
 from server.game.table import facts as f
 from server.game.table import leaving, loans, play, seating
 from server.game.table.draft import TableDraft
-from server.game.table.state import ClubLink, Seat, Watcher
+from server.game.table.state import ClubLink, Seat
 
 _NEWS: Final = frozenset(
     {f.Sat, f.Left, f.Dealt, f.Scored, f.Finished, f.Closed, f.ClubLinked, f.InUse, f.BackToLobby}
-    | {f.Watching, f.StoppedWatching, f.WatcherRemoved}
+    | {f.GuestSet}
 )
 
 
@@ -57,21 +59,9 @@ class TableStatus(Struct, frozen=True, omit_defaults=True):
 def open_for(
     draft: TableDraft, link: ClubLink, claims: Sequence[Claim], deal: bool, fill: bool
 ) -> None:
+    """Seat the members for whom a club has opened this table, before any of them has arrived."""
     for seat, claim in enumerate(claims):
-        name = told_apart(claim.name, draft.table.names)
-        draft.add(
-            f.Sat(
-                seat,
-                Seat(
-                    name,
-                    claim.player,
-                    face=claim.face,
-                    expected=True,
-                    time=claim.time,
-                    program=claim.program,
-                ),
-            )
-        )
+        draft.add(f.Sat(seat, Seat(_enrol(draft, claim, expected=True))))
     draft.add(f.ClubLinked(link))
     if deal:
         play.start(draft, fill=fill or draft.table.rules.teams)
@@ -92,24 +82,18 @@ def follow(
         elif not table.closed:
             leaving.take_out(draft, leaver.player, "removed" if leaver.removed else "left")
     for claim in (claim for claim in claims if claim.ticket > link.ticket):
-        if table.watcher(claim.player):
+        if table.id_for(claim.player) in table.guests:
             seating.queue(draft, claim.player, True)
-        elif not table.has(claim.player) and claim.player not in table.removed:
-            name = told_apart(claim.name, table.names)
-            draft.add(
-                f.Awaited(
-                    Watcher(
-                        name,
-                        claim.player,
-                        (),
-                        True,
-                        claim.face,
-                        away_since=draft.now,
-                        time=claim.time,
-                        program=claim.program,
-                    )
-                )
-            )
+        elif not table.has(claim.player) and claim.player not in draft.roster.removed:
+            draft.add(f.GuestSet(_enrol(draft, claim, expected=False), True))
+
+
+def _enrol(draft: TableDraft, claim: Claim, *, expected: bool) -> str:
+    """Give a member who is not connected a row in the roster, and return its id."""
+    id, name = draft.table.id_for(claim.player), told_apart(claim.name, draft.table.names)
+    who = Person(claim.player, name, claim.face, claim.program, time=claim.time)
+    draft.add(PersonSet(id, structs.replace(who, expected=expected, seen=draft.now)))
+    return id
 
 
 def finish(draft: TableDraft) -> None:
@@ -121,6 +105,7 @@ def finish(draft: TableDraft) -> None:
 
 
 def status(draft: TableDraft) -> TableStatus | None:
+    """What the table must tell its club after this decision, if it has a club and any news."""
     table, link = draft.table, draft.table.club_link
     if not link or _NEWS.isdisjoint(map(type, draft.facts)):
         return None
@@ -130,16 +115,18 @@ def status(draft: TableDraft) -> TableStatus | None:
     winners = result.match_winners if result else tuple(table.occupied) if ended else ()
     sitters = [
         Sitter(
-            who.name if who.bot else "",
+            "" if who.player else who.name,
             table.match.scores[seat],
-            who.player,
-            who.bot,
+            who.player or None,
+            table.seat(seat).bot,
             won=seat in winners,
             place=places.get(str(seat), 0),
             program=who.program,
         )
-        for seat, who in table.occupied.items()
-        if not (ended and who.expected)  # a match that they never saw is not theirs
+        for seat in table.occupied
+        if not (
+            (who := table.who(seat)).expected and ended
+        )  # a match that they never saw is not theirs
     ]
     if ended:
         sitters += [  # a bot played that seat, and the others have still lost
@@ -156,7 +143,7 @@ def status(draft: TableDraft) -> TableStatus | None:
         table.id,
         link.ticket,
         tuple(sitters),
-        tuple(watcher.player for watcher in table.watchers if watcher.queued),
+        tuple(table.roster.people[id].player for id, queued in table.guests.items() if queued),
         table.match.rounds if table.phase != "lobby" else 0,
         table.closed or result is not None,
         link.replays if result else (),

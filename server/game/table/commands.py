@@ -6,24 +6,25 @@ from typing import Any, Final
 from engine import facts as round_facts
 from engine.refusal import Refusal
 from protocol import commands as c
+from server.game.roster import changes, chat
 from server.game.table import (
-    chat,
     hints,
     loans,
     play,
     presence,
     removing,
-    seat_requests,
     seating,
     solo,
     turn_taking,
+    vouching,
 )
 from server.game.table.draft import TableDraft
-from server.game.table.facts import Locked, Ready, RulesSet, StandIn, TakingTurns, WaitedFor
+from server.game.table.facts import Ready, RulesSet, StandIn, TakingTurns, WaitedFor
 from server.game.table.permissions import PERMISSIONS, situation
 
 
 def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None:
+    """Seat the person who opens a table. If they ask for bots, the match begins at once."""
     draft.table.rules.check()
     presence.join(
         draft,
@@ -42,6 +43,7 @@ def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None
 
 
 def obey(draft: TableDraft, player: str, command: c.Command) -> None:
+    """Carry out a player's command, or raise a `Refusal`."""
     seat, action = draft.table.seat_of(player), _action(draft, player, command)
     if seat is None or action in PERMISSIONS:
         require(draft, player, action)
@@ -54,6 +56,7 @@ def obey(draft: TableDraft, player: str, command: c.Command) -> None:
 
 
 def require(draft: TableDraft, player: str, action: object) -> None:
+    """Raise a `Refusal` unless this player is at the table, and may do this."""
     table = draft.table
     if not table.person(player):
         raise Refusal("not_seated", "You are no longer at this table.")
@@ -62,7 +65,8 @@ def require(draft: TableDraft, player: str, action: object) -> None:
 
 
 def _action(draft: TableDraft, player: str, command: c.Command) -> object:
-    """Its name in `may`. A move needs no permission, nor does undoing or repeating something."""
+    """The command's name in `may`. A move needs no permission, nor does undoing or repeating."""
+    table = draft.table
     if isinstance(command, c.Move):
         return None
     match command:
@@ -70,7 +74,7 @@ def _action(draft: TableDraft, player: str, command: c.Command) -> object:
             return "restart"
         case c.Sit(want=False) | c.Hold(on=False) | c.Back():
             return None
-        case c.Ready() if getattr(draft.table.person(player), "ready", False):
+        case c.Ready() if (seat := table.seat_of(player)) is not None and table.seat(seat).ready:
             return None
     return command.__struct_config__.tag
 
@@ -97,9 +101,9 @@ def _hold(draft: TableDraft, _: int, command: c.Hold) -> None:
         presence.play_on(draft)
 
 
-def _lock(draft: TableDraft, _: int, command: c.Lock) -> None:
-    if command.locked != draft.table.locked:
-        draft.add(Locked(command.locked))
+def _say(draft: TableDraft, player: str, text: str, *, reaction: bool = False) -> None:
+    id, gap = draft.table.id_for(player), draft.context.timing.between_lines
+    chat.say(draft, id, text, reaction=reaction, gap=gap, at=draft.now)
 
 
 def _start(draft: TableDraft, _: int, command: c.Start) -> None:
@@ -112,12 +116,12 @@ def _start(draft: TableDraft, _: int, command: c.Start) -> None:
 
 
 def _ready(draft: TableDraft, seat: int, _: c.Ready) -> None:
-    if not draft.table.who(seat).ready:
+    if not draft.table.seat(seat).ready:
         draft.add(Ready(seat))
 
 
 def _back(draft: TableDraft, seat: int, _: c.Back) -> None:
-    if draft.table.who(seat).stand_in:
+    if draft.table.seat(seat).stand_in:
         draft.add(StandIn(seat, False))
 
 
@@ -125,13 +129,13 @@ def _stand_in(draft: TableDraft, _: int, command: c.StandIn) -> None:
     table, round = draft.table, play.current_round(draft)
     waited = draft.now - table.since >= draft.context.timing.idle
     idle = table.deadline is None and round.turn == command.seat and waited
-    if not idle or table.who(command.seat).plays_itself:
+    if not idle or table.seat(command.seat).plays_itself:
         raise Refusal("not_idle", "That player has not been idle for long enough.")
     draft.add(StandIn(command.seat, True))
 
 
 def _wait(draft: TableDraft, _: int, command: c.Wait) -> None:
-    who = draft.table.seats[command.seat]
+    who = draft.table.people.get(command.seat)
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
     draft.add(WaitedFor(command.seat))
@@ -143,11 +147,13 @@ def _sit(draft: TableDraft, player: str, command: c.Sit) -> None:
 
 
 FOR_ANYONE: Final[dict[type, Callable[[TableDraft, str, Any], None]]] = {
-    c.Say: lambda draft, player, say: chat.say(draft, player, say.text),
-    c.React: lambda draft, player, react: chat.say(draft, player, react.emoji, reaction=True),
-    c.Rename: lambda draft, player, new: presence.restyle(draft, player, new.name, new.face),
+    c.Say: lambda draft, player, say: _say(draft, player, say.text),
+    c.React: lambda draft, player, react: _say(draft, player, react.emoji, reaction=True),
+    c.Rename: lambda draft, player, new: changes.rename(
+        draft, draft.table.id_for(player), new.name, new.face
+    ),
     c.Sit: _sit,
-    c.AskSeat: lambda draft, player, ask: seat_requests.ask_for(draft, player, ask.seat),
+    c.AskSeat: lambda draft, player, ask: vouching.ask_for(draft, player, ask.seat),
     c.Leave: lambda draft, player, _: loans.leave(draft, player, "left"),
 }
 FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
@@ -160,19 +166,19 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.SetRules: _set_rules,
     c.AddBot: lambda draft, _, bot: seating.add_bot(draft, bot.level, bot.seat),
     c.Arrange: lambda draft, _, arrange: seating.arrange(draft, arrange.swap),
-    c.Remove: lambda draft, by, remove: removing.remove(draft, by, remove.seat, remove.who),
+    c.Remove: lambda draft, _, remove: removing.remove(draft, remove.seat, remove.who),
     c.Start: _start,
     c.Ready: _ready,
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,
     c.AskHint: lambda draft, seat, _: hints.give(draft, seat),
-    c.Lock: _lock,
+    c.Lock: lambda draft, _, lock: draft.change_roster(locked=lock.locked),
     c.Finish: lambda draft, *_: play.finish(draft),
     c.TakeTurns: lambda draft, _, take: draft.add(TakingTurns(take.on, draft.table.waiting_host)),
     c.GiveTime: lambda draft, _, give: play.give_time(draft, give.who, give.time),
     c.Hold: _hold,
     c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
     c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),
-    c.GiveSeat: lambda draft, seat, give: seat_requests.answer(draft, seat, give.who, give.agree),
+    c.GiveSeat: lambda draft, seat, give: vouching.answer(draft, seat, give.who, give.agree),
 }

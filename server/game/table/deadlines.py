@@ -9,7 +9,7 @@ from engine.seats import next_seat
 from server.game.table import bots, leaving, open_tables, play, presence, seating
 from server.game.table.bots import Due
 from server.game.table.draft import TableDraft, Timing
-from server.game.table.facts import BackToLobby, Closed, Hosting, InUse, StandIn, StoppedWatching
+from server.game.table.facts import BackToLobby, Closed, InUse, StandIn
 from server.game.table.state import Table
 
 _LOOK_AGAIN_MS: Final = 300_000
@@ -24,7 +24,7 @@ def next_due(table: Table, timing: Timing) -> Due:
 
 
 def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
-    """When the sweeper must look at it. No move changes this, so no move stores it."""
+    """When the table must be opened though nobody is there. No move changes this."""
     limit = table.ends_at if table.in_match else None
     if table.awake:  # in case its node dies
         return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
@@ -63,7 +63,7 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
             dues.append((table.interrupted_until, lambda draft, _: presence.play_on(draft), 0))
         if not table.cut_off:
             _absences(dues, table, timing)
-        dues.append((table.used + timing.unused // 2, _keep, table.host))
+        dues.append((table.used + timing.unused // 2, _keep, 0))
     elif table.policy.ends_when_abandoned:
         over = table.phase == "match_over"
         dues.append(
@@ -72,7 +72,7 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
             else (table.used + timing.away, _abandon, 0)
         )
     else:
-        dues.append((table.used + timing.unused, _expire, table.host))
+        dues.append((table.used + timing.unused, _expire, 0))
     return dues
 
 
@@ -81,10 +81,10 @@ def result_ends(table: Table, timing: Timing) -> int:
 
 
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
-    if not table.cut_off and all(table.who(seat).ready for seat in table.connected):
-        dues.append((table.since, _move_on, table.host))
+    if not table.cut_off and all(table.seat(seat).ready for seat in table.connected):
+        dues.append((table.since, _move_on, 0))
     elif not table.held:
-        dues.append((result_ends(table, timing), _move_on, table.host))
+        dues.append((result_ends(table, timing), _move_on, 0))
 
 
 def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> None:
@@ -92,26 +92,27 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
         dues.append((play.call_ends(table, seat, timing), _miss_call, seat))
     if round.exposed or round.rules.jump_in:
         dues += bots.out_of_turn(table, round, timing)
-    if (who := table.who(round.turn)).plays_itself:
+    if table.seat(round.turn).plays_itself:
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
-    elif who.away and table.policy.stands_in_for_absent and (who.expected or not table.deadline):
+    elif (
+        (who := table.who(round.turn)).away
+        and table.policy.stands_in_for_absent
+        and (who.expected or not table.deadline)
+    ):
         patience = timing.arrival if who.expected else timing.idle
-        dues.append((who.away_since + patience, _stand_in, round.turn))
+        dues.append((who.seen + patience, _stand_in, round.turn))
     elif table.deadline is not None:
         at = play.allowed_until(table, round.turn, table.deadline, timing)
         dues.append((at, play.time_out, round.turn))
 
 
 def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
-    for seat, who in enumerate(table.seats):
-        if who and not who.nodes and who.player:
-            dues.append((who.waited_since + timing.away, _give_up_on, seat))
-            if seat == table.host and table.policy.hosted:
-                dues.append((who.away_since + timing.host_away, _lend_host, seat))
-    for place, watcher in enumerate(table.watchers):
-        if not watcher.nodes:
-            dues.append((watcher.away_since + timing.away, _forget_watcher, place))
+    for place, (id, who) in enumerate(table.roster.people.items()):
+        if not who.nodes:
+            dues.append((who.waited_since + timing.away, _give_up_on, place))
+            if id == table.roster.host and table.policy.hosted:
+                dues.append((who.seen + timing.host_away, _lend_host, 0))
 
 
 def _pass_over(draft: TableDraft, seat: int) -> None:
@@ -137,22 +138,21 @@ def _move_on(draft: TableDraft, _: int) -> None:
         seating.seat_latecomers(draft)
 
 
-def _give_up_on(draft: TableDraft, seat: int) -> None:
-    leaving.leave(draft, seat, "away")
+def _give_up_on(draft: TableDraft, place: int) -> None:
+    """Someone has been away too long. `place` is where their row comes in the roster."""
+    id, who = list(draft.roster.people.items())[place]
+    leaving.take_out(draft, who.player, "left" if id in draft.table.guests else "away")
 
 
-def _forget_watcher(draft: TableDraft, place: int) -> None:
-    draft.add(StoppedWatching(draft.table.watchers[place].player))
-
-
-def _lend_host(draft: TableDraft, seat: int) -> None:
-    table = draft.table
-    rightful = seat if table.absent_host is None else table.absent_host
-    draft.add(Hosting(next_seat(tuple(table.connected), seat), rightful))
+def _lend_host(draft: TableDraft, _: int) -> None:
+    """The host is away, so the next person who is here stands in until they are back."""
+    table, roster = draft.table, draft.roster
+    stand_in = table.seat(next_seat(tuple(table.connected), 0)).who
+    draft.change_roster(host=stand_in, absent_hosts=roster.absent_hosts or {roster.host: ()})
 
 
 def _abandon(draft: TableDraft, _: int) -> None:
-    """Others wait for such a table. But its players could not return while the server was down."""
+    """End a table that everyone has left and that others wait for, unless the server was down."""
     table = draft.table
     late = draft.now - (table.used + draft.context.timing.away)
     if (

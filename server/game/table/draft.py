@@ -7,17 +7,9 @@ from msgspec import Struct
 
 from engine import facts as round_facts
 from engine.round import Round
-from server.game.roster import requests, screens
-from server.game.table.facts import (
-    Acted,
-    AgreementsSet,
-    Fact,
-    LoansSet,
-    Remembered,
-    Requested,
-    ScreensClosed,
-    stamped,
-)
+from server.game.roster import screens
+from server.game.roster.draft import Draft
+from server.game.table.facts import Acted, LoansSet, stamped
 from server.game.table.state import Table
 
 
@@ -59,57 +51,27 @@ class Context(Struct, frozen=True):
     quickest_card_ms: int = 0  # on average; people who play faster are taken for programs
 
 
-class TableDraft:
+class TableDraft(Draft[Table]):
     """A copy of the table, and the facts that have changed it so far."""
 
-    __slots__ = ("before", "context", "facts", "now", "table")
+    __slots__ = ("context", "table")
 
     def __init__(self, table: Table, now: int, context: Context) -> None:
-        self.now = now
-        self.before = table
-        self.table = stamped(table, self.now)
-        self.context = context
-        self.facts: list[Fact] = []
-
-    @property
-    def state(self) -> Table:
-        return self.table
-
-    def add(self, fact: Fact) -> None:
-        self.facts.append(fact)
-        fact.apply(self.table)
+        self.table, self.context = stamped(table, now), context
+        super().__init__(table, self.table, now)
 
     def acted(self, round: Round, facts: tuple[round_facts.Fact, ...]) -> None:
         """Adds `Acted`, without working out again the position that `decide` gave."""
         self.facts.append(Acted(facts))
         self.table.round, self.table.step = round, round.step
 
-    def close_screens_of(self, player: str) -> None:
-        table = self.table
-        theirs = (*table.screens, *table.screen_passes)
-        if any(screens.sponsor(table.screen_sponsors, one) == player for one in theirs):
-            self.add(ScreensClosed(player))
-
-    def drop_lapsed_agreements(self) -> None:
-        table = self.table
-        standing = requests.standing_agreements(table.agreements, table.all_requests)
-        if standing != table.agreements:
-            self.add(AgreementsSet(standing))
-
     def finish(self) -> None:
-        """However people came or went, note the names that went and the requests that lapsed."""
+        """However people went, end their loans, and close the screens of those who were removed."""
         before, table = self.before, self.table
-        if before.seats is table.seats and before.watchers is table.watchers:
+        if before.roster.has_same_people_as(table.roster):
             return
-        for player in (player for player in table.removed if player not in before.removed):
-            self.close_screens_of(player)
-        here = table.named
-        if gone := tuple(pair for pair in before.named if pair not in here):
-            self.add(Remembered(gone))
-        if (standing := requests.standing(table.requests, table.away)) != table.requests:
-            self.add(Requested(standing))
-        if table.agreements:
-            self.drop_lapsed_agreements()
-        held = tuple(loan for loan in table.loans if table.person(loan.holder))
-        if held != table.loans:
+        if table.roster.removed is not before.roster.removed:
+            screens.close(self, set(table.roster.removed) - set(before.roster.removed))
+        if (held := tuple(one for one in table.loans if table.person(one.holder))) != table.loans:
             self.add(LoansSet(held))
+        super().finish()

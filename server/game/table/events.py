@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from protocol import events
 from protocol.events import round_events
 from server.game.table import facts as f
+from server.game.table.state import Table
 
 
-def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
+def public_events(table: Table, facts: Iterable[object]) -> tuple[events.Event, ...]:
     told: list[events.Event] = []
     for fact in facts:
         if type(fact) is f.Acted:
@@ -19,7 +20,7 @@ def public_events(facts: Iterable[f.Fact]) -> tuple[events.Event, ...]:
             told.append(events.Sat(fact.seat))
         elif type(fact) is f.Left:
             why = "left" if fact.why == "banned" or fact.why == "erased" else fact.why
-            told.append(events.Left(fact.seat, fact.name, why))
+            told.append(events.Left(fact.seat, table.shown(fact.who).name, why))
         elif type(fact) is f.StandIn and fact.on:
             told.append(events.StoodIn(fact.seat))
     return tuple(told)

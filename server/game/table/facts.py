@@ -1,6 +1,10 @@
-"""What can happen at a table. Like the engine's facts, these are stored and check no rule."""
+"""What can happen at a table. Like the engine's facts, these are stored and check no rule.
 
-from typing import Final, Literal
+What happens to its people themselves is in `server/game/roster/facts.py`.
+"""
+
+from collections.abc import Iterable
+from typing import Final
 
 from msgspec import Struct, field, structs
 
@@ -10,18 +14,12 @@ from engine.round import Round, evolve
 from engine.rules import Rules
 from engine.seats import put
 from protocol.events import Why
-from protocol.replay import Player
-from protocol.view import Highlight, Hint, Line, Pace, Result, Time
-from server.game.roster import screens
-from server.game.roster.chat import with_line
+from protocol.view import Hint, Pace, Result
+from server.game.roster.facts import RosterFact, without
 from server.game.roster.identity import Out
-from server.game.roster.ids import person_id
-from server.game.roster.requests import Agreement
-from server.game.table.state import ClubLink, Loan, Seat, Table, Watcher
+from server.game.table.state import ClubLink, DealtIn, Loan, Note, Seat, Table
 
-REMEMBERED_PEOPLE: Final = 64
-REMEMBERED_NAMES: Final = 320  # more than can go between two checkpoints
-CHAT_LINES: Final = 30
+MOST_DEPARTED: Final = 64
 
 
 class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -30,6 +28,8 @@ class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Sat(Fact, tag="sat", frozen=True):
+    """A person in the roster, or a bot, has taken a seat. If no host is seated, they are host."""
+
     seat: int
     who: Seat
     score: int = 0
@@ -37,88 +37,86 @@ class Sat(Fact, tag="sat", frozen=True):
     def apply(self, table: Table) -> None:
         table.seats = put(table.seats, self.seat, self.who)
         table.match = table.match.with_score(self.seat, self.score)
-        table.watchers = tuple(w for w in table.watchers if w.player != self.who.player)
-        table.departed = tuple(d for d in table.departed if d[0] != self.who.player)
+        table.guests = without(table.guests, self.who.who)
+        table.departed = tuple(d for d in table.departed if d[0] != table.who(self.seat).player)
+        if not self.who.bot and table.seat_with(table.roster.host) is None:
+            table.roster.host = self.who.who
 
 
 class Left(Fact, tag="left", frozen=True):
+    """A seat has been given up. A person who was `replaced` stays, and waits for another."""
+
     seat: int
-    name: str
-    player: str | None
+    who: str
     why: Why | Out
-    unseen: bool = False  # they never came to this match
-    forfeits: bool = False  # though removed, they have a place in its result: the last
 
     def apply(self, table: Table) -> None:
-        if self.player and self.why == "removed":
-            table.removed = (*table.removed, self.player)[-REMEMBERED_PEOPLE:]
-        counts = self.forfeits or self.why != "removed"
-        if self.player and table.in_match and counts and not self.unseen:
-            kept = (self.player, table.match.scores[self.seat])
-            table.departed = (*table.departed, kept)[-REMEMBERED_PEOPLE:]
+        who = table.who(self.seat)
+        # At a club's table, even someone who is removed has a place in the result: the last.
+        counts = table.club_link is not None or self.why != "removed"
+        if who.player and table.in_match and counts and not who.expected:
+            kept = (who.player, table.match.scores[self.seat])
+            table.departed = (*table.departed, kept)[-MOST_DEPARTED:]
+        if who.player and self.why == "replaced":
+            table.guests = table.guests | {self.who: True}
+        else:
+            table.wins = without(table.wins, self.who)
         table.seats = put(table.seats, self.seat, None)
         table.match = table.match.with_score(self.seat, 0)
-        if table.absent_host == self.seat:
-            table.absent_host = None
+        table.roster.absent_hosts = without(table.roster.absent_hosts, self.who)
 
 
-class Presence(Fact, tag="presence", frozen=True):
-    seat: int
-    nodes: tuple[str, ...]
+class GuestSet(Fact, tag="guest_set", frozen=True):
+    """A guest waits for a seat, or only watches. With `queued` None, they have gone."""
 
-    def apply(self, table: Table) -> None:
-        table.amend(self.seat, nodes=self.nodes, away_since=table.at, waited_since=table.at)
-        if self.nodes:
-            table.used = table.at
-            table.amend(self.seat, expected=False)
-
-
-class WaitedFor(Fact, tag="waited_for", frozen=True):
-    seat: int
+    id: str
+    queued: bool | None
 
     def apply(self, table: Table) -> None:
-        table.amend(self.seat, waited_since=table.at)
-
-
-class MoveOffered(Fact, tag="move_offered", frozen=True):
-    """Only logs before version 3 hold it."""
+        if self.queued is None:
+            table.guests, table.wins = without(table.guests, self.id), without(table.wins, self.id)
+        else:
+            table.guests = table.guests | {self.id: self.queued}
 
 
 class PlaceMoved(Fact, tag="place_moved", frozen=True):
-    """A seat, or a place among the guests, goes to another player."""
+    """A seat, or a place among the guests, goes from one id to another, with the host's role."""
 
-    old_player: str
-    player: str
-    why: Why | Out | Literal["moved"] = "moved"  # the old player is no longer there
+    old: str
+    new: str
 
     def apply(self, table: Table) -> None:
-        StoppedWatching(self.player).apply(table)
-        table.amend_person(self.old_player, player=self.player, nodes=(), away_since=table.at)
-        if table.waiting_host == self.old_player:
-            table.waiting_host = self.player
-        if table.phase == "playing" and table.seat_of(self.player) is not None:
-            table.hand_moved = True
+        def moved(id: str) -> str:
+            return self.new if id == self.old else id
+
+        roster = table.roster
+        if (seat := table.seat_with(self.old)) is not None:
+            table.amend(seat, who=self.new)
+            table.hand_moved |= table.phase == "playing"
+        table.guests = {moved(id): one for id, one in without(table.guests, self.new).items()}
+        table.wins = {moved(id): one for id, one in without(table.wins, self.new).items()}
+        table.waiting_host = table.waiting_host and moved(table.waiting_host)
+        table.notes = tuple(structs.replace(note, who=moved(note.who)) for note in table.notes)
+        roster.host = moved(roster.host)
+        roster.absent_hosts = {moved(id): () for id in roster.absent_hosts}
 
 
-class TakenBack(Fact, tag="taken_back", frozen=True):
+class WaitedFor(Fact, tag="waited_for", frozen=True):
+    """Someone has asked the table to go on waiting for an absent player."""
+
     seat: int
 
     def apply(self, table: Table) -> None:
-        table.amend(self.seat, taken_back_at=table.at)
+        table.roster.amend(table.seat(self.seat).who, waited_at=table.at)
 
 
 class Interrupted(Fact, tag="interrupted", frozen=True):
+    """The server's link has failed, so the table waits for whoever is away."""
+
     until: int  # 0 ends the wait
 
     def apply(self, table: Table) -> None:
         table.interrupted_until = self.until
-
-
-class GenerationsSet(Fact, tag="generations_set", frozen=True):
-    generations: dict[str, int]
-
-    def apply(self, table: Table) -> None:
-        table.generations = self.generations
 
 
 class LoansSet(Fact, tag="loans_set", frozen=True):
@@ -128,154 +126,6 @@ class LoansSet(Fact, tag="loans_set", frozen=True):
         table.loans = self.loans
 
 
-class AgreementsSet(Fact, tag="agreements_set", frozen=True):
-    agreements: tuple[Agreement, ...]
-
-    def apply(self, table: Table) -> None:
-        table.agreements = self.agreements
-
-
-class SeatMoved(Fact, tag="seat_moved", frozen=True):
-    """Only logs before version 4 hold it."""
-
-    seat: int
-    old_player: str
-    player: str
-
-    def apply(self, table: Table) -> None:
-        table.amend(self.seat, player=self.player, nodes=())
-        StoppedWatching(self.player).apply(table)
-
-
-class Said(Fact, tag="said", frozen=True):
-    seat: int
-    text: str
-    reaction: bool
-    rested_at: int
-    kept: bool = False  # logs in version 1 kept no chat
-    at: int = 0
-
-    def apply(self, table: Table) -> None:
-        table.amend(self.seat, rested_at=self.rested_at)
-        if self.kept:
-            _keep_line(table, table.who(self.seat), self)
-
-
-class WatcherSaid(Fact, tag="watcher_said", frozen=True):
-    player: str
-    text: str
-    reaction: bool
-    rested_at: int
-    at: int = 0
-
-    def apply(self, table: Table) -> None:
-        table.amend_person(self.player, rested_at=self.rested_at)
-        _keep_line(table, table.watcher(self.player), self)
-
-
-def _keep_line(table: Table, who: Seat | Watcher | None, said: Said | WatcherSaid) -> None:
-    assert who
-    line = Line(
-        person_id(table.id, who.player), who.name, said.text, who.face, said.reaction, said.at
-    )
-    table.chat = with_line(table.chat, line, CHAT_LINES)
-
-
-class Restyled(Fact, tag="restyled", frozen=True):
-    """A person has a new name, face or kind of client."""
-
-    player: str
-    name: str
-    face: int | None
-    grace: bool
-    program: bool = False
-
-    def apply(self, table: Table) -> None:
-        seat = table.seat_of(self.player)
-        was = None if seat is None else table.dealt_in and table.dealt_in[seat]
-        if seat is not None and was and was.name == table.who(seat).name:
-            table.dealt_in = put(table.dealt_in, seat, structs.replace(was, name=self.name))
-            if table.result:
-                names = table.result.names | {str(seat): self.name}
-                table.result = structs.replace(table.result, names=names)
-        table.amend_person(
-            self.player, name=self.name, face=self.face, grace=self.grace, program=self.program
-        )
-
-
-class Watching(Fact, tag="watching", frozen=True):
-    """A watcher came or changed. One with no nodes has gone."""
-
-    watcher: Watcher
-
-    def apply(self, table: Table) -> None:
-        by_player = {w.player: w for w in (*table.watchers, self.watcher)}
-        table.watchers = tuple(w for w in by_player.values() if w.nodes or w is not self.watcher)
-
-
-class WatcherAway(Fact, tag="watcher_away", frozen=True):
-    """A watcher has lost their connection, and keeps their place for a while."""
-
-    player: str
-
-    def apply(self, table: Table) -> None:
-        table.amend_person(self.player, nodes=(), away_since=table.at)
-
-
-class WatcherRemoved(Fact, tag="watcher_removed", frozen=True):
-    player: str
-
-    def apply(self, table: Table) -> None:
-        StoppedWatching(self.player).apply(table)
-        table.removed = (*table.removed, self.player)[-REMEMBERED_PEOPLE:]
-
-
-class SeatAsked(Fact, tag="seat_asked", frozen=True):
-    player: str
-    seat: int | None
-
-    def apply(self, table: Table) -> None:
-        table.amend_person(self.player, asks_for=self.seat)
-
-
-class Requested(Fact, tag="requested", frozen=True):
-    requests: dict[str, str]
-
-    def apply(self, table: Table) -> None:
-        table.requests = self.requests
-
-
-class Remembered(Fact, tag="remembered", frozen=True):
-    """These names have gone from the seats, but the chat, a result or the log may hold them."""
-
-    names: tuple[tuple[str, str], ...]  # each with its player
-
-    def apply(self, table: Table) -> None:
-        others = (pair for pair in table.former if pair not in self.names)
-        table.former = (*others, *self.names)[-REMEMBERED_NAMES:]
-
-
-class Relabelled(Fact, tag="relabelled", frozen=True):
-    """All that remembers names, after one of them has changed or has been erased."""
-
-    chat: dict[str, Line] | None
-    dealt_in: tuple[Player | None, ...]
-    result: Result | None
-    notes: tuple[Highlight, ...]
-    former: tuple[tuple[str, str], ...]
-
-    def apply(self, table: Table) -> None:
-        for name, value in structs.asdict(self).items():
-            setattr(table, name, value)
-
-
-class Locked(Fact, tag="locked", frozen=True):
-    locked: bool
-
-    def apply(self, table: Table) -> None:
-        table.locked = self.locked
-
-
 class Rearranged(Fact, tag="rearranged", frozen=True):
     order: tuple[int, ...]  # by seat: where its new occupant sat before
 
@@ -283,12 +133,6 @@ class Rearranged(Fact, tag="rearranged", frozen=True):
         table.seats = tuple(table.seats[seat] for seat in self.order)
         scores = tuple(table.match.scores[seat] for seat in self.order)
         table.match = structs.replace(table.match, scores=scores)
-        table.host = self.order.index(table.host)
-        if table.absent_host is not None:
-            table.absent_host = self.order.index(table.absent_host)
-        for watcher in table.watchers:
-            if watcher.asks_for is not None:
-                table.amend_person(watcher.player, asks_for=self.order.index(watcher.asks_for))
 
 
 class ClubLinked(Fact, tag="tied", frozen=True):
@@ -296,15 +140,6 @@ class ClubLinked(Fact, tag="tied", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.club_link, table.used = self.club_link, table.at
-
-
-class Awaited(Fact, tag="awaited", frozen=True):
-    """Someone who is not connected has a place kept for them."""
-
-    watcher: Watcher
-
-    def apply(self, table: Table) -> None:
-        table.watchers = (*table.watchers, self.watcher)
 
 
 class ClubFounded(Fact, tag="club_founded", frozen=True):
@@ -316,28 +151,14 @@ class ClubFounded(Fact, tag="club_founded", frozen=True):
 
 
 class SoloSet(Fact, tag="solo_set", frozen=True):
+    """The one person at a solo game has held it, or changed the bots' pace."""
+
     hold: bool
     pace: Pace
     hurried: bool = False
 
     def apply(self, table: Table) -> None:
         table.hold, table.pace, table.hurried = self.hold, self.pace, self.hurried
-
-
-class StoppedWatching(Fact, tag="stopped_watching", frozen=True):
-    player: str
-    why: Why | Out = "left"
-
-    def apply(self, table: Table) -> None:
-        table.watchers = tuple(w for w in table.watchers if w.player != self.player)
-
-
-class Hosting(Fact, tag="hosting", frozen=True):
-    seat: int
-    absent_host: int | None = None
-
-    def apply(self, table: Table) -> None:
-        table.host, table.absent_host = self.seat, self.absent_host
 
 
 class RulesSet(Fact, tag="rules_set", frozen=True):
@@ -367,11 +188,12 @@ class Dealt(Fact, tag="dealt", frozen=True):
     at: int = 0  # its own, so that a deal in version 1 gives the table that its checkpoint holds
 
     def apply(self, table: Table) -> None:
-        table.phase, table.result, table.hint = "playing", None, None
+        table.phase, table.hint = "playing", None
+        table.result, table.scored, table.highlights = None, {}, ()
         table.match = table.match.dealt(self.deal.lead)
         table.dealt_in = tuple(
-            Player(who.name, score, who.bot, who.face, who.program) if who else None
-            for who, score in zip(table.seats, table.match.scores, strict=True)
+            DealtIn(seat.who, score, seat.bot) if seat else None
+            for seat, score in zip(table.seats, table.match.scores, strict=True)
         )
         table.stand_in_moves = (0,) * len(table.seats)
         table.dealt_at, table.hurried, table.hand_moved = self.at, False, False
@@ -401,11 +223,13 @@ class Clock(Fact, tag="clock", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.since, table.deadline = table.at, self.deadline
-        if table.hurried and table.round and not table.who(table.round.turn).bot:
+        if table.hurried and table.round and not table.seat(table.round.turn).bot:
             table.hurried = False
 
 
 class CallClock(Fact, tag="call_clock", frozen=True):
+    """A seat is down to one card, and its time to call that has begun."""
+
     seat: int
 
     def apply(self, table: Table) -> None:
@@ -413,6 +237,8 @@ class CallClock(Fact, tag="call_clock", frozen=True):
 
 
 class ClocksRestarted(Fact, tag="clocks_restarted", frozen=True):
+    """The table has woken, or recovered from an outage. Every wait begins again."""
+
     deadline: int | None = None
     set_back: int = 0  # how far the clock has been, since the last entry
 
@@ -420,11 +246,10 @@ class ClocksRestarted(Fact, tag="clocks_restarted", frozen=True):
         table.ends_at = table.ends_at and table.ends_at - self.set_back
         table.since, table.deadline = table.at, self.deadline
         table.calls_since = (table.at,) * len(table.seats)
-        for seat in table.people:
-            table.amend(seat, away_since=table.at, waited_since=table.at)
-        for watcher in table.watchers:
-            if not watcher.nodes:
-                table.amend_person(watcher.player, away_since=table.at)
+        for id in table.roster.people:
+            table.roster.amend(id, seen=table.at, waited_at=0)
+        if table.awake:
+            table.used = table.at
 
 
 class TimeOuts(Fact, tag="time_outs", frozen=True):
@@ -459,33 +284,36 @@ class Hinted(Fact, tag="hinted", frozen=True):
 
 
 class Scored(Fact, tag="scored", frozen=True):
+    """A round has ended, and perhaps the match with it."""
+
     result: Result
-    notes: tuple[Highlight, ...] = ()
+    notes: tuple[Note, ...] = ()
+    highlights: tuple[Note, ...] = ()
 
     def apply(self, table: Table) -> None:
-        result = self.result
-        table.phase = "match_over" if result.final else "round_over"
-        table.result, table.since, table.deadline = result, table.at, None
-        table.notes = self.notes
-        table.match = scoring.added_to(table.match, result)
-        _count_wins(table, result)
+        table.notes, table.deadline = self.notes, None
+        table.match = scoring.added_to(table.match, self.result)
+        _show_result(table, self.result, self.highlights)
 
 
 class Finished(Fact, tag="finished", frozen=True):
     """Time ran out between two rounds, so the result on show becomes the match's."""
 
     result: Result
+    highlights: tuple[Note, ...] = ()
 
     def apply(self, table: Table) -> None:
-        table.phase, table.result, table.since = "match_over", self.result, table.at
-        _count_wins(table, self.result)
+        _show_result(table, self.result, self.highlights)
         for seat in table.people:
             table.amend(seat, ready=False)
 
 
-def _count_wins(table: Table, result: Result) -> None:
-    for seat in result.match_winners:
-        table.amend(seat, wins=table.who(seat).wins + 1)
+def _show_result(table: Table, result: Result, highlights: tuple[Note, ...]) -> None:
+    table.phase = "match_over" if result.final else "round_over"
+    table.result, table.highlights, table.since = result, highlights, table.at
+    table.scored = {str(number): seat.who for number, seat in table.occupied.items()}
+    winners = (table.seat(seat).who for seat in result.match_winners)
+    table.wins = table.wins | {id: table.wins.get(id, 0) + 1 for id in winners}
 
 
 class LastMinute(Fact, tag="last_minute", frozen=True):
@@ -495,61 +323,12 @@ class LastMinute(Fact, tag="last_minute", frozen=True):
         table.last_minute, table.deadline = True, self.deadline
 
 
-class Hidden(Fact, tag="hidden", frozen=True):
-    seat: int
-    nodes: tuple[str, ...]
-
-    def apply(self, table: Table) -> None:
-        table.amend(self.seat, hidden=self.nodes)
-
-
-class TimeGiven(Fact, tag="time_given", frozen=True):
-    player: str
-    time: Time
-
-    def apply(self, table: Table) -> None:
-        table.amend_person(self.player, time=self.time)
-
-
 class TakingTurns(Fact, tag="taking_turns", frozen=True):
     on: bool
     waiting_host: str | None = None
 
     def apply(self, table: Table) -> None:
         table.take_turns, table.waiting_host = self.on, self.waiting_host
-
-
-class ScreenSet(Fact, tag="screen_set", frozen=True):
-    screen: str
-    node: str | None
-
-    def apply(self, table: Table) -> None:
-        table.screens = screens.with_screen(table.screens, self.screen, self.node)
-
-
-class ScreenPass(Fact, tag="screen_pass", frozen=True):
-    player: str
-    sponsor: str | None = None
-
-    def apply(self, table: Table) -> None:
-        table.screen_passes = screens.with_pass(table.screen_passes, self.player)
-        if self.sponsor:
-            table.screen_sponsors = screens.with_sponsor(
-                table.screen_sponsors, table.screens, self.player, self.sponsor
-            )
-
-
-class ScreensClosed(Fact, tag="screens_closed", frozen=True):
-    """Someone has been put out, so their screens and televisions go, with their passes."""
-
-    sponsor: str
-
-    def apply(self, table: Table) -> None:
-        def stays(screen: str) -> bool:
-            return screens.sponsor(table.screen_sponsors, screen) != self.sponsor
-
-        table.screens = {screen: node for screen, node in table.screens.items() if stays(screen)}
-        table.screen_passes = tuple(filter(stays, table.screen_passes))
 
 
 class Ready(Fact, tag="ready", frozen=True):
@@ -577,7 +356,7 @@ class Closed(Fact, tag="closed", frozen=True):
     by_operator: bool = False
 
     def apply(self, table: Table) -> None:
-        table.closed = True
+        table.closed, table.closed_by_operator = True, self.by_operator
 
 
 def stamped(table: Table, at: int) -> Table:
@@ -589,7 +368,8 @@ def stamped(table: Table, at: int) -> Table:
     return table
 
 
-def evolve_table(table: Table, at: int, facts: tuple[Fact, ...]) -> Table:
+def evolve_table(table: Table, at: int, facts: Iterable[Fact | RosterFact]) -> Table:
+    """The table after one entry of its log."""
     table = stamped(table, at)
     for fact in facts:
         fact.apply(table)

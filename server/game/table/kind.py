@@ -1,7 +1,6 @@
 """All that a room needs in order to keep a table alive: the answers to `rooms/kind.py`."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
 
 import msgspec
 from msgspec.structs import asdict
@@ -9,37 +8,25 @@ from msgspec.structs import asdict
 from engine.facts import MOVES
 from protocol import VERSION
 from protocol.diff import Fields
-from protocol.messages import Farewell, Welcome
+from protocol.messages import Welcome
 from protocol.view import OwnView, View
 from server.formats.document import Change
 from server.formats.entries import Mail
 from server.game.notifications import Notification
-from server.game.roster import screens
-from server.game.roster.identity import Out
+from server.game.roster.facts import Forgotten
 from server.game.table import (
     club_table,
     deadlines,
-    identity,
+    loans,
     move_views,
     play,
     presence,
-    seat_requests,
     views,
+    vouching,
 )
 from server.game.table.draft import Context, TableDraft
 from server.game.table.events import public_events
-from server.game.table.facts import (
-    Acted,
-    Closed,
-    Fact,
-    Hinted,
-    Left,
-    PlaceMoved,
-    Relabelled,
-    ScreenPass,
-    ScreensClosed,
-    StoppedWatching,
-)
+from server.game.table.facts import Acted, Closed, Fact, Hinted
 from server.game.table.log import TABLE_LOG
 from server.game.table.record import records_of
 from server.game.table.state import Table
@@ -55,12 +42,8 @@ class TableKind:
     restart_clocks = staticmethod(play.restart_clocks)
     mark_here = staticmethod(presence.mark_here)
     mark_away = staticmethod(presence.mark_away)
-    mark_looking = staticmethod(presence.mark_looking)
-    update_place = staticmethod(identity.update_place)
-    update_history = staticmethod(identity.update_history)
-    ask_to_be_vouched_for = staticmethod(seat_requests.ask_from_outside)
-    vouch = staticmethod(seat_requests.vouch)
-    withdraw_request = staticmethod(seat_requests.withdraw)
+    follow_player = staticmethod(loans.follow)
+    vouch = staticmethod(vouching.vouch)
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -74,9 +57,6 @@ class TableKind:
 
     def due(self, table: Table, now: int) -> int | None:
         return deadlines.due_with_no_socket(table, now, self._context.timing)
-
-    def give_screen_pass(self, draft: TableDraft, player: str, sponsor: str) -> None:
-        draft.add(ScreenPass(player, sponsor))
 
     def _summary(self, table: Table, now: int) -> TableSummary:
         return TableSummary.of(table, now, self.due(table, now))
@@ -94,14 +74,16 @@ class TableKind:
             and before.phase == table.phase
             and before.split == table.split
         )
-        relabelled = type(draft.facts[0]) is Relabelled
+        forgot = type(draft.facts[0]) is Forgotten
         if (
             same_round
-            and self.views.same_people(before, table)
-            and not (table.closed or relabelled or type(draft.facts[0]) is Hinted)
+            and before.seats is table.seats
+            and before.loans is table.loans
+            and before.roster.has_same_people_as(table.roster)
+            and not (table.closed or forgot or type(draft.facts[0]) is Hinted)
         ):
             return ()  # as for nearly every move
-        was = self._summary(before, draft.now) if before.at and not relabelled else None
+        was = self._summary(before, draft.now) if before.at and not forgot else None
         changes = self._summary(table, draft.now).changes(code, was, closed=table.closed)
         return (*changes, *(record.saved_as(record.id) for record in records_of(draft)))
 
@@ -122,16 +104,19 @@ def _turn_unseen_by(draft: TableDraft) -> str | None:
     table, was = draft.table, draft.before.round
     if table.phase != "playing" or not table.round or table.closed:
         return None
-    who = table.seats[table.round.turn]
-    if not who or not who.player or (who.nodes and not who.hidden) or who.looking:
+    seat = table.seats[table.round.turn]
+    if not seat or seat.plays_itself:
+        return None
+    who = table.roster.people[seat.who]
+    if (who.nodes and not who.hidden) or who.looking:
         return None
     is_new = not was or was.turn != table.round.turn or table.deals != draft.before.deals
-    return (
-        who.player if is_new and not (who.stand_in or who.expected or table.policy.waits) else None
-    )
+    return who.player if is_new and not (who.expected or table.policy.waits) else None
 
 
 class TableViews:
+    """A table's views, in the form that an audience asks for them."""
+
     events = staticmethod(public_events)
 
     def __init__(self, context: Context) -> None:
@@ -153,30 +138,3 @@ class TableViews:
 
     def welcome(self, code: str, token: str, now: int, view: View, site: str | None) -> Welcome:
         return Welcome(VERSION, code, token, now, view, site and f"{site}?table={code}")
-
-    def same_people(self, before: Table, after: Table) -> bool:
-        return (
-            before.seats is after.seats
-            and before.watchers is after.watchers
-            and before.screens is after.screens
-            and before.requests is after.requests
-            and before.loans is after.loans
-            and before.generations is after.generations
-        )
-
-    def shown_as_away(self, table: Table, players: Collection[str], node: str) -> bool:
-        return any(who.player in players and node not in who.nodes for who in table.everyone)
-
-    def farewell(
-        self, table: Table, facts: Sequence[Fact], player: str
-    ) -> Farewell | Out | Literal["operator"] | None:
-        for fact in reversed(facts):
-            if type(fact) is PlaceMoved and fact.old_player == player:
-                return fact.why
-            if type(fact) is ScreensClosed and screens.is_screen(player):
-                return "removed"
-            if type(fact) is Closed and fact.by_operator:
-                return "operator"
-            if isinstance(fact, Left | StoppedWatching) and fact.player == player:
-                return fact.why
-        return "removed" if screens.owner(player) in table.removed else None

@@ -1,30 +1,28 @@
-"""Giving up a seat, by choice or not."""
+"""Leaving a table, by choice or not, and what that does to the game and to the host's role."""
 
 from engine import facts as round_facts
 from engine.seats import next_seat
 from protocol.events import Why
+from server.game.roster.facts import without
 from server.game.roster.identity import Out
-from server.game.table import play, results, seating
+from server.game.table import play, presence, results, seating
 from server.game.table.draft import TableDraft
-from server.game.table.facts import (
-    BackToLobby,
-    Closed,
-    Hosting,
-    Left,
-    StoppedWatching,
-    WatcherRemoved,
-)
+from server.game.table.facts import BackToLobby, Closed, Left
 
 
 def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
-    table, score, who = draft.table, draft.table.match.scores[seat], draft.table.who(seat)
-    draft.add(Left(seat, who.name, who.player, why, who.expected, bool(table.club_link)))
+    """Take a person or a bot out of their seat, and away from the table."""
+    table, roster = draft.table, draft.roster
+    id, score = table.seat(seat).who, table.match.scores[seat]
+    draft.add(Left(seat, id, why))
+    if id in roster.people:
+        draft.dismiss(id, why)
     if not table.people:
         _hand_to_those_waiting(draft)
         return
-    if table.host == seat:
-        successor = next_seat(tuple(table.connected or table.people), seat)
-        draft.add(Hosting(successor, table.absent_host if successor != table.absent_host else None))
+    if roster.host == id:
+        heir = table.seat(next_seat(tuple(table.connected or table.people), seat)).who
+        draft.change_roster(host=heir, absent_hosts=without(roster.absent_hosts, heir))
     put_out = why not in ("left", "away")
     if table.in_match and (table.policy.bot_replaces_leaver or table.rules.teams or put_out):
         seating.add_bot(draft, "normal", seat, score)
@@ -37,22 +35,20 @@ def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
         seating.seat_latecomers(draft)
 
 
+def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
+    """Make sure that a player is not at the table, whether they are seated, a guest or gone."""
+    if (seat := draft.table.seat_of(player)) is not None:
+        leave(draft, seat, why)
+    elif draft.table.person(player):
+        presence.dismiss_guest(draft, draft.table.id_for(player), why)
+
+
 def _hand_to_those_waiting(draft: TableDraft) -> None:
     """The last person has left. A match among bots alone is given up."""
     table = draft.table
-    can_go_on = table.policy.private or table.phase == "lobby"
-    if not (can_go_on and any(watcher.queued and watcher.nodes for watcher in table.watchers)):
+    if not (table.queue and (table.policy.private or table.phase == "lobby")):
         draft.add(Closed())
         return
     draft.add(BackToLobby())
     seating.seat_latecomers(draft)
-    draft.add(Hosting(table.connected[0]))
     play.restart_clocks(draft)
-
-
-def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
-    """Seated, watching or gone already, they are not at the table afterwards."""
-    if (seat := draft.table.seat_of(player)) is not None:
-        leave(draft, seat, why)
-    elif draft.table.watcher(player):
-        draft.add(WatcherRemoved(player) if why == "removed" else StoppedWatching(player, why))

@@ -1,36 +1,38 @@
 """A place at a table changes hands. One that was vouched for is on loan, and can be taken back."""
 
-from typing import Final, Literal
+from typing import Final
 
 from msgspec import structs
 
 from protocol.events import Why
-from server.game.roster.identity import Out
-from server.game.roster.names import told_apart
+from server.game.roster import changes, screens
+from server.game.roster.facts import PersonSet, WhyGone
+from server.game.roster.identity import Identity, Out
 from server.game.table import leaving, presence
 from server.game.table.draft import TableDraft
-from server.game.table.facts import LoansSet, PlaceMoved, Restyled, TakenBack
-from server.game.table.state import Loan, Seat
+from server.game.table.facts import LoansSet, PlaceMoved
+from server.game.table.state import Loan
 
 _MOST_LOANS: Final = 4  # of one place at once
 
 
-def hand_over(
-    draft: TableDraft, old: str, new: str, why: Why | Out | Literal["moved"] = "moved"
-) -> None:
-    """Only the place changes hands. The old token keeps all else that it has."""
-    table, guest = draft.table, draft.table.watcher(new)
-    if table.person(old) and table.seat_of(new) is None:
-        draft.add(PlaceMoved(old, new, why))
+def hand_over(draft: TableDraft, old: str, new: str, why: WhyGone = "moved") -> None:
+    """Give one player's place to another, name and all. The old token keeps all else."""
+    table, who, guest = draft.table, draft.table.person(old), draft.table.person(new)
+    if who and table.seat_of(new) is None:
+        moved = structs.replace(who, player=new, nodes=(), hidden=(), seen=draft.now)
+        draft.add(PersonSet(table.id_for(new), moved))
+        draft.add(PlaceMoved(table.id_for(old), table.id_for(new)))
+        draft.dismiss(table.id_for(old), why)
         for node in guest.nodes if guest else ():
             presence.join(draft, new, node, "", grace=bool(guest and guest.grace))
 
 
 def lend(draft: TableDraft, lender: str, holder: str) -> None:
+    """Give the lender's place to someone who has been vouched for."""
     table, who = draft.table, draft.table.person(lender)
     assert who
-    waited_since = who.waited_since if isinstance(who, Seat) else who.away_since
-    loan = Loan(lender, holder, waited_since + draft.context.timing.away)
+    loan = Loan(lender, holder, who.waited_since + draft.context.timing.away)
     # The oldest are kept, so that no run of borrowers can push out the rightful player.
     earlier = [one for one in table.loans if one.holder == lender][: _MOST_LOANS - 1]
     _pass_on(draft, lender, holder, [*earlier, loan])
@@ -41,12 +43,12 @@ def take_back(draft: TableDraft, player: str) -> None:
     """If this player's place is on loan, they get it back."""
     table = draft.table
     if (loan := next((one for one in table.loans if one.lender == player), None)) is not None:
-        draft.close_screens_of(loan.holder)
+        screens.close(draft, {loan.holder})
         _give_back(draft, loan, "moved")
 
 
 def leave(draft: TableDraft, player: str, why: Why | Out) -> None:
-    """A borrower cannot give up a place that would still be waiting for its lender."""
+    """Take a player out. A borrower cannot give up a place that still waits for its lender."""
     if loan := held_for_lender(draft, player):
         _give_back(draft, loan, why)
     else:
@@ -59,23 +61,23 @@ def held_for_lender(draft: TableDraft, holder: str | None) -> Loan | None:
     return next((one for one in loans if one.held_until > draft.now), None)
 
 
-def cancel(draft: TableDraft, lender: str) -> None:
-    if lender in draft.table.lenders:
-        draft.add(LoansSet(tuple(one for one in draft.table.loans if one.lender != lender)))
+def follow(draft: TableDraft, who: Identity) -> None:
+    """Follow a change to a player's record. One who is banned or erased leaves for good."""
+    changes.follow(draft, who)
+    if who.out and who.player in draft.table.lenders:
+        draft.add(LoansSet(tuple(one for one in draft.table.loans if one.lender != who.player)))
+    if who.out:
+        leave(draft, who.player, who.out)
 
 
-def _give_back(draft: TableDraft, loan: Loan, why: Why | Out | Literal["moved"]) -> None:
-    table, lender = draft.table, loan.lender
+def _give_back(draft: TableDraft, loan: Loan, why: WhyGone) -> None:
+    table, id = draft.table, draft.table.id_for(loan.lender)
+    was = draft.roster.former.get(id) or draft.roster.people[id]
     earlier = [one for one in table.loans[: table.loans.index(loan)] if one.holder == loan.holder]
-    _pass_on(draft, loan.holder, lender, earlier)
-    hand_over(draft, loan.holder, lender, why)
-    who = table.person(lender)
-    assert who
-    name = dict(table.former).get(lender, who.name)
-    name = told_apart(name, (other for other in table.names if other != who.name))
-    draft.add(Restyled(lender, name, who.face, who.grace))
-    if (seat := table.seat_of(lender)) is not None:
-        draft.add(TakenBack(seat))
+    _pass_on(draft, loan.holder, loan.lender, earlier)
+    hand_over(draft, loan.holder, loan.lender, why)
+    changes.rename(draft, id, was.name, was.face)
+    draft.amend(id, taken_back_at=draft.now)
 
 
 def _pass_on(draft: TableDraft, old: str, new: str, loans: list[Loan]) -> None:

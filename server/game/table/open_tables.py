@@ -36,5 +36,5 @@ def begin(draft: TableDraft, _: int) -> None:
 
 
 def _drop_the_absent(draft: TableDraft) -> None:
-    for player in draft.table.away:
+    for player in draft.roster.away:
         leaving.take_out(draft, player, "away")

@@ -10,6 +10,8 @@ from server.game.table.state import Table
 
 
 class Situation(NamedTuple):
+    """The conditions that permissions depend on, as they stand for one viewer."""
+
     seated: bool
     guest: bool
     host: bool
@@ -93,24 +95,26 @@ def situation(table: Table, seat: int | None, context: Context) -> Situation:
     if policy.hints and seat is not None and round and phase == "playing":
         hint = seat == round.turn or bool(options.playable(round, seat))
     return Situation(
-        who is not None,
-        who is None,
-        policy.hosted and seat == table.host,
-        policy.private,
-        policy.private or phase == "lobby",
-        phase == "lobby",
-        not table.in_match,
-        None in table.seats,
-        phase in ("round_over", "match_over") and not (who and who.ready),
-        bool(who and who.stand_in),
-        hint,
-        policy.waits,
-        policy.waits or table.cut_off,
-        not who and any(other.away for other in table.people.values()),
-        bool((table.watchers or table.requests) and table.all_requests),
-        table.in_match,
-        phase == "playing",
-        bool(table.watchers) and not table.split and len(table.players) > len(table.seats),
-        context.chat and policy.typed_chat,
-        context.reports,
+        seated=who is not None,
+        guest=who is None,
+        host=policy.hosted and who is not None and who.who == table.roster.host,
+        private=policy.private,
+        private_or_lobby=policy.private or phase == "lobby",
+        lobby=phase == "lobby",
+        between_matches=not table.in_match,
+        free_seat=None in table.seats,
+        unread_result=phase in ("round_over", "match_over") and not (who and who.ready),
+        stood_in_for=bool(who and who.stand_in),
+        hint=hint,
+        waits=policy.waits,
+        can_wait=policy.waits or table.cut_off,
+        someone_away=not who and any(other.away for other in table.people.values()),
+        someone_asks=bool(table.roster.requests and table.roster.open_requests),
+        in_match=table.in_match,
+        in_round=phase == "playing",
+        crowded=bool(table.guests)
+        and not table.split
+        and len(table.people) + len(table.queue) > len(table.seats),
+        chat=context.chat and policy.typed_chat,
+        reports=context.reports,
     )

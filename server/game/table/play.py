@@ -75,7 +75,8 @@ def own_move(draft: TableDraft, move: round_facts.Move) -> None:
 
 
 def take_back(draft: TableDraft, seat: int) -> None:
-    who = draft.table.who(seat)
+    """A person is playing again, so their time-outs are forgiven and any stand-in stops."""
+    who = draft.table.seat(seat)
     if who.time_outs:
         draft.add(f.TimeOuts(seat, 0))
     if who.stand_in:
@@ -83,7 +84,7 @@ def take_back(draft: TableDraft, seat: int) -> None:
 
 
 def time_out(draft: TableDraft, seat: int) -> None:
-    count = draft.table.who(seat).time_outs + 1
+    count = draft.table.seat(seat).time_outs + 1
     act(draft, round_facts.TimeOut(seat))
     draft.add(f.TimeOuts(seat, count))
     if count >= TIME_OUTS_FOR_A_STAND_IN:
@@ -97,7 +98,7 @@ def make_owed_call(draft: TableDraft, seat: int) -> None:
 
 
 def finish(draft: TableDraft) -> None:
-    """Time is up."""
+    """End the match as it stands, because its time is up or a host says so."""
     if draft.table.phase == "playing":
         act(draft, round_facts.TimeUp(current_round(draft).turn))
     else:
@@ -111,20 +112,20 @@ def begin_last_minute(draft: TableDraft) -> None:
 
 def give_time(draft: TableDraft, id: str, time: Time) -> None:
     table = draft.table
-    if not (player := table.player_with_id(id)):
+    if id not in draft.roster.people:
         raise Refusal("not_here", "That person has already gone.")
-    draft.add(f.TimeGiven(player, time))
+    draft.amend(id, time=time)
     if (
         table.phase == "playing"
         and not table.last_minute
-        and table.seat_of(player) == current_round(draft).turn
+        and table.seat_with(id) == current_round(draft).turn
     ):
         draft.add(f.Clock(turn_deadline(draft)))
 
 
 def turn_deadline(draft: TableDraft) -> int | None:
     table = draft.table
-    who = table.seats[table.round.turn] if table.round else None
+    who = table.round and table.seats[table.round.turn] and table.who(table.round.turn)
     allowed = table.rules.turn_seconds * 1000 * _TURN_TIMES[who.time if who else "usual"]
     if table.last_minute:
         hurried = draft.context.timing.hurried_turn
@@ -139,7 +140,7 @@ def restart_clocks(draft: TableDraft) -> None:
 
 
 def allowed_until(table: Table, seat: int, deadline: int, timing: Timing) -> int:
-    """What was done in time on a person's own screen may still be on its way."""
+    """When a deadline is enforced: a move made in time on a slow line may still be on its way."""
     return deadline + timing.grace if table.who(seat).grace else deadline
 
 

@@ -1,29 +1,16 @@
-"""Arriving, dropping out and coming back."""
+"""Arriving at a table, dropping out and coming back, and what each does to the game."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from msgspec import structs
-
 from engine.refusal import Refusal
-from server.game.roster import looking, screens
+from server.game.roster import changes, presence, screens, vouching
+from server.game.roster.facts import PersonSet, WhyGone
 from server.game.roster.names import clean_name, told_apart
+from server.game.roster.state import Person
 from server.game.table import play, seating, solo
 from server.game.table.draft import TableDraft
-from server.game.table.facts import (
-    Clock,
-    Hidden,
-    Hosting,
-    Interrupted,
-    Presence,
-    Restyled,
-    ScreenPass,
-    ScreenSet,
-    StandIn,
-    WatcherAway,
-    Watching,
-)
-from server.game.table.state import Table, Watcher
+from server.game.table.facts import Clock, GuestSet, Interrupted, StandIn
 
 
 def join(
@@ -38,52 +25,29 @@ def join(
     program: bool = False,
     sent_here: bool = False,
 ) -> None:
+    """Let a player in, or back to their place. `sent_here` is for one whom the server seats."""
     table = draft.table
-    refuse_the_removed(table, player)
+    table.refuse_the_removed(player)
     with waking(draft):
-        if table.has(player):
-            _come_back(draft, player, node)
-            restyle(draft, player, face=face, grace=grace, program=program)
-        elif table.locked or (table.policy.starts_itself and not sent_here):
+        if who := table.person(player):
+            id = table.id_for(player)
+            _come_back(draft, id, node)
+            changes.rename(draft, id, None, face)
+            draft.amend(id, grace=grace or who.grace, program=program or who.program)
+        elif table.roster.locked or (table.policy.starts_itself and not sent_here):
             raise Refusal("door_locked", "The host has locked this table.")
         else:
             name = told_apart(clean_name(name), table.names)
-            queued = sent_here or (table.policy.private and not watch)
-            _arrive(draft, Watcher(name, player, (node,), queued, face, grace, program=program))
+            who = Person(player, name, face, program, grace, nodes=(node,), seen=draft.now)
+            _arrive(draft, who, queued=sent_here or (table.policy.private and not watch))
 
 
 def show_on(draft: TableDraft, screen: str, node: str) -> None:
-    table, owner = draft.table, screens.owner(screen)
-    refuse_the_removed(table, screens.sponsor(table.screen_sponsors, screen))
-    shut = table.locked or table.policy.starts_itself
-    if shut and not table.has(owner) and owner not in table.screen_passes:
+    table, roster = draft.table, draft.roster
+    table.refuse_the_removed(screens.sponsor(roster, screen))
+    if (roster.locked or table.policy.starts_itself) and not screens.is_known(roster, screen):
         raise Refusal("door_locked", "The host has locked this table.")
-    screens.require_room(table.screens)
-    draft.add(ScreenPass(owner))
-    draft.add(ScreenSet(screen, node))
-
-
-def refuse_the_removed(table: Table, player: str) -> None:
-    if player in table.removed:
-        raise Refusal("removed", "The host has removed you from this table.")
-
-
-def restyle(
-    draft: TableDraft,
-    player: str,
-    name: str | None = None,
-    face: int | None = None,
-    grace: bool = False,
-    program: bool = False,
-) -> None:
-    """What is not given stays as it is."""
-    who = draft.table.person(player)
-    assert who
-    others = [other for other in draft.table.names if other != who.name]
-    name = who.name if name is None else told_apart(clean_name(name), others)
-    style = (name, who.face if face is None else face, grace or who.grace, program or who.program)
-    if style != (who.name, who.face, who.grace, who.program):
-        draft.add(Restyled(player, *style))
+    screens.show_on(draft, screen, node)
 
 
 @contextmanager
@@ -112,81 +76,60 @@ def play_on(draft: TableDraft) -> None:
             draft.add(Interrupted(0))
 
 
-def _come_back(draft: TableDraft, player: str, node: str) -> None:
-    table = draft.table
-    if (seat := table.seat_of(player)) is not None:
-        connect(draft, seat, node)
-        solo.hold(draft, False)  # the page that asked for it may be gone
-        if table.who(seat).stand_in:
-            draft.add(StandIn(seat, False))
-    elif watcher := table.watcher(player):
-        _connect_watcher(draft, watcher, node)
-
-
-def _connect_watcher(draft: TableDraft, watcher: Watcher, node: str) -> None:
-    if node not in watcher.nodes:
-        draft.add(Watching(structs.replace(watcher, nodes=(*watcher.nodes, node))))
-        if not draft.table.in_match:
-            seating.seat_latecomers(draft)
-
-
-def connect(draft: TableDraft, seat: int, node: str) -> None:
-    table = draft.table
-    nodes = table.who(seat).nodes
-    if node not in nodes:
-        awaited = table.who(seat).expected and table.phase == "playing"
-        draft.add(Presence(seat, (*nodes, node)))
-        if awaited and table.round and table.round.turn == seat:
-            draft.add(Clock(play.turn_deadline(draft)))
-    if table.absent_host == seat:
-        draft.add(Hosting(seat))
-
-
 def mark_here(draft: TableDraft, node: str, here: Collection[str]) -> None:
+    """Note that these players have sockets on this node."""
     with waking(draft):
-        for seat, who in draft.table.people.items():
+        for id, who in draft.roster.people.items():
             if who.player in here:
-                connect(draft, seat, node)
-        for watcher in draft.table.watchers:
-            if watcher.player in here:
-                _connect_watcher(draft, watcher, node)
-
-
-def mark_looking(draft: TableDraft, player: str, node: str, on: bool) -> None:
-    if (seat := draft.table.seat_of(player)) is not None:
-        who = draft.table.who(seat)
-        hidden = looking.hidden_after(who.nodes, who.hidden, node, on=on)
-        if hidden != who.hidden:
-            draft.add(Hidden(seat, hidden))
+                _connect(draft, id, node)
 
 
 def mark_away(draft: TableDraft, gone: Callable[[str, str], bool]) -> None:
-    """Drop each connection for which `gone(player, node)` holds."""
-    for seat, who in draft.table.people.items():
-        nodes = tuple(node for node in who.nodes if not gone(who.player or "", node))
-        if nodes != who.nodes:
-            draft.add(Presence(seat, nodes))
-    for watcher in draft.table.watchers:
-        nodes = tuple(node for node in watcher.nodes if not gone(watcher.player, node))
-        has_a_claim = watcher.queued or watcher.asks_for is not None or draft.table.locked
-        if watcher.nodes and not nodes and has_a_claim:
-            draft.add(WatcherAway(watcher.player))
-        elif nodes != watcher.nodes:
-            draft.add(Watching(structs.replace(watcher, nodes=nodes)))
-    for screen, node in draft.table.screens.items():
-        if gone(screen, node):
-            draft.add(ScreenSet(screen, None))
+    """Drop each connection for which `gone(player, node)` holds.
+
+    A guest who only watched keeps no place, unless they would need it to get through the lock.
+    """
+    table, roster = draft.table, draft.roster
+    for id in presence.disconnect(draft, gone):
+        has_a_claim = roster.locked or roster.people[id].player in roster.requests
+        if table.guests.get(id) is False and not has_a_claim:
+            dismiss_guest(draft, id, None)
 
 
-def _arrive(draft: TableDraft, newcomer: Watcher) -> None:
-    table = draft.table
-    seat = seating.seat_for_person(table) if newcomer.queued and not table.in_match else None
-    # Those who only watch can take half of the places, so they never keep out a player.
-    places = draft.context.max_watchers * (2 if newcomer.queued else 1)
+def dismiss_guest(draft: TableDraft, id: str, why: WhyGone | None) -> None:
+    vouching.withdraw(draft, draft.roster.people[id].player)
+    draft.add(GuestSet(id, None))
+    draft.dismiss(id, why)
+
+
+def _come_back(draft: TableDraft, id: str, node: str) -> None:
+    seat = draft.table.seat_with(id)
+    _connect(draft, id, node)
     if seat is not None:
-        seating.seat_person(draft, seat, structs.replace(newcomer.seated(), nodes=()))
-        connect(draft, seat, newcomer.nodes[0])
-    elif len(table.watchers) >= places:
+        solo.hold(draft, False)  # the page that asked for it may be gone
+        if draft.table.seat(seat).stand_in:
+            draft.add(StandIn(seat, False))
+
+
+def _connect(draft: TableDraft, id: str, node: str) -> None:
+    table, seat = draft.table, draft.table.seat_with(id)
+    was_expected = draft.roster.people[id].expected
+    if presence.connect(draft, id, node) and seat is None and not table.in_match:
+        seating.seat_latecomers(draft)
+    if was_expected and table.phase == "playing" and play.current_round(draft).turn == seat:
+        draft.add(Clock(play.turn_deadline(draft)))
+    if id in draft.roster.absent_hosts:
+        draft.change_roster(host=id, absent_hosts={})
+
+
+def _arrive(draft: TableDraft, newcomer: Person, *, queued: bool) -> None:
+    table, id = draft.table, draft.table.id_for(newcomer.player)
+    seat = seating.seat_for_person(table) if queued and not table.in_match else None
+    # Those who only watch can take half of the places, so they never keep out a player.
+    if seat is None and len(table.guests) >= draft.context.max_watchers * (2 if queued else 1):
         raise Refusal("too_many_watchers", "This table has as many watchers as it can hold.")
+    draft.add(PersonSet(id, newcomer))
+    if seat is None:
+        draft.add(GuestSet(id, queued))
     else:
-        draft.add(Watching(newcomer))
+        seating.seat_person(draft, seat, id)

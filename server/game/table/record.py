@@ -10,11 +10,11 @@ from engine import facts as f
 from engine import scoring, teams
 from engine.round import Round
 from engine.shuffle import commitment
-from protocol.replay import FORMAT, VERSION, Replay
+from protocol.replay import FORMAT, VERSION, Player, Replay
 from server.formats.document import Document, in_pool
 from server.game.table.draft import Context, TableDraft
 from server.game.table.facts import Hinted, Left, MatchBegan, Scored
-from server.game.table.state import Table
+from server.game.table.state import DealtIn, Table
 
 _CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
 QUICKEST_CARD_MS: Final = 500
@@ -71,7 +71,7 @@ class RoundRecord(Document, frozen=True):
 
 
 def records_of(draft: TableDraft) -> list[RoundRecord]:
-    """One decision can both take someone out of a round and end it for the others."""
+    """The records that a decision leaves. It can both take someone out of a round and end it."""
     if not draft.before.in_match:
         return []
     return [record for record in (_giving_up(draft), _ending(draft)) if record]
@@ -80,13 +80,12 @@ def records_of(draft: TableDraft) -> list[RoundRecord]:
 def _ending(draft: TableDraft) -> RoundRecord | None:
     table, result, playing = draft.table, draft.table.result, draft.before.phase == "playing"
     if table.daily and type(hint := draft.facts[0]) is Hinted:  # this try may never be finished
-        asker = tuple(Outcome(player, name, hinted=True) for player, name in table.named[:1])
+        asker = tuple(Outcome(who.player, who.name, hinted=True) for who in table.people.values())
         id = f"{table.id}-hint-{hint.hint.step}"
         return RoundRecord(id, draft.now, asker, played_out=False, day=table.daily.day)
     if result and result.time_up and (not playing or result.winner is None):
-        won = (table.seats[seat] for seat in result.match_winners)
-        people = (who for who in won if who and not who.expected)
-        outcomes = tuple(Outcome(w.player, w.name, won_match=True) for w in people if w.player)
+        won = (who for seat, who in table.people.items() if seat in result.match_winners)
+        outcomes = tuple(Outcome(w.player, w.name, won_match=True) for w in won if not w.expected)
         return RoundRecord(result.id, draft.now, outcomes, played_out=False, source=table.source)
     return (
         round_record(table, draft.context) if Scored in map(type, draft.facts) and playing else None
@@ -94,7 +93,7 @@ def _ending(draft: TableDraft) -> RoundRecord | None:
 
 
 def round_record(table: Table, context: Context) -> RoundRecord | None:
-    """For a table that has just scored a round."""
+    """The record of the round that a table has just scored, if anyone won it."""
     round, result = table.round, table.result
     if not round or not result or not (winners := scoring.winners(result)):
         return None
@@ -113,7 +112,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
             hinted=table.hint is not None or bool(table.stand_in_moves[seat]),
         )
         for seat, who in table.people.items()
-        if who.player and not who.expected
+        if not who.expected
     )
     kept = None
     if result.replay:
@@ -158,16 +157,23 @@ def replay(table: Table, round: Round) -> Replay:
     ends = [*starts[1:], len(round.history)]
     moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
     sealed = commitment(round.deal.seed)
-    return Replay(
-        FORMAT, VERSION, table.at, table.match.rounds, table.dealt_in, sealed, round.deal, moves
-    )
+    players = tuple(_player(table, one) if one else None for one in table.dealt_in)
+    return Replay(FORMAT, VERSION, table.at, table.match.rounds, players, sealed, round.deal, moves)
+
+
+def _player(table: Table, dealt_in: DealtIn) -> Player:
+    who = table.shown(dealt_in.who)
+    return Player(who.name, dealt_in.score, dealt_in.bot, who.face, who.program)
 
 
 def _seats(table: Table) -> dict[str, int]:
-    """Everyone who was dealt in, though they may have left or changed their name or token since."""
-    dealt = {one.name: seat for seat, one in enumerate(table.dealt_in) if one and not one.bot}
-    seated = [(who.player or "", who.name) for who in table.people.values()]
-    return {player: dealt[name] for player, name in (*table.former, *seated) if name in dealt}
+    """The seat of each player whom the replay names, though they may have left since.
+
+    Someone who was vouched for goes by the name of the player who was dealt in.
+    """
+    dealt = {seat: table.shown(one.who) for seat, one in enumerate(table.dealt_in) if one}
+    heirs = {s: who for s, who in table.people.items() if s in dealt and who.name == dealt[s].name}
+    return {who.player: seat for seat, who in (*dealt.items(), *heirs.items()) if who.player}
 
 
 def _people_are_opposed(table: Table) -> bool:

@@ -1,4 +1,4 @@
-"""The end of a round."""
+"""The end of a round or a match: its result, places and highlights."""
 
 from hashlib import sha256
 from typing import Final
@@ -9,11 +9,11 @@ from engine import scoring
 from engine.cards import POINTS, in_order, points
 from engine.match import Match
 from engine.shuffle import commitment
-from protocol.view import Highlight, Result
+from protocol.view import Result
 from server.game.table import highlights
 from server.game.table.draft import TableDraft
 from server.game.table.facts import ClubLinked, Finished, Scored
-from server.game.table.state import Table
+from server.game.table.state import Note, Table
 
 _REPLAYS_FOR_A_CLUB: Final = 8
 
@@ -44,7 +44,8 @@ def score(draft: TableDraft, *, time_up: bool = False) -> None:
         # Nobody can know it early, and it gives nothing away. Many tables share a day's seed.
         replay=sha256(f"replay:{seed}:{table.id}".encode()).hexdigest()[:24] if kept else None,
     )
-    draft.add(Scored(_placed(table, result, match, notes, time_up) if final else result, notes))
+    result = _placed(table, result, match, time_up) if final else result
+    draft.add(Scored(result, notes, _highlights(table, result, notes)))
     if table.club_link and result.replay:
         replays = (*table.club_link.replays, result.replay)[-_REPLAYS_FOR_A_CLUB:]
         draft.add(ClubLinked(structs.replace(table.club_link, replays=replays)))
@@ -53,35 +54,37 @@ def score(draft: TableDraft, *, time_up: bool = False) -> None:
 def abandon(draft: TableDraft, *, time_up: bool = False) -> None:
     """Nobody has won the round, so nothing is scored and its cards stay secret."""
     table = draft.table
-    result = _standing(table, table.match)
-    draft.add(Scored(_placed(table, result, table.match, table.notes if time_up else (), time_up)))
+    result = _placed(table, _standing(table, table.match), table.match, time_up)
+    draft.add(Scored(result, (), _highlights(table, result, table.notes if time_up else ())))
 
 
 def finish_between_rounds(draft: TableDraft) -> None:
     table = draft.table
     assert table.result
     now = _standing(table, table.match)
-    same_seats = now.names == table.result.names
+    same_seats = table.scored == {str(number): seat.who for number, seat in table.occupied.items()}
     result = (
         structs.replace(table.result, final=True, id=f"{table.result.id}-final")
         if same_seats
         else now
     )
-    draft.add(Finished(_placed(table, result, table.match, table.notes, time_up=True)))
+    result = _placed(table, result, table.match, time_up=True)
+    draft.add(Finished(result, _highlights(table, result, table.notes)))
 
 
-def _placed(
-    table: Table, result: Result, match: Match, notes: tuple[Highlight, ...], time_up: bool
-) -> Result:
+def _highlights(table: Table, result: Result, notes: tuple[Note, ...]) -> tuple[Note, ...]:
+    winners = [table.seat(seat).who for seat in result.match_winners]
+    return highlights.of_the_match(notes, winners, table.match.rounds) if result.final else ()
+
+
+def _placed(table: Table, result: Result, match: Match, time_up: bool) -> Result:
     round = table.round
     assert round
     places = scoring.places(round, match, tuple(table.occupied))
-    winners = [table.who(seat).name for seat, place in places.items() if place == 1]
     return structs.replace(
         result,
         places={str(seat): place for seat, place in places.items()},
         left={str(seat): points(round.hands[seat]) for seat in places} if len(places) > 1 else None,
-        highlights=highlights.of_the_match(notes, winners, match.rounds),
         time_up=time_up,
         early=time_up and not (table.ends_at and table.at >= table.ends_at),
     )
@@ -91,7 +94,7 @@ def _standing(table: Table, match: Match) -> Result:
     return Result(
         id=f"{table.id}-{table.deals}-void",
         points=0,
-        names={str(seat): who.name for seat, who in table.occupied.items()},
+        names={},
         scores={str(seat): match.scores[seat] for seat in table.occupied},
         hands={},
         values={},

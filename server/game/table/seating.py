@@ -1,16 +1,14 @@
-"""Who sits where: people, bots, and watchers who are waiting for a seat."""
+"""Who sits where: people, bots, and guests who are waiting for a seat."""
 
 from typing import Final
-
-from msgspec import structs
 
 from engine import teams
 from engine.bots import Level
 from engine.refusal import Refusal
 from server.game.roster.names import told_apart
 from server.game.table.draft import TableDraft
-from server.game.table.facts import Awaited, Left, Rearranged, Sat, TakingTurns, Watching
-from server.game.table.state import Seat, Table, Watcher
+from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns
+from server.game.table.state import Seat, Table, bot_id
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
 
@@ -20,12 +18,13 @@ def add_bot(draft: TableDraft, level: Level, seat: int | None = None, score: int
     seat = table.free[0] if seat is None else seat
     if table.seats[seat]:
         raise Refusal("seat_taken", "That seat is taken.")
-    taken = [who.name for who in table.occupied.values() if who.bot]
+    taken = [table.who(number).name for number, one in table.occupied.items() if one.bot]
     name = told_apart(min((BOT_NAMES[seat - 1], *BOT_NAMES), key=taken.count), table.names)
-    draft.add(Sat(seat, Seat(name, bot=level), score))
+    draft.add(Sat(seat, Seat(bot_id(name), level), score))
 
 
 def arrange(draft: TableDraft, swap: tuple[int, int] | None) -> None:
+    """Swap two seats, or with none named draw new partners."""
     order = [0, 1, 2, 3]
     if swap:
         order[swap[0]], order[swap[1]] = swap[1], swap[0]
@@ -40,43 +39,48 @@ def seat_for_person(table: Table) -> int | None:
     return next(iter(table.free + bots[::-1]), None)
 
 
-def seat_person(draft: TableDraft, seat: int, who: Seat) -> None:
+def seat_person(draft: TableDraft, seat: int, id: str) -> None:
+    """Seat someone who is in the roster, in place of any bot. In a match they keep their score."""
     table = draft.table
     if bot := table.seats[seat]:
-        draft.add(Left(seat, bot.name, None, "replaced"))
-    partner, own = teams.partner(table.rules, seat), dict(table.departed).get(who.player or "", 0)
+        draft.add(Left(seat, bot.who, "replaced"))
+    own = dict(table.departed).get(draft.roster.people[id].player, 0)
+    partner = teams.partner(table.rules, seat)
     score = own if partner is None else table.match.scores[partner]
-    draft.add(
-        Sat(seat, structs.replace(who, since_deal=table.deals), score if table.in_match else 0)
-    )
+    draft.add(Sat(seat, Seat(id, since_deal=table.deals), score if table.in_match else 0))
 
 
 def seat_latecomers(draft: TableDraft) -> None:
-    """In the order that they came. Only called between rounds."""
-    if draft.table.phase == "match_over" and not draft.table.policy.private:  # it is about to close
+    """Seat the guests who wait, in the order that they came. It is only called between rounds."""
+    table = draft.table
+    if table.phase == "match_over" and not table.policy.private:  # it is about to close
         return
-    for watcher in draft.table.watchers:
-        ready = watcher.queued and watcher.nodes and draft.table.asked_for(watcher) is None
-        if ready and (seat := seat_for_person(draft.table)) is not None:
-            seat_person(draft, seat, watcher.seated())
+    for id in table.queue:
+        if table.asked_for(id) is None and (seat := seat_for_person(table)) is not None:
+            seat_person(draft, seat, id)
+
+
+def unseat(draft: TableDraft, seat: int) -> None:
+    """Move a person from their seat to the back of the queue."""
+    draft.add(Left(seat, draft.table.seat(seat).who, "replaced"))
 
 
 def unseat_the_absent(draft: TableDraft) -> None:
-    """Before a new match. They wait for a seat, and get one at the first deal after they return."""
-    spoken_for = draft.table.all_requests.values()
-    for seat, who in draft.table.people.items():
-        if who.player and who.away and not who.expected and who.player not in spoken_for:
-            if who.player == draft.table.rightful_host:
-                draft.add(TakingTurns(draft.table.take_turns, who.player))
-            draft.add(Left(seat, who.name, who.player, "replaced"))
-            draft.add(Awaited(Watcher.from_seat(who)))
+    """Before a new match, queue those who are away. They are seated at a deal after they return."""
+    table, spoken_for = draft.table, draft.roster.open_requests.values()
+    for seat, who in table.people.items():
+        if who.away and not who.expected and who.player not in spoken_for:
+            if table.seat(seat).who == table.rightful_host:
+                draft.add(TakingTurns(table.take_turns, table.rightful_host))
+            unseat(draft, seat)
 
 
 def queue(draft: TableDraft, player: str, want: bool) -> None:
-    watcher = draft.table.watcher(player)
-    if not watcher:
+    """A guest wants a seat, or only to watch."""
+    table, id = draft.table, draft.table.id_for(player)
+    if id not in table.guests:
         raise Refusal("already_seated", "You already have a seat.")
-    if watcher.queued != want:
-        draft.add(Watching(structs.replace(watcher, queued=want)))
-    if not draft.table.in_match:
+    if table.guests[id] != want:
+        draft.add(GuestSet(id, want))
+    if not table.in_match:
         seat_latecomers(draft)

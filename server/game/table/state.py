@@ -1,6 +1,8 @@
 """All there is to know about a table. Checkpoints store it, so its fields are a stored format."""
 
-from typing import Any, Final, Self
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import ClassVar, Final
 
 from msgspec import Struct, field, structs
 
@@ -9,74 +11,54 @@ from engine.match import Match
 from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
-from protocol.replay import Player
-from protocol.view import Daily, Highlight, Hint, Line, Pace, Phase, Result, Time
-from server.game.roster import requests
-from server.game.roster.ids import person_id
-from server.game.roster.requests import Agreement
+from protocol.view import Daily, Hint, Pace, Phase, Result
+from server.game.roster.identity import person_id
+from server.game.roster.state import Person, Place
 from server.game.table.policy import Policy, policy_for
 
-_KEPT: Final = ("face", "grace", "wins", "time", "program")  # between a seat and the queue for one
+_BOT: Final = "bot:"
+
+
+def bot_id(name: str) -> str:
+    """A bot has no row in the roster. Its id holds its name, which never changes."""
+    return _BOT + name
+
+
+@lru_cache(maxsize=256)
+def _bot(id: str) -> Person:
+    return Person("", id.removeprefix(_BOT))
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
-    name: str
-    player: str | None = None  # the hash of a person's token
+    """One of the four seats, while someone is in it."""
+
+    who: str  # the id of a person in the roster, or of a bot
     bot: Level | None = None
-    nodes: tuple[str, ...] = ()  # the server processes on which the person has a socket
-    away_since: int = 0
-    waited_since: int = 0
     time_outs: int = 0  # in a row
     stand_in: bool = False
     ready: bool = False
-    wins: int = 0
-    rested_at: int = 0  # when their recent chat stops counting against them
-    face: int | None = None
-    grace: bool = False  # their deadlines allow for a slow line
-    expected: bool = False  # a club has seated them, and they have yet to arrive
-    time: Time = "usual"
     since_deal: int = 0  # how many deals the table had had when they sat down
-    hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
-    program: bool = False  # it joined as a person does, and said that it is a bot
-    taken_back_at: int = 0  # when they last ended a loan of this seat
-
-    @property
-    def looking(self) -> bool:
-        return any(node not in self.hidden for node in self.nodes)
-
-    @property
-    def away(self) -> bool:
-        return self.player is not None and not self.nodes
 
     @property
     def plays_itself(self) -> bool:
         return self.bot is not None or self.stand_in
 
 
-class Watcher(Struct, frozen=True, omit_defaults=True, gc=False):
-    name: str
-    player: str
-    nodes: tuple[str, ...]
-    queued: bool = False  # wants a seat
-    face: int | None = None
-    grace: bool = False
-    rested_at: int = 0
-    away_since: int = 0
-    asks_for: int | None = None  # an absent player's seat
-    wins: int = 0
-    time: Time = "usual"
-    program: bool = False
+class DealtIn(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Who was dealt a hand in a seat, and with what score."""
 
-    def seated(self) -> Seat:
-        style: dict[str, Any] = {name: getattr(self, name) for name in _KEPT}
-        return Seat(self.name, self.player, nodes=self.nodes, **style)
+    who: str
+    score: int = 0
+    bot: Level | None = None
 
-    @classmethod
-    def from_seat(cls, who: Seat) -> Self:
-        style: dict[str, Any] = {name: getattr(who, name) for name in _KEPT}
-        return cls(
-            who.name, who.player or "", who.nodes, True, away_since=who.waited_since, **style
-        )
+
+class Note(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Something that happened in a match, which may become one of its highlights."""
+
+    kind: str
+    who: str
+    count: int
+    other: str | None = None
 
 
 class Loan(Struct, frozen=True):
@@ -88,96 +70,93 @@ class Loan(Struct, frozen=True):
 
 
 class ClubLink(Struct, frozen=True, omit_defaults=True):
+    """What ties a table to the club that opened it."""
+
     club: str  # the key of its log
     ticket: int = 0  # the last of the club's claims on a seat that the table has seen
     replays: tuple[str, ...] = ()
     ends_by: int | None = None  # set by a timed tournament
 
 
-class Table(Struct, omit_defaults=True, gc=False):
-    """Every field holds a value that is never changed, so a shallow copy is a safe one to change.
+class Table(Place, omit_defaults=True, gc=False):
+    """A table. Its people are in its roster, and each is either in a seat or a guest.
 
-    Times are epoch milliseconds.
+    A person's id here is always `person_id` of their player. Times are epoch milliseconds.
     """
 
-    id: str  # unlike the code, it lets nobody in
+    kind: ClassVar[str] = "table"
+    chat_lines: ClassVar[int] = 30
+
+    id: str
     rules: Rules
-    at: int = 0  # the time of the latest facts
     used: int = 0  # when a seated person was last here
     phase: Phase = "lobby"
+
     seats: tuple[Seat | None, ...] = (None, None, None, None)
-    watchers: tuple[Watcher, ...] = ()
-    host: int = 0
-    absent_host: int | None = None  # gets the role back on returning
-    removed: tuple[str, ...] = field(default=(), name="banned")  # by the host
+    guests: dict[str, bool] = {}  # by id, in order of arrival: whether each waits for a seat
+    wins: dict[str, int] = {}  # matches won here, by id
+    loans: tuple[Loan, ...] = ()  # the oldest first
+    take_turns: bool = False
+    waiting_host: str | None = None  # the id of a guest who gets the role back with their next seat
+
     match: Match = Match()
-    departed: tuple[tuple[str, int], ...] = ()  # the scores of people who left this match
+    departed: tuple[tuple[str, int], ...] = ()  # the players who left this match, with their scores
     unranked: bool = False
+    notes: tuple[Note, ...] = ()
+    ends_at: int | None = None  # of the match
+    last_minute: bool = False
+
     deals: int = 0
     round: Round | None = None
-    dealt_in: tuple[Player | None, ...] = ()
+    dealt_in: tuple[DealtIn | None, ...] = ()
+    dealt_at: int = 0
     stand_in_moves: tuple[int, ...] = (0, 0, 0, 0)  # in this round
-    result: Result | None = None
+    hand_moved: bool = False  # to another player, in this round
     hint: Hint | None = None  # the last one of this round
+
+    result: Result | None = None  # with no names: a view fills them in from the next two fields
+    scored: dict[str, str] = {}  # the id of whoever had each seat in the result
+    highlights: tuple[Note, ...] = ()
+
     step: int = 0
     since: int = 0  # when the open decision, or the result, began
     deadline: int | None = None  # of the turn
     calls_since: tuple[int, ...] = (0, 0, 0, 0)  # when each seat dropped to one card
-    closed: bool = False
-    locked: bool = False
+    interrupted_until: int = 0  # the server's link has failed, so it waits for whoever is away
     hold: bool = False  # this and the pace count only while one person plays alone
     pace: Pace = "normal"
-    chat: dict[str, Line] | None = None
+    hurried: bool = False  # the bots are, until a person's turn
+
     club_link: ClubLink | None = field(default=None, name="tie")
     open: bool = False  # for strangers
-    dealt_at: int = 0
-    new_club: str | None = None
-    notes: tuple[Highlight, ...] = ()  # what may become this match's highlights
-    source: str = ""  # of whoever opened it
-    former: tuple[tuple[str, str], ...] = ()  # players, with names that they no longer have here
-    requests: dict[str, str] = {}  # to be vouched for, from people who have not come in
-    ends_at: int | None = None  # of the match
-    last_minute: bool = False
-    take_turns: bool = False
-    waiting_host: str | None = None  # gets the role back with their next seat
-    split: bool = False
-    screens: dict[str, str] = {}  # the node of each
-    screen_passes: tuple[str, ...] = ()
     daily: Daily | None = None
-    seed: str | None = None  # of its one round, if that is not left to chance
     challenge: int | None = None
-    hurried: bool = False  # the bots are, until a person's turn
-    loans: tuple[Loan, ...] = ()  # the oldest first
-    agreements: tuple[Agreement, ...] = ()  # to requests that still wait for others
-    hand_moved: bool = False  # to another player, in this round
-    screen_sponsors: dict[str, str] = {}
-    generations: dict[str, int] = {}  # of the players who have replaced their token
-    interrupted_until: int = 0  # the server's link has failed, so it waits for whoever is away
-
-    def copy(self) -> Self:
-        return self.__copy__()  # type: ignore[attr-defined,no-any-return]
+    seed: str | None = None  # of its one round, if that is not left to chance
+    new_club: str | None = None  # the code of the club that it has founded
+    split: bool = False  # everyone has moved to that club
 
     @property
     def awake(self) -> bool:
         """With no seated person connected, the table is paused."""
-        for who in self.seats:  # noqa: SIM110 - a generator would triple the cost, on every move
-            if who and who.nodes:
+        people = self.roster.people
+        for seat in self.seats:  # noqa: SIM110 - a generator would triple the cost, on every move
+            if seat and not seat.bot and people[seat.who].nodes:
                 return True
         return False
 
     @property
     def blank(self) -> bool:
+        """Has nothing ever happened at it?"""
         return not self.deals and not self.club_link
 
     @property
     def policy(self) -> Policy:
-        people = len([who for who in self.seats if who and who.player])
         return policy_for(
             of_club=self.club_link is not None,
             open=self.open,
             daily=self.daily is not None,
             challenge=self.challenge is not None,
-            people=people,
+            people=len([seat for seat in self.seats if seat and not seat.bot]),
         )
 
     @property
@@ -187,6 +166,7 @@ class Table(Struct, omit_defaults=True, gc=False):
 
     @property
     def cut_off(self) -> bool:
+        """Is it waiting for someone whom the failure of the server's link has cut off?"""
         return self.interrupted_until > 0 and any(who.away for who in self.people.values())
 
     @property
@@ -199,106 +179,104 @@ class Table(Struct, omit_defaults=True, gc=False):
 
     @property
     def occupied(self) -> dict[int, Seat]:
-        return {seat: who for seat, who in enumerate(self.seats) if who}
-
-    @property
-    def people(self) -> dict[int, Seat]:
-        return {seat: who for seat, who in enumerate(self.seats) if who and who.player}
-
-    @property
-    def everyone(self) -> list[Seat | Watcher]:
-        return [*filter(None, self.seats), *self.watchers]
-
-    @property
-    def names(self) -> list[str]:
-        return [who.name for who in self.everyone]
-
-    @property
-    def named(self) -> list[tuple[str, str]]:
-        """Each person who is here, as a player and a name."""
-        return [(who.player, who.name) for who in self.everyone if who.player]
-
-    @property
-    def away(self) -> dict[str, str]:
-        """Names, by player."""
-        return {who.player: who.name for who in self.everyone if who.player and not who.nodes}
-
-    @property
-    def all_requests(self) -> dict[str, str]:
-        """Who asks for whose place: watchers by its seat, and those outside by its name."""
-        seats = ((w.player, self.asked_for(w)) for w in self.watchers if w.asks_for is not None)
-        asked = {asker: self.who(seat).player or "" for asker, seat in seats if seat is not None}
-        return asked | requests.standing(self.requests, self.away) if self.requests else asked
-
-    def vouchers(self, asker: str) -> int:
-        return len(self.connected)
-
-    @property
-    def lenders(self) -> list[str]:
-        return [loan.lender for loan in self.loans]
-
-    @property
-    def rightful_host(self) -> str | None:
-        """The player who gets the role back, while someone else is standing in as host."""
-        absent = None if self.absent_host is None else self.who(self.absent_host).player
-        waiting = self.waiting_host and self.person(self.waiting_host)
-        player = waiting.player if waiting else absent
-        return player if player and self.seat_of(player) != self.host else None
-
-    @property
-    def players(self) -> list[Seat | Watcher]:
-        """The people who are seated, or who are here and wait for a seat."""
-        return [*self.people.values(), *(w for w in self.watchers if w.queued and w.nodes)]
-
-    @property
-    def connected(self) -> list[int]:
-        return [seat for seat, who in enumerate(self.seats) if who and who.nodes]
-
-    @property
-    def nodes(self) -> set[str]:
-        return {node for who in self.everyone for node in who.nodes} | {*self.screens.values()}
+        return {number: seat for number, seat in enumerate(self.seats) if seat}
 
     @property
     def free(self) -> list[int]:
-        return [seat for seat, who in enumerate(self.seats) if not who]
+        return [number for number, seat in enumerate(self.seats) if not seat]
 
-    def who(self, seat: int) -> Seat:
-        who = self.seats[seat]
-        assert who, f"seat {seat} is empty"
-        return who
+    @property
+    def people(self) -> dict[int, Person]:
+        """The seated people, by seat. Bots are left out."""
+        rows = self.roster.people
+        return {n: rows[seat.who] for n, seat in enumerate(self.seats) if seat and not seat.bot}
+
+    @property
+    def connected(self) -> list[int]:
+        """The seats whose people are here."""
+        return [seat for seat, who in self.people.items() if who.nodes]
+
+    @property
+    def queue(self) -> list[str]:
+        """The ids of the guests who are here and wait for a seat, the first to have come first."""
+        return [id for id, queued in self.guests.items() if queued and self.roster.people[id].nodes]
+
+    @property
+    def host(self) -> int:
+        """The host's seat."""
+        return self.seat_with(self.roster.host) or 0
+
+    @property
+    def rightful_host(self) -> str | None:
+        """The id of whoever gets the role back, while someone else is standing in as host."""
+        roster = self.roster
+        id = next(
+            (id for id in (self.waiting_host, *roster.absent_hosts) if id in roster.people), None
+        )
+        return id if id != roster.host else None
+
+    @property
+    def lenders(self) -> list[str]:
+        """The players who can take a place back."""
+        return [loan.lender for loan in self.loans]
+
+    @property
+    def names(self) -> list[str]:
+        bots = [self.who(number).name for number, seat in self.occupied.items() if seat.bot]
+        return [*(who.name for who in self.roster.people.values()), *bots]
+
+    @property
+    def claimable(self) -> dict[str, str]:
+        return self.roster.away if self.policy.private else {}
+
+    def history(self) -> Iterator[str]:
+        yield from (line.who for line in self.roster.chat.values())
+        yield from (one.who for one in self.dealt_in if one)
+        yield from self.scored.values()
+        yield from (
+            id for note in self.notes + self.highlights for id in (note.who, note.other) if id
+        )
+        yield from map(self.id_for, self.lenders)
+
+    def seat(self, number: int) -> Seat:
+        seat = self.seats[number]
+        assert seat, f"seat {number} is empty"
+        return seat
+
+    def who(self, seat: int) -> Person:
+        """Whoever is in this seat. A bot is a person with a name and no player."""
+        id = self.seat(seat).who
+        return self.roster.people.get(id) or _bot(id)
+
+    def shown(self, id: str) -> Person:
+        """The person or bot to show for an id in history."""
+        return _bot(id) if id.startswith(_BOT) else self.roster.shown(id)
+
+    def id_for(self, player: str) -> str:
+        """The id that this player has here, or would have."""
+        return person_id(self.id, player)
+
+    def person(self, player: str) -> Person | None:
+        return self.roster.people.get(person_id(self.id, player))
 
     def seat_of(self, player: str) -> int | None:
-        for seat, who in enumerate(self.seats):
-            if who and who.player == player:
-                return seat
+        return self.seat_with(person_id(self.id, player))
+
+    def seat_with(self, id: str) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat and seat.who == id:
+                return number
         return None
 
-    def watcher(self, player: str) -> Watcher | None:
-        return next((watcher for watcher in self.watchers if watcher.player == player), None)
+    def asked_for(self, guest: str) -> int | None:
+        """The absent player's seat that the guest with this id says is theirs."""
+        absent = self.roster.open_requests.get(self.roster.people[guest].player)
+        return None if absent is None else self.seat_of(absent)
 
-    def person(self, player: str) -> Seat | Watcher | None:
-        seat = self.seat_of(player)
-        return self.watcher(player) if seat is None else self.who(seat)
-
-    def asked_for(self, watcher: Watcher) -> int | None:
-        """The absent player's seat that this watcher says is theirs."""
-        who = None if watcher.asks_for is None else self.seats[watcher.asks_for]
-        return watcher.asks_for if who and who.away else None
-
-    def player_with_id(self, id: str) -> str | None:
-        players = (who.player for who in self.everyone)
-        return next((p for p in players if p and person_id(self.id, p) == id), None)
-
-    def has(self, player: str) -> bool:
-        return self.person(player) is not None or player in self.screens
+    def vouchers(self, asker: str) -> int:
+        """How many people are here who could answer this player's request."""
+        return len(self.connected)
 
     def amend(self, seat: int, **changes: object) -> None:
-        self.seats = put(self.seats, seat, structs.replace(self.who(seat), **changes))
-
-    def amend_person(self, player: str, /, **changes: object) -> None:
-        if (seat := self.seat_of(player)) is not None:
-            self.amend(seat, **changes)
-        else:
-            self.watchers = tuple(
-                structs.replace(w, **changes) if w.player == player else w for w in self.watchers
-            )
+        """Change a seat. Only facts call this."""
+        self.seats = put(self.seats, seat, structs.replace(self.seat(seat), **changes))

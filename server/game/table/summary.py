@@ -3,8 +3,8 @@
 from typing import ClassVar, Self
 
 from server.formats.document import LogSummary, Present
-from server.game.roster import requests
-from server.game.table import identity
+from server.game.roster import vouching
+from server.game.roster.state import Person
 from server.game.table.state import Table
 
 
@@ -24,15 +24,16 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
             split=table.split,
             source=table.source,
             blank=table.blank,
-            people=tuple(
-                Present(p.player, p.name, p.nodes, getattr(p, "looking", False))
-                for p in table.everyone
-                if p.player
-            ),
-            named=identity.named(table),
-            asked_for=requests.names_asked_for(table.all_requests, table.away),
+            people=tuple(Present(p.player, p.name, p.nodes, p.looking) for p in _everyone(table)),
+            named=table.roster.mentioned,
+            asked_for=vouching.names_asked_for(table.roster),
             lenders=tuple(table.lenders),
             policy=table.policy.name,
             round=table.match.rounds if table.in_match else 0,
             club=table.club_link.club if table.club_link else None,
         )
+
+
+def _everyone(table: Table) -> list[Person]:
+    """The seated people, and then the guests."""
+    return [*table.people.values(), *(table.roster.people[id] for id in table.guests)]

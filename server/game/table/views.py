@@ -1,24 +1,20 @@
 """What each viewer is told. Views are built up from what may be seen, never cut down."""
 
-from typing import Final
-
 from msgspec import structs
 
 from engine import teams
 from protocol.round_view import own_fields, public_fields
-from protocol.view import GuestView, OwnView, SeatView, View
-from server.game.roster import requests
-from server.game.roster.ids import person_id
-from server.game.table import deadlines, play, seat_requests, turn_taking
+from protocol.view import GuestView, Highlight, OwnView, Result, SeatView, View
+from server.game.roster import chat
+from server.game.roster import vouching as requests
+from server.game.table import deadlines, play, turn_taking, vouching
 from server.game.table.draft import Context, Timing
 from server.game.table.permissions import PERMISSIONS, situation
 from server.game.table.state import Table
 
-_KEYS: Final = ("0", "1", "2", "3")
-
 
 def public_view(table: Table, timing: Timing) -> View:
-    """The part that is the same for everyone."""
+    """The part of a view that is the same for everyone."""
     round, awake, held = table.round, table.awake, table.held
     turn = round.turn if round and table.phase == "playing" else None
     return View(
@@ -33,10 +29,10 @@ def public_view(table: Table, timing: Timing) -> View:
         idle_at=idle_at(table, turn, timing) if awake and not table.cut_off else None,
         paused=not awake,
         unranked=not table.ranked,
-        result=table.result,
+        result=table.result and _with_names(table, table.result),
         of_club=table.club_link is not None,
         open=table.open,
-        locked=table.locked,
+        locked=table.roster.locked,
         held=held,
         cut_off=table.cut_off,
         ends_at=table.ends_at if table.in_match else None,
@@ -44,22 +40,22 @@ def public_view(table: Table, timing: Timing) -> View:
         challenge=table.challenge,
         take_turns=table.take_turns,
         split=table.split,
-        guests=_guests(table) if table.watchers else None,
-        chat=table.chat,
-        rightful_host=(host := table.rightful_host) and person_id(table.id, host),
-        requests=_requests(table) if table.watchers or table.requests else None,
+        guests=_guests(table) if table.guests else None,
+        chat=chat.lines(table.roster),
+        rightful_host=table.rightful_host,
+        requests=requests.shown(table),
         **(public_fields(round, turn is not None) if round else {}),
     )
 
 
 def own_view(table: Table, player: str, context: Context) -> OwnView:
-    seat, round, me = table.seat_of(player), table.round, person_id(table.id, player)
+    """The part of a view that is this player's alone."""
+    seat, round, me = table.seat_of(player), table.round, table.id_for(player)
     may = PERMISSIONS.granted(situation(table, seat, context))
     if seat is None:
-        if not (watcher := table.watcher(player)):  # a shared screen
+        if (queued := table.guests.get(me)) is None:  # a shared screen
             may = ("invite",) if "invite" in may else ()
             return OwnView(may=may, new_club=table.new_club if table.split else None)
-        queued = watcher.queued
         return OwnView(
             may=may,
             queued=queued,
@@ -71,7 +67,7 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
         may=may,
         me=me,
         new_club=table.new_club,
-        to_answer=seat_requests.to_answer(table, player) if "give_seat" in may else (),
+        to_answer=vouching.to_answer(table, player) if "give_seat" in may else (),
         taken_back_at=table.who(seat).taken_back_at,
     )
     if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
@@ -89,62 +85,69 @@ def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, Sea
     round, scores, playing = table.round, table.match.scores, table.phase == "playing"
     sides, seats = teams.sides(round.rules if round else table.rules), {}
     next_out = turn_taking.next_out(table) if table.take_turns else ()
-    for seat, who in enumerate(table.seats):
-        if not who:
-            continue
-        cards, called, catchable, away = 0, False, False, not who.nodes and who.away
-        if round and (playing or not _sat_down_since(table, seat)):
-            cards, catchable = len(round.hands[seat]), seat in round.exposed
-            called = seat in round.called and not round.end
-        seats[_KEYS[seat]] = SeatView(
-            who.name,
-            cards,
-            scores[seat],
-            who.bot,
-            called,
-            catchable,
-            away,
-            who.waited_since + timing.away if away and clocks_run else None,
-            who.stand_in,
-            who.ready,
-            who.wins,
-            who.player and person_id(table.id, who.player),
-            who.face,
-            sides[seat],
-            who.time,
-            seat in next_out,
-            who.program,
+    for number, seat in table.occupied.items():
+        who, cards, called, catchable = table.who(number), 0, False, False
+        if round and (playing or not _sat_down_since(table, number)):
+            cards, catchable = len(round.hands[number]), number in round.exposed
+            called = number in round.called and not round.end
+        seats[str(number)] = SeatView(
+            name=who.name,
+            cards=cards,
+            score=scores[number],
+            bot=seat.bot,
+            called=called,
+            catchable=catchable,
+            away=who.away,
+            leaves_at=who.waited_since + timing.away if who.away and clocks_run else None,
+            stand_in=seat.stand_in,
+            ready=seat.ready,
+            wins=table.wins.get(seat.who, 0),
+            id=seat.who if who.player else None,
+            face=who.face,
+            team=sides[number],
+            time=who.time,
+            sits_out_next=number in next_out,
+            program=who.program,
         )
     return seats
 
 
 def _guests(table: Table) -> dict[str, GuestView]:
-    plays_in = turn_taking.plays_in(table) if table.take_turns else {}
-    return {
-        person_id(table.id, w.player): GuestView(
-            w.name,
-            w.face,
-            w.queued,
-            not w.nodes,
-            table.asked_for(w),
-            w.time,
-            plays_in.get(w.player),
-            w.program,
+    plays_in, views = turn_taking.plays_in(table) if table.take_turns else {}, {}
+    for id, queued in table.guests.items():
+        who = table.roster.people[id]
+        views[id] = GuestView(
+            name=who.name,
+            face=who.face,
+            queued=queued,
+            away=who.away,
+            asks_for=table.asked_for(id),
+            time=who.time,
+            plays_in=plays_in.get(id),
+            program=who.program,
         )
-        for w in table.watchers
-    }
+    return views
 
 
-def _requests(table: Table) -> dict[str, str] | None:
-    return requests.shown(table.id, table.all_requests, table.away) or None
+def _with_names(table: Table, result: Result) -> Result:
+    def name(id: str) -> str:
+        return table.shown(id).name
+
+    told = (
+        Highlight(n.kind, name(n.who), n.count, n.other and name(n.other)) for n in table.highlights
+    )
+    names = {seat: name(id) for seat, id in table.scored.items()}
+    return structs.replace(result, names=names, highlights=tuple(told))
 
 
-def _sat_down_since(table: Table, seat: int) -> bool:
-    """Seats can change hands while a match's last round is still on show."""
+def _sat_down_since(table: Table, number: int) -> bool:
+    """Has this seat changed hands since the last round of a match, which is still on show?"""
     if table.phase != "match_over":
         return False
-    dealt_in, who = table.dealt_in[seat], table.who(seat)
-    return not dealt_in or not (who.bot or who.name == dealt_in.name)
+    dealt_in, seat = table.dealt_in[number], table.seat(number)
+    return not dealt_in or not (
+        seat.bot or seat.who == dealt_in.who or seat.since_deal < table.deals
+    )
 
 
 def deadline(table: Table, timing: Timing) -> int | None:
@@ -152,12 +155,12 @@ def deadline(table: Table, timing: Timing) -> int | None:
         return deadlines.result_ends(table, timing)
     if table.phase == "lobby" and table.policy.starts_itself:
         return table.since + timing.gathering
-    if table.round and (who := table.seats[table.round.turn]) and who.expected:
+    if table.round and table.seats[table.round.turn] and table.who(table.round.turn).expected:
         return None
     return table.deadline
 
 
 def idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
-    if turn is None or table.deadline is not None or table.who(turn).plays_itself:
+    if turn is None or table.deadline is not None or table.seat(turn).plays_itself:
         return None
     return table.since + timing.idle

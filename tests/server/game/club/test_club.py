@@ -111,7 +111,7 @@ def test_a_lock_a_new_link_and_a_removal_keep_out_strangers_but_not_members():
         night.join("Eve")
     with refused("removed"):
         night.join("Cy", invitation=night.club.invitation)
-    assert night.join("Benny").join("Eve", invitation=night.club.invitation).club.here == [
+    assert night.join("Benny").join("Eve", invitation=night.club.invitation).club.roster.here == [
         "m1",
         "m2",
         "m4",

@@ -7,9 +7,10 @@ from icalendar import Calendar
 
 from protocol import commands as c
 from protocol.messages import Nudged
-from server.game.club import gathering, members
+from server.game.club import gathering
 from server.game.club.facts import Notified
 from server.game.club.summary import ClubSummary
+from server.game.roster import presence
 from tests.support.clubs import GameNight
 from tests.support.positions import refused
 from tests.support.saved import token
@@ -69,7 +70,7 @@ def test_a_nudge_says_how_many_were_told_and_nobody_hears_twice_in_an_hour():
         return answers[0]
 
     night = GameNight("Ana", "Benny", "Cy", "Di", "Ed", "Flo").send("Ed", c.Silence(True))
-    night.drop("Cy", "Ed", "Flo").commit(lambda d: members.mark_looking(d, "Di", "node", False))
+    night.drop("Cy", "Ed", "Flo").commit(lambda d: presence.mark_looking(d, "Di", "node", False))
     assert (nudge("m1"), told(night)) == (Nudged(2, 0, 2), [("nudge", ("m3", "m4"))])
     night.now += 3_599_999
     assert nudge("m2") == Nudged(0, 2, 2)

@@ -5,7 +5,8 @@ import pytest
 
 from protocol import commands as c
 from server.game.club import titles
-from server.game.roster.identity import Identity, alias
+from server.game.roster.identity import Identity
+from server.game.roster.older import alias
 from tests.server.game.club.test_vouching import update
 from tests.support.catalogues import LANGUAGES, texts_in
 from tests.support.clubs import GameNight
@@ -59,12 +60,12 @@ def test_the_earliest_member_who_is_here_inherits_the_whole_role():
 
 def test_a_crowd_cannot_keep_the_host_out():
     night = GameNight("Ana").drop("Ana").join(*(f"P{n}" for n in range(64)))
-    assert "m1" in night.join("Ana").club.here
+    assert "m1" in night.join("Ana").club.roster.here
 
 
 def titled(title):
     night = GameNight()
-    night.club = msgspec.structs.replace(night.club, title=title)
+    night.club = msgspec.structs.replace(night.club, typed_title=title)
     return night.join("Ana", "Ben")
 
 
@@ -85,10 +86,19 @@ def test_a_made_title_follows_a_founder_who_has_left():
 
 
 def test_a_made_title_loses_the_name_of_a_founder_who_left_under_an_earlier_release():
-    night = titled("Ana’s club").send("Ana", c.Leave())
-    night.club.title_form = ""
-    erased = Identity("Ana", out="erased", aliases=frozenset({alias("Ana", None)}))
-    assert update(night, erased).club.title == "?’s club"
+    night = GameNight.of_release_2(title="Ana’s club", former={"m1": "Ana"})
+    assert night.club.title == "Ana’s club"
+    assert update(night, Identity("Ana", out="erased")).club.title == "?’s club"
+
+
+def test_a_name_that_release_1_stored_with_no_id_is_erased_by_its_alias_and_no_other():
+    said = [("m1", "Ana", 3), ("m3", "Ana 2", 4)]
+    chat = {id[1]: {"who": id, "name": name, "face": face, "text": "Hi"} for id, name, face in said}
+    night = GameNight.of_release_2(chat=chat, champions=[{"at": 1, "name": "Ana", "face": 3}])
+    assert (night.view()["chat"], night.view()["champions"][0]["name"]) == (chat, "Ana")
+    update(night, Identity("Ana", out="erased", aliases=frozenset({alias("Ana", 3)})))
+    assert night.view()["chat"] == {"3": chat["3"]}
+    assert night.view()["champions"] == [{"at": 1, "name": "?"}]
 
 
 @pytest.mark.parametrize("title", ["Anas und Bananas", "Ana and friends", "Club de lectura"])

@@ -8,12 +8,15 @@ from hypothesis import strategies as st
 from engine.refusal import Refusal
 from engine.rules import Rules
 from protocol import commands as c
-from server.game.club import identity, members, vouching
+from server.game.club import changes as club_changes
+from server.game.club import members, vouching
 from server.game.club.kind import CLUB_LOG
 from server.game.club.summary import ClubSummary
+from server.game.roster import changes, screens
 from server.game.roster.identity import Identity
 from tests.support.clubs import GameNight
 from tests.support.positions import refused
+from tests.support.tables import START
 
 ARRANGED = ("title", "code", "host", "rules", "locked", "next_game", "standings", "removed")
 
@@ -32,8 +35,8 @@ def as_it_is(night, of=("m1", "m2", "m3", "m4")):
 
 
 def update(night, who):
-    night.commit(lambda draft: identity.update_place(draft, who))
-    return night.commit(lambda draft: identity.update_history(draft, who))
+    night.commit(lambda draft: club_changes.follow(draft, who))
+    return night.commit(lambda draft: changes.follow_in_history(draft, who))
 
 
 def test_a_newcomer_can_neither_vouch_nor_refuse_for_someone_who_has_not_been_here_since():
@@ -66,7 +69,7 @@ def test_someone_whom_the_operator_vouches_for_can_let_the_others_back():
     night = GameNight("Ana", "Ben").drop("Ana", "Ben").wait(7)
     night.ask("Ana's new phone", "Ana")
     night.commit(lambda draft: vouching.vouch(draft, "Ana's new phone")).join("Ana's new phone")
-    assert night.vouch("Ana's new phone", "Ben's new phone", "Ben").club.here == ["m1", "m2"]
+    assert night.vouch("Ana's new phone", "Ben's new phone", "Ben").club.roster.here == ["m1", "m2"]
 
 
 @pytest.mark.parametrize("going", ["leaves", "is removed", "banned", "erased"])
@@ -128,9 +131,10 @@ def test_whatever_a_borrowed_host_and_their_accomplices_do_the_host_gets_the_clu
                 night.join(who, invitation=night.club.invitation)
             elif deed == "drop":
                 night.drop(who)
-            elif deed == "lend" and (name := night.drop(who).club.away.get(who)):
+            elif deed == "lend" and (name := night.drop(who).club.roster.away.get(who)):
                 voucher = next(
-                    (one for one in ACCOMPLICES if night.club.id_of(one) in night.club.here), who
+                    (one for one in ACCOMPLICES if night.club.id_of(one) in night.club.roster.here),
+                    who,
                 )
                 night.vouch(voucher, f"{who} {len(night.log)}", name)
             elif deed == "erase":
@@ -210,8 +214,8 @@ def test_an_erased_first_token_leaves_no_name_in_the_loan():
 
 
 def test_a_membership_that_release_2_lent_can_still_be_taken_back():
-    night = GameNight("Ana", "Ben")
-    night.commit(lambda draft: draft.amend("m1", player="Eve", vouched=("Ana", night.now)))
+    members = {"m1": {"player": "Eve", "name": "Ana", "vouched": ["Ana", START]}}
+    night = GameNight.of_release_2(host="m1", members=members).join("Ben")
     night.send("Eve", c.Leave())
     assert (night.join("Ana").club.host, night.club.members["m1"].player) == ("m1", "Ana")
 
@@ -262,7 +266,7 @@ def test_every_opponent_must_agree_before_a_hand_at_a_clubs_table_changes_player
     night.send("Flo", agree).send("Ana", agree).send("Ben", agree)
     assert [name for name in ("Ana", "Cy", "Flo") if "to_answer" in night.view(name)] == ["Cy"]
     assert not night.club.has("Eve")
-    assert (night.send("Cy", agree).club.id_of("Eve"), night.club.agreements) == ("m4", ())
+    assert (night.send("Cy", agree).club.id_of("Eve"), night.club.roster.agreements) == ("m4", ())
 
 
 def test_an_erased_lender_leaves_no_name_behind_a_borrower_who_has_left():
@@ -274,11 +278,11 @@ def test_an_erased_lender_leaves_no_name_behind_a_borrower_who_has_left():
 
 def test_a_new_token_closes_the_televisions_that_the_old_one_set_up():
     night = GameNight("Ana", "Ben")
-    night.commit(lambda draft: members.give_screen_pass(draft, "tv", "Ben"))
+    night.commit(lambda draft: screens.give_pass(draft, "tv", "Ben"))
     night.commit(lambda draft: members.watch(draft, "tv:1", "node", "DOOR"))
-    assert update(night, Identity("Ben", "Ben")).club.screens
+    assert update(night, Identity("Ben", "Ben")).club.roster.screens
     club = update(night, Identity("Ben", "Ben", generation=1)).club
-    assert (club.screens, club.screen_passes) == ({}, ())
+    assert (club.roster.screens, club.roster.screen_passes) == ({}, ())
 
 
 def test_a_vanished_host_who_came_back_in_a_new_browser_is_still_host_in_the_first():

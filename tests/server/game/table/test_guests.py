@@ -1,7 +1,7 @@
 """Watchers, the lock, names that change, and seats that are asked for."""
 
 from protocol import commands as c
-from server.game.table.facts import CHAT_LINES
+from server.game.table.state import Table
 from tests.support.positions import refused
 from tests.support.tables import Evening
 
@@ -60,7 +60,9 @@ def test_the_table_keeps_its_last_lines():
     evening = Evening("Ana")
     for number in range(50):
         evening.wait(2).send("Ana", c.Say(str(number)))
-    assert [int(line["text"]) for line in evening["chat"].values()] == [*range(50 - CHAT_LINES, 50)]
+    assert [int(line["text"]) for line in evening["chat"].values()] == [
+        *range(50 - Table.chat_lines, 50)
+    ]
 
 
 def test_twenty_watchers_do_not_keep_out_a_friend_who_wants_to_play():
@@ -127,4 +129,4 @@ def test_a_stand_in_does_not_carry_over_into_the_next_match():
     evening = playing("Ana", "Ben").wait(80)
     assert evening.seat(0)["stand_in"]
     evening.send("Ana", c.Start(restart=True))
-    assert not any(who.stand_in or who.time_outs for who in evening.table.people.values())
+    assert not any(who.stand_in or who.time_outs for who in evening.table.occupied.values())

@@ -11,7 +11,7 @@ HANDS = ["r1", "b9", "W", "y2"]
 
 
 def names(evening):
-    return [who and who.name for who in evening.table.seats]
+    return [(evening.seat(seat) or {}).get("name") for seat in range(4)]
 
 
 def scores(evening):

@@ -3,9 +3,9 @@
 import pytest
 
 from protocol import commands as c
-from server.game.roster.identity import Identity
-from server.game.roster.ids import person_id
-from server.game.table import identity, seat_requests
+from server.game.roster import vouching
+from server.game.roster.identity import Identity, person_id
+from server.game.table import loans
 from tests.support.positions import refused
 from tests.support.tables import Evening
 
@@ -14,7 +14,7 @@ EVE = person_id("table", "Eve")
 
 
 def ask(evening, asker="Eve", name="Ben"):
-    return evening.commit(lambda draft: seat_requests.ask_from_outside(draft, asker, name))
+    return evening.commit(lambda draft: vouching.ask_by_name(draft, asker, name))
 
 
 def asked_for_ben():
@@ -73,7 +73,7 @@ def test_the_first_token_takes_the_seat_back_and_is_told_and_that_round_is_unran
     [
         lambda evening: evening.send("Eve", c.Leave()),
         lambda evening: evening.commit(
-            lambda draft: identity.update_place(draft, Identity("Eve", out="erased"))
+            lambda draft: loans.follow(draft, Identity("Eve", out="erased"))
         ),
     ],
     ids=["leaves", "is erased"],
