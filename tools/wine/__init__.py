@@ -1,0 +1,1 @@
+"""The installed wheel, tried on Windows's own Python under Wine."""
