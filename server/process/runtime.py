@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -14,10 +15,11 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     """On uvloop, where it exists."""
     gc.freeze()  # what is loaded by now never needs collecting
     gc.set_threshold(10_000)  # a burst of moves is short-lived, and frees itself
-    try:
-        import uvloop
-    except ImportError:
+    # Run inside an `except ImportError`, every later traceback would begin with that error.
+    if not find_spec("uvloop"):
         return asyncio.run(main)
+    import uvloop
+
     return uvloop.run(main)
 
 
