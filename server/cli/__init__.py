@@ -4,6 +4,7 @@ import re
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Iterable, Iterator
+from io import TextIOWrapper
 from types import ModuleType
 from typing import Final, NoReturn
 
@@ -86,6 +87,9 @@ def _commands(modules: Iterable[ModuleType]) -> Iterator[tuple[str, str, ModuleT
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # On Windows a pipe or a file takes one code page, which lacks most of the world's letters.
+        sys.stdout.reconfigure(errors="replace")
     parser, arguments = command_line(), sys.argv[1:] if arguments is None else arguments
     if not arguments:
         parser.exit(2, parser.format_help())
