@@ -6,11 +6,32 @@ Requests map the asker to that person. Both are players.
 from collections.abc import Mapping
 from typing import Final
 
+from msgspec import Struct
+
 from engine.refusal import Refusal
 from server.people.ids import person_id
 from server.people.names import clean_name, readings
 
-MOST_REQUESTS: Final = 8
+MOST_REQUESTS: Final = 64  # a whole club can come back at once, at a new address
+
+
+class Agreement(Struct, frozen=True):
+    """One player has agreed that the asker is the absent one."""
+
+    asker: str
+    absent: str
+    by: str
+
+
+def agreed(agreements: tuple[Agreement, ...], asker: str) -> set[str]:
+    return {one.by for one in agreements if one.asker == asker}
+
+
+def standing_agreements(
+    agreements: tuple[Agreement, ...], requests: Mapping[str, str]
+) -> tuple[Agreement, ...]:
+    """An agreement lapses with its request."""
+    return tuple(one for one in agreements if requests.get(one.asker) == one.absent)
 
 
 def namesake(name: str, away: Mapping[str, str]) -> str | None:
@@ -41,6 +62,10 @@ def with_request(
 
 def shown(place: str, requests: Mapping[str, str], away: Mapping[str, str]) -> dict[str, str]:
     return {person_id(place, asker): away[p] for asker, p in standing(requests, away).items()}
+
+
+def names_asked_for(requests: Mapping[str, str], away: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(sorted({away[player] for player in requests.values()}))
 
 
 def asker_with_id(place: str, requests: Mapping[str, str], id: str) -> str:

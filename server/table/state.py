@@ -13,6 +13,7 @@ from protocol.replay import Player
 from protocol.view import Daily, Highlight, Hint, Line, Pace, Phase, Result, Time
 from server.people import requests
 from server.people.ids import person_id
+from server.people.requests import Agreement
 from server.table.policy import Policy, policy_for
 
 _KEPT: Final = ("face", "grace", "wins", "time", "program")  # between a seat and the queue for one
@@ -86,14 +87,6 @@ class Loan(Struct, frozen=True):
     held_until: int  # for so long the place would have waited for the lender
 
 
-class Agreement(Struct, frozen=True):
-    """A seated player has agreed that the asker is the absent one."""
-
-    asker: str
-    absent: str
-    by: str
-
-
 class ClubLink(Struct, frozen=True, omit_defaults=True):
     club: str  # the key of its log
     ticket: int = 0  # the last of the club's claims on a seat that the table has seen
@@ -159,6 +152,7 @@ class Table(Struct, omit_defaults=True, gc=False):
     hand_moved: bool = False  # to another player, in this round
     screen_sponsors: dict[str, str] = {}
     generations: dict[str, int] = {}  # of the players who have replaced their token
+    interrupted_until: int = 0  # the server's link has failed, so it waits for whoever is away
 
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
@@ -188,7 +182,12 @@ class Table(Struct, omit_defaults=True, gc=False):
 
     @property
     def held(self) -> bool:
-        return self.hold and self.policy.waits
+        """Are the clocks and the bots stopped, though someone is here?"""
+        return (self.hold and self.policy.waits) or self.cut_off
+
+    @property
+    def cut_off(self) -> bool:
+        return self.interrupted_until > 0 and any(who.away for who in self.people.values())
 
     @property
     def ranked(self) -> bool:
