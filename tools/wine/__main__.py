@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Final
 
 from tools.programs import TOOLS
-from tools.wine import playing, storing
+from tools.wine import playing, sharing, storing
 from tools.wine.installing import install_the_wheel
 from tools.wine.site import Site
 from tools.wine.windows import Windows
@@ -32,6 +32,8 @@ TRIALS: Final[dict[str, Callable[[Site], Awaitable[str]]]] = {
     "automatic-backups": storing.automatic_backups,
     "last-byte": storing.last_byte,
     "tournament": playing.tournament,
+    "share": sharing.share,
+    "share-console": sharing.share_in_a_console,
 }
 _LONGEST_TRIAL_SECONDS: Final = 600
 

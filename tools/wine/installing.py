@@ -73,7 +73,7 @@ def _build_wheel(folder: Path) -> Path:
 def _fetch_dependencies(folder: Path) -> None:
     """Fetch the pinned versions, unless they are there.
 
-    pip judges markers by the system that it runs on, whatever --platform says, so that is done here.
+    pip judges markers by the system that it runs on, whatever --platform says, so we judge them.
     """
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     wanted = [

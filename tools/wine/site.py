@@ -5,9 +5,13 @@ import shutil
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
+from typing import Final
 
 from tools.processes import free_port
 from tools.wine.windows import Program, Windows
+
+# If two threads send on one socket at once, as they may at Ctrl-C, Wine 8 says that it is full.
+_WINES_OWN_FAULT: Final = "when trying to send to the signal wakeup fd:\nTraceback"
 
 
 class Site:
@@ -44,7 +48,7 @@ class Site:
             if run.process.returncode is None:
                 await self.windows.end_task(server)
                 await run.until_it_ends()
-            assert "Traceback" not in run.output
+            assert "Traceback" not in run.output.replace(_WINES_OWN_FAULT, "")
 
     async def get(self, path: str) -> tuple[str, str]:
         """Give the type and the text of a reply, which must be a 200."""

@@ -82,7 +82,8 @@ async def last_byte(site: Site) -> str:
         pass
     filler = _end_with_ctrl_z(site.store)
 
-    control = Path(shutil.copy(site.store, site.folder / "control"))
+    control = site.folder / "control"
+    shutil.copy(site.store, control)
     in_text_mode = "import os, sys; os.open(sys.argv[1], os.O_RDWR)"
     await site.windows.run(site.windows.python, "-c", in_text_mode, control)
     is_cut = control.stat().st_size == site.store.stat().st_size - 1

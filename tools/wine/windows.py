@@ -41,7 +41,7 @@ class Program:
 
     def __init__(self, process: asyncio.subprocess.Process, channel: int, *, console: bool) -> None:
         self.process, self._channel, self._console = process, channel, console
-        self._written = b""
+        self.written = b""
         os.set_blocking(channel, False)
         asyncio.get_running_loop().add_reader(channel, self._read)
 
@@ -49,9 +49,9 @@ class Program:
     def output(self) -> str:
         self._read()
         if not self._console:
-            return self._written.decode(CODE_PAGE, "replace").replace("\r", "")
+            return self.written.decode(CODE_PAGE, "replace").replace("\r", "")
         # Wine draws its console on our terminal, and moves the cursor in place of spaces.
-        drawn = self._written.decode(errors="replace").replace("\r", "")
+        drawn = self.written.decode(errors="replace").replace("\r", "")
         return _ESCAPE.sub("", _CURSOR_RIGHT.sub(lambda move: " " * int(move[1] or 1), drawn))
 
     async def until_it_says(self, text: str) -> None:
@@ -75,7 +75,7 @@ class Program:
     def _read(self) -> None:
         try:
             while more := os.read(self._channel, 65_536):
-                self._written += more
+                self.written += more
         except BlockingIOError:
             return
         except OSError:
