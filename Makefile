@@ -9,7 +9,7 @@ NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run share test soak quick lint format constraints environment
+.PHONY: run share test soak wine quick lint format constraints environment
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
@@ -25,6 +25,9 @@ soak: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
 	$(PYTEST) -m soak $(ARGS)
 	$(PYTEST) --redis valkey-server tests/server/store tests/server/backup tests/tools/test_programs.py
+
+wine: .venv/installed-dev
+	$(BIN)/python -m tools.wine $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 -m "not slow and not soak" tests/engine tests/protocol tests/server/table tests/server/club tests/server/people $(ARGS)

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from server.backup import back_up, dated
-from server.cli.output import Stages, print_names
+from server.cli.output import Stages
 from server.settings import Settings
 from server.store.sqlite.file import sqlite_path
 
@@ -34,7 +34,7 @@ def run(flags: Namespace) -> None:
             copy = run_until_stopped(dated.add_by_hand(settings, copy, stages))
         else:
             run_until_stopped(back_up(settings, copy, stages))
-    print_names(f"Copied and checked: {copy} ({copy.stat().st_size / 1e6:.1f} MB).")
+    print(f"Copied and checked: {copy} ({copy.stat().st_size / 1e6:.1f} MB).")
 
 
 def run_until_stopped(work: Coroutine[Any, Any, T]) -> T:

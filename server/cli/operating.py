@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from typing import Final
 
 from server.backup import starting
-from server.cli.output import print_names
 from server.operator import actions
 from server.players.results import Results
 from server.settings import Settings
@@ -47,7 +46,7 @@ def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> Non
             await store.close()
 
     try:
-        print_names(asyncio.run(opened()))
+        print(asyncio.run(opened()))
     except StoreDown as error:
         sys.exit(f"four-colors: the store failed: {error}")
 

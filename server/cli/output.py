@@ -9,11 +9,6 @@ _FIRST_LINE_SECONDS: Final = 5
 _LINE_SECONDS: Final = 30
 
 
-def print_names(text: str) -> None:
-    encoding = sys.stdout.encoding  # a Windows pipe cannot take every name
-    print(text.encode(encoding, "replace").decode(encoding))
-
-
 def show_progress(text: str) -> None:
     """One line that is rewritten in place, on a terminal only. Empty text clears it."""
     if sys.stderr.isatty():

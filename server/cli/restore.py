@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from server.backup import dated, restore
 from server.cli.backup import run_until_stopped
-from server.cli.output import Stages, print_names
+from server.cli.output import Stages
 from server.settings import Settings
 from server.store.sqlite.file import sqlite_path
 
@@ -32,8 +32,8 @@ def run(flags: Namespace) -> None:
         else:
             run_until_stopped(restore(copy, settings, stages, replace=replace))
     where = f"Redis, under {settings.redis_prefix}:" if "://" in settings.store else settings.store
-    print_names(f"Restored {copy} into {where}")
+    print(f"Restored {copy} into {where}")
 
 
 def _pass_over(problem: str) -> None:
-    print_names(f"Passed over: {problem}")
+    print(f"Passed over: {problem}")

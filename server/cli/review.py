@@ -9,7 +9,6 @@ from typing import Final
 import msgspec
 
 from protocol.review import Choice, Lesson
-from server.cli.output import print_names
 from server.cli.verify import read_and_check
 from server.people.names import NAME_LIMIT, tidy
 from server.replays.reviewing import review
@@ -51,7 +50,7 @@ def run(flags: Namespace) -> None:
     for seat, one in reviews.items():
         name = tidy(one.names[str(seat)], NAME_LIMIT + 3)
         verdict = "" if one.moves else " Well played: none had a clearly better choice."
-        print_names(f"{name}, in seat {seat}. Moves with a choice: {one.judged}.{verdict}")
+        print(f"{name}, in seat {seat}. Moves with a choice: {one.judged}.{verdict}")
         for lesson in one.moves:
             print(_told(lesson))
 

@@ -14,7 +14,7 @@ from typing import Any, Final, TypeAlias
 
 from engine.refusal import Refusal
 from server.cli import playing_off
-from server.cli.output import Progress, print_names, show_progress
+from server.cli.output import Progress, show_progress
 from server.settings.values import whole_number
 from server.workshop import files, saved_faults
 from server.workshop.contest import LOSSES_KEPT, Contest, try_loading
@@ -153,13 +153,13 @@ def _show(flags: Namespace, rows: list[Row], absent: list[Row]) -> None:
         won = f"{row['share']:6.1%} ({100 * row['low']:.1f}-{100 * row['high']:.1f})"
         time = "-" if row["move_ms"] is None else f"{row['move_ms']:.2f}"
         counts = f"{row['faults']:>6}{row['forfeits']:>10}{time:>11}  {row['note']}"
-        print_names(f"{row['rank']:>2}  {row['bot']:<{width}}{won:<21}{counts}".rstrip())
+        print(f"{row['rank']:>2}  {row['bot']:<{width}}{won:<21}{counts}".rstrip())
     for row in absent:
-        print_names(f" -  {row['bot']:<{width}}{row['note']}")
+        print(f" -  {row['bot']:<{width}}{row['note']}")
     if flags.save_losses:
-        print_names(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
+        print(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
     if absent or any(row["faults"] for row in rows):
-        print_names(
+        print(
             f"\nWhat each author needs to repeat a fault is saved in {flags.save_faults}."
             if flags.save_faults
             else "\n--save-faults FOLDER saves what each author needs to repeat a fault."

@@ -9,7 +9,6 @@ from engine import scoring
 from engine.refusal import Refusal
 from engine.round import Round
 from protocol.replay import Replay
-from server.cli.output import print_names
 from server.people.names import NAME_LIMIT, tidy
 from server.replays.checking import check
 from server.replays.reading import LARGEST_FILE, read_replay
@@ -57,4 +56,4 @@ def run(flags: Namespace) -> None:
     )
     if not flags.commitment:
         report += "\nIt should be the one that the table showed at the deal."
-    print_names(report)
+    print(report)

@@ -49,7 +49,9 @@ async def running(*command: str) -> AsyncIterator[Child]:
         encoding="utf-8",
         errors="replace",
         env={name: value for name, value in os.environ.items() if "FOUR_COLORS_" not in name},
+        # Ctrl-C must reach only the server, or that would take the tunnel's end for a failure.
         start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows's way
     )
     try:
         with _tied_to_this_process(process.pid):
