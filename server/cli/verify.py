@@ -9,7 +9,6 @@ from engine import scoring
 from engine.refusal import Refusal
 from engine.round import Round
 from protocol.replay import Replay
-from server.cli.output import print_names
 from server.features.replays.checking import check
 from server.features.replays.reading import LARGEST_FILE, read_replay
 from server.game.roster.names import NAME_LIMIT, tidy
@@ -57,4 +56,4 @@ def run(flags: Namespace) -> None:
     )
     if not flags.commitment:
         report += "\nIt should be the one that the table showed at the deal."
-    print_names(report)
+    print(report)
