@@ -4,12 +4,14 @@ import asyncio
 import random
 import re
 import secrets
+import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 import msgspec
+import truststore
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
@@ -201,6 +203,9 @@ class Client:
             "ws" + self.server.removeprefix("http") + "ws" + (self.table and f"?table={self.table}")
         )
         local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+        tls: dict[str, Any] = {}
+        if url.startswith("wss:"):  # trust the system's root certificates: a Python may have none
+            tls["ssl"] = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         return connect(
             url.replace(" ", ""),
             compression=None,
@@ -209,6 +214,7 @@ class Client:
             ping_interval=self._timeout,
             ping_timeout=self._timeout,
             close_timeout=0.5,
+            **tls,
         )
 
     async def _wait(self, condition: Callable[[], object]) -> None:

@@ -1,4 +1,8 @@
-"""The secrets that the server makes up: table codes, tokens and seeds."""
+"""This module makes and checks the server's secrets: codes, tokens and seeds.
+
+A code is short, because people type it or read it aloud. A token proves who a player is. A seed
+decides how a round is shuffled.
+"""
 
 import re
 import secrets
@@ -19,11 +23,15 @@ _TOKEN: Final = re.compile(r"[A-Za-z0-9_-]{32}")
 
 
 def new_code(length: int = TABLE_CODE_LENGTH) -> str:
+    """Make a random code, of a table's length unless another is given."""
     return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
 def read_code(typed: str, length: int = TABLE_CODE_LENGTH) -> str | None:
-    """The code as issued, whatever its case, spaces and dashes; None if it cannot be one."""
+    """Give a typed code as it was issued, or None if the text cannot be a code.
+
+    Case, spaces and dashes do not matter.
+    """
     code = "".join(char for char in typed.upper() if char.isalnum())
     return code if len(code) == length and all(char in ALPHABET for char in code) else None
 
@@ -33,29 +41,40 @@ def is_token(offered: str) -> bool:
 
 
 def require_token(offered: str) -> None:
+    """Raise a `Refusal` unless the text has the form of a token."""
     if not is_token(offered):
         raise Refusal("bad_message", "A token is 32 letters, digits, - and _.")
 
 
 def token_for(offered: str | None) -> str:
-    """The client's token if it has the form of ours, so that a weak one never guards a seat."""
+    """Give the token that a client offered, or a new one.
+
+    An offer is taken only if it has the form of our own tokens, so that a weak one never guards a
+    seat.
+    """
     return offered if offered and is_token(offered) else secrets.token_urlsafe(24)
 
 
 def hashed(secret: str) -> str:
+    """Give the id under which a secret is stored, from which the secret cannot be worked out."""
     return sha256(secret.encode()).hexdigest()[:32]
 
 
 def new_seed() -> str:
+    """Make 256 random bits, in hexadecimal."""
     return secrets.token_hex(32)
 
 
 def new_id() -> str:
+    """Make a short random id. It is for telling things apart, and is too short to be a secret."""
     return secrets.token_hex(6)
 
 
 def from_seed(seed: str) -> tuple[str, str]:
-    """An id and a code that are the same each time. Neither gives the other away."""
+    """Derive an id and a table's code, which are the same each time for the same seed.
+
+    Neither gives the other away.
+    """
     digest = sha256(seed.encode()).digest()
     code = "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[-TABLE_CODE_LENGTH:])
     return digest[:6].hex(), code

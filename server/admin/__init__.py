@@ -1,1 +1,1 @@
-"""What is done to a whole store: backing it up, restoring it and migrating it."""
+"""These packages work on a whole store: they back it up, restore it and migrate it."""

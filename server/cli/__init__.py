@@ -1,4 +1,8 @@
-"""The `four-colors` command. Each module here is one subcommand."""
+"""This is the `four-colors` command.
+
+Each subcommand is a module with the functions `add_flags` and `run`, and is listed in `_GROUPS`.
+That module's docstring is the subcommand's help, so it is written for the user.
+"""
 
 import re
 import sys
@@ -36,6 +40,8 @@ _GROUPS: Final = {
 
 
 class _Parser(ArgumentParser):
+    """This parser reports a mistake in one line, and leaves any password out of it."""
+
     def error(self, message: str) -> NoReturn:
         # A mistyped flag may carry a password.
         message = re.sub(
@@ -45,7 +51,7 @@ class _Parser(ArgumentParser):
 
 
 class _ShowVersion(Action):
-    """Reads every file for the digest, so only when asked."""
+    """This prints the version. It reads every file for the digest, so it waits to be asked."""
 
     def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
         print(f"{version.RELEASE} (build {version.build()})")
@@ -53,6 +59,7 @@ class _ShowVersion(Action):
 
 
 def command_line() -> ArgumentParser:
+    """Build the parser for every subcommand, with a help that lists them in groups."""
     parser = _Parser(
         prog="four-colors",
         usage="%(prog)s COMMAND ...",
@@ -78,7 +85,10 @@ def command_line() -> ArgumentParser:
 
 
 def _commands(modules: Iterable[ModuleType]) -> Iterator[tuple[str, str, ModuleType]]:
-    """A module is one command, unless it lists several."""
+    """Yield each subcommand's name, help and module.
+
+    A module is one subcommand, unless it lists several in `COMMANDS`.
+    """
     for module in modules:
         own = {module.__name__.rpartition(".")[2]: module.__doc__}
         for name, about in getattr(module, "COMMANDS", own).items():
@@ -86,6 +96,10 @@ def _commands(modules: Iterable[ModuleType]) -> Iterator[tuple[str, str, ModuleT
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run one subcommand.
+
+    A failure that the user can mend ends it with a message, not a traceback.
+    """
     parser, arguments = command_line(), sys.argv[1:] if arguments is None else arguments
     if not arguments:
         parser.exit(2, parser.format_help())

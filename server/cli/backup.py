@@ -7,12 +7,13 @@ from argparse import ArgumentParser, Namespace
 from asyncio import new_event_loop
 from collections.abc import Coroutine
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from server.admin.backup import back_up, dated
-from server.cli.output import Stages, print_names
+from server.cli.output import print_names
+from server.cli.progress import Stages
 from server.settings import Settings
-from server.store.sqlite.file import sqlite_path
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ def run(flags: Namespace) -> None:
     settings = Settings.read(flags, os.environ)
     if sys.platform != "win32":
         os.nice(10)  # moves come first
-    copy = sqlite_path(flags.copy)
+    copy = Path(os.path.expanduser(flags.copy))
     with Stages() as stages:
         if copy.is_dir() or flags.copy.endswith(("/", os.sep)):
             copy = run_until_stopped(dated.add_by_hand(settings, copy, stages))
@@ -38,7 +39,10 @@ def run(flags: Namespace) -> None:
 
 
 def run_until_stopped(work: Coroutine[Any, Any, T]) -> T:
-    """A signal clears the draft away. `asyncio.run` would hold Ctrl-C until SQLite had finished."""
+    """Run a back-up or a restore so that Ctrl-C or SIGTERM stops it and clears its draft away.
+
+    `asyncio.run` would hold Ctrl-C back until SQLite had finished.
+    """
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     with closing(new_event_loop()) as loop:
         task = loop.create_task(work)

@@ -30,6 +30,7 @@ def run(flags: Namespace) -> None:
 
 
 async def _do(flags: Namespace, store: Store) -> str:
+    """Carry out the action that was chosen, and give the text to print."""
     if flags.action == "new-season":
         return await actions.act(store, "new_season", "")
     if flags.action == "remove":

@@ -43,7 +43,7 @@ def run(flags: Namespace) -> None:
 
 
 def _shortened(name: str) -> str:
-    """Long names can differ at either end."""
+    """Fit a name to the limit by cutting out its middle, as names can differ at either end."""
     half = NAME_LIMIT // 2
     return name if len(name) <= NAME_LIMIT else f"{name[:half]}…{name[1 - half :]}"
 

@@ -1,4 +1,7 @@
-"""What the operator's subcommands share. They are safe while the server runs."""
+"""These are the operator's simple subcommands, and the way in which all of them open the store.
+
+They are safe while the server runs.
+"""
 
 import asyncio
 import os
@@ -35,6 +38,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def with_store(flags: Namespace, work: Callable[[Store], Awaitable[str]]) -> None:
+    """Open the store beside its server, run `work` on it, and print the text that it gives.
+
+    An old store is upgraded first, and finished rounds that still wait are counted.
+    """
+
     async def opened() -> str:
         settings = Settings.read(flags, os.environ)
         with starting.naming_the_way_back(settings):

@@ -1,4 +1,4 @@
-"""What `simulate`, `tournament` and `bot` share."""
+"""These are the flags and the statistics that `simulate`, `tournament` and `bot` share."""
 
 import math
 import shlex
@@ -22,6 +22,7 @@ _Z: Final = 1.96
 
 
 def add_patience(parser: ArgumentParser) -> None:
+    """Add the flag that bounds how long a bot file may think."""
     about = "how long a bot file may think (default: 10)"
     parser.add_argument(
         "--move-seconds", metavar="SECONDS", type=timeout, default=_MOVE_SECONDS, help=about
@@ -29,6 +30,7 @@ def add_patience(parser: ArgumentParser) -> None:
 
 
 def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
+    """Add the flags of `simulate` and `tournament`. `rounds` is the help for `--rounds`."""
     parser.add_argument(
         "--rounds", type=whole_number(1), default=2000, help=f"{rounds} (default: 2000)"
     )
@@ -45,6 +47,7 @@ def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
 
 
 def bot_named(text: str) -> str:
+    """Read a bot from the command line: a built-in one's name, or a path that exists."""
     name = text.strip()
     if is_file(name):
         if not Path(name).exists():
@@ -56,6 +59,7 @@ def bot_named(text: str) -> str:
 
 
 def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int) -> str:
+    """Give the line that tells an author which command plays these rounds again."""
     words = [
         "--bots",
         ",".join(bots),
@@ -72,23 +76,32 @@ def how_to_repeat(flags: Namespace, bots: Sequence[str], seed: int, rounds: int)
 
 
 def interval(share: float, games: int) -> tuple[float, float]:
-    """Wilson's, at 95%. It stays sensible for few games."""
+    """Give the 95% confidence interval for a share of games won.
+
+    It is Wilson's, which stays sensible for few games.
+    """
     middle = (share * games + _Z**2 / 2) / (games + _Z**2)
     reach = _Z * math.sqrt(games * share * (1 - share) + _Z**2 / 4) / (games + _Z**2)
     return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
 
 
 def share_text(share: float, games: int) -> str:
+    """Write a share as a percentage, with its interval in brackets."""
     low, high = interval(share, games)
     return f"{share:6.1%} ({100 * low:.1f}-{100 * high:.1f})"
 
 
 def _checked_rules(text: str) -> str:
+    """Check the text of `--rules`, and keep it as text, for `how_to_repeat` to print."""
     rules_named(text)
     return text
 
 
 def rules_named(text: str) -> list[Rules]:
+    """Read `--rules`: presets and single rules, of which the later win.
+
+    That gives one set of rules. The word `all` gives every combination.
+    """
     if text == "all":
         return [Rules(**chosen) for chosen in combinations()]
     chosen: dict[str, object] = {}
@@ -103,6 +116,7 @@ def rules_named(text: str) -> list[Rules]:
 
 
 def _one_rule(text: str) -> dict[str, object]:
+    """Read `name=value`, or a bare name, which turns that rule on."""
     name, equals, value = text.partition("=")
     types = {field.name: field.type for field in msgspec.structs.fields(Rules)}
     if name not in types:

@@ -2,18 +2,18 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from server.admin.backup import dated, restore
 from server.cli.backup import run_until_stopped
-from server.cli.output import Stages, print_names
+from server.cli.output import print_names
+from server.cli.progress import Stages
 from server.settings import Settings
-from server.store.sqlite.file import sqlite_path
+from server.settings.location import InRedis
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "copy", metavar="COPY", type=sqlite_path, help="a folder of back-ups, or one back-up"
-    )
+    parser.add_argument("copy", metavar="COPY", help="a folder of back-ups, or one back-up")
     parser.add_argument(
         "--replace",
         action="store_true",
@@ -24,14 +24,15 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace) -> None:
     settings = Settings.read(flags, os.environ)
-    copy, replace = flags.copy, flags.replace
+    copy, replace = Path(os.path.expanduser(flags.copy)), flags.replace
     with Stages() as stages:
         if copy.is_dir():
             newest = dated.restore_newest(copy, settings, stages, _pass_over, replace=replace)
             copy = run_until_stopped(newest)
         else:
             run_until_stopped(restore(copy, settings, stages, replace=replace))
-    where = f"Redis, under {settings.redis_prefix}:" if "://" in settings.store else settings.store
+    in_redis = isinstance(settings.location, InRedis)
+    where = f"Redis, under {settings.redis_prefix}:" if in_redis else settings.store
     print_names(f"Restored {copy} into {where}")
 
 

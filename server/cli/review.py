@@ -57,6 +57,7 @@ def run(flags: Namespace) -> None:
 
 
 def _told(lesson: Lesson) -> str:
+    """Describe one position, the move that was played, and the better one."""
     held = ", ".join(
         f"seat {seat}{' (partner)' if seat == lesson.partner else ''}"
         f" held {lesson.counts[str(seat)]}"

@@ -17,8 +17,8 @@ from engine.rules import Rules
 from server.cli import playing_off
 from server.cli.bot_files import saved_faults
 from server.cli.bot_files.bench import Bench, ask_again
-from server.cli.bot_files.workers import Fault, Watch, on_all_cores
-from server.cli.output import Progress
+from server.cli.bot_files.processes import Fault, Watch, on_all_cores
+from server.cli.progress import bar
 
 _SHARE: Final = 576  # rounds at a time: whole turns of every rotation
 
@@ -61,6 +61,10 @@ def run(flags: Namespace) -> None:
 
 
 def _play(flags: Namespace) -> Counter[str]:
+    """Play all the rounds on every core, and add up their counts.
+
+    The first fault ends the command.
+    """
     rounds, bots, mixes = flags.rounds, flags.bots, playing_off.rules_named(flags.rules)
     if len(mixes) > 1 and len(bots) < 4:
         mixes = [structs.replace(rules, teams=False) for rules in mixes]
@@ -69,10 +73,10 @@ def _play(flags: Namespace) -> Counter[str]:
     jobs = [range(place, place + 1) for place in range(len(shares))]
     work = partial(_work, bots, mixes, flags.seed, shares)
     done, tally, place = dict[int, Counter[str] | Fault](), Counter[str](), 0
-    with Progress(len(jobs), log=not flags.json) as progress:
+    with bar("Playing", len(jobs), log=not flags.json) as progress:
         for news in on_all_cores(work, jobs, flags.move_seconds):
             done.update(news)
-            progress.show(len(done))
+            progress.update(len(news))
             while place in done:  # in order, so that every run stops at the same fault
                 if isinstance(part := done[place], Fault):
                     rounds = part.doing.number + 1
@@ -86,6 +90,7 @@ def _play(flags: Namespace) -> Counter[str]:
 def _work(
     bots: list[str], mixes: list[Rules], seed: int, shares: list[range], watch: Watch, job: range
 ) -> Iterator[Counter[str] | Fault]:
+    """Play one share of the rounds, in a bot's process, and yield its counts or its fault."""
     try:
         yield tournament(bots, mixes, seed, shares[job[0]], Bench(watch).play)
     except Fault as fault:
@@ -93,6 +98,7 @@ def _work(
 
 
 def _repeat(file: str, bot: str, seconds: float) -> None:
+    """Give a bot the position of a saved fault, and tell whether it fails again."""
     work = partial(ask_again, *saved_faults.read(Path(file), bot))
     for news in on_all_cores(work, [range(1)], seconds):
         if news and (fault := news[0][1]):

@@ -16,9 +16,10 @@ from engine.refusal import Refusal
 from server.cli import playing_off
 from server.cli.bot_files import files, saved_faults
 from server.cli.bot_files.contest import LOSSES_KEPT, Contest, try_loading
-from server.cli.bot_files.standings import FAULTS_KEPT, Standings
-from server.cli.bot_files.workers import Fault, on_all_cores
-from server.cli.output import Progress, print_names, show_progress
+from server.cli.bot_files.processes import Fault, on_all_cores
+from server.cli.bot_files.tallies import FAULTS_KEPT, Tallies
+from server.cli.output import print_names
+from server.cli.progress import bar
 from server.settings.values import whole_number
 
 Row: TypeAlias = dict[str, Any]
@@ -65,14 +66,14 @@ def run(flags: Namespace) -> None:
         keep = bool(flags.save_losses)
         contest = Contest(bots, flags.players, rules, flags.seed, keep, names, set())
         deals = -(-flags.rounds // contest.rounds_a_deal)
-        standings, rounds = _play(contest, deals, flags), deals * contest.rounds_a_deal
-        rows = _rows(standings, deals)
-        for bot, standing in standings.of.items():
-            if first := list(standing.first_faults.values()):
+        tallies, rounds = _play(contest, deals, flags), deals * contest.rounds_a_deal
+        rows = _rows(tallies, deals)
+        for bot, tally in tallies.of.items():
+            if first := list(tally.first_faults.values()):
                 faults[bot] = first
-                count = f"Its faults: {standing.faults}. Each forfeits that round."
+                count = f"Its faults: {tally.faults}. Each forfeits that round."
                 print(f"{_report(flags, first[0])}\n{count}\n", file=sys.stderr)
-            for number, replay in enumerate(standing.first_losses.values(), 1):
+            for number, replay in enumerate(tally.first_losses.values(), 1):
                 _save(flags.save_losses / f"{names[bot]}-{number}.json", replay)
     absent = [
         {"name": names[bot], "bot": bot, "faults": 1, "note": f"left out: {_in_short(fault)}"}
@@ -97,36 +98,39 @@ def run(flags: Namespace) -> None:
 
 
 def _cannot_load(entered: list[str], seconds: float) -> dict[str, Fault]:
+    """Try to load each bot file, and give the fault of each that fails."""
     bots, found = [bot for bot in entered if files.is_file(bot)], dict[int, Fault | None]()
     jobs = [range(place, place + 1) for place in range(len(bots))]
-    for news in on_all_cores(partial(try_loading, bots), jobs, seconds):
-        found.update(news)
-        show_progress(f"Loading the bots: {len(found)} of {len(bots)}")
-    show_progress("")
+    with bar("Loading the bots", len(bots), log=False) as progress:
+        for news in on_all_cores(partial(try_loading, bots), jobs, seconds):
+            found.update(news)
+            progress.update(len(news))
     for place, bot in enumerate(bots):
         if not found[place] and Path(bot).is_dir():
             print(f"{bot} plays with {files.main_file(bot)}", file=sys.stderr)
     return {bot: fault for place, bot in enumerate(bots) if (fault := found[place])}
 
 
-def _play(contest: Contest, deals: int, flags: Namespace) -> Standings:
-    standings, done = Standings(contest), 0
-    with Progress(deals * contest.tables_a_deal, log=not flags.json) as progress:
+def _play(contest: Contest, deals: int, flags: Namespace) -> Tallies:
+    tallies = Tallies(contest)
+    with bar("A first guess", deals * contest.tables_a_deal, log=not flags.json) as progress:
         for news in on_all_cores(contest.play, contest.jobs(deals), flags.move_seconds):
             for number, played in news:
-                standings.add(number, played)
-            done += len(news)
-            progress.show(done, sure=all(standing.rounds for standing in standings.of.values()))
-    return standings
+                tallies.add(number, played)
+            if all(tally.rounds for tally in tallies.of.values()):  # every bot has been timed
+                progress.set_description_str("Playing", refresh=False)
+            progress.update(len(news))
+    return tallies
 
 
-def _rows(standings: Standings, deals: int) -> list[Row]:
-    contest, rows = standings.contest, list[Row]()
+def _rows(tallies: Tallies, deals: int) -> list[Row]:
+    """Rank the bots by rounds won. Bots with equal wins share a rank."""
+    contest, rows = tallies.contest, list[Row]()
     hands = deals * contest.sides  # the same hand against other opponents is not fresh evidence
-    wins = {bot: round(standing.wins, 6) for bot, standing in standings.of.items()}
+    wins = {bot: round(tally.wins, 6) for bot, tally in tallies.of.items()}
     for bot in sorted(wins, key=lambda bot: -wins[bot]):
-        standing = standings.of[bot]
-        share = wins[bot] / standing.rounds
+        tally = tallies.of[bot]
+        share = wins[bot] / tally.rounds
         low, high = playing_off.interval(share, hands)
         rows.append(
             {
@@ -136,17 +140,18 @@ def _rows(standings: Standings, deals: int) -> list[Row]:
                 "share": share,
                 "low": low,
                 "high": high,
-                "rounds": standing.rounds,
-                "faults": standing.faults,
-                "forfeits": standing.forfeits,
-                "move_ms": standing.move_ms,
-                "note": _STOPPED if standing.forfeits > standing.faults else "",
+                "rounds": tally.rounds,
+                "faults": tally.faults,
+                "forfeits": tally.forfeits,
+                "move_ms": tally.move_ms,
+                "note": _STOPPED if tally.forfeits > tally.faults else "",
             }
         )
     return rows
 
 
 def _show(flags: Namespace, rows: list[Row], absent: list[Row]) -> None:
+    """Print the ranking, with the bots that were left out at its end."""
     width = max(len(row["bot"]) for row in rows + absent) + 2
     print(f"{'':4}{'bot':<{width}}{'rounds won':<21}faults  forfeits  ms a move")
     for row in rows:
@@ -167,6 +172,7 @@ def _show(flags: Namespace, rows: list[Row], absent: list[Row]) -> None:
 
 
 def _as_csv(rows: list[Row]) -> bytes:
+    """Encode the ranking as CSV, with the mark by which a spreadsheet knows that it is UTF-8."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS.split())
     writer.writeheader()
@@ -175,13 +181,17 @@ def _as_csv(rows: list[Row]) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would take =ana for a formula, and 007 or 1-2 for a number or a date."""
+    """Make a value safe for a spreadsheet.
+
+    One would take =ana for a formula, and 007 or 1-2 for a number or a date.
+    """
     if isinstance(value, str) and value and not value[0].isalpha():
         return f"'{value}"
     return round(value, 4) if isinstance(value, float) else value
 
 
 def _report(flags: Namespace, fault: Fault) -> str:
+    """Describe a fault, with the command that plays its round again."""
     doing = fault.doing
     return f"{fault}\n{playing_off.how_to_repeat(flags, doing.seated, doing.seed, 1)}"
 
@@ -191,6 +201,7 @@ def _in_short(fault: Fault) -> str:
 
 
 def _save_faults(flags: Namespace, faults: dict[str, list[Fault]], names: dict[str, str]) -> None:
+    """Give each author a folder with their bot's first faults, and how to repeat them."""
     for bot, first in faults.items():
         folder, texts = flags.save_faults / names[bot], []
         for number, fault in enumerate(first, 1):
@@ -209,7 +220,7 @@ def _save_faults(flags: Namespace, faults: dict[str, list[Fault]], names: dict[s
 
 
 def _check_places(flags: Namespace) -> None:
-    """Before the long run, not after it."""
+    """Make sure that the results can be saved, before the long run and not after it."""
     for folder in filter(None, (flags.save_losses, flags.save_faults)):
         with _saving(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -226,6 +237,7 @@ def _save(file: Path, content: bytes) -> None:
 
 @contextmanager
 def _saving(place: Path) -> Iterator[None]:
+    """End the command with a plain message if a file or a folder cannot be written."""
     try:
         yield
     except OSError as error:

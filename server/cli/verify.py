@@ -22,7 +22,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def _digits(pasted: str) -> str:
-    """Whatever words were copied along with it are passed over."""
+    """Pick the commitment out of pasted text. Any words that came along are passed over."""
     digits = max(re.findall(r"\b[0-9a-f]+\b", pasted.lower()), key=len, default="")
     if pasted and not digits:
         sys.exit("four-colors: --commitment must hold the digits 0-9 and a-f that the page showed")
@@ -30,6 +30,7 @@ def _digits(pasted: str) -> str:
 
 
 def read_and_check(path: Path) -> tuple[Replay, Round]:
+    """Give a replay and its round as it ended, or end the command with what is wrong."""
     try:
         with path.open("rb") as file:
             replay = read_replay(file.read(LARGEST_FILE + 1))

@@ -1,1 +1,1 @@
-"""The two shapes in which everything is stored: the entries of a log, and documents."""
+"""Everything is stored in one of two shapes: as the entries of a log, or as a document."""

@@ -1,6 +1,8 @@
-"""Everything that is stored beside the logs is a document: a struct that names its indexes.
+"""A document is a struct that is stored under an id. All that is not in a log is in one.
 
-A store keeps documents and indexes as it is told to, so no rule of the game is in SQL or Lua.
+Documents are found by id or through indexes. An index is a named list of ids, sorted by a
+whole-number score, and each document says which indexes it belongs in. A store keeps both as it is
+told to, so no rule of the game is in SQL or Lua.
 """
 
 from typing import ClassVar, Final, Self
@@ -15,7 +17,10 @@ IN_USE: Final = "in-use"
 
 
 class Change(Struct, frozen=True, gc=False):
-    """A document as a store takes it. It replaces the old one, with all of its index entries."""
+    """This is one document to save or delete, in the form in which a store takes it.
+
+    It replaces the old document, with all of its index entries.
+    """
 
     kind: str
     id: str
@@ -25,39 +30,52 @@ class Change(Struct, frozen=True, gc=False):
 
 
 class Document(Struct, frozen=True, omit_defaults=True, tag_field="v", tag=1):
-    """A stored format, whose version is its tag."""
+    """This is the base of every kind of document.
+
+    A subclass names its `kind`, within which ids are unique. Its tag is the version of its format.
+    """
 
     kind: ClassVar[str]
 
     def indexes(self) -> dict[str, int]:
-        """The sorted lists that hold this document's id, with its score in each."""
+        """Name the indexes that hold this document's id, with its score in each."""
         return {}
 
     def saved_as(self, id: str) -> Change:
+        """Give the change that saves this document under an id. Nothing is written yet."""
         return Change(self.kind, id, msgspec.msgpack.encode(self), self.indexes())
 
     @classmethod
     def deleted(cls, id: str) -> Change:
+        """Give the change that deletes the document of this kind with that id."""
         return Change(cls.kind, id, None)
 
 
 def share_of(pool: str, source: str = EVERYONE) -> str:
-    """A pool is something that is bounded. A store keeps count of every index that has an @."""
+    """Name the index that holds one source's share of a pool or, by default, the whole pool.
+
+    A pool is a set of things whose number is bounded, such as the tables. A source stands for the
+    network address that made them. A store keeps count of every index that has an @ in its name.
+    """
     return f"{pool}@{source}"
 
 
 def in_pool(pool: str, source: str, score: int) -> dict[str, int]:
-    """The lowest score goes first. What an earlier release stored has no source."""
+    """Give the index entries that put a document in a pool, and in its source's share of it.
+
+    When the pool is full, the lowest score goes first. What an earlier release stored has no
+    source.
+    """
     return {share_of(pool, owner): score for owner in (EVERYONE, source) if owner}
 
 
 def naming(key: str) -> str:
-    """The index of the logs that name a player, or an alias, who is no longer there."""
+    """Name the index of the logs that mention a player, or an alias, who is no longer there."""
     return f"logs-naming:{key}"
 
 
 class Present(Struct, frozen=True, array_like=True, gc=False):
-    """Someone who has a place at a table or in a club."""
+    """This is someone who has a place at a table or in a club, as its summary lists them."""
 
     player: str
     name: str
@@ -68,7 +86,10 @@ class Present(Struct, frozen=True, array_like=True, gc=False):
 
 
 class LogSummary(Document, frozen=True, kw_only=True):
-    """What is known of a log without opening it. It is saved with the entry that changes it."""
+    """This document tells what is known of a table or a club without opening its log.
+
+    It is saved in one step with the entry that changes it, so the two always agree.
+    """
 
     used: int  # its last entry is at least this late
     source: str = ""
@@ -81,14 +102,19 @@ class LogSummary(Document, frozen=True, kw_only=True):
 
     @classmethod
     def holding(cls, player: str) -> str:
-        """The index of this player's tables, or of their clubs."""
+        """Name the index of this player's tables, or of their clubs."""
         return f"{cls.kind}s-of:{player}"
 
     @classmethod
     def pool(cls, *, blank: bool = False) -> str:
+        """Name the pool of this kind's logs or, with `blank`, of those where nothing happened."""
         return f"blank-{cls.kind}s" if blank else f"{cls.kind}s"
 
     def changes(self, code: str, before: Self | None, *, closed: bool) -> tuple[Change, ...]:
+        """Give what goes with an entry: this summary, or its deletion if the log is `closed`.
+
+        A summary that is the same as `before` needs no write.
+        """
         if closed:
             return (self.deleted(code),)
         return () if self == before else (self.saved_as(code),)
@@ -108,4 +134,5 @@ class LogSummary(Document, frozen=True, kw_only=True):
 
     @property
     def _order(self) -> int:
+        """This is the score by which a player's own list of places is sorted."""
         return self.used

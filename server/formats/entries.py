@@ -1,4 +1,8 @@
-"""A log's entries: one for each accepted decision. This is the stored format."""
+"""A log is the history of one table or club, and this module is its stored format.
+
+Each accepted decision adds one entry, which holds the facts that were decided. The state is rebuilt
+by applying those facts in order, from the latest checkpoint.
+"""
 
 from collections.abc import Callable, Sequence, Set
 from functools import reduce
@@ -20,6 +24,8 @@ class UnreadableLog(Exception):
 
 
 class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
+    """This is one decision in a log: its version, its number, its time and its facts."""
+
     v: int
     seq: int
     id: str
@@ -30,7 +36,7 @@ class Entry(Struct, Generic[S, F], frozen=True, omit_defaults=True, gc=False):
 
 
 class Mail(Struct, frozen=True):
-    """A message for another log, which is delivered if and only if the entry is stored."""
+    """This is a message for another log. It is delivered if and only if its entry is stored."""
 
     to: str
     body: bytes
@@ -41,6 +47,8 @@ class _Versioned(Struct):
 
 
 class LogFormat(Generic[S, F]):
+    """This makes, decodes and replays the entries of one kind of log."""
+
     encode: Final = msgspec.json.Encoder().encode
 
     def __init__(
@@ -57,11 +65,15 @@ class LogFormat(Generic[S, F]):
     def new_entry(
         self, seq: int, id: str, after: str, at: int, facts: tuple[F, ...], state: S
     ) -> Entry[S, F]:
-        """Entries count from 1. A checkpoint keeps the cost of opening a log level."""
+        """Make an entry, with `state` as its checkpoint if one is due.
+
+        Entries count from 1. The checkpoints keep a long log as cheap to open as a short one.
+        """
         due = seq % CHECKPOINT_EVERY == 1 or not self._fresh_start.isdisjoint(map(type, facts))
         return Entry(VERSION, seq, id, after, at, facts, state if due else None)
 
     def decode(self, stored: bytes) -> Entry[S, F]:
+        """Read one stored entry. Raise `UnreadableLog` if it is damaged or from a newer version."""
         try:
             if msgspec.json.decode(stored, type=_Versioned).v > VERSION:
                 raise UnreadableLog("it was saved by a newer version of Four Colors")
@@ -70,6 +82,7 @@ class LogFormat(Generic[S, F]):
             raise UnreadableLog(f"its log is damaged ({error})") from None
 
     def follow(self, state: S | None, entry: Entry[S, F]) -> S:
+        """Give the state after an entry, from the state before it. A checkpoint needs none."""
         if entry.checkpoint:
             return entry.checkpoint
         if state is None:
@@ -77,6 +90,7 @@ class LogFormat(Generic[S, F]):
         return self._evolve(state, entry.at, entry.facts)
 
     def load(self, entries: Sequence[Entry[S, F]]) -> S:
+        """Rebuild the state from a log's entries, the first of which must be a checkpoint."""
         state = self.follow(None, entries[0])
         for entry in entries[1:]:
             state = self.follow(state, entry)

@@ -1,1 +1,1 @@
-"""How a process runs and reports: its event loop, logs and metrics."""
+"""These modules set up how a process runs and reports: its event loop, memory, logs and metrics."""

@@ -1,4 +1,4 @@
-"""Collecting garbage without stopping the tables.
+"""This module collects garbage without stopping the tables.
 
 Looking through the objects of 10,000 sockets takes over half a second. Nothing that lives long ends
 in a cycle, so each object is looked at once at most, when it is new.
@@ -22,7 +22,10 @@ logger = logging.getLogger("four_colors")
 
 
 async def collect_the_new() -> None:
-    """While the event loop is behind, players come first."""
+    """Take over from Python's collector: look at new objects often, and then freeze them.
+
+    While the event loop is behind, players come first, and the objects are frozen unseen.
+    """
     gc.disable()
     try:
         while True:
@@ -36,7 +39,10 @@ async def collect_the_new() -> None:
 
 
 async def collect_any_leak(connections: Sized, rooms: Sized) -> None:
-    """The last resort, for when the memory that these do not explain has doubled."""
+    """Collect all garbage whenever memory has doubled, beyond what sockets and rooms explain.
+
+    This is the last resort for cycles that were frozen, and it does stop the tables for a moment.
+    """
 
     def unexplained() -> int:
         explained = len(connections) * BLOCKS_A_CONNECTION + len(rooms) * _BLOCKS_A_ROOM

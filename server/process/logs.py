@@ -1,4 +1,7 @@
-"""One line an event. Details go in `extra` and are quoted, so none can forge a line."""
+"""The server logs one line for each event.
+
+Details go in `extra`, and are quoted, so that none of them can forge a line.
+"""
 
 import json
 import logging
@@ -9,6 +12,8 @@ _STANDARD: Final = {*vars(logging.makeLogRecord({})), "message", "taskName"}
 
 
 class OneLine(logging.Formatter):
+    """This formats a record as one line, in plain text or as JSON."""
+
     def __init__(self, *, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json
@@ -26,6 +31,7 @@ class OneLine(logging.Formatter):
 
 
 def log_to_stderr(level: str, format: str) -> None:
+    """Send the whole process's logging to standard error, as "text" or as "json"."""
     handler = logging.StreamHandler()
     handler.setFormatter(OneLine(as_json=format == "json"))
     logging.basicConfig(level=level.upper(), handlers=[handler])

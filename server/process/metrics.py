@@ -1,16 +1,13 @@
-"""What `/metrics` reports."""
+"""These are the figures that `/metrics` reports, in Prometheus's format."""
 
 import asyncio
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from itertools import accumulate
+from collections.abc import Callable
 from time import perf_counter
 from typing import Final
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Info, ProcessCollector
-from prometheus_client.core import HistogramMetricFamily, Sample
-from prometheus_client.registry import Collector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
+from prometheus_client.core import Sample
 
 from protocol.operator import Hosting
 
@@ -21,21 +18,8 @@ _LAG_SAMPLE_SECONDS: Final = 0.25
 _BUCKETS: Final = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.0)
 
 
-class Timings(Collector):
-    """A histogram for the event loop alone. The library's takes two locks for each value."""
-
-    def __init__(self, name: str, meaning: str, registry: CollectorRegistry = REGISTRY) -> None:
-        self._name, self._meaning = f"four_colors_{name}_seconds", meaning
-        self.counts, self.seconds = [0] * (len(_BUCKETS) + 1), 0.0
-        registry.register(self)
-
-    def observe(self, seconds: float) -> None:
-        self.counts[bisect_left(_BUCKETS, seconds)] += 1
-        self.seconds += seconds
-
-    def collect(self) -> Iterator[HistogramMetricFamily]:
-        buckets = list(zip((*map(str, _BUCKETS), "+Inf"), accumulate(self.counts), strict=True))
-        yield HistogramMetricFamily(self._name, self._meaning, buckets, self.seconds)
+def _timings(name: str, meaning: str) -> Histogram:
+    return Histogram(f"four_colors_{name}_seconds", meaning, buckets=_BUCKETS, registry=REGISTRY)
 
 
 SOCKETS: Final = Gauge("four_colors_sockets", "Open sockets", registry=REGISTRY)
@@ -43,9 +27,9 @@ TABLES: Final = Gauge("four_colors_tables", "Tables with a socket on this node",
 SET_ASIDE: Final = Gauge("four_colors_set_aside", "Stored things left unread", registry=REGISTRY)
 MOVES: Final = Counter("four_colors_moves", "Moves that this node stored", registry=REGISTRY)
 REFUSALS: Final = Counter("four_colors_refusals", "Refusals", ["code"], registry=REGISTRY)
-MOVE_SECONDS: Final = Timings("move", "From reading a move to writing its patches")
-STORE_SECONDS: Final = Timings("store", "Appending one entry to the store")
-LAG_SECONDS: Final = Timings("loop_lag", "How late the event loop runs a timer")
+MOVE_SECONDS: Final = _timings("move", "From reading a move to writing its patches")
+STORE_SECONDS: Final = _timings("store", "Appending one entry to the store")
+LAG_SECONDS: Final = _timings("loop_lag", "How late the event loop runs a timer")
 
 LAST_BACKUP: Final = Gauge(
     "four_colors_last_backup_timestamp_seconds",
@@ -77,17 +61,24 @@ _FAULTS: Final = ("store_down", "unreadable", "server_full", "too_slow", "failed
 
 
 def totals() -> tuple[float, ...]:
-    """Moves stored, moves timed, the seconds that those took, and the server's own faults."""
-    faults = sum(one.value for one in _totals(REFUSALS) if one.labels["code"] in _FAULTS)
-    return _totals(MOVES)[0].value, sum(MOVE_SECONDS.counts), MOVE_SECONDS.seconds, faults
+    """Give this node's running totals, for the operator's page.
+
+    They are the moves stored, the moves timed, the seconds that those took, and the refusals that
+    were the server's own fault.
+    """
+    faults = sum(one.value for one in _samples(REFUSALS, "_total") if one.labels["code"] in _FAULTS)
+    (stored,) = _samples(MOVES, "_total")
+    (timed,), (seconds,) = _samples(MOVE_SECONDS, "_count"), _samples(MOVE_SECONDS, "_sum")
+    return stored.value, timed.value, seconds.value, faults
 
 
-def _totals(counter: Counter) -> list[Sample]:
-    samples = (one for family in counter.collect() for one in family.samples)
-    return [one for one in samples if one.name.endswith("_total")]
+def _samples(metric: Counter | Histogram, suffix: str) -> list[Sample]:
+    samples = (one for family in metric.collect() for one in family.samples)
+    return [one for one in samples if one.name.endswith(suffix)]
 
 
 async def watch_the_loop() -> None:
+    """Keep measuring how late the event loop wakes a timer, which shows an overload."""
     while True:
         due = perf_counter() + _LAG_SAMPLE_SECONDS
         await asyncio.sleep(_LAG_SAMPLE_SECONDS)

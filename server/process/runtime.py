@@ -1,4 +1,4 @@
-"""Setting the process up to hold thousands of sockets."""
+"""This module sets a process up to hold thousands of sockets."""
 
 import asyncio
 import gc
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """On uvloop, where it exists."""
+    """Run a program's main coroutine, on uvloop if that is installed, with fewer collections."""
     gc.freeze()  # what is loaded by now never needs collecting
     gc.set_threshold(10_000)  # a burst of moves is short-lived, and frees itself
     try:
@@ -22,7 +22,10 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
 
 def raise_open_file_limit() -> int | None:
-    """As far as it will go. Returns the limit, or None where the system has none."""
+    """Raise the limit on open files, and so on sockets, as far as it will go.
+
+    It gives the limit that now holds, or None where the system has none.
+    """
     if sys.platform == "win32":
         return None
     import resource

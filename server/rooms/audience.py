@@ -1,4 +1,4 @@
-"""The sockets in one room, each kept up to date with its own view."""
+"""An audience is the sockets in one room. Each is kept up to date with its own view."""
 
 from typing import Any, Generic
 
@@ -14,6 +14,12 @@ from server.rooms.viewer import Viewer, framed
 
 
 class Audience(Generic[S]):
+    """This sends a room's changes to its viewers on this node.
+
+    A view has a public part, and a part that is one person's own, such as their hand. A newcomer
+    gets the whole view in a welcome, and after that only patches.
+    """
+
     __slots__ = ("_code", "_public", "_views", "viewers")
 
     def __init__(self, code: str, views: Views[S]) -> None:
@@ -26,7 +32,11 @@ class Audience(Generic[S]):
         return {viewer.player for viewer in self.viewers}
 
     def show(self, before: S, after: S, facts: tuple[Any, ...]) -> None:
-        """The public part of the patch is worked out once for everyone."""
+        """Send each viewer the patch and the events for one change of the state.
+
+        The public part is worked out once. Viewers whose own part has not changed also share one
+        frame.
+        """
         if not self.viewers:
             return
         public, own_after = self._views.after(before, after, facts, self._public)
@@ -42,22 +52,27 @@ class Audience(Generic[S]):
                 viewer.write(common)
 
     def admit(self, viewer: Viewer, state: S, now: int) -> None:
+        """Add a viewer, and send them their whole view."""
         self.viewers.append(viewer)
         self._welcome(viewer, state, now)
 
     def drop(self, viewer: Viewer) -> None:
+        """Stop sending to a viewer. Their socket stays open."""
         if viewer in self.viewers:
             self.viewers.remove(viewer)
 
     def start_over(self, state: S | None, now: int) -> None:
-        """No patch can lead from what the viewers have seen to this state."""
+        """Send everyone their whole view again, when no patch can lead to this state.
+
+        With no state the log is gone, and everyone is dismissed.
+        """
         self.dismiss_the_gone(state, ())
         if state:
             for viewer in self.viewers:
                 self._welcome(viewer, state, now)
 
     def dismiss_the_gone(self, state: S | None, facts: tuple[Any, ...]) -> None:
-        """Close the sockets of everyone who is no longer there."""
+        """Close the sockets of all who are no longer there, or whose token has been replaced."""
         for viewer in list(self.viewers):
             if state and is_replaced(state.generations, viewer.player, viewer.generation):
                 self.drop(viewer)
@@ -73,10 +88,12 @@ class Audience(Generic[S]):
                 self.ask_to_rejoin(viewer)
 
     def ask_to_rejoin(self, viewer: Viewer) -> None:
+        """Close a viewer's socket with the code that makes a client connect and join again."""
         self.drop(viewer)
         viewer.close(CloseCode.TRY_AGAIN_LATER, "join again")
 
     def _dismiss(self, viewer: Viewer, why: WhyGone) -> None:
+        """Tell a viewer why they are out, and close their socket."""
         self.drop(viewer)
         if why == "banned" or why == "erased":
             viewer.refuse_and_close(why, REFUSALS[why])

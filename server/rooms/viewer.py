@@ -1,47 +1,52 @@
-"""One socket, as a room sees it. Nothing here ever waits for the client."""
+"""A viewer is one socket, as a room sees it. Nothing here ever waits for the client."""
 
 import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from struct import pack
 from typing import Any, Final, Protocol
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import CloseCode
+from websockets.frames import CloseCode, Frame, Opcode
 
 from protocol.messages import Error, Message
 from server.process import metrics
 from server.store.meter import Payer
 
 CLOSING_SECONDS: Final = 2
-_WHOLE_TEXT: Final = 0x81
 
 encode: Final = msgspec.json.Encoder().encode
 
 
 def framed(message: Message) -> bytes:
-    """An unmasked text frame (RFC 6455, 5.2). By hand, because a move makes several."""
-    text = encode(message)
-    if (size := len(text)) < 126:
-        return pack("!BB", _WHOLE_TEXT, size) + text
-    if size < 65_536:
-        return pack("!BBH", _WHOLE_TEXT, 126, size) + text
-    return pack("!BBQ", _WHOLE_TEXT, 127, size) + text
+    """Encode a message as a WebSocket text frame, which can be written to any number of sockets.
+
+    That works because a server's frames have no mask, and compression is off. The library's
+    `broadcast` would build the frame again for each socket.
+    """
+    return Frame(Opcode.TEXT, encode(message)).serialize(mask=False)
 
 
 class Network(Payer, Protocol):
     """This is the address that a socket comes from, with the limits that its sockets share."""
 
-    def turn(self) -> Awaitable[None]: ...
-    def may_queue(self, transport: asyncio.Transport) -> bool: ...
+    def turn(self) -> Awaitable[None]:
+        """Wait until this address's turn comes, so that a busy one cannot hold up the others."""
+
+    def may_queue(self, transport: asyncio.Transport) -> bool:
+        """Say whether the address may keep more than the usual bytes waiting on this socket."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Viewer:
+    """This is one client's socket, with who is behind it and what they were last sent.
+
+    Sending never blocks. A client that lets too much go unread is cut off instead.
+    """
+
     socket: ServerConnection
     network: Network
-    _outbox: "Outbox"
+    _batch: "FrameBatch"
     _max_queued: int
     link_base: str | None
     token: str = ""
@@ -77,12 +82,17 @@ class Viewer:
         self.write(framed(message))
 
     def send_whole(self, message: Message) -> None:
-        """A big message must not look like a client that has stopped reading."""
+        """Send a message that may be large, such as a welcome.
+
+        Its size is allowed on top of the usual bound, or it would look like a client that has
+        stopped reading.
+        """
         frame = framed(message)
         self._whole_bytes = len(frame)
         self.write(frame)
 
     def refuse(self, code: str, message: str) -> None:
+        """Send an error, and count it in the metrics."""
         metrics.REFUSALS.labels(code).inc()
         self.send(Error(code, message))
 
@@ -91,10 +101,12 @@ class Viewer:
         self.close(CloseCode.POLICY_VIOLATION, code)
 
     def write(self, frame: bytes) -> None:
+        """Queue a frame that `framed` has made. It is dropped if the socket is being closed."""
         if not self._closing:
-            self._outbox.add(self, frame)
+            self._batch.add(self, frame)
 
     def close(self, code: CloseCode, reason: str = "") -> None:
+        """Begin to close the socket. Frames that were queued before this are sent first."""
         self._closing = self._closing or asyncio.create_task(self._close(code, reason))
 
     async def _close(self, code: CloseCode, reason: str) -> None:
@@ -106,8 +118,11 @@ class Viewer:
             self.transport.abort()
 
 
-class Outbox:
-    """Frames wait for the loop's next turn: system calls cost less in a row than between moves."""
+class FrameBatch:
+    """This holds the frames for all sockets until the event loop's next turn.
+
+    System calls cost less in a row than between moves.
+    """
 
     def __init__(self) -> None:
         self._frames: list[tuple[Viewer, bytes]] = []
@@ -118,6 +133,7 @@ class Outbox:
         self._frames.append((viewer, frame))
 
     def _send_all(self) -> None:
+        """Write every frame, and cut off each client that now has too much waiting."""
         frames, self._frames = self._frames, []
         for viewer, frame in frames:
             transport = viewer.transport

@@ -1,9 +1,10 @@
-"""The settings of `four-colors serve`. Each is a flag and a FOUR_COLORS_* variable."""
+"""These are the settings of `four-colors serve`. Each is a flag and a FOUR_COLORS_* variable."""
 
 import os
 from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, Final, Self, TypeVar
 from platformdirs import user_data_path
 
 from server.game.table.draft import Timing
+from server.settings.location import InFile, InRedis, Location, locate
 from server.settings.values import (
     duration,
     folder_path,
@@ -46,17 +48,18 @@ _METAVARS: Final = {
 
 
 class BadSetting(Exception):
-    pass
+    """A variable has a value that cannot be used. The message names it, and says why."""
 
 
 def _setting(default: Any, parse: Callable[[str], T], help: str) -> T:
+    """Declare a field of `Settings`, with the function that reads its text and its line of help."""
     return field(  # type: ignore[no-any-return]
         default=default, metadata={"parse": parse, "help": help}
     )
 
 
 def _default_store() -> str:
-    """In the user's data folder or, for an account with no home, in the working folder."""
+    """Name a file in the user's data folder or, for an account with no home, the working one."""
     name, home = "four-colors.db", os.path.expanduser("~")
     try:
         folder = user_data_path("four-colors", appauthor=False)
@@ -66,7 +69,7 @@ def _default_store() -> str:
 
 
 def _variable(setting: str, environment: Mapping[str, str]) -> tuple[str, str]:
-    """The name of the variable that sets this, and its text."""
+    """Give the name of the variable that holds a setting, and its text, which may be empty."""
     name = f"FOUR_COLORS_{setting.upper()}"
     given = environment.get(name, "").strip()
     text = given if setting == "store" and is_in_use(given) else unquoted(given)
@@ -78,6 +81,11 @@ def _variable(setting: str, environment: Mapping[str, str]) -> tuple[str, str]:
 
 @dataclass(frozen=True, repr=False)  # the store may hold a password
 class Settings:
+    """This holds everything that a host can choose.
+
+    `read` checks each value. The constructor checks nothing.
+    """
+
     host: str = _setting("", host_name, "the address to listen on; all interfaces if left out")
     port: int = _setting(8000, whole_number(0, 65535), "the port to listen on; 0 picks a free one")
     store: str = _setting(
@@ -147,6 +155,7 @@ class Settings:
 
     @classmethod
     def add_flags(cls, parser: _ActionsContainer, *names: str) -> None:
+        """Give a command the flags for these settings. A flag that is left out reads as None."""
         for name in names:
             setting = cls.__dataclass_fields__[name]
             parse, help = setting.metadata["parse"], setting.metadata["help"]
@@ -172,7 +181,10 @@ class Settings:
 
     @classmethod
     def read(cls, flags: Namespace, environment: Mapping[str, str]) -> Self:
-        """A flag wins over its variable. An empty variable counts as not set."""
+        """Make the settings from a command's flags and the environment, or raise `BadSetting`.
+
+        A flag wins over its variable. An empty variable counts as not set.
+        """
         values: dict[str, Any] = {}
         for setting in fields(cls):
             variable, text = _variable(setting.name, environment)
@@ -185,20 +197,31 @@ class Settings:
                     raise BadSetting(f"{variable} {error}") from None
         return cls(**values)
 
+    @cached_property
+    def location(self) -> Location:
+        """This says what kind of store `store` names, so that no other code reads that text."""
+        return locate(self.store)
+
     @property
     def backup_folder(self) -> Path | None:
-        """A memory store has none, and a Redis has one only if it is named."""
-        if self.store == "memory" or ("://" in self.store and not self.backup_dir):
-            return None
-        beside_the_store = os.path.join(os.path.dirname(self.store), "backups")
-        return Path(os.path.expanduser(self.backup_dir or beside_the_store))
+        """This is where back-ups go. A memory store has no such folder, nor a Redis by default."""
+        match self.location:
+            case InFile(path):
+                folder = self.backup_dir or os.path.join(os.path.dirname(path), "backups")
+            case InRedis() if self.backup_dir:
+                folder = self.backup_dir
+            case _:
+                return None
+        return Path(os.path.expanduser(folder))
 
     @property
     def backs_up(self) -> bool:
+        """Say whether the server makes back-ups by itself."""
         return bool(self.backups_kept and self.backup_folder)
 
     @property
     def timing(self) -> Timing:
+        """These are the settings that a table goes by, in milliseconds."""
         return Timing(
             bot_delay=round(self.bot_delay * 1000),
             call=round(self.call_seconds * 1000),

@@ -1,4 +1,8 @@
-"""Reading the values of flags and variables, with errors that say what was expected."""
+"""These functions read the text of a flag or a variable, and give its value.
+
+For bad text they raise `ArgumentTypeError`. Its message follows the setting's name, and says what
+was expected.
+"""
 
 import math
 import os
@@ -30,18 +34,21 @@ _NOT_TEXT: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def unquoted(text: str) -> str:
-    """Docker's env files keep the quotes that a shell would take off."""
+    """Take off one pair of quotes. Docker's env files keep those that a shell would remove."""
     quoted = re.fullmatch(r"""(["'])(?:(?!\1).)*\1""", text)
     return text[1:-1].strip() if quoted else text
 
 
 def is_in_use(path: str) -> bool:
-    """A store that exists opens under its name, however odd that is."""
+    """Say whether a file of this name exists. Such a store opens, however odd its name is."""
     return os.path.isfile(os.path.expanduser(path))
 
 
 def store_location(text: str) -> str:
-    """The errors leave the value out, as it may hold a password."""
+    """Check the text of `--store`, and refuse a likely slip that would start an empty store.
+
+    The errors leave the value out, as it may hold a password.
+    """
     if re.match(r"rediss?(\+sentinel)?://", text):
         return re.split(r"\s+#", text)[0]
     if "://" in text or not text:
@@ -66,6 +73,7 @@ def host_name(text: str) -> str:
 
 
 def host_names(text: str) -> tuple[str, ...]:
+    """Read a list of push services. Each may have a port, or begin with `*.`."""
     names = tuple(text.lower().replace(",", " ").split())
     form = r"(\*\.)?([a-z0-9-]+\.)*[a-z0-9-]+|([a-z0-9.-]+|\[::1\]):[0-9]{1,5}|\[::1\]|::1"
     if not all(re.fullmatch(form, name) for name in names):
@@ -76,6 +84,7 @@ def host_names(text: str) -> tuple[str, ...]:
 
 
 def duration(text: str, low: float = 0) -> float:
+    """Read a length of time, in whatever unit the setting has. It may be a fraction."""
     try:
         value = float(text)
     except ValueError:
@@ -86,6 +95,8 @@ def duration(text: str, low: float = 0) -> float:
 
 
 def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
+    """Make a reader of whole numbers from `low` to `high`, both included."""
+
     def parse(text: str) -> int:
         if not (text.isascii() and text.isdigit() and low <= int(text) <= high):
             raise ArgumentTypeError(
@@ -97,12 +108,14 @@ def whole_number(low: int, high: int = 1_000_000_000) -> Callable[[str], int]:
 
 
 def switch(text: str) -> bool:
+    """Read yes or no, in any of the usual spellings."""
     if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
         raise ArgumentTypeError(f"must be true or false, not {shown(text)}")
     return text.lower() in ("1", "true", "yes", "on")
 
 
 def web_address(text: str) -> str:
+    """Read an http or https address with no query, and end it with one slash."""
     try:
         url = urlsplit(text)
         usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
@@ -115,6 +128,7 @@ def web_address(text: str) -> str:
 
 
 def timeout(text: str) -> float:
+    """Read a length of time that cannot be zero."""
     return duration(text, 0.1)
 
 
@@ -123,6 +137,7 @@ def hours_apart(text: str) -> float:
 
 
 def folder_path(text: str) -> str:
+    """Check the path of a folder. One that looks like a slip passes only if it exists."""
     if not text or "://" in text:
         raise ArgumentTypeError(f"must be the path of a folder, not {shown(text)}")
     if os.path.expanduser(text).startswith("~"):
@@ -134,6 +149,7 @@ def folder_path(text: str) -> str:
 
 
 def short_text(text: str) -> str:
+    """Read one short line that players will see, such as the site's name."""
     if _NOT_TEXT.search(text):
         raise ArgumentTypeError(
             f"must be one line of UTF-8, with no control character, not {shown(text)}"
@@ -154,6 +170,7 @@ def web_addresses(text: str) -> tuple[str, ...]:
 
 
 def networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    """Read a list of IP addresses and ranges."""
     try:
         return tuple(ip_network(part, strict=False) for part in text.replace(",", " ").split())
     except ValueError:
@@ -163,6 +180,8 @@ def networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
+    """Make a reader that takes only these words, in any case."""
+
     def parse(text: str) -> str:
         if text.lower() not in choices:
             raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {shown(text)}")
@@ -172,7 +191,7 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 
 def tunnel_name(text: str) -> str:
-    """`auto` stands for whichever is ready, and the empty text for none."""
+    """Read which tunnel to run. `auto` stands for whichever is ready, and no text for none."""
     with suppress(ArgumentTypeError):
         return "auto" if switch(text) else ""
     return one_of("tailscale", "cloudflare", "auto")(text)
@@ -185,5 +204,8 @@ def key_prefix(text: str) -> str:
 
 
 def shown(text: str) -> str:
-    """A URL in the wrong setting may hold a password."""
+    """Quote a value for an error, less anything that may be a password.
+
+    A Redis URL can end up in the wrong setting.
+    """
     return repr(re.sub(r"(?s)^.*(?=@)|(?<=password=).*", "…", text))

@@ -1,4 +1,9 @@
-"""Reading the file of blocked words. A line of plain words is one entry, whatever it says."""
+"""This module reads the file of blocked words.
+
+A line of plain words is one entry, whatever it says. Comments, bullets, numbering and quotes are
+taken off. A line that looks like anything else is refused, because it would block nothing and the
+host would not know.
+"""
 
 from argparse import ArgumentTypeError
 from pathlib import Path
@@ -45,6 +50,7 @@ _ON_EVERY_LINE: Final = regex.compile(r"^[\p{N}\p{S}\p{M}]+\s|\s\p{N}+$")
 
 
 def word_list(path: str) -> tuple[str, ...]:
+    """Give the entries of a file, or raise `ArgumentTypeError` with the line that is wrong."""
     entries: dict[int, str] = {}
     lines = [_PADDING.sub("", line) for line in _text(path).splitlines()]
     written = {
@@ -68,6 +74,7 @@ def word_list(path: str) -> tuple[str, ...]:
 
 
 def _text(path: str) -> str:
+    """Read the file, and refuse it unless it is UTF-8 text."""
     try:
         text = Path(path).expanduser().read_text("utf-8-sig")
     except OSError as error:
@@ -84,6 +91,7 @@ def _text(path: str) -> str:
 
 
 def _slip(entry: str) -> str | None:
+    """Say why an entry seems to be a mistake, or give None if it does not."""
     unescaped = _ESCAPED.sub("$", entry)  # a symbol that is allowed anywhere
     return next((cause for slip, cause in _SLIPS.items() if slip.search(unescaped)), None)
 

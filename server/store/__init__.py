@@ -1,8 +1,12 @@
-"""Where logs and documents are kept."""
+"""A store keeps logs and documents, in SQLite or in Redis. This module opens the right one.
+
+`base.py` says what every store can do. A store knows nothing of the game.
+"""
 
 from pathlib import Path
 
 from server.settings import Settings
+from server.settings.location import InFile, InMemory, InRedis
 from server.store.base import Store
 from server.store.errors import CannotOpen
 from server.store.sqlite import SqliteStore
@@ -13,26 +17,37 @@ from server.store.sqlite.locks import check_name
 
 
 async def open_store(settings: Settings) -> Store:
-    where = settings.store
-    if where == "memory":
-        return SqliteStore.in_memory()
-    if "://" in where:
-        from server.store.redis import RedisStore
+    """Open the store for a server, and create it if need be.
 
-        return await RedisStore(where, settings.redis_prefix, settings.node_seconds).open()
-    return FileStore(sqlite_path(where))
+    It raises `CannotOpen` if the store is of no use. A file is locked against a second server.
+    """
+    match settings.location:
+        case InMemory():
+            return SqliteStore.in_memory()
+        case InFile(path):
+            return FileStore(sqlite_path(path))
+        case InRedis(url):
+            from server.store.redis import RedisStore  # its library is slow to load
+
+            return await RedisStore(url, settings.redis_prefix, settings.node_seconds).open()
 
 
 async def share_store(settings: Settings) -> Store:
-    """For the operator's commands, which run beside the server."""
-    if settings.store == "memory":
-        raise CannotOpen("a memory store belongs to its server alone: restart that to clear it")
-    if "://" in settings.store:
-        return await open_store(settings)
-    return SqliteStore(Database(connect(existing_file(settings.store)), patience=10))
+    """Open a store for one of the operator's commands, which may run beside its server.
+
+    A file must exist already. It is not claimed, and its upkeep is left to the server.
+    """
+    match settings.location:
+        case InMemory():
+            raise CannotOpen("a memory store belongs to its server alone: restart that to clear it")
+        case InFile(path):
+            return SqliteStore(Database(connect(existing_file(path)), patience=10))
+        case InRedis():
+            return await open_store(settings)
 
 
 def existing_file(where: str) -> Path:
+    """Give the path of a SQLite store that a command may open, or raise `CannotOpen`."""
     path = sqlite_path(where)
     if not path.is_file():
         raise CannotOpen(f"there is no store at {path}: give the server's --store, if it has one")

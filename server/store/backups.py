@@ -1,4 +1,4 @@
-"""What the server asks of a store's back-ups. `server/admin/backup/schedule.py` answers."""
+"""This is what the server asks of back-ups. `server/admin/backup/schedule.py` answers."""
 
 from typing import Literal, TypeAlias
 
@@ -9,15 +9,16 @@ Cover: TypeAlias = Literal["safe", "failed", "elsewhere"]
 
 
 class Backups:
-    """This stands for the back-ups of a store that has none."""
+    """This is the interface to a store's back-ups. As it stands, it is for a store with none."""
 
     async def before_deleting(self) -> Cover:
-        """Wait until a copy holds whatever is about to expire."""
+        """Wait until a copy holds whatever is about to expire, and say if it may be deleted."""
         return "safe"
 
     def restore_command(self) -> str | None:
-        """What to paste into a terminal to replace the store, if there is a copy to do it from."""
+        """Give the shell command that replaces the store with its newest copy, if it has one."""
         return None
 
     def hosting(self) -> Hosting | None:
+        """Describe the store and its back-ups, for the operator's page and the metrics."""
         return None

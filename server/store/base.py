@@ -1,4 +1,4 @@
-"""What the server asks of a store. To a store, a log entry is only bytes."""
+"""This is what the server asks of any store. To a store, a log entry is only bytes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Collection, Set
@@ -23,6 +23,8 @@ PURGE_SECONDS: Final = 86_400  # between two rewrites of a store's files
 
 
 class Write(Struct, frozen=True, gc=False):
+    """This is one entry to add to the log `code`, with all that is stored in the same step."""
+
     code: str
     seq: int
     id: str
@@ -37,17 +39,28 @@ class Write(Struct, frozen=True, gc=False):
 
 
 class Listener(Protocol):
-    """What a store has to tell its node."""
+    """A node implements this to hear the store's news."""
 
-    def entry_published(self, code: str, entry: bytes) -> None: ...
-    def nodes_alive(self, live: Collection[str]) -> None: ...
-    def clock_stepped(self) -> None: ...
+    def entry_published(self, code: str, entry: bytes) -> None:
+        """Another node has added this entry to a log that is open here."""
+
+    def nodes_alive(self, live: Collection[str]) -> None:
+        """These are the nodes that hold a lease now. Any other has died or stopped."""
+
+    def clock_stepped(self) -> None:
+        """The store's clock has jumped, so timers that were set by it are wrong."""
 
     def connection_lost(self) -> None:
         """The store was out of reach, or has paused. Nobody may lose a turn to that."""
 
 
 class Store(ABC):
+    """A store keeps logs, the mail between them, documents, and short lists of posts.
+
+    When it fails, an operation raises `StoreDown`, or `OutcomeUnknown` if a write may have been
+    made all the same.
+    """
+
     documents: Documents
     shared = False  # other nodes write to it too
 
@@ -60,10 +73,11 @@ class Store(ABC):
         self._ids = count()
 
     def new_id(self) -> str:
+        """Make an id that no other node, and no other run of this one, will make."""
         return f"{self.node}.{next(self._ids)}"
 
     def listen(self, listener: Listener) -> None:  # noqa: B027 - memory has no news
-        pass
+        """Send the store's news to this listener from now on."""
 
     async def probe(self) -> None:  # noqa: B027 - memory cannot fail
         """Raise `StoreDown` unless a move could be saved now."""
@@ -72,6 +86,10 @@ class Store(ABC):
         """See to it that, within a day, the store's files hold no copy of what has been deleted."""
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
+        """Say which of these nodes no longer run.
+
+        Unless the store is shared, all others are dead.
+        """
         return nodes - {self.node}
 
     @abstractmethod
@@ -80,7 +98,7 @@ class Store(ABC):
 
     @abstractmethod
     async def read(self, code: str, start: int = 0) -> list[bytes]:
-        """The entries still kept, from number `start` on."""
+        """Give a log's entries from number `start` on. Those before its checkpoint are gone."""
 
     @abstractmethod
     async def delete(self, code: str, last_seq: int, *changes: Change) -> None:
@@ -88,10 +106,14 @@ class Store(ABC):
 
     @abstractmethod
     async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
-        """The oldest mail that waits for this log, from number `start` on. Numbers only rise."""
+        """Give the oldest mail that waits for this log, from number `start` on.
+
+        Each item comes with its number. Numbers only rise, and at most `MAIL_AT_ONCE` items come.
+        """
 
     @abstractmethod
-    async def discard_mail(self, code: str, up_to: int, start: int = 0) -> None: ...
+    async def discard_mail(self, code: str, up_to: int, start: int = 0) -> None:
+        """Delete this log's mail from number `start` to number `up_to`, both included."""
 
     @abstractmethod
     async def post(self, topic: Topic, body: bytes) -> None:
@@ -99,7 +121,7 @@ class Store(ABC):
 
     @abstractmethod
     async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
-        """The oldest first, each with a number that no other post has had."""
+        """Give a topic's newest posts, oldest first, each with a number that is never reused."""
 
     @abstractmethod
     async def close(self) -> None: ...

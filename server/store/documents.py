@@ -1,4 +1,8 @@
-"""Reading and changing documents. A store supplies the few operations that are abstract here."""
+"""This module reads and changes documents, in the same way on every store.
+
+`server/formats/document.py` says what documents and indexes are. Each store supplies the few
+operations that are abstract here.
+"""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -24,14 +28,16 @@ _FORGOTTEN_AFTER_SECONDS: Final = 1800  # work that still waits is tried more of
 
 
 class Versioned(Struct):
-    """The one field that every version of a stored format has."""
+    """This reads the one field that every version of a stored format has."""
 
     v: int
 
 
 class Documents(ABC):
-    """A document that cannot be read is set aside: `get` raises `Unreadable`, lists leave it out,
-    and a transaction that has met it cannot change it.
+    """These are all the documents of a store, with their indexes.
+
+    A document that cannot be read is set aside: `get` raises `Unreadable`, lists leave it out, and
+    a transaction that has met it cannot change it.
     """
 
     def __init__(self) -> None:
@@ -39,39 +45,53 @@ class Documents(ABC):
         self._unreadable_types: dict[str, type[Document]] = {}
 
     @abstractmethod
-    async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]: ...
+    async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]:
+        """Give the stored body for each id, in order, or None where there is no document."""
 
     @abstractmethod
     async def write(self, *changes: Change) -> bool:
-        """All of them, once. If any document is not what it `was`, none, and the answer is no."""
+        """Make all of these changes in one step, and say whether they were made.
+
+        If any document is no longer what its change says that it `was`, none is made.
+        """
 
     @abstractmethod
     async def lowest(self, index: str, count: int, up_to: int = ANY_SCORE) -> list[tuple[str, int]]:
-        """Ids with their scores. Equal scores are in the order of their ids."""
+        """Give the ids with an index's lowest scores, none above `up_to`, each with its score.
+
+        Equal scores are in the order of their ids.
+        """
 
     @abstractmethod
-    async def highest(self, index: str, count: int) -> list[tuple[str, int]]: ...
+    async def highest(self, index: str, count: int) -> list[tuple[str, int]]:
+        """Give the ids with an index's highest scores, each with its score, the highest first."""
 
     @abstractmethod
-    async def count_above(self, index: str, score: int) -> int: ...
+    async def count_above(self, index: str, score: int) -> int:
+        """Count the ids in an index whose scores are higher than `score`."""
 
     @abstractmethod
     def walk(self, index: str) -> AsyncIterator[list[str]]:
-        """Every id, a few at a time and in no set order. One may come twice."""
+        """Yield every id in an index, a few at a time and in no set order. One may come twice."""
 
     @abstractmethod
-    async def size(self, pool: str, source: str) -> int: ...
+    async def size(self, pool: str, source: str) -> int:
+        """Count the documents in one source's share of a pool."""
 
     @abstractmethod
     async def largest_shares(self, pool: str, count: int) -> list[tuple[str, int]]:
-        """The sources that hold most of a pool, with how much each holds."""
+        """Give the sources that hold most of a pool, with how much each holds."""
 
     async def get(self, type: type[D], id: str) -> D | None:
+        """Give one document, or None if there is none. Raise `Unreadable` if it cannot be read."""
         (body,) = await self.read(type.kind, [id])
         return self.decode(type, id, body)
 
     async def get_all(self, type: type[D], ids: Sequence[str]) -> dict[str, D]:
-        """In the order asked for. Those that do not exist, or cannot be read, are left out."""
+        """Give documents by id, in the order asked for.
+
+        Those that do not exist, or cannot be read, are left out.
+        """
         found = {}
         for id, body in zip(ids, await self.read(type.kind, ids), strict=True):
             with suppress(Unreadable):
@@ -80,6 +100,7 @@ class Documents(ABC):
         return found
 
     def decode(self, type: type[D], id: str, body: bytes | None) -> D | None:
+        """Turn a stored body into a document, or set it aside and raise `Unreadable`."""
         try:
             document = None if body is None else msgspec.msgpack.decode(body, type=type)
         except _DECODING_ERRORS:
@@ -93,7 +114,7 @@ class Documents(ABC):
     async def next_in(
         self, type: type[Document], index: str, count: int, up_to: int = ANY_SCORE
     ) -> dict[str, int]:
-        """The lowest ids and their scores, for a loop that works through an index.
+        """Give an index's lowest ids and their scores, for a job that works through it.
 
         What is set aside is passed over, so that it holds up nothing behind it, and is tried again
         now and then. Each id was readable, or had no document, just now.
@@ -109,7 +130,7 @@ class Documents(ABC):
             await asyncio.sleep(0)
 
     async def set_aside(self) -> list[Item]:
-        """All that this node has met and cannot read, and the work that waits for those things."""
+        """List all that this node has met and cannot read, and the work that waits for it."""
         for kind, type in list(self._unreadable_types.items()):
             # Another node may have mended or deleted some, which nothing here would read again.
             ids = list(self.aside.ids(kind) - self.aside.resting(kind))
@@ -122,10 +143,15 @@ class Documents(ABC):
         return self.aside.items()
 
     async def top(self, type: type[D], index: str, count: int) -> dict[str, D]:
+        """Give the documents with an index's highest scores, the highest first."""
         return await self.get_all(type, [id for id, _ in await self.highest(index, count)])
 
     async def transact(self, work: Callable[["Transaction"], Awaitable[T]]) -> T:
-        """`work` runs again if a document that it changes was changed by someone else meanwhile."""
+        """Run `work` in a transaction, commit what it changed, and give its result.
+
+        `work` runs again if a document that it read and changed was changed by someone else
+        meanwhile, so it must be safe to repeat.
+        """
         while True:
             transaction = Transaction(self)
             result = await work(transaction)
@@ -133,6 +159,11 @@ class Documents(ABC):
                 return result
 
     async def update(self, type: type[D], id: str, change: Callable[[D | None], D]) -> D:
+        """Replace one document with what `change` makes of it, and give the new one.
+
+        `change` gets None if there is no document yet, and may be called more than once.
+        """
+
         async def work(transaction: Transaction) -> D:
             changed = change(await transaction.get(type, id))
             transaction.put(id, changed)
@@ -142,6 +173,13 @@ class Documents(ABC):
 
 
 class Transaction:
+    """This gathers changes to documents, and then writes all of them or none.
+
+    It takes no lock. The commit fails if a document that was read and then changed here has been
+    changed elsewhere. One that was only read is not checked, and a read does not see this
+    transaction's own changes.
+    """
+
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
         self._read: dict[tuple[str, str], bytes | None] = {}
@@ -182,6 +220,7 @@ class Transaction:
         self._changes[type.kind, id] = type.deleted(id)
 
     async def commit(self) -> bool:
+        """Write the changes that make a difference. Say False if someone else got there first."""
         read = self._read
         changes = [
             structs.replace(change, was=read[key]) if key in read else change
@@ -192,7 +231,10 @@ class Transaction:
 
 
 def _cause(type: type[Document], body: bytes) -> str:
-    """The decoder's own words are not used, because they can repeat what a player typed."""
+    """Say whether a body that cannot be decoded is damaged, or from a newer version.
+
+    The decoder's own words are not used, because they can repeat what a player typed.
+    """
     with suppress(*_DECODING_ERRORS):
         known = type.__struct_config__.tag
         if isinstance(known, int) and msgspec.msgpack.decode(body, type=Versioned).v > known:

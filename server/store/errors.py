@@ -1,4 +1,4 @@
-"""How a store fails."""
+"""These are the ways in which a store fails."""
 
 
 class CannotOpen(Exception):

@@ -1,4 +1,7 @@
-"""Could a move be saved now? One line is logged when that changes, and none in between."""
+"""This module tracks whether a move could be saved now.
+
+One line is logged when that changes, and none in between.
+"""
 
 import asyncio
 import logging
@@ -15,7 +18,11 @@ logger = logging.getLogger("four_colors")
 
 
 class Health:
-    """Any failure breaks it, but only a probe mends it: a small write may fit where most do not."""
+    """This says whether the store works. While it does not, `cause` says why.
+
+    Any failure marks the store as down, but only a probe marks it as back, because a small write
+    may fit where most do not.
+    """
 
     def __init__(self, probe: Callable[[], Awaitable[None]]) -> None:
         self.cause: str | None = None
@@ -25,12 +32,13 @@ class Health:
         self._is_damaged = False
 
     def damaged(self, cause: str) -> None:
-        """Nothing mends this, and no later failure hides it."""
+        """Mark the store as down for good. No probe undoes this, and no later failure hides it."""
         if not self._is_damaged:
             logger.error("store damaged", extra={"cause": cause})
             self.cause, self._is_damaged = cause, True
 
     def failed(self, cause: object) -> None:
+        """Mark the store as down until a probe succeeds."""
         if self._is_damaged:
             return
         if self.cause is None:
@@ -38,13 +46,17 @@ class Health:
         self.cause = str(cause)
 
     async def watch(self) -> None:
+        """Probe the store whenever it is down, so that its return is noticed.
+
+        This never returns.
+        """
         while True:
             await asyncio.sleep(_WHILE_DOWN_SECONDS)
             if self.cause:
                 await self.check()
 
     async def check(self) -> bool:
-        """Everyone who is waiting shares the next probe."""
+        """Probe the store, and say whether it works. Callers who wait together share one probe."""
         asked_at = monotonic()
         async with self._probing:
             if self._probed_at <= asked_at:

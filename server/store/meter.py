@@ -25,7 +25,8 @@ class Payer(Protocol):
     def may_play_on(self) -> bool:
         """Say whether bots and clocks may go on writing at its expense."""
 
-    def wrote(self, size: int) -> None: ...
+    def wrote(self, size: int) -> None:
+        """Take this many bytes from what the address may still write."""
 
     async def pace(self) -> None:
         """Wait until it can afford the next step of a long job, and then for its turn."""

@@ -1,4 +1,6 @@
-"""What this node has found in the store and cannot read, and the work that waits for it.
+"""This is the list of what a node has found in the store and cannot read.
+
+The work that waits for such a thing is listed too.
 
 Nothing here is stored. An item stays in the store as it is, so a node that can read it, or this one
 after an upgrade, takes it up as if nothing had happened.
@@ -32,6 +34,8 @@ class Unreadable(Refusal):
 
 
 class Item(Struct, frozen=True):
+    """This is one thing that has been set aside, with why and when it was last tried."""
+
     kind: str  # a document's, or a name for the work that waits
     id: str  # this may be a table's code, so it is never logged
     cause: str
@@ -39,11 +43,13 @@ class Item(Struct, frozen=True):
 
     @property
     def is_resting(self) -> bool:
-        """It was tried so lately that a background loop should pass it over."""
+        """Say whether it was tried so lately that background work should pass it over."""
         return monotonic() < self.tried_at + RETRY_SECONDS
 
 
 class SetAside:
+    """This holds the items that a node has set aside, by kind and id."""
+
     def __init__(self) -> None:
         self._items: dict[str, dict[str, Item]] = defaultdict(dict)
         self._warned_at: dict[str, float] = {}
@@ -57,12 +63,14 @@ class SetAside:
             logger.error("set aside, and kept", extra={"kind": kind, "cause": cause})
 
     def discard(self, kind: str, id: str) -> None:
+        """Forget an item, if it is listed, because it has been read or is gone."""
         self._items[kind].pop(id, None)
 
     def ids(self, kind: str) -> Set[str]:
         return self._items[kind].keys()
 
     def resting(self, kind: str) -> set[str]:
+        """Give the ids of this kind that are not due for another try yet."""
         return {id for id, item in self._items[kind].items() if item.is_resting}
 
     def items(self) -> list[Item]:

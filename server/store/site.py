@@ -1,4 +1,4 @@
-"""What the whole site has one of: its secret, and the leaderboard's season."""
+"""This module keeps what the whole site has one of: its secret, and the leaderboard's season."""
 
 import hmac
 from contextlib import suppress
@@ -16,6 +16,8 @@ _SOURCE_DIGITS: Final = 5
 
 
 class Site(Document, frozen=True):
+    """This is the one document that describes the site. It is made when it is first needed."""
+
     kind: ClassVar[str] = "site"
     secret: str
     season: int = 1
@@ -30,6 +32,8 @@ async def season(documents: Documents) -> int:
 
 
 async def new_season(documents: Documents) -> int:
+    """Start the leaderboard's next season, and give its number."""
+
     def next_season(site: Site | None) -> Site:
         return structs.replace(_or_new(site), season=_or_new(site).season + 1)
 
@@ -37,13 +41,15 @@ async def new_season(documents: Documents) -> int:
 
 
 async def secret(documents: Documents) -> str:
+    """Give the site's secret, and make one if there is none yet."""
     return (await documents.update(Site, ID, _or_new)).secret
 
 
 class Sources:
-    """A source stands for a network address in the store, so that bounds can be shared fairly.
+    """This turns network addresses into sources, which stand for them in the store.
 
-    It is so short that thousands of addresses give each one, even to whoever has the secret.
+    Sources let a bound be shared fairly, though no address is stored. Each is so short that
+    thousands of addresses give the same one, even to whoever has the secret.
     """
 
     def __init__(self, documents: Documents) -> None:

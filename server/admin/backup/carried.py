@@ -1,8 +1,9 @@
-"""What a restore carries over from the store that it replaces: erasures, bans, opt-outs
-and replaced tokens.
+"""A restore must not undo an erasure, a ban, an opt-out or the replacing of a token.
 
-Each is made again in the restored store, in the way that it was first made. That marks the
-player's record, so the next server takes it to their tables, clubs, replays and reports.
+So this module carries those over from the store that is being replaced.
+
+Each is made again in the restored store, in the way that it was first made. That marks the player's
+record, so the next server takes it to their tables, clubs, replays and reports.
 """
 
 from collections.abc import Awaitable, Callable
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from server.admin.backup import salvage
-from server.admin.backup.files import Report
+from server.admin.backup.files import OnProgress
 from server.admin.migration.replacing import settle
 from server.features.leaderboard import standings
 from server.features.players import changes, subscriptions
@@ -24,6 +25,7 @@ from server.store.errors import StoreDown
 
 
 async def _player(restored: Documents, id: str, was: PlayerRecord) -> None:
+    """Repeat one player's opt-out, ban or erasure, if the restored store lacks it."""
     if not (was.erased or was.banned_at or was.unlisted):
         return
     record = await restored.get(PlayerRecord, id) or PlayerRecord(was.seen, was.source)
@@ -37,7 +39,10 @@ async def _player(restored: Documents, id: str, was: PlayerRecord) -> None:
 
 
 async def _token(restored: Documents, id: str, was: StoredToken) -> None:
-    """A token that leaked stays dead, and the one that replaced it still leads to its player."""
+    """Repeat the replacing of a token.
+
+    A token that leaked stays dead, and the one that replaced it still leads to its player.
+    """
 
     def renewed(record: PlayerRecord | None) -> PlayerRecord:
         return (record or PlayerRecord(was.at, was.source)).changed(generation=was.generation)
@@ -60,8 +65,11 @@ _CARRIED: Final[dict[type[Document], Callable[[Documents, str, Any], Awaitable[N
 }
 
 
-async def carry_over(replaced: Path, draft: Path, report: Report) -> None:
-    """Change the store at `draft`, which nothing serves yet. `replaced` is only read."""
+async def carry_over(replaced: Path, draft: Path, report: OnProgress) -> None:
+    """Repeat in the store at `draft` what must outlive the store at `replaced`.
+
+    Nothing may be serving `draft` yet. `replaced` is only read, and may be damaged.
+    """
     store = await share_store(Settings(store=str(draft)))
     try:
         for id, document in salvage.documents(replaced, _CARRIED):

@@ -1,4 +1,4 @@
-"""The checksum that a back-up carries in a table of its own. SQLite's checks miss a changed value.
+"""A back-up carries a checksum in a table of its own, as SQLite's checks miss a changed value.
 
 A back-up also opens as a store, and its checksum then goes out of date. Two things in the file's
 header show that. Every server switches its store to a write-ahead log, which lasts. And a
@@ -23,6 +23,7 @@ _WAL_FLAG_AT: Final = 18
 
 
 def add(db: sqlite3.Connection) -> None:
+    """Give a finished copy its checksum. Nothing in it may change afterwards."""
     db.execute(f"CREATE TABLE {TABLE} (version INTEGER, schema_version INTEGER, total INTEGER)")
     db.execute(f"PRAGMA schema_version = {_SCHEMA_VERSION}")
     row = (VERSION, _pragma(db, "schema_version"), _total(db))
@@ -44,6 +45,7 @@ def verify(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _was_served(db: sqlite3.Connection, path: Path) -> bool:
+    """Say whether a server has used this file as its store, which outdates the checksum."""
     # SQLite is asked first, because closing a file drops this process's locks on a live store.
     if _pragma(db, "journal_mode") == "wal":
         return True

@@ -1,4 +1,4 @@
-"""Adding a dated copy to a folder, and restoring the newest good one."""
+"""This module adds a dated copy to a folder, and restores the newest good one from there."""
 
 import os
 import re
@@ -25,11 +25,15 @@ def parts_of(store: Path) -> list[os.stat_result]:
 
 
 def store_bytes(store: Path) -> int:
+    """Give the size of a SQLite store, with its write-ahead log."""
     return sum(part.st_size for part in parts_of(store))
 
 
 def draft_folder(folder: Folder, site: str) -> Path:
-    """Its name never changes, so that each copy clears away what a killed one has left."""
+    """Name the hidden folder in which a copy is written before it is put in place.
+
+    The name never changes, so that each copy clears away what a killed one has left.
+    """
     return folder.path / f".{folder.store}-{site or 'upgrade'}.draft"
 
 
@@ -68,7 +72,10 @@ def create(folder: Folder) -> None:
 
 
 def _give_to_the_server(folder: Folder, path: Path) -> None:
-    """Root may run a command for a server that runs as another user."""
+    """When root runs a command, hand a file to the user that the server runs as.
+
+    That user is the owner of the store's file or, if there is none, of the folder.
+    """
     if sys.platform != "win32" and os.geteuid() == 0:
         store = folder.store_file
         owner = (store if store and store.exists() else folder.path).stat()
@@ -77,6 +84,7 @@ def _give_to_the_server(folder: Folder, path: Path) -> None:
 
 
 def require_room(folder: Folder, needed: int) -> None:
+    """Raise `CannotOpen` unless the folder's disk has this many bytes free."""
     if (free := shutil.disk_usage(folder.path).free) < needed:
         raise CannotOpen(
             f"the disk is short: a back-up in {folder.path} needs {needed / 1e6:.0f} MB free, "
@@ -103,7 +111,7 @@ async def add_beside_games(folder: Folder, reason: Reason, site: str) -> None:
         copy.path.unlink(missing_ok=True)
 
 
-async def add_by_hand(settings: Settings, path: Path, report: files.Report) -> Path:
+async def add_by_hand(settings: Settings, path: Path, report: files.OnProgress) -> Path:
     """Add a copy that the server will never delete, and give its path."""
     folder = Folder(path, settings)
     with files.explained("the store", f"write a back-up in {path}"):
@@ -117,7 +125,7 @@ async def add_by_hand(settings: Settings, path: Path, report: files.Report) -> P
 async def restore_newest(
     path: Path,
     settings: Settings,
-    report: files.Report,
+    report: files.OnProgress,
     passed_over: Callable[[str], None],
     *,
     replace: bool,
@@ -139,7 +147,11 @@ async def restore_newest(
 
 
 def _candidates(folder: Folder) -> list[Path]:
-    """On a new machine the store may be somewhere else, so a lone store's copies will do."""
+    """List the copies that a restore may use, with the newest first.
+
+    On a new machine the store may be somewhere else. So if it has no copies here, another store's
+    will do, provided that the folder has only one store's.
+    """
     copies = folder.restorable() or [one for one in folder.copies() if one.path.suffix == ".db"]
     if not copies:
         raise CannotOpen(f"{folder.path} is a folder with no dated back-up: name a back-up's file")

@@ -1,4 +1,4 @@
-"""Writing and checking copies, without holding up a server that uses the same disk."""
+"""This module writes and checks copies, without holding up a server that uses the same disk."""
 
 import os
 import shutil
@@ -14,7 +14,8 @@ from server.admin.migration import sqlite as format_1
 from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
-Report: TypeAlias = Callable[[str, float | None], None]  # a stage, and the share of it that is done
+# It is called with the name of a stage, and the share of it that is done, if that is known.
+OnProgress: TypeAlias = Callable[[str, float | None], None]
 
 # The tables of a store. The derived ones follow from the documents.
 DATA: Final = ("log", "mail", "posts", "documents")
@@ -30,14 +31,17 @@ ORDER BY type DESC
 
 
 class Draft:
-    """A new SQLite file. It is synced as it grows, so that the disk never has much to catch up."""
+    """This is a SQLite file that is being written, and is no back-up or store yet.
 
-    def __init__(self, db: sqlite3.Connection, descriptor: int, report: Report) -> None:
+    It is synced as it grows, so that the disk never has much to catch up.
+    """
+
+    def __init__(self, db: sqlite3.Connection, descriptor: int, report: OnProgress) -> None:
         self.db, self.report = db, report
         self._descriptor, self._synced = descriptor, 0
 
     def sync(self) -> int:
-        """Gives the file's size."""
+        """Sync the file if it has grown enough since the last time, and give its size."""
         size = os.fstat(self._descriptor).st_size
         if size - self._synced >= _UNSYNCED_BYTES:
             os.fsync(self._descriptor)
@@ -46,7 +50,8 @@ class Draft:
 
 
 @contextmanager
-def drafting(path: Path, report: Report, *, with_checksum: bool = False) -> Iterator[Draft]:
+def drafting(path: Path, report: OnProgress, *, with_checksum: bool = False) -> Iterator[Draft]:
+    """Give a new draft at `path`. When the block ends well, the file is synced and checked."""
     path.touch(mode=0o600)  # it holds every hand
     with (
         path.open("rb+") as written,
@@ -68,7 +73,10 @@ def drafting(path: Path, report: Report, *, with_checksum: bool = False) -> Iter
 def watching(
     db: sqlite3.Connection, look: Callable[[], None], steps: int = _STEPS
 ) -> Iterator[None]:
-    """Call `look` during long statements. SQLite would drop what it raises, Ctrl-C included."""
+    """Call `look` now and then during long statements, and let what it raises stop them.
+
+    SQLite by itself would drop that exception, even if it were Ctrl-C.
+    """
     raised: BaseException = KeyboardInterrupt()
 
     def handler() -> bool:
@@ -92,14 +100,16 @@ def watching(
         db.set_progress_handler(None, 0)
 
 
-def check(db: sqlite3.Connection, report: Report, pragma: str = "integrity_check") -> None:
+def check(db: sqlite3.Connection, report: OnProgress, pragma: str = "integrity_check") -> None:
+    """Run one of SQLite's own checks, and raise `DatabaseError` at any damage."""
     with watching(db, lambda: report("checking", None), 100 * _STEPS):
         (verdict,) = db.execute(f"PRAGMA {pragma}(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
-def check_source(db: sqlite3.Connection, path: Path, report: Report, pragma: str) -> None:
+def check_source(db: sqlite3.Connection, path: Path, report: OnProgress, pragma: str) -> None:
+    """Check a file that is about to be copied, against its checksum too if it has one."""
     check(db, report, pragma)
     with watching(db, lambda: report("checking", None), 100 * _STEPS):
         checksum.verify(db, path)
@@ -129,7 +139,11 @@ def copy_store(store: Path, folder: Path, draft: Draft) -> None:
 
 
 def copy_rows(source: Path, uri: str, draft: Draft) -> None:
-    """One moment of a file in any format. Not by pages: their unused parts hold what was erased."""
+    """Copy a file as it is at one moment, whatever its format, into a draft.
+
+    It goes row by row, because the unused parts of a page can hold what was erased. `uri` opens the
+    file that `source` names.
+    """
     db = draft.db
     with closing(sqlite3.connect(uri, uri=True)) as original:
         if not file.is_ours(original):
@@ -158,13 +172,20 @@ def copy_rows(source: Path, uri: str, draft: Draft) -> None:
 
 
 def untouched(copy: Path) -> str:
-    """Reading a copy that a server once opened would otherwise leave files beside it."""
+    """Give a URI by which SQLite reads a file and makes no new files beside it.
+
+    Reading a copy that a server once opened would otherwise leave some. If it has a write-ahead log
+    already, it is read in the usual way.
+    """
     has_log = Path(f"{copy.resolve()}-wal").exists()
     return file.uri(copy, "ro") + ("" if has_log else "&immutable=1")
 
 
 def format_of_copy(copy: Path) -> int:
-    """Refuses whatever can be refused without reading the whole file."""
+    """Give the number of a back-up's format.
+
+    It refuses whatever can be refused without reading the whole file.
+    """
     if copy.is_dir():
         raise CannotOpen(f"{copy} is a folder: name a back-up's file")
     if not copy.is_file():
@@ -192,7 +213,7 @@ def format_of_copy(copy: Path) -> int:
     return int(version)
 
 
-def write_up_to_date(copy: Path, folder: Path, report: Report) -> Path:
+def write_up_to_date(copy: Path, folder: Path, report: OnProgress) -> Path:
     """Make a checked store in the workspace `folder`, in today's format, from `copy`."""
     path, work = folder / "restored", f"restoring {copy}"
     if format_of_copy(copy) == file.FORMAT:
@@ -211,11 +232,13 @@ def write_up_to_date(copy: Path, folder: Path, report: Report) -> Path:
 
 
 def remove_side_files(store: Path) -> None:
+    """Delete the files that belong beside a store, such as its log, but not its lock."""
     for end in SIDE_FILES:
         Path(f"{store}{end}").unlink(missing_ok=True)
 
 
 def check_apart(store: Path, copy: Path) -> None:
+    """Refuse a copy that is the store itself under any name, or one of the files beside it."""
     own = [f"{store.resolve()}{end}" for end in ("", ".lock", *SIDE_FILES)]
     if str(copy.resolve()) in own or (copy.exists() and store.exists() and copy.samefile(store)):
         raise CannotOpen(f"{copy} is part of the store itself: name another file")
@@ -242,6 +265,10 @@ def destination(copy: Path, store: Path | None) -> Path:
 
 @contextmanager
 def explained(source: str, work: str) -> Iterator[None]:
+    """Turn a failure of the disk or of SQLite into a `CannotOpen` for the host.
+
+    The message says either "cannot `work`" or "`source` is damaged".
+    """
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

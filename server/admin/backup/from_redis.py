@@ -1,4 +1,4 @@
-"""Copying Redis as it was at one moment, while its nodes go on writing.
+"""This module copies Redis as it was at one moment, while its nodes go on writing.
 
 While a back-up's lease lasts, the store's scripts preserve each key before they first change it
 (`server/store/redis/scripts.py`). A key is read from there if it is there. So however often and
@@ -89,6 +89,10 @@ class _Timed(msgspec.Struct):
 
 
 async def copy(settings: Settings, folder: Path, draft: files.Draft) -> None:
+    """Fill a draft with the store in Redis. `folder` is a workspace for a file to sort rows in.
+
+    The indexes are not read from Redis. They are built again from the documents.
+    """
     db = draft.db
     db.execute("ATTACH ? AS sorting", (str(folder / "sorting"),))
     db.executescript(f"{file.SCHEMA}; {_SORTING}; BEGIN")
@@ -111,6 +115,7 @@ async def copy(settings: Settings, folder: Path, draft: files.Draft) -> None:
 
 
 async def _check(redis: Session) -> None:
+    """Raise `CannotOpen` unless Redis holds a whole store in today's format."""
     stored, migrating = await redis.ask("MGET", redis.key("format"), redis.key("migrating"))
     if stored is None:
         raise CannotOpen(
@@ -129,6 +134,8 @@ async def _check(redis: Session) -> None:
 
 
 class _Reader:
+    """This reads every key of a store under one lease, and writes each as rows of the draft."""
+
     def __init__(self, redis: Session, draft: files.Draft) -> None:
         self._redis, self._draft = redis, draft
         self._kept = redis.key(f"backup:{codes.new_id()}")
@@ -157,6 +164,7 @@ class _Reader:
                 await redis.run(_END, self._kept)
 
     async def _read(self, keys: list[bytes]) -> None:
+        """Copy these keys, in as many short steps as they take. Each step renews the lease."""
         while True:
             found = await self._redis.run(_READ, self._kept, LEASE_MS, *keys)
             if found is None:
@@ -172,6 +180,7 @@ class _Reader:
                 return
 
     def _write(self, name: str, flat: list[bytes]) -> None:
+        """Turn one key into rows. Mail and posts wait in a table of their own for `_number`."""
         db = self._draft.db
         if name.startswith("document:"):
             row = (*name.split(":", 2)[1:], *flat)
@@ -202,7 +211,7 @@ def _time_of(entry: bytes) -> int:
 
 
 def _number(db: sqlite3.Connection, highest: int) -> None:
-    """Two streams can give out the same number, and in SQLite one of them must then move up.
+    """Move the mail and the posts into their tables, each with a number of its own.
 
     Mail that has been read would become unread, so it is left out instead.
     """
@@ -221,6 +230,7 @@ def _number(db: sqlite3.Connection, highest: int) -> None:
 
 
 def _mail_read(db: sqlite3.Connection, code: str) -> int:
+    """Give the number of the last mail that a club has read, or 0 if its log does not tell."""
     entries = db.execute("SELECT entry FROM log WHERE code = ? ORDER BY seq", (code,)).fetchall()
     with suppress(UnreadableLog):
         if entries:

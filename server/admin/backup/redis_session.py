@@ -1,4 +1,4 @@
-"""One unbroken connection to Redis, and the keys that belong to one store.
+"""A back-up or a restore talks to Redis over one unbroken connection, which is a session.
 
 A node's pipelines reconnect unnoticed. Here that would be wrong: after a failover a cursor of SCAN
 means something else, and the latest writes may be gone.
@@ -30,6 +30,8 @@ _SCANNED_AT_ONCE: Final = 500
 
 
 class Session:
+    """This is one connection that never reconnects. It also finds the keys of one store."""
+
     def __init__(self, redis: Connections) -> None:
         self.key, self.log = redis.key, redis.log
         self._connection = redis.subscription
@@ -42,7 +44,10 @@ class Session:
             await self._connection.connect()  # type: ignore[no-untyped-call]
 
     async def send(self, *command: Any) -> None:
-        """Redis works on this while the caller prepares the next. `reply` raises its error."""
+        """Send a command without waiting for it, so that the caller can prepare the next one.
+
+        Its error is raised by `reply`, or by the next `send`.
+        """
         packed = hiredis.pack_command(command)  # many times quicker than the library's own
         await self.reply()
         if not self._connection.is_connected:  # sending would connect again, unnoticed
@@ -52,6 +57,7 @@ class Session:
         self._unanswered = True
 
     async def reply(self) -> Any:
+        """Wait for the answer to the last command. Give None if that has been read already."""
         if not self._unanswered:
             return None
         self._unanswered = False
@@ -63,6 +69,7 @@ class Session:
         return await self.reply()
 
     async def run(self, script: str, *values: Any) -> Any:
+        """Run a Lua script. Its first argument is the prefix of this store's keys."""
         return await self.ask("EVAL", script, 0, self.key(""), *values)
 
     async def survey(self) -> None:
@@ -82,7 +89,10 @@ class Session:
                 self._foreign += (prefix + one for one in (*DATA, *DERIVED, *TRANSIENT))
 
     async def keys(self, *patterns: str) -> AsyncIterator[tuple[list[bytes], float]]:
-        """After `survey`: a few keys at a time, which may be none, and how far the scan is."""
+        """Yield this store's keys that match any pattern, a few at a time. Call `survey` first.
+
+        Each list, which may be empty, comes with the share of the scan that is done.
+        """
         wanted, foreign, pages = _matcher(map(self.key, patterns)), _matcher(self._foreign), 0
         async for keys in self._scan("*"):
             pages += 1
@@ -95,13 +105,17 @@ class Session:
             yield keys
 
     async def identity(self) -> list[bytes]:
-        """A proxy can keep a connection open across a failover. This changes even so."""
+        """Give a value that changes when another Redis process begins to answer.
+
+        A proxy can keep a connection open across a failover, which only this would show.
+        """
         script = "local about = redis.pcall('INFO', 'server') return about.err and '' or about"
         return re.findall(rb"run_id:\w+", await self.run(script))
 
 
 @asynccontextmanager
 async def _patiently() -> AsyncIterator[None]:
+    """Bound the wait for Redis, and turn any failure into `StoreDown`."""
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             yield
@@ -110,13 +124,17 @@ async def _patiently() -> AsyncIterator[None]:
 
 
 def _matcher(patterns: Iterable[str]) -> Callable[[bytes], object]:
+    """Make a test of whether a key matches any of these patterns, where * stands for any text."""
     either = "|".join(re.escape(pattern).replace(r"\*", ".*") for pattern in patterns)
     return re.compile(either.encode(), re.DOTALL).fullmatch
 
 
 @asynccontextmanager
 async def session(settings: Settings, *, to_serve: bool = False) -> AsyncIterator[Session]:
-    """If it is `to_serve` from, a Redis gets the checks and warnings that a node would give."""
+    """Open a session for the length of a block, and turn its failures into `CannotOpen`.
+
+    If it is `to_serve` from, the Redis gets the checks and warnings that a node would give.
+    """
     redis = Connections(settings.store, settings.redis_prefix)
     try:
         if to_serve:

@@ -1,4 +1,4 @@
-"""Looking at a Redis before a node joins it, and copying one that is in format 1."""
+"""This module looks at a Redis before a node joins it, and copies one that is in format 1."""
 
 import logging
 import os
@@ -18,7 +18,10 @@ logger = logging.getLogger("four_colors")
 
 
 async def state(settings: Settings) -> Literal["empty", "older", "other"]:
-    """It writes nothing and takes no lease, so a node that keeps restarting blocks no restore."""
+    """Say whether a Redis has no site, has one in format 1, or is in any other state.
+
+    This writes nothing and takes no lease, so a node that keeps restarting blocks no restore.
+    """
     async with session(settings) as redis:
         stored, migrating = await redis.ask("MGET", redis.key("format"), redis.key("migrating"))
         has_site = await redis.ask("EXISTS", redis.key(f"document:{site.Site.kind}:{site.ID}"))

@@ -1,4 +1,4 @@
-"""Reading as many documents as a store's file still gives, however damaged it is."""
+"""This module reads as many documents as a store's file still gives, however damaged it is."""
 
 import logging
 import sqlite3
@@ -68,7 +68,10 @@ def _rows(db: sqlite3.Connection) -> Iterator[tuple[str, str, bytes] | None]:
 
 
 def _listed_players(db: sqlite3.Connection) -> Iterator[tuple[str, PlayerRecord]]:
-    """The indexes are on other pages, so they may still name a player whose record is lost."""
+    """Give a bare record for each player whom an index lists as banned or erased.
+
+    The indexes are on other pages, so they may still name a player whose record is lost.
+    """
     query = "SELECT id, score FROM indexes WHERE name = ?"
     with suppress(*_DAMAGE):
         for id, at in db.execute(query, (BANS,)):

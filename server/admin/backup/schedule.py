@@ -1,4 +1,4 @@
-"""Back-ups that happen by themselves: when one is due, which node makes it, and how it went."""
+"""This module decides when an automatic back-up is due, and which node makes it."""
 
 import asyncio
 import logging
@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, ClassVar, Final, cast
 from msgspec import structs
 
 from protocol.operator import Hosting
-from server.admin.backup import dated, starting, worker
+from server.admin.backup import copier, dated, starting
 from server.admin.backup.folder import Copy, Folder, Reason, digest
 from server.formats.document import Document
 from server.settings import Settings
+from server.settings.location import InFile
 from server.store import site
 from server.store.backups import Backups, Cover
 from server.store.base import Store
@@ -38,7 +39,7 @@ logger = logging.getLogger("four_colors")
 
 
 class BackupState(Document, frozen=True):
-    """How the back-ups stand. A shared store holds this, so that every node knows."""
+    """This says how the back-ups stand. A shared store holds it, so that every node knows."""
 
     kind: ClassVar[str] = "backups"
     node: str  # it makes them for the whole site, for as long as it lives
@@ -47,6 +48,13 @@ class BackupState(Document, frozen=True):
 
 
 class Schedule(Backups):
+    """This makes a running server's back-ups, and reports how they went.
+
+    An "auto" copy is made every `--backup-hours`. An "extra" one is made while a new store is
+    young, and before anything expires if no copy has been made since the start. A failure is tried
+    again after longer and longer waits.
+    """
+
     def __init__(self, store: Store, settings: Settings, version: str, *, is_new: bool) -> None:
         self._store, self._settings, self._version = store, settings, version
         self._folder = Folder.of(settings) if settings.backs_up else None
@@ -66,6 +74,7 @@ class Schedule(Backups):
         self._failing_since = self._started
 
     async def keep_backing_up(self) -> None:
+        """Look now and then whether a copy is due. Return at once if there is nothing to watch."""
         if self._store.shared and self._settings.backups_kept and not self._folder:
             logger.warning("no back-ups are made of Redis: name a folder with --backup-dir")
         usual = _LOOK_AT_REDIS_SECONDS if self._store.shared else LOOK_SECONDS
@@ -108,10 +117,11 @@ class Schedule(Backups):
 
     def hosting(self) -> Hosting:
         settings, state, size, free = self._settings, self._state, self._redis_bytes, None
-        in_a_file = not self._store.shared and settings.store != "memory"
-        disk = sqlite_path(settings.store).parent if in_a_file else settings.backup_folder
+        location = settings.location
+        file = sqlite_path(location.path) if isinstance(location, InFile) else None
+        disk = file.parent if file else settings.backup_folder
         with suppress(OSError):
-            size = dated.store_bytes(sqlite_path(settings.store)) if in_a_file else size
+            size = dated.store_bytes(file) if file else size
             free = shutil.disk_usage(disk).free if disk else None
         return Hosting(
             version=self._version,
@@ -129,7 +139,7 @@ class Schedule(Backups):
         copies = await self._list(folder)
         if reason := self._due(copies, before_deleting):
             began = time.monotonic()
-            await worker.make_copy(folder, reason, self._site)
+            await copier.make_copy(folder, reason, self._site)
             self._has_copied = True
             self._young_age = max(self._young_age, 2 * (began - self._started))
             self._last_auto = began if reason == "auto" else self._last_auto
@@ -141,6 +151,8 @@ class Schedule(Backups):
         self._retry_seconds = self._complain_at = 0
 
     def _due(self, copies: list[Copy], before_deleting: bool) -> Reason | None:
+        """Give the kind of copy that is due now, or None. `copies` has the newest first."""
+
         def is_fresh(copy: Copy) -> bool:
             return -min(_CLOCK_SLACK_SECONDS, self._interval) < now - copy.at < self._interval
 
@@ -154,12 +166,16 @@ class Schedule(Backups):
         return None
 
     async def _list(self, folder: Folder) -> list[Copy]:
+        """Read the folder for this site's copies, and note the time of the newest."""
         copies = await asyncio.to_thread(folder.own, self._site)
         self._state = structs.replace(self._state, newest=copies[0].at if copies else 0)
         return copies
 
     async def _identify_the_site(self) -> None:
-        """Notice a Redis that came back empty, whose copies would bury the good ones."""
+        """Learn which site the store holds, and raise `CannotOpen` if that has changed.
+
+        A Redis can come back empty, and copies of that would bury the good ones.
+        """
         documents = self._store.documents
         if not self._site:
             self._site = digest(await site.secret(documents))
@@ -172,6 +188,7 @@ class Schedule(Backups):
             )
 
     def _failed(self, cause: str) -> None:
+        """Note a failure and put off the next try. While it lasts, the log gets one line a day."""
         now = time.monotonic()
         if not self._state.failure:
             self._failing_since = now
@@ -202,6 +219,8 @@ class Schedule(Backups):
         return await self._take_the_job()
 
     async def _tell_other_nodes(self) -> None:
+        """Save how the back-ups stand in a shared store, if they are this node's job."""
+
         def ours(found: BackupState | None) -> BackupState:
             return found if found and found.node != self._store.node else self._state
 

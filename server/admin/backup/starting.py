@@ -1,4 +1,8 @@
-"""What comes before a store is opened: is it lost, and must it be copied and then migrated?"""
+"""This module does what comes before a store is opened.
+
+A store that is missing beside its back-ups is refused, so that an empty site does not take its
+place. One in an old format is copied, and then migrated.
+"""
 
 import logging
 import os
@@ -15,7 +19,7 @@ from pathlib import Path
 import msgspec
 
 from server.admin.backup import back_up, dated
-from server.admin.backup.folder import Folder, without_secrets
+from server.admin.backup.folder import Folder, redis_address
 from server.admin.migration import migrate
 from server.formats import entries
 from server.settings import Settings
@@ -38,6 +42,7 @@ async def prepare(settings: Settings) -> bool:
 
 
 async def _prepare_file(folder: Folder, store: Path) -> bool:
+    """Refuse a SQLite store that was lost, or copy an old one. Say if the store is new."""
     version = _format_of(store)
     if not version:
         _refuse_if_lost(folder, f"the store {store} is missing or empty", replace=False)
@@ -51,7 +56,10 @@ async def _prepare_file(folder: Folder, store: Path) -> bool:
 
 
 def _has_older_entries(store: Path) -> bool:
-    """An older release cannot read a log that this one has added to, so going back takes a copy."""
+    """Say whether an older release wrote the logs, judging by one entry.
+
+    That release cannot read a log that this one has added to, so going back takes a copy.
+    """
     with (
         suppress(sqlite3.Error, msgspec.DecodeError),
         closing(sqlite3.connect(file.uri(store, "ro"), uri=True)) as db,
@@ -62,14 +70,20 @@ def _has_older_entries(store: Path) -> bool:
 
 
 def _format_of(store: Path) -> int:
-    """SQLite would delete the write-ahead log of an empty file, so it is not asked about one."""
+    """Give the store's format, or 0 if its file is missing or empty.
+
+    SQLite would delete the write-ahead log of an empty file, so it is not asked about one.
+    """
     with file.explained(store):
         is_blank = store.is_file() and not store.stat().st_size
     return 0 if is_blank else file.format_of(store)
 
 
 async def _copy_file(folder: Folder, store: Path) -> None:
-    """The copy takes the store's own time stamp, so a start that keeps failing makes only one."""
+    """Back up a SQLite store before it is upgraded, unless this state of it has a copy.
+
+    The copy takes the store's own time stamp, so a start that keeps failing makes only one.
+    """
     with file.explained(store):
         changed = max(part.st_mtime_ns for part in dated.parts_of(store) if part.st_size)
         if any(copy.path.stat().st_mtime_ns == changed for copy in folder.own("")):
@@ -82,6 +96,7 @@ async def _copy_file(folder: Folder, store: Path) -> None:
 
 
 async def _prepare_redis(folder: Folder) -> bool:
+    """Refuse a Redis that has lost its data, or copy an old one. Say if the store is new."""
     from server.admin.backup import redis_start
 
     state = await redis_start.state(folder.settings)
@@ -96,6 +111,7 @@ async def _prepare_redis(folder: Folder) -> bool:
 
 @contextmanager
 def _before_upgrading() -> Iterator[None]:
+    """Add to a failed copy's message why the copy was needed, and how to do without."""
     try:
         yield
     except CannotOpen as error:
@@ -106,6 +122,7 @@ def _before_upgrading() -> Iterator[None]:
 
 
 def _refuse_if_lost(folder: Folder, problem: str, *, replace: bool) -> None:
+    """Refuse to start an empty store that has back-ups, unless the host asked for that."""
     command = restore_command(folder.settings, replace=replace)
     if command and not folder.settings.start_empty:
         if "FOUR_COLORS_STORE" in command:
@@ -132,7 +149,10 @@ def naming_the_way_back(settings: Settings) -> Iterator[None]:
 
 
 def restore_command(settings: Settings, *, replace: bool) -> str | None:
-    """The command that restores this store from any working folder, if it has a back-up."""
+    """Give the command that restores this store from any working folder.
+
+    It gives None if the store has no back-up.
+    """
     folder, copies = Folder.of(settings), []
     with suppress(PermissionError):  # the first copy will fail too, and say why
         copies = folder.restorable() if folder else []
@@ -144,7 +164,7 @@ def restore_command(settings: Settings, *, replace: bool) -> str | None:
         words += ["--store", str(folder.store_file.absolute())]
     else:
         words += ["--redis-prefix", settings.redis_prefix]
-        if without_secrets(settings.store) == settings.store:
+        if redis_address(settings) == settings.store:
             words += ["--store", settings.store]
         else:  # a password is never printed, and an unset variable is refused as a store
             variable = "%FOUR_COLORS_STORE%" if sys.platform == "win32" else "$FOUR_COLORS_STORE"

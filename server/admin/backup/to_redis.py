@@ -1,4 +1,7 @@
-"""Restoring into Redis. Until the last step, its format key is one that every server refuses.
+"""This module restores a back-up into Redis.
+
+That takes many steps. Until the last of them, the format key has a value that every server refuses,
+which is called the mark.
 
 What Redis held is first copied to a file beside the back-up. The format key names that file, so a
 restore that is run again after a kill finds it, and takes the erasures and bans from there.
@@ -18,7 +21,7 @@ from server import codes
 from server.admin.backup import carried, files, from_redis, replaced
 from server.admin.backup.redis_session import DATA, DERIVED, FORMAT_1, Session, session
 from server.admin.migration import redis as migration
-from server.admin.migration import redis_room, replacing
+from server.admin.migration import redis_memory, replacing
 from server.settings import Settings
 from server.store.errors import CannotOpen, StoreDown
 from server.store.redis import FORMAT, check_format, scripts, stream_id
@@ -73,7 +76,10 @@ redis.call('SET', format, ARGV[3])
 """
 
 
-async def restore(copy: Path, settings: Settings, report: files.Report, *, replace: bool) -> None:
+async def restore(
+    copy: Path, settings: Settings, report: files.OnProgress, *, replace: bool
+) -> None:
+    """Replace the store in Redis with a copy. Every check comes before anything is deleted."""
     async with session(settings, to_serve=True) as redis:
         await _once_unused(redis)
         await redis.survey()
@@ -139,8 +145,9 @@ def _kept_earlier(mark: bytes, copy: Path) -> Path | None:
 
 
 async def _keep(
-    redis: Session, settings: Settings, folder: Path, kept: Path, report: files.Report
+    redis: Session, settings: Settings, folder: Path, kept: Path, report: files.OnProgress
 ) -> None:
+    """Back up what Redis holds now to the file `kept`."""
     await migration.migrate(settings)  # only today's format can be copied
     if not await redis.ask("EXISTS", redis.key("format")):
         await redis.ask("SET", redis.key("format"), FORMAT)  # as a node would
@@ -150,18 +157,23 @@ async def _keep(
 
 
 async def _check_room(redis: Session, source: Path) -> None:
-    memory = await redis.run(redis_room.MEMORY)
-    if not redis_room.figure(memory, "maxmemory"):
+    """Refuse a restore that would not fit in Redis, once the old keys have been deleted."""
+    memory = await redis.run(redis_memory.MEMORY)
+    if not redis_memory.figure(memory, "maxmemory"):
         return
     with closing(sqlite3.connect(files.untouched(source), uri=True)) as db:
         growth = sum(int(db.execute(query).fetchone()[0]) for query in _SIZES)
     async for keys, _ in redis.keys(*_CLEARED):
         growth -= await redis.run(_USED_BY, *keys)
-    redis_room.check_room(memory, growth, "this restore")
+    redis_memory.check_room(memory, growth, "this restore")
 
 
 async def _once_unused(redis: Session, *mark: bytes) -> None:
-    """A node that was just killed still holds a lease, but does not renew it."""
+    """Wait until no node holds a lease, and then set the mark, if one is given.
+
+    A node that was just killed still holds a lease, but does not renew it. One that does renew it
+    is running, and the restore is refused.
+    """
     first = None
     while lease := await redis.run(_BEGIN, *mark):
         if lease != (first := first or lease):
@@ -170,7 +182,7 @@ async def _once_unused(redis: Session, *mark: bytes) -> None:
 
 
 async def _check_target(redis: Session, *, replace: bool) -> bool:
-    """Say if it holds anything that is worth keeping."""
+    """Say if Redis holds anything worth keeping. If so, refuse unless `replace` is true."""
     stored = await redis.ask("GET", redis.key("format"))
     if stored and stored.startswith(scripts.RESTORING.encode()):
         return False
@@ -188,6 +200,8 @@ async def _check_target(redis: Session, *, replace: bool) -> bool:
 
 
 class _Steps:
+    """This sends a restore's writes in steps, each of which checks the mark and sets the next."""
+
     def __init__(self, redis: Session, kept: Path | None) -> None:
         self._redis, self._id, self._count = redis, codes.new_id(), 0
         self._kept = f" {kept}" if kept else ""
@@ -197,6 +211,7 @@ class _Steps:
         return os.fsencode(f"{scripts.RESTORING} {self._id} {self._count}{self._kept}")
 
     async def take(self, values: list[Any], *, last: bool = False) -> None:
+        """Send one step, in which each command follows its length. The last opens the store."""
         before = self.mark
         self._count += 1
         marks = (before, FORMAT if last else self.mark)
@@ -204,8 +219,9 @@ class _Steps:
 
 
 async def _fill(
-    redis: Session, db: sqlite3.Connection, steps: _Steps, report: files.Report
+    redis: Session, db: sqlite3.Connection, steps: _Steps, report: files.OnProgress
 ) -> None:
+    """Delete the store's keys, and then write every row of the copy."""
     async for keys, share in redis.keys(*_CLEARED):
         if keys:
             await steps.take([len(keys) + 1, "UNLINK", *keys])
@@ -227,7 +243,10 @@ async def _fill(
 
 
 def _commands(redis: Session, db: sqlite3.Connection) -> Iterator[Command]:
-    """Each ends with its longest value."""
+    """Yield the commands that put a copy's rows into Redis.
+
+    Each ends with its longest value, by which the caller judges its size.
+    """
     key, log = redis.key, redis.log
     for code, seq, id, entry in db.execute("SELECT code, seq, id, entry FROM log ORDER BY 1, 2"):
         yield "XADD", log(code), f"{seq}-0", "id", id, "entry", entry

@@ -1,4 +1,7 @@
-"""Restoring into a SQLite file. A whole new file takes the old one's place in one step."""
+"""This module restores into a SQLite file.
+
+A whole new file takes the old one's place in one step.
+"""
 
 import os
 import shutil
@@ -12,7 +15,8 @@ from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
 
-async def restore(copy: Path, store: Path, report: files.Report, *, replace: bool) -> None:
+async def restore(copy: Path, store: Path, report: files.OnProgress, *, replace: bool) -> None:
+    """Replace the file `store` with a checked copy, while holding the lock that a server needs."""
     files.check_apart(store, copy)
     store = _prepared(store)
     owner = (store if store.exists() else store.parent).stat()
@@ -37,6 +41,7 @@ async def restore(copy: Path, store: Path, report: files.Report, *, replace: boo
 
 
 def _prepared(store: Path) -> Path:
+    """Make the store's folder, and give the store's real path."""
     if store.is_dir():
         raise CannotOpen(f"the store {store} is a folder: name a file")
     store = store.resolve()
@@ -45,6 +50,7 @@ def _prepared(store: Path) -> Path:
 
 
 def _holds_anything(store: Path) -> bool:
+    """Say whether replacing the file could lose data. A damaged one counts as holding some."""
     if not store.exists():
         return False
     try:
@@ -61,6 +67,7 @@ def _holds_anything(store: Path) -> bool:
 
 
 def _settle_if_whole(store: Path) -> None:
+    """Move the store's write-ahead log into its file, unless the store is damaged."""
     try:
         replacing.settle(store)
     except sqlite3.OperationalError as error:
@@ -71,7 +78,10 @@ def _settle_if_whole(store: Path) -> None:
 
 
 def _keep(store: Path, folder: Path, owner: os.stat_result) -> Path:
-    """Give the file a second name. Moving it would leave no store if a kill came next."""
+    """Keep the old store under a second name, and give that name.
+
+    Moving the file would leave no store if a kill came next.
+    """
     kept, spare = replaced.next_path(store), folder / "kept"
     for end in ("", "-wal", "-journal"):
         if (part := Path(f"{store}{end}")).exists():

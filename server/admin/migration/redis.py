@@ -1,4 +1,4 @@
-"""From Redis keys in format 1.
+"""This module migrates a Redis from the keys of format 1.
 
 The old keys stay until every document is made, and no document is made twice. So a kill loses
 nothing, and any number of nodes may be at it together.
@@ -14,7 +14,7 @@ from msgspec import structs
 
 from protocol.player import Profile, RecentRound, Stats
 from server import codes
-from server.admin.migration import redis_room, release_1
+from server.admin.migration import redis_memory, release_1
 from server.features.players.earnings import WEEK_MS
 from server.features.players.record import Board, Score
 from server.formats.document import Change
@@ -77,6 +77,10 @@ logger = logging.getLogger("four_colors")
 
 
 async def migrate(settings: Settings) -> None:
+    """Upgrade a Redis in format 1, or finish an upgrade that was cut short.
+
+    The key `migrating` holds the stage: first "copying", and then "deleting".
+    """
     store = RedisStore(settings.store, settings.redis_prefix, settings.node_seconds)
     redis, marker = store.redis, store.redis.key("migrating")
     try:
@@ -104,9 +108,9 @@ async def migrate(settings: Settings) -> None:
 
 
 async def _check_room(redis: Connections) -> None:
-    """The old keys and the new documents must fit side by side."""
-    memory = await redis.ask("EVAL", redis_room.MEMORY, 0)
-    if not redis_room.figure(memory, "maxmemory"):
+    """Refuse the upgrade unless the old keys and the new documents fit side by side."""
+    memory = await redis.ask("EVAL", redis_memory.MEMORY, 0)
+    if not redis_memory.figure(memory, "maxmemory"):
         return
     listed = await redis.ask("HLEN", redis.key("names"))
     growth = _PLAYER_BYTES * max(listed, await redis.ask("ZCARD", redis.key("seen")))
@@ -119,11 +123,15 @@ async def _check_room(redis: Connections) -> None:
         growth += _LOG_BYTES * len(logs)
     async for ids in _names(redis, "player:"):
         growth += _PLAYER_BYTES // 2 * len(ids)  # a profile has two keys
-    redis_room.check_room(memory, growth, "upgrading the data")
+    redis_memory.check_room(memory, growth, "upgrading the data")
 
 
 async def _shut_out_older_nodes(redis: Connections) -> None:
-    """One that was just killed still holds a lease, but does not renew it."""
+    """Change the format key once no node holds a lease, so that no older one can start.
+
+    A node that was just killed still holds a lease, but does not renew it. One that does renew it
+    is running, and the upgrade is refused.
+    """
     keys, first = [redis.key(name) for name in ("format", "nodes", "migrating")], None
     while lease := await redis.run(_BEGIN, keys):
         if lease != (first := first or lease):
@@ -135,6 +143,7 @@ async def _shut_out_older_nodes(redis: Connections) -> None:
 
 
 async def _copy(store: RedisStore) -> None:
+    """Write each new document that does not exist yet, and post the operator's orders again."""
     async for changes in _documents(store):
         unless_there = (structs.replace(change, was=None) for change in changes)
         await asyncio.gather(*map(store.documents.write, unless_there))
@@ -143,6 +152,7 @@ async def _copy(store: RedisStore) -> None:
 
 
 async def _documents(store: RedisStore) -> AsyncIterator[list[Change]]:
+    """Yield the documents for all the old keys, in batches. Each log's mail is moved on the way."""
     redis = store.redis
     season = int(await redis.ask("GET", redis.key("season")) or 1)
     yield [site.Site(codes.new_seed(), season).saved_as(site.ID)]
@@ -165,7 +175,7 @@ async def _documents(store: RedisStore) -> AsyncIterator[list[Change]]:
 
 
 async def _names(redis: Connections, start: str, end: str = "") -> AsyncIterator[list[str]]:
-    """What stands between `start` and `end` in the names of keys."""
+    """Yield what stands between `start` and `end` in the names of keys, a few at a time."""
     async for keys in scan(redis, "SCAN", match=redis.key(f"{start}*{end}")):
         yield [key.decode().removeprefix(redis.key(start)).removesuffix(end) for key in keys]
 
@@ -176,6 +186,7 @@ async def _posts(redis: Connections, topic: str) -> list[tuple[int, bytes]]:
 
 
 async def _player(redis: Connections, id: str, boards: list[str]) -> Change:
+    """Gather one player's record from the many keys over which format 1 spread it."""
     keys = [redis.key(f"board:{board}:") for board in boards]
     seen, listed_as, unlisted, banned_as, ms, rounds, flat, recent, scores = await redis.run(
         _PLAYER, keys, redis.key(""), id

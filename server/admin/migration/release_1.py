@@ -1,4 +1,7 @@
-"""The documents for what format 1 kept in other ways, whichever store it was in."""
+"""These functions make today's documents from what format 1 kept in other ways.
+
+The migrations of SQLite and of Redis read the old data, and both come here with it.
+"""
 
 import re
 import zlib
@@ -35,6 +38,7 @@ def player(
     timed_ms: int | None,
     timed_rounds: int | None,
 ) -> Change:
+    """Make a player's record from their profile, scores, ban and pace."""
     banned = banned_as is not None
     record = PlayerRecord(
         seen or 0,
@@ -52,7 +56,10 @@ def player(
 
 
 def _settings(text: str) -> str:
-    """The page kept its own lists of games and clubs here, with other people's names in them."""
+    """Take the lists of games and clubs out of a player's settings.
+
+    The page kept its own lists there, with other people's names in them.
+    """
     with suppress(msgspec.DecodeError, RecursionError):
         settings = msgspec.json.decode(text, type=dict)
         if settings.get("version") == 1:
@@ -62,7 +69,10 @@ def _settings(text: str) -> str:
 
 
 def summary(code: str, entries: Sequence[bytes], now: int) -> Change:
-    """A log that cannot be read is kept until it expires, as it would have been."""
+    """Make the summary of a table or a club from its log.
+
+    A log that cannot be read is kept until it expires, as it would have been.
+    """
     is_club = code.startswith(LOG_PREFIX)
     found: LogSummary
     try:
@@ -83,6 +93,7 @@ def summary(code: str, entries: Sequence[bytes], now: int) -> Change:
 
 
 def replay(id: str, file: bytes, until: int) -> Change:
+    """Make a replay's document. The file has no ids, so people are known by their aliases."""
     players = enumerate(msgspec.json.decode(zlib.decompress(file))["players"])
     seats = {alias(p["name"], p.get("face")): seat for seat, p in players if p and "bot" not in p}
     return StoredReplay(file, until, seats=seats).saved_as(id)

@@ -1,4 +1,7 @@
-"""Building a file beside the one that it replaces, so that a kill or a full disk loses nothing."""
+"""These functions build a file beside the one that it replaces, and then swap the two.
+
+That way a kill or a full disk loses nothing. Migrations, back-ups and restores all use them.
+"""
 
 import os
 import re
@@ -38,13 +41,17 @@ def workspace(parent: Path) -> Iterator[Path]:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's own locks work on every system, and die with their process."""
+    """Mark a workspace as in use. SQLite's locks work on every system, and die with the process."""
     with closing(sqlite3.connect(folder / "lock", isolation_level=None, timeout=0)) as lock:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         yield
 
 
 def _is_abandoned(folder: Path) -> bool:
+    """Say whether a folder is a workspace whose process has gone.
+
+    It raises `sqlite3.Error` for one that is still locked.
+    """
     if folder.name.startswith(_PREFIX):
         # A folder with no draft may be so new that its owner has yet to take the lock.
         if set(os.listdir(folder)) <= {"lock"}:
@@ -60,6 +67,7 @@ def _is_abandoned(folder: Path) -> bool:
 
 
 def check_room(folder: Path, size: int, work: str) -> None:
+    """Raise `CannotOpen` unless `size` bytes fit on the folder's disk, with some to spare."""
     needed, free = size + SPARE_BYTES, shutil.disk_usage(folder).free
     if free < needed:
         raise CannotOpen(
@@ -83,12 +91,13 @@ def settle(store: Path) -> None:
 
 
 def give_to(owner: os.stat_result, path: Path) -> None:
-    """Root may be working for a server that runs as another user."""
+    """When run as root, give a file the owner of another, as the server may run as that user."""
     if sys.platform != "win32" and os.geteuid() == 0:
         os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def put_in_place(draft: Path, path: Path) -> None:
+    """Give a finished draft its real name, in one step that outlasts a power cut."""
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
     draft.replace(path)

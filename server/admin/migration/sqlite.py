@@ -1,4 +1,4 @@
-"""From a SQLite file in format 1. A new file is built beside it, and then takes its place.
+"""This module migrates a SQLite file from format 1. A new file is built, and takes its place.
 
 So a kill or a full disk leaves the store as it was. The new file also lacks the old one's free
 pages, which may hold what was deleted long ago, where no erasure could reach it.
@@ -56,6 +56,7 @@ logger = logging.getLogger("four_colors")
 
 
 def migrate(path: Path) -> None:
+    """Upgrade the file if it is in format 1. It is refused while any other process has it open."""
     if file.format_of(path) != 1:
         return
     try:
@@ -123,6 +124,7 @@ def write_upgraded(old: sqlite3.Connection, path: Path) -> None:
 
 
 def _documents(db: sqlite3.Connection) -> Iterator[Change]:
+    """Yield a document for all that the old file keeps outside its logs, and for each log."""
     (season,) = db.execute("SELECT max(season) FROM seasons").fetchone()
     yield site.Site(codes.new_seed(), season).saved_as(site.ID)
     yield from players(db)
@@ -138,6 +140,7 @@ def _documents(db: sqlite3.Connection) -> Iterator[Change]:
 
 
 def players(db: sqlite3.Connection) -> Iterator[Change]:
+    """Yield the record of each player who has a score, a profile or a ban in the old file."""
     for id, seen, listed_as, unlisted, banned_as, ms, rounds, *profile in db.execute(_PLAYERS):
         yield release_1.player(
             id,

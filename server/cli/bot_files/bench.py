@@ -1,4 +1,4 @@
-"""Rounds among bots and bot files, inside one worker process."""
+"""A bench plays rounds among built-in bots and bot files, inside one process and with no server."""
 
 import random
 from collections import Counter
@@ -22,7 +22,7 @@ from protocol.replay import Player
 from protocol.view import View
 from server.cli.bot_files import files
 from server.cli.bot_files.files import BadBot, Events
-from server.cli.bot_files.workers import LOADING_SECONDS, Doing, Fault, Watch
+from server.cli.bot_files.processes import LOADING_SECONDS, Doing, Fault, Watch
 from server.game.table import record, results, views
 from server.game.table.draft import Context, TableDraft, Timing
 from server.game.table.state import Seat, Table
@@ -33,7 +33,10 @@ _CONTEXT = Context(Timing(), Random(), str)
 
 
 class Bench:
-    """It loads its files afresh, so what they remember does not depend on who got which job."""
+    """This plays the rounds of one job, and counts each file's moves and thinking time.
+
+    It loads its files afresh, so what they remember does not depend on which process got which job.
+    """
 
     def __init__(self, watch: Watch, names: Mapping[str, str] | None = None) -> None:
         self.moves, self.nanoseconds = Counter[str](), Counter[str]()
@@ -44,7 +47,10 @@ class Bench:
     def play(
         self, bots: Sequence[str], rules: Rules, seed: int, number: int, match: Match
     ) -> Round:
-        """Raises `Fault`."""
+        """Play one round with these bots in seat order, and give it as it ended.
+
+        It raises `Fault` if a file fails, moves illegally, or keeps the round from ending.
+        """
         table = Table("", rules, phase="playing", seats=self._seats(bots), match=match)
         table.dealt_in = _players(table.seats)
         seats = {}
@@ -71,6 +77,7 @@ class Bench:
         return round
 
     def load(self, doing: Doing, copy: int = 0) -> files.Bot:
+        """Give a loaded bot file. One that has several seats gets a separate `copy` for each."""
         if (doing.bot, copy) not in self._loaded:
             self._watch.begin(doing, LOADING_SECONDS)
             random.seed(0)
@@ -88,6 +95,7 @@ class Bench:
         return self._last
 
     def ask(self, function: Callable[[View, Events], T], doing: Doing) -> T:
+        """Call a function of a bot, under the watch and with `random` seeded so that it repeats."""
         assert doing.view
         self._watch.begin(doing)
         random.seed(doing.chance)
@@ -101,6 +109,7 @@ class Bench:
             self._watch.end()
 
     def replay_file(self, bots: Sequence[str], round: Round) -> bytes:
+        """Encode a finished round as a replay, which `verify`, `review` and the page can read."""
         players = _players(self._seats(bots))
         table = Table("", round.rules, match=Match(rounds=1), dealt_in=players)
         return msgspec.json.encode(record.replay(table, round))
@@ -132,7 +141,11 @@ def ask_again(doing: Doing, cause: str, watch: Watch, _: range) -> Iterator[Faul
 
 
 class _FileSeat(arena.Outsider):
-    """The view and the events are made by the table's own code, so they are a live table's."""
+    """This is a bot file's seat in one round, as the engine's arena sees it.
+
+    The view and the events are made by the table's own code, so they are the same as at a live
+    table.
+    """
 
     def __init__(self, bench: Bench, bot: files.Bot, table: Table, seat: int, doing: Doing) -> None:
         self._bench, self._bot, self._table, self._seat = bench, bot, table, seat
@@ -152,6 +165,7 @@ class _FileSeat(arena.Outsider):
             self._bench.ask(self._bot.round_over, self._question(draft.table, round))
 
     def _question(self, table: Table, round: Round) -> Doing:
+        """Build what the bot is shown now: its view, and the round's events so far."""
         if not self._events or round.history_cut:
             self._events = msgspec.to_builtins(events_so_far(round))
         else:

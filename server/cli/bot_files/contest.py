@@ -1,4 +1,7 @@
-"""A tournament: on each deal, every bot takes every seat, against opponents drawn by lot."""
+"""This module lays out a tournament, and plays its rounds.
+
+On each deal every bot takes every seat, against opponents who are drawn by lot.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,14 +15,14 @@ from engine.bots import STRATEGIES
 from engine.match import Match
 from engine.rules import Rules
 from server.cli.bot_files.bench import Bench
-from server.cli.bot_files.workers import Doing, Fault, Watch
+from server.cli.bot_files.processes import Doing, Fault, Watch
 
 LOSSES_KEPT: Final = 10
 _ROUNDS_A_JOB: Final = 200
 
 
 class Played(Struct):
-    """One round. It has no winner if it was forfeited."""
+    """This is the result of one round. It has no winner if it was forfeited."""
 
     winner: str | None = None
     fault: Fault | None = None
@@ -30,6 +33,7 @@ class Played(Struct):
 
 
 def try_loading(bots: list[str], watch: Watch, numbers: range) -> Iterator[Fault | None]:
+    """Load the bots with these numbers, and yield each one's fault, or None if it loads."""
     for bot in (bots[number] for number in numbers):
         try:
             Bench(watch).load(Doing(bot, (bot, "random"), 0, 0))
@@ -39,6 +43,8 @@ def try_loading(bots: list[str], watch: Watch, numbers: range) -> Iterator[Fault
 
 
 class Contest(Struct, frozen=True):
+    """This is a tournament's plan. A round's number is enough to tell its deal and who plays."""
+
     bots: tuple[str, ...]
     players: int
     rules: Rules
@@ -49,24 +55,30 @@ class Contest(Struct, frozen=True):
 
     @property
     def sides(self) -> int:
+        """This many different bots meet in a round.
+
+        With teams, each plays both seats of its side.
+        """
         return 2 if self.rules.teams else min(self.players, len(self.bots))
 
     @property
     def rounds_a_deal(self) -> int:
-        """For each bot."""
+        """Each bot plays this many rounds on one deal."""
         return self.sides * (self.sides if len(self.bots) > self.sides else 1)
 
     @property
     def tables_a_deal(self) -> int:
+        """This many rounds are played on one deal, by all the bots together."""
         return self.rounds_a_deal * len(self.bots) // self.sides
 
     def jobs(self, deals: int) -> list[range]:
+        """Split the numbers of all the rounds into jobs, each of whole deals."""
         size = max(1, _ROUNDS_A_JOB // self.tables_a_deal) * self.tables_a_deal
         rounds = range(deals * self.tables_a_deal)
         return [rounds[start : start + size] for start in rounds[::size]]
 
     def table(self, number: int) -> tuple[list[str], int]:
-        """Who sits at this round, and a seed with which `simulate` begins with the same round.
+        """Give who sits at this round, and a seed with which `simulate` plays the same one first.
 
         On each deal the bots stand in a new ring, and each run of neighbours makes a table.
         """
@@ -78,6 +90,10 @@ class Contest(Struct, frozen=True):
         return (company[turn:] + company[:turn]) * (2 if self.rules.teams else 1), seed
 
     def play(self, watch: Watch, numbers: range) -> Iterator[Played]:
+        """Play the rounds of one job, and yield each result.
+
+        A stopped bot forfeits without playing.
+        """
         bench, losses = Bench(watch, self.names), Counter[str]()
         for seated, seed in map(self.table, numbers):
             played = Played(absent=frozenset(self.stopped.intersection(seated)))

@@ -1,4 +1,7 @@
-"""A bot: a Python file with a function `choose(view, events)`, or a folder that has one."""
+"""This module finds, names and loads bots.
+
+A bot is a Python file with a function `choose(view, events)`, or a folder that has such a file.
+"""
 
 import os
 import re
@@ -29,11 +32,17 @@ _PLAIN_MOVES: dict[type, Callable[[int], f.Move]] = {
 
 
 class BadBot(Exception):
-    """The message says what the bot did."""
+    """A bot cannot be loaded, raised an error, or gave a bad answer.
+
+    The message says which, in words that follow the bot's name.
+    """
 
 
 class Bot:
-    """One seat's copy. Call one bot at a time: each takes over the working folder and imports."""
+    """This is a loaded bot file, for one seat.
+
+    Call only one bot at a time, because each takes over the working folder and the imports.
+    """
 
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -56,7 +65,10 @@ class Bot:
         self.hears_the_end = hasattr(module, "round_over")
 
     def choose(self, view: View, events: Events) -> f.Move:
-        """The move is well formed. Whether it is legal is for the engine to say."""
+        """Ask the bot for its move, or raise `BadBot`.
+
+        The move is well formed. Whether it is legal is for the engine to say.
+        """
         move: f.Move = self._guarded(lambda: _checked(self._module.choose(view, events), view))
         return move
 
@@ -65,6 +77,7 @@ class Bot:
             self._guarded(lambda: self._module.round_over(view, events))
 
     def _guarded(self, run: Callable[[], Any]) -> Any:
+        """Run the bot's code among its own imports, and turn whatever it raises into `BadBot`."""
         try:
             with self._imports.active():
                 return run()
@@ -75,16 +88,24 @@ class Bot:
 
 
 def is_file(name: str) -> bool:
-    """Or a folder. One that has a built-in bot's name is given as ./hard."""
+    """Say whether a name stands for a bot's file or folder, and not for a built-in bot.
+
+    A folder that has a built-in bot's name is given as ./hard.
+    """
     return name.lower().endswith(".py") or (name.lower() not in STRATEGIES and os.path.isdir(name))
 
 
 def name_of(bot: str) -> str:
+    """Give a bot's short name, which is that of its file or folder."""
     return _parts(bot)[-1]
 
 
 def names_of(bots: Sequence[str]) -> list[str]:
-    """Names that differ even where case is ignored: ana/bot.py and ben/bot.py are ana and ben."""
+    """Give the bots short names that differ, even where case is ignored.
+
+    For example, ana/bot.py and ben/bot.py are ana and ben. Where no folder tells two apart, they
+    are numbered.
+    """
     paths, names = [_parts(bot) for bot in bots], []
     for path in paths:
         rivals = [other for other in paths if other != path and _same(other[-1], path[-1])]
@@ -104,7 +125,7 @@ def names_of(bots: Sequence[str]) -> list[str]:
 
 
 def load(path: str) -> Bot:
-    """Afresh each time, so that no two seats share anything."""
+    """Load a bot, or raise `BadBot`. It is loaded afresh, so that no two seats share anything."""
     try:
         return Bot(main_file(path).resolve())
     except OSError as error:
@@ -112,7 +133,10 @@ def load(path: str) -> Bot:
 
 
 def main_file(bot: str) -> Path:
-    """In a folder: bot.py, or the only file with `choose`, or main.py among several."""
+    """Find the file that plays for a bot.
+
+    In a folder that is bot.py, or the only file with `choose`, or main.py among several such files.
+    """
     path = Path(bot)
     if not path.is_dir():
         return path
@@ -133,6 +157,7 @@ def main_file(bot: str) -> Path:
 
 
 def position(view: View) -> str:
+    """Describe a view in three lines, for the report of a fault."""
     others = [
         f"seat {seat} holds {who.cards}"
         for seat, who in view.seats.items()
@@ -149,6 +174,7 @@ def position(view: View) -> str:
 
 
 def _checked(move: object, view: View) -> f.Move:
+    """Turn a bot's answer into the engine's move, or raise `BadBot` if it cannot be one."""
     seat = view.you or 0
     if plain := _PLAIN_MOVES.get(type(move)):
         return plain(seat)
@@ -162,6 +188,7 @@ def _checked(move: object, view: View) -> f.Move:
 
 
 def _parts(bot: str) -> tuple[str, ...]:
+    """Split a bot's full path into its folders and its name, with no root and no `.py`."""
     if not is_file(bot):
         return (bot,)
     path = Path(os.path.abspath(bot))
@@ -173,10 +200,12 @@ def _same(one: str, other: str) -> bool:
 
 
 def _offers_choose(file: Path) -> bool:
+    """Say whether a file's text seems to define or import `choose`. It is not run."""
     return bool(_OFFERS_CHOOSE.search(file.read_bytes().replace(b"\0", b"")))
 
 
 def _modules_beside(file: Path) -> set[str]:
+    """Name the modules and packages in a bot's folder that its imports should find first."""
     names = set()
     for one in file.parent.iterdir():
         if not one.stem.isidentifier() or one.stem in ("four_colors", "__main__"):
@@ -194,6 +223,7 @@ def _modules_beside(file: Path) -> set[str]:
 
 
 def _authors_traceback(error: BaseException) -> str:
+    """Format an error with the loader's frames left out, so that the author sees their own."""
     report = traceback.TracebackException.from_exception(error)
     ours = ("<frozen", os.path.dirname(__file__) + os.sep)
     part: traceback.TracebackException | None = report

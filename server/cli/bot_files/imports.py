@@ -17,16 +17,22 @@ from four_colors import packages
 
 
 class Imports:
+    """This holds one bot's own modules, and swaps them in for as long as its code runs.
+
+    So two bots can each have a `helpers.py`, and neither gets the other's.
+    """
+
     _lock: ClassVar = Lock()
     _current: ClassVar["Imports | None"] = None
 
     def __init__(self, folder: Path, names: set[str]) -> None:
-        """`names` are the modules and packages in `folder`. They come before all others."""
+        """Take the `names` of the modules and packages in `folder`. They come before all others."""
         self._folder, self._names = str(folder), names
         self._modules: dict[str, ModuleType] = {}
         self._path = [*sys.path, self._folder]
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """Find one of the bot's own modules. Python calls this while the bot is active."""
         spec = PathFinder.find_spec(name, [self._folder]) if name in self._names else None
         if spec and spec.submodule_search_locations:  # or it would be sought on sys.path again
             spec.submodule_search_locations = [os.path.join(self._folder, name)]
@@ -34,6 +40,7 @@ class Imports:
 
     @contextmanager
     def active(self) -> Iterator[None]:
+        """Make the working folder, `sys.path` and `sys.modules` the bot's for a block."""
         with self._lock:
             if Imports._current:  # it hangs, in a thread that was abandoned
                 Imports._current._leave()
@@ -55,6 +62,7 @@ class Imports:
         self._count, Imports._current = len(sys.modules), self
 
     def _leave(self) -> None:
+        """Take the bot's modules out again, and put back whatever they had hidden."""
         self._path, sys.path, Imports._current = sys.path, self._outer_path, None
         with suppress(ValueError):
             sys.meta_path.remove(self)
@@ -70,7 +78,7 @@ class Imports:
         os.chdir(self._outer_folder)
 
     def _found_on_its_path(self) -> set[str]:
-        """The modules from folders that the bot added to sys.path."""
+        """Name the modules that came from folders which the bot added to `sys.path`."""
         added = {os.path.abspath(place) for place in self._path if place not in self._outer_path}
         found = set()
         for name, module in list(sys.modules.items()):

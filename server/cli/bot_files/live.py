@@ -1,4 +1,4 @@
-"""Bot files at a live table, or at each table of a club."""
+"""This module seats bot files at a live table, or at each table that a club gives them."""
 
 import asyncio
 import os
@@ -18,7 +18,7 @@ from four_colors.member import Member, club_in
 from protocol import commands as c
 from protocol.view import View
 from server.cli.bot_files import files
-from server.cli.bot_files.bot_process import BotProcess, Stopped
+from server.cli.bot_files.background import BackgroundBot, Stopped
 from server.cli.bot_files.files import BadBot
 from server.game.table.draft import Timing
 
@@ -27,7 +27,10 @@ _DELAYS_A_RESULT: Final = Timing().result / Timing().bot_delay
 
 
 class _Seat(Client):
-    """It keeps each round's end, since the next deal may come before a bot has been told."""
+    """This is a bot's client at one table.
+
+    It queues the end of each round, since the next deal may come before the bot has been told.
+    """
 
     def __init__(self, link: str, name: str, token: str | None) -> None:
         super().__init__(link, name, token=token, program=True)
@@ -41,15 +44,22 @@ class _Seat(Client):
 
 
 class LiveBot:
+    """This is one bot file as a player on a server.
+
+    If it raises an error or moves illegally, a plain move is made for it. If it hangs or dies, it
+    leaves the table.
+    """
+
     def __init__(
         self, file: str, name: str, token: str | None, seconds: float, delay: float
     ) -> None:
-        self.file, self.process = file, BotProcess(file, seconds)
+        self.file, self.process = file, BackgroundBot(file, seconds)
         self.arrived = asyncio.Event()
         self.table: _Seat | None = None
         self._name, self._token, self._delay = name, token, delay
 
     async def go_to(self, link: str, dealer: "_Dealer") -> None:
+        """Play at a table until that is over or, for a club's link, at each table in turn."""
         if not club_in(link):
             await self._sit(link, dealer)
             return
@@ -62,6 +72,7 @@ class LiveBot:
                     await self._sit(table, dealer)
 
     async def _sit(self, link: str, dealer: "_Dealer") -> None:
+        """Join one table, and play there until the seat is gone or the bot has stopped."""
         async with _Seat(link, self._name, self._token) as table:
             self.table = table
             waits = "" if table.view.you is not None else ", waiting for a seat"
@@ -86,6 +97,7 @@ class LiveBot:
                 await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _play(self, table: _Seat) -> None:
+        """Make the bot's move at each of its turns, no sooner than its delay allows."""
         async for view in table.turns():
             due = monotonic() + self._delay
             events = await table.events()
@@ -106,6 +118,7 @@ class LiveBot:
                 raise Stopped(_with_position(stopped, view)) from None
 
     async def _tell_endings(self, table: _Seat) -> None:
+        """Show the bot the end of each round. Its next move waits for that."""
         while True:
             view, events = await table.endings.get()
             try:
@@ -115,7 +128,11 @@ class LiveBot:
             table.endings.task_done()
 
     async def _answer_results(self, table: _Seat) -> None:
-        """People at the table decide how long a result stays up. With none, it is for watchers."""
+        """Move on from each result, to the next round or back to the club.
+
+        If people are at the table, the bot is ready at once, and they decide how long the result
+        stays up. With none there, it waits a while for the sake of watchers.
+        """
         while True:
             view = await table.until(lambda view: "ready" in view.may or "back" in view.may)
             with suppress(TimeoutError):
@@ -130,7 +147,7 @@ class LiveBot:
 
 
 class _Dealer:
-    """When a bot is the host, whoever runs the command says when to deal."""
+    """This deals for a bot that is the host, when whoever runs the command presses Enter."""
 
     def __init__(self) -> None:
         self.all_here = asyncio.Event()
@@ -138,6 +155,7 @@ class _Dealer:
         self._entered, self._reading, self._no_keyboard = asyncio.Event(), False, False
 
     async def serve(self, table: Client) -> None:
+        """Deal whenever this bot may start the table and is told to."""
         await self.all_here.wait()
         while True:
             await table.until(lambda view: view.phase == "lobby" and "start" in view.may)
@@ -148,6 +166,7 @@ class _Dealer:
                     _say(str(refusal))
 
     async def _asked(self) -> bool:
+        """Wait for Enter, or for the news that there is no keyboard, and say whether to deal."""
         if not self._no_keyboard:
             _say("A bot is the host. Press Enter to deal, or Ctrl-C to leave.")
         if not self._reading:
@@ -159,6 +178,7 @@ class _Dealer:
         return unasked or not self._no_keyboard
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Pass each press of Enter to the event loop. This runs in a thread."""
         with suppress(RuntimeError):  # the loop has closed
             heard = False
             with suppress(OSError):
@@ -171,7 +191,7 @@ class _Dealer:
 
 
 async def seat_all(bots: Sequence[LiveBot], link: str) -> bool:
-    """They sit down in order, and play until all have left. Say whether none had to give up."""
+    """Seat the bots in order, and play until all have left. Say True unless one had to give up."""
     dealer, failed, shown = _Dealer(), list[LiveBot](), False
     opens = not club_in(link) and "table" not in parse_qs(urlsplit(link).query)
     dealer.deals_unasked = opens and len(bots) > 1
@@ -214,6 +234,7 @@ def _with_position(cause: object, view: View) -> str:
 
 
 def _plain_move(view: View) -> c.Move:
+    """Give a move for a bot that has failed: its first playable card, or else a draw."""
     if not view.playable:
         return c.Draw(view.step)
     other = next(int(seat) for seat in view.seats if int(seat) != view.you)

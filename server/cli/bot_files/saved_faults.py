@@ -1,4 +1,4 @@
-"""A fault as a file, with which its author can repeat it and needs nobody else's bot."""
+"""A fault can be saved as a file, with which its author repeats it and needs nobody else's bot."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from engine.refusal import Refusal
-from server.cli.bot_files.workers import Doing, Fault
+from server.cli.bot_files.processes import Doing, Fault
 
 
 class _Saved(Struct):
@@ -19,7 +19,7 @@ def encode(fault: Fault) -> bytes:
 
 
 def read(file: Path, bot: str) -> tuple[Doing, str]:
-    """The question, now for `bot`, and the cause as it was then."""
+    """Give a saved fault's question, now addressed to `bot`, and the cause as it was then."""
     try:
         saved = msgspec.json.decode(file.read_bytes(), type=_Saved)
     except OSError as error:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from engine.refusal import Refusal
-from server.cli.output import show_progress
+from server.cli.progress import status_line
 from server.process import runtime
 from server.settings.values import duration, timeout, web_address, whole_number
 
 if TYPE_CHECKING:
-    from server.cli.load.driver import Report
+    from server.cli.load.driver import Measurements
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -59,14 +59,16 @@ def run(flags: Namespace) -> None:
     sys.exit(bool(report.errors))
 
 
-async def _test(flags: Namespace) -> "Report":
+async def _test(flags: Namespace) -> "Measurements":
+    """Seat the tables, play for the time that was asked for, and clear them away."""
     from server.cli.load.driver import Load
 
-    async with Load(flags.urls, flags.tables, show_progress) as load:
-        return await load.play(flags.pace, flags.seconds)
+    with status_line() as show:
+        async with Load(flags.urls, flags.tables, show) as load:
+            return await load.play(flags.pace, flags.seconds)
 
 
-def _print(report: "Report") -> None:
+def _print(report: "Measurements") -> None:
     rows = {
         "tables": f"{report.tables} ({report.sockets} sockets)",
         "moves": f"{report.moves} in {report.seconds} s",

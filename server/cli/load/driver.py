@@ -1,4 +1,4 @@
-"""A load test: many tables of four, each making a move at a steady pace."""
+"""The load test plays at many tables of four, each of which moves at a steady pace."""
 
 import asyncio
 import gc
@@ -20,7 +20,9 @@ _AT_ONCE: Final = 32  # tables being set up or cleared away
 _PATIENCE_SECONDS: Final = 60
 
 
-class Report(Struct):
+class Measurements(Struct):
+    """This is what one run of the load test found."""
+
     tables: int
     sockets: int
     seconds: float
@@ -32,7 +34,11 @@ class Report(Struct):
 
 
 class Load:
-    """Use as `async with`. With several URLs, each table's seats are spread over them."""
+    """This is a set of tables on a server. `async with` seats them, and clears them away again.
+
+    With several URLs, each table's seats are spread over them. `progress` is given a line of text
+    now and then.
+    """
 
     def __init__(self, urls: Sequence[str], tables: int, progress: Callable[[str], None]) -> None:
         self._urls, self._size, self._progress = urls, tables, progress
@@ -53,10 +59,9 @@ class Load:
     async def __aexit__(self, *_: object) -> None:
         self._size = len(self._tables)
         await self._each(self._clear)
-        self._progress("")
 
-    async def play(self, pace: float, seconds: float) -> Report:
-        """`pace` is the seconds between one table's moves."""
+    async def play(self, pace: float, seconds: float) -> Measurements:
+        """Play at every table for so many seconds, with `pace` seconds between a table's moves."""
         self._latencies, self._errors, self._dropped_at = [], Counter(), 0.0
         started, self._playing = perf_counter(), True
         games = [asyncio.create_task(self._play(table, pace)) for table in self._tables]
@@ -76,12 +81,12 @@ class Load:
             await asyncio.wait(games)
         return self._report(elapsed)
 
-    def _report(self, seconds: float) -> Report:
+    def _report(self, seconds: float) -> Measurements:
         times = sorted(self._latencies)
         cuts = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1} if times else {}
         if missing := sum(not client.connected for table in self._tables for client in table):
             self._errors["not connected at the end"] = missing
-        return Report(
+        return Measurements(
             tables=self._size,
             sockets=self._size * SEATS,
             seconds=round(seconds, 1),
@@ -98,6 +103,7 @@ class Load:
         )
 
     async def _each(self, work: Callable[[int], Any]) -> None:
+        """Do some work for the number of every table, a few tables at a time."""
         numbers = iter(range(self._size))
 
         async def worker() -> None:
@@ -125,7 +131,7 @@ class Load:
         await table[0].start()
 
     async def _clear(self, number: int) -> None:
-        """Leave no table behind, and nobody on the leaderboard."""
+        """Leave one table, and take its players off the leaderboard."""
         self._progress(f"Clearing table {number + 1} of {self._size}")
         for client in self._tables[number]:
             if client.connected:
@@ -136,6 +142,7 @@ class Load:
             await client.__aexit__()
 
     def _heard(self, message: dict[str, Any]) -> None:
+        """Count the errors and the reconnections among the messages that any seat gets."""
         if self._playing and message["type"] == "error" and message["code"] != "no_result":
             self._errors[message["code"]] += 1
         elif self._playing and message["type"] == "welcome":
@@ -154,6 +161,7 @@ class Load:
             self._errors[f"seat lost: {gone}"] += 1
 
     async def _move(self, table: list[Client]) -> None:
+        """Make one move, and time it until every seat has seen it."""
         host = table[0]
         while (view := await host.until(lambda _: True)).turn is None:
             await self._next_round(table)
@@ -177,7 +185,11 @@ class Load:
         await host.until(lambda seen: seen.step > step or "ready" in seen.may)
 
     async def _ready(self, client: Client) -> None:
-        """The server deals by itself when a result's time is up, maybe before this arrives."""
+        """Say that a seat is ready for the next round.
+
+        The server deals by itself when a result's time is up, maybe before this arrives. That is no
+        error.
+        """
         step = client.view.step
         try:
             await client.send(c.Ready())

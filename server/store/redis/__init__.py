@@ -1,4 +1,8 @@
-"""The store for several nodes. Each log is a stream, and Redis does all the ordering."""
+"""This is the store that several nodes can share. Redis puts all of their writes in order.
+
+A log is a stream, its mail is a second stream, a document is a hash, and an index is a sorted set.
+Every change to them is made by one of the scripts in `scripts.py`.
+"""
 
 import asyncio
 from collections.abc import Set
@@ -24,6 +28,8 @@ _IDS_A_MILLISECOND: Final = 1_000_000  # a stream's id is two numbers, and ours 
 
 
 class RedisStore(Store):
+    """This is one node's use of a Redis. Await `open` before serving from it."""
+
     shared = True
     documents: RedisDocuments
 
@@ -35,6 +41,7 @@ class RedisStore(Store):
         self._purger = Purger(self.redis)
 
     async def open(self) -> Self:
+        """Check that this Redis can be used, and join its nodes. Otherwise raise `CannotOpen`."""
         try:
             await inspect(self.redis)
             await self._check_format()
@@ -95,14 +102,17 @@ class RedisStore(Store):
         return _numbered(await self.redis.ask("XREVRANGE", key, "+", "-", "COUNT", newest))[::-1]
 
     async def probe(self) -> None:
-        """It takes a move's own path, through a log and a document that are gone at once."""
+        """Raise `StoreDown` unless a move could be saved now.
+
+        The probe takes a move's own path, through a log and a document that are gone at once.
+        """
         await self.redis.write(Request(("SET", self.redis.key("format"), FORMAT, "NX")))
         documents = (Change("probe", "", b"-", {"probe": 0}), Change("probe", "", None))
         write = Write("probe", 1, "", "", 0, b"", tell=("nobody",), documents=documents)
         await self.redis.write(self._appending(write, "probe"))
 
     async def purge(self) -> None:
-        await self._purger.wish(self.new_id())
+        await self._purger.request(self.new_id())
 
     async def close(self) -> None:
         await self._purger.stop()
@@ -116,9 +126,11 @@ class RedisStore(Store):
         check_format(await self.redis.ask("GET", self.redis.key("format")))
 
     def _request_key(self) -> str:
+        """Name a key that marks one request as done, so that sending it twice does no harm."""
         return self.redis.key(f"done:{self.new_id()}")
 
     def _appending(self, w: Write, kind: str) -> Request:
+        """Build the call of `scripts.APPEND`. `kind` is "checkpoint", "last", "probe" or empty."""
         redis = self.redis
         entry = (w.code, w.seq, w.id, w.after, w.entry, kind)
         mail = (redis.log(w.mail.to), w.mail.body) if w.mail else ("", "")
@@ -131,6 +143,7 @@ class RedisStore(Store):
 
 
 def check_format(stored: bytes | None) -> None:
+    """Raise `CannotOpen` if the format key tells of a half-done restore or another format."""
     if stored and stored.startswith(scripts.RESTORING.encode()):
         kept = "".join(stored.decode(errors="replace").split(" ", 3)[3:])
         raise CannotOpen(scripts.HALF_RESTORED + (kept and f"; what it held before is in {kept}"))
@@ -141,10 +154,12 @@ def check_format(stored: bytes | None) -> None:
 
 
 def stream_id(number: int) -> str:
+    """Turn the number of an item of mail, or of a post, into its id in a stream."""
     return "{}-{}".format(*divmod(number, _IDS_A_MILLISECOND))
 
 
 def number_of(id: bytes) -> int:
+    """Turn an id in a stream into one number. This undoes `stream_id`."""
     ms, count = id.split(b"-")
     return int(ms) * _IDS_A_MILLISECOND + int(count)
 

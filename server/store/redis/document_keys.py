@@ -1,4 +1,4 @@
-"""Documents in Redis: a hash for each, and a sorted set for each index."""
+"""This module keeps documents in Redis: a hash for each, and a sorted set for each index."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 
@@ -13,6 +13,8 @@ from server.store.redis.connections import Connections
 
 
 class RedisDocuments(Documents):
+    """These are the documents of a store in Redis. `Documents` describes the operations."""
+
     def __init__(self, redis: Connections, request_key: Callable[[], str]) -> None:
         super().__init__()
         self._redis, self._request_key = redis, request_key
@@ -29,7 +31,7 @@ class RedisDocuments(Documents):
         return bool(await self._redis.run(scripts.WRITE_DOCUMENTS, keys, *values))
 
     def arguments(self, changes: Iterable[Change]) -> Iterator[str | bytes]:
-        """For any script that applies changes."""
+        """Spell out changes as the arguments that every script which applies them expects."""
         for c in changes:
             yield from (
                 self._key(c.kind, c.id),
@@ -71,11 +73,12 @@ class RedisDocuments(Documents):
 
 
 def scored(flat: list[bytes]) -> list[tuple[str, int]]:
+    """Pair the ids and scores of a reply, in which they alternate."""
     return [(id.decode(), int(float(n))) for id, n in zip(flat[::2], flat[1::2], strict=True)]
 
 
 async def scan(redis: Connections, *command: str, match: str = "*") -> AsyncIterator[list[bytes]]:
-    """The pages of SCAN, HSCAN or ZSCAN that hold anything."""
+    """Run SCAN, HSCAN or ZSCAN to its end, and yield each page that holds anything."""
     cursor = None
     while cursor != b"0":
         cursor, found = await redis.ask(*command, cursor or 0, "MATCH", match, "COUNT", STEP)

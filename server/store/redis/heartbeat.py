@@ -1,4 +1,4 @@
-"""A node's lease, its share of Redis's clock, and its subscription to other nodes' entries."""
+"""A node's heartbeat keeps it in touch with Redis and with the other nodes."""
 
 import asyncio
 import logging
@@ -20,6 +20,12 @@ logger = logging.getLogger("four_colors")
 
 
 class Heartbeat:
+    """This task renews a node's lease, sets its clock, and hears other nodes' entries.
+
+    A lease is the time until which the others count this node as alive. When Redis is lost, it is
+    also the heartbeat that connects again.
+    """
+
     def __init__(self, redis: Connections, store: Store, lease_seconds: float) -> None:
         self.listener: Listener | None = None
         self._redis = redis
@@ -29,6 +35,7 @@ class Heartbeat:
         self._in_doubt_until = 0.0
 
     async def start(self) -> None:
+        """Connect, and begin to beat. Raise `StoreDown` if Redis fails, unless it is only full."""
         try:
             await self._connect()
         except StoreDown as error:
@@ -43,11 +50,15 @@ class Heartbeat:
             await asyncio.wait([self._task])
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
+        """Say which of these nodes have no lease. While leases are in doubt, none is named."""
         (live,) = await self._run_timed(scripts.LIVE_NODES)
         return set() if self._in_doubt else nodes - {node.decode() for node in live}
 
     def _doubt_leases(self) -> None:
-        """An outage or a step of the clock ends them all at once, so give each time to renew."""
+        """Count no node as dead for the length of one lease.
+
+        An outage or a step of the clock ends every lease at once, so each node needs time to renew.
+        """
         if self._task:
             self._in_doubt_until = asyncio.get_running_loop().time() + self._lease_seconds
 
@@ -66,6 +77,7 @@ class Heartbeat:
             raise StoreDown(describe(error)) from None
 
     async def _keep_up(self) -> None:
+        """Listen and beat until something fails, and then connect and begin again."""
         redis = self._redis
         while True:
             try:
@@ -105,6 +117,7 @@ class Heartbeat:
                 redis.down = str(error)
 
     async def _listen(self, echoed: asyncio.Event) -> None:
+        """Hand each published entry to the listener. An empty message is the echo of a beat."""
         while True:
             _, _, message = await self._redis.subscription.read_response()
             if not message:
@@ -124,6 +137,7 @@ class Heartbeat:
                 await echoed.wait()
 
     async def _beat(self) -> None:
+        """Renew this node's lease, and tell the listener who is alive, or that it had lapsed."""
         node = self._store.node
         lease = (node, round(self._lease_seconds * 1000), self._redis.channel(node))
         lapsed, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
@@ -135,7 +149,10 @@ class Heartbeat:
             self.listener.nodes_alive({node.decode() for node in live})
 
     async def _run_timed(self, script: str, *values: object, even_if_down: bool = False) -> Any:
-        """Set the clock by the reply. By its own, the fastest node would fire every deadline."""
+        """Run a script whose reply begins with Redis's time, set the clock, and give the rest.
+
+        If each node went by its own clock, the fastest one would fire every deadline.
+        """
         redis, clock, loop = self._redis, self._store.clock, asyncio.get_running_loop()
         sent = loop.time()
         then, *rest = await redis.run(

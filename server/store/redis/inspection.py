@@ -1,4 +1,4 @@
-"""What a Redis says of itself at the start: can it be used, and could it lose what it is given?"""
+"""This module asks a Redis, at the start, whether it can be used and whether it could lose data."""
 
 import logging
 from contextlib import suppress
@@ -14,7 +14,10 @@ logger = logging.getLogger("four_colors")
 
 
 async def inspect(redis: Connections) -> None:
-    """Raises `CannotOpen` if it is of no use, and `StoreDown` if it cannot be reached."""
+    """Check what a Redis says of itself, and log a warning for each unsafe setting.
+
+    It raises `CannotOpen` if that Redis is of no use, and `StoreDown` if it cannot be reached.
+    """
     try:
         about = await info(redis)
     except Refused:
@@ -40,11 +43,13 @@ async def inspect(redis: Connections) -> None:
 
 
 async def info(redis: Connections, *sections: str) -> dict[str, str]:
+    """Give Redis's answer to INFO, as names and values."""
     lines = (await redis.ask("INFO", *sections)).decode(errors="replace").splitlines()
     return dict(line.split(":", 1) for line in lines if ":" in line)
 
 
 def _check_kind(about: dict[str, str]) -> None:
+    """Refuse a Redis that is too old, a cluster, or a Sentinel."""
     version = about.get("redis_version", "")
     if (major := version.partition(".")[0]).isdecimal() and int(major) < OLDEST_REDIS:
         raise CannotOpen(f"Redis {version} is too old: {OLDEST_REDIS}.0 is needed")
@@ -62,6 +67,7 @@ def _check_kind(about: dict[str, str]) -> None:
 
 
 async def _syncs_late(redis: Connections) -> bool:
+    """Say whether Redis is known to confirm a write before that is on the disk."""
     with suppress(Refused):  # most hosted plans deny CONFIG
         return not {b"everysec", b"no"}.isdisjoint(await redis.ask("CONFIG", "GET", "appendfsync"))
     return False

@@ -1,4 +1,7 @@
-"""Many callers' commands on one connection. Each is safe to repeat, and is if its reply is lost."""
+"""A pipeline sends the commands of many callers over one connection, in batches.
+
+A command whose reply is lost is sent again, so every command must be safe to repeat.
+"""
 
 import asyncio
 import logging
@@ -22,6 +25,8 @@ class Refused(StoreDown):
 
 
 class Request:
+    """This is one command on its way to Redis, with the future that gets its reply."""
+
     __slots__ = ("command", "doubtful", "reply", "script")
 
     def __init__(self, command: tuple[Any, ...], script: str = "") -> None:
@@ -31,11 +36,14 @@ class Request:
         self.doubtful = False  # an earlier try may have been carried out
 
     def fail(self, cause: str, kind: type[StoreDown] = StoreDown) -> None:
+        """Give the caller an error. It is `OutcomeUnknown` if a try may have been carried out."""
         if not self.reply.done():
             self.reply.set_exception((OutcomeUnknown if self.doubtful else kind)(cause))
 
 
 class Pipeline:
+    """This is one connection. Requests that come while a batch is out form the next batch."""
+
     def __init__(self, pool: ConnectionPool) -> None:
         self._pool = pool
         self._connection: AbstractConnection = pool.make_connection()  # type: ignore[no-untyped-call]
@@ -44,6 +52,7 @@ class Pipeline:
         self._sender: asyncio.Task[None] | None = None
 
     def send(self, request: Request) -> asyncio.Future[Any]:
+        """Queue a request, and give the future of its reply."""
         self._waiting.append(request)
         self._sender = self._sender or asyncio.create_task(self._send_all())
         return request.reply
@@ -66,6 +75,7 @@ class Pipeline:
         self._sender = None
 
     async def _send(self, batch: list[Request]) -> None:
+        """Try a batch up to `TRIES` times, and then fail the requests that still have no reply."""
         cause = "Redis lost its scripts"
         for _ in range(TRIES):
             try:
@@ -83,6 +93,7 @@ class Pipeline:
             request.fail(cause)
 
     async def _exchange(self, batch: list[Request]) -> None:
+        """Write a batch and read its replies. Any that are left unanswered become doubtful."""
         connection = self._connection
         if self._stale:
             self._stale = False
@@ -100,6 +111,7 @@ class Pipeline:
                 request.doubtful = True
 
     async def _answer(self, request: Request) -> None:
+        """Read one reply. If Redis does not know the script, the next try sends its text."""
         try:
             reply = await self._connection.read_response()
         except NoScriptError:
@@ -114,6 +126,7 @@ class Pipeline:
 
 
 def describe(error: BaseException) -> str:
+    """Put a failure in one line for the operator."""
     cause = " ".join(str(error).split()) or "no answer in time"
     fault = certificate_fault(error)
     return f"it {fault} ({cause})" if fault else cause

@@ -1,7 +1,7 @@
-"""Having Redis rewrite its append-only file after an erasure, at most once a day.
+"""This module has Redis rewrite its append-only file after an erasure, at most once a day.
 
-That file holds every write since it was last rewritten. Redis rewrites it in another process, so
-no move waits. Whichever node takes the lease asks for it, and the wish stands until it has worked.
+That file holds every write since it was last rewritten, erased names included. Redis rewrites it in
+another process, so no move waits.
 """
 
 import asyncio
@@ -23,6 +23,12 @@ logger = logging.getLogger("four_colors")
 
 
 class Purger:
+    """This task looks for a requested rewrite now and then, and has Redis carry it out.
+
+    Every node runs one, and whichever takes the lease does the work. A request stands until a
+    rewrite has succeeded.
+    """
+
     def __init__(self, redis: Connections) -> None:
         self._redis = redis
         self._wanted, self._granted, self._lease = (
@@ -37,7 +43,8 @@ class Purger:
         self._task.cancel()
         await asyncio.wait([self._task])
 
-    async def wish(self, unique: str) -> None:
+    async def request(self, unique: str) -> None:
+        """Ask for a rewrite. `unique` tells this request from one that has been met already."""
         await self._redis.ask("SET", self._wanted, unique)
 
     async def _keep_purging(self) -> None:
@@ -55,7 +62,7 @@ class Purger:
         wanted, granted, copying = await ask("MGET", self._wanted, self._granted, backups)
         if copying:  # Redis holds old values for a back-up, and would write those out too
             return
-        wanted = wanted or b"first"  # earlier releases left no wish when they erased someone
+        wanted = wanted or b"first"  # earlier releases left no request when they erased someone
         if wanted == granted or not await ask("SET", self._lease, "", "NX", "EX", _LEASE_SECONDS):
             return
         try:
@@ -82,6 +89,7 @@ class Purger:
             raise Refused("the rewrite failed: see Redis's own log")
 
     async def _once_idle(self) -> dict[str, str]:
+        """Wait until no rewrite is running or scheduled, and give Redis's facts on persistence."""
         while True:
             about = await info(self._redis, "persistence")
             if "1" not in (

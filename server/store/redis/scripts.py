@@ -1,4 +1,6 @@
-"""The Lua that runs in Redis. Each script checks before it writes: an error undoes nothing.
+"""These are the Lua scripts that run inside Redis, each as one step.
+
+An error in a script undoes nothing, so each makes its checks before it writes.
 
 A full Redis still runs a script whose first write is a removal, so that room can be made.
 """

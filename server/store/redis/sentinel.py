@@ -1,4 +1,4 @@
-"""Following the primary that Sentinels name.
+"""This module follows the primary that Redis's Sentinels name.
 
 The library believes the first Sentinel that answers, and asks only when a connection opens. That
 would leave nodes on an old primary that still takes writes. So here all are asked, again and again.
@@ -26,12 +26,17 @@ _STRAGGLER_SECONDS: Final = 0.2  # once one has answered
 
 
 class _Primary(NamedTuple):
+    """This is one Sentinel's answer. Of two answers, the greater is the newer."""
+
     epoch: int  # it rises with each failover
     address: tuple[str, int]
 
 
 class _PasswordIfWanted(Connection):
-    """The URL has one password, which may be for Redis, for the Sentinels or for both."""
+    """This connection tries again with no password if its password is refused.
+
+    The URL has one password, which may be for Redis, for the Sentinels or for both.
+    """
 
     async def connect_check_health(self, *args: Any, **options: Any) -> None:
         try:
@@ -53,6 +58,8 @@ class _PasswordIfWanted(Connection):
 
 
 class _ToPrimary(SentinelManagedConnection, _PasswordIfWanted):
+    """This is a connection to whichever Redis the Sentinels name."""
+
     async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
         if not self.is_connected:  # the library would dial localhost, and ask no Sentinel
             await self.connect()  # type: ignore[no-untyped-call]
@@ -66,10 +73,12 @@ class _TlsToSentinel(_PasswordIfWanted, SSLConnection): ...
 
 
 class Sentinels(Sentinel):
+    """These are the Sentinels of one service. `pool` makes connections to its primary."""
+
     def __init__(
         self, service: str, sentinels: Sequence[dict[str, Any]], redis: dict[str, Any], tls: bool
     ) -> None:
-        """Each dictionary holds the options of a connection."""
+        """Take the options for a connection to each Sentinel, and for one to Redis itself."""
         super().__init__([])
         to_sentinel = _TlsToSentinel if tls else _PasswordIfWanted
         self.sentinels = [Redis.from_pool(ConnectionPool(to_sentinel, **one)) for one in sentinels]
@@ -80,17 +89,25 @@ class Sentinels(Sentinel):
         self._primary: _Primary | None = None
 
     async def discover_master(self, service_name: str) -> tuple[str, int]:
-        """The same until `forget`, so that a node's connections never go to two primaries."""
+        """Give the primary's address. The library calls this whenever it connects.
+
+        The answer stays the same until `forget`, so that a node's connections never go to two
+        primaries.
+        """
         found = self._primary or await self._newest()
         self._primary = self._primary or found
         return self._primary.address
 
     async def forget(self) -> None:
+        """Drop the known primary, so that the next connection asks the Sentinels afresh."""
         self._primary = None
         await self.aclose()
 
     async def watch(self) -> None:
-        """Raises `StoreDown` once there is a new primary. With no Sentinel, play goes on."""
+        """Keep asking the Sentinels, and raise `StoreDown` once they name a new primary.
+
+        While none of them answers, play goes on with the known one.
+        """
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
@@ -101,6 +118,7 @@ class Sentinels(Sentinel):
                 raise StoreDown("Sentinel has named a new primary")
 
     async def _newest(self) -> _Primary:
+        """Ask all the Sentinels together, and believe the one that knows of the latest failover."""
         asked = [asyncio.create_task(self._ask(sentinel)) for sentinel in self.sentinels]
         try:
             for answer in asyncio.as_completed(asked):
@@ -117,7 +135,10 @@ class Sentinels(Sentinel):
         raise MasterNotFoundError(f"no Sentinel in --store names a primary: {causes}")
 
     async def _ask(self, sentinel: Redis) -> _Primary | str:
-        """Or why it names none, in words that repeat nothing of the URL."""
+        """Ask one Sentinel for the primary. Give that, or else the reason why it names none.
+
+        The reason repeats nothing of the URL.
+        """
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 services: Any = await sentinel.sentinel_masters()

@@ -1,4 +1,6 @@
-"""Reading a Redis URL strictly. The library guesses, and a wrong guess is another database.
+"""This module reads a Redis URL strictly.
+
+The library guesses at what it does not understand, and a wrong guess is another database.
 
 No message repeats any of the URL: if it is malformed, any part could be the password.
 """
@@ -38,6 +40,10 @@ _ESCAPE: Final = "in a password, write / as %2F, ? as %3F, # as %23, [ as %5B an
 
 
 def pool_for(url: str) -> ConnectionPool:
+    """Make the source of connections for a URL, or raise `CannotOpen` with what is wrong in it.
+
+    Nothing is connected yet.
+    """
     if url.startswith(("redis+sentinel://", "rediss+sentinel://")):
         return _sentinels(url.replace("+sentinel", "", 1)).pool
     parts, options = _split(url, _OPTIONS)
@@ -47,7 +53,10 @@ def pool_for(url: str) -> ConnectionPool:
 
 
 def _sentinels(url: str) -> Sentinels:
-    """Each Sentinel's address is read as a plain URL is, with all that surrounds the list."""
+    """Read a URL that lists Sentinels.
+
+    Each address is read as a plain URL is, together with all that surrounds the list.
+    """
     found = re.fullmatch(r"(\w+://(?:[^/?#]*@)?)([^/?#]*)(.*)", url, re.DOTALL)
     assert found
     start, hosts, end = found.groups()
@@ -97,7 +106,10 @@ def _pool(parts: SplitResult) -> ConnectionPool:
 def _check_password(
     parts: SplitResult, options: list[tuple[str, str]], known: tuple[str, ...]
 ) -> None:
-    """A raw /, ? or # ends the host's part early, and leaves the @ beyond it."""
+    """Refuse a URL whose password seems to hold a /, ? or # that is not escaped.
+
+    Such a sign ends the host's part early, and leaves the @ beyond it.
+    """
     unknown = [name + value for name, value in options if name not in known + _TLS_OPTIONS]
     beyond = [parts.path, parts.fragment, *unknown]
     if any("@" in text for text in beyond):
@@ -122,6 +134,7 @@ def _check_address(parts: SplitResult, form: str) -> None:
 def _check_options(
     parts: SplitResult, options: list[tuple[str, str]], known: tuple[str, ...]
 ) -> None:
+    """Refuse an unknown option, a TLS option with no TLS, and a database that is unclear."""
     names = {name for name, _ in options}
     if not names.issubset(known := known + _TLS_OPTIONS):
         raise _refusal(f"has an unknown option after its ?: the known ones are {', '.join(known)}")

@@ -1,4 +1,8 @@
-"""A store in a SQLite database, which may be in memory."""
+"""This is the store in a SQLite database, which may be in memory.
+
+`database.py` commits the writes. `file_store.py` adds all that a server's own file needs, and most
+other modules here are parts of that.
+"""
 
 import sqlite3
 from collections.abc import Awaitable, Iterable
@@ -27,6 +31,8 @@ DELETE FROM posts WHERE topic = ?1 AND number <= (
 
 
 class SqliteStore(Store):
+    """This keeps logs, mail, posts and documents as rows. `Store` describes the operations."""
+
     def __init__(self, db: Database) -> None:
         super().__init__()
         self._db = db
@@ -34,6 +40,7 @@ class SqliteStore(Store):
 
     @classmethod
     def in_memory(cls) -> Self:
+        """Make an empty store that lasts only as long as this process."""
         file.check_version()
         connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.executescript(file.SCHEMA)
@@ -77,6 +84,10 @@ class SqliteStore(Store):
         self._db.close()
 
     def _append(self, write: Write) -> bool:
+        """Add an entry with all that goes with it, and say if it followed on from the log.
+
+        Call it only inside a transaction.
+        """
         execute, code = self._db.execute, write.code
         row = (code, write.seq, write.id, write.at, write.entry, write.after)
         if not execute(_APPEND, row).rowcount:

@@ -1,4 +1,8 @@
-"""A program that prints `ok`, or what is wrong with a file. It ends when its input is closed."""
+"""This program checks a SQLite file, and prints `ok` or what is wrong with it.
+
+`damage.py` runs it by its path, so it imports nothing of the server. It ends when its input is
+closed.
+"""
 
 import os
 import sqlite3
@@ -7,6 +11,7 @@ from threading import Thread
 
 
 def verdict(uri: str) -> str:
+    """Give `ok`, or SQLite's words for the first damage that it finds."""
     try:
         db = sqlite3.connect(uri, uri=True)
         return str(db.execute("PRAGMA quick_check(1)").fetchone()[0])
@@ -17,6 +22,7 @@ def verdict(uri: str) -> str:
 
 
 def end_with_the_server() -> None:
+    """Wait until the server's end of the pipe closes, and then end this process."""
     os.read(0, 1)
     os._exit(0)
 

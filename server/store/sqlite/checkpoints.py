@@ -1,4 +1,7 @@
-"""Moving the write-ahead log into the file, without meeting SQLite's WAL-reset bug.
+"""This module copies SQLite's write-ahead log into the file, which is called a checkpoint.
+
+That has nothing to do with a checkpoint in a table's log. It is done here, and never by SQLite
+itself, so that moves seldom wait for it and SQLite's WAL-reset bug is avoided.
 
 Up to 3.51.2, if a write starts the log over while a checkpoint is starting on another connection,
 commits are lost and the file is damaged (sqlite.org/wal.html). So a read transaction, the pin, is
@@ -24,6 +27,8 @@ _BETWEEN_SYNCS_SECONDS: Final = 0.005
 
 
 class Checkpointer:
+    """This runs one file's checkpoints, one at a time, and holds the pin."""
+
     def __init__(self, path: Path, write_lock: asyncio.Lock) -> None:
         self._write_lock, self.running = write_lock, asyncio.Lock()
         self._pin = sqlite3.connect(uri(path, "ro"), uri=True, isolation_level=None, timeout=0)
@@ -39,7 +44,10 @@ class Checkpointer:
         self.pages_logged = 0  # how much of the log was in use at the last checkpoint
 
     async def run(self, *, truncate: bool = False) -> bool:
-        """False if another process is still reading the log, so that it cannot start over."""
+        """Copy the whole log into the file and, with `truncate`, cut the log to nothing.
+
+        It gives False if another process is still reading the log, which then cannot start over.
+        """
         try:
             async with self.running:
                 if not await self._catch_up():
@@ -56,7 +64,10 @@ class Checkpointer:
             raise StoreDown(f"a checkpoint failed: {error}") from error
 
     async def _catch_up(self) -> bool:
-        """Copy while moves go on. Each pass takes what was written during the one before."""
+        """Copy most of the log while moves go on, and say if the last pass left little behind.
+
+        Each pass takes what was written during the one before.
+        """
         before = 0
         for _ in range(_PASSES):
             async with self._write_lock:
@@ -68,7 +79,10 @@ class Checkpointer:
         return copied >= 0 and logged - copied <= _FEW_PAGES
 
     async def _copy_and_sync(self) -> tuple[int, int]:
-        """SQLite would sync it all in the last pass, and one large sync stalls every commit."""
+        """Copy as `_copy` does, and sync the file every few milliseconds meanwhile.
+
+        SQLite would sync it all in the last pass, and one large sync stalls every commit.
+        """
         copy = asyncio.create_task(self._copy())
         try:
             while not copy.done():
@@ -83,19 +97,26 @@ class Checkpointer:
         return not self._copier.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def close(self) -> None:
-        """After every other connection: closing a descriptor drops all this process's locks."""
+        """Close the checkpointer, which must come after every other connection to the file.
+
+        Closing a descriptor drops all of this process's locks on that file.
+        """
         self._pin.close()
         self._copier.close()
         self._file.close()
 
     async def _copy(self) -> tuple[int, int]:
-        """How many pages the log has, and how many of those are now in the file."""
+        """Run one pass.
+
+        Give how many pages the log has, and how many of those are now in the file.
+        """
         ((_, logged, copied),) = await asyncio.to_thread(
             lambda: self._copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
         )
         return logged, copied
 
     def _move_pin(self) -> None:
+        """Begin the pin's read transaction again, at the latest commit."""
         self._pin.rollback()
         self._pin.execute("BEGIN")
         self._pin.execute(_READ).fetchall()

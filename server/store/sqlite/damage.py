@@ -1,4 +1,4 @@
-"""Noticing that the file is damaged, once the server is running."""
+"""This module notices that the file is damaged, once the server is running."""
 
 import asyncio
 import sqlite3
@@ -13,7 +13,7 @@ _CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def shown_by(error: Exception) -> str | None:
-    """SQLite's words for the damage, if that is what this failure was."""
+    """Give SQLite's words for the damage if that is what caused a failure, and otherwise None."""
     for cause in (error, error.__cause__, *error.args):
         if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _CODES:
             return str(cause)
@@ -21,7 +21,11 @@ def shown_by(error: Exception) -> str | None:
 
 
 async def search(path: Path) -> str | None:
-    """Read the whole file. In a process, because before SQLite 3.41 nothing stops a thread's."""
+    """Read the whole file, and give the first damage that is found, or None.
+
+    It runs in a process of its own, because before SQLite 3.41 nothing can stop such a check in a
+    thread. It raises `OSError` if the check could not be made.
+    """
     command = (sys.executable, "-I", str(Path(__file__).with_name("checker.py")), uri(path, "ro"))
     checker = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True

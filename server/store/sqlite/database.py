@@ -1,4 +1,4 @@
-"""A SQLite database whose writes are on the disk before anyone sees them.
+"""This module commits SQLite's writes in groups. Each is on the disk before anyone sees it.
 
 Writes that arrive during one sync share the next transaction, so a slow disk makes the groups
 larger and holds up nothing else. Only the COMMIT gets a thread: statements in one would fight the
@@ -32,13 +32,15 @@ _NOT_WRITTEN: Final = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
 
 class Guard(Protocol):
-    """What keeps a database from filling its disk. Either method may raise `StoreDown`."""
+    """A guard keeps a database from filling its disk. Either method may raise `StoreDown`."""
 
     async def before_begin(self) -> None: ...
     def before_commit(self) -> None: ...
 
 
 class _Job(Generic[T]):
+    """This is one caller's write, from when it is queued until its group has been committed."""
+
     __slots__ = ("error", "one_statement", "over", "result", "work")
     result: T
 
@@ -57,13 +59,21 @@ class _Job(Generic[T]):
 
 
 class Database:
+    """This is a SQLite database for the event loop.
+
+    Reads answer at once, and writes are awaited.
+    """
+
     def __init__(
         self,
         connection: sqlite3.Connection,
         patience: float = 0.5,
         failed: Callable[[StoreDown], None] = lambda _: None,
     ) -> None:
-        """`patience` is how long a write waits for another process's lock.
+        """Take over a connection. One to a file must have `check_same_thread=False`.
+
+        `patience` is how many seconds a write waits for another process's lock. `failed` is told of
+        each failure of the store.
 
         A connection to a file must have been made with `check_same_thread=False`.
         """
@@ -85,7 +95,7 @@ class Database:
             self.rows("PRAGMA user_version")  # opened later, a deleted log would be made anew
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """What is on the disk or, within `write`, what that transaction sees."""
+        """Query what has been committed or, within `write`, what that transaction sees."""
         connection = self._writer if self._working else self._reader
         try:
             return connection.execute(query, values).fetchall()
@@ -96,9 +106,10 @@ class Database:
         return int(self.rows(f"PRAGMA {name}")[0][0])
 
     def write(self, work: Callable[[], T], *, one_statement: bool = False) -> Awaitable[T]:
-        """Run `work` once, wholly or not at all. Cancelling the caller does not withdraw it.
+        """Run `work` once, wholly or not at all, and give its result when that is committed.
 
-        SQLite itself undoes one statement that fails, which saves a savepoint.
+        Cancelling the caller does not withdraw it. Say so if the work is `one_statement`: SQLite
+        itself undoes a single statement that fails, which spares a savepoint.
         """
         if self.refusal:
             raise StoreDown(self.refusal)
@@ -112,17 +123,18 @@ class Database:
         return job.over
 
     def change(self, query: str, *values: object) -> Awaitable[int]:
-        """One statement, and how many rows it changed."""
+        """Write with one statement, and give the number of rows that it changed."""
         return self.write(lambda: self.execute(query, values).rowcount, one_statement=True)
 
     def close(self) -> None:
-        """A commit that is under way ends first. Writes that have not begun fail."""
+        """Close the database. A commit that is under way ends first, and later writes fail."""
         if self._thread:
             self._thread.shutdown()
         self._reader.close()
         self._writer.close()
 
     async def _commit_all(self) -> None:
+        """Commit group after group, and answer their callers, until no write is waiting."""
         while self._waiting:
             group = self._waiting  # more can join it until its turn comes
             try:
@@ -156,6 +168,7 @@ class Database:
             raise
 
     async def _begin(self) -> None:
+        """Take SQLite's write lock. Other tasks go on while another process holds it."""
         give_up_at = monotonic() + self._patience
         while True:
             try:
@@ -167,7 +180,10 @@ class Database:
             await asyncio.sleep(_RETRY_SECONDS)
 
     def _run(self, job: _Job[Any]) -> None:
-        """A failure is this job's alone, unless SQLite has given up the whole transaction."""
+        """Do one job's work, and keep its result or its error for later.
+
+        A failure is this job's alone, unless SQLite has given up the whole transaction.
+        """
         savepoint = not (job.one_statement and self._writer.in_transaction)
         if savepoint:
             self.execute("SAVEPOINT job")
@@ -186,12 +202,14 @@ class Database:
             self.execute("RELEASE job")
 
     def _as_the_stores(self, error: Exception) -> Exception:
+        """Turn an error of SQLite's into `StoreDown`, and report it. Others stay as they are."""
         failure = StoreDown(error) if isinstance(error, sqlite3.Error) else error
         if isinstance(failure, StoreDown):
             self._failed(failure)
         return failure
 
     def _sync(self) -> None:
+        """Commit, in the thread. A failure's type tells whether the write may have been saved."""
         try:
             self.execute("COMMIT")
         except sqlite3.Error as error:

@@ -1,4 +1,8 @@
-"""Documents and their indexes in SQLite."""
+"""This module keeps documents and their indexes in SQLite.
+
+The table `indexes` has a row for each entry of each index, and `shares` has the size of each share
+of a pool.
+"""
 
 import asyncio
 import sqlite3
@@ -30,6 +34,8 @@ _BEYOND: Final = "FROM indexes WHERE name = ? AND (score, id) > (?, ?)"
 
 
 class SqliteDocuments(Documents):
+    """These are the documents of a store in SQLite. `Documents` describes the operations."""
+
     def __init__(self, db: Database) -> None:
         super().__init__()
         self._db = db
@@ -59,7 +65,7 @@ class SqliteDocuments(Documents):
         return self._db.rows(query, index, count)
 
     async def count_above(self, index: str, score: int) -> int:
-        """SQLite counts row by row, so tables in play go on between steps."""
+        """Count in steps, between which play goes on, because SQLite counts row by row."""
         step = f"SELECT score, id {_BEYOND} ORDER BY 1, 2 LIMIT 1 OFFSET {COUNTED_AT_ONCE - 1}"
         counted, after = 0, (score + 1, "")
         while last := self._db.rows(step, index, *after):
@@ -84,7 +90,10 @@ class SqliteDocuments(Documents):
 
 
 def apply(execute: Execute, changes: Iterable[Change]) -> None:
-    """Called inside a transaction."""
+    """Save or delete documents, and bring their indexes and shares up to date.
+
+    Call it only inside a transaction. It does not check what a document `was`.
+    """
     for change in changes:
         old, new, id = _stored(execute, change)[1], change.indexes, change.id
         if change.body is None:
@@ -103,6 +112,7 @@ def apply(execute: Execute, changes: Iterable[Change]) -> None:
 
 
 def _resize_share(execute: Execute, index: str, by: int) -> None:
+    """Change the count of an index, if it is one that stands for a share of a pool."""
     pool, counted, source = index.partition("@")
     if counted:
         execute(_RESIZE, (pool, source, by))
@@ -111,5 +121,6 @@ def _resize_share(execute: Execute, index: str, by: int) -> None:
 
 
 def _stored(execute: Execute, change: Change) -> tuple[bytes | None, dict[str, int]]:
+    """Give the body and the index entries that a document has before this change."""
     row = execute(_STORED, (change.kind, change.id)).fetchone()
     return (row[0], msgspec.json.decode(row[1])) if row else (None, {})

@@ -1,4 +1,7 @@
-"""Opening the SQLite file: is it ours, is it whole, and is another server using it?"""
+"""This module has the SQLite file's schema, and the checks that come before it is opened.
+
+A file is refused if it is another program's, a newer version's, or damaged.
+"""
 
 import os
 import re
@@ -69,13 +72,17 @@ def uri(path: Path, mode: str) -> str:
 
 
 def check_version() -> None:
+    """Raise `CannotOpen` if this Python's SQLite is too old."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise CannotOpen(f"Python's SQLite {sqlite3.sqlite_version} is too old: {needed} is needed")
 
 
 def prepare(path: Path) -> int:
-    """Refuse a file that is no store, or make an empty one. Gives its format."""
+    """Refuse a file that is no store, or make an empty one.
+
+    Give its format, as `format_of` does.
+    """
     version = format_of(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,7 +92,11 @@ def prepare(path: Path) -> int:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Nothing is written until the file has passed its checks. A large one is not read through."""
+    """Open a store for writing, and give a new one its tables.
+
+    Nothing is written until the file has passed its checks. A large one is not read through here:
+    `damage.search` does that while the server runs.
+    """
     is_new = not prepare(path)
     with explained(path):
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as db:
@@ -99,11 +110,15 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def is_large(path: Path) -> bool:
+    """Say whether reading the whole file would hold up a start or a stop."""
     return path.stat().st_size > CHECKED_AT_ONCE_BYTES
 
 
 def format_of(path: Path) -> int:
-    """0 if there is no store yet. A file that this version cannot use is refused."""
+    """Give the number of the store's format, or 0 if there is no store yet.
+
+    A file that this version cannot use is refused.
+    """
     check_version()
     with explained(path):
         if path.is_dir():
@@ -126,6 +141,7 @@ def format_of(path: Path) -> int:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk or of SQLite into a `CannotOpen` that names the store."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
@@ -136,12 +152,12 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def rescue_marker(path: Path) -> Path:
-    """While this file exists, the store is not whole. See rescue.py."""
+    """Name the file whose existence means that the store is not whole. See rescue.py."""
     return Path(f"{path.resolve()}-rescue")
 
 
 def identity(path: Path) -> list[int]:
-    """It changes if the file or its write-ahead log is deleted or replaced."""
+    """Give a value that changes if the file or its write-ahead log is deleted or replaced."""
     try:
         return [os.stat(f"{path.resolve()}{end}").st_ino for end in ("", "-wal")]
     except OSError:
@@ -149,10 +165,12 @@ def identity(path: Path) -> list[int]:
 
 
 def is_ours(db: sqlite3.Connection) -> bool:
+    """Say whether a database carries the mark of Four Colors."""
     return bool(db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
 
 
 def check_whole(db: sqlite3.Connection, pragma: str) -> None:
+    """Run `quick_check` or `integrity_check`, and raise `DatabaseError` at any damage."""
     (verdict,) = db.execute(f"PRAGMA {pragma}(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])

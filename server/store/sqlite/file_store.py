@@ -1,4 +1,4 @@
-"""The default store: one file, for one process."""
+"""This is the default store: one SQLite file, which one server has to itself."""
 
 import asyncio
 import logging
@@ -24,6 +24,13 @@ logger = logging.getLogger("four_colors")
 
 
 class FileStore(SqliteStore):
+    """This is a SQLite store with the upkeep that a server's file needs.
+
+    It locks the file, runs checkpoints, gives back unused space, and rewrites the file after an
+    erasure. It refuses writes when the disk is nearly full, or the file is damaged or gone. Make it
+    while an event loop is running, as it starts tasks.
+    """
+
     def __init__(self, path: Path) -> None:
         self._path = path
         file.prepare(path)
@@ -77,10 +84,14 @@ class FileStore(SqliteStore):
         await self._db.change("REPLACE INTO probe VALUES (1, randomblob(?))", size)
 
     async def purge(self) -> None:
-        await self._db.change(purging.WISH)
+        await self._db.change(purging.REQUEST_REWRITE)
         self._purges += 1
 
     async def close(self) -> None:
+        """Stop the upkeep and close the file.
+
+        A small one first gets any rewrite that it is owed.
+        """
         self._closing = True
         self._hurried.set()
         self._check.cancel()
@@ -88,12 +99,13 @@ class FileStore(SqliteStore):
         self._listener = None
         with suppress(StoreDown):  # a laptop may now stay off for a week
             self._check_file()
-            if not (self._db.refusal or file.is_large(self._path)) and self._purger.is_wished:
+            if not (self._db.refusal or file.is_large(self._path)) and self._purger.is_requested:
                 await self._purger.rewrite()
         async with self._db.gate, self._db.write_lock:
             self._opened.close()
 
     async def _keep_up(self) -> None:
+        """Run a checkpoint every few seconds, or sooner when hurried, and tidy after each."""
         shrinking = False
         while True:
             if not shrinking:
@@ -126,7 +138,11 @@ class FileStore(SqliteStore):
             self._check_file()  # if it went meanwhile, that is the cause to name
 
     async def _tidy(self) -> bool:
-        """Say if there is more to do. It can fail where moves do not, for want of room."""
+        """Give back space, and clear away what was erased. Say if there is more to give back.
+
+        This can fail for want of room where moves do not, so a failure here is only logged, unless
+        it shows damage.
+        """
         more = False
         try:
             usual = self._headroom.usual_log_bytes
@@ -146,10 +162,12 @@ class FileStore(SqliteStore):
         return more
 
     def _paused(self) -> None:
+        """Tell the node that writes are held up, so that nobody loses a turn to it."""
         if self._listener:
             self._listener.connection_lost()
 
     async def _check_whole(self) -> None:
+        """Search a large file for damage, since that was not done when it was opened."""
         try:
             if file.is_large(self._path) and (found := await damage.search(self._path)):
                 self._damaged(found)
@@ -161,7 +179,10 @@ class FileStore(SqliteStore):
             self._damaged(found)
 
     def _damaged(self, how: str) -> None:
-        """Writing on could overwrite what is still whole, and a restore would undo it anyway."""
+        """Refuse every write from now on, and tell the operator how to restore a back-up.
+
+        Writing on could overwrite what is still whole, and a restore would undo it anyway.
+        """
         by_hand = f"four-colors restore COPY --store {self._path} --replace"
         self._db.refusal = self._db.refusal or (
             f"the store {self._path} is damaged ({how}), so nothing more is saved. Stop the "
@@ -171,7 +192,10 @@ class FileStore(SqliteStore):
         self.health.damaged(self._db.refusal)
 
     def _check_file(self) -> None:
-        """SQLite goes on writing to a deleted file, and all of that would be lost at a restart."""
+        """Raise `StoreDown` if the file is no longer the one that was opened.
+
+        SQLite goes on writing to a deleted file, and all of that would be lost at a restart.
+        """
         self._gone = file.identity(self._path) != self._identity
         if self._gone:
             raise StoreDown(f"{self._path} was deleted or replaced: put it back, or restart")

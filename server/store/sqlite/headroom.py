@@ -1,4 +1,4 @@
-"""Refusing writes while the disk still has room to recover.
+"""This module refuses writes while the disk still has enough room to recover.
 
 A commit goes to the write-ahead log, and the file grows only at the next checkpoint. If the log
 took the last of the disk, that checkpoint could never be made, nor the log ever be emptied.
@@ -27,10 +27,12 @@ _COMMITS_A_LOOK: Final = 8  # with plenty of room, since a look adds a seventh t
 
 
 class Headroom:
+    """This is the `Guard` of a server's file. It bounds the log, and watches the free space."""
+
     def __init__(
         self, path: Path, db: Database, checkpointer: Checkpointer, hurry: Callable[[], None]
     ) -> None:
-        """`hurry` asks for a checkpoint soon, during which writes go on."""
+        """Take `hurry`, which asks for a checkpoint soon. Writes go on during that one."""
         self._file, self._db, self._checkpointer = path.resolve(), db, checkpointer
         self._log, self._hurry = Path(f"{self._file}-wal"), hurry
         self._page_bytes = db.pragma("page_size")
@@ -39,11 +41,11 @@ class Headroom:
 
     @property
     def usual_log_bytes(self) -> int:
-        """Past this a checkpoint is hurried, so that writes seldom have to wait for one."""
+        """Past this size of the log a checkpoint is hurried, so that writes seldom wait for one."""
         return self._log_bound // 2
 
     async def before_begin(self) -> None:
-        """Writes wait here while a log that is over its bound is emptied.
+        """Hurry a checkpoint if the log is long. If it is over its bound, wait until it is emptied.
 
         Another process that is reading, such as a back-up, can prevent that. Play then goes on for
         as long as the disk has room.
@@ -79,6 +81,7 @@ class Headroom:
         self._require(RESERVE_BYTES + _LAST_BYTES - self._room - unused)
 
     def _measure(self, pages: int) -> None:
+        """Look at the disk, and work out the room that is left if the store has this many pages."""
         try:
             free, file_bytes = shutil.disk_usage(self._file).free, self._file.stat().st_size
             self._log_bytes = self._log.stat().st_size
@@ -89,6 +92,7 @@ class Headroom:
         self._log_bound = min(MOST_LOG_BYTES, max(0, self._room) // _LOG_SHARES)
 
     def _require(self, lacking: int) -> None:
+        """Raise `StoreDown` if any bytes are lacking, and tell the operator how many to free."""
         if lacking > 0:
             raise StoreDown(
                 f"the disk that holds {self._file} is nearly full: "

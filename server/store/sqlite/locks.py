@@ -1,8 +1,8 @@
-"""Keeping a second server, a restore and a migration away from a store that is in use.
+"""These locks keep a second server, a restore and a migration away from a store that is in use.
 
 There are two locks, and both die with their process. The `.lock` file beside the store is the one
-that earlier releases know, and it stays put while a restore swaps the store. But it can be
-deleted, and a hard link has its own. So a server also locks one byte of the store itself.
+that earlier releases know, and it stays put while a restore swaps the store. But it can be deleted,
+and a hard link has its own. So a server also locks one byte of the store itself.
 """
 
 import sqlite3
@@ -26,7 +26,10 @@ class _InUse(CannotOpen):
 
 
 def claim(path: Path) -> sqlite3.Connection:
-    """Hold the lock beside the store until the result is closed. Call it before opening that."""
+    """Take the lock beside the store, and hold it until the result is closed.
+
+    Call this before opening the store. It raises `CannotOpen` if a server has either lock.
+    """
     with ExitStack() as on_failure:
         lock = on_failure.enter_context(closing(_lock_beside(path)))
         if path.is_file():
@@ -65,6 +68,7 @@ def check_name(path: Path) -> None:
 
 
 def _lock_beside(path: Path) -> sqlite3.Connection:
+    """Lock the `.lock` file. SQLite does it, as its locks work on every system."""
     try:
         lock = sqlite3.connect(f"{path.resolve()}.lock", isolation_level=None, timeout=0.5)
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
@@ -76,6 +80,7 @@ def _lock_beside(path: Path) -> sqlite3.Connection:
 
 
 def _lock(path: Path, part: range, rival: str) -> FileIO:
+    """Lock some bytes of the store until the result is closed, or say that `rival` has them."""
     with ExitStack() as on_failure:
         try:
             file = on_failure.enter_context(FileIO(path, "r+"))

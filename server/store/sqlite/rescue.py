@@ -1,8 +1,8 @@
-"""Emptying a write-ahead log that has left the file no room to grow.
+"""This module empties a write-ahead log that has left the file no room to grow.
 
 SQLite cannot do it: the log can go only once its pages are in the file. So the whole store is
-copied to the temporary folder, if that is on another disk, and back over the file. Renaming the
-log is the one step that commits to this, and needs no room. After a kill, the next start finishes.
+copied to the temporary folder, if that is on another disk, and back over the file. Renaming the log
+is the one step that commits to this, and needs no room. After a kill, the next start finishes.
 """
 
 import hashlib
@@ -24,7 +24,10 @@ logger = logging.getLogger("four_colors")
 
 
 def rescue_if_stuck(path: Path) -> None:
-    """Call this with the store claimed, and not yet open. If it cannot help, it changes nothing."""
+    """Free a store whose log has filled the disk, or finish a rescue that was cut short.
+
+    Call this with the store claimed, and not yet open. If it cannot help, it changes nothing.
+    """
     path = path.resolve()
     log, marker = Path(f"{path}-wal"), file.rescue_marker(path)
     if not marker.exists():
@@ -50,6 +53,7 @@ def rescue_if_stuck(path: Path) -> None:
 
 
 def _copy_if_stuck(path: Path, log: Path) -> bool:
+    """Make a checked copy in the temporary folder if the store is stuck, and say if it was."""
     free = shutil.disk_usage(path).free
     if not log.exists() or free >= log.stat().st_size:  # the file grows by less than the log
         return False
@@ -75,6 +79,7 @@ def _copy_if_stuck(path: Path, log: Path) -> bool:
 
 
 def _copy_named_by(log: Path) -> Path:
+    """Give the copy's path. It follows from the log's header, so a later start finds it."""
     with log.open("rb") as opened:
         name = hashlib.sha256(opened.read(_HEADER_BYTES)).hexdigest()[:24]
     return Path(tempfile.gettempdir(), f"four-colors-{name}", "store.db")

@@ -1,4 +1,4 @@
-"""Giving back the space that the file and its log no longer need, in steps that no move notices."""
+"""This module gives back the space that the file and its write-ahead log no longer need."""
 
 import asyncio
 from pathlib import Path
@@ -15,6 +15,8 @@ _BETWEEN_STEPS_SECONDS: Final = 0.005
 
 
 class Space:
+    """This shrinks the file and its log, in steps so small that no move notices."""
+
     def __init__(self, path: Path, db: Database, checkpointer: Checkpointer) -> None:
         self._db, self._checkpointer = db, checkpointer
         self._log = Path(f"{path.resolve()}-wal")
@@ -29,7 +31,10 @@ class Space:
         return self._log.stat().st_size
 
     async def shrink_file(self) -> bool:
-        """Say if there is more to give back. The next checkpoint cuts the file."""
+        """Release some of the file's unused pages, and say if there are more to release.
+
+        The file itself gets shorter at the next checkpoint.
+        """
         for _ in range(CUT_BYTES // self._page_bytes // _PAGES_A_STEP):
             spare = max(SPARE_PAGES, self._db.pragma("page_count") // 10)
             if self._db.pragma("freelist_count") <= spare or not self._db.pragma("auto_vacuum"):
@@ -39,7 +44,10 @@ class Space:
         return True
 
     async def shrink_log(self, most: int) -> bool:
-        """Say if it shrank. Only the first commit after a whole checkpoint can cut it."""
+        """Cut a piece off a log that is mostly unused or is over `most` bytes. Say if it shrank.
+
+        Only the first commit after a whole checkpoint can cut it.
+        """
         in_use = self._checkpointer.pages_logged * self._page_bytes
         before = self.log_bytes
         if before <= min(most, max(2 * in_use, SPARE_LOG_BYTES)):
@@ -58,7 +66,10 @@ class Space:
         return self.log_bytes < before
 
     async def empty_log(self) -> bool:
-        """Say if it is empty. It is not if another process is reading it."""
+        """Cut the log to nothing, and say if that worked.
+
+        It does not while another process reads.
+        """
         while await self.shrink_log(CUT_BYTES) and self.log_bytes > CUT_BYTES:
             pass
         return await self._checkpointer.run(truncate=True)

@@ -28,5 +28,5 @@ def test_the_commands_are_grouped_by_who_they_are_for(capsys, words):
 
 def test_serve_begins_with_what_most_hosts_need_and_leaves_no_setting_out(capsys):
     flags = re.findall(r"(?m)^  --([\w-]+)", help_of(capsys, "serve", "--help"))
-    assert flags[:4] == ["port", "store", "public-url", "trusted-proxies"]
+    assert flags[:5] == ["share", "port", "store", "public-url", "trusted-proxies"]
     assert sorted(flags) == sorted(field.name.replace("_", "-") for field in fields(Settings))

@@ -1,19 +1,14 @@
-from hypothesis import given
-from hypothesis import strategies as st
-from prometheus_client import CollectorRegistry, Histogram, generate_latest
+import pytest
 
 from server.process import metrics
 
 
-@given(st.lists(st.floats(0, 3) | st.sampled_from(metrics._BUCKETS)))
-def test_timings_read_as_the_librarys_histogram_does(values):
-    ours, theirs = CollectorRegistry(), CollectorRegistry()
-    timings = metrics.Timings("move", "Moves", ours)
-    histogram = Histogram(
-        "four_colors_move_seconds", "Moves", buckets=metrics._BUCKETS, registry=theirs
-    )
-    for value in values:
-        timings.observe(value)
-        histogram.observe(value)
-    expected = [line for line in generate_latest(theirs).splitlines() if b"_created" not in line]
-    assert generate_latest(ours).splitlines() == expected
+def test_the_totals_count_moves_their_time_and_only_the_servers_own_faults():
+    before = metrics.totals()
+    metrics.MOVES.inc(5)
+    for seconds in (0.001, 0.25, 30):  # the last is beyond every bucket
+        metrics.MOVE_SECONDS.observe(seconds)
+    for code in ("store_down", "too_slow", "not_your_turn"):
+        metrics.REFUSALS.labels(code).inc()
+    grown = [now - then for now, then in zip(metrics.totals(), before, strict=True)]
+    assert grown == pytest.approx([5, 3, 30.251, 2])

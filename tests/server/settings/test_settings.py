@@ -17,6 +17,7 @@ SAMPLES = {
     "store": "/data/cards.db",
     "backup_dir": "/data/backups",
     "start_empty": "true",
+    "share": "cloudflare",
     "public_url": "https://cards.test",
     "trusted_proxies": "10.0.0.0/8, ::1",
     "allowed_origins": "https://a.test,https://b.test",

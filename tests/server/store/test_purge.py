@@ -46,7 +46,7 @@ def path(tmp_path, monkeypatch):
 
 
 async def rewritten(store):
-    await eventually(lambda: not (store._purger.is_wished or store._purger.is_running))
+    await eventually(lambda: not (store._purger.is_requested or store._purger.is_running))
 
 
 async def some_upkeep(store):
@@ -61,7 +61,7 @@ async def test_the_file_is_rewritten_though_writes_never_pause(tmp_path, path):
     kept, written = await store.documents.read("k", ids), []
     await store.purge()
     async with asyncio.timeout(PATIENCE):
-        while store._purger.is_wished:
+        while store._purger.is_requested:
             written.append(f"new{len(written)}")
             assert await store.documents.write(Change("k", written[-1], b"-"))
     await rewritten(store)

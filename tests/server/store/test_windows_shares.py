@@ -1,6 +1,7 @@
 """Paths as Windows resolves them. Elsewhere such a path is the name of one file, which will do."""
 
 import os
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from server.admin import backup
+from server.cli import main
 from server.settings import Settings
 from server.store import open_store, share_store
 from server.store.errors import CannotOpen
@@ -66,3 +68,14 @@ async def test_a_live_store_on_a_share_is_refused_untouched(real, mapped, serve,
 @pytest.mark.parametrize("real", LOCAL)
 def test_a_local_disk_is_not_taken_for_a_share(real, mapped):
     assert file.sqlite_path(str(path := mapped(real))) == path
+
+
+def test_the_commands_take_a_back_up_that_is_on_a_share(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "nice", lambda _: None, raising=False)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    file.connect(store := tmp_path / "own.db").close()
+    copy = tmp_path / "on-the-share.db"
+    monkeypatch.setattr(file, "_ON_A_SHARE", re.compile(".*on-the-share"))
+    main(["backup", str(copy), "--store", str(store)])
+    main(["restore", str(copy), "--store", str(tmp_path / "new.db")])
+    assert file.format_of(tmp_path / "new.db") == file.FORMAT

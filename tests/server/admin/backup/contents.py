@@ -20,14 +20,14 @@ from tests.test_stored_formats import document_types
 KILLED_HALFWAY = """
 import os, sys
 from server.admin.backup import to_redis
-from server.cli import main, output
+from server.cli import main, progress
 to_redis.VALUES_AT_ONCE, seen = 10, []
 def report(_, stage, share):
     seen.append(stage)
     into_a_file = "://" not in sys.argv[4] or sys.argv[1] == "backup"
     if seen.count("restoring") == 3 or (into_a_file and seen[-2:] == ["copying", "checking"]):
         os._exit(9)
-output.Stages.__call__ = report
+progress.Stages.__call__ = report
 main(sys.argv[1:])
 """
 

@@ -10,7 +10,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from server.admin.backup import dated, starting, worker
+from server.admin.backup import copier, dated, starting
 from server.admin.backup.folder import Folder
 from server.cli import main
 from server.settings import Settings
@@ -185,25 +185,25 @@ async def test_redis_in_format_1_is_copied_key_by_key_before_it_is_migrated(redi
 
 async def test_a_workers_failure_is_given_in_its_own_words(tmp_path):
     with pytest.raises(CannotOpen, match=r"^there is no store at"):
-        await worker.make_copy(Folder.of(Settings(store=str(tmp_path / "t.db"))), "auto", "abcdef")
+        await copier.make_copy(Folder.of(Settings(store=str(tmp_path / "t.db"))), "auto", "abcdef")
 
 
 @pytest.mark.parametrize("how", ["stopped", "killed"])
 async def test_the_worker_has_low_priority_and_ends_with_the_server(tmp_path, monkeypatch, how):
-    started, start = [], worker._start
-    monkeypatch.setattr(worker, "_start", lambda: started.append(start()) or started[0])
-    silent = asyncio.Queue()  # a Redis that never answers keeps the worker at work
+    started, start = [], copier._start
+    monkeypatch.setattr(copier, "_start", lambda: started.append(start()) or started[0])
+    silent = asyncio.Queue()  # a Redis that never answers keeps the copier at work
     async with await asyncio.start_server(lambda _, w: silent.put(w), "127.0.0.1") as mock:
         url = f"redis://127.0.0.1:{mock.sockets[0].getsockname()[1]}"
         folder = Folder(tmp_path / "backups", Settings(store=url))
-        copying = asyncio.create_task(worker.make_copy(folder, "auto", "abcdef"))
+        copying = asyncio.create_task(copier.make_copy(folder, "auto", "abcdef"))
         with closing(await asyncio.wait_for(silent.get(), 30)):
             assert psutil.Process(started[0].pid).nice() >= 10
             assert os.listdir(folder.path)
             if how == "stopped":
                 copying.cancel()
             else:
-                monkeypatch.setattr(worker, "_clear_draft", lambda *_: None)
+                monkeypatch.setattr(copier, "_clear_draft", lambda *_: None)
                 started[0].stdin.close()  # as the system does when the server dies
             (end,) = await asyncio.gather(copying, return_exceptions=True)
     assert "Redis" not in str(end)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from server.admin.backup import dated, schedule, worker
+from server.admin.backup import copier, dated, schedule
 from server.admin.backup.folder import Folder
 from server.admin.backup.schedule import Schedule
 from server.settings import Settings
@@ -26,7 +26,7 @@ class Host:
         clock = SimpleNamespace(time=lambda: self.wall, monotonic=lambda: self.running)
         for module in ("schedule", "folder"):
             monkeypatch.setattr(f"server.admin.backup.{module}.time", clock)
-        monkeypatch.setattr(worker, "make_copy", dated.add_beside_games)  # with no process
+        monkeypatch.setattr(copier, "make_copy", dated.add_beside_games)  # with no process
 
     def run_for(self, seconds):
         self.wall += seconds
@@ -251,6 +251,6 @@ async def test_a_start_on_redis_with_no_folder_says_so(serve, redis, caplog):
 async def test_a_new_store_is_copied_once_it_has_run_for_a_while(serve, tmp_path, monkeypatch):
     monkeypatch.setattr(schedule, "NEW_STORE_SECONDS", 0.1)
     made = asyncio.Queue()
-    monkeypatch.setattr(worker, "make_copy", lambda _, reason, __: made.put(reason))
+    monkeypatch.setattr(copier, "make_copy", lambda _, reason, __: made.put(reason))
     await serve(store=str(tmp_path / "t.db"), backups_kept=7)
     assert await asyncio.wait_for(made.get(), 20) == "auto"

@@ -8,7 +8,7 @@ import pytest
 
 from server.admin.migration import migrate, replacing
 from server.admin.migration import sqlite as format_1
-from server.admin.migration.redis_room import MEMORY
+from server.admin.migration.redis_memory import MEMORY
 from server.settings import Settings
 from server.store.errors import CannotOpen
 from tests.server.admin.backup.contents import contents, fill, load, save

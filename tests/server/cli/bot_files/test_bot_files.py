@@ -8,8 +8,7 @@ from engine.match import Match
 from engine.rules import Rules
 from server.cli.bot_files import files
 from server.cli.bot_files.bench import Bench
-from server.cli.bot_files.workers import Fault, Watch
-from server.cli.output import progress_text
+from server.cli.bot_files.processes import Fault, Watch
 from tests.support.bot_files import FIRST, bot_that
 
 
@@ -90,8 +89,3 @@ def test_a_fault_is_told_in_the_authors_terms(write, texts, encoding, cause):
 def test_names_tell_bots_apart():
     bots = ["ana/mine.py", "ben/Mine.py", "cy.py", "cy.py", "hard"]
     assert files.names_of(bots) == ["ana", "ben", "cy 1", "cy 2", "hard"]
-
-
-def test_the_time_left_follows_from_the_pace_so_far():
-    assert progress_text(1, 1001, 0.6, sure=False) == "0%, first guess: 10 min left"
-    assert progress_text(3, 4, 60, sure=True) == "75%, about 20 s left"

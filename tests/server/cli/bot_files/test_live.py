@@ -14,7 +14,7 @@ from four_colors import Client
 from four_colors.views import read_view
 from protocol import commands as c
 from server.cli.bot_files.bench import Bench
-from server.cli.bot_files.workers import Watch
+from server.cli.bot_files.processes import Watch
 from server.game.table import play
 from server.game.table.facts import Dealt
 from tests.four_colors.test_client import play_out

@@ -1,4 +1,8 @@
-"""Making a copy in a process of its own, at low priority. It ends when the server does."""
+"""The server makes each of its copies in a separate process, at low priority.
+
+`make_copy` runs in the server, and starts this same module as a program. That process ends when the
+server does.
+"""
 
 import asyncio
 import json
@@ -21,24 +25,24 @@ _ROOT: Final = Path(__file__).parents[3]
 
 
 async def make_copy(folder: Folder, reason: Reason, site: str) -> None:
-    """Raises `CannotOpen` with the cause if no copy was made."""
+    """Add a dated copy to the folder, or raise `CannotOpen` with the reason why none was made."""
     names = ("store", "redis_prefix", "backups_kept")
     job = [str(folder.path), {name: getattr(folder.settings, name) for name in names}, reason, site]
-    with _start() as worker:
-        assert worker.stdin
-        assert worker.stdout
+    with _start() as process:
+        assert process.stdin
+        assert process.stdout
         try:
             # The job may hold Redis's password, which an argument would show to everyone.
-            worker.stdin.write(f"{json.dumps(job)}\n".encode())
+            process.stdin.write(f"{json.dumps(job)}\n".encode())
             async with asyncio.timeout(_PATIENCE_HOURS * 3600):
-                output = await asyncio.to_thread(worker.stdout.readall)  # type: ignore[attr-defined]
-                failed = await asyncio.to_thread(worker.wait)
+                output = await asyncio.to_thread(process.stdout.readall)  # type: ignore[attr-defined]
+                failed = await asyncio.to_thread(process.wait)
         except TimeoutError:
             raise CannotOpen(f"it had not ended after {_PATIENCE_HOURS} hours") from None
         finally:
-            if worker.returncode is None:
-                worker.kill()
-                await asyncio.to_thread(worker.wait)
+            if process.returncode is None:
+                process.kill()
+                await asyncio.to_thread(process.wait)
             await asyncio.to_thread(_clear_draft, folder, site)
     if failed:
         last_line = output.decode(errors="replace").strip().rpartition("\n")[2]
@@ -46,14 +50,14 @@ async def make_copy(folder: Folder, reason: Reason, site: str) -> None:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    """Start it outside the terminal's process group, so that Ctrl-C reaches only the server."""
+    """Start the process outside the terminal's group, so that Ctrl-C reaches only the server."""
     if sys.platform == "win32":
         flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
     else:
         flags = 0
     # It must run this very code, whatever the working folder holds.
     path = os.pathsep.join(filter(None, (str(_ROOT), os.environ.get("PYTHONPATH"))))
-    worker = subprocess.Popen(
+    process = subprocess.Popen(
         (sys.executable, "-P", "-m", __name__),
         bufsize=0,
         stdin=subprocess.PIPE,
@@ -65,8 +69,8 @@ def _start() -> subprocess.Popen[bytes]:
     )
     if sys.platform != "win32":
         with suppress(OSError):  # the server's own priority may be lower still
-            os.setpriority(os.PRIO_PROCESS, worker.pid, 10)
-    return worker
+            os.setpriority(os.PRIO_PROCESS, process.pid, 10)
+    return process
 
 
 def _clear_draft(folder: Folder, site: str) -> None:
@@ -74,6 +78,7 @@ def _clear_draft(folder: Folder, site: str) -> None:
 
 
 def _work() -> None:
+    """Read the job from standard input, and make the copy. This is the separate process."""
     path, settings, reason, site = json.loads(sys.stdin.readline())
     folder = Folder(Path(path), Settings(**settings))
 

@@ -1,4 +1,4 @@
-"""What each bot has done in a tournament so far."""
+"""This module adds up what each bot has done in a tournament so far."""
 
 from typing import Final
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.bots import STRATEGIES
 from server.cli.bot_files.contest import LOSSES_KEPT, Contest, Played
-from server.cli.bot_files.workers import Fault
+from server.cli.bot_files.processes import Fault
 
 FAULTS_KEPT: Final = 3
 # A bot is stopped at this many costly faults, if they are also this share of its rounds.
@@ -14,7 +14,9 @@ _COSTLY_FAULTS: Final = 5
 _COSTLY_SHARE: Final = 0.1
 
 
-class Standing(Struct):
+class Tally(Struct):
+    """These are one bot's totals, with its first few faults and lost rounds."""
+
     rounds: int = 0
     wins: float = 0
     faults: int = 0
@@ -28,39 +30,44 @@ class Standing(Struct):
 
     @property
     def move_ms(self) -> float | None:
+        """This is the bot's mean time for a move, or None if no move of its has been timed."""
         return self.nanoseconds / self.moves / 1e6 if self.moves else None
 
 
-class Standings:
+class Tallies:
+    """This holds the tally of every bot in a contest."""
+
     def __init__(self, contest: Contest) -> None:
         self.contest = contest
-        self.of = {bot: Standing() for bot in contest.bots}
+        self.of = {bot: Tally() for bot in contest.bots}
 
     def add(self, number: int, played: Played | Fault) -> None:
+        """Count one round. If it was forfeited, the other bots at the table share the win."""
         if isinstance(played, Fault):
             played = Played(fault=played)
         seated = set(self.contest.table(number)[0])
         forfeiting = {played.fault.doing.bot} if played.fault else played.absent
         winners = {played.winner} if played.winner else seated - forfeiting
         for bot in seated:
-            standing = self.of[bot]
-            standing.rounds += 1
-            standing.forfeits += bot in forfeiting
-            standing.moves += played.moves.get(bot, 0)
-            standing.nanoseconds += played.nanoseconds.get(bot, 0)
+            tally = self.of[bot]
+            tally.rounds += 1
+            tally.forfeits += bot in forfeiting
+            tally.moves += played.moves.get(bot, 0)
+            tally.nanoseconds += played.nanoseconds.get(bot, 0)
             if bot in winners:
-                standing.wins += 1 / len(winners)
+                tally.wins += 1 / len(winners)
             elif played.replay and bot not in STRATEGIES:
-                losses = standing.first_losses | {number: played.replay}
-                standing.first_losses = dict(sorted(losses.items())[:LOSSES_KEPT])
+                losses = tally.first_losses | {number: played.replay}
+                tally.first_losses = dict(sorted(losses.items())[:LOSSES_KEPT])
         if played.fault:
             self._add_fault(number, played.fault)
 
     def _add_fault(self, number: int, fault: Fault) -> None:
-        standing = self.of[fault.doing.bot]
-        standing.faults += 1
-        standing.costly += fault.costly
-        faults = standing.first_faults | {number: fault}
-        standing.first_faults = dict(sorted(faults.items())[:FAULTS_KEPT])
-        if standing.costly >= max(_COSTLY_FAULTS, _COSTLY_SHARE * standing.rounds):
+        """Count a fault, and stop a bot whose faults cost too much time."""
+        tally = self.of[fault.doing.bot]
+        tally.faults += 1
+        tally.costly += fault.costly
+        faults = tally.first_faults | {number: fault}
+        tally.first_faults = dict(sorted(faults.items())[:FAULTS_KEPT])
+        if tally.costly >= max(_COSTLY_FAULTS, _COSTLY_SHARE * tally.rounds):
             self.contest.stopped.add(fault.doing.bot)

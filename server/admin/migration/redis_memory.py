@@ -1,4 +1,4 @@
-"""Refusing work that would fill Redis, before any of it is done."""
+"""This module refuses work that would fill Redis's memory, before any of it is done."""
 
 import re
 from math import ceil
@@ -19,6 +19,7 @@ def figure(memory: bytes, name: str) -> int:
 
 
 def check_room(memory: bytes, growth: int, work: str) -> None:
+    """Raise `CannotOpen` unless Redis can grow by this many bytes. It must have a limit."""
     needed, limit = (
         figure(memory, "used_memory") + growth + _SPARE_BYTES,
         figure(memory, "maxmemory"),
