@@ -14,7 +14,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from time import perf_counter
 
-from server.cli.load.driver import Load, Report
+from server.cli.load.driver import Load, Measurements
 from server.process import runtime
 from tools.processes import Node, Process, Redis
 
@@ -45,7 +45,7 @@ async def seated(
 
 async def measure(
     load: Load, processes: Sequence[Process], pace: float, seconds: float
-) -> tuple[Report, list[int]]:
+) -> tuple[Measurements, list[int]]:
     """The report, and each process's microseconds of CPU a move."""
     before = [process.cpu_seconds for process in processes]
     report = await load.play(pace, seconds)

@@ -99,7 +99,7 @@ async def read_for(path: Path, seconds: float) -> None:
 async def rewrite(store: FileStore) -> None:
     """The slowest write is as slow as the pause is long."""
     await store.purge()
-    while store._purger.is_wished or store._purger.is_running:  # noqa: ASYNC110
+    while store._purger.is_requested or store._purger.is_running:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
 
 

@@ -12,6 +12,7 @@ import ifaddr
 from websockets.http11 import Request
 
 from server.settings import Settings
+from server.settings.location import InFile
 
 LinkBase: TypeAlias = Callable[[Request], str | None]  # the start of a link that is shared
 
@@ -44,7 +45,7 @@ def greeting(settings: Settings, port: int, shared_address: str = "") -> str:
     if shared_address:  # a browser knows its player at one address, and only this one lasts
         you = f"{url('localhost', port)}   Always play here yourself: it remembers you."
         friends = f"{shared_address}   Open a table, and send its invitation."
-    in_a_file = settings.store != "memory" and "://" not in settings.store  # a URL has a password
+    in_a_file = isinstance(settings.location, InFile)  # a URL has a password
     store = f"  Store:    {settings.store}\n" if in_a_file else ""
     return (
         f"Four Colors is ready. Ctrl-C stops it.\n{store}  You:      {you}\n  Friends:  {friends}"

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
-from server.rooms.viewer import Outbox, Viewer
+from server.rooms.viewer import FrameBatch, Viewer
 from server.settings import Settings
 from server.web.addresses import LinkBase
 from server.web.gate import Connection, drop_the_dead
@@ -24,7 +24,7 @@ class Sockets:
     ) -> None:
         self._settings, self._link_base = settings, link_base
         self.viewers, self._converse = viewers, converse
-        self._outbox = Outbox()
+        self._batch = FrameBatch()
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
@@ -34,7 +34,7 @@ class Sockets:
         settings, quota = self._settings, socket.quota
         address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
         link_base = self._link_base(socket.request)
-        viewer = Viewer(socket, quota.account, self._outbox, settings.max_queued_bytes, link_base)
+        viewer = Viewer(socket, quota.account, self._batch, settings.max_queued_bytes, link_base)
         same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
         socket.forget_handshake()
         self.viewers.add(viewer)

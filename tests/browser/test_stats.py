@@ -69,6 +69,7 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     )
     await zoe.page.wait_for_function("() => localStorage['four-colors.1.ownTables'] === '[]'")
     await expect(zoe.button("Back to your game")).to_have_count(0)  # this server has no such table
+    assert await zoe.page.evaluate("localStorage['four-colors.1.game']") is None
     await zoe.press("Play now")
     await zoe.sees("Zoë", ".seat.near")
     await expect(zoe(".hand button")).to_have_count(5)
@@ -78,12 +79,13 @@ async def test_what_version_1_stored_in_a_browser_still_opens(serve, visit):
     assert lobby.room.state.who(0).player == codes.hashed(token("Ana"))
 
 
-async def test_a_stored_language_club_and_choice_of_teams_are_taken_up(serve, visit):
+async def test_stored_choices_are_taken_up_and_the_old_lists_of_places_go(serve, visit):
     stored = (FIXTURES / "browser-1-clubs.json").read_text(encoding="utf-8")
     home = f"http://127.0.0.1:{(await serve()).port}/"
     zoe = await visit(home, script=f"Object.assign(localStorage, {stored}); {NO_ANSWERS}")
-    await zoe.sees("Friday cards")
-    assert await zoe.page.evaluate("localStorage['four-colors.1.clubs']") is None
     await expect(zoe("html.large")).to_have_attribute("lang", "de")
+    kept = await zoe.page.evaluate("({...localStorage})")
+    assert not {f"four-colors.1.{key}" for key in ("games", "clubs", "unsaved")} & kept.keys()
+    assert "language" in kept["four-colors.1.changed"]  # it had not been saved, and still will be
     await zoe.press(zoe(".home .main"))
     await expect(zoe(".seat .team")).to_have_count(4)

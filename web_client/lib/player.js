@@ -197,17 +197,7 @@ export function switchPlayer() {
 	location.reload();
 }
 
-/** Earlier releases kept the lists of places here. They show until the server has answered. */
-function takeOverLists() {
-	const games = recall("games", /** @type {{table: string, with?: string[]}[]} */ ([]));
-	const joined = recall("clubs", /** @type {unknown[]} */ ([]));
-	if (games.length)
-		remember(
-			"ownTables",
-			games.map((game) => ({ code: game?.table, others: game?.with })),
-		);
-	if (joined.length) remember("ownClubs", joined);
-	if (recall("unsaved", 0)) PARTS.forEach(mark);
-	for (const name of ["games", "clubs", "unsaved"]) remember(name, undefined);
-}
-takeOverLists();
+// Release 1.0 had one flag for every change that the server had yet to hear. It also kept its own
+// lists of places, with other people's names in them, which now come from the server.
+if (recall("unsaved", 0)) PARTS.forEach(mark);
+for (const name of ["game", "games", "clubs", "unsaved"]) remember(name, undefined);

@@ -4,23 +4,8 @@ const PREFIX = "four-colors.1.";
 /** What storage would not take. It rides in the history entry, which survives a reload. */
 const unstored = { ...history.state };
 
-/**
- * Release 1.0 kept one `game`, which becomes the list `games`. The old key goes last, so a run that
- * is cut off, or that storage refuses, is done again at the next load.
- * @param {Storage} storage
- */
-function migrate(storage) {
-	const game = storage.getItem(`${PREFIX}game`);
-	if (game === null) return;
-	if (storage.getItem(`${PREFIX}games`) === null) storage.setItem(`${PREFIX}games`, `[${game}]`);
-	storage.removeItem(`${PREFIX}game`);
-}
-
 /** @param {() => Storage} storage */
 function jsonStorage(storage, label = "") {
-	try {
-		migrate(storage());
-	} catch {} // storage is blocked or full
 	return {
 		/**
 		 * Anything missing, damaged or of the wrong kind gives the fallback.

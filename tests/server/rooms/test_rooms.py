@@ -3,15 +3,12 @@
 import asyncio
 
 import pytest
-from websockets.frames import TEXT, Frame
 
 from engine import facts as f
 from engine.bots import STRATEGIES
-from protocol.messages import Notice
 from server.game.table import bots
 from server.game.table.log import TABLE_LOG
 from server.process.metrics import REFUSALS
-from server.rooms.viewer import encode, framed
 from server.settings.values import networks
 from server.store.base import Write
 from tests.support.saved import CODE, evening_of, save, token
@@ -101,9 +98,3 @@ async def test_a_move_goes_ahead_of_all_that_another_address_has_queued(serve):
     assert refused() - before < 50
     await asyncio.gather(*(socket.sync() for socket in crowd))
     assert refused() - before > 900
-
-
-@pytest.mark.parametrize("size", [125, 126, 65_535, 65_536])
-def test_a_frame_is_the_one_that_the_library_would_make(size):
-    message = Notice("x" * (size - len(encode(Notice("")))))
-    assert framed(message) == Frame(TEXT, encode(message)).serialize(mask=False)
