@@ -55,7 +55,14 @@ def club(seed):
         host = night.club.members[night.club.host].player
         sender, command = rng.choice(
             [
-                *[(name, one) for one in (c.Say("Hi"), c.Rename(None if name == "Ana" else f"N{number}", 3), c.SitOut(False))],
+                *[
+                    (name, one)
+                    for one in (
+                        c.Say("Hi"),
+                        c.Rename(None if name == "Ana" else f"N{number}", 3),
+                        c.SitOut(False),
+                    )
+                ],
                 *[(host, one) for one in (c.SeatAll(), c.SeatAll(True), c.SetTournament(1))],
                 *[
                     (host, one)

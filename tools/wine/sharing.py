@@ -9,7 +9,7 @@ from typing import Final
 from websockets.asyncio.client import connect
 
 from four_colors import Client
-from server.share.sharing import qr_code
+from server.features.share.sharing import qr_code
 from tools import stand_in_tunnel
 from tools.processes import free_port
 from tools.wine.site import Site
@@ -22,7 +22,7 @@ tunnel.install(pathlib.Path.cwd(), name, tunnel.Script(int(port), host))
 """
 _AWAIT_CTRL_C: Final = """
 import asyncio, signal, sys
-from server.share import child
+from server.features.share import child
 
 async def main():
     signal.signal(signal.SIGINT, lambda *_: print("pressed"))
