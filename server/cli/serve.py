@@ -7,8 +7,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Final
 
-from server.app import serve_until_stopped
 from server.cli import version
+from server.cli.serving import serve_until_stopped
 from server.process import runtime
 from server.process.logs import log_to_stderr
 from server.settings import Settings

@@ -1,4 +1,7 @@
-"""What a room must be told about a kind of log. `table/kind.py` and `club/kind.py` answer."""
+"""These protocols are all that a room knows about a kind of log, such as a table or a club.
+
+`server/game/table/kind.py` and `server/game/club/kind.py` implement them.
+"""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar
@@ -13,28 +16,30 @@ WhyGone: TypeAlias = Farewell | Out | Literal["operator"]
 
 
 class State(Protocol):
+    """This is what a room reads of the state that a log's facts add up to."""
+
     id: str  # for the server's log
     at: int  # the time of the latest facts
     closed: bool
-    generations: dict[str, int]  # see `people/generations.py`
+    generations: dict[str, int]  # see `server/game/roster/generations.py`
 
     @property
     def awake(self) -> bool:
-        """Are its clocks running?"""
+        """Say whether its clocks are running."""
 
     @property
     def blank(self) -> bool:
-        """Has nothing ever happened in it?"""
+        """Say whether nothing has ever happened in it."""
 
     @property
     def nodes(self) -> set[str]:
-        """Where anyone is connected."""
+        """Give the nodes to which anyone here is connected."""
 
     def has(self, player: str) -> bool: ...
 
 
 class Draft(Protocol):
-    """A copy of the state, and the facts that one decision has added to it."""
+    """A draft is a copy of the state, with the facts that one decision has added to it."""
 
     now: int
     before: Any
@@ -54,7 +59,7 @@ Commit: TypeAlias = Callable[[Callable[[D], None]], Awaitable[None]]
 
 
 class Views(Protocol[S_in]):
-    """A view is a struct: the part that everyone sees, overlaid with the viewer's own."""
+    """This builds views. Each is the part that everyone sees, overlaid with the viewer's own."""
 
     def public(self, state: S_in, /) -> Any: ...
     def own(self, state: S_in, player: str, /) -> Any: ...
@@ -64,18 +69,23 @@ class Views(Protocol[S_in]):
     def after(
         self, before: S_in, after: S_in, facts: Sequence[Any], last: Any, /
     ) -> tuple[Fields, Callable[[str, Any], Fields]]:
-        """The public fields that may have changed, and how to get a player's, given their last."""
+        """Give the public fields that may have changed, and a function for each player's own.
+
+        That function takes the player and the part that they were last sent.
+        """
 
     def same_people(self, before: S_in, after: S_in, /) -> bool:
-        """True only if nobody came, went or changed node. It only saves work."""
+        """Say yes only if nobody came, went or changed node. It only saves work."""
 
     def shown_as_away(self, state: S_in, players: Collection[str], node: str, /) -> bool: ...
 
     def farewell(self, state: S_in, facts: Sequence[Any], player: str, /) -> WhyGone | None:
-        """Why a player is no longer there, if that is known."""
+        """Give the reason why a player is no longer there, if that is known."""
 
 
 class Kind(Protocol[S, D]):
+    """A kind of log supplies its format, its views, its deadlines and a few common decisions."""
+
     name: str
     missing: str  # why a code that leads nowhere is refused
 
@@ -90,7 +100,7 @@ class Kind(Protocol[S, D]):
     def count_moves(self, draft: D, /) -> int: ...
 
     def documents(self, draft: D, code: str, /) -> tuple[Change, ...]:
-        """What else the store must keep along with this entry."""
+        """Give the documents that the store must keep along with this entry."""
 
     def mail(self, draft: D, /) -> Mail | None: ...
     def close(self, draft: D, /, by_operator: bool = False) -> None: ...
@@ -113,7 +123,7 @@ class Kind(Protocol[S, D]):
         """Carry out the nearest deadline after the first `skipping`, if it has come."""
 
     def due(self, state: S, now: int, /) -> int | None:
-        """When the sweeper must next open it."""
+        """Give the time at which `due.py` must open the log, if nobody has it open by then."""
 
     def give_screen_pass(self, draft: D, player: str, sponsor: str, /) -> None: ...
     def restart_clocks(self, draft: D, /) -> None: ...

@@ -1,4 +1,4 @@
-"""One server process: the rooms that it has open, and what a shared store tells them."""
+"""A node is one server process: it holds the open rooms and every background task."""
 
 import asyncio
 import logging
@@ -13,22 +13,29 @@ from server.rooms.room import Room
 from server.store.base import Store
 
 RESTART_SECONDS: Final = 1
+_CLOCK_STEP_MS: Final = 500  # a smaller correction makes nothing noticeably late
 
 logger = logging.getLogger("four_colors")
 
 
 class Node:
+    """This opens and releases rooms, passes on what the store tells it, and owns all tasks."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self.rooms: dict[str, Room[Any, Any]] = {}
         self.stopping = False
-        self.mail_sent: Callable[[str], None] = lambda to: None
-        self.documents_saved: list[Callable[[tuple[Change, ...]], None]] = []
+        # These three are how background jobs hear that they have work.
+        self.on_stored: Callable[[tuple[Change, ...]], None] = lambda documents: None
+        self.on_mail: Callable[[str], None] = lambda to: None
+        self.on_clock_step: Callable[[], None] = lambda: None
         self._tasks: set[asyncio.Task[None]] = set()
         store.listen(self)
+        store.documents.on_write = self.stored
 
     @contextmanager
     def visit(self, kind: Kind[S, D], code: str) -> Iterator[Room[S, D]]:
+        """Hold this code's room open for the length of a block. Its log is read on first use."""
         self.follow_system_clock()
         room = self.rooms.get(code) or self.rooms.setdefault(code, Room(code, kind, self))
         room.holders += 1
@@ -38,23 +45,26 @@ class Node:
             self.release(code)
 
     def release(self, code: str) -> None:
-        """A log with no socket here needs no memory here."""
+        """Give up one hold on a room. The last one frees it, unless it has yet to recover."""
         room = self.rooms[code]
         room.holders -= 1
         if not room.holders and not room.recovery.needed:
             room.timer.cancel()
             del self.rooms[code]
 
-    def stored(self, documents: tuple[Change, ...], mail: Mail | None) -> None:
-        for listener in self.documents_saved:
-            listener(documents)
+    def stored(self, documents: tuple[Change, ...], mail: Mail | None = None) -> None:
+        """Tell the background jobs what this node has just written."""
+        self.on_stored(documents)
         if mail:
-            self.mail_sent(mail.to)
+            self.on_mail(mail.to)
 
     def follow_system_clock(self) -> None:
-        """Only while no room is open, so that a step of that clock never reaches one."""
+        """Set a lone node's clock by the system's, if no room is open for a step to reach."""
         if not self.rooms and not self.store.shared:
+            before = self.store.now()
             self.store.clock.follow_system()
+            if abs(self.store.now() - before) > _CLOCK_STEP_MS:
+                self.on_clock_step()
 
     def entry_published(self, code: str, entry: bytes) -> None:
         if room := self.rooms.get(code):
@@ -75,6 +85,7 @@ class Node:
             room.recover_in(0)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run work in a task that is cancelled when the node stops."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -93,6 +104,7 @@ class Node:
         self.spawn(run())
 
     async def stop(self) -> None:
+        """Cancel every task and every room's timer."""
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

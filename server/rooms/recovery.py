@@ -1,4 +1,8 @@
-"""After a restart, an outage or a dead node: presence first, then fresh clocks, then the timer."""
+"""A room recovers after a restart, an outage or the death of another node.
+
+It first corrects who is present, then restarts the clocks, and only then sets its timer, so nobody
+loses a turn to time in which they could not play.
+"""
 
 from collections.abc import Callable
 from typing import Generic
@@ -9,6 +13,8 @@ from server.store.base import Store
 
 
 class Recovery(Generic[S, D]):
+    """This knows whether a room must recover, and makes the decision that corrects it."""
+
     __slots__ = ("_audience", "_is_overdue", "_kind", "_store", "failures", "recovered")
 
     def __init__(
@@ -30,6 +36,7 @@ class Recovery(Generic[S, D]):
         self.recovered = self.failures
 
     async def correct(self, state: S, commit: Commit[D]) -> None:
+        """Commit who is really here, and restart the clocks if time has been lost."""
         kind, node, after_outage = self._kind, self._store.node, self.needed
         # Asked even of no node: the answer also brings the time, in case the clock has stepped.
         dead = await self._store.dead_among(state.nodes - {node})

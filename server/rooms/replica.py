@@ -1,4 +1,4 @@
-"""This node's copy of one log's state, kept in step with the store."""
+"""A replica is this node's copy of one log's state, which it keeps in step with the store."""
 
 from time import perf_counter
 from typing import Any, Generic
@@ -14,7 +14,10 @@ from server.store.base import Store, Write
 
 
 class Update(Struct, Generic[S], frozen=True, gc=False):
-    """With no `before`, the state is new or was read afresh. With no `after`, the log is gone."""
+    """This is one change of a replica's state, for the room to show.
+
+    With no `before`, the state is new or was read afresh. With no `after`, the log is gone.
+    """
 
     before: S | None
     after: S | None
@@ -22,6 +25,8 @@ class Update(Struct, Generic[S], frozen=True, gc=False):
 
 
 class Replica(Generic[S]):
+    """This appends to one log, and follows what other nodes have appended to it."""
+
     __slots__ = ("_code", "_id", "_log", "_seq", "_store", "state")
 
     def __init__(self, code: str, log: LogFormat[S, Any], store: Store) -> None:
@@ -32,7 +37,7 @@ class Replica(Generic[S]):
     async def append(
         self, draft: Draft, changes: tuple[Change, ...], mail: Mail | None
     ) -> Update[S] | None:
-        """None if another node appended first."""
+        """Store a draft's facts as the next entry. Give None if another node appended first."""
         store, state, facts = self._store, draft.state, tuple(draft.facts)
         entry = self._log.new_entry(
             self._seq + 1, store.new_id(), self._id, draft.now, facts, state
@@ -57,7 +62,7 @@ class Replica(Generic[S]):
         return self._advance(entry, state) if stored else None
 
     async def receive(self, stored: bytes) -> list[Update[S]]:
-        """Another node's entry. It is only a hint: unless it fits exactly, the log decides."""
+        """Follow an entry that another node has published. Unless it fits exactly, read the log."""
         entry = self._log.decode(stored)
         if self.state and entry.after == self._id:
             return [self._follow(entry)]

@@ -1,4 +1,4 @@
-"""One log that is open on this node. Every decision takes the one path in `commit`."""
+"""A room is one log that is open on this node. Every decision takes the one path in `commit`."""
 
 import asyncio
 import logging
@@ -26,7 +26,7 @@ logger = logging.getLogger("four_colors")
 
 
 class Owner(Protocol):
-    """What a room needs of its node."""
+    """This is what a room needs of its node."""
 
     store: Store
     stopping: bool
@@ -37,6 +37,11 @@ class Owner(Protocol):
 
 
 class Room(Generic[S, D]):
+    """A room makes one decision at a time for a table or a club, stores it, and then shows it.
+
+    A decision is a function that adds facts to a draft, or raises `Refusal`.
+    """
+
     def __init__(self, code: str, kind: Kind[S, D], node: Owner) -> None:
         self.code, self.kind, self.node, self.store = code, kind, node, node.store
         self.holders = 0  # sockets and jobs; the node keeps the room while there are any
@@ -51,13 +56,17 @@ class Room(Generic[S, D]):
         return self._replica.state
 
     async def submit(self, decision: Callable[[D], None]) -> None:
+        """Wait for this room's turn, and commit a decision. This is the usual way in."""
         async with self._queue:
             if self.recovery.needed or self._replica.state is None:
                 await self._recover()
             await self.commit(decision)
 
     async def commit(self, decision: Callable[[D], None]) -> None:
-        """Decide, store, show. If another node got there first, catch up and decide again."""
+        """Decide, store and show. The caller must already have the room's turn.
+
+        If another node got there first, this catches up and decides again.
+        """
         while True:
             draft = self._new_draft()
             try:
@@ -114,13 +123,15 @@ class Room(Generic[S, D]):
         self._set_timer()
 
     async def catch_up(self) -> bool:
-        """Say if anything had been missed."""
+        """Read and show what other nodes have appended, and say if there was anything."""
         updates = await self._replica.catch_up()
         for update in updates:
             self._show(update)
         return bool(updates)
 
     def receive(self, entry: bytes) -> None:
+        """Queue an entry that another node has published."""
+
         async def follow() -> None:
             for update in await self._replica.receive(entry):
                 self._show(update)
@@ -130,7 +141,7 @@ class Room(Generic[S, D]):
     async def create(
         self, state: S, decision: Callable[[D], None], viewer: Viewer | None = None
     ) -> bool:
-        """False if the code is taken."""
+        """Begin the log with this state and decision. The answer is no if the code is taken."""
         async with self._queue:
             if self.state:
                 return False
@@ -142,6 +153,8 @@ class Room(Generic[S, D]):
             return created
 
     async def admit(self, viewer: Viewer, decision: Callable[[D], None]) -> None:
+        """Commit the decision that lets someone in, and send their socket its first view."""
+
         def coming_in(draft: D) -> None:
             decision(draft)
             self.kind.mark_looking(draft, viewer.player, self.store.node, True)
@@ -158,6 +171,8 @@ class Room(Generic[S, D]):
         self._set_timer()
 
     async def part(self, viewer: Viewer) -> None:
+        """Take a closed socket out of the room, and mark its player away if it was their last."""
+
         def mark_away(draft: D) -> None:
             node, here = self.store.node, self.audience.players
             self.kind.mark_away(draft, lambda player, at: at == node and player not in here)
@@ -167,6 +182,7 @@ class Room(Generic[S, D]):
         await self._run_and_release(lambda: self.commit(mark_away))
 
     def note_looking(self, draft: D, player: str) -> None:
+        """Record whether any of this player's sockets on this node has its page in view."""
         on = any(one.looking for one in self.audience.viewers if one.player == player)
         self.kind.mark_looking(draft, player, self.store.node, on)
 
@@ -183,7 +199,7 @@ class Room(Generic[S, D]):
         self.node.release(self.code)
 
     async def _attempt(self, job: Callable[[], Awaitable[object]]) -> None:
-        """Nobody is waiting for this job, so a failure means recovering later."""
+        """Run work that nobody is waiting for. If it fails, the room recovers later."""
         name, viewers = self.kind.name, self.audience.viewers
         try:
             if self.recovery.needed:
@@ -220,12 +236,12 @@ class Room(Generic[S, D]):
                     return
 
     def recover_in(self, seconds: float = RETRY_SECONDS) -> None:
-        """Nothing else is committed until the recovery has run."""
+        """Plan a recovery. Nothing else is committed until it has run."""
         self.recovery.failures += 1
         self.timer.fire_in(seconds, self._fire)
 
     def check_nodes(self, live: Collection[str]) -> None:
-        """The players of a dead node must be marked away."""
+        """Recover if anyone here is on a node that has died, so that they are marked away."""
         if self.state and not self.recovery.needed and not self.state.nodes.issubset(live):
             self.run_soon(self._recover)
 

@@ -1,4 +1,4 @@
-"""A room's one timer. It waits for the nearest deadline, and then commits what is due."""
+"""A room has one timer, which waits for the nearest deadline and then commits what is due."""
 
 import asyncio
 import logging
@@ -19,11 +19,13 @@ logger = logging.getLogger("four_colors")
 
 
 def is_from_the_future(state: State, now: int) -> bool:
-    """The clock has been set back since its last entry."""
+    """Say whether the clock has been set back since the log's last entry."""
     return state.at > now + CLOCK_STEP_MS
 
 
 class Timer(Generic[S, D]):
+    """This wakes a room at its next deadline, and notices when it has been woken far too late."""
+
     __slots__ = ("_due_at", "_failed_at", "_handle", "_kind", "_now")
 
     def __init__(self, kind: Kind[S, D], now: Callable[[], int]) -> None:
@@ -32,7 +34,7 @@ class Timer(Generic[S, D]):
         self._due_at = self._failed_at = 0
 
     def set(self, state: S, fire: Callable[[], None]) -> None:
-        """A timer that is due sooner is left alone: firing early is cheaper than moving it."""
+        """Wait for the next deadline. An earlier timer stays, as that is cheaper than moving it."""
         now = self._now()
         # Any commit brings a log from the future back to the present.
         at = now if is_from_the_future(state, now) else self._kind.next_deadline(state)
@@ -50,13 +52,13 @@ class Timer(Generic[S, D]):
             self._handle = None
 
     def is_overdue(self, state: S, now: int) -> bool:
-        """Time has passed in which nobody could act: a freeze, or a step of the clock."""
+        """Say whether time has passed in which nobody could act: a freeze, or a clock's step."""
         if not state.awake or now - max(state.at, self._failed_at) <= FROZEN_MS:
             return False
         return now - self._kind.next_deadline(state) > FROZEN_MS
 
     async def meet_deadline(self, state: S, commit: Commit[D]) -> bool:
-        """A bug in one deadline must not block the next. Say if there was none."""
+        """Commit the nearest deadline that works, and say whether none was skipped for a bug."""
         kind = self._kind
         for skipping in range(MOST_DEADLINES):
             try:

@@ -1,1 +1,5 @@
-"""Sockets: accepting them, their limits, and where a request comes from."""
+"""This layer accepts sockets and HTTP requests, and limits them. It knows no feature.
+
+`server.py` listens. `gate.py` sees each connection first, `http/router.py` answers its request, and
+a WebSocket then goes through `sockets.py` to `conversation.py`, which calls the handlers.
+"""

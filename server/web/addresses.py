@@ -1,4 +1,4 @@
-"""Which address friends can open. Found from the interface list, never by connecting out."""
+"""This finds the address that friends can open, from the interfaces and never by dialling out."""
 
 import re
 import time
@@ -29,7 +29,7 @@ _REMEMBER_SECONDS: Final = 5
 
 
 def link_base(settings: Settings, host_header: str, port: int) -> str | None:
-    """What a shared link starts with, where the page's own address would not do."""
+    """Give what a shared link starts with, or None if the page's own address will do."""
     if settings.public_url:
         return settings.public_url
     if settings.lan_links and opened_locally(host_header):
@@ -38,6 +38,7 @@ def link_base(settings: Settings, host_header: str, port: int) -> str | None:
 
 
 def greeting(settings: Settings, port: int, shared_address: str = "") -> str:
+    """Give the lines that tell the host, as the server starts, which addresses to open."""
     host = settings.host
     you = url("localhost" if host in (*_ALL_INTERFACES, "::") else host, port)
     friends = "\n            ".join(_for_friends(settings, port))
@@ -74,7 +75,7 @@ def _for_friends(settings: Settings, port: int) -> list[str]:
 
 
 def lan_addresses(adapters: Iterable[ifaddr.Adapter]) -> list[str]:
-    """The likeliest first."""
+    """List this machine's IPv4 addresses, with the one that friends most likely reach first."""
     found = []
     for adapter in adapters:
         name = adapter.nice_name.lower()
@@ -101,13 +102,13 @@ def lan_urls(listening_on: str, port: int) -> list[str]:
 
 
 def lan_url(listening_on: str, port: int) -> str | None:
-    """None if other machines cannot reach this server."""
+    """Give the likeliest address for friends, or None if other machines cannot reach this one."""
     return next(iter(lan_urls(listening_on, port)), None)
 
 
 @lru_cache(maxsize=1)
 def _recent_lan_url(listening_on: str, port: int, _period: float) -> str | None:
-    """Listing the interfaces blocks, and a laptop may change networks: ask once a period."""
+    """Ask `lan_url` once a period: listing interfaces blocks, and a laptop may change networks."""
     return lan_url(listening_on, port)
 
 
@@ -116,7 +117,7 @@ def url(host: str, port: int) -> str:
 
 
 def is_local(host: str) -> bool:
-    """Does this name mean "my own machine" to whoever opens it?"""
+    """Say whether this name means their own machine to whoever opens it."""
     try:
         address = ip_address(host)
     except ValueError:

@@ -1,16 +1,12 @@
-"""Who sent a command, and the shape of whatever handles it."""
+"""These are the types that a command's handler deals in: who sent it, and how it is listed."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from engine.refusal import Refusal
-from server import codes
-from server.features.players import devices
 from server.rooms.room import Room
 from server.rooms.viewer import Viewer
-from server.store.base import Store
 from server.web.limits.quotas import Quota
 
 
@@ -25,6 +21,8 @@ class Upload:
 
 @dataclass(slots=True)
 class Caller:
+    """This is the socket that sent a command, with its address's limits and the room it is in."""
+
     viewer: Viewer
     quota: Quota
     same_site: bool  # it is our own page, or a program
@@ -34,23 +32,25 @@ class Caller:
 
     @property
     def place(self) -> Room[Any, Any]:
+        """Give the socket's room, for a handler that is only ever called in one."""
         assert self.room
         return self.room
 
     def drop_upload(self) -> None:
+        """Forget a replay file that was coming, and give its memory back to the address."""
         if upload := self.upload:
             self.upload = None
             upload.timer.cancel()
             self.quota.account.release_upload(len(upload.file))
 
-    async def redeem(self, store: Store, typed: str, length: int) -> str:
-        """The secret behind a code that works once. A wrong code counts as a guess."""
-        async with self.quota.guess():
-            code = codes.read_code(typed, length)
-            if not (secret := code and await devices.claim(store.documents, code, store.now())):
-                raise Refusal("bad_move_code", "That code is wrong, used or out of date.")
-            return secret
-
 
 Handler: TypeAlias = Callable[[Caller, Any], Awaitable[None]]
-Routes: TypeAlias = dict[type, Handler]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handlers:
+    """These are one feature's handlers, by each command's type and by where its socket must be."""
+
+    anywhere: Mapping[type, Handler] = field(default_factory=dict)
+    at_a_table: Mapping[type, Handler] = field(default_factory=dict)
+    in_a_club: Mapping[type, Handler] = field(default_factory=dict)

@@ -1,10 +1,10 @@
-"""One socket from start to end: read a command, find its handler, answer a refusal."""
+"""A conversation is one socket's life: read a command, call its handler, answer a refusal."""
 
 import asyncio
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Final
+from typing import Final, Protocol
 
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -12,28 +12,13 @@ from websockets.frames import CloseCode
 from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.messages import Pong
-from server.features.clubs.commands import Clubs
-from server.features.joining.arrivals import Arrivals
-from server.features.joining.reclaiming import Reclaims
-from server.features.joining.screens import Screens
-from server.features.operator.commands import Moderation
-from server.features.operator.orders import Orders
-from server.features.players.commands import Players
-from server.features.players.results import Results
-from server.features.players.updates import Updates
-from server.features.push.commands import Subscribers
-from server.features.push.sender import Sender
-from server.features.replays import upload as replay_upload
-from server.features.tables.commands import Tables
-from server.features.upkeep.charging import Charging
 from server.formats.entries import UnreadableLog
 from server.process import metrics
-from server.rooms.due import Sweeper
-from server.rooms.node import Node
 from server.rooms.viewer import Viewer
 from server.settings import Settings
+from server.store.base import Store
 from server.store.errors import OutcomeUnknown, StoreDown
-from server.web.caller import Caller, Routes
+from server.web.caller import Caller, Handler, Handlers
 from server.web.limits.quotas import Quota
 
 _WRONG_PLACE: Final = {
@@ -45,62 +30,44 @@ _WRONG_PLACE: Final = {
 logger = logging.getLogger("four_colors")
 
 
+class Charges(Protocol):
+    """This is whatever charges an address for the commands that it sends."""
+
+    def begin(self, quota: Quota) -> None:
+        """Charge this address for all that the running task writes from now on."""
+
+    async def run(self, handler: Handler, caller: Caller, command: c.Command) -> None:
+        """Run the handler, unless the caller's address has used up its allowance."""
+
+
 class Conversations:
+    """This reads each socket's commands, and gives them to the handlers that features supply."""
+
     def __init__(
-        self, node: Node, settings: Settings, viewers: Collection[Viewer], page_version: str
+        self,
+        store: Store,
+        settings: Settings,
+        page_version: str,
+        features: Iterable[Handlers],
+        check_words: Callable[[c.Command], None],
+        charges: Charges,
     ) -> None:
-        self._store, self._settings, self._page_version = node.store, settings, page_version
-        self.results = results = Results(node.store.documents)
-        tables = Tables(node, settings, results)
-        clubs = Clubs(node, settings, tables)
-        self.table_kind = tables.kind
-        self._charging = Charging(node)
-        nobody = Quota(settings, "").account  # it paces the work that no socket is waiting for
-        updates = Updates(node, tables.kind, clubs.kind, clubs.tables.settle, results, nobody)
-        players = Players(node.store, settings, results, updates)
-        self.orders = orders = Orders(node, tables.kind, clubs.kind, viewers)
-        self._moderation = moderation = Moderation(node.store, settings, results, updates)
-        subscribers = Subscribers(node.store, settings)
-        sender = Sender(node, settings, subscribers.readers)
-        node.documents_saved += [results.notice, clubs.tables.notice, sender.notice]
-        screens = Screens(node.store, settings)
-        self.loops = (
-            results.keep_counting,
-            updates.keep_finishing,
-            clubs.tables.keep_checking,
-            orders.follow,
-            sender.keep_sending,
-            Sweeper(node, tables.kind).keep_sweeping,
-            Sweeper(node, clubs.kind, clubs.tables.settle).keep_sweeping,
-        )
-        anywhere: Routes = {
-            c.Ping: self._ping,
-            c.ShowReplay: replay_upload.add,
-            c.Reclaim: Reclaims(node, tables.kind, clubs.kind, players).reclaim,
-            c.ClaimScreen: screens.claim,
-            c.Operate: moderation.operate,
-            **Arrivals(tables, clubs, players, orders).routes,
-            **players.routes,
-            **subscribers.routes,
-        }
-        # By where the socket is.
-        self._routes: dict[str | None, Routes] = {
-            None: anywhere,
-            "table": anywhere
-            | tables.routes
-            | dict.fromkeys((c.MakeClub, c.Split), clubs.found_from),
-            "club": anywhere | clubs.routes,
-        }
-        for kind in ("table", "club"):
-            self._routes[kind] |= {
-                c.Looking: _set_looking,
-                c.Report: moderation.report,
-                c.OfferScreen: screens.offer,
-            }
+        """`check_words` sees every command before its handler does, and may refuse it."""
+        self._store, self._settings, self._page_version = store, settings, page_version
+        self._check_words, self._charges = check_words, charges
+        looking: dict[type, Handler] = {c.Looking: _set_looking}
+        own = Handlers(anywhere={c.Ping: self._ping}, at_a_table=looking, in_a_club=looking)
+        # These are by the kind of room that the socket is in.
+        self._handlers: dict[str | None, dict[type, Handler]] = {None: {}, "table": {}, "club": {}}
+        for one in (own, *features):
+            self._handlers[None] |= one.anywhere
+            self._handlers["table"] |= {**one.anywhere, **one.at_a_table}
+            self._handlers["club"] |= {**one.anywhere, **one.in_a_club}
 
     async def run(self, viewer: Viewer, quota: Quota, same_site: bool) -> None:
+        """Answer one socket's commands, one at a time, until it closes."""
         caller = Caller(viewer, quota, same_site)
-        self._charging.begin(quota)
+        self._charges.begin(quota)
 
         def close_unless_joined() -> None:
             if not caller.room:
@@ -126,10 +93,10 @@ class Conversations:
         viewer, where = caller.viewer, caller.room.kind.name if caller.room else None
         try:
             command = c.decode(frame)
-            self._moderation.check_words(command)
-            if not (handler := self._routes[where].get(type(command))):
+            self._check_words(command)
+            if not (handler := self._handlers[where].get(type(command))):
                 raise Refusal(*_WRONG_PLACE[where])
-            await self._charging.run(handler, caller, command)
+            await self._charges.run(handler, caller, command)
         except Refusal as refusal:
             viewer.refuse(refusal.code, refusal.message)
         except OutcomeUnknown:

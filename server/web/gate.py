@@ -1,4 +1,4 @@
-"""The limits that must act below the level of messages, before a flood is even parsed."""
+"""The gate applies the limits that must act below messages, before a flood is even parsed."""
 
 import asyncio
 import re
@@ -24,7 +24,7 @@ from server.web.limits.rates import RateLimit
 
 BURST_SECONDS: Final = 3
 KEEP_ALIVE_SECONDS = 15.0
-_SWEEP_STEPS: Final = 20
+_PING_STEPS: Final = 20
 PONG_SECONDS = 1.5
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
@@ -36,7 +36,7 @@ _CONNECTIONS_A_SOCKET: Final = 8  # a browser also opens six at a time for the p
 
 
 class Gate:
-    """Makes the server's connections, and knows all of them, greeted or not."""
+    """This makes the server's connections, and knows all of them, greeted or not."""
 
     def __init__(self, settings: Settings, quotas: Quotas) -> None:
         self.settings = settings
@@ -49,17 +49,20 @@ class Gate:
         return Connection(self, *arguments, **options)
 
     async def keep_alive(self) -> None:
-        """One even sweep, where the library would run a task for each socket."""
+        """Check every connection in turn, where the library would run a task for each."""
         while True:
             connections = list(self.connections)
-            for start in range(_SWEEP_STEPS):
-                await asyncio.sleep(KEEP_ALIVE_SECONDS / _SWEEP_STEPS)
-                for connection in connections[start::_SWEEP_STEPS]:
+            for start in range(_PING_STEPS):
+                await asyncio.sleep(KEEP_ALIVE_SECONDS / _PING_STEPS)
+                for connection in connections[start::_PING_STEPS]:
                     connection.check_alive()
 
 
 async def drop_the_dead(connections: Iterable["Connection"]) -> None:
-    """When a network drops, its sockets linger, and would keep out those who come back."""
+    """Ping these connections, and drop those that do not answer in time.
+
+    When a network drops, its sockets linger, and would keep out those who come back.
+    """
     asked = [connection for connection in connections if connection.ping_now()]
     for _ in range(30):
         await asyncio.sleep(PONG_SECONDS / 30)
@@ -70,6 +73,8 @@ async def drop_the_dead(connections: Iterable["Connection"]) -> None:
 
 
 class Connection(ServerConnection):
+    """This is one TCP connection. It parses its input in slices, in its address's turn."""
+
     quota: Quota  # the peer until the request has been read, and then whoever is behind it
 
     def __init__(self, gate: Gate, *arguments: Any, **options: Any) -> None:
@@ -77,7 +82,7 @@ class Connection(ServerConnection):
         rate = gate.settings.messages_per_second
         self.peer = ""
         self.owes_pong = False
-        self._silent_sweeps = 0
+        self._silent_checks = 0
         self._backlog = b""  # received, and waiting for this address's turn
         self._held = False  # reading is paused until the backlog is gone
         self._gate = gate
@@ -109,7 +114,7 @@ class Connection(ServerConnection):
         self.quota.reads.run(partial(self._end, exc))
 
     def _end(self, exc: Exception | None) -> None:
-        """The library's parser, and the tracebacks of its errors, would each leave a cycle."""
+        """Finish closing, and break the cycles that the library's parser and its errors leave."""
         super().connection_lost(exc)
         self.protocol.parser.close()
         self.protocol.parser_exc = self.protocol.handshake_exc = self.recv_exc = None
@@ -118,21 +123,21 @@ class Connection(ServerConnection):
         """The transport now closes, and `connection_lost` does the rest in its turn."""
 
     def forget_handshake(self) -> None:
-        """Its headers would otherwise be a fifth of a socket's memory."""
+        """Drop the handshake's headers, which would be a fifth of a socket's memory."""
         for message in (self.request, self.response):
             if message:
                 message.headers.clear()
 
     def check_alive(self) -> None:
-        """Ping a socket that has been silent for a whole sweep, and drop it after another."""
-        self._silent_sweeps += 1
-        if self._silent_sweeps > 2:
+        """Ping a socket that has been silent since the last check, and drop it at the next."""
+        self._silent_checks += 1
+        if self._silent_checks > 2:
             self.transport.abort()
-        elif self._silent_sweeps == 2:
+        elif self._silent_checks == 2:
             self.ping_now()
 
     def ping_now(self) -> bool:
-        """False if there is no open socket to ping."""
+        """Send a ping, and say whether there was an open socket to send it on."""
         if self.state is not OPEN or self.transport.is_closing():
             return False
         if not self.owes_pong:
@@ -142,7 +147,7 @@ class Connection(ServerConnection):
         return True
 
     def data_received(self, data: bytes) -> None:
-        self._silent_sweeps, self.owes_pong = 0, False
+        self._silent_checks, self.owes_pong = 0, False
         if self.protocol.state is not OPEN:
             self._opening += data[: 24 - len(self._opening)]
             data, self._unread = data[: max(0, self._unread)], self._unread - len(data)
@@ -167,13 +172,17 @@ class Connection(ServerConnection):
             self.transport.resume_reading()
 
     def _cut_off(self) -> None:
+        """End a connection that has sent too much before finishing its handshake."""
         if self.request is None and self.protocol.handshake_exc is None:
             self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
         self.transport.pause_reading()
         self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
 
     def send_data(self) -> None:
-        """The library hangs up on a request that it cannot parse, and a proxy blames the node."""
+        """Send what is waiting, with an HTTP error first if the request could not be parsed.
+
+        The library would only hang up, and a proxy would blame the node for that.
+        """
         if self.request is None and isinstance(self.protocol.handshake_exc, InvalidMessage):
             if _OTHER_METHOD.match(self._opening):
                 self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
@@ -194,7 +203,7 @@ class Connection(ServerConnection):
         self.transport.write(response.serialize())
 
     def process_event(self, event: Event) -> None:
-        """Every frame counts: a flood of pings or fragments never becomes a message."""
+        """Count every frame, as a flood of pings or fragments never becomes a message."""
         if self._frames is None or self._frames.spend():
             super().process_event(event)
         elif self.protocol.state is OPEN:

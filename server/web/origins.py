@@ -1,4 +1,4 @@
-"""Where a request comes from: which address, and which page."""
+"""These functions say where a request comes from: which address, and which page."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -17,12 +17,12 @@ _FORWARDING: Final = re.compile(r"(x-)?forwarded(-.+)?|via|.+-(real|client|conne
 
 
 def header(request: Request, name: str) -> str:
-    """`Headers.get` raises when a header is repeated."""
+    """Give a header's values, joined by commas. `Headers.get` would raise for a repeated one."""
     return ",".join(request.headers.get_all(name))
 
 
 def is_trusted(peer: str, settings: Settings) -> bool:
-    """A proxy that connects to "localhost" may come from either of its addresses."""
+    """Say whether this peer is a trusted proxy. Both of localhost's addresses count as one."""
     address = _parsed(peer) if settings.trusted_proxies else None
     if address is None:
         return False
@@ -35,11 +35,12 @@ def is_private(peer: str) -> bool:
 
 
 def is_forwarded(request: Request) -> bool:
+    """Say whether the request has any header that a proxy would add."""
     return any(_FORWARDING.fullmatch(name.lower()) for name in request.headers)
 
 
 def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
-    """The nearest hop that is not a trusted proxy. What lies beyond it, the client made up."""
+    """Give the nearest hop that is not a trusted proxy. The client made up what lies beyond it."""
     for hop in reversed(forwarded_for.rsplit(",", _MOST_PROXIES)[-_MOST_PROXIES:]):
         if not (is_trusted(peer, settings) and (sender := _hop_address(hop.strip()))):
             break
@@ -53,7 +54,7 @@ def client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
 def origin_allowed(
     request: Request, peer: str, settings: Settings, *, only_our_own: bool = False
 ) -> bool:
-    """Browsers name the page that opens a socket. Programs name none."""
+    """Say whether the page that opens this socket may do so. Programs name no page, and may."""
     origin = header(request, "Origin")
     if not origin:
         return True
@@ -79,7 +80,7 @@ def _site(url: str) -> tuple[str, str, int] | None:
 
 
 def _hop_address(hop: str) -> IPv4Address | IPv6Address | None:
-    """Some load balancers add the port, or put brackets around IPv6."""
+    """Read one forwarded address. Some load balancers add the port, or brackets around IPv6."""
     if len(hop) > _LONGEST_HOP:
         return None
     parts = _WITH_PORT.fullmatch(hop)

@@ -1,4 +1,4 @@
-"""The open WebSockets: each gets a conversation, if its address has room for it."""
+"""This keeps the open WebSockets. Each gets a conversation, if its address has room for it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -15,6 +15,8 @@ from server.web.origins import client_address, header, origin_allowed
 
 
 class Sockets:
+    """This makes a viewer of each new WebSocket, and counts the sockets of each address."""
+
     def __init__(
         self,
         settings: Settings,
@@ -29,6 +31,7 @@ class Sockets:
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
     async def serve(self, socket: ServerConnection) -> None:
+        """Look after one WebSocket, from the end of its handshake until it closes."""
         assert isinstance(socket, Connection)
         assert socket.request
         settings, quota = self._settings, socket.quota
@@ -55,6 +58,8 @@ class Sockets:
             viewer.close(CloseCode.SERVICE_RESTART)
 
     async def _has_room(self, address: str, viewer: Viewer) -> bool:
+        """Say whether this address may open another socket, once its dead ones are dropped."""
+
         def in_use() -> list[Connection]:
             return [s for s in self._by_address.get(address, ()) if not s.transport.is_closing()]
 

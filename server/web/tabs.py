@@ -13,6 +13,8 @@ SOCKETS_A_PLAYER: Final = 16
 
 
 async def admit(room: Room[Any, D], viewer: Viewer, decision: Callable[[D], None]) -> None:
+    """Let a socket into a room by this decision, unless its player has too many there."""
+
     def open_tabs() -> list[Connection]:
         theirs = (other.socket for other in room.audience.viewers if other.player == viewer.player)
         return [cast(Connection, socket) for socket in theirs if not socket.transport.is_closing()]

@@ -1,1 +1,1 @@
-"""Clubs as the server runs them. Their rules are in `server/game/club/`."""
+"""This runs clubs for sockets and in the background. Their rules are in `server/game/club/`."""

@@ -1,4 +1,4 @@
-"""Where a socket's commands meet a club: each becomes a decision for the club's room."""
+"""These handlers turn each of a club's commands into a decision for the club's room."""
 
 import logging
 from collections.abc import Callable
@@ -28,7 +28,7 @@ from server.rooms.node import Node
 from server.settings import Settings
 from server.store import site
 from server.web import tabs
-from server.web.caller import Caller, Routes
+from server.web.caller import Caller, Handlers
 
 _NUDGE_COST: Final = 10  # against an address's requests a minute
 
@@ -36,6 +36,8 @@ logger = logging.getLogger("four_colors")
 
 
 class Clubs:
+    """This founds clubs, lets people into them, and handles the commands that are sent there."""
+
     def __init__(self, node: Node, settings: Settings, tables: Tables) -> None:
         self._node, self._store = node, node.store
         self._new_invitation = partial(codes.new_code, codes.INVITATION_LENGTH)
@@ -46,10 +48,15 @@ class Clubs:
         self._table_capacity = tables.capacity
         least_share = settings.max_clubs if settings.unlimited else settings.clubs_per_hour
         self._capacity = Capacity(node, self.kind, settings.max_clubs, least_share)
-        self.tables = ClubTables(node, self.kind, tables.kind)
-        self.routes: Routes = dict.fromkeys(commands.COMMANDS, self._obey)
-        self.routes |= dict.fromkeys((c.SeatAll, c.OpenTable, c.SetTournament), self._open_tables)
-        self.routes[c.Nudge] = self._nudge
+        self.tables = ClubTables(node, tables.kind)
+        self.handlers = Handlers(
+            at_a_table=dict.fromkeys((c.MakeClub, c.Split), self.found_from),
+            in_a_club={
+                **dict.fromkeys(commands.COMMANDS, self._obey),
+                **dict.fromkeys((c.SeatAll, c.OpenTable, c.SetTournament), self._open_tables),
+                c.Nudge: self._nudge,
+            },
+        )
 
     async def _obey(self, caller: Caller, command: c.Command) -> None:
         room, player = caller.place, caller.viewer.player
@@ -72,7 +79,7 @@ class Clubs:
         caller.viewer.send(outcomes[-1])
 
     async def _open_tables(self, caller: Caller, command: c.Command) -> None:
-        """Each table is charged and counted, so the decision is first tried to see how many."""
+        """Handle a command that opens tables. It is tried first, to see how many to charge for."""
         room, viewer = caller.place, caller.viewer
 
         def tables_opened(draft: ClubDraft) -> int:
@@ -93,6 +100,8 @@ class Clubs:
         await self.tables.settle(room)
 
     async def create(self, caller: Caller, command: c.CreateClub) -> ClubRoom:
+        """Found a club with the caller as its host, and put their socket in it."""
+
         def found(draft: ClubDraft) -> None:
             player, invitation = caller.viewer.player, draft.club.invitation
             members.join(
@@ -110,6 +119,7 @@ class Clubs:
         )
 
     async def found_from(self, caller: Caller, command: c.MakeClub | c.Split) -> None:
+        """Found a club from the people at the caller's table, for `make_club` or `split`."""
         table, viewer, split = caller.place, caller.viewer, type(command) is c.Split
         action = command.__struct_config__.tag
         await table.submit(lambda draft: table_commands.require(draft, viewer.player, action))
@@ -143,6 +153,7 @@ class Clubs:
         await table.submit(tell)
 
     async def join(self, caller: Caller, command: c.JoinClub) -> ClubRoom:
+        """Let the caller into a club, as a member or as a shared screen."""
         viewer, only_return = caller.viewer, caller.only_return
         code = codes.read_code(command.club, codes.CLUB_CODE_LENGTH)
         if not code:
@@ -190,6 +201,7 @@ class Clubs:
         decision: Callable[[ClubDraft], None],
         seed: str,
     ) -> ClubRoom:
+        """Create a club's log. Its code follows from `seed`, so a repeat finds the same club."""
         source = caller.viewer.source
         if not await places.has_room_for_a_club(self._store.documents, caller.viewer.player):
             raise places.too_many_clubs()

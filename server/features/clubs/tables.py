@@ -1,4 +1,4 @@
-"""Keeping a club and its tables in step, though they are separate logs.
+"""This keeps a club and its tables in step, though they are separate logs.
 
 The club records a seating, and only then are the tables opened. A table's statuses reach the club's
 mailbox with the entries that they describe. Both steps can be repeated, so whatever a crash left
@@ -6,7 +6,6 @@ half done is finished by whichever node next has the club open.
 """
 
 import asyncio
-import logging
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -17,12 +16,9 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from engine.rules import Rules
-from server.formats.document import Change
-from server.formats.entries import UnreadableLog
 from server.game.club import results, tables
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import TableSet
-from server.game.club.kind import ClubKind
 from server.game.club.state import Club, ClubTable
 from server.game.table import club_table
 from server.game.table.draft import TableDraft
@@ -31,34 +27,22 @@ from server.game.table.state import ClubLink, Table
 from server.rooms.node import Node
 from server.rooms.room import Room
 from server.store.documents import Versioned
-from server.store.errors import StoreDown
 from server.store.set_aside import DAMAGED, NEWER
 
 ClubRoom: TypeAlias = Room[Club, ClubDraft]
 
-CHECK_SECONDS: Final = 2
 _STATUS_VERSION: Final = 1
 _MAIL: Final = "club's mail"
 
-logger = logging.getLogger("four_colors")
-
 
 class ClubTables:
-    def __init__(self, node: Node, clubs: ClubKind, tables: TableKind) -> None:
-        self._node, self._store, self._clubs, self._tables = node, node.store, clubs, tables
-        self._due: set[str] = set()  # clubs with news
-        self._busy: set[str] = set()
-        node.mail_sent = self._settle_soon
+    """This carries a club's seatings to its tables, and their statuses back to the club."""
 
-    async def keep_checking(self) -> None:
-        """In case the node that sent mail died before delivering it."""
-        while True:
-            await asyncio.sleep(CHECK_SECONDS)
-            for code, room in list(self._node.rooms.items()):
-                if room.kind is self._clubs and room.state and room.state.tables:
-                    self._settle_soon(code)
+    def __init__(self, node: Node, tables: TableKind) -> None:
+        self._node, self._store, self._tables = node, node.store, tables
 
     async def settle(self, room: ClubRoom) -> None:
+        """Read the club's mail, and open or update each table that has yet to confirm its seats."""
         await self._read_mail(room)
         club = room.state
         assert club
@@ -73,31 +57,8 @@ class ClubTables:
         if club.unconfirmed:
             await self._read_mail(room)
 
-    def notice(self, saved: tuple[Change, ...]) -> None:
-        """A club can also open tables by itself, when a tournament's next matches are due."""
-        for code in (change.id for change in saved if change.kind == self._clubs.name):
-            if (club := self._node.rooms[code].state) and club.unconfirmed and not club.closed:
-                self._settle_soon(code)
-
-    def _settle_soon(self, code: str) -> None:
-        self._due.add(code)
-        if code not in self._busy:
-            self._busy.add(code)
-            self._node.spawn(self._settle_while_due(code))
-
-    async def _settle_while_due(self, code: str) -> None:
-        with self._node.visit(self._clubs, code) as room:
-            while code in self._due:
-                self._due.remove(code)
-                try:
-                    with suppress(Refusal, StoreDown, UnreadableLog):  # it is gone, or must wait
-                        await self.settle(room)
-                except Exception:
-                    logger.exception("club failed", extra={"club": room.state and room.state.id})
-        self._busy.remove(code)
-
     async def _read_mail(self, room: ClubRoom) -> None:
-        """Mail that cannot be read stays in the mailbox, and what came after it is read."""
+        """Give the club its tables' statuses. One that cannot be read stays, and the rest go on."""
         start = 0
         while True:
             waiting = await self._store.mail(room.code, start)
@@ -113,6 +74,7 @@ class ClubTables:
             start = waiting[-1][0] + 1
 
     def _status(self, code: str, number: int, body: bytes) -> club_table.TableStatus | None:
+        """Decode one piece of mail, or set it aside and give None."""
         aside, id, cause = self._store.documents.aside, f"{code}:{number}", DAMAGED
         with suppress(msgspec.DecodeError, UnicodeError):
             if msgspec.json.decode(body, type=Versioned).v > _STATUS_VERSION:
@@ -125,6 +87,7 @@ class ClubTables:
         return None
 
     async def _send_claims(self, room: ClubRoom, club: Club, code: str, table: ClubTable) -> None:
+        """Tell one table who has a right to its seats, and create it if it is new."""
         claims = tables.claims(club, table)
 
         def open(draft: TableDraft) -> None:

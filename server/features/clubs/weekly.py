@@ -1,4 +1,4 @@
-"""A time that comes back each week at the same hour on the clock, through summer time."""
+"""A weekly game comes back at the same hour on the clock, through summer time."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -7,7 +7,10 @@ from engine.refusal import Refusal
 
 
 def first_after(after: int, first: int, zone: str | None) -> int:
-    """It counts from the first, so an hour that the clocks skip moves only that week's game."""
+    """Give the first weekly repeat of `first` that is later than `after`.
+
+    It counts from the first, so an hour that the clocks skip moves only that week's game.
+    """
     try:
         place = ZoneInfo(zone) if zone else UTC
     except (ZoneInfoNotFoundError, ValueError, OSError):

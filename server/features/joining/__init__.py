@@ -1,1 +1,1 @@
-"""The ways into a table or a club: joining, being vouched for, and putting it on a television."""
+"""These are the ways into a table or a club: joining, being vouched for, and a TV's code."""

@@ -1,4 +1,4 @@
-"""Asking to be vouched for. It needs no place, and shows no more than joining would."""
+"""With `reclaim`, someone asks to be vouched for. It shows no more than joining would."""
 
 from typing import Any
 
@@ -19,11 +19,13 @@ from server.web.caller import Caller
 
 
 class Reclaims:
+    """This handles `reclaim`, from a socket that need not be at the table or in the club."""
+
     def __init__(self, node: Node, tables: TableKind, clubs: ClubKind, players: Players) -> None:
         self._node, self._tables, self._clubs, self._players = node, tables, clubs, players
 
     async def reclaim(self, caller: Caller, command: c.Reclaim) -> None:
-        """Asking counts as a guess, so nobody can pester a table or try out codes."""
+        """Answer it. Asking counts as a guess, so nobody can pester a table or try codes."""
         caller.quota.spend_requests(2)
         if command.action == "ask":
             await caller.quota.spend_guess()
@@ -70,7 +72,7 @@ class Reclaims:
 
 
 def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
-    """Those who are away, by name. Whoever could not join and see them is shown nobody."""
+    """List those who are away, by name. Whoever could not join and see them is shown nobody."""
     if (
         state.locked
         or asker in state.removed
@@ -83,5 +85,5 @@ def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
 
 
 def _has_a_place(state: Table | Club, player: str) -> bool:
-    """A place that is on loan is still theirs: they need only join."""
+    """Say whether they have a place here. One that is on loan counts, as they need only join."""
     return state.has(player) or player in state.lenders

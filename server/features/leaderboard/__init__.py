@@ -1,1 +1,1 @@
-"""The leaderboard, as players and the operator read it."""
+"""The leaderboard ranks players by the scores in their records, which `players/` keeps."""

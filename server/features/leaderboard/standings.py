@@ -1,4 +1,4 @@
-"""The leaderboard, as players and the operator read it."""
+"""This reads the leaderboard for players and for the operator, and takes people off it."""
 
 import unicodedata
 from typing import Final, Literal, TypeAlias
@@ -20,6 +20,8 @@ LISTED_FOR_THE_OPERATOR: Final = 500
 
 
 class Row(Struct, omit_defaults=True):
+    """This is one player's line on the board."""
+
     rank: int  # equal figures share one
     name: str
     wins: int
@@ -30,6 +32,8 @@ class Row(Struct, omit_defaults=True):
 
 
 class Standings(Struct, omit_defaults=True):
+    """This is the board as one player sees it."""
+
     season: int
     rows: list[Row]
     you: Row | None = None
@@ -40,6 +44,8 @@ class Standings(Struct, omit_defaults=True):
 async def standings(
     documents: Documents, asker: str, by: By, *, week: int = ALL_TIME, with_bots: bool
 ) -> Standings:
+    """Give the top of one board, with the asker's own row or the reason why they have none."""
+
     def row(rank: int, id: str, player: PlayerRecord) -> Row:
         return Row(rank, player.shown_name, *player.scores[board], player.face, id == asker)
 
@@ -58,7 +64,7 @@ async def standings(
 
 
 async def for_the_operator(documents: Documents) -> list[Ranked]:
-    """This season's best, games against bots included."""
+    """List this season's best, with their ids. Games against bots are included."""
     try:
         board = Board(await site.season(documents), ALL_TIME, with_bots=True)
     except Unreadable:  # the rest of the operator's page must open, since it reports this
@@ -70,7 +76,7 @@ async def for_the_operator(documents: Documents) -> list[Ranked]:
 
 
 def taken_off(player: PlayerRecord, by: Unlisted) -> PlayerRecord:
-    """Their figures are erased. A player's own choice cannot replace the operator's."""
+    """Give the record with its scores erased. A player's choice cannot replace the operator's."""
     unlisted = "operator" if player.unlisted == "operator" else by
     return player.but(unlisted=unlisted, scores={}, last_name_used="")
 

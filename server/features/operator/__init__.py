@@ -1,1 +1,1 @@
-"""What whoever runs the server can see and do."""
+"""This is what whoever runs the server can see and do."""

@@ -1,4 +1,7 @@
-"""The operator's actions, from the page or the command line. The nodes find them in the store."""
+"""These are the operator's actions, from the page or the command line.
+
+Each one is checked, does what it can in the store, and then posts an order, which every node finds.
+"""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -22,7 +25,7 @@ from server.store.base import Store
 
 
 class Order(Struct, frozen=True):
-    """A stored format. A node passes over an action that it does not know."""
+    """An order tells every node of an action. A node passes over one that it does not know."""
 
     v: int
     at: int  # in seconds, by the clock of whoever gave it
@@ -31,7 +34,7 @@ class Order(Struct, frozen=True):
 
 
 async def act(store: Store, action: str, subject: str) -> str:
-    """Says what was done, or refuses with the reason why nothing was."""
+    """Do an action and say what was done, or refuse with the reason why nothing was."""
     subject, done = await _ACTIONS[action](store, subject)
     await store.post("orders", msgspec.json.encode(Order(1, int(time()), action, subject)))
     return done
@@ -53,7 +56,7 @@ async def _close(store: Store, text: str) -> tuple[str, str]:
 
 
 async def _vouch(store: Store, text: str) -> tuple[str, str]:
-    """The text is a link, a space and a name. The order names each player who is asking."""
+    """Find who is asking, given a link, a space and a name. The order names each of them."""
     link, _, name = text.strip().partition(" ")
     askers = await vouching.askers(store, code := _code_in(link), name)
     done = "A running server lets them in within a second or two."

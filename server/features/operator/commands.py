@@ -1,7 +1,8 @@
-"""Keeping a server decent: bans, blocked words, reports, and the operator's own commands."""
+"""These keep a server decent: blocked words, players' reports, and the operator's own command."""
 
 import hmac
 import logging
+from collections.abc import Callable
 from typing import Final
 
 from engine.refusal import Refusal
@@ -25,7 +26,7 @@ from server.game.table.state import Table
 from server.settings import Settings
 from server.store import meter
 from server.store.base import Store
-from server.web.caller import Caller
+from server.web.caller import Caller, Handlers
 
 _REPORTED_LINES: Final = 20
 _TEXTS: Final = {"name": NAME_LIMIT, "title": TITLE_LIMIT, "text": LINE_LIMIT}
@@ -34,15 +35,28 @@ logger = logging.getLogger("four_colors")
 
 
 class Moderation:
+    """This handles `report` and `operate`, and checks every command for blocked words."""
+
     def __init__(
-        self, store: Store, settings: Settings, results: Results, updates: Updates
+        self,
+        store: Store,
+        settings: Settings,
+        results: Results,
+        updates: Updates,
+        order_given: Callable[[], None],
     ) -> None:
-        self._updates = updates
+        """`order_given` is called once an order is stored, so that this node acts at once."""
+        self._updates, self._order_given = updates, order_given
         self._store, self._settings, self._results = store, settings, results
         self._blocked = BlockedWords(settings.blocked_words)
+        self.handlers = Handlers(
+            anywhere={c.Operate: self.operate},
+            at_a_table={c.Report: self.report},
+            in_a_club={c.Report: self.report},
+        )
 
     def check_words(self, command: c.Command) -> None:
-        """It judges each text as it would be shown."""
+        """Refuse a command whose name, title or text, as it would be shown, has a blocked word."""
         if not self._settings.blocked_words or isinstance(command, c.ShowReplay | c.Reclaim):
             return
         for field, limit in _TEXTS.items():
@@ -51,6 +65,7 @@ class Moderation:
                 raise Refusal(code, f"That {field} has a word that is not allowed here.")
 
     async def report(self, caller: Caller, command: c.Report) -> None:
+        """Store a complaint about someone at the caller's place, with its last lines of chat."""
         room, viewer, quota, id = caller.place, caller.viewer, caller.quota, command.who
         require = club_commands.require if room.kind.name == "club" else table_commands.require
         require(room.kind.draft(room.state, self._store.now()), viewer.player, "report")
@@ -72,6 +87,7 @@ class Moderation:
         await trim(self._store.documents, reports.StoredReport, reports.REPORTS, reports.KEPT)
 
     async def operate(self, caller: Caller, command: c.Operate) -> None:
+        """Check the password, do the action if there is one, and send the overview."""
         viewer, quota, password = caller.viewer, caller.quota, self._settings.operator_password
         if not password or not caller.same_site:
             raise Refusal("no_operator", "There is no operator's page here.")
@@ -87,12 +103,17 @@ class Moderation:
         if command.action in ("ban", "unban"):
             with meter.free_of_charge():  # the pest may share the operator's address
                 await self._updates.finish(command.subject.strip().lower())
+        # This comes after a ban's own work, which the worker would otherwise begin and pace.
+        self._order_given()
         search = command.subject if command.action == "look" else ""
         viewer.send_whole(await overview.overview(self._store, search))
 
 
 def _people(state: Table | Club) -> dict[str, Person]:
-    """By their id in that place: those who have gone and are still in its chat, then those here."""
+    """Give everyone who can be reported, by their id in that place.
+
+    Those who have gone but are still in its chat come first, and then those who are here.
+    """
     spoke = {line.who: line.name for line in (state.chat or {}).values()}
     if isinstance(state, Club):
         gone = state.former | {id: who.player for id, who in state.suspended.items()}

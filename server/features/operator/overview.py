@@ -1,8 +1,7 @@
-"""What each node tells the operator's page, and the sum of it all."""
+"""This gathers everything that the operator's page shows, from the store alone."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from heapq import nlargest
 from typing import Final
@@ -20,39 +19,15 @@ from server.formats.document import ASKED, IN_USE, share_of
 from server.game.club.kind import log_of
 from server.game.club.summary import ClubSummary
 from server.game.table.summary import TableSummary
-from server.process import metrics
-from server.rooms.viewer import Viewer
 from server.store.base import Store
 from server.store.documents import Documents
 from server.store.errors import StoreDown
 from server.store.set_aside import Unreadable
 
-SAMPLE_SECONDS = 3.0
 _PLACES_LISTED: Final = 100  # of each kind
 _ASKED_LISTED: Final = 20  # places of each kind
 _CLUBS_LISTED: Final = 100
 _BANS_LISTED: Final = 5000
-
-
-async def keep_posting(store: Store, viewers: Collection[Viewer]) -> None:
-    before = metrics.totals()
-    while True:
-        await asyncio.sleep(SAMPLE_SECONDS)
-        totals = metrics.totals()
-        moves, timed, seconds, errors = (now - was for now, was in zip(totals, before, strict=True))
-        delay_ms = round(1000 * seconds / timed, 2) if timed else 0
-        sample = Sample(
-            store.node,
-            store.now(),
-            len(viewers),
-            moves / SAMPLE_SECONDS,
-            delay_ms,
-            round(errors),
-            store.health.cause,
-        )
-        before = totals
-        with suppress(StoreDown):
-            await store.post("samples", msgspec.json.encode(sample))
 
 
 def _place(code: str, summary: TableSummary | ClubSummary, dead: frozenset[str]) -> Place:
@@ -74,7 +49,7 @@ async def _busiest(store: Store) -> list[Place]:
 
 
 async def _waiting(documents: Documents) -> list[Waiting]:
-    """The requests to be vouched for, at the places where one was last made."""
+    """List the requests to be vouched for, at the places where one was last made."""
     found: dict[str, TableSummary | ClubSummary] = {}
     for type in (ClubSummary, TableSummary):
         found |= await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
@@ -105,6 +80,7 @@ def _readable(samples: list[tuple[int, bytes]]) -> Iterator[Sample]:
 
 
 async def overview(store: Store, search: str = "") -> Overview:
+    """Give the whole page. If the store is down, give what is known without it."""
     documents, now = store.documents, store.now()
     hosting = store.backups.hosting()
     try:
@@ -128,7 +104,7 @@ async def overview(store: Store, search: str = "") -> Overview:
 
 
 async def find_clubs(documents: Documents, search: str) -> list[StoredClub]:
-    """Open or not, by a part of the title or the code. With no search, the latest."""
+    """Find stored clubs by a part of the title or the code. With no search, give the latest."""
     index, wanted = share_of(ClubSummary.pool()), search.strip().casefold()
     found = {} if wanted else await documents.top(ClubSummary, index, _CLUBS_LISTED)
     if wanted:

@@ -1,4 +1,4 @@
-"""The requests to be vouched for that wait at a table or in a club, for the operator to answer."""
+"""This finds who is waiting to be vouched for at a table or a club, for the operator to answer."""
 
 from engine.refusal import Refusal
 from server import codes
@@ -11,7 +11,7 @@ from server.store.base import Store
 
 
 async def askers(store: Store, code: str, name: str) -> list[str]:
-    """The players who say that they are the absent person of this name. There is at least one."""
+    """List the players who say that they are the absent person of this name, or refuse if none."""
     place = await _read(store, code)
     asked = place.all_requests
     absent = requests.namesake(name, {player: place.away[player] for player in asked.values()})
@@ -23,6 +23,7 @@ async def askers(store: Store, code: str, name: str) -> list[str]:
 
 
 async def _read(store: Store, code: str) -> Table | Club:
+    """Load a log's state without a room, since the command line has no node."""
     is_club = len(code) == codes.CLUB_CODE_LENGTH
     if not (entries := await store.read(log_of(code) if is_club else code)):
         raise Refusal("no_table", "There is no table or club with that code.")

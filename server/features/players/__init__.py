@@ -1,1 +1,1 @@
-"""The one owner of a player: their record, their places, and rename, ban and erase."""
+"""This is the one owner of a player: their record, their places, and rename, ban and erase."""

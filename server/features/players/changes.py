@@ -1,4 +1,4 @@
-"""The changes to a player's record that must reach all their places: rename, ban and erase.
+"""These are the changes to a player that must reach all their places: rename, ban and erase.
 
 Each only marks the record. `updates.py` does the rest, so a kill halfway loses nothing.
 """
@@ -14,6 +14,7 @@ from server.store.documents import Documents
 
 
 def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
+    """Give the record as `save_player` leaves it. A new name or face marks it as changed."""
     record.refuse_if("erased")
     record = record.with_old_aliases()
     name = record.name if command.name is None else tidy(command.name, NAME_LIMIT)
@@ -25,7 +26,7 @@ def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
 
 
 async def set_ban(documents: Documents, player: str, banned: bool, now: int) -> None:
-    """The figures stay in the record, hidden, for as long as the ban lasts."""
+    """Ban a player or let them back. Their figures stay in the record, hidden, meanwhile."""
 
     def change(record: PlayerRecord | None) -> PlayerRecord:
         record = record or PlayerRecord(now)
@@ -38,7 +39,7 @@ async def set_ban(documents: Documents, player: str, banned: bool, now: int) -> 
 
 
 async def erase(documents: Documents, player: str, source: str, now: int) -> None:
-    """All that stays is that this token was erased, and what the operator has done to it."""
+    """Empty a player's record. It keeps only that they were erased, and any ban."""
     names = await places.names_of(documents, player)
 
     def change(record: PlayerRecord | None) -> PlayerRecord:
@@ -59,14 +60,18 @@ async def erase(documents: Documents, player: str, source: str, now: int) -> Non
 
 
 def _settings(record: PlayerRecord, command: SavePlayer) -> str:
-    text = record.settings if command.settings is None else command.settings
+    """Give the player's settings, as JSON, with the command's `change` merged into them."""
     if not command.change:
-        return text
+        return record.settings
     try:
-        settings = msgspec.json.decode(text or "{}", type=dict) | command.change
-        text = msgspec.json.encode({k: v for k, v in settings.items() if v is not None}).decode()
-    except (msgspec.DecodeError, RecursionError):
-        raise Refusal("bad_message", "`change` needs settings that are a JSON object.") from None
+        settings = msgspec.json.decode(record.settings, type=dict)
+    except (msgspec.DecodeError, RecursionError):  # none yet, or free text from an earlier release
+        settings = {}
+    kept = {key: value for key, value in (settings | command.change).items() if value is not None}
+    try:
+        text = msgspec.json.encode(kept).decode()
+    except RecursionError:
+        raise Refusal("bad_message", "`change` is nested too deeply.") from None
     if len(text) > SETTINGS_LIMIT:
         raise Refusal("bad_message", f"Settings hold at most {SETTINGS_LIMIT} characters.")
     return text

@@ -1,4 +1,4 @@
-"""The commands about a player, which need no table."""
+"""These handlers are for the commands about a player, which need no table."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,49 +8,54 @@ from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.messages import MoveCode, Player
 from server import codes
-from server.features.leaderboard import standings
 from server.features.players import changes, devices, tokens
-from server.features.players.record import OFF_THE_BOARD, PlayerRecord
+from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.features.players.updates import Updates
-from server.formats.document import EVERYONE
 from server.game.roster.identity import REFUSALS
 from server.settings import Settings
 from server.store.base import Store
 from server.store.errors import StoreDown
 from server.store.site import Sources
-from server.web.caller import Caller, Routes
+from server.web.caller import Caller, Handler, Handlers
 
 _UPDATE_COST: Final = 30  # against an address's requests a minute
 _MOST_STORED_TOKENS: Final = 10_000  # from one address, as none is ever dropped
 
 
 class Players:
+    """This saves, erases and moves players, and checks each one who comes to a place."""
+
     def __init__(
         self, store: Store, settings: Settings, results: Results, updates: Updates
     ) -> None:
         self._store, self._documents, self._settings = store, store.documents, settings
         self._results, self._updates, self._sources = results, updates, Sources(store.documents)
-        self._with_a_token: dict[type, Callable[[Caller, str, Any], Awaitable[None]]] = {
-            c.Listing: self._set_listed,
-            c.SavePlayer: self._save,
-            c.ErasePlayer: self._erase,
-            c.OfferPlayer: self._offer,
-        }
-        self.routes: Routes = dict.fromkeys(self._with_a_token, self._obey)
-        self.routes |= {c.ClaimPlayer: self._claim, c.ReplaceToken: self._replace_token}
+        self.handlers = Handlers(
+            anywhere={
+                c.SavePlayer: self.with_player(self._save),
+                c.ErasePlayer: self.with_player(self._erase),
+                c.OfferPlayer: self.with_player(self._offer),
+                c.ClaimPlayer: self._claim,
+                c.ReplaceToken: self._replace_token,
+            }
+        )
 
     async def holder_of(self, token: str) -> tokens.Holder:
         return await tokens.holder_of(self._documents, token)
 
     async def check_arrival(self, caller: Caller, player: str) -> PlayerRecord | None:
+        """Refuse a player who is banned or erased, and otherwise give their record, if any."""
         caller.viewer.source = await self._sources.of(caller.quota.address)
         if record := await self._documents.get(PlayerRecord, player):
             record.refuse_if("banned", "erased")
         return record
 
     async def note_arrival(self, caller: Caller, known: PlayerRecord | None) -> None:
-        """Nobody is kept from a game for want of an allowance, only off the leaderboard."""
+        """Store a record for someone who has come in. `known` is what `check_arrival` gave.
+
+        Nobody is kept from a game for want of an allowance, only off the leaderboard.
+        """
         player = caller.viewer.player
         charge = not known or known.uncharged
         uncharged = charge and not caller.quota.new_rows.spend()
@@ -59,62 +64,44 @@ class Players:
             return record.generation > caller.viewer.generation
 
         def change(record: PlayerRecord | None) -> PlayerRecord:
-            record = (record or self._new(caller)).with_old_aliases()
+            record = (record or self.new_record(caller)).with_old_aliases()
             if (
                 record.out
                 or is_replaced(record)
                 or (known and known.identity(player) != record.identity(player))
             ):
-                return (
-                    record.changed()
-                )  # as they came in, so that update may have missed this place
+                # It changed as they came in, so that update may have missed this place.
+                return record.changed()
             return record.but(uncharged=uncharged) if charge else record
 
         with suppress(StoreDown):  # they have been let in
             await self._documents.update(PlayerRecord, player, change)
 
-    async def _obey(self, caller: Caller, command: c.Listing) -> None:
-        await self._results.count()
-        caller.viewer.source = await self._sources.of(caller.quota.address)
-        player = await tokens.player_of(self._documents, command.token)
-        await self._with_a_token[type(command)](caller, player, command)
+    def with_player(self, handle: Callable[[Caller, str, Any], Awaitable[None]]) -> Handler:
+        """Make a handler for a command that has a `token`. `handle` is also given its player."""
 
-    def _new(self, caller: Caller) -> PlayerRecord:
+        async def handler(caller: Caller, command: Any) -> None:
+            await self._results.count()
+            caller.viewer.source = await self._sources.of(caller.quota.address)
+            await handle(caller, await tokens.player_of(self._documents, command.token), command)
+
+        return handler
+
+    def new_record(self, caller: Caller) -> PlayerRecord:
         return PlayerRecord(self._store.now(), caller.viewer.source)
 
-    async def _known(self, player: str) -> PlayerRecord | None:
+    async def record_of(self, player: str) -> PlayerRecord | None:
+        """Give a player's record, if they have one, and refuse if they were erased."""
         if record := await self._documents.get(PlayerRecord, player):
             record.refuse_if("erased")
         return record
 
-    async def _set_listed(self, caller: Caller, player: str, command: c.Listing) -> None:
-        def change(record: PlayerRecord | None) -> PlayerRecord:
-            record = record or self._new(caller)
-            record.refuse_if("erased")
-            if not command.listed:
-                return standings.taken_off(record, "self")
-            return record.but(unlisted=None) if record.unlisted == "self" else record
-
-        known = await self._known(player)
-        if not command.listed and not (known and known.unlisted):
-            await self._allow_an_opt_out(known.source if known else caller.viewer.source)
-            caller.quota.spend_new_row()
-        if known or not command.listed:
-            await self._documents.update(PlayerRecord, player, change)
-
-    async def _allow_an_opt_out(self, source: str) -> None:
-        """None is ever dropped, so past the bound those who hold the most are refused."""
-        size, bound = self._documents.size, self._settings.max_players
-        crowds = await size(OFF_THE_BOARD, source) >= max(bound // 100, 100)
-        if crowds and await size(OFF_THE_BOARD, EVERYONE) >= bound:
-            raise Refusal("too_many_requests", "Too many players from your network are unlisted.")
-
     async def _save(self, caller: Caller, player: str, command: c.SavePlayer) -> None:
         def change(record: PlayerRecord | None) -> PlayerRecord:
-            return changes.saved(record or self._new(caller), command, self._store.now())
+            return changes.saved(record or self.new_record(caller), command, self._store.now())
 
         codes.require_token(command.token)
-        known = await self._known(player)
+        known = await self.record_of(player)
         if not known or known.uncharged:
             caller.quota.spend_new_row()
         elif known.profile and change(known).changes > known.changes:
@@ -142,14 +129,14 @@ class Players:
         player = await tokens.replace(
             self._documents, command.token, new, source, self._store.now()
         )
-        record = await self._known(player)
+        record = await self.record_of(player)
         answer = Player(record.profile if record else None, new, caller.viewer.link_base)
         await self._answer_and_put_out(caller, player, answer, "replaced")
 
     async def _answer_and_put_out(
         self, caller: Caller, player: str, answer: Player, why: str
     ) -> None:
-        """The answer comes once the change is everywhere, so the caller's own socket goes last."""
+        """Answer once the change is everywhere, and only then close the caller's own socket."""
         viewer = caller.viewer
         if own_room := viewer.player == player and caller.room:
             own_room.audience.drop(viewer)
@@ -160,14 +147,23 @@ class Players:
 
     async def _offer(self, caller: Caller, player: str, command: c.OfferPlayer) -> None:
         codes.require_token(command.token)
-        await self._known(player)
+        await self.record_of(player)
         caller.quota.spend_new_row()
         until = self._store.now() + self._settings.timing.move_code
         code = await devices.offer(self._documents, command.token, until)
         caller.viewer.send(MoveCode(code, until))
 
     async def _claim(self, caller: Caller, command: c.ClaimPlayer) -> None:
-        token = await caller.redeem(self._store, command.code, codes.PLAYER_CODE_LENGTH)
+        token = await redeem(caller, self._store, command.code, codes.PLAYER_CODE_LENGTH)
         await self._results.count()
-        record = await self._known(await tokens.player_of(self._documents, token))
+        record = await self.record_of(await tokens.player_of(self._documents, token))
         caller.viewer.send(Player(record.profile if record else None, token))
+
+
+async def redeem(caller: Caller, store: Store, typed: str, length: int) -> str:
+    """Give the secret behind a code that works once. A wrong code counts as a guess."""
+    async with caller.quota.guess():
+        code = codes.read_code(typed, length)
+        if not (secret := code and await devices.claim(store.documents, code, store.now())):
+            raise Refusal("bad_move_code", "That code is wrong, used or out of date.")
+        return secret

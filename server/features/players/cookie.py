@@ -1,4 +1,4 @@
-"""The cookie that brings a player back to a browser that has deleted what scripts stored."""
+"""A cookie brings a player back to a browser that has deleted what scripts stored."""
 
 import re
 from typing import Final
@@ -12,7 +12,7 @@ from server import codes
 from server.features.players import tokens
 from server.features.players.record import PlayerRecord
 from server.store.documents import Documents
-from server.web.http.routes import Reply
+from server.web.http.route import Reply
 from server.web.origins import header
 
 # With no Path, a cookie is sent only to its route's own folder, under whatever sub-path that is.
@@ -21,7 +21,10 @@ _LIFE_SECONDS: Final = 400 * 86_400  # the most that browsers allow
 
 
 async def answer(documents: Documents, request: Request, query: dict[str, str]) -> Reply:
-    """Another site cannot send the header without asking first, and is never allowed to."""
+    """Get, set or clear the cookie, as the request's `X-Cookie` header says.
+
+    Another site cannot send that header without asking first, and is never allowed to.
+    """
     action, offered = header(request, "X-Cookie"), header(request, "X-Token")
     if action not in ("get", "set", "clear") or (
         action == "set" and codes.token_for(offered) != offered

@@ -1,11 +1,11 @@
-"""What a finished round adds to a player's stats and to the leaderboard. Pure."""
+"""These pure functions add a finished round to a player's stats and leaderboard scores."""
 
 from typing import Final
 
 from msgspec import structs
 
 from protocol.player import RecentRound
-from server.features.players import solo
+from server.features.players import solo_progress
 from server.features.players.record import Board, PlayerRecord, Score
 from server.game.table.record import Outcome, RoundRecord
 
@@ -17,14 +17,15 @@ _FIRST_MONDAY_MS: Final = 4 * 86_400_000
 
 
 def week_of(at: int) -> int:
-    """Weeks begin on Monday at 00:00 UTC."""
+    """Give the number of the week that holds this time. Weeks begin on Monday at 00:00 UTC."""
     return (at - _FIRST_MONDAY_MS) // WEEK_MS + 1
 
 
 def after(player: PlayerRecord, round: RoundRecord, own: Outcome, season: int) -> PlayerRecord:
+    """Give the player's record with this round counted. `own` is their outcome in it."""
     if player.erased:
         return player
-    player = solo.after(player, round, own)
+    player = solo_progress.after(player, round, own)
     if own.won_match and player.profile:
         player = player.but(stats=structs.replace(player.stats, matches=player.stats.matches + 1))
     if not round.played_out:
@@ -48,6 +49,7 @@ def _with_stats(player: PlayerRecord, round: RoundRecord, own: Outcome) -> Playe
 def _with_scores(
     player: PlayerRecord, round: RoundRecord, own: Outcome, season: int
 ) -> PlayerRecord:
+    """Add the round to each board that it counts on, and drop past weeks and old seasons."""
     week = week_of(round.at)
     scores = {
         board: score

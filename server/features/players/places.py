@@ -1,4 +1,4 @@
-"""A player's tables and clubs, read from their summaries. No log is opened."""
+"""This lists a player's tables and clubs from their summaries, so that no log is opened."""
 
 from collections.abc import Iterable
 from typing import Final
@@ -46,12 +46,13 @@ def _own_club(club: ClubSummary, player: str, present: list[Present]) -> OwnClub
 
 
 async def dead_nodes(store: Store, summaries: Iterable[LogSummary]) -> frozenset[str]:
-    """A log that nobody has opened since a crash still names the node that died."""
+    """Give the dead nodes that these summaries name, as a log unopened since a crash still does."""
     nodes = {node for one in summaries for who in one.people for node in who.nodes} - {store.node}
     return frozenset(await store.dead_among(nodes) if nodes else ())
 
 
 def here(summary: LogSummary, dead: frozenset[str]) -> list[Present]:
+    """List those who are connected to a node that is not among the `dead`."""
     return [who for who in summary.people if not dead.issuperset(who.nodes)]
 
 

@@ -1,4 +1,4 @@
-"""All that is stored about one player, under the hash of their token."""
+"""A player's record is all that is stored about them, under the hash of their first token."""
 
 from typing import ClassVar, Final, Literal, NamedTuple, Self, TypeAlias
 
@@ -22,6 +22,8 @@ _A_PROFILE_IS_WORTH_MS: Final = 30 * 86_400_000  # among newcomers, when one has
 
 
 class Board(NamedTuple):
+    """This names one leaderboard. A player has a score on each that they have played for."""
+
     season: int
     week: int  # 0 for all time
     with_bots: bool
@@ -37,6 +39,8 @@ class Score(NamedTuple):
 
 
 class PlayerRecord(Document, frozen=True):
+    """This is a player's profile, figures and standing. Its indexes put it on the leaderboard."""
+
     kind: ClassVar[str] = "player"
     seen: int
     source: str = ""
@@ -73,7 +77,7 @@ class PlayerRecord(Document, frozen=True):
 
     @property
     def has_own_name(self) -> bool:
-        """The page lends a name to a player who has a profile and has not chosen one."""
+        """Say whether their name is their own, as the page lends one to whoever has not chosen."""
         return bool(self.name if self.profile else self.last_name_used)
 
     @property
@@ -96,7 +100,7 @@ class PlayerRecord(Document, frozen=True):
         return self.but(old_aliases=frozenset(aliases))
 
     def changed(self, **changes: object) -> Self:
-        """A change that must reach every place where the player is."""
+        """Give the record with a change that must still reach every place where the player is."""
         return self.but(**changes, changes=self.changes + 1)
 
     def refuse_if(self, *outs: Out) -> None:
@@ -111,7 +115,7 @@ class PlayerRecord(Document, frozen=True):
 
     @property
     def counts(self) -> bool:
-        """Do their rounds reach the leaderboard?"""
+        """Say whether their rounds reach the leaderboard."""
         return not (self.unlisted or self.out or self.uncharged)
 
     def indexes(self) -> dict[str, int]:

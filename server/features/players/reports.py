@@ -1,4 +1,4 @@
-"""What players have reported to the operator."""
+"""This stores the complaints that players have reported to the operator."""
 
 from typing import ClassVar, Final
 
@@ -14,6 +14,8 @@ REPORTS: Final = "reports"
 
 
 class StoredReport(Document, frozen=True):
+    """This is a complaint as the store keeps it, with what bounds it and what an erasure needs."""
+
     kind: ClassVar[str] = "report"
     report: Complaint
     source: str = ""

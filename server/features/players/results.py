@@ -1,8 +1,8 @@
-"""Counting finished rounds.
+"""This counts finished rounds into their players' records.
 
-The entry that ends a round leaves its record in the outbox. One transaction counts the round and
-takes the record out, so it counts once, whichever node tries and whichever dies. The share of a
-player whose record cannot be read goes back into the outbox, as a round of its own.
+The entry that ends a round leaves its record in an index of rounds to count. One transaction counts
+the round and takes the record out, so it counts once, whichever node tries and whichever dies. The
+share of a player whose record cannot be read goes back to wait, as a round of its own.
 """
 
 import asyncio
@@ -14,7 +14,6 @@ from msgspec import structs
 
 from server.features.players import earnings
 from server.features.players.record import PlayerRecord
-from server.formats.document import Change
 from server.game.club.summary import ClubSummary
 from server.game.table.record import OUTBOX, Outcome, RoundRecord, StoredReplay
 from server.store import site
@@ -22,42 +21,64 @@ from server.store.documents import Documents, Transaction
 from server.store.errors import StoreDown
 from server.store.set_aside import WAITING, Unreadable
 
-CHECK_SECONDS: Final = 2  # for the records of a node that died
 _AT_ONCE: Final = 10
 
 
 class Results:
+    """This counts the rounds that wait, for the worker and for whoever is about to read figures."""
+
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
         self._counting = asyncio.Lock()
-        self._waiting = asyncio.Event()
-
-    def notice(self, saved: tuple[Change, ...]) -> None:
-        if any(change.kind == RoundRecord.kind for change in saved):
-            self._waiting.set()
-
-    async def keep_counting(self) -> None:
-        while True:
-            await self.count()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(CHECK_SECONDS):
-                    await self._waiting.wait()
-            self._waiting.clear()
+        self.failed: set[str] = set()  # rounds that met a bug, and wait for `count_alone`
 
     async def count(self) -> None:
-        """Whoever reads figures calls this first, so they hold every result that has been shown."""
-        with suppress(StoreDown, Unreadable):  # the records wait, for the store or the season
+        """Count every round that waits, if the store allows.
+
+        Whoever reads figures calls this first, so that they hold every result that has been shown.
+        """
+        with suppress(StoreDown):
+            await self.count_or_raise()
+
+    async def count_or_raise(self) -> None:
+        """Count every round that waits, in batches, and raise `StoreDown` if the store fails."""
+        with suppress(Unreadable):  # the rounds wait for the season, which is set aside
             for _, latest in await self._documents.highest(OUTBOX, 1):
                 async with self._counting:
-                    while await self._documents.transact(partial(self._count_some, latest)):
-                        pass
+                    last: list[str] = []
+                    while (batch := await self._next_batch(latest)) and batch != last:
+                        await self._count_what_can_be(batch)
+                        if len(batch) < _AT_ONCE:
+                            break
+                        last = batch
 
-    async def _count_some(self, up_to: int, transaction: Transaction) -> bool:
-        """Say if more may be waiting."""
-        waiting = await self._documents.next_in(RoundRecord, OUTBOX, _AT_ONCE, up_to)
-        rounds = await transaction.get_all(RoundRecord, list(waiting))
-        if not rounds:
-            return False
+    async def count_alone(self, id: str) -> None:
+        """Try one round that has failed before, and raise whatever it raises."""
+        async with self._counting:
+            await self._documents.transact(partial(self._count, [id]))
+        self.failed.discard(id)
+
+    async def _next_batch(self, up_to: int) -> list[str]:
+        most = _AT_ONCE + len(self.failed)
+        waiting = await self._documents.next_in(RoundRecord, OUTBOX, most, up_to)
+        return [id for id in waiting if id not in self.failed]
+
+    async def _count_what_can_be(self, batch: list[str]) -> None:
+        """Count a batch together, or else one by one. The worker reports those that still fail."""
+        try:
+            await self._documents.transact(partial(self._count, batch))
+        except (StoreDown, Unreadable):
+            raise
+        except Exception:
+            if len(batch) == 1:
+                self.failed.update(batch)
+                return
+            for id in batch:
+                await self._count_what_can_be([id])
+
+    async def _count(self, batch: list[str], transaction: Transaction) -> None:
+        if not (rounds := await transaction.get_all(RoundRecord, batch)):
+            return
         ids = list({own.player for round in rounds.values() for own in round.outcomes})
         players = await transaction.get_all(PlayerRecord, ids)
         season = await site.season(self._documents)
@@ -75,17 +96,19 @@ class Results:
                     players[own.player] = earnings.after(player, round, own, season)
         for id, player in players.items():
             transaction.put(id, player)
-        return len(waiting) == _AT_ONCE
 
 
 def _share_of(round: RoundRecord, own: Outcome) -> RoundRecord:
-    """It names nobody else, so their erasures need not find it. Of the replay it keeps the date."""
+    """Give one player's share of a round, which keeps only the date of its replay.
+
+    It names nobody else, so their erasures need not find it.
+    """
     replay = round.replay and StoredReplay(b"", round.replay.until)
     return structs.replace(round, outcomes=(own,), replay=replay)
 
 
 async def find_replay(documents: Documents, id: str, now: int) -> StoredReplay | None:
-    """It opens even before its round has been counted."""
+    """Give a replay that has not expired, even if its round has yet to be counted."""
     round = await documents.get(RoundRecord, id)
     replay = round.replay if round else await documents.get(StoredReplay, id)
     kept = replay and (replay.until > now or await documents.lowest(ClubSummary.listing(id), 1))

@@ -1,4 +1,4 @@
-"""The browsers to which a player's notifications go."""
+"""This stores the browsers to which a player's notifications go."""
 
 from collections.abc import Sequence
 from typing import ClassVar, Final
@@ -14,6 +14,8 @@ MAX_BROWSERS: Final = 5
 
 
 class Subscription(Struct, frozen=True):
+    """This is one browser's address at its push service, with the keys to encrypt for it."""
+
     endpoint: str
     p256dh: bytes
     auth: bytes
@@ -21,7 +23,7 @@ class Subscription(Struct, frozen=True):
 
 
 class Subscriptions(Document, frozen=True):
-    """It is stored under its player, and only while they have any."""
+    """These are one player's browsers. They are stored under that player, while there are any."""
 
     kind: ClassVar[str] = "subscriptions"
 
@@ -35,6 +37,7 @@ class Subscriptions(Document, frozen=True):
 
 
 async def subscribed(documents: Documents, players: Sequence[str]) -> set[str]:
+    """Give those of these players who have a browser that can be told."""
     return set(await documents.get_all(Subscriptions, players))
 
 
@@ -44,7 +47,7 @@ async def holds(documents: Documents, player: str, endpoint: str) -> bool:
 
 
 async def add(documents: Documents, player: str, new: Subscription, now: int, source: str) -> None:
-    """A browser has one player, so whoever had it before loses it."""
+    """Subscribe a browser. It has one player, so whoever had it before loses it."""
 
     def change(old: Subscriptions | None) -> Subscriptions:
         others = [one for one in old.browsers if one.endpoint != new.endpoint] if old else []
@@ -57,7 +60,7 @@ async def add(documents: Documents, player: str, new: Subscription, now: int, so
 
 
 async def forget(documents: Documents, player: str, endpoint: str | None = None) -> None:
-    """One browser, or all."""
+    """Unsubscribe the browser with this endpoint, or with none, all of the player's."""
 
     async def work(transaction: Transaction) -> None:
         if not (old := await transaction.get(Subscriptions, player)):

@@ -1,4 +1,4 @@
-"""From a token to its player, and replacing a token that may have leaked.
+"""This leads from a token to its player, and replaces a token that may have leaked.
 
 A player's id is the hash of their first token, and stays so. Only a player who has replaced that
 token has anything stored here.
@@ -21,7 +21,7 @@ TOKENS: Final = "tokens"
 
 
 class StoredToken(Document, frozen=True):
-    """A token that was replaced, or that replaced another. It is stored under its hash.
+    """This is a token that was replaced, or that replaced another. It is stored under its hash.
 
     None is ever dropped, because a player's first token would then work again.
     """
@@ -39,14 +39,14 @@ class StoredToken(Document, frozen=True):
 
 
 class Holder(NamedTuple):
-    """Whose a token is, and which of theirs."""
+    """This says whose a token is, and which of theirs."""
 
     player: str
     generation: int
 
 
 async def holder_of(documents: Documents, token: str) -> Holder:
-    """Raises the refusal `replaced` for a token that no longer works."""
+    """Give a token's holder, or raise the refusal `replaced` if it no longer works."""
     key = codes.hashed(token)
     stored = await documents.get(StoredToken, key) or StoredToken(key)
     if stored.replaced:
@@ -59,14 +59,14 @@ async def player_of(documents: Documents, token: str) -> str:
 
 
 async def player_or_nobody(documents: Documents, token: str) -> str:
-    """For routes that only read: empty if the token was replaced."""
+    """Give a token's player, or an empty id if it was replaced. This is for routes that read."""
     with suppress(Refusal):
         return await player_of(documents, token)
     return ""
 
 
 async def replace(documents: Documents, old: str, new: str, source: str, now: int) -> str:
-    """Gives the player, whose record is marked so that `updates.py` closes the old sockets.
+    """Replace a token and give its player, who is marked so that their old sockets are closed.
 
     Sent again with the same two tokens, it changes nothing: the first answer may have been lost.
     """

@@ -1,11 +1,10 @@
-"""Taking a rename, a ban or an erasure to every place that names the player.
+"""This takes a rename, a ban or an erasure to every place that names the player.
 
 Every step can be repeated, and the record stays marked until the last. So any node finishes what
 another began.
 """
 
 import asyncio
-import logging
 import zlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -18,7 +17,7 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from server.features.players import places, reports, subscriptions
-from server.features.players.record import UNFINISHED, PlayerRecord
+from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.formats.entries import UnreadableLog
 from server.game.club.kind import LOG_PREFIX
@@ -29,17 +28,14 @@ from server.rooms.node import Node
 from server.rooms.room import Room
 from server.store import meter
 from server.store.documents import Transaction
-from server.store.errors import StoreDown
-from server.store.set_aside import WAITING, Unreadable
+from server.store.set_aside import Unreadable
 
-CHECK_SECONDS: Final = 1
 _AT_ONCE: Final = 10
-_UPDATE: Final = "player's update"
-
-logger = logging.getLogger("four_colors")
 
 
 class Updates:
+    """This finishes a marked player's changes, for the command that made them or for the worker."""
+
     def __init__(
         self,
         node: Node,
@@ -47,58 +43,40 @@ class Updates:
         clubs: Kind[Any, Any],
         settle_club: Callable[[Room[Any, Any]], Awaitable[None]],
         results: Results,
-        nobody: meter.Payer,
     ) -> None:
-        """`nobody` pays for the work that is found marked, so that it too takes turns."""
         self._node, self._documents, self._results = node, node.store.documents, results
         self._tables, self._clubs, self._settle_club = tables, clubs, settle_club
-        self._nobody = nobody
         self._busy = WeakValueDictionary[tuple[str, Out | None, int], asyncio.Lock]()
 
-    async def keep_finishing(self) -> None:
-        """For what the command line asked for, and what a dead node left half done."""
-        meter.payer.set(self._nobody)
-        while True:
-            with suppress(StoreDown):
-                async for players in self._documents.walk(UNFINISHED):
-                    resting = self._documents.aside.resting(_UPDATE)
-                    for player in (player for player in players if player not in resting):
-                        try:
-                            await self.finish(player, unless_begun=True)
-                        except StoreDown:
-                            raise
-                        except Exception:  # it must not keep the others waiting
-                            logger.exception("updating a player failed")
-            await asyncio.sleep(CHECK_SECONDS)
-
-    async def finish(self, player: str, *, unless_begun: bool = False) -> None:
+    async def finish(self, player: str, *, unless_begun: bool = False) -> bool:
         """Take the player's changes to all their places. Callers who come together share the work.
 
-        A ban, an erasure or a new token does not queue behind a rename, which its own address may
-        be slowing.
+        The answer is no if a part must wait for something that is set aside. A ban, an erasure or
+        a new token does not queue behind a rename, which its own address may be slowing.
         """
         try:
             if not (record := await self._documents.get(PlayerRecord, player)):
-                return
+                return True
             busy = self._busy.setdefault((player, record.out, record.generation), asyncio.Lock())
-            if not (unless_begun and busy.locked()):
-                async with busy:
-                    await self._finish(player)
+            if unless_begun and busy.locked():
+                return True
+            async with busy:
+                return await self._finish(player)
         except Unreadable:
-            self._documents.aside.add(_UPDATE, player, WAITING)
+            return False
 
-    async def _finish(self, player: str) -> None:
+    async def _finish(self, player: str) -> bool:
         done = None
         # If the record has changed meanwhile, this may have overwritten something newer.
         while record := await self._documents.get(PlayerRecord, player):
             if (who := record.identity(player)) == done or not (done or record.changes):
-                return
-            if not await self._update(who):
-                self._documents.aside.add(_UPDATE, player, WAITING)
-                return
-            self._documents.aside.discard(_UPDATE, player)
+                break
+            # A round that could not be counted may hold a replay that names them.
+            if not await self._update(who) or (record.erased and self._results.failed):
+                return False
             await self._documents.transact(partial(_mark_done, player, record.changes))
             done = structs.replace(who, aliases=frozenset())
+        return True
 
     async def _update(self, who: Identity) -> bool:
         """Do all that can be done, and say if that was everything: some may be unreadable.
@@ -154,6 +132,7 @@ class Updates:
 
 
 async def _mark_done(player: str, changes: int, transaction: Transaction) -> None:
+    """Take the mark off a record, unless it has been changed again meanwhile."""
     record = await transaction.get(PlayerRecord, player)
     if record and record.changes == changes:
         transaction.put(player, record.but(changes=0, aliases=frozenset()))

@@ -1,1 +1,1 @@
-"""Web Push: subscriptions, and sending notifications to the browsers' own services."""
+"""This is Web Push: it subscribes browsers, and sends notifications to their own services."""

@@ -1,7 +1,6 @@
-"""The commands that turn a browser's notifications on and off. They need no table."""
+"""These handlers turn a browser's notifications on and off. They need no table."""
 
 import asyncio
-from collections.abc import Sequence
 
 from engine.refusal import Refusal
 from protocol import commands as c
@@ -9,33 +8,24 @@ from server import codes
 from server.features.players import subscriptions, tokens
 from server.features.players.record import PlayerRecord
 from server.features.players.subscriptions import Subscription, Subscriptions
-from server.features.push import texts
+from server.features.push import payload
 from server.features.push.endpoints import service_of
 from server.features.push.keys import browser_keys
 from server.settings import Settings
 from server.store.base import Store
 from server.store.site import Sources
-from server.web.caller import Caller, Routes
+from server.web.caller import Caller, Handlers
 
 
 class Subscribers:
+    """This checks a browser's endpoint and keys, and stores or forgets its subscription."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._documents, self._settings = store, store.documents, settings
         self._sources = Sources(store.documents)
-        self.routes: Routes = {
-            c.SubscribePush: self._subscribe,
-            c.UnsubscribePush: self._unsubscribe,
-        }
-
-    async def readers(self, players: Sequence[str]) -> dict[str, str]:
-        """Those who are neither banned nor erased, each with their profile's settings."""
-        records = await self._documents.get_all(PlayerRecord, players)
-        unreadable = self._documents.aside.ids(PlayerRecord.kind)  # they may be either
-        return {
-            player: record.settings if record else ""
-            for player in players
-            if not ((record := records.get(player)) and record.out) and player not in unreadable
-        }
+        self.handlers = Handlers(
+            anywhere={c.SubscribePush: self._subscribe, c.UnsubscribePush: self._unsubscribe}
+        )
 
     async def _subscribe(self, caller: Caller, command: c.SubscribePush) -> None:
         if not self._settings.push:
@@ -44,7 +34,7 @@ class Subscribers:
             raise Refusal("bad_endpoint", "That is not the HTTPS address of a known push service.")
         codes.require_token(command.token)
         keys = await asyncio.to_thread(browser_keys, command.p256dh, command.auth)
-        new = Subscription(command.endpoint, *keys, texts.known(command.language))
+        new = Subscription(command.endpoint, *keys, payload.known(command.language))
         player = await self._player_of(command.token)
         old = await self._documents.get(Subscriptions, player)
         if not (old and new in old.browsers):
@@ -62,7 +52,7 @@ class Subscribers:
         await subscriptions.forget(self._documents, player, command.endpoint)
 
     async def _player_of(self, token: str) -> str:
-        """Refuses a token that was erased or replaced."""
+        """Give a token's player, and refuse a token that was erased or replaced."""
         player = await tokens.player_of(self._documents, token)
         if record := await self._documents.get(PlayerRecord, player):
             record.refuse_if("erased")

@@ -1,4 +1,4 @@
-"""All that needs `cryptography`. It costs memory, so this is imported only when first used."""
+"""This holds all that needs `cryptography`, which costs memory and so is imported on first use."""
 
 import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -9,7 +9,7 @@ _CURVE = ec.SECP256R1()
 
 
 def new_key() -> tuple[bytes, bytes]:
-    """Its private and public halves."""
+    """Make a signing key, and give its private and public halves."""
     key = ec.generate_private_key(_CURVE)
     public = key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     return key.private_numbers().private_value.to_bytes(32), public
@@ -24,9 +24,11 @@ def is_public_key(point: bytes) -> bool:
 
 
 def encrypted(payload: bytes, p256dh: bytes, auth: bytes) -> bytes:
+    """Encrypt a payload so that only the browser with these keys can read it."""
     once = ec.generate_private_key(_CURVE)
     return bytes(http_ece.encrypt(payload, private_key=once, dh=p256dh, auth_secret=auth))
 
 
 def signed(claims: dict[str, str | int], private: bytes) -> str:
+    """Give the token by which a push service knows that a push is from this server."""
     return str(jwt.sign(claims, ec.derive_private_key(int.from_bytes(private), _CURVE)))

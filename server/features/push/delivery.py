@@ -1,4 +1,4 @@
-"""Handing pushes to their services, in threads. A slow service holds up only its own."""
+"""This hands pushes to their services, in threads. A slow service holds up only its own."""
 
 import asyncio
 import logging
@@ -36,6 +36,8 @@ logger = logging.getLogger("four_colors")
 
 
 class Push(NamedTuple):
+    """A push is one notification for one browser, ready to be encrypted."""
+
     player: str
     to: Subscription
     payload: bytes
@@ -43,6 +45,8 @@ class Push(NamedTuple):
 
 
 class Deliveries:
+    """This keeps a bounded queue for each push service, and retries a failure that may pass."""
+
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node, self._hosts, self._contact = node, settings.push_hosts, _contact(settings)
         self._threads = ThreadPoolExecutor(_THREADS, "push")
@@ -50,6 +54,7 @@ class Deliveries:
         self.waiting: Counter[str] = Counter()
 
     async def deliver(self, push: Push, key: ServerKey) -> None:
+        """Deliver a push, or log that it was lost. A browser that has gone is unsubscribed."""
         # The list may have been longer when they subscribed.
         if not (service := service_of(push.to.endpoint, self._hosts)):
             return
@@ -87,7 +92,10 @@ class Deliveries:
 
 
 def _post(push: Push, key: ServerKey, contact: str, seconds: int) -> tuple[int, int]:
-    """The status, and the seconds to wait. `http.client` follows no redirect and uses no proxy."""
+    """Post a push, and give the status and the seconds that the service asks us to wait.
+
+    `http.client` follows no redirect and uses no proxy, so it goes only where the allow-list said.
+    """
     from server.features.push import crypto
 
     url, expiry = urlsplit(push.to.endpoint), int(time.time()) + _SIGNED_FOR_SECONDS
@@ -132,7 +140,7 @@ def _tls() -> ssl.SSLContext:
 
 
 def _contact(settings: Settings) -> str:
-    """Services want a way to reach the sender, and Apple refuses one at localhost."""
+    """Give the address at which services can reach the sender. Apple refuses one at localhost."""
     if re.fullmatch(r"[\w.+-]+@[\w-]+(\.[\w-]+)+", settings.contact, re.ASCII):
         return f"mailto:{settings.contact}"
     url = urlsplit(settings.public_url)

@@ -1,4 +1,4 @@
-"""Where a push may go. An endpoint comes from a stranger."""
+"""This is the allow-list of where a push may go, which is needed as strangers name endpoints."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _ENDPOINT: Final = re.compile(
 
 
 def service_of(endpoint: str, named: Sequence[str]) -> str | None:
-    """The entry of the allow-list that lets this through. `named` is --push-hosts."""
+    """Give the entry of the allow-list that lets this through, if any. `named` is --push-hosts."""
     if len(endpoint) > _LONGEST or not (found := _ENDPOINT.fullmatch(endpoint)):
         return None
     secure, host, loopback = found[1] == "https", found[2], _is_loopback(found[2])

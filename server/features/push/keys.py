@@ -1,4 +1,4 @@
-"""The key with which the server signs its pushes (VAPID), and the keys that browsers give."""
+"""This has the key with which the server signs its pushes (VAPID), and checks browsers' keys."""
 
 import asyncio
 import re
@@ -13,6 +13,8 @@ _ID: Final = "vapid"
 
 
 class ServerKey(Document, frozen=True):
+    """This is the site's one signing key, which every node shares."""
+
     kind: ClassVar[str] = "push-key"
 
     private: bytes
@@ -24,7 +26,7 @@ class ServerKey(Document, frozen=True):
 
 
 async def server_key(documents: Documents) -> ServerKey:
-    """It is made when first needed. If two nodes make one, the first to be stored counts."""
+    """Give the key, and make it on first use. If two nodes make one, the first stored counts."""
     if key := await documents.get(ServerKey, _ID):
         return key
     new = await asyncio.to_thread(_new_key)
@@ -38,6 +40,7 @@ def _new_key() -> ServerKey:
 
 
 def browser_keys(p256dh: str, auth: str) -> tuple[bytes, bytes]:
+    """Decode the two keys that a browser gives, or refuse them."""
     from server.features.push import crypto
 
     if not (point := _decoded(p256dh, 87)) or not crypto.is_public_key(point):

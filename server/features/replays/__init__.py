@@ -1,1 +1,1 @@
-"""Replay files: reading one, checking it, and turning it into views."""
+"""This reads replay files, checks them, reviews them, and turns them into views."""

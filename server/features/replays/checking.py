@@ -1,4 +1,4 @@
-"""Does a replay follow from its seed and the rules?"""
+"""This checks that a replay follows from its seed and the rules."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -17,12 +17,12 @@ from protocol.replay import Replay
 
 
 def check(replay: Replay) -> Round:
-    """The finished round, or a refusal that says where the replay first disagrees."""
+    """Give the finished round, or refuse with where the replay first disagrees."""
     return deque(positions(replay), maxlen=1).pop()
 
 
 def positions(replay: Replay) -> Iterator[Round]:
-    """The round after each move, checked as far as that."""
+    """Yield the round after each move, checked as far as that."""
     if not replay.deal.seed.isascii() or commitment(replay.deal.seed) != replay.commitment:
         raise _differs("the seed is not the one that the commitment was made to")
     round = Round.dealt(_checked_deal(replay))

@@ -1,4 +1,4 @@
-"""A replay as the page shows it: the table's own views, with every hand beside them."""
+"""This turns a replay into a table's own views for the page, with every hand beside them."""
 
 import asyncio
 from collections.abc import Iterator
@@ -25,12 +25,14 @@ VIEWS_COST: Final = 30  # against an address's requests a minute
 
 
 class Frame(Struct, frozen=True):
+    """A frame is one moment of a replay."""
+
     view: View
     hands: dict[str, Cards]
 
 
 async def frames(replay: Replay) -> dict[str, Any]:
-    """The first frame whole, and a patch for each move. Tables go on between slices of them."""
+    """Give the first frame whole, and a patch for each move. Tables go on between slices."""
     round = Round.dealt(replay.deal)
     first = last = _frame(replay, round)
     patches = []
@@ -45,7 +47,7 @@ async def frames(replay: Replay) -> dict[str, Any]:
 
 
 def _unsaid(replay: Replay, facts: tuple[f.Fact, ...]) -> Iterator[Event]:
-    """What a live table tells in another way, or leaves for the players to notice."""
+    """Yield what a live table tells in another way, or leaves for the players to notice."""
     for fact in facts:
         if type(fact) is f.Exposed:
             yield Forgot(fact.seat)

@@ -1,4 +1,4 @@
-"""From a file's bytes to a replay, however an editor has saved it."""
+"""This decodes a replay file, however an editor has saved it."""
 
 import json
 from typing import Final
@@ -13,6 +13,7 @@ _MOST_DIGITS: Final = 15  # a page holds no longer number exactly
 
 
 def read_replay(data: bytes) -> Replay:
+    """Give the replay in a file, or refuse with what is wrong in words that a player can use."""
     if len(data) > LARGEST_FILE:
         raise _unreadable(f"it is over {LARGEST_FILE // 1_000_000} MB, larger than any replay")
     # Only names can hold anything but ASCII, and they are not checked.

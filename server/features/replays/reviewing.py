@@ -1,4 +1,4 @@
-"""One seat's moves in a replay, as the hard bot judges them."""
+"""This reviews one seat's moves in a replay, as the hard bot judges them."""
 
 import asyncio
 from typing import Final, cast
@@ -16,7 +16,7 @@ _MOST_JUDGED: Final = 60  # a longer round is judged on the seat's last moves
 
 
 async def review(replay: Replay, seat: int) -> Review:
-    """Tables go on between one move and the next."""
+    """Give the seat's few worst moves, each with a better one. Tables go on between moves."""
     scores = tuple(player.score if player else 0 for player in replay.players)
     chosen = (f.Play, f.Draw, f.Keep)
     own = [

@@ -1,4 +1,4 @@
-"""A child process that ends when this one does, even if this one is killed outright."""
+"""This runs a child process that ends when this one does, even if this one is killed outright."""
 
 import asyncio
 import os
@@ -14,7 +14,7 @@ _LINES_KEPT: Final = 40
 
 
 class Child:
-    """A running program, and the last lines that it wrote."""
+    """This is a running program, with the last lines that it wrote."""
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self.lines: deque[str] = deque(maxlen=_LINES_KEPT)
@@ -41,6 +41,7 @@ class Child:
 
 @asynccontextmanager
 async def running(*command: str) -> AsyncIterator[Child]:
+    """Run a program for the length of a block, without the server's own variables."""
     process = subprocess.Popen(  # noqa: ASYNC220
         command,
         stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""A Cloudflare quick tunnel. It needs no account, and has a new address every time."""
+"""This runs a Cloudflare quick tunnel, which needs no account and has a new address every time."""
 
 import asyncio
 import os
@@ -26,6 +26,8 @@ class _QuickTunnel(msgspec.Struct):
 
 
 class Cloudflare:
+    """This is the `Tunnel` that runs `cloudflared`, and asks its status server how it stands."""
+
     terms = "Cloudflare carries the traffic, and can read it. The address is new on every run."
     address_lasts = False
 
@@ -51,7 +53,10 @@ class Cloudflare:
             unready = 0 if await self._ask("/ready") is not None else unready + CHECK_SECONDS
 
     async def _address(self, program: child.Child) -> str:
-        """It logs its address sooner, but a resolver that is asked too soon remembers a failure."""
+        """Wait until the tunnel is connected, and give its address.
+
+        The program logs that sooner, but a resolver that is asked too soon remembers a failure.
+        """
         for _ in range(round(PATIENCE_SECONDS / POLL_SECONDS)):
             if await program.ends_within(POLL_SECONDS):
                 raise TunnelFailed.of(program, "cloudflared stopped before it was connected:")
@@ -60,7 +65,7 @@ class Cloudflare:
         raise TunnelFailed.of(program, "cloudflared cannot reach Cloudflare:")
 
     async def _ask(self, path: str) -> bytes | None:
-        """What the program's own status server answers, or None if that is not a success."""
+        """Give what the program's own status server answers, or None if that is not a success."""
 
         def get() -> bytes | None:
             with closing(HTTPConnection("127.0.0.1", self._status_port, _ANSWER_SECONDS)) as http:

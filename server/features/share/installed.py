@@ -1,4 +1,4 @@
-"""Which tunnel programs this machine has, and how to get one if it has none."""
+"""This finds the tunnel programs on this machine, and says how to get one if it has none."""
 
 import shutil
 import sys
@@ -19,7 +19,7 @@ _GET_TAILSCALE: Final = "https://tailscale.com/download"
 
 
 def tunnels(wanted: str) -> list[Tunnel]:
-    """The tunnels to try for this value of `--share`, in order. There is at least one."""
+    """List the tunnels to try for this value of `--share`, in order. There is at least one."""
     found: list[Tunnel] = []
     if wanted != "cloudflare" and (program := shutil.which("tailscale") or shutil.which(_MAC_APP)):
         found.append(Tailscale(program))

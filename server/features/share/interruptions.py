@@ -17,7 +17,10 @@ _RECENT_MS: Final = 3_600_000
 
 
 async def interrupt_games(node: Node, kind: TableKind) -> None:
-    """Tables are found in the store too, because one whose sockets have all closed is not open."""
+    """Have every recent table wait for those who were cut off.
+
+    Tables are found in the store too, because one whose sockets have all closed is not open.
+    """
     codes = {code for code, room in node.rooms.items() if room.kind is kind}
     with suppress(StoreDown):
         latest = await node.store.documents.top(

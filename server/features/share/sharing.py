@@ -1,17 +1,18 @@
-"""Keeps a tunnel open for as long as the server runs, and says what its address is."""
+"""This keeps a tunnel open for as long as the server runs, and says what its address is."""
 
 import asyncio
 import io
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from ipaddress import ip_network
-from typing import Final, NoReturn, Protocol
+from typing import Final, NoReturn
 
 import segno
 
 from server.features.share.tunnel import NeedsTheHost, Tunnel, TunnelFailed
 from server.settings import BadSetting, Settings
+from server.web.server import WebServer
 
 FIRST_TRIES: Final = 3
 RETRY_SECONDS = 1.0
@@ -20,17 +21,8 @@ _LONGEST_WAIT: Final = 60  # times `RETRY_SECONDS`
 logger = logging.getLogger("four_colors")
 
 
-class Site(Protocol):
-    """What sharing needs of the server."""
-
-    port: int
-
-    def use_address(self, address: str) -> None: ...
-    async def wait_for_the_cut_off(self) -> None: ...
-
-
 def behind_a_tunnel(settings: Settings) -> Settings:
-    """The same settings, trusting what a tunnel on this machine says of each visitor's address."""
+    """Give the same settings, trusting what a local tunnel says of each visitor's address."""
     if settings.public_url:
         raise BadSetting("--share makes an address of its own: leave out --public-url")
     if settings.host not in ("", "0.0.0.0", "127.0.0.1", "localhost"):
@@ -39,11 +31,18 @@ def behind_a_tunnel(settings: Settings) -> Settings:
 
 
 class Sharing:
+    """This connects a tunnel, starts it again when it stops, and tells the host of each change."""
+
     def __init__(
-        self, site: Site, greet: Callable[[str], None], say: Callable[[str], None]
+        self,
+        web: WebServer,
+        interrupt_games: Callable[[], Awaitable[None]],
+        greet: Callable[[str], None],
+        say: Callable[[str], None],
     ) -> None:
         """`greet` is given the first address. All else that the host should read goes to `say`."""
-        self._site, self._greet, self._say = site, greet, say
+        self._web, self._interrupt_games = web, interrupt_games
+        self._greet, self._say = greet, say
         self._address = ""
 
     async def run(self, tunnels: Sequence[Tunnel]) -> NoReturn:
@@ -71,7 +70,7 @@ class Sharing:
         return await self._carry_traffic(tunnel)
 
     async def _keep_reconnecting(self, tunnel: Tunnel) -> NoReturn:
-        """The wait grows, so that a program that dies at once does not spin."""
+        """Reconnect for ever. The wait grows, so that a program that dies at once does not spin."""
         now, wait = asyncio.get_running_loop().time, 1
         while True:
             await asyncio.sleep(wait * RETRY_SECONDS)
@@ -86,22 +85,22 @@ class Sharing:
     async def _carry_traffic(self, tunnel: Tunnel) -> None:
         """Connect, and return when the tunnel has stopped working."""
         try:
-            async with tunnel.open(self._site.port) as (address, program):
+            async with tunnel.open(self._web.port) as (address, program):
                 if address != self._address and not tunnel.address_lasts:
-                    await self._site.wait_for_the_cut_off()  # by the end of the last address
+                    await self._interrupt_games()  # by the end of the last address
                 self._announce(tunnel, address)
                 await tunnel.watch(program)
         except OSError as error:
             raise TunnelFailed(f"The tunnel program cannot be run: {error}") from None
         self._say("The tunnel has stopped, and is being started again. Games wait meanwhile.")
-        await self._site.wait_for_the_cut_off()
+        await self._interrupt_games()
 
     def _announce(self, tunnel: Tunnel, address: str) -> None:
         earlier, self._address = self._address, address
         if address == earlier:
             self._say("The tunnel is back, at the same address.")
             return
-        self._site.use_address(address)
+        self._web.use_address(address)
         self._say(qr_code(address))
         if earlier:
             self._say(f"The address has changed. Send your friends a new link: {address}")
@@ -111,7 +110,7 @@ class Sharing:
 
 
 def qr_code(address: str) -> str:
-    """Drawn in block characters, two rows to a line."""
+    """Draw an address as a QR code in block characters, two rows to a line."""
     drawn = io.StringIO()
     segno.make(address, micro=False).terminal(drawn, border=2, compact=True)
     return drawn.getvalue().rstrip("\n")

@@ -1,4 +1,4 @@
-"""Tailscale Funnel. It needs an account, and its address lasts."""
+"""This runs Tailscale Funnel, which needs an account and has an address that lasts."""
 
 import asyncio
 import subprocess
@@ -27,6 +27,8 @@ class _Status(msgspec.Struct, rename="pascal"):
 
 
 class Tailscale:
+    """This is the `Tunnel` that runs `tailscale funnel`, and reads what it prints."""
+
     terms = "Tailscale carries the traffic, and cannot read it. The address lasts."
     address_lasts = True
 
@@ -52,7 +54,7 @@ class Tailscale:
         await program.ended.wait()
 
     def host_name(self) -> str:
-        """This machine's public name. Raises `NeedsTheHost` unless Tailscale is signed in."""
+        """Give this machine's public name, or raise `NeedsTheHost` if Tailscale is signed out."""
         command = [self._program, "status", "--json"]
         try:
             answer = subprocess.run(command, capture_output=True, timeout=_STATUS_SECONDS)

@@ -1,4 +1,4 @@
-"""What the server needs of a tunnel program."""
+"""These types say what the server needs of a tunnel program."""
 
 from contextlib import AbstractAsyncContextManager
 from typing import Final, NamedTuple, Protocol, Self
@@ -26,6 +26,8 @@ class Connected(NamedTuple):
 
 
 class Tunnel(Protocol):
+    """A tunnel is a program that carries traffic from a public address to a local port."""
+
     terms: str  # one line: who carries the traffic, and whether the address lasts
     address_lasts: bool
 

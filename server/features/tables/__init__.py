@@ -1,1 +1,1 @@
-"""Tables as the server runs them. Their rules are in `server/game/table/`."""
+"""This runs tables for sockets. Their rules are in `server/game/table/`."""

@@ -1,4 +1,4 @@
-"""Where a socket's commands meet a table: each becomes a decision for the table's room."""
+"""These handlers turn each of a table's commands into a decision for the table's room."""
 
 import logging
 from contextlib import suppress
@@ -16,7 +16,7 @@ from protocol.messages import Recap
 from server import codes
 from server.features.players.results import Results
 from server.features.tables.matchmaking import Matchmaking
-from server.features.tables.solo import Solo, is_untouched
+from server.features.tables.solo_setup import SoloSetup, is_untouched
 from server.features.upkeep.capacity import Capacity
 from server.game.roster import requests, screens
 from server.game.roster.names import clean_name
@@ -32,7 +32,7 @@ from server.rooms.viewer import Viewer
 from server.settings import Settings
 from server.store.errors import StoreDown
 from server.web import tabs
-from server.web.caller import Caller, Routes
+from server.web.caller import Caller, Handlers
 
 TableRoom: TypeAlias = Room[Table, TableDraft]
 
@@ -43,8 +43,10 @@ logger = logging.getLogger("four_colors")
 
 
 class Tables:
+    """This opens tables, lets people in to them, and handles the commands that are sent there."""
+
     def __init__(self, node: Node, settings: Settings, results: Results) -> None:
-        self._solo = Solo(node.store, results)
+        self._solo = SoloSetup(node.store, results)
         self._node, self._store, self._settings = node, node.store, settings
         flags = (
             settings.leaderboard,
@@ -66,7 +68,9 @@ class Tables:
         self.capacity = Capacity(node, self.kind, settings.max_tables, least_share)
         self._matchmaking = Matchmaking(node.store.documents, settings.timing.gathering)
         decided = [*commands.FOR_ANYONE, *commands.FOR_THE_SEATED]
-        self.routes: Routes = {**dict.fromkeys(decided, self._obey), c.Recap: self._recap}
+        self.handlers = Handlers(
+            at_a_table={**dict.fromkeys(decided, self._obey), c.Recap: self._recap}
+        )
 
     async def _obey(self, caller: Caller, command: c.TableCommand) -> None:
         started, player = perf_counter(), caller.viewer.player
@@ -75,6 +79,7 @@ class Tables:
             metrics.MOVE_SECONDS.observe(perf_counter() - started)
 
     async def create(self, caller: Caller, command: c.Create) -> TableRoom:
+        """Open a table with the caller at it, which may be a daily deal or a step of the ladder."""
         viewer = caller.viewer
 
         def decision(draft: TableDraft) -> None:
@@ -107,7 +112,7 @@ class Tables:
         return room
 
     async def _return_to_try(self, viewer: Viewer, code: str, command: c.Create) -> TableRoom:
-        """A daily deal that is asked for again leads to the same table, until a move is made."""
+        """Seat the caller at a daily deal that they ask for again, if it is still unplayed."""
 
         def decision(draft: TableDraft) -> None:
             if not is_untouched(draft.table, viewer.player):
@@ -119,7 +124,7 @@ class Tables:
         return room
 
     async def join(self, caller: Caller, command: c.Join) -> TableRoom:
-        """An address that has guessed too often can still return to its own seats."""
+        """Let the caller in by a table's code. After too many guesses they can still return."""
         viewer, only_return = caller.viewer, caller.only_return
 
         def decision(draft: TableDraft) -> None:
@@ -155,6 +160,7 @@ class Tables:
         return room
 
     async def find(self, caller: Caller, command: c.FindTable) -> TableRoom:
+        """Seat the caller with strangers, and try another table if that one has just filled."""
         viewer = caller.viewer
 
         def decision(draft: TableDraft) -> None:

@@ -1,4 +1,4 @@
-"""Which open table a stranger should sit at."""
+"""This chooses the open table at which a stranger should sit."""
 
 import asyncio
 from typing import ClassVar, Final
@@ -13,7 +13,7 @@ _ID: Final = "filling"
 
 
 class Filling(Document, frozen=True):
-    """The open table to which strangers are being sent."""
+    """This is the open table to which strangers are being sent."""
 
     kind: ClassVar[str] = "matchmaking"
     code: str
@@ -22,14 +22,17 @@ class Filling(Document, frozen=True):
 
 
 class Matchmaking:
+    """This sends strangers to one table, on every node, until it is full or has waited enough."""
+
     def __init__(self, documents: Documents, wait_ms: int) -> None:
         self._documents, self._wait = documents, wait_ms
         self._one_at_a_time = asyncio.Lock()  # or a crowd would keep undoing each other's work
 
     async def place(self, player: str, source: str, refused: str, now: int) -> tuple[str, bool]:
-        """The open table that this player was last sent to, unless that has `refused` them.
+        """Give the code of a table for this player, and say whether it may not exist yet.
 
-        Otherwise the one that is filling, or a new one. Also says whether it may not exist yet.
+        That is the one that they were last sent to, unless it has `refused` them. Otherwise it is
+        the one that is filling, or a new one.
         """
 
         async def work(transaction: Transaction) -> tuple[str, int]:
@@ -53,7 +56,7 @@ class Matchmaking:
         return code, not too_old(since)
 
     async def _still_coming(self, table: Filling) -> tuple[str, ...]:
-        """Whoever has left the lobby, or has closed their page, frees their place."""
+        """List those who were sent to a table, less any who have left it or closed their page."""
         summary = (await self._documents.get_all(TableSummary, [table.code])).get(table.code)
         if not summary or summary.round:
             return table.sent

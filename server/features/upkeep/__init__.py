@@ -1,1 +1,1 @@
-"""Keeping the store within its bounds, in time and in size."""
+"""This keeps the store within its bounds, in time and in size."""

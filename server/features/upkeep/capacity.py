@@ -1,4 +1,4 @@
-"""How many more tables or clubs an address may open. One that is in use never goes for another."""
+"""This bounds how many tables or clubs there are. One that is in use never goes for another."""
 
 from contextlib import suppress
 from typing import Any, Final
@@ -15,6 +15,8 @@ _LOOKED_AT: Final = 32
 
 
 class Capacity:
+    """This is the bound on one kind of log, for the whole server and for each source."""
+
     def __init__(self, node: Node, kind: Kind[Any, Any], bound: int, least_share: int) -> None:
         self._node, self._kind, self._documents = node, kind, node.store.documents
         self._bound, self._share = bound, max(bound // _SHARES, least_share)
@@ -34,7 +36,7 @@ class Capacity:
             raise Refusal(f"too_many_{name}s", message)
 
     async def _most_blank(self, asker: str) -> str:
-        """Nobody loses one for the sake of someone who already holds as many."""
+        """Give the source that should lose a blank log: the asker, unless another has more."""
         own = await self._documents.size(self._all, asker)
         largest = await self._documents.largest_shares(self._blank, 1)
         if not largest:
@@ -42,6 +44,8 @@ class Capacity:
         return largest[0][0] if largest[0][1] > own else asker
 
     async def _close_blank(self, source: str, count: int) -> bool:
+        """Close this many of a source's blank logs, and say whether there were enough."""
+
         def close(draft: Draft) -> None:
             if draft.state.nodes or not draft.state.blank:
                 raise Refusal("in_use", "Someone has come.")

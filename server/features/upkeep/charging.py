@@ -1,4 +1,4 @@
-"""The check that every command passes before it may make the store write."""
+"""Every command passes this check before it may make the store write."""
 
 from contextlib import suppress
 from functools import partial
@@ -21,6 +21,8 @@ _NEEDS_NO_ROOM: Final = {c.Leave, c.DeleteClub, c.ErasePlayer, c.UnsubscribePush
 
 
 class Charging:
+    """This charges commands to their address, and has an address weighed when its account asks."""
+
     def __init__(self, node: Node) -> None:
         self._node, self._sources = node, Sources(node.store.documents)
         self._being_weighed: set[Account] = set()

@@ -1,10 +1,8 @@
-"""The loop that deletes what is out of date or over its bound."""
+"""A sweep deletes whatever is out of date or over its bound."""
 
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Final
 
@@ -23,7 +21,6 @@ from server.game.table.summary import TableSummary
 from server.settings import Settings
 from server.store.base import Store
 from server.store.documents import ANY_SCORE, Documents, Transaction
-from server.store.errors import StoreDown
 
 BLANK_CLUB_DAYS: Final = 7
 _DAY_MS: Final = 86_400_000
@@ -36,20 +33,6 @@ logger = logging.getLogger("four_colors")
 class _LastEntry(Struct):
     seq: int
     at: int
-
-
-async def keep_sweeping(store: Store, settings: Settings, update_clock: Callable[[], None]) -> None:
-    earlier, ran = store.now(), 0
-    pause = min(60, settings.timing.unused / 4000)
-    while True:
-        update_clock()
-        now = store.now()
-        with suppress(StoreDown):
-            # If the clock has just stepped forward, tables in play have yet to catch up with it.
-            await sweep(store, settings, min(earlier, now), ran)
-        await asyncio.sleep(pause)
-        # The pause is counted as it was asked for, so time spent frozen or asleep adds nothing.
-        earlier, ran = now, round(pause * 1000)
 
 
 async def sweep(store: Store, settings: Settings, now: int, ran: int = 0) -> None:
@@ -85,7 +68,7 @@ async def _may_expire(store: Store, type: type[Document], pool: str, up_to: int)
 
 
 async def _trim(store: Store, type: type[Document], pool: str, bound: int) -> int:
-    """A back-up is tried first, but a bound holds even if that fails."""
+    """Cut a pool down to its bound. A back-up is tried first, but the bound holds if that fails."""
     is_over = await store.documents.size(pool, EVERYONE) > bound
     if not is_over or await store.backups.before_deleting() == "elsewhere":
         return 0
@@ -93,6 +76,7 @@ async def _trim(store: Store, type: type[Document], pool: str, bound: int) -> in
 
 
 async def _expire_clubs(store: Store, settings: Settings, now: int, ran: int) -> int:
+    """Begin, go on with or end the wait of overdue clubs, and give how many were deleted."""
     documents, count = store.documents, 0
     lives = {False: round(settings.club_days * _DAY_MS), True: BLANK_CLUB_DAYS * _DAY_MS}
     days = min(overdue.WAIT_DAYS, settings.club_days)
@@ -128,7 +112,7 @@ async def _expire_clubs(store: Store, settings: Settings, now: int, ran: int) ->
 
 
 async def _expire_replays(documents: Documents, now: int, transaction: Transaction) -> int | None:
-    """Gives how many of one batch went, or None if no more are due."""
+    """Delete one batch of expired replays, and give how many went, or None if none was due."""
     await asyncio.sleep(0)  # tables in play go on between batches
     due = await documents.next_in(StoredReplay, share_of(REPLAYS), _REPLAYS_AT_ONCE, now)
     replays, count = await transaction.get_all(StoredReplay, list(due)), 0
@@ -144,6 +128,8 @@ async def _expire_replays(documents: Documents, now: int, transaction: Transacti
 async def _expire_logs(
     store: Store, type: type[LogSummary], before: int, *, blank: bool = False
 ) -> int:
+    """Delete the logs that have not been used since `before`, and give how many went."""
+
     async def expire_one(code: str) -> bool:
         if last := await _unused(store, type, code, before):
             await store.delete(code, last.seq, type.deleted(code))

@@ -1,4 +1,4 @@
-"""The wait between a club falling overdue and its deletion, in the server's own running time.
+"""An overdue club waits before it is deleted, for a time that is counted while the server runs.
 
 A wrong clock or a long stop makes every club look unused at once. So a club goes only if every
 reading of the clock, through days of running, has called it overdue.
@@ -14,7 +14,7 @@ _ID: Final = "clubs"
 
 
 class Wait(Document, frozen=True):
-    """It is stored only while some club is overdue, so an idle server writes nothing."""
+    """This is how long clubs have been overdue. It is stored only while some club is."""
 
     kind: ClassVar[str] = "wait"
     earliest: int  # the lowest reading of the clock since it began

@@ -1,4 +1,4 @@
-"""Dropping what is over a pool's bound. Whoever fills a pool loses their own first."""
+"""This drops what is over a pool's bound. Whoever fills a pool loses their own first."""
 
 import asyncio
 from typing import Final
@@ -11,7 +11,7 @@ _FAIR_SHARES: Final = 100  # a source that holds no more than one of these is no
 
 
 async def trim(documents: Documents, type: type[Document], pool: str, bound: int) -> int:
-    """Gives how many went."""
+    """Delete documents until the pool is within its bound, and give how many went."""
     count = 0
     while (excess := await documents.size(pool, EVERYONE) - bound) > 0:
         source, spare = await _who_loses(documents, pool, max(1, bound // _FAIR_SHARES))
@@ -23,6 +23,7 @@ async def trim(documents: Documents, type: type[Document], pool: str, bound: int
 
 
 async def expire(documents: Documents, type: type[Document], index: str, now: int) -> None:
+    """Delete every document whose score in this index, which is a time, has passed."""
     while await drop_lowest(documents, type, index, _AT_ONCE, now):
         pass
 
@@ -30,7 +31,10 @@ async def expire(documents: Documents, type: type[Document], index: str, now: in
 async def drop_lowest(
     documents: Documents, type: type[Document], index: str, count: int, up_to: int = ANY_SCORE
 ) -> int:
-    """Gives how many went. One that has just been used again, or has changed pools, stays."""
+    """Delete a batch from the bottom of an index, and give how many went.
+
+    One that has just been used again, or has changed pools, stays.
+    """
 
     async def work(transaction: Transaction) -> int:
         scores = await documents.next_in(type, index, min(count, _AT_ONCE), up_to)
@@ -45,7 +49,7 @@ async def drop_lowest(
 
 
 async def _who_loses(documents: Documents, pool: str, fair: int) -> tuple[str, int]:
-    """A source, and how many it can lose before another should."""
+    """Give the source that should lose documents next, and how many before another should."""
     shares = [share for share in await documents.largest_shares(pool, 2) if share[1] > fair]
     if not shares:
         return EVERYONE, _AT_ONCE

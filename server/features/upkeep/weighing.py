@@ -1,4 +1,4 @@
-"""Measuring how much of the store one source takes up, so that no address can fill the disk."""
+"""This measures how much of the store one source takes up, so that no address can fill the disk."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress

@@ -1,1 +1,1 @@
-"""HTTP: the page, its files and the routes that only read."""
+"""This serves HTTP: the page, its files, and the routes that features supply, which only read."""

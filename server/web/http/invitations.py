@@ -1,4 +1,4 @@
-"""What makes a link easy to pass on: its QR code, and its preview in chat apps."""
+"""These make a link easy to pass on: its QR code, and its preview in chat apps."""
 
 from functools import lru_cache
 from html import escape
@@ -14,6 +14,7 @@ _LONGEST_LINK: Final = 200
 
 
 def is_invitation(link: str) -> bool:
+    """Say whether this is a short link with a table's, a club's or a player's code in it."""
     try:
         url = urlsplit(link)
     except ValueError:
@@ -36,7 +37,7 @@ def qr_code(link: str) -> bytes:
 
 
 def with_preview(page: bytes, base_url: str) -> bytes:
-    """Chat apps want the picture's whole address."""
+    """Put the preview picture's whole address into the page, as chat apps need."""
     return page.replace(
         b'content="preview.png"', f'content="{escape(base_url)}preview.png"'.encode()
     )

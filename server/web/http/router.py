@@ -1,4 +1,4 @@
-"""HTTP: the page, its files and the routes that only read. Whatever acts goes over the socket."""
+"""The router answers every HTTP request. Routes only read: whatever acts goes over the socket."""
 
 import logging
 import re
@@ -21,9 +21,8 @@ from server.store.base import Store
 from server.store.errors import StoreDown
 from server.web.gate import Connection
 from server.web.http import invitations, page_settings
-from server.web.http.api import Api
 from server.web.http.assets import TYPES, Asset, Assets
-from server.web.http.routes import Reply, Route
+from server.web.http.route import Reply, Route, Routes
 from server.web.limits.quotas import Quotas
 from server.web.limits.rates import RateLimit
 from server.web.origins import (
@@ -69,8 +68,10 @@ logger = logging.getLogger("four_colors")
 
 
 class Router:
+    """This charges each request to its address, and finds its route or its file."""
+
     def __init__(
-        self, store: Store, settings: Settings, quotas: Quotas, assets: Assets, api: Api
+        self, store: Store, settings: Settings, quotas: Quotas, assets: Assets, features: Routes
     ) -> None:
         self._store, self._settings = store, settings
         self._quotas = quotas
@@ -84,14 +85,14 @@ class Router:
             **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
             "/tv": Route(self._page, 1),
             "/qr.svg": Route(self._qr_code, 20),
-            **api.routes,
+            **features,
             "/healthz": Route(self._health, 0),
             "/readyz": Route(self._readiness, 0),
             "/metrics": Route(self._metrics, 10),
         }
 
     async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
-        """None lets the WebSocket handshake go ahead."""
+        """Give the response to a request, or None to let a WebSocket's handshake go ahead."""
         assert isinstance(socket, Connection)
         try:
             reply = await self._reply(socket, request)
@@ -166,6 +167,7 @@ class Router:
             raise Refusal("no_upgrade", "This is a WebSocket. A proxy must pass its upgrade.")
 
     def _warn(self, event: str) -> None:
+        """Log a mistake in the host's set-up, at most once an hour."""
         if self._warnings[event].spend():
             logger.warning(event)
 
@@ -216,6 +218,7 @@ def _takes_gzip(request: Request) -> bool:
 
 
 def _file(request: Request, asset: Asset) -> Reply:
+    """Answer with a file, compressed if the browser takes that, or say that its copy is current."""
     headers = {"Cache-Control": asset.cache_control, "ETag": asset.tag, "Vary": "Accept-Encoding"}
     body = asset.body
     if _takes_gzip(request) and len(asset.zipped) < len(body):

@@ -1,1 +1,1 @@
-"""What one network address may ask of the server."""
+"""These are the limits on what one network address may ask of the server."""

@@ -1,4 +1,4 @@
-"""What one address may make the store write and keep, and the process hold."""
+"""An account bounds what one address may make the store write and keep, and the process hold."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -46,6 +46,7 @@ class Account:
         self._backed_up: list[asyncio.Transport] = []
 
     def wrote(self, size: int) -> None:
+        """Charge for a write, and now and then have what the address has stored weighed."""
         self.writes.charge(size)
         self.written += size
         if self.written >= self._weigh_at:  # nothing can grow by more than was written
@@ -70,6 +71,7 @@ class Account:
         return self.writes.seconds_until(0) < _BOTS_DEBT_SECONDS and self.has_room(for_play=True)
 
     async def wait_to_play(self) -> None:
+        """Wait until the allowance is out of debt. A move is delayed, and never refused."""
         if self._moves.locked() or not self.writes.has(0):
             async with self._moves:
                 await asyncio.sleep(self.writes.seconds_until(0))

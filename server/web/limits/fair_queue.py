@@ -1,4 +1,4 @@
-"""Sharing the event loop: however much one address asks for, it gets one job a turn of the loop."""
+"""This shares out the event loop: however much an address asks for, it gets one step a turn."""
 
 import asyncio
 from collections import deque
@@ -11,6 +11,8 @@ _LONGEST_REST_SECONDS: Final = 0.01
 
 
 class FairQueue:
+    """This runs one address's work in order, one piece in each turn of the event loop."""
+
     __slots__ = ("_jobs", "_started_at")
 
     def __init__(self) -> None:
@@ -18,6 +20,7 @@ class FairQueue:
         self._started_at = 0.0
 
     def run(self, job: Callable[[], object]) -> None:
+        """Call this now if the queue is idle, and otherwise in its turn."""
         if self._jobs is None:
             self._jobs = deque()
             self._start(job)
@@ -25,6 +28,7 @@ class FairQueue:
             self._jobs.append(job)
 
     async def turn(self) -> None:
+        """Wait until everything that was queued earlier has had its turn."""
         ours: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.run(lambda: ours.done() or ours.set_result(None))  # type: ignore[func-returns-value]
         await ours
@@ -37,7 +41,7 @@ class FairQueue:
             asyncio.get_running_loop().call_soon(self._finish)
 
     def _finish(self) -> None:
-        """A move takes several turns of the loop, so after a long job others get some in a row."""
+        """Go on to the next piece. After a long one, rest first, as a move needs several turns."""
         took = perf_counter() - self._started_at
         if self._jobs and took > _LONG_JOB_SECONDS:
             asyncio.get_running_loop().call_later(min(took, _LONGEST_REST_SECONDS), self._next)
@@ -52,7 +56,7 @@ class FairQueue:
 
 
 class NoQueue(FairQueue):
-    """For `--unlimited`."""
+    """This stands in for the queue under `--unlimited`, and makes nothing wait."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""The limits that are kept for each address."""
+"""These are the limits that are kept for each address."""
 
 import asyncio
 from collections import Counter, OrderedDict
@@ -17,7 +17,7 @@ _WRONG_CODE: Final = ("no_table", "no_club", "bad_move_code", "not_found")
 
 
 class Quota:
-    """What one address may still do."""
+    """This is what one address may still do. Each `spend_` method refuses if too little is left."""
 
     def __init__(self, settings: Settings, address: str) -> None:
         self.address = address
@@ -43,7 +43,7 @@ class Quota:
             raise Refusal("too_many_clubs", "Your network has opened too many clubs. Try later.")
 
     def spend_new_row(self) -> None:
-        """Any token can be stored, so that must not be a way to fill the store."""
+        """Charge for a new stored document, so that made-up tokens cannot fill the store."""
         self.account.require_room()
         if not self.new_rows.spend():
             raise Refusal("too_many_requests", "Too many changes from your network. Try later.")
@@ -80,6 +80,8 @@ class Quota:
 
 
 class Quotas:
+    """This holds the quota of each recent address, and forgets the oldest when it is full."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._recent: OrderedDict[str, Quota] = OrderedDict()
@@ -94,14 +96,14 @@ class Quotas:
 
 
 class ConnectionCount:
-    """How many of something each address has open."""
+    """This counts the connections that each address has open."""
 
     def __init__(self, limit: int | None) -> None:
         self._limit = limit
         self._open: Counter[str] = Counter()
 
     def enter(self, address: str) -> bool:
-        """Counted whatever the answer, so every `enter` needs its `leave`."""
+        """Count one more, and say if that is within the limit. Either way it needs its `leave`."""
         self._open[address] += 1
         return self._limit is None or self._open[address] <= self._limit
 

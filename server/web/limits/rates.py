@@ -1,4 +1,4 @@
-"""Allowances that refill with time."""
+"""These are allowances that refill with time."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from server.features.players.updates import Updates
-from server.features.replays import upload as replay_upload
+from server.features.replays import commands as replay_upload
 from server.settings.values import networks
 from server.web.limits import account
 from server.web.limits.account import MEGABYTE
@@ -177,7 +177,7 @@ async def test_large_messages_that_are_never_read_are_bounded_for_the_address(li
         transport = (await lobby.connect()).socket.transport
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         transport.pause_reading()
-    viewers = list(lobby.service._sockets.viewers)
+    viewers = list(lobby.service.web.viewers)
     for viewer in viewers:
         viewer.send_whole("x" * (2 * MEGABYTE + 400_000))
     await asyncio.sleep(0)

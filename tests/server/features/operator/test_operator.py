@@ -5,7 +5,7 @@ import pytest
 
 from server import codes
 from server.features.leaderboard import standings
-from server.features.operator import overview
+from server.features.operator import jobs
 from server.features.players.results import Results
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
@@ -17,7 +17,7 @@ BEN = codes.hashed(token("Ben"))
 
 @pytest.fixture
 async def nodes(serve, store_url, monkeypatch):
-    monkeypatch.setattr(overview, "SAMPLE_SECONDS", 0.2)
+    monkeypatch.setattr(jobs, "SAMPLE_SECONDS", 0.2)
     count = 2 if "://" in store_url else 1
     return [await serve(store=store_url, operator_password=PASSWORD) for _ in range(count)]
 

@@ -214,7 +214,7 @@ async def test_someone_who_has_left_can_be_reported_by_their_line(nodes):
 
 
 async def test_two_devices_change_different_settings_and_neither_undoes_the_other(nodes):
-    await ask(nodes[0], "save_player", token=HERS, name=NAME, face=4, settings='{"a":1,"b":1}')
+    await ask(nodes[0], "save_player", token=HERS, name=NAME, face=4, change={"a": 1, "b": 1})
     await asyncio.gather(
         ask(nodes[0], "save_player", token=HERS, change={"a": 2}),
         ask(nodes[-1], "save_player", token=HERS, change={"b": None, "c": 3}, face=0),

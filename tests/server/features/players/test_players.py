@@ -5,6 +5,7 @@ import pytest
 from server import codes
 from server.features.players import devices
 from server.features.players.earnings import RECENT_ROUNDS
+from server.features.players.record import PlayerRecord
 from tests.support.saved import CODE, evening_of, save, token
 from tests.support.sockets import fetch
 
@@ -64,13 +65,20 @@ async def test_the_board_follows_a_change_of_name_and_face(server):
 
 
 async def test_a_code_hands_over_the_player_once_and_the_store_never_holds_the_token(server):
-    await save_ana(server, settings='{"muted":true}')
+    await save_ana(server, change={"muted": True})
     code = (await ask(server, "offer_player", token=ANA))["code"]
     (stored,) = await server.service.node.store.documents.read("offer", [codes.hashed(code)])
     assert ANA.encode() not in stored
     claimed = await ask(server, "claim_player", code=f"{code[:5]} {code[5:]}".lower())
     assert (claimed["token"], claimed["profile"]["settings"]) == (ANA, '{"muted":true}')
     assert (await ask(server, "claim_player", code=code))["code"] == "bad_move_code"
+
+
+async def test_free_text_settings_of_an_earlier_release_stay_until_one_is_changed(server):
+    stored = PlayerRecord(1, face=1, settings="not JSON").saved_as(codes.hashed(ANA))
+    await server.service.node.store.documents.write(stored)
+    assert (await save_ana(server))["profile"]["settings"] == "not JSON"
+    assert (await save_ana(server, change={"a": 1}))["profile"]["settings"] == '{"a":1}'
 
 
 async def test_a_code_that_is_out_of_date_is_refused(server):

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from server.features.players import solo
+from server.features.players import solo_progress
 from server.features.players.record import PlayerRecord
 from server.game.table import daily
 from server.game.table.record import Outcome, RoundRecord
@@ -94,10 +94,10 @@ def test_careless_play_usually_loses_the_deals_that_are_chosen():
 def test_a_day_must_be_today_somewhere():
     now = round(datetime(2027, 1, 31, 11, tzinfo=UTC).timestamp() * 1000)
     days = [None, "2027-01-30", "2027-02-01"]
-    assert [solo.checked_day(day, now) for day in days] == ["2027-01-31", *days[1:]]
+    assert [solo_progress.checked_day(day, now) for day in days] == ["2027-01-31", *days[1:]]
     for day in ("2027-02-02", "2027-01-29", "31/01/2027", ""):
         with refused("bad_day"):
-            solo.checked_day(day, now)
+            solo_progress.checked_day(day, now)
 
 
 @pytest.mark.parametrize(
@@ -107,8 +107,8 @@ def test_a_streak_goes_by_the_players_own_dates(solved, streak):
     player = PlayerRecord(0)
     for day in solved:
         round = RoundRecord("id", 0, (), day=f"2027-03-0{day}")
-        player = solo.after(player, round, Outcome("Ana", "Ana", won=True))
-    assert solo.streak(player, "2027-03-03") == streak
+        player = solo_progress.after(player, round, Outcome("Ana", "Ana", won=True))
+    assert solo_progress.streak(player, "2027-03-03") == streak
 
 
 async def test_winning_a_step_of_the_ladder_opens_the_next(serve):

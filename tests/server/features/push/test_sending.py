@@ -1,18 +1,20 @@
 import asyncio
 import json
 import re
-from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from server import codes
 from server.features.players.record import PlayerRecord
 from server.features.players.subscriptions import MAX_BROWSERS, Subscriptions
-from server.features.push import delivery, sender, texts
+from server.features.push import delivery, payload
+from server.features.push.jobs import SendPushes
 from server.features.upkeep.expiry import sweep
 from server.game.club.summary import ClubSummary
-from server.game.notifications import BEING_SENT, UNSENT, Notification
+from server.game.notifications import BEING_SENT, UNSENT, Notification, What
 from server.game.table.summary import TableSummary
+from tests.support.catalogues import LANGUAGES, texts_in
 from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
 
 
@@ -35,7 +37,6 @@ async def leave_notification(lobby, *sockets, age=0):
     ((log, _),) = await node.store.documents.lowest(ClubSummary.holding(players[0]), 1)
     change = Notification("seated", log, players, node.store.now() - age).queued(str(age))
     await node.store.documents.write(change)
-    node.stored((change,), None)
 
 
 async def all_sent(lobby):
@@ -47,7 +48,7 @@ async def all_sent(lobby):
 
 async def test_a_nudge_reaches_each_browser_in_its_language(lobby, service):
     ana, ben, cy = await club(lobby, "Ben", "Cy")
-    await ben.do("save_player", token=ben.token, face=1, settings='{"language":"de"}')
+    await ben.do("save_player", token=ben.token, face=1, change={"language": "de"})
     arabic = await service.browser().subscribe(ben, language="ar")
     german, english = await service.browser().subscribe(ben), await service.browser().subscribe(cy)
     await ana.do("nudge")
@@ -65,9 +66,31 @@ async def test_a_nudge_reaches_each_browser_in_its_language(lobby, service):
     assert service.keys == {json.loads((await fetch(lobby.port, "/api/push"))[2])["key"]}
 
 
-def test_every_language_of_the_page_has_its_texts():
-    catalogues = (Path(__file__).parents[4] / "web_client/locales").glob("*.js")
-    assert set(texts.TEXTS) == {path.stem for path in catalogues}
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_server_reads_each_catalogue_as_the_page_does(language):
+    keys = ["direction", *(f"notification.{what}" for what in get_args(What))]
+    assert payload.catalogues()[language] == {key: texts_in(language)[key] for key in keys}
+
+
+async def test_a_retry_after_a_bug_leaves_out_the_browsers_that_were_reached(
+    lobby, service, monkeypatch, caplog
+):
+    ana, ben = await club(lobby, "Ben")
+    reached, missed = [await service.browser().subscribe(ben) for _ in range(2)]
+    usual, faults = delivery.Deliveries.deliver, [ZeroDivisionError()]
+
+    async def deliver(self, push, key):
+        if push.to.endpoint == missed.endpoint and faults:
+            raise faults.pop()
+        await usual(self, push, key)
+
+    monkeypatch.setattr(delivery.Deliveries, "deliver", deliver)
+    monkeypatch.setattr("server.rooms.worker.FIRST_RETRY_SECONDS", 0.01)
+    await ana.do("nudge")
+    await missed.told()
+    await all_sent(lobby)
+    assert len(reached.pushes) == 1
+    caplog.clear()
 
 
 async def test_the_next_game_and_a_seat_are_announced(lobby, service):
@@ -144,7 +167,7 @@ async def test_what_waits_for_a_service_is_bounded(lobby, service, caplog, monke
 
 
 async def test_two_nodes_share_a_key_and_send_once(serve, redis, service, monkeypatch):
-    monkeypatch.setattr(sender, "CHECK_SECONDS", 0.001)
+    monkeypatch.setattr(SendPushes, "check_seconds", 0.001)
     nodes = [await serve(store=redis.url, push_hosts=("127.0.0.1",)) for _ in range(2)]
     answers = await asyncio.gather(*(fetch(node.port, "/api/push") for node in nodes))
     _, ben = await club(nodes[0], "Ben")
@@ -159,7 +182,7 @@ async def test_two_nodes_share_a_key_and_send_once(serve, redis, service, monkey
 
 @pytest.mark.parametrize("later", [{"push": False, "push_hosts": ("127.0.0.1",)}, {}])
 async def test_a_node_that_may_not_send_drains_the_queue(serve, redis, service, monkeypatch, later):
-    monkeypatch.setattr(sender, "CHECK_SECONDS", 600)
+    monkeypatch.setattr(SendPushes, "check_seconds", 600)
     first = await serve(store=redis.url, push_hosts=("127.0.0.1",))
     second = await serve(store=redis.url, **later)
     _, ben = await club(first, "Ben")
@@ -248,7 +271,6 @@ async def test_silencing_a_club_silences_turns_at_its_tables(lobby, service):
             pass
     change = Notification("turn", tables[0][0], players, node.store.now()).queued("both")
     await node.store.documents.write(change)
-    node.stored((change,), None)
     push = await told.told()
     await all_sent(lobby)
     assert (push["title"], push["url"], silent.pushes) == ("Friday", f"?table={tables[0][0]}", [])

@@ -251,7 +251,7 @@ async def test_a_class_of_64_behind_one_router_plays_all_day_within_the_defaults
 
 
 async def hoard_settings(site):
-    return await site.ask(PEST, "save_player", token=next(TOKENS), face=1, settings="x" * 3000)
+    return await site.ask(PEST, "save_player", token=next(TOKENS), face=1, change={"a": "x" * 2990})
 
 
 async def hoard_chat(site, create, **title):

@@ -11,7 +11,7 @@ from server.features.upkeep.overdue import WAIT_DAYS, Wait
 from server.formats.document import EVERYONE
 from server.game.club.summary import ClubSummary
 from server.game.table.summary import TableSummary
-from server.rooms.due import Sweeper
+from server.rooms.due import OpenDueLogs
 from server.settings import Settings
 from server.store.backups import Backups
 from tests.server.admin.backup.contents import contents, entry, opened
@@ -104,7 +104,7 @@ async def test_a_table_that_fell_due_during_a_stop_waits_for_the_copy(serve):
     store.backups = Answering("elsewhere")
     late = TableSummary.of(evening_of("Ana").table, store.now(), store.now() - DAY)
     await store.documents.write(late.saved_as(CODE))
-    await Sweeper(node, kind).sweep()
+    await OpenDueLogs(node, kind).take()
     assert store.backups.asked
     assert await store.documents.get(TableSummary, CODE) == late
 

@@ -1,4 +1,4 @@
-"""A replay file that the page has opened. The server checks it and draws it, and keeps nothing."""
+"""This checks and draws a replay file that a page has opened. The server keeps nothing of it."""
 
 import asyncio
 from typing import Final
@@ -9,13 +9,21 @@ from protocol.messages import ReplayViews
 from server.features.replays.checking import positions
 from server.features.replays.frames import MOVES_A_SLICE, VIEWS_COST, frames
 from server.features.replays.reading import read_replay
-from server.web.caller import Caller, Upload
+from server.web.caller import Caller, Handlers, Upload
 
 LONGEST: Final = 150_000  # characters, or about 1,000 moves
 UPLOAD_SECONDS = 30.0
 
 
-async def add(caller: Caller, part: ShowReplay) -> None:
+class Uploads:
+    """This handles `show_replay`, whose file may come in several parts. It needs no table."""
+
+    def __init__(self) -> None:
+        self.handlers = Handlers(anywhere={ShowReplay: _add_part})
+
+
+async def _add_part(caller: Caller, part: ShowReplay) -> None:
+    """Hold one more part of the file, and after the last, send its views."""
     upload = caller.upload = caller.upload or _begin(caller)
     try:
         upload.characters += len(part.text)

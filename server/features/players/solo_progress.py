@@ -1,4 +1,4 @@
-"""A player's daily deals, their streak and their steps up the ladder. Pure."""
+"""These pure functions keep a player's daily deals, their streak and their steps up the ladder."""
 
 from datetime import UTC, date, datetime, timedelta
 from typing import Final
@@ -17,11 +17,13 @@ _FURTHEST_ZONES: Final = (-12, 0, 14)  # in hours from UTC
 
 
 def _todays(now: int) -> list[str]:
+    """List the dates that are today somewhere in the world."""
     moment = datetime.fromtimestamp(now // 1000, UTC)
     return [(moment + timedelta(hours=hours)).date().isoformat() for hours in _FURTHEST_ZONES]
 
 
 def checked_day(day: str | None, now: int) -> str:
+    """Give the day that was asked for, or today in UTC. Refuse one that is today nowhere."""
     todays = _todays(now)
     if day is not None and day not in todays:
         raise Refusal("bad_day", f"day must be today somewhere, such as {todays[1]}.")
@@ -29,7 +31,7 @@ def checked_day(day: str | None, now: int) -> str:
 
 
 def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
-    """A device whose date is wrong goes without, and still gets the rest of its player."""
+    """Give their progress for the home page, or None if the device's date is wrong."""
     if day not in _todays(now):
         return None
     daily = player.dailies.get(day, DailyResult())
@@ -37,7 +39,7 @@ def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
 
 
 def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:
-    """A try counts from its deal, so giving up is no way to hide one.
+    """Count a try at a day's deal. It counts from the deal, so giving up does not hide it.
 
     Its `id` is remembered until its table exists, so a failure in between costs no second try.
     """
@@ -55,6 +57,7 @@ def dealt(player: PlayerRecord, day: str, id: str) -> PlayerRecord:
 
 
 def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:
+    """Give the record with a finished daily deal or step of the ladder counted."""
     if round.challenge and own.won:
         return player.but(steps_won=max(player.steps_won, round.challenge))
     if not round.day or (was := player.dailies.get(round.day, DailyResult(1))).solved:
@@ -66,7 +69,7 @@ def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecor
 
 
 def streak(player: PlayerRecord, today: str) -> int:
-    """It lasts until a whole day has passed unsolved."""
+    """Give how many days in a row they have solved. It lasts until a whole day passes unsolved."""
     yesterday = (date.fromisoformat(today) - timedelta(days=1)).isoformat()
     return player.streak[1] if player.streak and player.streak[0] >= yesterday else 0
 

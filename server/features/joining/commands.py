@@ -1,4 +1,4 @@
-"""The commands that bring a socket to a table or into a club."""
+"""These handlers bring a socket to a table or into a club."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -7,16 +7,31 @@ from engine.refusal import Refusal
 from protocol import commands as c
 from server import codes
 from server.features.clubs.commands import Clubs
-from server.features.operator.orders import Orders
+from server.features.joining.reclaiming import Reclaims
+from server.features.joining.screens import Screens
 from server.features.players.commands import Players
 from server.features.tables.commands import Tables
+from server.rooms.node import Node
 from server.rooms.room import Room
-from server.web.caller import Caller, Routes
+from server.rooms.viewer import Viewer
+from server.settings import Settings
+from server.web.caller import Caller, Handlers
 
 
 class Arrivals:
-    def __init__(self, tables: Tables, clubs: Clubs, players: Players, orders: Orders) -> None:
-        self._players, self._orders = players, orders
+    """This does what every way in shares: it finds the player, checks them, and counts a guess."""
+
+    def __init__(
+        self,
+        node: Node,
+        settings: Settings,
+        tables: Tables,
+        clubs: Clubs,
+        players: Players,
+        greet: Callable[[Viewer], None],
+    ) -> None:
+        """`greet` is called for each socket that has come in."""
+        self._players, self._greet = players, greet
         self._ways_in: dict[type, Callable[[Caller, Any], Awaitable[Room[Any, Any]]]] = {
             c.Create: tables.create,
             c.Join: tables.join,
@@ -24,7 +39,16 @@ class Arrivals:
             c.CreateClub: clubs.create,
             c.JoinClub: clubs.join,
         }
-        self.routes: Routes = dict.fromkeys(self._ways_in, self._arrive)
+        screens = Screens(node.store, settings)
+        self.handlers = Handlers(
+            anywhere={
+                **dict.fromkeys(self._ways_in, self._arrive),
+                c.Reclaim: Reclaims(node, tables.kind, clubs.kind, players).reclaim,
+                c.ClaimScreen: screens.claim,
+            },
+            at_a_table={c.OfferScreen: screens.offer},
+            in_a_club={c.OfferScreen: screens.offer},
+        )
 
     async def _arrive(self, caller: Caller, command: c.Arrival) -> None:
         viewer = caller.viewer
@@ -41,6 +65,6 @@ class Arrivals:
                 caller.room = await way_in(caller, command)
         else:
             caller.room = await way_in(caller, command)
-        self._orders.greet(viewer)
+        self._greet(viewer)
         if viewer.player == player:  # a shared screen is nobody
             await self._players.note_arrival(caller, known)

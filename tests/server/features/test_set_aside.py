@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from server import codes
+from server.features.clubs.jobs import SettleClubs
 from server.features.clubs.tables import ClubTables
 from server.features.players import changes
 from server.features.players.record import NEWCOMERS, PlayerRecord
@@ -22,10 +23,10 @@ from server.game.table.summary import TableSummary
 from server.settings import Settings
 from server.store import open_store, set_aside, site
 from server.store.set_aside import DAMAGED, NEWER, Unreadable
-from tests.server.rooms.test_clubs import gather, play_out, sit_down
+from tests.server.features.clubs.test_clubs import gather, play_out, sit_down
 from tests.support.rounds import credit
 from tests.support.saved import token
-from tests.support.sockets import PATIENCE, fetch
+from tests.support.sockets import PATIENCE, eventually, fetch
 from tests.test_stored_formats import document_types
 
 LATER = msgspec.msgpack.encode({"v": 2})
@@ -199,6 +200,7 @@ async def test_an_erasure_does_what_it_can_and_the_rest_once_that_is_readable(se
     await documents.write(StoredReplay.deleted("r"))
     time_passes(store)
     await until(is_finished)
+    await eventually(lambda: not documents.aside.ids("player's update"))
     assert not await listed(store)
 
 
@@ -242,5 +244,8 @@ async def test_a_clubs_unreadable_mail_is_kept_and_its_result_counts_later(
     assert {kind for kind, _ in await listed(store)} == {"club's mail"}
     assert 2 in {json.loads(body)["v"] for _, body in await store.mail(log)}
     monkeypatch.setattr("server.features.clubs.tables._STATUS_VERSION", 2)  # an upgrade
+    for job in lobby.service.worker.jobs:
+        if isinstance(job, SettleClubs):
+            job.add(log)  # as its next check does, which on SQLite is a minute away
     await members[0].until(lambda view: matches(view) == 5)
     assert not await listed(store)

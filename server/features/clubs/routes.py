@@ -1,6 +1,7 @@
-"""A club's next game, as a file for calendar programs. It holds the club's link and no token."""
+"""This route gives a club's next game as a calendar file, with the club's link and no token."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Final
 from zoneinfo import ZoneInfo
 
@@ -12,14 +13,19 @@ from server.game.club.kind import log_of
 from server.game.club.summary import ClubSummary
 from server.settings import Settings
 from server.store.documents import Documents
-from server.web.http.routes import Reply
+from server.web.http.route import Reply, Route, Routes
 from server.web.origins import header
 
 _LASTS: Final = timedelta(hours=1)
 _ZONE_DESCRIBED_FOR: Final = timedelta(days=3 * 365)
 
 
-async def answer(
+def routes(documents: Documents, settings: Settings) -> Routes:
+    calendar = partial(_calendar, documents, settings)
+    return {"/api/calendar": Route(calendar, cost=20, takes_a_code=True)}
+
+
+async def _calendar(
     documents: Documents, settings: Settings, request: Request, query: dict[str, str]
 ) -> Reply:
     code = codes.read_code(query.get("club", ""), codes.CLUB_CODE_LENGTH)

@@ -1,4 +1,4 @@
-"""Setting up the day's deal, or a step of the ladder."""
+"""This sets up a table for the day's deal, or for a step of the ladder."""
 
 import asyncio
 import hmac
@@ -12,7 +12,7 @@ from engine.refusal import Refusal
 from protocol import commands as c
 from protocol.view import Daily
 from server import codes
-from server.features.players import solo
+from server.features.players import solo_progress
 from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.game.table import daily
@@ -26,20 +26,22 @@ from server.store.documents import Transaction
 _DAYS_REMEMBERED: Final = 4
 
 
-class Solo:
+class SoloSetup:
+    """This chooses a solo game's seed, rules and bots, and counts the player's tries."""
+
     def __init__(self, store: Store, results: Results) -> None:
         self._store, self._documents, self._results = store, store.documents, results
         self._seeds: dict[str, str] = {}
         self._choosing = asyncio.Lock()
 
     async def set_up(self, viewer: Viewer, command: c.Create) -> tuple[Table, c.Create]:
-        """The new table, and the command with its bots."""
+        """Give the new table, and the command with its bots filled in."""
         if command.rules or command.bots or (command.daily and command.challenge is not None):
             raise Refusal("bad_message", "A daily deal or a challenge has its own rules and bots.")
         await self._results.count()
         table = Table(codes.new_id(), daily.RULES, source=viewer.source)
         if command.challenge is None:
-            day = solo.checked_day(command.day, self._store.now())
+            day = solo_progress.checked_day(command.day, self._store.now())
             table.seed = await self._seed(day)
             table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id))
             return table, structs.replace(command, bots=daily.BOTS)
@@ -55,14 +57,16 @@ class Solo:
         """Give the code of the one table that a daily deal with this `try_id` may have."""
         if not (command.daily and command.try_id):
             return None
-        day = solo.checked_day(command.day, self._store.now())
+        day = solo_progress.checked_day(command.day, self._store.now())
         secret = await site.secret(self._documents)
         return codes.from_seed(f"{secret}:try:{viewer.player}:{day}:{command.try_id}")[1]
 
     async def note_dealt(self, viewer: Viewer, day: str, id: str) -> None:
+        """Record that a try has its table, so that its id cannot be used for another."""
+
         async def work(transaction: Transaction) -> None:
             if record := await transaction.get(PlayerRecord, viewer.player):
-                transaction.put(viewer.player, solo.dealt(record, day, id))
+                transaction.put(viewer.player, solo_progress.dealt(record, day, id))
 
         await self._documents.transact(work)
 
@@ -70,14 +74,14 @@ class Solo:
         def change(record: PlayerRecord | None) -> PlayerRecord:
             record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
             record.refuse_if("erased")
-            return solo.trying(record, day, id)
+            return solo_progress.trying(record, day, id)
 
         return (
             (await self._documents.update(PlayerRecord, viewer.player, change)).dailies[day].tries
         )
 
     async def _seed(self, day: str) -> str:
-        """Every node finds the same one. It tells nothing of the secret, and so of other days."""
+        """Give a day's seed. Every node finds the same one, and it tells nothing of other days."""
         async with self._choosing:
             if day not in self._seeds:
                 secret = (await site.secret(self._documents)).encode()
@@ -99,6 +103,7 @@ def is_untouched(table: Table, player: str) -> bool:
 
 
 async def _is_suitable(seed: str) -> bool:
+    """Try out a seed for a daily deal, and let tables go on between its steps."""
     trial = daily.is_suitable(seed)
     try:
         while True:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from protocol import commands as c
-from server.features.clubs import tables as club_tables
+from server.features.clubs.jobs import SettleClubs
 from server.game.club import commands
 from tests.support.sockets import Lobby, play_moves
 
@@ -95,7 +95,7 @@ async def test_a_table_becomes_a_club_with_its_people(lobbies):
 async def test_a_seating_that_a_crash_left_half_done_is_finished_by_whoever_comes_next(
     lobbies, monkeypatch
 ):
-    monkeypatch.setattr(club_tables, "CHECK_SECONDS", 600)
+    monkeypatch.setattr(SettleClubs, "check_seconds", 600)
     members = await gather(lobbies[:1], 6)
     room, player = lobbies[0].room, lobbies[0].room.state.members["m1"].player
     await room.submit(lambda draft: commands.obey(draft, player, c.SeatAll()))
