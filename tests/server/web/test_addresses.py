@@ -44,7 +44,8 @@ def test_a_hotspot_or_a_tunnel_comes_after_the_real_network_and_is_printed_too(m
     machine.adapters = [other, WIFI]
     assert addresses.link_base(Settings(), "localhost:80", 80) == "http://172.20.3.7:80/"
     friends = addresses.greeting(Settings(), 80).partition("Friends:")[2]
-    assert friends.split() == ["http://172.20.3.7:80/", "or", f"http://{other[1]}:80/"]
+    addresses_shown = friends.partition("That is for this network")[0].split()
+    assert addresses_shown == ["http://172.20.3.7:80/", "or", f"http://{other[1]}:80/"]
 
 
 def test_a_network_joined_comes_before_ones_own_hotspot_and_that_before_a_bridge(machine):
