@@ -71,14 +71,13 @@ class Listing(_Command, tag="listing", frozen=True):
 class SavePlayer(_Command, tag="save_player", frozen=True):
     """Change a profile. What is left out stays as it is.
 
-    `settings` replaces them all, and `change` only those that it names. `stats` count only for a
-    new player, or with `reset_stats`.
+    `change` sets the settings that it names, and null removes one. `stats` count only for a new
+    player, or with `reset_stats`.
     """
 
     token: str
     name: str | None = None
     face: Face | None = None
-    settings: Annotated[str, Meta(max_length=SETTINGS_LIMIT)] | None = None
     stats: Stats = Stats()
     reset_stats: bool = False
     change: dict[str, Any] | None = None

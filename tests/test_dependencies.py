@@ -38,7 +38,7 @@ ON_THE_LOWEST = (
         for name in ("web", "game/roster", "process", "features/push", "settings")
     ),
     *("tests/protocol", "tests/four_colors", "tests/server/cli/test_starting.py"),
-    *("tests/server/game/club/test_gathering.py", "tests/server/rooms/test_evenings.py"),
+    *("tests/server/game/club/test_gathering.py", "tests/server/features/clubs/test_evenings.py"),
     *("tests/server/store/test_stores.py", "tests/server/store/test_redis_certificates.py"),
     *("tests/server/store/test_redis_sentinel.py", "tests/server/admin/backup/test_moving.py"),
     "tests/test_package.py::test_the_wheel_serves_the_page_outside_the_checkout",

@@ -17,7 +17,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 
 from four_colors import Client, Rules
-from server.features.replays.upload import LONGEST
+from server.features.replays.commands import LONGEST
 from server.process import runtime
 from tools import board_speed, rude_clients
 from tools.processes import Node, Redis

@@ -36,6 +36,7 @@ class Documents(ABC):
 
     def __init__(self) -> None:
         self.aside = SetAside()
+        self.on_write: Callable[[tuple[Change, ...]], None] = lambda changes: None
         self._unreadable_types: dict[str, type[Document]] = {}
 
     @abstractmethod

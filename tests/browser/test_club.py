@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.server.rooms.test_clubs import sit_down, table_of
+from tests.server.features.clubs.test_clubs import sit_down, table_of
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of, token
 from tools.autoplay import AUTOPLAY

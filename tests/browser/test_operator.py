@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from server.features.operator import overview
+from server.features.operator import jobs
 from tests.browser.test_screens import AXE, VIOLATIONS
 from tests.support.pages import DESKTOP
 from tests.support.saved import evening_of
@@ -17,7 +17,7 @@ BELOW_THE_NOTICE = """(selector) => {
 async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_notice(
     sit, visit, monkeypatch
 ):
-    monkeypatch.setattr(overview, "SAMPLE_SECONDS", 0.5)
+    monkeypatch.setattr(jobs, "SAMPLE_SECONDS", 0.5)
     ana = await sit(evening_of("Ana", "Ben"), settings={"operator_password": "open sesame"})
     ben = await ana.friend("Ben")
     await ben.do("say", text="<b>you stink</b>")

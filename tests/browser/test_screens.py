@@ -13,7 +13,7 @@ import pytest
 from engine import facts as f
 from server import codes
 from server.game.table import play
-from tests.server.rooms.test_clubs import play_out, sit_down
+from tests.server.features.clubs.test_clubs import play_out, sit_down
 from tests.support import saved
 from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing

@@ -30,20 +30,16 @@ SWEEP_SECONDS = 60
 
 # Polling would be nearly all the work of an idle hour. No deadline of the game is changed.
 _CHEAPER = {
-    "server.features.operator.orders.CHECK_SECONDS": ORDER_SECONDS,
-    "server.features.clubs.tables.CHECK_SECONDS": 30,
-    "server.features.players.results.CHECK_SECONDS": 60,
-    "server.features.players.updates.CHECK_SECONDS": 120,
-    "server.features.push.sender.CHECK_SECONDS": 600,
+    "server.features.operator.jobs.FollowOrders.check_seconds": ORDER_SECONDS,
+    "server.rooms.worker.CHECK_ALONE_SECONDS": 3600,  # so work that wakes no job is noticed
     "server.features.push.delivery.Deliveries.deliver": lambda *_: asyncio.sleep(
         0
     ),  # nothing leaves this test
-    "server.rooms.due.CHECK_SECONDS": SWEEP_SECONDS,
-    "server.features.operator.overview.SAMPLE_SECONDS": 600,
+    "server.features.operator.jobs.SAMPLE_SECONDS": 600,
     "server.store.sqlite.file_store.CHECKPOINT_SECONDS": 600,
     "server.store.health._WHILE_DOWN_SECONDS": 600,
     "server.process.metrics._LAG_SAMPLE_SECONDS": 600,
-    "server.app.LISTENER_CHECK_SECONDS": 600,
+    "server.web.server.LISTENER_CHECK_SECONDS": 600,
     "server.web.gate.KEEP_ALIVE_SECONDS": 3600,
     "server.store.sqlite.database._SETTINGS": database._SETTINGS + "PRAGMA synchronous = OFF;",
     "server.web.http.router.Assets": cache(Assets),

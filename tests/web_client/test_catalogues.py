@@ -55,6 +55,7 @@ def test_every_text_is_used():
     groups = re.findall(r"`([a-z][\w.]*\.)\$\{", source)
     groups += [f"{group}." for group in re.findall(r'(?:textsOf|choiceFor)\("([\w.]+)"', source)]
     groups += ["result.round.", "result.match."]
+    groups += ["notification."]  # the server sends these
     unused = {
         key for key in texts_in("en") if key not in named and not key.startswith(tuple(groups))
     }

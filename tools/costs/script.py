@@ -188,8 +188,8 @@ async def _alone(bench: Bench) -> None:
 async def _anywhere(bench: Bench, player: dict[str, Any]) -> None:
     await bench.enter("ping")
     client, token = await bench.connect(), player["token"]
-    settings = "\U0001d11e" * (SETTINGS_LIMIT // 4)  # as much as a frame holds
-    await bench.measure(client, "save_player", face=5, settings=settings, **player)
+    change = {"a": "\U0001d11e" * (SETTINGS_LIMIT // 4)}  # as much as a frame holds
+    await bench.measure(client, "save_player", face=5, change=change, **player)
     await bench.measure(client, "listing", token=token, listed=False)
     await bench.measure(client, "offer_player", token=token)
     await bench.measure(client, "claim_player", code=client.last["move_code"]["code"])

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from server.features.players import places
 from server.features.players.record import PlayerRecord
-from server.features.push.sender import CHECK_SECONDS
+from server.features.push.jobs import SendPushes
 from server.game.club.facts import Notified
 from server.game.club.kind import CLUB_LOG, log_of
 from server.game.table.log import TABLE_LOG
@@ -200,7 +200,7 @@ class Errands:
             for _ in range(2):
                 await host.ask(**command)
             with suppress(TimeoutError):
-                async with asyncio.timeout(CHECK_SECONDS + 2):
+                async with asyncio.timeout(SendPushes.check_seconds + 2):
                     while not self._pushes.got[absent.player]:  # noqa: ASYNC110
                         await asyncio.sleep(0.05)
             await host.ask("set_next_game")  # called off, so that no more is told later

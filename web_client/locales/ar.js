@@ -1208,6 +1208,10 @@ export default {
 	"nudge.lately": "سبق إشعارهم خلال الساعة الماضية: {count}",
 	"nudge.outOfReach": "غائبون وإشعاراتهم متوقفة: {count}",
 
+	"notification.nudge": "دعوة إلى اللعب من {name}.",
+	"notification.next_game": "اللقاء القادم على وشك البدء.",
+	"notification.seated": "لك مقعد على طاولة.",
+	"notification.turn": "حان دورك.",
 	"push.all": "الإشعارات",
 	"push.club": "إشعارات هذا النادي",
 	"push.offer": "يمكن لهذا الجهاز إشعارك عند اقتراب لقاء أو رغبة أحد في اللعب.",

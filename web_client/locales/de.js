@@ -1047,6 +1047,10 @@ export default {
 	"nudge.lately": "Schon in der letzten Stunde benachrichtigt: {count}",
 	"nudge.outOfReach": "Nicht da, Benachrichtigungen aus: {count}",
 
+	"notification.nudge": "{name} möchte spielen.",
+	"notification.next_game": "Die nächste Partie beginnt gleich.",
+	"notification.seated": "Du hast einen Platz an einem Tisch.",
+	"notification.turn": "Du bist dran.",
 	"push.all": "Benachrichtigungen",
 	"push.club": "Benach­richti­gungen von diesem Club",
 	"push.offer": "Dieses Gerät kann dir sagen, wenn eine Partie gleich beginnt oder jemand spielen will.",

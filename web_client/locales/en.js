@@ -1016,6 +1016,11 @@ export default {
 	"nudge.lately": "Already told in the past hour: {count}",
 	"nudge.outOfReach": "Away, with notifications off: {count}",
 
+	// The server reads these four, for pushes. Each must stay one double-quoted string.
+	"notification.nudge": "{name} wants to play.",
+	"notification.next_game": "The next game is about to begin.",
+	"notification.seated": "You have a seat at a table.",
+	"notification.turn": "It is your turn.",
 	"push.all": "Notifications",
 	"push.club": "Notifications from this club",
 	"push.offer": "This device can tell you when a game is about to begin, or someone wants to play.",

@@ -1046,6 +1046,10 @@ export default {
 	"nudge.lately": "Personas ya notificadas en la última hora: {count}",
 	"nudge.outOfReach": "Ausentes, sin notificaciones: {count}",
 
+	"notification.nudge": "{name} quiere jugar.",
+	"notification.next_game": "El próximo encuentro está por empezar.",
+	"notification.seated": "Tienes asiento en una mesa.",
+	"notification.turn": "Es tu turno.",
 	"push.all": "Notificaciones",
 	"push.club": "Notificaciones de este club",
 	"push.offer":

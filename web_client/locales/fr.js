@@ -1060,6 +1060,10 @@ export default {
 	"nudge.lately": "Déjà prévenus depuis moins d’une heure : {count}",
 	"nudge.outOfReach": "Absents, sans notifications : {count}",
 
+	"notification.nudge": "{name} veut jouer.",
+	"notification.next_game": "La prochaine partie va commencer.",
+	"notification.seated": "Tu as une place à une table.",
+	"notification.turn": "À toi de jouer.",
 	"push.all": "Notifications",
 	"push.club": "Notifications de ce club",
 	"push.offer": "Cet appareil peut te prévenir quand une partie va commencer ou que quelqu’un veut jouer.",

@@ -1038,6 +1038,10 @@ export default {
 	"nudge.lately": "Pessoas já notificadas na última hora: {count}",
 	"nudge.outOfReach": "Ausentes, sem notificações: {count}",
 
+	"notification.nudge": "{name} quer jogar.",
+	"notification.next_game": "O próximo encontro já vai começar.",
+	"notification.seated": "Você tem um lugar em uma mesa.",
+	"notification.turn": "É a sua vez.",
 	"push.all": "Notificações",
 	"push.club": "Notificações deste clube",
 	"push.offer": "Este aparelho pode notificar você quando um encontro for começar ou alguém quiser jogar.",

@@ -992,6 +992,10 @@ export default {
 	"nudge.lately": "一小时内已通知过：{count}",
 	"nudge.outOfReach": "不在线且未开启通知：{count}",
 
+	"notification.nudge": "{name} 想玩牌。",
+	"notification.next_game": "约好的牌局即将开始。",
+	"notification.seated": "牌桌上有你的座位了。",
+	"notification.turn": "轮到你了。",
 	"push.all": "通知",
 	"push.club": "此俱乐部的通知",
 	"push.offer": "约好的牌局即将开始或有人想玩时，此设备可以通知你。",

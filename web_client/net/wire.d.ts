@@ -97,7 +97,6 @@ declare namespace Wire {
 		token: string;
 		name?: string;
 		face?: number;
-		settings?: string;
 		stats?: Stats;
 		reset_stats?: boolean;
 		change?: Record<string, unknown>;

@@ -299,7 +299,7 @@ function dashboard(operate) {
 			);
 			const kept = Object.entries(overview.set_aside ?? {}).map(([kind, count]) => `${kind} (${count})`);
 			setAside.hidden = !kept.length;
-			write(setAside, `Set aside and kept, until this server can read them: ${kept.join(", ")}.`);
+			write(setAside, `Set aside and kept, and tried again every minute: ${kept.join(", ")}.`);
 			hosting.show(overview.hosting);
 			plots.replaceChildren(
 				plot("Connections", overview, (one) => one.sockets, sum),

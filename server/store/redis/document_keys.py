@@ -26,7 +26,9 @@ class RedisDocuments(Documents):
         checked = {self._key(c.kind, c.id): c.was or b"" for c in changes if c.was is not UNSET}
         keys = [self._request_key(), *checked]
         values = (self._redis.key(""), *checked.values(), *self.arguments(changes))
-        return bool(await self._redis.run(scripts.WRITE_DOCUMENTS, keys, *values))
+        if written := bool(await self._redis.run(scripts.WRITE_DOCUMENTS, keys, *values)):
+            self.on_write(changes)
+        return written
 
     def arguments(self, changes: Iterable[Change]) -> Iterator[str | bytes]:
         """For any script that applies changes."""

@@ -48,7 +48,9 @@ class SqliteDocuments(Documents):
             apply(execute, changes)
             return True
 
-        return await self._db.write(work)
+        if written := await self._db.write(work):
+            self.on_write(changes)
+        return written
 
     async def lowest(self, index: str, count: int, up_to: int = ANY_SCORE) -> list[tuple[str, int]]:
         query = "SELECT id, score FROM indexes WHERE name = ? AND score <= ? ORDER BY 2, 1 LIMIT ?"

@@ -15,7 +15,7 @@ from server.game.club.kind import CLUB_LOG
 from server.settings import Settings
 from server.store.base import Write
 from tests.server.admin.backup.contents import contents, entry, fill, load, opened, save
-from tests.server.rooms.test_clubs import gather, play_out, sit_down
+from tests.server.features.clubs.test_clubs import gather, play_out, sit_down
 from tests.support.clubs import GameNight
 from tests.support.programs import four_colors
 from tests.support.released import FIRST_RELEASE, RELEASES

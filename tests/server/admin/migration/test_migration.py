@@ -77,7 +77,7 @@ async def test_all_that_the_last_release_stored_reads_the_same(store_url, last_r
     old = await spawn(*FLAGS, store=store_url, source=last_release)
     async with Lobby(old.port) as lobby:
         socket = await lobby.connect()
-        await socket.do("save_player", token=token("Ana"), name="Zoë", face=0, settings='{"a":1}')
+        await socket.do("save_player", token=token("Ana"), name="Zoë", face=0, change={"a": 1})
         await play_a_round(lobby, "Ana", "Ben")
         await socket.do("operate", password="secret!", action="new_season")
         for other in ("Shy", "Rude", "Gone", "Ben"):
