@@ -1,4 +1,7 @@
-"""What a room must be told about a kind of log. `table/kind.py` and `club/kind.py` answer."""
+"""These protocols are all that a room knows about a kind of log, such as a table or a club.
+
+`server/game/table/kind.py` and `server/game/club/kind.py` implement them.
+"""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -17,7 +20,7 @@ Commit: TypeAlias = Callable[[Callable[[D], None]], Awaitable[None]]
 
 
 class Views(Protocol[S_in]):
-    """A view is a struct: the part that everyone sees, overlaid with the viewer's own."""
+    """This builds views. Each is the part that everyone sees, overlaid with the viewer's own."""
 
     def public(self, state: S_in, /) -> Any: ...
     def own(self, state: S_in, player: str, /) -> Any: ...
@@ -27,10 +30,15 @@ class Views(Protocol[S_in]):
     def after(
         self, before: S_in, after: S_in, facts: Sequence[Any], last: Any, /
     ) -> tuple[Fields, Callable[[str, Any], Fields]]:
-        """The public fields that may have changed, and how to get a player's, given their last."""
+        """Give the public fields that may have changed, and a function for each player's own.
+
+        That function takes the player and the part that they were last sent.
+        """
 
 
 class Kind(Protocol[S, D]):
+    """A kind of log supplies its format, its views, its deadlines and a few common decisions."""
+
     name: str
     missing: str  # why a code that leads nowhere is refused
 
@@ -45,7 +53,7 @@ class Kind(Protocol[S, D]):
     def count_moves(self, draft: D, /) -> int: ...
 
     def documents(self, draft: D, code: str, /) -> tuple[Change, ...]:
-        """What else the store must keep along with this entry."""
+        """Give the documents that the store must keep along with this entry."""
 
     def mail(self, draft: D, /) -> Mail | None: ...
     def close(self, draft: D, /, by_operator: bool = False) -> None: ...
@@ -68,6 +76,6 @@ class Kind(Protocol[S, D]):
         """Carry out the nearest deadline after the first `skipping`, if it has come."""
 
     def due(self, state: S, now: int, /) -> int | None:
-        """When the sweeper must next open it."""
+        """Give the time at which `due.py` must open the log, if nobody has it open by then."""
 
     def restart_clocks(self, draft: D, /) -> None: ...

@@ -1,4 +1,4 @@
-"""What players have reported to the operator."""
+"""This stores the complaints that players have reported to the operator."""
 
 from typing import ClassVar, Final
 
@@ -15,6 +15,8 @@ REPORTS: Final = "reports"
 
 
 class StoredReport(Document, frozen=True):
+    """This is a complaint as the store keeps it, with what bounds it and what an erasure needs."""
+
     kind: ClassVar[str] = "report"
     report: Complaint
     source: str = ""
