@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from datetime import date
 
 import msgspec
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from four_colors import Client
 from four_colors.views import read_view
 from tests.four_colors.test_client import play_out
+from tests.server.features.push.stand_in import Browser
 from tests.support.programs import four_colors
 from tests.support.released import LAST_RELEASE, RELEASES, next_release
 from tests.support.sockets import Lobby, fetch, play_moves
@@ -18,6 +20,8 @@ from tests.support.tables import Evening
 
 FAST = ("--bot-delay", 0, "--call-seconds", 0, "--unlimited")
 LONG = {"starting_hand": 15}
+ENDPOINT = "https://127.0.0.1:9/push"  # nothing is sent to it
+MOVING = ("idle_at", "read_until")  # they follow the time of joining
 RELEASED_BOT = """
 import asyncio, os, sys, four_colors
 assert four_colors.__file__.startswith(os.getcwd())
@@ -96,6 +100,62 @@ async def test_what_a_release_stored_opens_whole_and_play_goes_on(
         assert (await fetch(new.port, f"/api/replay?id={result['replay']}"))[2] == replay[2]
         await finish_round(back)
         assert len(await board(new)) == 4
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_the_last_releases_store_gives_the_same_whole_views(store_url, releases, spawn):
+    """A club with its history, a table in play, and a player's daily deal and subscription."""
+
+    async def everything(node, lobby):
+        club = await lobby.enter("join_club", club=ana.club, token=ana.token, resume=True)
+        seats = [await lobby.rejoin(player) for player in playing]
+        await seats[0].sync()
+        headers = [f"X-Token: {ana.token}", f"X-Endpoint: {ENDPOINT}"]
+        day = f"day={date.today()}"
+        paths = [f"player?{day}", f"solo?{day}", "push", "leaderboard", f"replay/views?id={replay}"]
+        answers = [await fetch(node.port, f"/api/{path}", headers=headers) for path in paths]
+        assert {status for status, _, _ in answers} == {200}
+        views = [club.view, *(seat.view for seat in seats)]
+        return [without(view, *MOVING) for view in views], [json.loads(one[2]) for one in answers]
+
+    flags = (*FAST, "--push-hosts", "127.0.0.1")
+    old = await spawn(*flags, store=store_url, source=releases[LAST_RELEASE])
+    async with Lobby(old.port) as lobby:
+        ana = await lobby.enter("create_club", title="Ana’s club", name="Ana", rules={"target": 0})
+        await ana.do("save_player", token=ana.token, name="Ana", face=3)
+        await ana.do("subscribe_push", token=ana.token, **Browser(ENDPOINT).fields)
+        ben, cy = [await lobby.enter("join_club", club=ana.club, name=n) for n in ("Ben", "Cy")]
+        await cy.do("say", text="I must go")
+        await cy.send("leave")
+        await ana.until(lambda view: len(view["members"]) == 2)
+        await ana.do("seat_all")
+        await ana.until(lambda view: "table" in view["members"]["m1"])
+        code = ana.view["members"]["m1"]["table"]
+        match = [await lobby.join(code, token=one.token) for one in (ana, ben)]
+        replay = (await finish_round(match))["replay"]
+        await ana.until(lambda view: "recent" in view)
+        await lobby.create(token=ana.token, daily=True, day=str(date.today()))
+        playing = await lobby.pair(rules=LONG | {"turn_seconds": 0})
+        await playing[1].do("say", text="Good luck")
+        await play_moves(playing, 6)
+        await ben.socket.close()
+        await ana.until(lambda view: "here" not in view["members"]["m2"])
+        await old.stop()
+    await old.start()
+    async with Lobby(old.port) as lobby:
+        before = await everything(old, lobby)
+        await old.kill()
+    new = await spawn(*flags, store=store_url)
+    async with Lobby(new.port) as lobby:
+        after = await everything(new, lobby)
+    assert after == before
+    (club, *_), (player, solo, push, *_) = after
+    assert (club["chat"]["1"]["name"], len(club["recent"]), push["subscribed"]) == ("Cy", 1, True)
+    assert (player["profile"]["stats"]["rounds"], solo["daily"]["tries"]) == (1, 1)
+
+
+def without(view, *fields):
+    return {field: value for field, value in view.items() if field not in fields}
 
 
 async def test_what_a_newer_node_wrote_is_refused_unharmed(redis, next_one, spawn):

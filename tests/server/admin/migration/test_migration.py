@@ -31,7 +31,7 @@ KILLED_HALFWAY = """
 import asyncio, os, sys
 from server.admin.migration import release_1, migrate
 from server.settings import Settings
-documents.summary = lambda *_: os._exit(9)
+release_1.summary = lambda *_: os._exit(9)
 asyncio.run(migrate(Settings(store=sys.argv[1])))
 """
 
