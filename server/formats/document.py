@@ -110,6 +110,11 @@ class LogSummary(Document, frozen=True, kw_only=True):
         """Name the pool of this kind's logs or, with `blank`, of those where nothing happened."""
         return f"blank-{cls.kind}s" if blank else f"{cls.kind}s"
 
+    @classmethod
+    def all_deleted(cls, code: str) -> tuple[Change, ...]:
+        """Give the deletion of every document that describes this log."""
+        return (cls.deleted(code),)
+
     def changes(self, code: str, before: Self | None, *, closed: bool) -> tuple[Change, ...]:
         """Give what goes with an entry: this summary, or its deletion if the log is `closed`.
 

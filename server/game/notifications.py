@@ -11,7 +11,7 @@ BEING_SENT: Final = "notifications-being-sent"
 
 
 class Notification(Document, frozen=True):
-    """It names nobody: names and titles are looked up when it is sent."""
+    """A notification that waits to be sent. It holds no name or title: those are looked up then."""
 
     kind: ClassVar[str] = "notification"
 
@@ -26,5 +26,5 @@ class Notification(Document, frozen=True):
         return {BEING_SENT if self.node else UNSENT: self.at}
 
     def queued(self, unique: str) -> Change:
-        """It replaces any that has the same `unique` and is still waiting."""
+        """The change that stores it. It replaces any that has the same `unique` and still waits."""
         return self.saved_as(f"{self.log}:{self.what}:{unique}")

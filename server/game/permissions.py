@@ -10,7 +10,10 @@ M = TypeVar("M", bound=str)
 
 
 class Permissions(Generic[M]):
-    """A situation is a named tuple of conditions. `needs` names those that each action needs."""
+    """The actions of a table or a club, each with the conditions that it needs.
+
+    A situation is a named tuple that says which conditions hold.
+    """
 
     def __init__(self, needs: Mapping[M, str], refusals: Mapping[str, tuple[str, str]]) -> None:
         self._needs: dict[str, list[str]] = {what: needs[what].split() for what in needs}

@@ -1,7 +1,7 @@
 """This gathers everything that the operator's page shows, from the store alone."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from heapq import nlargest
 from typing import Final
@@ -15,7 +15,7 @@ from server import codes
 from server.features.leaderboard import standings
 from server.features.players import places, reports
 from server.features.players.record import BANS, PlayerRecord
-from server.formats.document import ASKED, IN_USE, share_of
+from server.formats.document import ASKED, IN_USE, Present, share_of
 from server.game.club.kind import log_of
 from server.game.club.summary import ClubSummary
 from server.game.table.summary import TableSummary
@@ -30,14 +30,12 @@ _CLUBS_LISTED: Final = 100
 _BANS_LISTED: Final = 5000
 
 
-def _place(code: str, summary: TableSummary | ClubSummary, dead: frozenset[str]) -> Place:
+def _place(code: str, summary: TableSummary | ClubSummary, people: Sequence[Present] = ()) -> Place:
+    listed = tuple(Person(who.player, who.name) for who in people)
     if isinstance(summary, ClubSummary):
-        here = tuple(Person(who.player, who.name) for who in places.here(summary, dead))
-        return Place("club", summary.code, summary.title, here)
-    people = tuple(Person(who.player, who.name) for who in summary.people)
-    return Place(
-        summary.policy, code, f"round {summary.round}" if summary.round else "no match", people
-    )
+        return Place("club", summary.code, summary.title, listed)
+    about = f"round {summary.round}" if summary.round else "no match"
+    return Place(summary.policy, code, about, listed)
 
 
 async def _busiest(store: Store) -> list[Place]:
@@ -45,7 +43,12 @@ async def _busiest(store: Store) -> list[Place]:
     for type in (ClubSummary, TableSummary):
         found |= await store.documents.top(type, f"{type.kind}s-{IN_USE}", _PLACES_LISTED)
     dead = await places.dead_nodes(store, found.values())
-    return [_place(code, one, dead) for code, one in found.items() if places.here(one, dead)]
+    listed = []
+    for code, one in found.items():
+        if here := places.here(one, dead):
+            people = here if isinstance(one, ClubSummary) else one.people
+            listed.append(_place(code, one, await places.named(store.documents, code, people)))
+    return listed
 
 
 async def _waiting(documents: Documents) -> list[Waiting]:
@@ -54,9 +57,7 @@ async def _waiting(documents: Documents) -> list[Waiting]:
     for type in (ClubSummary, TableSummary):
         found |= await documents.top(type, f"{type.kind}s-{ASKED}", _ASKED_LISTED)
     return [
-        Waiting(name, structs.replace(_place(code, one, frozenset()), people=()))
-        for code, one in found.items()
-        for name in one.asked_for
+        Waiting(name, _place(code, one)) for code, one in found.items() for name in one.asked_for
     ]
 
 
@@ -68,7 +69,7 @@ async def _reports(documents: Documents) -> list[Complaint]:
         with suppress(Unreadable):
             summary = await documents.get(TableSummary, code)
             summary = summary or await documents.get(ClubSummary, log_of(code))
-        place = summary and structs.replace(_place(code, summary, frozenset()), people=())
+        place = _place(code, summary) if summary else None
         listed.append(structs.replace(stored.report, id=id, place=place))
     return listed
 

@@ -1,13 +1,15 @@
 """This lists a player's tables and clubs from their summaries, so that no log is opened."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final
+
+from msgspec import structs
 
 from engine.refusal import Refusal
 from protocol.player import OwnClub, OwnTable
 from server.formats.document import LogSummary, Present, naming
-from server.game.club.kind import LOG_PREFIX
-from server.game.club.summary import ClubSummary
+from server.game.club.kind import LOG_PREFIX, log_of
+from server.game.club.summary import ClubSummary, MemberNames
 from server.game.table.summary import TableSummary
 from server.store.base import Store
 from server.store.documents import Documents
@@ -35,14 +37,27 @@ async def clubs_of(store: Store, player: str) -> tuple[OwnClub, ...]:
     found = await store.documents.top(ClubSummary, ClubSummary.holding(player), 2 * MOST_CLUBS)
     clubs = sorted(found.values(), key=lambda club: -club.used)
     dead = await dead_nodes(store, clubs)
-    return tuple(_own_club(club, player, here(club, dead)) for club in clubs)
+    return tuple(
+        [await _own_club(store.documents, club, player, here(club, dead)) for club in clubs]
+    )
 
 
-def _own_club(club: ClubSummary, player: str, present: list[Present]) -> OwnClub:
+async def _own_club(
+    documents: Documents, club: ClubSummary, player: str, present: list[Present]
+) -> OwnClub:
     unread = sum(who.unread for who in club.people if who.player == player)
-    names = tuple(who.name for who in present if who.player != player)[:_NAMES_LISTED]
+    others = [who for who in present if who.player != player][:_NAMES_LISTED]
+    names = tuple(who.name for who in await named(documents, log_of(club.code), others))
     next_game = club.next_game.at if club.next_game else None
     return OwnClub(club.code, club.title, len(present), unread, next_game, names)
+
+
+async def named(documents: Documents, code: str, people: Sequence[Present]) -> list[Present]:
+    """Give these people of a summary with their names, which a club keeps beside its summary."""
+    ids = list({MemberNames.id_for(code, who.player) for who in people if not who.name})
+    groups = (await documents.get_all(MemberNames, ids)).values() if ids else ()
+    names = {player: name for group in groups for player, name in group.names.items()}
+    return [structs.replace(who, name=names.get(who.player, who.name)) for who in people]
 
 
 async def dead_nodes(store: Store, summaries: Iterable[LogSummary]) -> frozenset[str]:
@@ -68,9 +83,8 @@ async def names_of(documents: Documents, player: str) -> set[str]:
     return {
         who.name
         for type in (TableSummary, ClubSummary)
-        for place in (await documents.top(type, type.holding(player), MOST_CLUBS)).values()
-        for who in place.people
-        if who.player == player
+        for code, place in (await documents.top(type, type.holding(player), MOST_CLUBS)).items()
+        for who in await named(documents, code, [p for p in place.people if p.player == player])
     }
 
 

@@ -65,7 +65,8 @@ async def _solo(store: Store, results: Results, request: Request, query: dict[st
     player = await asker(documents, request)
     await results.count()
     club = await documents.get(ClubSummary, log_of(query.get("club", "")))
-    names = {who.player: who.name for who in club.people} if club else {}
+    people = await places.named(documents, log_of(club.code), club.people) if club else ()
+    names = {who.player: who.name for who in people}
     records = await documents.get_all(PlayerRecord, list(names) if player in names else [player])
     own = await documents.get(PlayerRecord, player) or PlayerRecord(0)
     members = {

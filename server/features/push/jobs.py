@@ -13,6 +13,7 @@ from typing import Final
 from msgspec import structs
 
 from server import codes
+from server.features.players import places
 from server.features.players.record import PlayerRecord
 from server.features.players.subscriptions import Subscriptions, subscribed
 from server.features.push import payload
@@ -119,7 +120,8 @@ class SendPushes(Job):
         club = await documents.get(ClubSummary, club_log) if club_log else None
         if not (place := table or club) or (what == "next_game" and club and not club.next_game):
             return
-        name = next((who.name for who in place.people if who.player == notification.by), "")
+        sender = [who for who in place.people if who.player == notification.by]
+        name = "".join(who.name for who in await places.named(documents, log, sender))
         if what == "nudge" and not name:  # they have left
             return
         unaware = {who.player for who in place.people if not who.looking}

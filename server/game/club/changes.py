@@ -9,6 +9,7 @@ from server.game.roster.identity import Identity
 
 
 def follow(draft: ClubDraft, who: Identity) -> None:
+    """Rename a member, take them out, or resume their membership, as their record now says."""
     club = draft.club
     loans.follow(draft, who)
     # A suspended membership is resumed when its ban ends, or for an erasure to end it properly.

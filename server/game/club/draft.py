@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from server.game.club.facts import MembershipSet, evolve_club
+from server.game.club.facts import MembershipSet, SummaryRenewed, evolve_club
 from server.game.club.state import Club
 from server.game.roster import screens
 from server.game.roster.draft import Draft
@@ -51,4 +51,6 @@ class ClubDraft(Draft[Club]):
         if before.members is not club.members:
             were = {who.player for who in before.members.values()}
             screens.close(self, were - {who.player for who in club.members.values()})
+        if club.has_older_summary:
+            self.add(SummaryRenewed())
         super().finish()

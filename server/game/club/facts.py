@@ -39,6 +39,13 @@ class Touched(Fact, tag="touched", frozen=True):
     """Nothing has changed, but the club is in use."""
 
 
+class SummaryRenewed(Fact, tag="summary_renewed", frozen=True):
+    """This entry replaces the summary that an earlier release stored."""
+
+    def apply(self, club: Club) -> None:
+        club.has_older_summary = False
+
+
 class MembershipSet(Fact, tag="membership_set", frozen=True):
     """A membership has begun, changed or been resumed."""
 

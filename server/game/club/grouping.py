@@ -14,7 +14,7 @@ _FIELD_POLYNOMIALS: Final = {4: 0b111, 8: 0b1011, 16: 0b10011}
 
 
 def sizes(people: int) -> list[int]:
-    """The fewest tables, as even as can be."""
+    """The number of people at each table: the fewest tables, as even as can be."""
     tables = -(-people // _SEATS)
     return [people // tables + (table < people % tables) for table in range(tables)]
 
@@ -175,7 +175,10 @@ class _Search:
 
 
 def partners(table: Sequence[str]) -> tuple[tuple[str, str], ...]:
-    """Of people in the order of their seats. Whoever gets a bot is paired with themselves."""
+    """The pairs of partners among people in seat order.
+
+    A bot's partner is paired with themselves.
+    """
     return tuple((table[seat], table[seat::2][-1]) for seat in range(min(2, len(table))))
 
 

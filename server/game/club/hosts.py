@@ -28,6 +28,7 @@ def require_power_over(club: Club, id: str, other: str) -> None:
 
 
 def set_role(draft: ClubDraft, by: str, id: str, role: str) -> None:
+    """Make a member host, co-host or neither. Only a chosen host makes chosen ones."""
     club, who = draft.club, draft.club.members[id]
     if role == "member" and who.cohost:
         require_power_over(club, by, id)
@@ -50,7 +51,7 @@ def take_over(draft: ClubDraft, id: str) -> None:
 
 
 def welcome_back(draft: ClubDraft, id: str) -> None:
-    """If this is a host who had vanished, all who stood in for them are members again."""
+    """If this member is a host who had vanished, give the role back and demote the stand-ins."""
     club, absent = draft.club, list(draft.club.roster.absent_hosts.items())
     if id not in club.roster.absent_hosts:
         return

@@ -20,7 +20,7 @@ from server.game.club import (
 from server.game.club.draft import ClubContext, ClubDraft
 from server.game.club.facts import Deleted, Fact, Notified, Touched, evolve_club
 from server.game.club.state import Club
-from server.game.club.summary import ClubSummary
+from server.game.club.summary import ClubSummary, MemberNames
 from server.game.club.views import ClubViews
 from server.game.notifications import Notification
 from server.game.roster.facts import Forgotten, RosterFact
@@ -40,6 +40,8 @@ def log_of(code: str) -> str:
 
 
 class ClubKind:
+    """The kind of log that a club is, with the context that its decisions need."""
+
     name = "club"
     missing = members.NO_CLUB
     log = CLUB_LOG
@@ -89,17 +91,19 @@ class ClubKind:
         return min(filter(None, dues), default=None)
 
     def _summary(self, club: Club, now: int) -> ClubSummary:
-        """One entry's club is the next one's `before`, so it keeps all that is not of the time."""
+        """The club's summary. It is remembered on the club, which is the next entry's `before`."""
         if "summary" not in (kept := vars(club)):
             kept["summary"] = ClubSummary.of(club, now)
         summary: ClubSummary = kept["summary"]
         return structs.replace(summary, used=now, due=self.due(club, now))
 
     def documents(self, draft: ClubDraft, code: str) -> tuple[Change, ...]:
+        """The summary, names and notifications that must be stored with this entry."""
         stored = draft.before.at and Forgotten not in map(type, draft.facts)
         before = self._summary(draft.before, draft.now) if stored else None
         club, now = draft.club, draft.now
         changes = self._summary(club, now).changes(code, before, closed=club.closed)
+        changes += MemberNames.changes(code, draft.before, club)
         for fact in draft.facts:
             if type(fact) is Notified and fact.members and self._context.push:
                 players = tuple(club.members[id].player for id in fact.members)

@@ -112,7 +112,7 @@ def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
 
 
 def follow(draft: ClubDraft, who: Identity) -> None:
-    """A player's new name, ban or erasure reaches what the loans remember of them."""
+    """Bring what the loans remember of a player into line with a new name, ban or erasure."""
     club = draft.club
     removed = club.suspended_id(who.player) if who.player in club.roster.removed else None
 
@@ -141,7 +141,7 @@ def next_lapse(club: Club) -> int | None:
 
 
 def lapse(draft: ClubDraft) -> None:
-    """What the borrowers did under the loans that have run out is now final."""
+    """Drop the loans that have run out, which makes what their borrowers did final."""
     running = draft.club.loans
     for id in draft.club.lent:
         _set(draft, id, running.get(id, ()))
@@ -156,6 +156,7 @@ def _set(draft: ClubDraft, id: str, loans: tuple[Loan, ...]) -> None:
 
 
 def _covers(club: Club, lent: str, loan: Loan, id: str) -> bool:
+    """Has this member the lent membership, or a role that its borrower gave them?"""
     was = loan.undo.positions.get(id)
     return id == lent or (was is not None and _POWER[was.role] < _POWER[_position(club, id).role])
 
@@ -187,7 +188,7 @@ def _arrangement(club: Club) -> Arrangement:
 
 
 def _settings(part: Arrangement) -> dict[str, object]:
-    """Those of its fields that it has, apart from the positions."""
+    """The fields that this part of an arrangement has, apart from the positions."""
     fields = structs.asdict(part).items()
     return {name: value for name, value in fields if value is not UNSET and name != "positions"}
 
@@ -238,6 +239,7 @@ def _no_longer_undoing(club: Club, lent: str, loan: Loan, changed: Arrangement) 
 
 
 def _undo(draft: ClubDraft, undo: Arrangement) -> None:
+    """Put the club back as a loan has noted it."""
     club = draft.club
     for id, was in undo.positions.items():
         if club.suspended.get(id) == "removed" and (who := draft.roster.former.get(id)):

@@ -53,7 +53,7 @@ class _OlderClub(older.OlderPlace):
 
 def _club(checkpoint: Mapping[str, Any]) -> Club:
     old, club = older.split(checkpoint, _OlderClub, Club)
-    club.roster.host = old.host
+    club.roster.host, club.has_older_summary = old.host, True
     for id, member in (old.members | old.suspended).items():
         MemberSet(id, member).apply(club)
     for id, member in old.suspended.items():

@@ -154,6 +154,8 @@ class Club(Place, omit_defaults=True, dict=True):
     next_game: NextGame | None = None
     announced_at: int = 0
 
+    has_older_summary: bool = False  # no entry has been added since an earlier release's last
+
     @property
     def code(self) -> str:
         return self.key + self.invitation

@@ -16,6 +16,7 @@ MOST_TABLES: Final = 64
 
 
 def take_seat(draft: ClubDraft, id: str, code: str) -> None:
+    """Record a member's claim to a seat at a table that is open."""
     table = draft.club.tables.get(code)
     if not table or not table.confirmed:
         raise Refusal("no_table", "That table has closed.")
@@ -39,6 +40,7 @@ def release(draft: ClubDraft, id: str, *, removed: bool) -> None:
 
 
 def finish(draft: ClubDraft, code: str | None) -> None:
+    """Tell one table, or with no code all, to end its match as it stands."""
     if code is not None and code not in draft.club.tables:
         raise Refusal("no_table", "That table has closed.")
     for each, table in draft.club.tables.items():
@@ -47,7 +49,7 @@ def finish(draft: ClubDraft, code: str | None) -> None:
 
 
 def hand_over(draft: ClubDraft, id: str, player: str) -> None:
-    """A member's seat goes with their membership."""
+    """Have a member's seat go to the player who is getting their membership."""
     if code := draft.club.table_of(id):
         table = draft.club.tables[code]
         ticket = table.ticket + 1
@@ -57,7 +59,7 @@ def hand_over(draft: ClubDraft, id: str, player: str) -> None:
 
 
 def claims(club: Club, table: ClubTable) -> list[Claim]:
-    """A member who has left the club since is passed over."""
+    """The claims to send to a table. A member who has left the club since is passed over."""
     members = ((club.members.get(id), ticket) for id, ticket in table.claims.items())
     return [
         Claim(ticket, who.player, who.name, who.face, who.time, who.program)
@@ -76,6 +78,7 @@ def open_table(
     final: bool = False,
     ends_at: int | None = None,
 ) -> None:
+    """Record a new table for these members. It is opened once this has been stored."""
     tables, context = draft.club.tables, draft.context
     if sum(bool(table.claims) for table in tables.values()) >= MOST_TABLES:
         raise Refusal("too_many_tables", f"A club can have {MOST_TABLES} tables at once.")

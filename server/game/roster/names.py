@@ -47,7 +47,10 @@ LOOKS_LIKE: Final = _prototypes()
 
 
 def tidy(text: str, limit: int) -> str:
-    """At most `limit` characters, where a letter with its marks, or a joined emoji, is one."""
+    """Clean a text, and cut it to `limit` letters.
+
+    A letter with marks, or a joined emoji, is one.
+    """
     text = _UNATTACHED.sub("", _UNPRINTABLE.sub("", " ".join(text.split())))
     # Normalising takes time in the square of a run of marks, so the text is cut first.
     text = _PILE_OF_MARKS.sub(r"\1", " ".join(text.split()))[: limit * (_LONGEST_LETTER + 1)]
@@ -70,12 +73,14 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
 
 
 def spelt_out(text: str) -> str:
-    """In plain letters and marks, with nothing invisible, and at most a few times as long."""
+    """The text in plain letters and marks, with nothing invisible, and at most a few times as
+    long.
+    """
     return _UNREAD.sub("", text.translate({ord(char): _spelling(char) for char in set(text)}))
 
 
 def _spelling(char: str) -> str:
-    """A sign for a whole phrase stays a sign: U+FDFA would be 18 letters."""
+    """The plain letters for one character. A sign for a phrase stays: U+FDFA would be 18."""
     letters = unicodedata.normalize("NFKD", char)
     return letters if len(letters) <= _LONGEST_LIGATURE else unicodedata.normalize("NFD", char)
 

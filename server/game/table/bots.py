@@ -23,11 +23,13 @@ QUICKEST, SLOWEST = 0.9, 2.0  # reactions, as multiples of the pause before a mo
 
 
 def on_turn(table: Table, round: Round, timing: Timing) -> Due:
+    """When the bot or stand-in whose turn it is will move."""
     ready = table.since + solo.pause(table, round, timing)
     return max(ready, _held_until(table, round, timing)), move, round.turn
 
 
 def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
+    """When bots will jump in, or catch someone who has not called."""
     for seat in round.seats:
         if not table.seat(seat).plays_itself:
             continue
@@ -51,6 +53,7 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
 
 
 def move(draft: TableDraft, seat: int) -> None:
+    """Make a bot's or a stand-in's move. A bot may forget its last-card call."""
     rng, level = draft.context.rng, draft.table.seat(seat).bot
     seen = sight(play.current_round(draft), seat, draft.table.match.scores)
     chosen = STRATEGIES[level or "normal"](seen, rng)
@@ -74,12 +77,12 @@ def _catch(draft: TableDraft, seat: int) -> None:
 
 
 def _catchable(round: Round, seat: int) -> tuple[int, ...]:
-    """Under the Classic call, catching is left to people."""
+    """The seats that this bot may catch. Under the Classic call, catching is left to people."""
     return calls.catchable(round, seat) if round.rules.last_call == "catch" else ()
 
 
 def _held_until(table: Table, round: Round, timing: Timing) -> int:
-    """A move ends the chance to catch, so a bot lets that chance run its course."""
+    """When bots may move again. A move ends the chance to catch, so they let that run out."""
     if round.rules.last_call == "catch":
         seats, wait = round.owing + round.exposed, timing.catch
     else:
@@ -88,7 +91,10 @@ def _held_until(table: Table, round: Round, timing: Timing) -> int:
 
 
 def _reaction(table: Table, seat: int, pause: int) -> int | None:
-    """None if the bot does not notice. It follows from the table, so that all nodes agree."""
+    """How long this bot takes to react, or None if it does not notice.
+
+    It follows from the table alone, so that all nodes agree.
+    """
     noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
     if noticing / 100 >= NOTICES[table.seat(seat).bot or "normal"]:
         return None

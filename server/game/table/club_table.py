@@ -97,6 +97,7 @@ def _enrol(draft: TableDraft, claim: Claim, *, expected: bool) -> str:
 
 
 def finish(draft: TableDraft) -> None:
+    """End the match as it stands, or close a table that has not begun, because the club says so."""
     table = draft.table
     if table.in_match and not table.closed:
         play.finish(draft)

@@ -19,7 +19,7 @@ _TIME: Final = itemgetter(0)
 
 
 def next_due(table: Table, timing: Timing) -> Due:
-    """Of two deadlines at the same moment, the one listed first wins."""
+    """The table's nearest deadline. Of two at the same moment, the one listed first wins."""
     return min(_all_due(table, timing), key=_TIME)
 
 
@@ -77,6 +77,7 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
 
 
 def result_ends(table: Table, timing: Timing) -> int:
+    """When the result on show gives way to whatever comes next."""
     return table.since + timing.result * (table.policy.podium if table.phase == "match_over" else 1)
 
 
@@ -120,7 +121,7 @@ def _pass_over(draft: TableDraft, seat: int) -> None:
 
 
 def _stand_in(draft: TableDraft, seat: int) -> None:
-    """One member who has wandered off must not hold up a club's evening."""
+    """Have a bot play for an absent member, so that they do not hold up a club's evening."""
     draft.add(StandIn(seat, True))
 
 
@@ -129,6 +130,7 @@ def _miss_call(draft: TableDraft, seat: int) -> None:
 
 
 def _move_on(draft: TableDraft, _: int) -> None:
+    """After a result, deal again, go back to the lobby, or close."""
     if draft.table.phase == "round_over":
         play.deal(draft)
     elif not draft.table.policy.private:

@@ -34,6 +34,8 @@ from server.game.table.summary import TableSummary
 
 
 class TableKind:
+    """The kind of log that a table is, with the context that its decisions need."""
+
     name = "table"
     missing = "There is no table with that code. It may have closed."
     log = TABLE_LOG
@@ -62,6 +64,7 @@ class TableKind:
         return TableSummary.of(table, now, self.due(table, now))
 
     def documents(self, draft: TableDraft, code: str) -> tuple[Change, ...]:
+        """The summary, finished rounds and notification that must be stored with this entry."""
         changes = self._summary_and_record(draft, code)
         if self._context.push and (player := _turn_unseen_by(draft)):
             return (*changes, Notification("turn", code, (player,), draft.now).queued(""))
@@ -91,6 +94,7 @@ class TableKind:
         draft.add(Closed(by_operator))
 
     def mail(self, draft: TableDraft) -> Mail | None:
+        """The status that this entry sends to the table's club, if any."""
         link = draft.table.club_link
         status = link and club_table.status(draft)
         return Mail(link.club, msgspec.json.encode(status)) if link and status else None

@@ -18,10 +18,13 @@ _NO_SUSPECT: Final = {"suspect": None, "suspect_color": None, "wrong_challenge":
 
 
 def is_a_move(facts: Iterable[Fact]) -> bool:
+    """Do these facts change nothing but the round and its clocks?"""
     return _MOVE.issuperset(map(type, facts))
 
 
 class Move:
+    """The fields of the views that one plain move can have changed."""
+
     __slots__ = ("_context", "_hints", "_round", "_table", "_touches_all", "_was")
 
     def __init__(self, before: Table, after: Table, context: Context) -> None:

@@ -15,6 +15,7 @@ def sit_down(
     grace: bool,
     program: bool = False,
 ) -> None:
+    """Seat a stranger whom matchmaking has sent. The fourth to come starts the match."""
     table = draft.table
     has_room = table.phase == "lobby" or (table.in_match and table.has(player))
     if not (table.policy.starts_itself and has_room):
@@ -31,6 +32,7 @@ def sit_down(
 
 
 def begin(draft: TableDraft, _: int) -> None:
+    """Start with whoever has come, and fill the other seats with bots."""
     _drop_the_absent(draft)
     play.start(draft, fill=True)
 

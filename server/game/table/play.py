@@ -18,6 +18,7 @@ _TURN_TIMES: Final = {"usual": 1, "double": 2, "unlimited": 0}
 
 
 def start(draft: TableDraft, *, fill: bool) -> None:
+    """Begin a match. With `fill`, bots take the empty seats first."""
     table = draft.table
     while fill and table.free:
         seating.add_bot(draft, "normal")
@@ -35,6 +36,7 @@ def start(draft: TableDraft, *, fill: bool) -> None:
 
 
 def deal(draft: TableDraft) -> None:
+    """Seat any latecomers, and deal the next round."""
     table = draft.table
     seating.seat_latecomers(draft)
     seats = tuple(table.occupied)
@@ -55,6 +57,7 @@ def current_round(draft: TableDraft) -> Round:
 
 
 def act(draft: TableDraft, action: round_facts.Action) -> None:
+    """Have the engine decide an action, and then score the round or set the next clocks."""
     before = current_round(draft)
     round, facts = decide(before, action)
     draft.acted(round, facts)
@@ -69,7 +72,7 @@ def act(draft: TableDraft, action: round_facts.Action) -> None:
 
 
 def own_move(draft: TableDraft, move: round_facts.Move) -> None:
-    """A person's move, which also shows that they are back."""
+    """Carry out a person's move, which also shows that they are back."""
     take_back(draft, move.seat)
     act(draft, move)
 
@@ -84,6 +87,7 @@ def take_back(draft: TableDraft, seat: int) -> None:
 
 
 def time_out(draft: TableDraft, seat: int) -> None:
+    """End a turn that has run out. After two in a row, a bot stands in."""
     count = draft.table.seat(seat).time_outs + 1
     act(draft, round_facts.TimeOut(seat))
     draft.add(f.TimeOuts(seat, count))
@@ -92,7 +96,7 @@ def time_out(draft: TableDraft, seat: int) -> None:
 
 
 def make_owed_call(draft: TableDraft, seat: int) -> None:
-    """A bot that takes over a hand does not inherit its debt."""
+    """Make any last-card call that this seat owes, so that a bot does not inherit the debt."""
     if draft.table.round and calls.owes(draft.table.round, seat):
         act(draft, round_facts.Call(seat))
 
@@ -111,6 +115,7 @@ def begin_last_minute(draft: TableDraft) -> None:
 
 
 def give_time(draft: TableDraft, id: str, time: Time) -> None:
+    """Set how long a person's turns are. If it is their turn, its clock starts again."""
     table = draft.table
     if id not in draft.roster.people:
         raise Refusal("not_here", "That person has already gone.")
@@ -124,6 +129,7 @@ def give_time(draft: TableDraft, id: str, time: Time) -> None:
 
 
 def turn_deadline(draft: TableDraft) -> int | None:
+    """When a turn that begins now must end, or None if it has no limit."""
     table = draft.table
     who = table.round and table.seats[table.round.turn] and table.who(table.round.turn)
     allowed = table.rules.turn_seconds * 1000 * _TURN_TIMES[who.time if who else "usual"]
@@ -134,6 +140,7 @@ def turn_deadline(draft: TableDraft) -> int | None:
 
 
 def restart_clocks(draft: TableDraft) -> None:
+    """Give every wait its full time again, after a pause or an outage."""
     deadline = turn_deadline(draft) if draft.table.phase == "playing" else None
     again = any(type(fact) is f.ClocksRestarted for fact in draft.facts)
     draft.add(f.ClocksRestarted(deadline, 0 if again else max(0, draft.before.at - draft.now)))
@@ -145,10 +152,12 @@ def allowed_until(table: Table, seat: int, deadline: int, timing: Timing) -> int
 
 
 def call_ends(table: Table, seat: int, timing: Timing) -> int:
+    """When the server stops waiting for this seat's last-card call."""
     return allowed_until(table, seat, call_by(table, seat, timing), timing)
 
 
 def call_by(table: Table, seat: int, timing: Timing) -> int:
+    """The time by which this seat is told to call its last card."""
     return table.calls_since[seat] + timing.call * (1 if table.who(seat).time == "usual" else 2)
 
 

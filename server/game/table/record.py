@@ -36,6 +36,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 
 
 class StoredReplay(Document, frozen=True):
+    """A replay file in the store, indexed by the players whom it names."""
+
     kind: ClassVar[str] = "replay"
     file: bytes  # compressed
     until: int
@@ -133,7 +135,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
 
 
 def _giving_up(draft: TableDraft) -> RoundRecord | None:
-    """A round that someone leaves, or gives up for a new match, is their loss and nobody's win."""
+    """The record of a round that someone leaves or restarts: their loss, and nobody's win."""
     before, facts = draft.before, draft.facts
     if before.phase != "playing":
         return None
@@ -153,6 +155,7 @@ def _giving_up(draft: TableDraft) -> RoundRecord | None:
 
 
 def replay(table: Table, round: Round) -> Replay:
+    """The replay of a finished round."""
     starts = [place for place, fact in enumerate(round.history) if type(fact) in f.ACTIONS]
     ends = [*starts[1:], len(round.history)]
     moves = tuple(round.history[start:end] for start, end in zip(starts, ends, strict=True))
@@ -177,13 +180,19 @@ def _seats(table: Table) -> dict[str, int]:
 
 
 def _people_are_opposed(table: Table) -> bool:
-    """Only those still seated count, or a friend could sit down and leave to make it so."""
+    """Do two people play against each other?
+
+    Only those still seated count, or a friend could sit down and leave to make it so.
+    """
     people = tuple(seat for seat, who in table.people.items() if not who.program)
     return any(teams.opponents(table.rules, people, seat) for seat in people)
 
 
 def _too_fast_for_people(table: Table, round: Round, context: Context) -> bool:
-    """Only cards that people played are counted: draws can be tapped out, and bots are quick."""
+    """Was the round played faster than people can?
+
+    Only the cards that people played count, because draws can be tapped out and bots are quick.
+    """
     cards = sum(type(fact) is f.Play and fact.seat in table.people for fact in round.history)
     return table.at - table.dealt_at < cards * context.quickest_card_ms
 

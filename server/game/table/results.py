@@ -19,6 +19,7 @@ _REPLAYS_FOR_A_CLUB: Final = 8
 
 
 def score(draft: TableDraft, *, time_up: bool = False) -> None:
+    """Score the round that has just ended, and end the match if it is won or its time is up."""
     table, round = draft.table, draft.table.round
     assert round
     assert round.end
@@ -52,13 +53,17 @@ def score(draft: TableDraft, *, time_up: bool = False) -> None:
 
 
 def abandon(draft: TableDraft, *, time_up: bool = False) -> None:
-    """Nobody has won the round, so nothing is scored and its cards stay secret."""
+    """End the match in a round that nobody has won.
+
+    Nothing is scored, and its cards stay secret.
+    """
     table = draft.table
     result = _placed(table, _standing(table, table.match), table.match, time_up)
     draft.add(Scored(result, (), _highlights(table, result, table.notes if time_up else ())))
 
 
 def finish_between_rounds(draft: TableDraft) -> None:
+    """End the match while a round's result is on show."""
     table = draft.table
     assert table.result
     now = _standing(table, table.match)

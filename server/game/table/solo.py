@@ -14,7 +14,7 @@ from server.game.table.state import Table
 
 
 class _Pauses(NamedTuple):
-    """Before a bot's move, as multiples of the server's `bot_delay`."""
+    """How long a bot waits before a move, in multiples of the server's `bot_delay`."""
 
     full: float  # after the deal, and while the person can jump in
     quiet: float  # after a draw, or the person's own number card
@@ -32,6 +32,7 @@ _HURRIED: Final = 0.2
 
 
 def hold(draft: TableDraft, on: bool) -> None:
+    """Stop a solo game's clocks and bots, or let them go on afresh."""
     table = draft.table
     if on != table.hold:
         was_held = table.held
@@ -46,17 +47,19 @@ def set_pace(draft: TableDraft, pace: Pace) -> None:
 
 
 def hurry(draft: TableDraft, seat: int) -> None:
+    """Have the bots move quickly until it is the person's turn."""
     table = draft.table
     if not table.hurried and play.current_round(draft).turn != seat:
         draft.add(SoloSet(table.hold, table.pace, hurried=True))
 
 
 def full_pause(table: Table, timing: Timing) -> int:
+    """A bot's longest wait at this table's pace, in milliseconds."""
     return round(timing.bot_delay * (_PAUSES[table.pace].full if table.policy.waits else 1))
 
 
 def pause(table: Table, position: Round, timing: Timing) -> int:
-    """Before a bot's move: time enough to take in the last one."""
+    """How long a bot waits before this move: time enough to take in the last one."""
     if not table.policy.waits or _can_jump_in(table, position):
         return full_pause(table, timing)
     return round(timing.bot_delay * (_HURRIED if table.hurried else _share(table, position)))

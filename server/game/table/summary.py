@@ -9,6 +9,8 @@ from server.game.table.state import Table
 
 
 class TableSummary(LogSummary, frozen=True, kw_only=True):
+    """The document that describes a table, for lists and for finding it."""
+
     kind: ClassVar[str] = "table"
 
     policy: str = "table"

@@ -151,6 +151,7 @@ def _sat_down_since(table: Table, number: int) -> bool:
 
 
 def deadline(table: Table, timing: Timing) -> int | None:
+    """The time that the table's clock counts down to, if it shows one."""
     if table.phase in ("round_over", "match_over"):
         return deadlines.result_ends(table, timing)
     if table.phase == "lobby" and table.policy.starts_itself:
@@ -161,6 +162,7 @@ def deadline(table: Table, timing: Timing) -> int | None:
 
 
 def idle_at(table: Table, turn: int | None, timing: Timing) -> int | None:
+    """With no turn clock, when the others may ask for a stand-in for the player on turn."""
     if turn is None or table.deadline is not None or table.seat(turn).plays_itself:
         return None
     return table.since + timing.idle

@@ -1,5 +1,6 @@
 """What a rename costs in a club that is as full, and has as much history, as any."""
 
+import json
 import time
 from random import Random
 
@@ -11,10 +12,11 @@ from server import codes
 from server.game.club.facts import Counted, Met
 from server.game.club.kind import CLUB_LOG, log_of
 from server.game.club.members import MOST_MEMBERS, MOST_PRESENT
-from server.game.club.summary import ClubSummary
+from server.game.club.summary import ClubSummary, MemberNames
 from server.store.base import Write
 from tests.support.clubs import GameNight
 from tests.support.saved import CODE, token
+from tests.support.sockets import fetch
 
 MATCHES = 52 * 3 * MOST_PRESENT // 4  # three seatings of a full house, every week
 
@@ -43,7 +45,8 @@ async def test_a_rename_writes_one_row_and_shows_in_all_history(serve, tmp_path)
     entry = CLUB_LOG.encode(CLUB_LOG.new_entry(1, "1", "", club.at, (), club))
     assert len(entry) > 300_000
     summary = ClubSummary.of(club, club.at).saved_as(log_of(CODE))
-    write = Write(log_of(CODE), 1, "1", "", club.at, entry, True, documents=(summary,))
+    names = MemberNames.changes(log_of(CODE), GameNight().club, club)
+    write = Write(log_of(CODE), 1, "1", "", club.at, entry, True, documents=(summary, *names))
     assert await lobby.service.node.store.append(write)
     id = next(
         one.member for past in club.recent.values() for one in past.sitters if one.member > "m2"
@@ -59,3 +62,17 @@ async def test_a_rename_writes_one_row_and_shows_in_all_history(serve, tmp_path)
     assert min(costs) <= 50_000
     sitters = [one for past in ana.view["recent"].values() for one in past["sitters"]]
     assert {one["name"] for one in sitters if one["member"] == id} == {"Ana"}
+    home = json.loads(
+        (await fetch(lobby.port, "/api/player", headers=[f"X-Token: {token('P0')}"]))[2]
+    )
+    assert home["clubs"][0]["names"] == ["Ana"]
+
+
+async def test_a_club_that_is_deleted_leaves_no_names(serve):
+    lobby = await serve()
+    ana = await lobby.enter("create_club", title="Fridays", name="Ana")
+    id = MemberNames.id_for(log_of(ana.club), codes.hashed(ana.token))
+    assert await lobby.service.node.store.documents.get(MemberNames, id)
+    await ana.send("delete_club")
+    await ana.closed()
+    assert not await lobby.service.node.store.documents.get(MemberNames, id)
