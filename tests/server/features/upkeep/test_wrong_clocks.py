@@ -9,7 +9,7 @@ from server.admin.backup.folder import Folder
 from server.features.upkeep.expiry import sweep
 from server.features.upkeep.overdue import WAIT_DAYS, Wait
 from server.formats.document import EVERYONE
-from server.game.club.summary import ClubSummary
+from server.game.club.summary import ClubSummary, MemberNames
 from server.game.table.summary import TableSummary
 from server.rooms.due import OpenDueLogs
 from server.settings import Settings
@@ -25,7 +25,8 @@ YEAR = 365 * DAY
 
 async def add_club(store, code, used, blank=False):
     summary = ClubSummary(used=used, blank=blank).saved_as(code)
-    assert await store.append(entry(code, 1, documents=(summary,)))
+    names = MemberNames({"f0": "Ana"}).saved_as(MemberNames.id_for(code, "f0"))
+    assert await store.append(entry(code, 1, documents=(summary, names)))
 
 
 async def clubs(store):
@@ -53,6 +54,7 @@ async def test_clubs_go_only_after_days_of_running_and_the_log_counts_them(store
     assert await clubs(store) == 2
     await run_days(store, 2 * YEAR, 1, nodes)  # after a long stop, the count goes on
     assert await clubs(store) == 0
+    assert not await store.documents.get(MemberNames, MemberNames.id_for("used", "f0"))
     counted = [(one.levelname, one.clubs) for one in caplog.records if hasattr(one, "clubs")]
     assert counted == [("WARNING", 2), ("INFO", 2)]
 
