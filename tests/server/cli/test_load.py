@@ -29,13 +29,14 @@ async def test_it_plays_through_rounds_reports_and_leaves_nothing_behind(serve):
 async def test_a_server_that_deals_again_at_once_has_no_errors(target, serve, monkeypatch):
     monkeypatch.setattr(driver, "_RULES", Rules(target=target, starting_hand=3))
     server = await serve(result_seconds=0)
-    async with Load([f"http://127.0.0.1:{server.port}"], 3, lambda _: None) as load:
-        moves = 0
-        while moves < 1000:  # dozens of rounds
+    moves = 0
+    while moves < 1000:  # dozens of rounds
+        # Each run has its own tables, because the last one may have ended with a move on its way.
+        async with Load([f"http://127.0.0.1:{server.port}"], 3, lambda _: None) as load:
             report = await load.play(0, 1)
-            assert report.errors == {}
-            assert report.moves
-            moves += report.moves
+        assert report.errors == {}
+        assert report.moves
+        moves += report.moves
 
 
 async def test_it_counts_a_restart_as_errors_and_times_the_outage(spawn):
