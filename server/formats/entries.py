@@ -17,6 +17,7 @@ S = TypeVar("S")  # the state that a log describes
 F = TypeVar("F")  # its facts
 
 VERSION: Final = 4  # of every kind of log
+_FIRST_WITH_A_ROSTER: Final = 4  # this and each later version is a subset of today's
 CHECKPOINT_EVERY: Final = 256
 
 
@@ -48,7 +49,7 @@ class _Versioned(Struct):
 
 
 class OlderFormat(Struct, Generic[S], frozen=True):
-    """How to read the entries of one kind of log that were written before `VERSION`."""
+    """How to read the entries of one kind of log from before it had a roster."""
 
     fact: type  # each of its subclasses is read in place of today's fact with that tag
     state: Callable[[Mapping[str, Any]], S]  # today's state, from a checkpoint's JSON
@@ -87,7 +88,7 @@ class LogFormat(Generic[S, F]):
             version = msgspec.json.decode(stored, type=_Versioned).v
             if version > VERSION:
                 raise UnreadableLog("it was saved by a newer version of Four Colors")
-            if version == VERSION:
+            if version >= _FIRST_WITH_A_ROSTER:
                 return self._decoder.decode(stored)
             entry = self._older_decoder.decode(stored)
             state = entry.checkpoint and self._older_state(entry.checkpoint)

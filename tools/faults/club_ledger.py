@@ -7,6 +7,7 @@ from server.game.club.facts import TableSet, TournamentOver
 from server.game.club.kind import CLUB_LOG, log_of
 from server.game.club.state import Club, ClubTable, Tournament
 from server.game.table.state import Table
+from server.game.table.views import result_view
 from tools.faults.logs import Logs
 
 
@@ -51,7 +52,7 @@ class ClubLedger:
             assert result
             self.counts.update(club_matches=1, club_matches_out_of_time=result.time_up)
         for code, seen in self.seen:
-            if code in self._ended and seen != self._ended[code][0].result:
+            if code in self._ended and seen != result_view(self._ended[code][0]):
                 self.problems.append(f"the result seen at {code} is not the one stored")
         standings = {id: (row.matches, row.wins, row.points) for id, row in club.standings.items()}
         if standings != (earned := self._earned(club, list(self._ended))):

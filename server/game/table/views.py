@@ -29,7 +29,7 @@ def public_view(table: Table, timing: Timing) -> View:
         idle_at=idle_at(table, turn, timing) if awake and not table.cut_off else None,
         paused=not awake,
         unranked=not table.ranked,
-        result=table.result and _with_names(table, table.result),
+        result=result_view(table),
         of_club=table.club_link is not None,
         open=table.open,
         locked=table.roster.locked,
@@ -129,7 +129,9 @@ def _guests(table: Table) -> dict[str, GuestView]:
     return views
 
 
-def _with_names(table: Table, result: Result) -> Result:
+def result_view(table: Table) -> Result | None:
+    """The result on show, with the names that its players have now."""
+
     def name(id: str) -> str:
         return table.shown(id).name
 
@@ -137,7 +139,7 @@ def _with_names(table: Table, result: Result) -> Result:
         Highlight(n.kind, name(n.who), n.count, n.other and name(n.other)) for n in table.highlights
     )
     names = {seat: name(id) for seat, id in table.scored.items()}
-    return structs.replace(result, names=names, highlights=tuple(told))
+    return table.result and structs.replace(table.result, names=names, highlights=tuple(told))
 
 
 def _sat_down_since(table: Table, number: int) -> bool:

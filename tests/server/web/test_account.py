@@ -135,6 +135,8 @@ async def test_a_rename_waits_for_its_address_and_a_ban_does_not_wait_for_it(lim
     lobby = await limited(write_mb_per_minute=4, operator_password="secret!")
     await with_tables(lobby, 30)
     ana = await lobby.create(token=token("Ana"))
+    while account_of(lobby).writes.has(MEGABYTE + 600_000):  # too little for so many tables
+        account_of(lobby).writes.charge(10_000)
     await ana.send("save_player", token=token("Ana"), name="Anna")
     await eventually(lambda: not account_of(lobby).writes.has(MEGABYTE))
     await asyncio.sleep(0.1)

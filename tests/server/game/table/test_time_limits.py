@@ -117,7 +117,7 @@ def test_taking_turns_gives_six_people_as_many_matches_each_and_says_who_is_next
         guests = evening["guests"].values()
         promised = {guest["name"] for guest in guests if guest["plays_in"] == 1}
         evening.send(evening.table.who(evening["host"]).player, c.Start())
-        played += (now := [who.name for who in evening.table.seats])
+        played += (now := [who.name for who in evening.table.people.values()])
         assert promised <= set(now)
         assert "Ana" not in now or now[evening["host"]] == "Ana"
         evening.send(now[evening["host"]], c.Finish())
