@@ -1,4 +1,4 @@
-// The server puts this inside the page, so that the one catalogue is fetched along with the rest.
+// The build puts this inside the page, so that the one catalogue is fetched along with the rest.
 {
 	/** @type {string[]} */
 	const offered = JSON.parse(
@@ -20,8 +20,7 @@
 		wanted = `${JSON.parse(storage["four-colors.1.language"])}`;
 	} catch {} // none chosen, or storage is blocked
 
-	const folder = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]")).href;
-	const href = new URL(`locales/${chooseLanguage(wanted)}.js`, folder).href;
+	const href = `./v/VERSION/locales/${chooseLanguage(wanted)}.js`;
 	document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
 
 	addEventListener("too-old", async (event) => {

@@ -1,4 +1,4 @@
-// The server puts this inside the page. Very old browsers must be able to parse it.
+// The build puts this inside the page. Very old browsers must be able to parse it.
 if (!(window.CSSLayerBlockRule && window.HTMLDialogElement)) {
 	const words = document.createElement("h1");
 	words.textContent = /** @type {Element} */ (document.currentScript).getAttribute("data-text");

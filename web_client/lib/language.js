@@ -18,7 +18,9 @@ export function followLanguage(redraw) {
 	}
 	/** @param {string} language */
 	async function load(language) {
-		const texts = await import(`../locales/${language}.js`).catch(() => undefined);
+		// The build does not follow an address, so the catalogues stay outside the bundle.
+		const { href } = new URL(`../locales/${language}.js`, import.meta.url);
+		const texts = await import(href).catch(() => undefined);
 		if (language !== wanted) return;
 		if (!texts) return void dispatchEvent(new Event("stale"));
 		setLanguage(language, texts.default);
