@@ -1,11 +1,15 @@
 """What the page fetches, and what an upgrade does to it. tools/page_load.py measures its speed."""
 
+import asyncio
+from posixpath import basename
+
 import pytest
 import websockets
 from playwright.async_api import expect
 
 from tests.support.released import next_release
 from tests.support.saved import token
+from tests.support.sockets import eventually
 from tools.page_load import FETCHED
 from tools.relay import Relay
 
@@ -17,6 +21,11 @@ PATHS_FETCHED = """() => performance.getEntries()
 # An open home page keeps asking for news, and Playwright's own clock hides what was fetched.
 NO_SECOND_PASSES = """{const later = setTimeout;
     window.setTimeout = (job, ms) => ms >= 1000 ? 0 : later(job, ms)}"""
+HURRIED = """{const later = setTimeout;
+    window.setTimeout = (job, ms) => later(job, ms <= 5000 ? ms / 40 : ms);
+    toldStale = 0; addEventListener('stale', () => toldStale++)}"""
+PUT_AWAY = """Object.defineProperty(document, 'hidden', {value: true});
+    document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))"""
 VERSIONS = """() => [...new Set(performance.getEntriesByType('resource')
     .flatMap(({name}) => name.match(/\\/v\\/\\w+/) ?? []))]"""
 
@@ -30,7 +39,7 @@ async def first_hand(visitor):
 async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
-    assert 20_000 < sum(await first_hand(ana)) <= 120_000
+    assert 20_000 < sum(await first_hand(ana)) <= 75_000
     assert await ana.page.evaluate(UNNAMED) == []
     await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     await ana.page.goto("about:blank")
@@ -41,11 +50,37 @@ async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one(
     assert await ana.page.evaluate(PATHS_FETCHED) == ["/api/player"]
 
 
+@pytest.mark.parametrize("early_socket", ["is used", "has closed"])
+async def test_a_friends_link_asks_for_everything_before_its_code_has_come(
+    serve, visit, early_socket
+):
+    lobby = await serve()
+    ana, home = await lobby.create(), f"http://127.0.0.1:{lobby.port}/"
+    ben, held, asked, sockets = await visit(f"{home}healthz"), asyncio.Queue(), [], []
+    ben.page.on("request", lambda r: asked.append(r.headers.get("x-cookie", basename(r.url))))
+    ben.page.on("websocket", lambda socket: sockets.append(socket.url))
+    await ben.page.route("**/main.js", lambda route: held.put_nowait(route))
+    await ben.page.goto(f"{home}?table={ana.table}", wait_until="commit")
+    first_wave = sorted(["en.js", "index.css", "main.js", "later.js", "get"])
+    await eventually(lambda: sorted(asked[1:]) == first_wave)
+    await ben.page.wait_for_function("() => early.socket.socket.readyState === 1", polling=20)
+    if early_socket == "has closed":
+        await ben.page.evaluate("early.socket.socket.close()")
+    await (await held.get()).continue_()
+    await ben.sees("You are invited")
+    assert sorted(one for one in asked[1:] if one != "set") == first_wave
+    assert sum(ana.table in url for url in sockets) == (1 if early_socket == "is used" else 2)
+    await ben.give_name("Ben")
+    await ben.page.wait_for_selector(".lobby")
+    assert len(asked) <= 12
+
+
 @pytest.fixture
 async def newer(spawn, redis, tmp_path):
     source = next_release(tmp_path)
-    with (source / "web_client/lib/dom.js").open("a") as file:
+    with (source / "web_client/built/main.js").open("a") as file:
         file.write("window.newer = true;")
+    (source / "web_client/built/main.js.br").unlink()
     return await spawn(store=redis.url, source=source)
 
 
@@ -86,6 +121,33 @@ async def test_an_open_page_takes_the_new_version_and_keeps_its_seat(
             "() => window.newer && document.querySelector('.hand button')"
         )
         assert await ana.position() == before
+
+
+async def test_a_home_page_that_was_left_open_takes_the_new_version_in_a_lull(
+    spawn, redis, newer, visit
+):
+    async with Relay((await spawn(store=redis.url)).port) as relay:
+        ana = await visit(f"http://127.0.0.1:{relay.port}/", name="Ana", script=HURRIED)
+        await ana.press("How to play")
+        await ana.page.wait_for_selector("dialog")
+        relay.to_port = newer.port
+        await ana.page.wait_for_function("() => toldStale > 20")
+        await expect(ana("dialog")).to_be_visible()
+        assert not await ana.page.evaluate("window.newer")
+        await ana.close_dialogs()
+        await ana.page.wait_for_function("() => window.newer && document.querySelector('.home')")
+
+
+async def test_a_tab_that_was_put_away_over_an_upgrade_does_what_is_tapped(
+    spawn, redis, newer, visit
+):
+    async with Relay((await spawn(store=redis.url)).port) as relay:
+        ana = await visit(f"http://127.0.0.1:{relay.port}/")
+        await ana.page.evaluate(PUT_AWAY)
+        await ana.page.wait_for_function(f"() => ({PATHS_FETCHED})().join().includes('later.js')")
+        relay.to_port = newer.port
+        await ana.press("Privacy")
+        await ana.sees("Privacy", "dialog")
 
 
 async def come_back(visitor, url):
