@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
-NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH" node node_modules/.bin
+NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH" node
 PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 NEEDED := 3.11
 NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".split(".")))
@@ -9,13 +9,18 @@ NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run share test soak quick lint format constraints environment
+.PHONY: run share page test soak quick lint format constraints environment
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
 
 share: .venv/installed
 	$(BIN)/four-colors serve --share $(ARGS)
+
+# `make page run` shows an edit of the page.
+page: .venv/installed-dev
+	$(BIN)/python -m tools.prepare_tests lint
+	$(NODE) tools/build_page.mjs
 
 test: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
@@ -35,15 +40,17 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(NODE)/biome ci --error-on-warnings
-	$(NODE)/tsc -p web_client
+	$(NODE) node_modules/.bin/biome ci --error-on-warnings
+	$(NODE) node_modules/.bin/tsc -p web_client
+	$(NODE) tools/build_page.mjs --check
 
 format: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint
 	$(BIN)/python -m tools.wire_types
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-	$(NODE)/biome check --write
+	$(NODE) node_modules/.bin/biome check --write
+	$(NODE) tools/build_page.mjs
 
 # Pins the newest versions that pyproject.toml allows.
 constraints: | environment

@@ -149,7 +149,7 @@ async def test_one_uv_command_serves_a_download_and_then_a_newer_one(tmp_path):
     assert not installed() & {*PROJECT["project"]["optional-dependencies"]["dev"], "numpy", "six"}
 
     for name, old, new in (
-        ("web_client/index.html", "</title>", " Newer</title>"),
+        ("web_client/built/index.html", "</title>", " Newer</title>"),
         ("pyproject.toml", '"segno>=', '"six", "segno>='),
     ):
         (folder / name).write_text((folder / name).read_text().replace(old, new))

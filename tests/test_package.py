@@ -48,7 +48,7 @@ async def test_the_wheel_serves_the_page_outside_the_checkout(tmp_path):
     )
     try:
         assert await server.stdout.readline()
-        paths = ("/", f"/v/{Assets().version}/table/hand.js")
+        paths = ("/", f"/v/{Assets().version}/built/main.js")
         assert [(await fetch(port, path))[0] for path in paths] == [200, 200]
     finally:
         server.kill()

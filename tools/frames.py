@@ -36,10 +36,11 @@ def _give_the_page_a_core() -> None:
                 os.sched_setaffinity(thread.id, {0 if is_page and thread.id == process.pid else 1})
 
 
-async def main(seconds: int) -> None:
-    async with Node("memory") as node, chromium() as browser:
+async def measure(url: str, seconds: int) -> str:
+    """Play against bots at that address, and describe the frames in a line."""
+    async with chromium() as browser:
         page = await browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True)
-        await page.goto(node.url)
+        await page.goto(url)
         devtools = await page.context.new_cdp_session(page)
         await page.get_by_role("button", name="Play now").click()
         await devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
@@ -50,8 +51,15 @@ async def main(seconds: int) -> None:
         stolen = psutil.cpu_times_percent().steal
     cuts = statistics.quantiles(frames, n=100)
     share = sum(frame <= 20 for frame in frames) / len(frames)
-    print(f"{share:.1%} of {len(frames)} frames took 20 ms or less; ", end="")
-    print(f"p95 {cuts[94]:.1f} ms, p99 {cuts[98]:.1f} ms; {stolen:.0f}% of CPU time was stolen")
+    return (
+        f"{share:.1%} of {len(frames)} frames took 20 ms or less; "
+        f"p95 {cuts[94]:.1f} ms, p99 {cuts[98]:.1f} ms; {stolen:.0f}% of CPU time was stolen"
+    )
+
+
+async def main(seconds: int) -> None:
+    async with Node("memory") as node:
+        print(await measure(node.url, seconds))
 
 
 if __name__ == "__main__":

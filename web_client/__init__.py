@@ -1,1 +1,1 @@
-"""The page: static files, served as they are."""
+"""The page: its source, its catalogues, and in built/ what `make page` makes of the source."""

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from collections import Counter
 
 import pytest
 from playwright.async_api import expect
@@ -121,7 +122,10 @@ async def test_fourteen_who_scan_one_code_at_once_all_get_in(tmp_path, visit):
         link = laptop.through_the_tunnel(await found_a_club(ana))
         phones = [await visit(link.partition("?")[0] + "healthz") for _ in range(14)]
 
+        statuses = Counter()
+
         async def scan(number, phone):
+            phone.page.on("response", lambda response: statuses.update([response.status]))
             phone.page.set_default_timeout(180_000)
             await phone.page.goto(link, wait_until="commit")
             await phone.give_name(f"Guest {number}")
@@ -129,3 +133,5 @@ async def test_fourteen_who_scan_one_code_at_once_all_get_in(tmp_path, visit):
 
         await asyncio.gather(*(scan(*one) for one in enumerate(phones)))
         await expect(ana(".here .name")).to_have_count(15)
+        print(f"{statuses[429]} of {statuses.total()} requests were refused")
+        assert not statuses[429]

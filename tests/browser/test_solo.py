@@ -3,18 +3,18 @@
 from playwright.async_api import expect
 
 FOLLOW_THE_HINTS = """async () => {
-    const files = performance.getEntriesByType('resource').map(({name}) => name);
-    const {Session} = await import(files.find((name) => name.endsWith('/net/session.js')));
-    const {now} = Session.prototype;
-    const session = await new Promise((found) => {
-        Session.prototype.now = function () { found(this); return now.call(this); };
-    });
+    const main = document.querySelector('script[type=module]').src;
+    const {Session} = await import(new URL('../net/session.js', main));
+    const table = new URLSearchParams(location.search).get('table');
+    const session = new Session({type: 'join', table, resume: true}, {view() {}, over() {}});
+    while (!session.view) await new Promise(requestAnimationFrame);
     while (!session.view.result) {
         if (session.view.turn === session.view.you && await session.send({type: 'hint'}, true)) {
             const {move, card, color} = session.view.hint;
             await session.move({type: move, card, color});
         } else await new Promise(requestAnimationFrame);
     }
+    session.close();
 }"""
 
 

@@ -7,7 +7,7 @@ from tests.support.catalogues import LANGUAGES, ROOT, SLOT, catalogues, texts_in
 PAGE = {
     path: re.sub(r"(?sm)/\*.*?\*/|(?<![:\"'])//.*?$", "", path.read_text(encoding="utf-8"))
     for path in (ROOT / "web_client").rglob("*.js")
-    if path.parent.name != "locales"
+    if path.parent.name not in ("locales", "built")
 }
 SERVER = "".join(
     path.read_text(encoding="utf-8")

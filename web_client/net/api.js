@@ -1,5 +1,6 @@
 // What the page asks the server over HTTP.
 import { confirmPage } from "../lib/cached-page.js";
+import { earlyCookie } from "../lib/early.js";
 
 /** @typedef {{presets: Record<string, Rules>, ranges: Record<string, [number, number, boolean]>, needs: Record<string, string>} & CallTerms} Rulebook */
 
@@ -12,11 +13,12 @@ export const PATIENCE_MS = 15000;
  * @param {string} path @param {string} [secret] a token @param {Record<string, string>} [more] headers
  */
 export async function get(path, secret, more) {
-	const giveUp = new AbortController();
+	const early = more?.["X-Cookie"] === "get" ? earlyCookie() : undefined;
+	const giveUp = early?.giveUp ?? new AbortController();
 	const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
 	try {
 		const headers = secret ? { ...more, "X-Token": encodeURIComponent(secret) } : more;
-		const reply = await fetch(`api/${path}`, { headers, signal: giveUp.signal });
+		const reply = await (early?.reply ?? fetch(`api/${path}`, { headers, signal: giveUp.signal }));
 		confirmPage(reply);
 		if (!reply.ok) throw new Error(path, { cause: reply.status });
 		return await reply.json();

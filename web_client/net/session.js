@@ -1,3 +1,4 @@
+import { PAGE_VERSION } from "../lib/cached-page.js";
 import { banner, showNotice, toast } from "../lib/notices.js";
 import { heldToken, myFace, myName, needsSaving, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
@@ -5,7 +6,6 @@ import { errorText, t } from "../lib/words.js";
 import { reportDead, whyDead } from "./api.js";
 import { Socket } from "./socket.js";
 
-const PAGE_VERSION = import.meta.url.split("/").at(-3);
 const TRIES_DURING_AN_UPGRADE = 5;
 
 /** @typedef {{text: string, quiet: boolean, refused?: boolean, settle(accepted: boolean): void}} Asked */

@@ -1,3 +1,4 @@
+import { openSocket } from "../lib/early.js";
 import { get, socketUrl } from "./api.js";
 import { merge } from "./merge.js";
 
@@ -72,9 +73,9 @@ export class Socket {
 	}
 
 	#connect() {
-		const socket = new WebSocket(socketUrl(this.#on.code()));
+		const { socket, began } = openSocket(socketUrl(this.#on.code()));
 		this.#socket = socket;
-		const [wasUp, began] = [this.#serverUp, performance.now()];
+		const wasUp = this.#serverUp;
 		socket.onopen = () => {
 			this.#opened++;
 			this.#patience = Math.max(ANSWER_MS, 2 * (performance.now() - began));

@@ -8,7 +8,7 @@ const LAST_MINUTE = 60;
 // Phones never need these styles, so they are not in the page's own sheet.
 for (const name of ["television", "shared-screen"])
 	document.head.append(
-		h("link", { rel: "stylesheet", href: new URL(`../style/${name}.css`, import.meta.url) }),
+		h("link", { rel: "stylesheet", href: new URL(`../built/${name}.css`, import.meta.url) }),
 	);
 
 /** @param {string} link @param {string} code */

@@ -109,7 +109,7 @@ class Router:
         about = {"Content-Type": type, "Content-Length": str(len(body))}
         headers = _HEADERS | about | {"Date": formatdate(usegmt=True)} | dict(extra)
         if request.path.startswith("/api/"):
-            headers["X-Page-Tag"] = self._tag
+            headers |= {"X-Page-Tag": self._tag, "X-Page": self.assets.version}
         bare = request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED
         return Response(status, status.phrase, Headers(headers), b"" if bare else body)
 
@@ -210,16 +210,17 @@ def _failure(status: HTTPStatus, message: str) -> Reply:
     return Reply(f"{message}\n".encode(), status=status, headers=allow)
 
 
-def _takes_gzip(request: Request) -> bool:
+def _takes(request: Request, encoding: str) -> bool:
     weights = dict(_ENCODING.findall(header(request, "Accept-Encoding")[:256].lower()))
-    return float(weights.get("gzip", weights.get("*", "0")) or 1) > 0
+    return float(weights.get(encoding, weights.get("*", "0")) or 1) > 0
 
 
 def _file(request: Request, asset: Asset) -> Reply:
     headers = {"Cache-Control": asset.cache_control, "ETag": asset.tag, "Vary": "Accept-Encoding"}
     body = asset.body
-    if _takes_gzip(request) and len(asset.zipped) < len(body):
-        body, headers["Content-Encoding"] = asset.zipped, "gzip"
+    for encoding, packed in asset.packed.items():
+        if _takes(request, encoding) and len(packed) < len(body):
+            body, headers["Content-Encoding"] = packed, encoding
     cached = asset.tag in header(request, "If-None-Match")
     status = HTTPStatus.NOT_MODIFIED if cached else HTTPStatus.OK
     return Reply(body, asset.type, status, tuple(headers.items()))

@@ -1,8 +1,10 @@
 import asyncio
 import gzip
+import json
 import re
 from email.utils import parsedate_to_datetime
 from unittest.mock import ANY
+from urllib.parse import urljoin
 
 import ifaddr
 import pytest
@@ -51,6 +53,23 @@ async def test_files_are_zipped_and_revalidated(serve):
 async def test_gzip_goes_only_to_those_who_accept_it(serve, accepted, zipped):
     answer = await fetch((await serve()).port, MAIN, headers=[f"Accept-Encoding: {accepted}"])
     assert ("content-encoding" in answer[1]) == zipped
+
+
+async def test_the_bundle_is_sent_in_the_smallest_encoding_that_is_accepted(serve):
+    port, bundle = (await serve()).port, MAIN.replace("main.js", "built/main.js")
+    for accepted, sent in (("gzip, br", "br"), ("br, gzip;q=0", "br"), ("gzip, br;q=0", "gzip")):
+        headers = (await fetch(port, bundle, headers=[f"Accept-Encoding: {accepted}"]))[1]
+        assert headers["content-encoding"] == sent
+
+
+@pytest.mark.parametrize("name", ["main.js", "later.js"])
+async def test_a_debugger_can_follow_the_bundle_to_its_source(serve, name):
+    port, bundle = (await serve()).port, MAIN.replace("main.js", f"built/{name}")
+    map_name = (await fetch(port, bundle))[2].decode().rpartition("sourceMappingURL=")[2].strip()
+    sources = json.loads((await fetch(port, urljoin(bundle, map_name)))[2])["sources"]
+    assert len(sources) > 20
+    for source in set(sources) - {"made-up:later"}:
+        assert (await fetch(port, urljoin(bundle, source)))[0] == 200
 
 
 async def test_a_proxy_that_drops_the_upgrade_is_named_once_in_the_log(serve, caplog):
@@ -170,7 +189,7 @@ async def test_the_page_names_its_files_by_version_and_only_those_and_home_are_k
     for path in ("/?table=AEFHK23456", "/tv"):
         assert (await fetch(port, path))[1]["cache-control"] == "no-cache"
     named = re.findall(r'(?:href|src)="(.+?)"', page.decode())
-    assert {name.split("/", 2)[2] for name in named} > {"lib/dom.js", "table/hand.js"}
+    assert {name.split("/", 2)[2] for name in named} > {"built/main.js", "built/index.css"}
     for name in named:
         status, headers, body = await fetch(port, f"/{name}")
         assert (status, "immutable" in headers["cache-control"]) == (200, True)
