@@ -9,6 +9,7 @@ from server.game.club.facts import MembershipSet, SummaryRenewed, evolve_club
 from server.game.club.state import Club
 from server.game.roster import screens
 from server.game.roster.draft import Draft
+from server.game.roster.facts import Forgotten
 from server.game.table.draft import Timing
 
 
@@ -51,6 +52,13 @@ class ClubDraft(Draft[Club]):
         if before.members is not club.members:
             were = {who.player for who in before.members.values()}
             screens.close(self, were - {who.player for who in club.members.values()})
+        if before.lent is not club.lent and _players_named(before) - _players_named(club):
+            self.add(Forgotten())  # or no erasure could find their names in the earlier entries
         if club.has_older_summary:
             self.add(SummaryRenewed())
         super().finish()
+
+
+def _players_named(club: Club) -> set[str]:
+    lenders = (loan.was for loans in club.lent.values() for loan in loans)
+    return {who.player for who in (*club.members.values(), *club.roster.former.values(), *lenders)}

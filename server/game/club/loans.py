@@ -15,11 +15,11 @@ from msgspec import UNSET, structs
 
 from server.game.club import hosts, members, tables
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import Arranged, LoansSet, MembershipEnded, NextGameSet
+from server.game.club.facts import Arranged, LoansSet, MembershipEnded, MembershipSet, NextGameSet
 from server.game.club.state import LOAN_MS, Arrangement, Club, Loan, Position, joining_order
 from server.game.roster import changes
-from server.game.roster.facts import Forgotten, PersonSet
-from server.game.roster.identity import Identity
+from server.game.roster.facts import FormerSet, PersonSet
+from server.game.roster.identity import ANONYMOUS, Identity
 
 _MOST_LOANS: Final = 6  # of one membership at once
 _POWER: Final = {"removed": 0, "member": 0, "cohost": 1, "host": 2}
@@ -31,7 +31,9 @@ def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
     # The oldest are kept, so that no run of borrowers can push out the rightful player.
     earlier = club.loans.get(id, ())[: _MOST_LOANS - 1]
     undo = Arrangement(positions={id: _noted_positions(club).get(id, _position(club, id))})
-    draft.add(LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, undo))))
+    draft.add(
+        LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, club.membership(id), undo)))
+    )
     tables.hand_over(draft, id, player)
     borrower = structs.replace(who, player=player, since=max(who.since, voucher_since))
     draft.add(PersonSet(id, borrower))
@@ -55,6 +57,7 @@ def _take_back(draft: ClubDraft, player: str) -> None:
     }
     back = structs.replace(loan.was, nodes=(), taken_back_at=draft.now, **role)
     members.resume(draft, id, back, moved_from=lent.player)
+    draft.add(MembershipSet(id, loan.membership))
     changes.rename(draft, id, back.name, None)  # someone may have taken the name
     _undo(draft, loan.undo)
 
@@ -127,10 +130,10 @@ def follow(draft: ClubDraft, who: Identity) -> None:
             )
         return loan
 
-    if who.out == "erased" and (id := club.lenders.get(who.player)):
-        # A borrower who has gone may well have gone by the lender's name. In any case the log's
-        # earlier entries hold it, and once the loan is dropped nothing leads to them.
-        draft.add(Forgotten((id,) if id in club.suspended else ()))
+    lent = club.lenders.get(who.player) if who.out == "erased" else None
+    if lent and (gone := draft.roster.former.get(lent)):
+        # The borrower has gone, and may well have gone by the lender's name.
+        draft.add(FormerSet(lent, structs.replace(gone, name=ANONYMOUS, face=None, banned=True)))
     for id, loans in club.loans.items():
         kept = (loan for loan in loans if who.out != "erased" or loan.was.player != who.player)
         _set(draft, id, tuple(updated(id, loan) for loan in kept))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Final
 
+from msgspec import structs
+
 from engine.refusal import Refusal
 from protocol.events import Why
 from server.game.club import hosts, tables, titles
@@ -95,7 +97,7 @@ def enrol(draft: ClubDraft, player: str, name: str, face: int | None) -> str:
 
 def resume(draft: ClubDraft, id: str, who: Person, moved_from: str | None = None) -> None:
     """Give a membership to this person, though it may have been suspended."""
-    draft.add(PersonSet(id, who, moved_from))
+    draft.add(PersonSet(id, structs.replace(who, banned=False), moved_from))
     draft.add(MembershipSet(id, draft.club.membership(id)))
 
 

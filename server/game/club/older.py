@@ -67,12 +67,15 @@ def _club(checkpoint: Mapping[str, Any]) -> Club:
 
 def _set_title(club: Club, title: str) -> None:
     """A title that was made from the founder's name becomes its form."""
-    founder = club.roster.former.get(FOUNDER)
-    if founder and founder.name == ANONYMOUS:  # they have gone, and only the title names them
-        for form in titles.FORMS:
-            if found := re.fullmatch(form.format(plain="(.+)"), title):
-                older.remember(club.roster, FOUNDER, found[1])
-    club.title_form = titles.form_of(title, club.roster.shown(FOUNDER).name)
+    roster = club.roster
+    founder = roster.people.get(FOUNDER) or roster.former.get(FOUNDER)
+    made = (re.fullmatch(form.format(plain="(.+)"), title) for form in titles.FORMS)
+    if founder and founder.name == ANONYMOUS and (found := next(filter(None, made), None)):
+        # They have gone, and only the title may name them. That is a guess, so it gets an alias.
+        guess = Person(older.alias(found[1], None), found[1])
+        roster.former = roster.former | {older.MADE_UP + FOUNDER: founder, FOUNDER: guess}
+        founder = guess
+    club.title_form = titles.form_of(title, founder.name) if founder else ""
     club.typed_title = "" if club.title_form else title
 
 
@@ -107,7 +110,14 @@ class MemberSet(OlderFact, tag="member_set", frozen=True):
         facts.MembershipSet(self.id, older.same_fields(self.member, Membership)).apply(club)
         loans: tuple[Loan, ...] = ()
         if vouched := self.member.vouched:
-            loans = (Loan(structs.replace(who, player=vouched[0]), vouched[1], club.joined),)
+            loans = (
+                Loan(
+                    structs.replace(who, player=vouched[0]),
+                    vouched[1],
+                    club.joined,
+                    club.membership(self.id),
+                ),
+            )
         facts.LoansSet(self.id, loans).apply(club)
 
 

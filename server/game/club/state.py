@@ -112,6 +112,7 @@ class Loan(Struct, frozen=True, omit_defaults=True):
     was: Person  # the lender's row
     at: int
     joined: int  # how many had joined the club by then
+    membership: Membership = Membership()  # the lender's
     undo: Arrangement = Arrangement()  # what the borrower has changed, as it was before
 
 
@@ -182,6 +183,10 @@ class Club(Place, omit_defaults=True, dict=True):
         yield from (FOUNDER, *self.suspended, *(line.who for line in self.roster.chat.values()))
         yield from (one.member for sitters in seatings for one in sitters if one.member)
         yield from (crown.who for crown in self.champions)
+
+    def is_frozen(self, id: str) -> bool:
+        """A removed member, or a borrower who has left, cannot go on rewriting history."""
+        return self.suspended.get(id) in ("removed", "left")
 
     def membership(self, id: str) -> Membership:
         return self.memberships.get(id) or Membership()

@@ -56,5 +56,5 @@ def follow_in_history(draft: Draft[Any], who: Identity) -> None:
             face=row.face if who.face is None else who.face,
             banned=who.out == "banned",
         )
-        if new != row:
+        if new != row and not draft.state.is_frozen(id):
             draft.add(FormerSet(id, new))

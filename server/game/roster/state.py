@@ -177,6 +177,10 @@ class Place(Struct, kw_only=True, omit_defaults=True):
         """The ids whose rows are still needed, even if those people have gone."""
         return (line.who for line in self.roster.chat.values())
 
+    def is_frozen(self, id: str) -> bool:
+        """Does this former row stay as it is, unless its player is erased?"""
+        return False
+
     def has(self, player: str) -> bool:
         """Has this player a place here? A screen's id counts as a player."""
         return player in self.roster.screens or self.roster.id_of(player) is not None

@@ -149,7 +149,7 @@ def _give_up_on(draft: TableDraft, place: int) -> None:
 def _lend_host(draft: TableDraft, _: int) -> None:
     """The host is away, so the next person who is here stands in until they are back."""
     table, roster = draft.table, draft.roster
-    stand_in = table.seat(next_seat(tuple(table.connected), 0)).who
+    stand_in = table.seat(next_seat(tuple(table.connected), table.host)).who
     draft.change_roster(host=stand_in, absent_hosts=roster.absent_hosts or {roster.host: ()})
 
 

@@ -77,7 +77,7 @@ def _give_back(draft: TableDraft, loan: Loan, why: WhyGone) -> None:
     _pass_on(draft, loan.holder, loan.lender, earlier)
     hand_over(draft, loan.holder, loan.lender, why)
     changes.rename(draft, id, was.name, was.face)
-    draft.amend(id, taken_back_at=draft.now)
+    draft.amend(id, program=was.program, taken_back_at=draft.now)
 
 
 def _pass_on(draft: TableDraft, old: str, new: str, loans: list[Loan]) -> None:

@@ -128,6 +128,7 @@ def _arrive(draft: TableDraft, newcomer: Person, *, queued: bool) -> None:
     # Those who only watch can take half of the places, so they never keep out a player.
     if seat is None and len(table.guests) >= draft.context.max_watchers * (2 if queued else 1):
         raise Refusal("too_many_watchers", "This table has as many watchers as it can hold.")
+    vouching.withdraw(draft, newcomer.player)  # they have come in as themselves
     draft.add(PersonSet(id, newcomer))
     if seat is None:
         draft.add(GuestSet(id, queued))

@@ -5,6 +5,7 @@ from typing import Final
 from engine import teams
 from engine.bots import Level
 from engine.refusal import Refusal
+from server.game.roster import vouching
 from server.game.roster.names import told_apart
 from server.game.table.draft import TableDraft
 from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns
@@ -44,7 +45,9 @@ def seat_person(draft: TableDraft, seat: int, id: str) -> None:
     table = draft.table
     if bot := table.seats[seat]:
         draft.add(Left(seat, bot.who, "replaced"))
-    own = dict(table.departed).get(draft.roster.people[id].player, 0)
+    player = draft.roster.people[id].player
+    vouching.withdraw(draft, player)  # one seat is all that they can have
+    own = dict(table.departed).get(player, 0)
     partner = teams.partner(table.rules, seat)
     score = own if partner is None else table.match.scores[partner]
     draft.add(Sat(seat, Seat(id, since_deal=table.deals), score if table.in_match else 0))

@@ -4,7 +4,9 @@ import msgspec
 import pytest
 
 from protocol import commands as c
+from server.game.club import changes as club_changes
 from server.game.club import titles
+from server.game.club.kind import CLUB_LOG
 from server.game.roster.identity import Identity
 from server.game.roster.older import alias
 from tests.server.game.club.test_vouching import update
@@ -88,7 +90,24 @@ def test_a_made_title_follows_a_founder_who_has_left():
 def test_a_made_title_loses_the_name_of_a_founder_who_left_under_an_earlier_release():
     night = GameNight.of_release_2(title="Ana’s club", former={"m1": "Ana"})
     assert night.club.title == "Ana’s club"
-    assert update(night, Identity("Ana", out="erased")).club.title == "?’s club"
+    erased = Identity("Ana", out="erased", aliases=frozenset({alias("Ana", None)}))
+    assert update(night, erased).club.title == "?’s club"
+
+
+@pytest.mark.parametrize("title", ["Club de cartes", "Ben’s club"])
+def test_an_older_title_that_only_looks_made_is_not_taken_for_the_founders(title):
+    night = GameNight.of_release_2(title=title, former={"m1": "Ana"})
+    assert update(night, Identity("Ana", "Anna")).club.title == title
+    assert update(night, Identity("Ana", out="erased")).club.title == title
+    assert "Ana" not in night.club.roster.mentioned
+
+
+def test_an_older_title_follows_a_founder_who_was_banned_then():
+    banned = {"m1": {"player": "Ana", "name": "Quetzal"}}
+    night = GameNight.of_release_2(title="Quetzal’s club", suspended=banned)
+    night.commit(lambda draft: club_changes.follow(draft, Identity("Ana", out="erased")))
+    assert night.club.title == "?’s club"  # even before the row is deleted
+    assert b"Quetzal" not in CLUB_LOG.encode(update(night, Identity("Ana", out="erased")).log[-1])
 
 
 def test_a_name_that_release_1_stored_with_no_id_is_erased_by_its_alias_and_no_other():

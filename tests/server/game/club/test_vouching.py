@@ -288,3 +288,37 @@ def test_a_new_token_closes_the_televisions_that_the_old_one_set_up():
 def test_a_vanished_host_who_came_back_in_a_new_browser_is_still_host_in_the_first():
     night = GameNight("Ana", "Ben").drop("Ana").wait(15).send("Ben", c.SetRole("m2", "host"))
     assert hosts_of(night.vouch("Ben", "Ana's new phone", "Ana").join("Ana")) == {"Ana": True}
+
+
+@pytest.mark.parametrize("change", [Identity("Eve", "Rude"), Identity("Eve", out="banned")])
+def test_a_removed_borrower_cannot_rewrite_what_the_lender_said(change):
+    night = GameNight("Ana", "Ben").send("Ben", c.Say("Hi")).drop("Ben").vouch("Ana", "Eve", "Ben")
+    before = night.send("Ana", c.Remove(who="m2")).view()["chat"]
+    assert update(night, change).view()["chat"] == before
+
+
+def test_a_banned_borrower_keeps_the_membership_of_a_lender_who_is_erased():
+    night = GameNight("Ana", "Ben").drop("Ben").vouch("Ana", "Eve", "Ben")
+    update(update(night, Identity("Eve", out="banned")), Identity("Ben", out="erased"))
+    assert update(night, Identity("Eve", "Eve")).view()["members"]["m2"]["name"] == "Eve"
+
+
+def test_the_lender_gets_their_own_settings_back():
+    night = GameNight("Ana", "Ben").drop("Ben").vouch("Ana", "Eve", "Ben")
+    view = night.send("Eve", c.Silence(True)).send("Eve", c.SitOut(True)).join("Ben").view("Ben")
+    assert ("silenced" in view, "sitting_out" in view["members"]["m2"]) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("ending", "gone"), [(lambda night: night.join("Ben"), b"Quetzal"), (GameNight.wake, b"Benito")]
+)
+def test_the_end_of_a_loan_leaves_no_name_that_an_erasure_could_not_find(ending, gone):
+    night = GameNight("Ana", "Ben").send("Ben", c.Rename("Benito")).drop("Ben")
+    ending(
+        night.vouch("Ana", "Eve", "Benito")
+        .send("Eve", c.Rename("Quetzal"))
+        .drop("Ana", "Eve")
+        .wait(13.99)
+    )
+    start = max(place for place, entry in enumerate(night.log) if entry.checkpoint)
+    assert gone not in CLUB_LOG.encode(night.log[start:])

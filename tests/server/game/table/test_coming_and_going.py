@@ -177,3 +177,8 @@ def test_someone_who_sits_down_after_a_match_does_not_get_the_last_occupants_han
     evening = playing("Ana", "Ben").send("Ben", c.Leave()).join("Cy").send("Ana", c.Leave())
     view = evening.join("Di").view("Di")
     assert (view["phase"], view["you"], "hand" in view) == ("match_over", 0, False)
+
+
+def test_the_next_person_round_the_table_stands_in_for_an_absent_host():
+    evening = Evening("Ana", "Ben", "Cy", "Di").send("Ana", c.Arrange((0, 2))).drop("Ana")
+    assert evening.wait(61)["host"] == 3

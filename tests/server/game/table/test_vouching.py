@@ -132,3 +132,12 @@ def test_someone_who_was_just_vouched_for_as_the_host_cannot_remove_anyone():
     evening = ask(Evening("Ana", "Ben").deal(HANDS[:2], top="r9").drop("Ana"), name="Ana")
     with refused("not_allowed"):
         evening.send("Ben", c.GiveSeat(EVE)).join("Eve").send("Eve", c.Remove(seat=1))
+
+
+def test_the_lender_is_not_marked_as_the_program_that_borrowed_the_seat():
+    assert "program" not in lent().join("Eve", program=True).join("Ben").seat(1)
+
+
+def test_an_asker_who_comes_in_as_themselves_asks_no_longer():
+    evening = asked_for_ben().join("Eve")
+    assert (evening["requests"], evening["guests"][EVE]) == (None, {"name": "Eve", "queued": True})
