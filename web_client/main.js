@@ -72,8 +72,9 @@ const app = {
 	enter(entry, typed) {
 		const inClub = entry.type === "create_club" || entry.type === "join_club";
 		go(
-			() => (inClub ? import("./club/controller.js") : import("./screens/game.js")),
-			({ enter }, ended) => enter(app, entry, ended, typed),
+			// A club's files are fetched alongside, or they would take a round trip of their own.
+			() => Promise.all([import("./screens/game.js"), inClub && import("./club/controller.js")]),
+			([{ enter }], ended) => enter(app, entry, ended, typed),
 		);
 	},
 	reclaim: (entry) =>

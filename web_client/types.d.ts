@@ -37,9 +37,21 @@ interface TableContext {
 	app: App;
 	session: Session;
 	chat: ReturnType<typeof import("./table/chat.js").chatPanel>;
-	players: { open(): void };
 	ended: AbortSignal;
 	leavePodium(): void;
+}
+
+/** How a club shows its tables. */
+interface Tables {
+	/** The place at a table for what the club has to ask. */
+	notice: HTMLElement;
+	/** The code of the table that is on the screen. */
+	showing(): string | undefined;
+	show(entry: Wire.Join): void;
+	leave(): void;
+	backToClub(): void;
+	/** The club that a table led to cannot be entered, which must not cost the match. */
+	goOnAlone(): void;
 }
 
 /** The ways from one screen to another. */

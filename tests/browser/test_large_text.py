@@ -2,7 +2,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.pages import SMALL
-from tests.support.saved import evening_of
+from tests.support.saved import evening_of, token
+from tests.support.sockets import fetch
 
 LARGE = """if (location.host) localStorage['four-colors.1.largeText'] = 'true'"""
 HANDS = ["r2 r7 yS y3 g5 gD b8", "g1 g2", "b1 b2", "y1 y2"]
@@ -21,3 +22,42 @@ async def test_large_german_text_is_not_cut_off_on_a_small_phone(sit, dealt):
     ana = await sit(evening, SMALL, language="de", script=LARGE, reduced_motion="reduce")
     await expect(ana("html.large")).to_be_attached()
     assert await ana.page.evaluate(CUT_OFF) == []
+
+
+BROKEN_WORDS = """(css) => [...document.querySelectorAll(css)].flatMap((el) =>
+    [...el.textContent.matchAll(/\\S+/g)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(el.firstChild, index);
+        range.setEnd(el.firstChild, index + word.length);
+        const [line, ...more] = range.getClientRects();
+        return more.length || line.left < 0 || line.right > 320
+            || [el, el.parentNode].some((box) => box.scrollWidth > box.clientWidth + 1);
+    }).map(([word]) => word))"""
+
+
+@pytest.mark.parametrize("script", [LARGE, None], ids=["large", "usual"])
+@pytest.mark.parametrize("language", ["de", "ar"])
+async def test_lists_show_whole_names_on_a_small_phone(sit, visit, script, language):
+    names = ["Maximiliane", "Bartholomew", "Christopher"]
+    evening = evening_of("Ana", *names, target=0).deal(["r1", *HANDS[1:]], top="r5", lead=0)
+    settings = {"operator_password": "open sesame"}
+    ana = await sit(evening, SMALL, settings, language=language, script=script)
+    for name in names:
+        await (await ana.friend(name)).do("save_player", token=token(name), name=name)
+    await ana.menu("Players")
+    await expect(ana(".players bdi")).to_have_text(["Ana", *names])
+    assert await ana.page.evaluate(BROKEN_WORDS, ".players bdi") == []
+    await ana.close_dialogs()
+    await ana.play("r1")
+    while b"Christopher" not in (await fetch(ana.lobby.port, "/api/leaderboard"))[2]:
+        pass
+    await ana.settled()
+    await ana.menu("Leaderboard")
+    await ana.sees("Christopher", ".board")
+    assert await ana.page.evaluate(BROKEN_WORDS, ".board bdi") == []
+
+    operator = await visit(f"http://127.0.0.1:{ana.lobby.port}/operator", SMALL, script=script)
+    await operator.page.get_by_label("Password").fill("open sesame")
+    await operator.press("Enter")
+    await operator.sees("Christopher", ".board")
+    assert await operator.page.evaluate(BROKEN_WORDS, ".board :is(.chip, bdi)") == []

@@ -2,24 +2,24 @@
 
 from playwright.async_api import expect
 
-FOLLOW_THE_HINTS = """async () => {
-    const files = performance.getEntriesByType('resource').map(({name}) => name);
-    const {Session} = await import(files.find((name) => name.endsWith('/net/session.js')));
-    const {now} = Session.prototype;
-    const session = await new Promise((found) => {
-        Session.prototype.now = function () { found(this); return now.call(this); };
-    });
-    while (!session.view.result) {
-        if (session.view.turn === session.view.you && await session.send({type: 'hint'}, true)) {
-            const {move, card, color} = session.view.hint;
-            await session.move({type: move, card, color});
-        } else await new Promise(requestAnimationFrame);
-    }
-}"""
+
+async def follow_the_hints(lobby, page):
+    """Play the page's round from a second socket, as another tab could."""
+    token = await page.evaluate("JSON.parse(localStorage['four-colors.1.token'])")
+    tab = await lobby.join(page.url.partition("table=")[2], token=token)
+    while True:
+        await tab.until(lambda view: "result" in view or view.get("turn") == view["you"])
+        if "result" in tab.view:
+            return
+        await tab.do("hint")
+        hint = tab.view["hint"]
+        choice = {name: hint[name] for name in ("step", "card", "color") if name in hint}
+        await tab.do(hint["move"], **choice)
 
 
 async def test_the_days_deal_is_tried_again_won_and_shared_and_the_ladder_teaches(serve, visit):
-    home = f"http://127.0.0.1:{(await serve(bot_delay=0)).port}/"
+    lobby = await serve(bot_delay=0)
+    home = f"http://127.0.0.1:{lobby.port}/"
     ana = await visit(home, reduced_motion="reduce", permissions=["clipboard-read"])
     await ana.press("Today’s deal")
     await ana.sees("Try 1", "dialog")
@@ -32,7 +32,7 @@ async def test_the_days_deal_is_tried_again_won_and_shared_and_the_ladder_teache
     await ana.page.keyboard.press("h")
     await ana.sees("will say that you used hints", "dialog")
     await ana.press("Show the hint")
-    await ana.page.evaluate(FOLLOW_THE_HINTS)
+    await follow_the_hints(lobby, ana.page)
     await ana.sees("Won on try 2, with hints · Streak: 1", ".result")
     await ana.settled()
     await ana("summary").focus()

@@ -1,26 +1,27 @@
-// Runs one club. Its socket stays open while the member is at one of its tables, so that each
-// seating can take them to the next.
+// Runs one club: its session, and the room or the shared screen that shows it.
 import { openReclaim } from "../dialogs/index.js";
 import { keepScreenOn } from "../lib/awake.js";
-import { closeDialogs } from "../lib/dialog.js";
+import { closeDialogs, redrawDialogs } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { myName } from "../lib/player.js";
+import { myName, onChange } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
 import { errorText, maybe, t } from "../lib/words.js";
 import { Session } from "../net/session.js";
 import { clubEntryScreen, codeScreen, plainScreen } from "../screens/entry.js";
-import { enter as enterTable } from "../screens/game.js";
 import { offerAnyNewLink } from "../table/new-link.js";
 import { sound } from "../table/sound.js";
 import { vouchStrip } from "../table/vouch.js";
 import { clubRoom } from "./room.js";
 import { sharedScreen } from "./shared-screen.js";
 
-const PODIUM_MS = 6000;
+const LAST_PODIUM_MS = 6000; // after the final, when no next match is waiting
 
-/** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {string} [typed] */
-export function enter(app, entry, movedOn, typed) {
+/** @param {ClubView | undefined} club */
+const tableOf = (club) => club?.members[club.you ?? ""]?.table;
+
+/** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {Tables} tables @param {string} [typed] */
+export function runClub(app, entry, movedOn, tables, typed) {
 	const disconnected = new AbortController();
 	const watching = entry.type === "join_club" && entry.watch;
 	const invited = !!typed || location.search.includes("club=");
@@ -28,86 +29,71 @@ export function enter(app, entry, movedOn, typed) {
 	let club;
 	/** @type {ClubPart | undefined} */
 	let room;
-	/** @type {{code: string, left: AbortController} | undefined} */
-	let atTable;
-	/** @type {string | undefined} */
-	let myTable;
 	const session = new Session(entry, {
 		view: (view) => show(/** @type {any} */ (view)),
 		joined: () => watching || offerAnyNewLink(session),
 		over,
 	});
-	const vouch = vouchStrip(session); // the room's own is out of sight at a table
+	const vouch = vouchStrip(session, tables.notice); // the room's own is out of sight at a table
 	movedOn.addEventListener("abort", disconnect);
+	onChange(() => club && room?.update(club), disconnected.signal);
 	if (!watching) keepScreenOn(disconnected.signal); // only connected members are seated
 
 	function disconnect() {
 		disconnected.abort();
-		atTable?.left.abort();
+		tables.leave();
 		session.close();
 		closeDialogs();
 	}
 
-	/** @param {ClubPart} part */
-	function showRoom(part) {
-		return app.show({ ...part, update() {} });
-	}
-
-	function backToRoom() {
-		atTable?.left.abort();
-		atTable = undefined;
-		if (!room || !club) return;
-		sudden(showRoom(room));
+	/** Says whether there is a room to show yet. */
+	function showRoom(unasked = true) {
+		if (!room || !club) return false;
+		const el = app.show({ ...room, update() {} });
+		if (unasked) sudden(el);
 		room.update(club);
+		return true;
 	}
 
-	/** @param {string} code */
-	function goToTable(code) {
-		atTable?.left.abort();
-		closeDialogs();
-		atTable = { code, left: new AbortController() };
-		/** @type {App} */
-		const within = { ...app, inClub: true, clubNotice: vouch.el, home: backToRoom, goTo() {} };
-		enterTable(
-			within,
-			{ type: "join", table: code, name: club?.members[club.you ?? ""]?.name ?? myName(), watch: true },
-			atTable.left.signal,
-		);
-	}
+	/** @param {string} table */
+	const goToTable = (table) =>
+		tables.show({ type: "join", table, name: club?.members[club.you ?? ""]?.name ?? myName(), watch: true });
 
-	/** A timed tournament's pause is shared between the podium and the standings. @param {ClubView} view */
-	function leavePodiumSoon({ tables, tournament }) {
-		const at = atTable;
-		if (!at || !club?.tournament?.ends_at || !club.tables[at.code] || tables[at.code]) return;
-		const pause = (tournament?.next_at ?? Infinity) - session.now();
-		const timer = setTimeout(backToRoom, Math.min(PODIUM_MS, pause / 3));
-		at.left.signal.addEventListener("abort", () => clearTimeout(timer));
+	/** A timed tournament's pause is shared between the podium and the standings. @param {ClubView} before @param {ClubView} view */
+	function leavePodiumSoon(before, view) {
+		const code = tables.showing();
+		if (!code || !before.tournament?.ends_at || !before.tables[code] || view.tables[code]) return;
+		const ms = view.tournament ? view.tournament.podium_ms : LAST_PODIUM_MS;
+		setTimeout(() => tables.showing() === code && tables.backToClub(), ms);
 	}
 
 	/** @param {ClubView} view */
 	function show(view) {
-		leavePodiumSoon(view);
-		if (view.code !== club?.code) app.goTo(`?club=${view.code}${watching ? "&screen" : ""}`);
+		const before = club;
+		club = view;
+		if (before) leavePodiumSoon(before, view);
+		if (view.code !== before?.code) app.goTo(`?club=${view.code}${watching ? "&screen" : ""}`);
 		session.link = session.link.replace(session.table, view.code);
 		session.table = view.code;
-		club = view;
-		if (!room) {
-			room = watching ? sharedScreen(session, disconnected.signal) : clubRoom(app, session, goToTable);
-			showRoom(room);
-		}
-		room.update(view);
+		room ??= watching ? sharedScreen(session, disconnected.signal) : clubRoom(app, session, goToTable);
+		if (before || tables.showing()) room.update(view);
+		else showRoom(false);
 		vouch.update(view);
-		const mine = view.members[view.you ?? ""]?.table;
-		if (mine && mine !== myTable && mine !== atTable?.code) {
+		redrawDialogs();
+		const mine = tableOf(view);
+		if (mine && mine !== tableOf(before) && mine !== tables.showing()) {
 			sound("turn");
 			goToTable(mine);
 		}
-		myTable = mine;
 	}
 
 	/** @param {string} why @param {string} detail */
 	function over(why, detail) {
 		if (movedOn.aborted) return; // an erased player has been sent home already
+		if (!club && tables.showing()) {
+			disconnected.abort();
+			return tables.goOnAlone();
+		}
 		disconnect();
 		if (why === "bad_name") toast(t("error.otherName"));
 		if (why === "left" || why === "offline") app.home();
@@ -127,4 +113,6 @@ export function enter(app, entry, movedOn, typed) {
 			);
 		}
 	}
+
+	return { showRoom };
 }

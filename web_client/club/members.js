@@ -2,24 +2,22 @@
 import { conductButton } from "../dialogs/conduct.js";
 import { personRow } from "../dialogs/players.js";
 import { iconButton } from "../lib/art.js";
-import { ask } from "../lib/dialog.js";
-import { button, h, refresh, select, set } from "../lib/dom.js";
+import { ask, liveDialog, redrawDialogs } from "../lib/dialog.js";
+import { button, h, select, set } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { t, textsOf } from "../lib/words.js";
 
-/** @param {Session} session @returns {ClubPart} */
-export function memberList(session) {
-	const el = h("div", "stack members");
+/** @param {Session} session @param {() => ClubView} now the club as it is now */
+export function showMembers(session, now) {
 	let opened = ""; // the member whose choices are showing
 
 	/** @param {ClubView} club @param {string} who @param {string} name @param {string} role */
 	function roleChoice(club, who, name, role) {
 		const { host, ...lesser } = textsOf("role");
-		const choice = select(may(club, "hand_over") ? { host, ...lesser } : lesser, role, (chosen) => {
+		const choice = select(may(club, "hand_over") ? { host, ...lesser } : lesser, role, async (chosen) => {
 			const give = () => session.send({ type: "set_role", who, role: /** @type {"host"} */ (chosen) });
-			choice.value = role;
 			if (chosen === "host") ask("handOver", give, { name });
-			else give();
+			else await give();
 		});
 		return set(choice, { "aria-label": t("club.roleOf", { name }) });
 	}
@@ -54,10 +52,10 @@ export function memberList(session) {
 		].filter(Boolean);
 		function openOrClose() {
 			opened = open ? "" : who;
-			update(club);
-			/** @type {HTMLElement | null} */ (el.querySelector(`[data-member="${who}"]`))?.focus();
+			redrawDialogs();
 		}
 		return personRow(
+			who,
 			member,
 			[
 				who === club.you && t("seat.you"),
@@ -65,38 +63,28 @@ export function memberList(session) {
 				time !== "usual" && t(`turnTime.${time}`),
 				!member.here && t("seat.away"),
 			],
-			who !== club.you && conductButton(session, who, name),
-			choices.length > 0 &&
-				set(iconButton("menu", t("club.choicesFor", { name }), openOrClose), {
-					"aria-expanded": open,
-					"data-member": who,
-				}),
+			[
+				who !== club.you && conductButton(session, who, name),
+				choices.length > 0 &&
+					set(iconButton("menu", t("club.choicesFor", { name }), openOrClose), {
+						"aria-expanded": open,
+					}),
+			],
 			open && choices.length > 0 && h("div", "member-choices", ...choices),
 		);
 	}
 
 	/** @param {[string, string]} removed */
 	const removedRow = ([who, name]) =>
-		personRow(
-			{ name },
-			[],
-			button(t("club.readmit"), () => session.send({ type: "readmit", who })),
-		);
+		personRow(who, { name }, [], [button(t("club.readmit"), () => session.send({ type: "readmit", who }))]);
 
 	/** @param {ClubView} club */
-	function update(club) {
-		const members = Object.entries(club.members);
+	function everyone(club) {
 		const removed = may(club, "readmit") ? Object.entries(club.removed ?? {}) : [];
-		const roll = members.map(([id, { name, face, here, cohost, time }]) => [
-			id,
-			name,
-			face,
-			here,
-			cohost,
-			time,
-		]);
-		refresh(el, [roll, opened, removed, club.host, club.may, club.protected], () => [
-			h("ul", "players", ...members.map(([id, member]) => memberRow(club, id, member))),
+		return h(
+			"div",
+			"stack members",
+			h("ul", "players", ...Object.entries(club.members).map(([id, member]) => memberRow(club, id, member))),
 			...(removed.length
 				? [
 						h("h3", {}, t("club.removed")),
@@ -104,7 +92,8 @@ export function memberList(session) {
 						h("ul", "players", ...removed.map(removedRow)),
 					]
 				: []),
-		]);
+		);
 	}
-	return { el, update };
+
+	liveDialog(t("club.members"), () => [everyone(now())]);
 }

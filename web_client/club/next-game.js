@@ -1,6 +1,6 @@
 // The club's next game: when it is, who is coming, and the host's dialog for setting it.
 import { dialog } from "../lib/dialog.js";
-import { button, field, form, h, refresh, set, toggle, write } from "../lib/dom.js";
+import { button, field, form, h, patch, set, toggle, write } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { toast } from "../lib/notices.js";
 import { pushOffer } from "../lib/push.js";
@@ -89,9 +89,8 @@ export function nextGamePanel(session) {
 		el,
 		update(club) {
 			const game = club.next_game;
-			const names = Object.values(club.members).map(({ name }) => name);
 			el.hidden = !game;
-			refresh(el, [game, names, club.code, club.title, club.may], () => (game ? content(club, game) : []));
+			patch(el, ...(game ? content(club, game) : []));
 		},
 	};
 }

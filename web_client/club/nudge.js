@@ -1,5 +1,5 @@
 // "I want to play", and what came of it.
-import { dialog } from "../lib/dialog.js";
+import { liveDialog } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
 import { pushOffer } from "../lib/push.js";
 import { site } from "../lib/site.js";
@@ -16,5 +16,5 @@ export const nudgeButton = (session) =>
 			told_lately > 0 && t("nudge.lately", { count: told_lately }),
 			out_of_reach > 0 && t("nudge.outOfReach", { count: out_of_reach }),
 		];
-		dialog(t("nudge.title"), ...lines.map((line) => line && h("p", {}, line)), pushOffer());
+		liveDialog(t("nudge.title"), () => [...lines.map((line) => line && h("p", {}, line)), pushOffer()]);
 	});

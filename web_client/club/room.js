@@ -2,10 +2,11 @@
 
 import { invitation } from "../dialogs/invite.js";
 import { iconButton } from "../lib/art.js";
-import { ask, closeDialogs, dialog } from "../lib/dialog.js";
-import { button, fill, h, refresh, toggle, typed } from "../lib/dom.js";
+import { ask, closeDialogs, dialog, liveDialog } from "../lib/dialog.js";
+import { button, h, patch, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
+import { keyed } from "../lib/patch.js";
 import { t } from "../lib/words.js";
 import { chatPanel } from "../table/chat.js";
 import { vouchStrip } from "../table/vouch.js";
@@ -19,7 +20,7 @@ import { tournamentClock } from "./tournament.js";
 /** @param {ClubView} club */
 export function peopleHere({ members, host }) {
 	const here = Object.entries(members).filter(([, who]) => who.here);
-	return h(
+	const crowd = h(
 		"ul",
 		"crowd",
 		...here.map(([id, who]) => {
@@ -30,7 +31,7 @@ export function peopleHere({ members, host }) {
 					: (id === host || who.cohost) && t("seat.host");
 			return h(
 				"li",
-				{},
+				{ key: id },
 				portrait(who),
 				typed(who.name, "name"),
 				who.program && h("small", "quiet", t("seat.bot")),
@@ -38,20 +39,13 @@ export function peopleHere({ members, host }) {
 			);
 		}),
 	);
+	return [h("h2", {}, t("club.here", { count: here.length })), crowd];
 }
 
 /** @param {Wire.TableView} table */
 export const tableName = ({ number, final }) => (final ? t("club.final") : t("club.table", { number }));
 
-const FINALISTS = 4;
 const ADDRESS_CHANGES = /\.trycloudflare\.com\//; // a quick tunnel has a new one on every run
-
-/** As things stand: whoever is away when the final is seated is passed over. @param {ClubView} club */
-const inFinal = ({ tournament, members, you = "" }) =>
-	tournament?.order
-		.filter((id) => members[id].here && !members[id].sitting_out)
-		.slice(0, FINALISTS)
-		.includes(you);
 
 /** @param {App} app @param {Session} session @param {(code: string) => void} goToTable @returns {ClubPart & {tick(): void}} */
 export function clubRoom(app, session, goToTable) {
@@ -59,8 +53,8 @@ export function clubRoom(app, session, goToTable) {
 	const [next, people, tables] = ["next", "here", "tables"].map((kind) => h("section", `panel ${kind}`));
 	const chat = chatPanel(session, "clubDraft");
 	const manage = management(app, session);
-	const vouch = vouchStrip(session, "notice");
-	const standings = records(session);
+	const vouch = vouchStrip(session, h("div", "notice"));
+	const standings = records(session, () => /** @type {ClubView} */ (latest));
 	const nextGame = nextGamePanel(session);
 	const clock = tournamentClock(session);
 	const showChampion = championDialog();
@@ -81,11 +75,10 @@ export function clubRoom(app, session, goToTable) {
 		h("div", "columns", h("div", "stack", next, tables, nextGame.el, people), standings.el),
 	);
 	const invite = () =>
-		dialog(
-			t("invite.title"),
+		liveDialog(t("invite.title"), () => [
 			h("p", {}, t(ADDRESS_CHANGES.test(session.link) ? "club.inviteTonight" : "club.inviteText")),
 			invitation(t("club.link"), session.link, session.table),
-		);
+		]);
 	let bots = false;
 	/** @type {ClubView | undefined} */
 	let latest;
@@ -106,8 +99,8 @@ export function clubRoom(app, session, goToTable) {
 		const openTable = () => session.send({ type: "open_table" });
 		if (!others.length && !table && !tournament && !sitting_out)
 			return [
-				button(t("invite.title"), invite, "main big"),
-				may(club, "open_table") && button(t("club.openTable"), openTable, "bare"),
+				keyed("invite", button(t("invite.title"), invite, "main big")),
+				may(club, "open_table") && keyed("open", button(t("club.openTable"), openTable, "bare")),
 			];
 		function status() {
 			if (final && Object.values(club.tables).some((one) => one.final)) return t("club.finalOn");
@@ -116,7 +109,13 @@ export function clubRoom(app, session, goToTable) {
 				return tournament && matches && !seats ? t("error.still_playing") : t("club.free", { count: free });
 			if (sitting_out) return t("club.youSitOut");
 			if (final)
-				return t(matches ? "tournament.finalNext" : inFinal(club) ? "club.inFinal" : "club.notInFinal");
+				return t(
+					matches
+						? "tournament.finalNext"
+						: tournament.finalists?.includes(you)
+							? "club.inFinal"
+							: "club.notInFinal",
+				);
 			return t(byItself ? "club.seatedSoon" : hostHere ? "club.waitForHost" : "club.hostAway");
 		}
 		return [
@@ -152,7 +151,7 @@ export function clubRoom(app, session, goToTable) {
 		const sitters = table.sitters.map((one) =>
 			h(
 				"li",
-				{},
+				{ key: one.member ?? one.name },
 				portrait({ ...one, face: members[one.member ?? ""]?.face }),
 				typed(one.name, "name"),
 				h("small", "quiet", t("seat.points", { count: one.score })),
@@ -161,7 +160,7 @@ export function clubRoom(app, session, goToTable) {
 		const mine = members[you].table;
 		return h(
 			"div",
-			{ class: "club-table", role: "group", "aria-label": tableName(table) },
+			{ key: code, class: "club-table", role: "group", "aria-label": tableName(table) },
 			h(
 				"div",
 				"heading",
@@ -205,37 +204,36 @@ export function clubRoom(app, session, goToTable) {
 
 	return {
 		el,
-		tick: () => latest && clock.show(latest),
+		tick() {
+			if (!latest) return;
+			clock.show(latest);
+			standings.tick();
+		},
 		update(club) {
 			latest = club;
-			clock.show(club);
 			const { members, you = "", tournament } = club;
-			const here = Object.values(members).filter((who) => who.here);
-			const free = here.filter((who) => !who.table && !who.sitting_out).length;
 			// Chat keeps out of a match, and the server counts it as unread until the match is over.
 			if (el.isConnected || !members[you]?.table) chat.update(/** @type {any} */ (club));
-			fill(title, typed(club.title));
-			refresh(
-				next,
-				[members, club.host, club.may, tournament, Object.values(club.tables).map(({ round }) => !round)],
-				() => whatNext(club, free),
-			);
-			refresh(people, [here, club.host], () => [
-				h("h2", {}, t("club.here", { count: here.length })),
-				peopleHere(club),
-			]);
+			vouch.update(club);
+			manage.update(club);
+			if (!el.isConnected) return; // it is drawn when the member comes back from their table
+			const here = Object.values(members).filter((who) => who.here);
+			const free = here.filter((who) => !who.table && !who.sitting_out).length;
+			clock.show(club);
+			patch(title, typed(club.title));
+			patch(next, ...whatNext(club, free));
+			patch(people, ...peopleHere(club));
 			tables.hidden = !Object.keys(club.tables).length;
-			refresh(tables, [club.tables, club.may, members[you].table], () => [
+			patch(
+				tables,
 				...Object.entries(club.tables).map(([code, table]) => tableRow(club, code, table)),
 				finishButton(club),
-			]);
+			);
 			// Between a timed tournament's matches, its standings come before the crowd on a phone.
 			el.classList.toggle("contested", !!tournament?.ends_at && tables.hidden);
-			vouch.update(club);
 			nextGame.update(club);
-			standings.update(club);
-			manage.update(club);
-			if (el.isConnected) showChampion(club);
+			standings.update();
+			showChampion(club);
 		},
 	};
 }

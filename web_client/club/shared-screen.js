@@ -1,7 +1,7 @@
 // A club on a television or a projector. It joins each table as a screen, so it sees no hand.
 import { cardArt } from "../lib/art.js";
 import { keepScreenOn } from "../lib/awake.js";
-import { h, refresh, set, typed } from "../lib/dom.js";
+import { h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { newToken } from "../lib/player.js";
 import { number, t } from "../lib/words.js";
@@ -20,7 +20,7 @@ const CHAMPION_MS = 20000;
 
 /** A table both small, for among others, and large, for when it is the only one. @param {string} code @param {string} title */
 function liveTable(code, title) {
-	const el = h("section", "live-table");
+	const el = h("section", { key: code, class: "live-table" });
 	const large = tableTelevision(code, title);
 	/** @param {View} view @param {GameEvent[]} events */
 	function show(view, events) {
@@ -28,7 +28,8 @@ function liveTable(code, title) {
 		large.update(view, events, "");
 		el.dataset.color = (!result && color) || "";
 		el.classList.toggle("won", !!result);
-		refresh(el, [seats, top, turn, color, result?.id], () => [
+		patch(
+			el,
 			h("h2", {}, result ? verdict(result, view) : title),
 			top && h("div", { class: "top-card", role: "img", "aria-label": topCard(view) }, cardArt(top)),
 			h(
@@ -37,7 +38,7 @@ function liveTable(code, title) {
 				...Object.entries(seats).map(([seat, who]) =>
 					h(
 						"li",
-						{ "aria-current": +seat === turn },
+						{ key: seat, "aria-current": +seat === turn },
 						portrait(who),
 						typed(who.name, "name"),
 						(who.bot || who.program) && h("span", "unseen", t("seat.bot")),
@@ -52,7 +53,7 @@ function liveTable(code, title) {
 					),
 				),
 			),
-		]);
+		);
 	}
 	const feed = new Feed(
 		{ type: "join", table: code, screen: true, token: newToken() },
@@ -74,6 +75,7 @@ export function sharedScreen(session, ended) {
 	const watched = new Map();
 	/** @type {ClubView | undefined} */
 	let club;
+	let page = 0;
 
 	/** A table that has ended stays long enough to see who won, unless a new one needs the room. @param {ClubView["tables"]} inPlay @param {number} now */
 	function watch(inPlay, now) {
@@ -87,11 +89,23 @@ export function sharedScreen(session, ended) {
 		}
 		for (const code of fresh) watched.set(code, liveTable(code, tableName(inPlay[code])));
 		const alone = watched.size === 1;
-		refresh(tables, [...watched.keys()], () =>
-			[...watched.values()].map((one) => (alone ? one.large : one).el),
-		);
+		patch(tables, ...[...watched.values()].map((one) => (alone ? one.large : one).el));
 		tables.classList.toggle("alone", alone);
 		tables.style.setProperty("--across", `${Math.ceil(Math.sqrt(watched.size)) || 1}`);
+	}
+
+	/** A long list is shown a page at a time. @param {ClubView} view @param {number} now */
+	function drawStandings(view, now) {
+		page = Math.floor(now / PAGE_MS);
+		const content = leadingTable(view, now);
+		const rows = content.flatMap((part) => (part ? [...part.querySelectorAll("tr")].slice(1) : []));
+		const pages = Math.ceil(rows.length / ROWS) || 1;
+		const each = Math.ceil(rows.length / pages);
+		for (const [place, row] of rows.entries()) row.hidden = Math.floor(place / each) !== page % pages;
+		patch(standings, ...content);
+		standings.hidden = !rows.length;
+		standings.classList.toggle("of-tournament", !!contestNow(view, now));
+		standings.style.setProperty("--rows", `${each + 3}`);
 	}
 
 	function tick() {
@@ -100,15 +114,9 @@ export function sharedScreen(session, ended) {
 		watch(club.tables, now);
 		timeLeft.show(club.tournament?.ends_at, now);
 		next.show(watched.size ? undefined : club.tournament?.next_at, now);
-		const rows = [...standings.querySelectorAll("tr")].filter((row) => row.querySelector("td"));
-		standings.hidden = !rows.length;
-		const pages = Math.ceil(rows.length / ROWS) || 1;
-		const each = Math.ceil(rows.length / pages);
-		for (const [place, row] of rows.entries())
-			set(row, { hidden: Math.floor(place / each) !== Math.floor(now / PAGE_MS) % pages });
-		standings.style.setProperty("--rows", `${each + 3}`);
+		if (page !== Math.floor(now / PAGE_MS)) drawStandings(club, now);
 		const tonight = contestNow(club, now) || (now < club.tonight_until && Object.keys(club.tonight).length);
-		set(el, { "data-showing": watched.size ? "tables" : rows.length && tonight ? "ranks" : "people" });
+		set(el, { "data-showing": watched.size ? "tables" : !standings.hidden && tonight ? "ranks" : "people" });
 	}
 	keepTicking(tick, ended);
 	keepScreenOn(ended);
@@ -120,17 +128,10 @@ export function sharedScreen(session, ended) {
 		el,
 		update(view) {
 			club = view;
-			const tournament = contestNow(view, session.now());
-			standings.classList.toggle("of-tournament", !!tournament);
-			refresh(title, view.title, () => [typed(view.title)]);
-			refresh(invite, [session.link, view.code, view.locked], () => [
-				!view.locked && howToJoin(session.link, view.code),
-			]);
-			refresh(people, view.members, () => [
-				h("h2", {}, t("club.here", { count: Object.values(view.members).filter((who) => who.here).length })),
-				peopleHere(view),
-			]);
-			refresh(standings, [view.standings, tournament, view.members], () => leadingTable(view, tournament));
+			patch(title, typed(view.title));
+			patch(invite, !view.locked && howToJoin(session.link, view.code));
+			patch(people, ...peopleHere(view));
+			drawStandings(view, session.now());
 			tick();
 			showChampion(view);
 		},

@@ -1,12 +1,12 @@
 // The club's records: the one table that matters now, and a dialog with all the others.
 import { icon } from "../lib/art.js";
-import { dialog } from "../lib/dialog.js";
-import { button, h, refresh, set, typed } from "../lib/dom.js";
+import { liveDialog, redrawDialogs } from "../lib/dialog.js";
+import { button, h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { downloadCsv } from "./csv.js";
 
-/** @typedef {{who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
+/** @typedef {{id: string, who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
 
 /** @param {string[]} columns @param {Row[]} rows */
 const grid = (columns, rows) =>
@@ -19,10 +19,10 @@ const grid = (columns, rows) =>
 					{},
 					...[t("board.column.rank"), t("board.column.name"), ...columns].map((title) => h("th", {}, title)),
 				),
-				...rows.map(({ who, mine, rank, figures }, place) =>
+				...rows.map(({ id, who, mine, rank, figures }, place) =>
 					h(
 						"tr",
-						{ "aria-current": !!mine },
+						{ key: id, "aria-current": !!mine },
 						h("td", {}, number(rank ?? place + 1)),
 						h("td", {}, h("span", "person", portrait(who), typed(who.name))),
 						...figures.map((figure) => h("td", {}, number(figure))),
@@ -37,6 +37,7 @@ const standingColumns = () => [t("records.matches"), t("board.column.wins"), t("
 const ranked = ({ members, you }, standings) =>
 	Object.entries(standings)
 		.map(([id, { matches = 0, wins = 0, points = 0 }]) => ({
+			id,
 			who: members[id],
 			mine: id === you,
 			figures: [matches, wins, points],
@@ -51,12 +52,12 @@ const ranked = ({ members, you }, standings) =>
 				),
 		}));
 
-/** @param {ClubView} club */
-const tonight = (club) => ranked(club, Date.now() < club.tonight_until ? club.tonight : {});
+/** @param {ClubView} club @param {number} now the server's time */
+const tonight = (club, now) => ranked(club, now < club.tonight_until ? club.tonight : {});
 
-/** @param {ClubView} club */
-function standingsTable(club) {
-	const rows = tonight(club);
+/** @param {ClubView} club @param {number} now */
+function standingsTable(club, now) {
+	const rows = tonight(club, now);
 	return [
 		h("h2", {}, t(rows.length ? "tab.tonight" : "tab.all")),
 		h("div", "board", grid(standingColumns(), rows.length ? rows : ranked(club, club.standings))),
@@ -70,7 +71,7 @@ const entrantRows = ({ members, you }, { order, entrants, champions = [] }) =>
 	[...new Set([...champions, ...order])].map((id, place) => {
 		const { points = 0, wins = 0, score = 0 } = entrants[id] ?? {};
 		const rank = place < champions.length ? 1 : place + 1;
-		return { who: members[id], mine: id === you, rank, figures: [points, wins, score] };
+		return { id, who: members[id], mine: id === you, rank, figures: [points, wins, score] };
 	});
 
 /** @param {ClubView} club @param {Wire.TournamentView} contest */
@@ -103,9 +104,11 @@ export function contestNow({ tournament, last_tournament, champions, recent = {}
 	return tournament ?? (fresh ? last_tournament : undefined);
 }
 
-/** @param {ClubView} club @param {Wire.TournamentView} [contest] */
-export const leadingTable = (club, contest) =>
-	contest ? tournamentTable(club, contest) : standingsTable(club);
+/** @param {ClubView} club @param {number} now */
+export function leadingTable(club, now) {
+	const contest = contestNow(club, now);
+	return contest ? tournamentTable(club, contest) : standingsTable(club, now);
+}
 
 /** @param {ClubView} club @param {string} title @param {unknown[][]} rows the first has the headings */
 const csvButton = (club, title, rows) =>
@@ -134,11 +137,11 @@ const pastSitter = ({ name, score, won }) =>
 		h("span", {}, t("seat.points", { count: score })),
 	);
 
-/** @param {Wire.PastMatch} match */
-const pastMatch = ({ at, sitters, replays = [] }) =>
+/** @param {[string, Wire.PastMatch]} match */
+const pastMatch = ([key, { at, sitters, replays = [] }]) =>
 	h(
 		"li",
-		{},
+		{ key },
 		h("small", "quiet", moment(at)),
 		...sitters.map(pastSitter),
 		h(
@@ -154,21 +157,25 @@ const pastMatch = ({ at, sitters, replays = [] }) =>
 		),
 	);
 
-/** What a tab shows, as the columns and rows of its CSV and of its table. @param {ClubView} club @param {string} tab @returns {[string[], Row[]]} */
-function figuresOf(club, tab) {
+/** What a tab shows, as the columns and rows of its CSV and of its table. @param {ClubView} club @param {string} tab @param {number} now @returns {[string[], Row[]]} */
+function figuresOf(club, tab, now) {
 	if (tab !== "rivals")
-		return [standingColumns(), tab === "tonight" ? tonight(club) : ranked(club, club.standings)];
-	const rows = Object.entries(club.rivals ?? {}).map(([id, figures]) => ({ who: club.members[id], figures }));
+		return [standingColumns(), tab === "tonight" ? tonight(club, now) : ranked(club, club.standings)];
+	const rows = Object.entries(club.rivals ?? {}).map(([id, figures]) => ({
+		id,
+		who: club.members[id],
+		figures,
+	}));
 	return [
 		[t("records.ahead"), t("records.behind")],
 		rows.sort((a, b) => b.figures[0] + b.figures[1] - a.figures[0] - a.figures[1]),
 	];
 }
 
-/** @param {Session} session @returns {ClubPart} */
-export function records(session) {
+/** @param {Session} session @param {() => ClubView} latest the club as it is now */
+export function records(session, latest) {
 	const el = h("section", "panel standings");
-	const all = h("div", "stack board records");
+	let wasTonight = false;
 	let chosen = "";
 
 	/** @param {ClubView} club @param {string} tab */
@@ -193,7 +200,9 @@ export function records(session) {
 			];
 		if (tab === "recent")
 			return [
-				matches.length ? h("ul", "past", ...matches.map(pastMatch)) : h("p", "quiet", t("records.empty")),
+				matches.length
+					? h("ul", "past", ...Object.entries(recent).reverse().map(pastMatch))
+					: h("p", "quiet", t("records.empty")),
 				download([
 					[t("records.when"), t("board.column.name"), t("result.score"), t("board.column.wins")],
 					...matches.flatMap(({ at, sitters }) =>
@@ -201,7 +210,7 @@ export function records(session) {
 					),
 				]),
 			];
-		const [columns, rows] = figuresOf(club, tab);
+		const [columns, rows] = figuresOf(club, tab, session.now());
 		return [
 			grid(columns, rows),
 			download([
@@ -211,39 +220,44 @@ export function records(session) {
 		];
 	}
 
-	/** @param {ClubView} club */
-	function update(club) {
-		const contest = contestNow(club, session.now());
+	function allResults() {
+		const [club, now] = [latest(), session.now()];
 		const tabs = Object.entries({ tournament: t("tournament.title"), ...textsOf("tab") }).filter(
 			([name]) =>
 				(name !== "champions" || club.champions) &&
 				(name !== "tournament" || club.tournament || club.last_tournament),
 		);
-		const usual = contest ? "tournament" : tonight(club).length ? "tonight" : "all";
+		const usual = contestNow(club, now) ? "tournament" : tonight(club, now).length ? "tonight" : "all";
 		const tab = tabs.some(([name]) => name === chosen) ? chosen : usual;
-		const faces = Object.values(club.members).map(({ name, face }) => [name, face]);
-		/** @param {string} name */
-		const choose = (name) => () => {
-			chosen = name;
-			update(club);
-		};
-		const figures = [usual, club.standings, club.tournament, club.last_tournament, faces];
+		/** @param {[string, string]} tab */
+		function chip([name, label]) {
+			const choose = () => {
+				chosen = name;
+				redrawDialogs();
+			};
+			return set(button(label, choose, "chip"), { key: name, "aria-pressed": name === tab });
+		}
+		return [h("div", "stack board records", h("div", "chips", ...tabs.map(chip)), ...page(club, tab))];
+	}
+
+	function update() {
+		const [club, now] = [latest(), session.now()];
+		const contest = contestNow(club, now);
+		wasTonight = now < club.tonight_until;
 		el.hidden = !contest && !club.champions && !club.recent && !Object.keys(club.standings).length;
 		el.classList.toggle("of-tournament", !!contest);
-		refresh(el, figures, () => [
-			...leadingTable(club, contest),
-			button(t("records.title"), () => dialog(t("records.title"), all)),
-		]);
-		refresh(all, [tab, figures, club.recent, club.champions, club.title], () => [
-			h(
-				"div",
-				"chips",
-				...tabs.map(([name, label]) =>
-					set(button(label, choose(name), "chip"), { "aria-pressed": name === tab }),
-				),
-			),
-			...page(club, tab),
-		]);
+		const more = button(t("records.title"), () => liveDialog(t("records.title"), allResults));
+		patch(el, ...leadingTable(club, now), set(more, { key: "all" }));
 	}
-	return { el, update };
+
+	return {
+		el,
+		update,
+		/** No message says that the evening is over. */
+		tick() {
+			if (!wasTonight || session.now() < latest().tonight_until) return;
+			update();
+			redrawDialogs();
+		},
+	};
 }

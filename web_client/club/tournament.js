@@ -1,5 +1,5 @@
 // A tournament in the room: beginning one, and the clock of one that runs by itself.
-import { closeDialogs, dialog } from "../lib/dialog.js";
+import { closeDialogs, liveDialog, redrawDialogs } from "../lib/dialog.js";
 import { button, field, h, select, write } from "../lib/dom.js";
 import { duration, number, t } from "../lib/words.js";
 
@@ -9,46 +9,51 @@ const UNTIMED_SEATINGS = 3;
 
 /** @param {Session} session @param {() => ClubView} club as it is now */
 export function openTournament(session, club) {
-	const suggested = () => club().suggested_seatings ?? {};
-	const lengths = Object.keys(suggested()).map((minutes) => [minutes, duration(+minutes, "minute")]);
-	const matches = Object.values(club().tables).some(({ round }) => round);
-	const counts = Array.from({ length: MOST_SEATINGS }, (_, n) => [n + 1, number(n + 1)]);
-	const length = select(
-		{ ...Object.fromEntries(lengths), none: t("tournament.untimed") },
-		lengths.length ? USUAL_MINUTES : "none",
-		suggest,
-	);
-	const count = select(Object.fromEntries(counts), "", explain);
-	const plan = h("p", { class: "quiet", "aria-live": "polite" });
+	let wantedMinutes = USUAL_MINUTES;
+	let wantedSeatings = 0; // until one is chosen, the server's suggestion stands
 
-	function suggest() {
-		count.value = `${suggested()[length.value] ?? UNTIMED_SEATINGS}`;
-		explain();
+	/** @param {string} minutes @param {number} seatings */
+	function choose(minutes, seatings) {
+		[wantedMinutes, wantedSeatings] = [minutes, seatings];
+		redrawDialogs();
 	}
 
-	function explain() {
-		const each = Math.max(1, Math.round(+length.value / (+count.value + 1)));
-		write(
-			plan,
-			each ? t("tournament.runsItself", { time: duration(each, "minute") }) : t("tournament.byHand"),
-		);
-	}
-
-	async function begin() {
-		const seconds = +length.value * 60 || undefined;
-		if (await session.send({ type: "set_tournament", seatings: +count.value, seconds })) closeDialogs();
-	}
-
-	suggest();
-	dialog(
-		t("tournament.title"),
-		h("p", {}, t("tournament.about")),
-		!lengths.length && matches && h("p", "quiet", t("error.still_playing")),
-		field(t("tournament.length"), length, "setting"),
-		field(t("tournament.seatings"), count, "setting"),
-		plan,
-		button(t("tournament.begin"), begin, "main"),
-	);
+	liveDialog(t("tournament.title"), () => {
+		const { suggested_seatings: suggested = {}, match_minutes, tables } = club();
+		const lengths = Object.keys(suggested).map((minutes) => [minutes, duration(+minutes, "minute")]);
+		const counts = Array.from({ length: MOST_SEATINGS }, (_, n) => [n + 1, number(n + 1)]);
+		const minutes = wantedMinutes in suggested ? wantedMinutes : "none";
+		const seatings = wantedSeatings || (suggested[minutes] ?? UNTIMED_SEATINGS);
+		const each = match_minutes?.[minutes]?.[seatings - 1];
+		async function begin() {
+			const seconds = +minutes * 60 || undefined;
+			if (await session.send({ type: "set_tournament", seatings, seconds })) closeDialogs();
+		}
+		return [
+			h("p", {}, t("tournament.about")),
+			!lengths.length &&
+				Object.values(tables).some(({ round }) => round) &&
+				h("p", "quiet", t("error.still_playing")),
+			field(
+				t("tournament.length"),
+				select({ ...Object.fromEntries(lengths), none: t("tournament.untimed") }, minutes, (value) =>
+					choose(value, 0),
+				),
+				"setting",
+			),
+			field(
+				t("tournament.seatings"),
+				select(Object.fromEntries(counts), `${seatings}`, (value) => choose(minutes, +value)),
+				"setting",
+			),
+			h(
+				"p",
+				{ class: "quiet", "aria-live": "polite" },
+				each ? t("tournament.runsItself", { time: duration(each, "minute") }) : t("tournament.byHand"),
+			),
+			button(t("tournament.begin"), begin, "main"),
+		];
+	});
 }
 
 /** @param {number} ms */

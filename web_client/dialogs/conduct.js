@@ -5,6 +5,7 @@ import { dialog } from "../lib/dialog.js";
 import { button, h, toggle } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { toast } from "../lib/notices.js";
+import { keyed } from "../lib/patch.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 
@@ -40,5 +41,5 @@ export function conductButton(session, who, name, onMute) {
 			mayReport && h("p", "quiet", t("conduct.reportText")),
 		);
 	}
-	return iconButton("flag", title, open);
+	return keyed("conduct", iconButton("flag", title, open));
 }

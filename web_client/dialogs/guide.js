@@ -1,6 +1,6 @@
 // How to play, under the rules that are in force.
 import { smallCard } from "../lib/art.js";
-import { dialog } from "../lib/dialog.js";
+import { liveDialog } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { setting } from "../lib/player.js";
@@ -36,17 +36,21 @@ const lesson = (cards, ...sentences) =>
 /** @param {string} title @param {HTMLElement[]} lessons */
 const topic = (title, ...lessons) => (lessons.length ? [h("h3", {}, title), ...lessons] : []);
 
-/** @param {View} [view] this table's, if there is a table */
-export async function showGuide(view) {
+/** @param {Session} [session] this table's, if there is a table */
+export async function showGuide(session) {
 	const book = await rulebook().catch(() => toast(t("net.failed")));
-	if (!book) return;
+	if (book) liveDialog(t("guide.title"), () => guide(book, session));
+}
+
+/** @param {import("../net/api.js").Rulebook} book @param {Session} [session] */
+function guide(book, session) {
+	const view = session?.view;
 	const { classic } = book.presets;
 	const rules = { ...classic, ...(view?.rules ?? setting("soloRules")) };
 	const unusual = Object.keys(textsOf("rule")).filter(
 		(rule) => rules[rule] !== classic[rule] && rules[rule] !== "off" && !TOLD_ELSEWHERE.includes(rule),
 	);
-	dialog(
-		t("guide.title"),
+	return [
 		lesson("", t("guide.goal")),
 		...topic(
 			t("guide.turn"),
@@ -88,9 +92,9 @@ export async function showGuide(view) {
 		h(
 			"div",
 			"chips",
-			view && button(t("rules.title"), () => showRules(view), "chip"),
+			session && button(t("rules.title"), () => showRules(session), "chip"),
 			button(t("keys.title"), showKeys, "chip"),
 			button(t("fair.title"), () => showFairness(view?.commitment, view?.result?.seed), "chip"),
 		),
-	);
+	];
 }

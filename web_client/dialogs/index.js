@@ -21,11 +21,18 @@ export const openSettings = (app) =>
 		({ showSettings }) => showSettings(app),
 	)();
 
-/** @param {View} [view] */
-export const openGuide = (view) =>
+/** @param {Session} session */
+export const openPlayers = (session) =>
+	lazy(
+		() => import("./players.js"),
+		({ showPlayers }) => showPlayers(session),
+	)();
+
+/** @param {Session} [session] */
+export const openGuide = (session) =>
 	lazy(
 		() => import("./guide.js"),
-		({ showGuide }) => showGuide(view),
+		({ showGuide }) => showGuide(session),
 	)();
 
 /** @param {string} [commitment] @param {string} [seed] */
@@ -59,13 +66,6 @@ export const openTelevision = (session) =>
 	lazy(
 		() => import("./television.js"),
 		(module) => module.openTelevision(session),
-	)();
-
-/** @param {Session} session @param {string} who @param {SeatView | Wire.GuestView} person */
-export const openMoreTime = (session, who, person) =>
-	lazy(
-		() => import("./more-time.js"),
-		({ showMoreTime }) => showMoreTime(session, who, person),
 	)();
 
 /** @param {App} app @param {Session} [from] */

@@ -7,8 +7,9 @@ const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 /** A link with a fragment holds a secret, which must not reach a proxy's log. @param {string} link */
 export function qrCode(link) {
+	// Being lazy, it is not fetched for a description that never reaches the page.
 	if (!link.includes("#"))
-		return h("img", { src: `qr.svg?link=${encodeURIComponent(link)}`, alt: t("invite.qr") });
+		return h("img", { loading: "lazy", src: `qr.svg?link=${encodeURIComponent(link)}`, alt: t("invite.qr") });
 	const picture = h("img", { alt: t("invite.qr") });
 	fetch("qr.svg", { headers: { "X-Link": link } })
 		.then(async (reply) => (picture.src = URL.createObjectURL(await reply.blob())))
@@ -28,6 +29,10 @@ export const codeText = (code) =>
 		code.replace(code.length % 5 ? /(.{4})(?=.)/g : /(.{5})(?=.)/g, "$1 "),
 	);
 
+/** @param {Event} event on any part of an invitation */
+const linkField = ({ currentTarget }) =>
+	/** @type {Element} */ (currentTarget).closest(".invite")?.querySelector("input");
+
 /** @param {string} label @param {string} link @param {string} [code] without one, it is only a link */
 export function invitation(label, link, code, codeLabel = t("invite.code")) {
 	const input = h("input", {
@@ -35,10 +40,10 @@ export function invitation(label, link, code, codeLabel = t("invite.code")) {
 		value: link,
 		dir: "ltr",
 		"aria-label": label,
-		onfocus: () => input.select(),
+		onfocus: (/** @type {Event} */ event) => linkField(event)?.select(),
 	});
-	const copy = async () => {
-		input.select();
+	const copy = async (/** @type {Event} */ event) => {
+		linkField(event)?.select();
 		try {
 			await navigator.clipboard.writeText(link);
 			toast(t("invite.copied"));

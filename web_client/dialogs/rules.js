@@ -1,6 +1,6 @@
 // The house rules, to read or to change. The presets and ranges are the server's.
-import { dialog } from "../lib/dialog.js";
-import { button, field, fill, h, refresh, select, set, write } from "../lib/dom.js";
+import { dialog, liveDialog } from "../lib/dialog.js";
+import { button, field, fill, h, patch, select, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { duration, maybe, t, textsOf, valueText } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
@@ -34,21 +34,12 @@ function withRule({ needs }, rules, rule, value) {
 	return { ...rules, ...Object.fromEntries([rule, ...others].map((name) => [name, value])) };
 }
 
-/** @type {{el: HTMLElement, ofClub: boolean} | undefined} the list last opened, which follows the host's changes */
-let reading;
-
 /** @param {View | ClubView} view */
-export function showRules(view) {
-	reading = { el: h("div", "rules"), ofClub: "members" in view };
-	listRules(view);
-	dialog(t("rules.title"), reading.el);
-}
-
-/** @param {View | ClubView} view */
-function listRules(view) {
-	if (reading?.ofClub !== "members" in view) return;
-	refresh(reading.el, view.rules, () =>
-		Object.entries(textsOf("rule")).map(([rule, name]) =>
+const ruleList = (view) =>
+	h(
+		"div",
+		"rules",
+		...Object.entries(textsOf("rule")).map(([rule, name]) =>
 			h(
 				"p",
 				"rule",
@@ -57,7 +48,10 @@ function listRules(view) {
 			),
 		),
 	);
-}
+
+/** @param {{view?: View | ClubView}} source a session, whose changes the list follows, or a replay */
+export const showRules = (source) =>
+	liveDialog(t("rules.title"), () => [source.view && ruleList(source.view)]);
 
 /** One rule's control. What is being typed is never rewritten. @param {string} rule @param {Rulebook} book @param {(value: Rules[string]) => void} change */
 function editor(rule, book, change) {
@@ -66,7 +60,11 @@ function editor(rule, book, change) {
 	const [least, most, canBeOff] = book.ranges[rule] ?? [];
 	const [low, high] = [Math.ceil(least / unit), Math.floor(most / unit)];
 	const input = Object.keys(choices).length
-		? select(choices, "", (value) => change(typeof book.presets.classic[rule] === "number" ? +value : value))
+		? select(
+				choices,
+				"",
+				(value) => void change(typeof book.presets.classic[rule] === "number" ? +value : value),
+			)
 		: h("input", high ? { inputmode: "numeric" } : { type: "checkbox", role: "switch" });
 	const range = high ? t(canBeOff ? "rules.rangeOrOff" : "rules.range", { low, high }) : "";
 	const meaning = h("small", "quiet");
@@ -105,12 +103,12 @@ function editor(rule, book, change) {
 /**
  * The presets, with the rest under Customize.
  * @param {(rules: Rules) => Promise<unknown>} change settled once the rules in force say what came of it
- * @param {{twist?: Rules, folded?: boolean}} [options] when folded, the presets are under Customize too
+ * @param {{twist?: Rules, folded?: boolean, session?: Session}} [options] when folded, the presets are under Customize too
  */
-export function rulePicker(change, { twist, folded } = {}) {
+export function rulePicker(change, { twist, folded, session } = {}) {
 	const chips = h("div", { class: "chips", role: "group", "aria-label": t("rules.preset") });
 	const about = h("p", "quiet about");
-	const more = button("", () => (editing ? customise() : view && showRules(view)), "bare");
+	const more = button("", () => (editing ? customise() : session && showRules(session)), "bare");
 	const title = h("b");
 	const aboutInside = h("p", "quiet about");
 	const el = folded
@@ -118,8 +116,6 @@ export function rulePicker(change, { twist, folded } = {}) {
 		: h("div", "presets", title, chips, h("div", "row", about, more));
 	/** @type {Rulebook | undefined} */
 	let book;
-	/** @type {View | ClubView | undefined} */
-	let view;
 	/** @type {Rules} */
 	let inForce = {};
 	/** @type {Rules | undefined} the last change made here, until it has been answered */
@@ -168,16 +164,13 @@ export function rulePicker(change, { twist, folded } = {}) {
 		const { presets } = book;
 		const chosen = presetOf(book, current(), twist);
 		const names = textsOf("preset");
-		refresh(chips, [editing, chosen], () =>
-			editing
-				? Object.entries(names).map(([name, label]) =>
-						set(
-							button(label, () => choose({ ...presets[name], ...twist }), "chip"),
-							{ "aria-pressed": name === chosen },
-						),
-					)
-				: [],
-		);
+		/** @param {[string, string]} preset */
+		const chip = ([name, label]) =>
+			set(
+				button(label, () => choose({ ...presets[name], ...twist }), "chip"),
+				{ "aria-pressed": name === chosen },
+			);
+		patch(chips, ...(editing ? Object.entries(names).map(chip) : []));
 		title.hidden = editing && !folded;
 		write(title, chosen ? names[chosen] : t("rules.custom"));
 		for (const line of [about, aboutInside]) write(line, maybe(`about.${chosen}`) ?? t("rules.customText"));
@@ -202,10 +195,9 @@ export function rulePicker(change, { twist, folded } = {}) {
 
 	return {
 		el,
-		/** @param {Rules} rules @param {boolean} open @param {View | ClubView} [from] */
-		show(rules, open, from) {
-			[inForce, editing, view] = [rules, open, from];
-			if (from) listRules(from);
+		/** @param {Rules} rules @param {boolean} open */
+		show(rules, open) {
+			[inForce, editing] = [rules, open];
 			if (!open) customising?.close();
 			draw();
 		},

@@ -1,10 +1,11 @@
 // Everything about the player, on one screen.
-import { ask, dialog, whileOpen } from "../lib/dialog.js";
-import { button, field, h, refresh, select, toggle } from "../lib/dom.js";
+import { ask, liveDialog } from "../lib/dialog.js";
+import { button, field, h, select, toggle } from "../lib/dom.js";
 import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
-import { change, myFace, onChange, recentRounds, setting, stats, switchPlayer } from "../lib/player.js";
-import { pushSwitch } from "../lib/push.js";
+import { keyed } from "../lib/patch.js";
+import { change, myFace, recentRounds, setting, stats, switchPlayer } from "../lib/player.js";
+import { checkPush, pushSwitch } from "../lib/push.js";
 import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
@@ -45,7 +46,7 @@ const choiceFor = (name) =>
 const replayRow = ({ replay, at, won, points }) =>
 	h(
 		"li",
-		{},
+		{ key: replay },
 		h(
 			"a",
 			{ href: `?replay=${replay}`, target: "_blank" },
@@ -54,36 +55,40 @@ const replayRow = ({ replay, at, won, points }) =>
 		h("small", "quiet", moment(at)),
 	);
 
+function record() {
+	const [figures, recent] = [stats(), recentRounds()];
+	const reset = () => savePlayer(true).catch(({ message }) => toast(message));
+	return h(
+		"div",
+		"stack",
+		h("h3", {}, t("stats.title")),
+		h(
+			"dl",
+			{},
+			...Object.entries(textsOf("stat")).flatMap(([name, label]) => [
+				h("dt", {}, label),
+				h("dd", {}, number(figures[name])),
+			]),
+		),
+		figures.rounds > 0 &&
+			h(
+				"div",
+				"row",
+				button(t("ask.reset.yes"), () => ask("reset", reset), "bare"),
+			),
+		recent.length > 0 && h("h3", {}, t("settings.replays")),
+		recent.length > 0 && h("ul", "recent", ...recent.map(replayRow)),
+		h("div", "row", h("a", { class: "button bare", href: "?replay", target: "_blank" }, t("replay.open"))),
+	);
+}
+
 /** @param {App} app */
 export function showSettings(app) {
-	const [record, faces] = [h("div", "stack"), faceChoice()];
-	const reset = () => savePlayer(true).then(showRecord, ({ message }) => toast(message));
-	function showRecord() {
-		const [figures, recent] = [stats(), recentRounds()];
-		refresh(record, [figures, recent], () => [
-			h("h3", {}, t("stats.title")),
-			h(
-				"dl",
-				{},
-				...Object.entries(textsOf("stat")).flatMap(([name, label]) => [
-					h("dt", {}, label),
-					h("dd", {}, number(figures[name])),
-				]),
-			),
-			figures.rounds > 0 &&
-				h(
-					"div",
-					"row",
-					button(t("ask.reset.yes"), () => ask("reset", reset), "bare"),
-				),
-			recent.length > 0 && h("h3", {}, t("settings.replays")),
-			recent.length > 0 && h("ul", "recent", ...recent.map(replayRow)),
-			h("div", "row", h("a", { class: "button bare", href: "?replay", target: "_blank" }, t("replay.open"))),
-		]);
-	}
-	const el = dialog(
-		t("settings.title"),
-		faces,
+	const closed = new AbortController();
+	const name = keyed("name", nameForm({ until: closed.signal }));
+	const el = liveDialog(t("settings.title"), () => [
+		name,
+		faceChoice(),
 		languageButton(),
 		h(
 			"div",
@@ -97,7 +102,7 @@ export function showSettings(app) {
 			choiceFor("sort"),
 			choiceFor("pace"),
 		),
-		record,
+		record(),
 		h("h3", {}, t("settings.keep")),
 		h(
 			"div",
@@ -108,13 +113,8 @@ export function showSettings(app) {
 			button(t(borrowed ? "settings.giveBack" : "settings.lend"), switchPlayer),
 			button(t("device.erase"), () => ask("erase", () => erase(app))),
 		),
-	);
-	const until = whileOpen(el);
-	faces.before(nameForm({ until }));
-	onChange(() => {
-		showRecord();
-		faces.querySelectorAll("input")[myFace() % FACE_COUNT].checked = true;
-	}, until);
-	showRecord();
+	]);
+	el.addEventListener("close", () => closed.abort());
+	checkPush();
 	refreshPlayer().catch(() => {}); // what the browser remembers will do
 }

@@ -1,5 +1,5 @@
 // The cards, the colours' shapes and the icons. Each is drawn on a grid of 24.
-import { h, svg } from "./dom.js";
+import { copyOf, h, svg } from "./dom.js";
 import { cardName } from "./words.js";
 
 /** @type {Color[]} */
@@ -64,10 +64,12 @@ const ICONS = {
 
 /** @param {string} name */
 export const icon = (name) =>
-	picture(
-		name === "back" || name === "next" ? "icon pointing" : "icon",
-		"0 0 24 24",
-		svg("path", { d: ICONS[name] }),
+	copyOf(`icon ${name}`, () =>
+		picture(
+			name === "back" || name === "next" ? "icon pointing" : "icon",
+			"0 0 24 24",
+			svg("path", { d: ICONS[name] }),
+		),
 	);
 
 /** @param {string} name @param {string} label @param {() => void} onclick */
@@ -79,19 +81,13 @@ export const iconButton = (name, label, onclick) =>
 	);
 
 /** @param {Color} color */
-export const shape = (color) => picture("shape", "-1 -1 26 26", mark(color, 12, 12, 24, `fill ${color}`));
+export const shape = (color) =>
+	copyOf(`shape ${color}`, () => picture("shape", "-1 -1 26 26", mark(color, 12, 12, 24, `fill ${color}`)));
 
 export const logo = () => picture("logo", "0 0 100 100", ...foursome(50, 50, 44));
 
-/** @type {Map<string | undefined, SVGElement>} copying is several times quicker than drawing */
-const originals = new Map();
-
 /** A card's face, or with no name its back. @param {string} [card] */
-export function cardArt(card) {
-	const original = originals.get(card) ?? drawCard(card);
-	originals.set(card, original);
-	return /** @type {SVGElement} */ (original.cloneNode(true));
-}
+export const cardArt = (card) => copyOf(`card ${card}`, () => drawCard(card));
 
 /** @param {string} [card] */
 function drawCard(card) {

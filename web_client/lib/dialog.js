@@ -1,6 +1,7 @@
 import { iconButton } from "./art.js";
-import { button, h } from "./dom.js";
+import { button, h, patch } from "./dom.js";
 import { placeNotices } from "./notices.js";
+import { onChange } from "./player.js";
 import { t } from "./words.js";
 
 /** The window hears "dialogs" whenever one opens or closes. */
@@ -34,6 +35,25 @@ export function dialog(title, ...content) {
 	changed();
 	return el;
 }
+
+/** @type {WeakMap<Element, () => void>} */
+const redraws = new WeakMap();
+
+/**
+ * Open a dialog that shows the present state for as long as it is open.
+ * @param {string} title @param {() => import("./dom.js").Child[]} describe
+ */
+export function liveDialog(title, describe) {
+	const el = dialog(title, ...describe());
+	redraws.set(el, () => patch(/** @type {Element} */ (el.querySelector(".sheet")), ...describe()));
+	return el;
+}
+
+/** Call this after each new view, and after a change to anything else that a dialog shows. */
+export function redrawDialogs() {
+	for (const el of document.querySelectorAll("dialog[open]")) redraws.get(el)?.();
+}
+onChange(redrawDialogs);
 
 /** A signal for whatever should last as long as the dialog. @param {HTMLDialogElement} el */
 export function whileOpen(el) {

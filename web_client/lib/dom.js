@@ -1,10 +1,13 @@
+// Describing nodes, and putting a description on the page.
+import { inPlaces, keyed, listen, patchChildren, reset } from "./patch.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
  * Children are nodes or text, never markup, so what players type stays text.
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
- * @param {string | Record<string, unknown>} [attrs] a class, or attributes and `on…` listeners
+ * @param {string | Record<string, unknown>} [attrs] a class, or attributes, `on…` handlers and a row's `key`
  * @param {Child[]} children
  */
 export function h(tag, attrs = {}, ...children) {
@@ -20,25 +23,51 @@ export function svg(tag, attrs, ...children) {
 	return el;
 }
 
+/** @type {Map<string, SVGElement>} */
+const originals = new Map();
+
+/** A picture is drawn once and then copied, which is several times quicker. @param {string} name @param {() => SVGElement} draw */
+export function copyOf(name, draw) {
+	const original = originals.get(name) ?? draw();
+	originals.set(name, original);
+	return /** @type {SVGElement} */ (original.cloneNode(true));
+}
+
 /** @template {Element} E @param {E} el @param {Record<string, unknown>} attrs */
 export function set(el, attrs) {
 	for (const [name, value] of Object.entries(attrs)) {
-		if (typeof value === "function") el.addEventListener(name.slice(2), (event) => value(event));
+		if (typeof value === "function") listen(el, name.slice(2), (event) => value(event));
+		else if (name === "key") keyed(`${value}`, el);
 		else if (value == null || (value === false && !name.startsWith("aria-"))) el.removeAttribute(name);
 		else if (el.getAttribute(name) !== `${value}`) el.setAttribute(name, `${value}`);
 	}
 	return el;
 }
 
-/** @param {Element} el @param {Child[]} children */
-export function fill(el, ...children) {
-	written.delete(el);
+/** @param {Element} parent @param {Child[]} children */
+function nodesFor(parent, children) {
 	/** A button puts a gap between its children, so a sentence must be one child. @param {string} text */
 	const sentence = (text) =>
-		text.includes("\u2068") && el.matches(".button") ? h("span", {}, text) : shielded(text);
-	el.replaceChildren(
-		...children.flatMap((child) => (typeof child === "string" ? sentence(child) : child || [])),
+		text.includes("\u2068") && parent.matches(".button") ? [h("span", {}, text)] : shielded(text);
+	return inPlaces(
+		children.map((child) => (!child ? [] : typeof child === "string" ? sentence(child) : [child])),
 	);
+}
+
+/** Put these very nodes into `el`, in place of what it held. @param {Element} el @param {Child[]} children */
+export function fill(el, ...children) {
+	written.delete(el);
+	el.replaceChildren(...nodesFor(el, children));
+}
+
+/**
+ * Make `el`'s content equal to this description. Every row of a list needs a `key`. The description
+ * is mostly thrown away, so a node that a part keeps may only be a direct child, with a key.
+ * @param {Element} el @param {Child[]} children
+ */
+export function patch(el, ...children) {
+	written.delete(el);
+	patchChildren(el, nodesFor(el, children));
 }
 
 /** What a player typed keeps its own direction, and no browser translates it. @param {string} text @param {string} [kind] */
@@ -51,17 +80,19 @@ export function seatName(name) {
 	return el;
 }
 
-/** `t` marks such text within a sentence. @param {string} sentence @returns {(Node | string)[]} */
+/** `t` marks such text within a sentence. @param {string} sentence @returns {Node[]} */
 const shielded = (sentence) =>
-	sentence.split(/\u2068(.*?)\u2069/).flatMap((part, place) => (place % 2 ? typed(part) : part || []));
+	sentence
+		.split(/\u2068(.*?)\u2069/)
+		.flatMap((part, place) => (place % 2 ? typed(part) : part ? new Text(part) : []));
 
 /** @type {WeakMap<Element, string>} */
 const written = new WeakMap();
 
-/** @param {Element} el @param {string} text */
+/** A patch of text alone, which is cheap enough for every tick. @param {Element} el @param {string} text */
 export function write(el, text) {
 	if (written.get(el) === text) return;
-	fill(el, text);
+	patch(el, text);
 	written.set(el, text);
 }
 
@@ -73,38 +104,45 @@ export function button(label, onclick, kind = "") {
 /** @param {Child} label @param {HTMLElement} control @param {string} [kind] */
 export const field = (label, control, kind = "field") => h("label", kind, h("span", {}, label), control);
 
-/** A control goes back if its change is a command that was not accepted. @param {unknown} outcome @param {() => void} undo */
-const unlessAccepted = (outcome, undo) =>
-	outcome instanceof Promise && outcome.then((accepted) => accepted === false && undo());
+/**
+ * A handler for a control's change. If the change is a command, the control goes back to its
+ * description once that is answered, and so shows what came of it.
+ * @param {(control: HTMLInputElement) => unknown} act
+ */
+export const onEdit = (act) => (/** @type {Event} */ event) => {
+	const control = /** @type {HTMLInputElement} */ (event.currentTarget);
+	const outcome = act(control);
+	if (outcome instanceof Promise) outcome.then(() => reset(control));
+};
 
-/** @param {Record<string, string>} options @param {string} value @param {(value: string) => unknown} onchange */
-export function select(options, value, onchange) {
-	const choices = Object.entries(options).map(([value, label]) => h("option", { value }, label));
-	const el = h(
+/** @param {Record<string, string>} options @param {string} chosen @param {(value: string) => unknown} onchange */
+export const select = (options, chosen, onchange) =>
+	h(
 		"select",
-		{ onchange: () => unlessAccepted(onchange(el.value), () => (el.value = value)) },
-		...choices,
+		{ onchange: onEdit(({ value }) => onchange(value)) },
+		...Object.entries(options).map(([value, label]) =>
+			h("option", { key: value, value, selected: value === chosen }, label),
+		),
 	);
-	el.value = value;
-	return el;
-}
 
 /** @param {string} label @param {boolean} checked @param {(on: boolean) => unknown} onchange */
-export function toggle(label, checked, onchange) {
-	const box = h("input", {
-		type: "checkbox",
-		role: "switch",
-		checked,
-		onchange: () => unlessAccepted(onchange(box.checked), () => (box.checked = checked)),
-	});
-	return field(label, box, "setting");
-}
+export const toggle = (label, checked, onchange) =>
+	field(
+		label,
+		h("input", {
+			type: "checkbox",
+			role: "switch",
+			checked,
+			onchange: onEdit((box) => onchange(box.checked)),
+		}),
+		"setting",
+	);
 
-/** @param {() => void} then @param {Child[]} children */
+/** @param {(form: HTMLFormElement) => void} then @param {Child[]} children */
 export function form(then, ...children) {
 	const onsubmit = (/** @type {Event} */ event) => {
 		event.preventDefault();
-		then();
+		then(/** @type {HTMLFormElement} */ (event.currentTarget));
 	};
 	// An Enter that picks a word in an input method sends nothing. Safari marks it only by its code.
 	const onkeydown = (/** @type {KeyboardEvent} */ event) =>
@@ -114,25 +152,3 @@ export function form(then, ...children) {
 
 /** A cut through an emoji leaves half of it, which the server cannot read. @param {HTMLInputElement} input */
 export const textIn = (input) => input.value.replace(/\p{Cs}/gu, "").trim();
-
-/**
- * Rebuilds `el` only when `state` has changed, and keeps the keyboard's place in it.
- * @param {HTMLElement} el @param {unknown} state @param {() => Child[]} build
- */
-export function refresh(el, state, build) {
-	const key = JSON.stringify([state]);
-	if (drawn.get(el) === key) return;
-	drawn.set(el, key);
-	const place = controls(el).indexOf(/** @type {HTMLElement} */ (document.activeElement));
-	fill(el, ...build());
-	const now = controls(el);
-	if (place >= 0) (now[place] ?? now.at(-1) ?? el.closest("main"))?.focus();
-}
-
-/** @type {WeakMap<HTMLElement, string>} */
-const drawn = new WeakMap();
-
-/** @param {HTMLElement} el @returns {HTMLElement[]} */
-const controls = (el) => [
-	.../** @type {NodeListOf<HTMLElement>} */ (el.querySelectorAll("button,input,select,a")),
-];

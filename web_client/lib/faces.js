@@ -1,6 +1,6 @@
 // The faces: two dozen animals for people, and a character in each colour's shape for the bots.
 // All are drawn on a grid of 64, and share their eyes and mouths, so that any can show a mood.
-import { svg } from "./dom.js";
+import { copyOf, svg } from "./dom.js";
 import { textsOf } from "./words.js";
 
 const [INK, CREAM, PINK, GREY, ORANGE] = ["#2a2440", "#fff8ea", "#f59aa8", "#a9aec4", "#f08a3c"];
@@ -268,6 +268,12 @@ export const character = ({ name, bot }) =>
 export function portrait(who) {
 	const number = who.face ?? [...who.name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0);
 	const kind = character(who) || KINDS[number % FACE_COUNT];
+	const isBot = !!(who.bot || who.program);
+	return copyOf(`face ${kind} ${isBot}`, () => drawFace(kind, isBot));
+}
+
+/** @param {string} kind @param {boolean} isBot */
+function drawFace(kind, isBot) {
 	const [sky, ...layers] = BOTS[kind] ?? ANIMALS[kind];
 	const paths = layers.flatMap(([fill, path]) =>
 		(path[0] === "|" ? [undefined, "matrix(-1 0 0 1 64 0)"] : [undefined]).map((transform) =>
@@ -285,7 +291,7 @@ export function portrait(who) {
 	return svg(
 		"svg",
 		{
-			class: `face${who.bot || who.program ? " bot" : ""}`,
+			class: isBot ? "face bot" : "face",
 			viewBox: "0 0 64 64",
 			"aria-hidden": true,
 			"data-face": kind,

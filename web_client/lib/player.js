@@ -33,6 +33,12 @@ addEventListener("storage", tell); // from another tab
 /** @param {() => void} listener @param {AbortSignal} [until] */
 export const onChange = (listener, until) => changes.addEventListener("change", listener, { signal: until });
 
+/** Note what the server knows of this browser's notifications. @param {{endpoint: string, language: string}} [subscription] */
+export function rememberPush(subscription) {
+	remember("push", subscription);
+	tell();
+}
+
 /** @template {keyof typeof SETTINGS} K @param {K} name @returns {(typeof SETTINGS)[K]} */
 export const setting = (name) => recall(name, SETTINGS[name]);
 

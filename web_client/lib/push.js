@@ -3,9 +3,9 @@ import { get } from "../net/api.js";
 import { request } from "../net/request.js";
 import { button, h, toggle } from "./dom.js";
 import { toast } from "./notices.js";
-import { token } from "./player.js";
+import { rememberPush, token } from "./player.js";
 import { site } from "./site.js";
-import { recall, remember } from "./storage.js";
+import { recall } from "./storage.js";
 import { errorText, t } from "./words.js";
 
 /** What the server was last told. */
@@ -34,7 +34,7 @@ export async function subscribe() {
 	const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription.toJSON();
 	const language = document.documentElement.lang;
 	await request({ type: "subscribe_push", token: token(), endpoint, p256dh, auth, language });
-	remember("push", { endpoint, language });
+	rememberPush({ endpoint, language });
 }
 
 /** Only after a tap, because it may ask for permission. @returns {Promise<boolean>} whether it worked */
@@ -50,23 +50,18 @@ export async function turnOnPush() {
 }
 
 /** On every device of this player. */
-async function turnOffPush() {
-	try {
-		await request({ type: "unsubscribe_push", token: token() });
-	} catch (error) {
-		toast(/** @type {Error} */ (error).message);
-		return false;
-	}
-	remember("push", undefined);
-	return true;
-}
+const turnOffPush = () =>
+	request({ type: "unsubscribe_push", token: token() }).then(
+		() => rememberPush(),
+		({ message }) => toast(message),
+	);
 
 /** Another device may have turned it off for all. With no answer, what was last known stands. */
 export async function checkPush() {
 	const { endpoint } = sent();
 	if (!site.push || !endpoint) return;
 	const answer = await get("push", token(), { "X-Endpoint": endpoint }).catch(() => {});
-	if (answer?.subscribed === false && sent().endpoint === endpoint) remember("push", undefined);
+	if (answer?.subscribed === false && sent().endpoint === endpoint) rememberPush();
 }
 
 /** The language may have changed, and a browser may replace its subscription. */
@@ -78,23 +73,12 @@ export async function renewPush() {
 	if (subscription?.endpoint !== endpoint || language !== document.documentElement.lang) await subscribe();
 }
 
-export function pushSwitch() {
-	if (!site.push) return false;
-	const make = () => toggle(t("push.all"), pushIsOn(), (on) => (on ? turnOnPush() : turnOffPush()));
-	const [el, was] = [make(), pushIsOn()];
-	checkPush().then(() => was && !pushIsOn() && el.replaceWith(make()));
-	return el;
-}
+export const pushSwitch = () =>
+	site.push && toggle(t("push.all"), pushIsOn(), (on) => (on ? turnOnPush() : turnOffPush()));
 
 /** For a moment when the use of notifications is plain. */
 export function pushOffer() {
 	if (!site.push || pushIsOn()) return false;
 	if (obstacle()) return h("p", "quiet", obstacle());
-	async function accept() {
-		if (!(await turnOnPush())) return;
-		/** @type {HTMLElement | null} */ (el.closest(".sheet, main"))?.focus();
-		el.remove();
-	}
-	const el = h("div", "stack", h("p", "quiet", t("push.offer")), button(t("push.accept"), accept));
-	return el;
+	return h("div", "stack", h("p", "quiet", t("push.offer")), button(t("push.accept"), turnOnPush));
 }

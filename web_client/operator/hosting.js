@@ -1,5 +1,5 @@
 // The panel that shows the newest back-up, the store's size, the free space and the version.
-import { h, refresh } from "../lib/dom.js";
+import { h, patch } from "../lib/dom.js";
 
 /** @param {number | null} bytes */
 function size(bytes) {
@@ -34,14 +34,15 @@ export function hostingPanel() {
 				["Free space", size(hosting.free_bytes)],
 				["Version", hosting.version],
 			];
-			refresh(el, [facts, trouble], () => [
+			patch(
+				el,
 				h(
 					"dl",
 					{},
 					...facts.map(([name, value]) => h("div", {}, h("dt", "quiet", name), h("dd", {}, value))),
 				),
 				!!trouble && h("p", "problem", `The latest back-up failed, and will be tried again: ${trouble}`),
-			]);
+			);
 		},
 	};
 }

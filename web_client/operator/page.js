@@ -1,6 +1,6 @@
 // The operator's page. It is in English only, and keeps the password in memory alone.
 import { dialog } from "../lib/dialog.js";
-import { button, field, form, h, refresh, set, typed, write } from "../lib/dom.js";
+import { button, field, form, h, patch, set, typed, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { request } from "../net/request.js";
 import { plainScreen } from "../screens/entry.js";
@@ -127,7 +127,7 @@ function dashboard(operate) {
 	function closeThis(place) {
 		const el = close(place);
 		set(el, { "aria-label": el.textContent, title: place.code });
-		el.textContent = place.kind === "club" ? "Delete" : "Close";
+		write(el, place.kind === "club" ? "Delete" : "Close");
 		return el;
 	}
 
@@ -168,7 +168,7 @@ function dashboard(operate) {
 		const [some, none] = search ? ["Clubs found", "No club matches."] : ["Latest clubs", "No clubs yet."];
 		write(clubCount, stored.length ? `${some} (${stored.length})` : none);
 		clubs.hidden = !stored.length;
-		refresh(clubs, stored, () => stored.map(clubRow));
+		patch(clubs, ...stored.map(clubRow));
 	}
 
 	const actions = h(
@@ -198,13 +198,13 @@ function dashboard(operate) {
 
 	/** @param {HTMLElement} section @param {string} title @param {unknown[]} items @param {() => HTMLElement} build */
 	const list = (section, title, items, build) =>
-		refresh(section, items, () => [h("h2", {}, `${title} (${items.length})`), items.length > 0 && build()]);
+		patch(section, h("h2", {}, `${title} (${items.length})`), items.length > 0 && build());
 
 	/** @param {Wire.Complaint} report */
 	const reportRow = ({ id = "", at, by, about, place, chat }) =>
 		h(
 			"li",
-			{},
+			{ key: id || at },
 			h(
 				"p",
 				"about",
@@ -240,7 +240,7 @@ function dashboard(operate) {
 		const vouch = () => confirm("vouch", `${place.code} ${name}`, "Vouch for", isolated(name), effect);
 		return h(
 			"li",
-			"row",
+			{ key: `${place.code} ${name}`, class: "row" },
 			h("p", "about", typed(name, "name"), `, at ${nameOf(place)}`),
 			set(button("Vouch", vouch, "chip"), { "aria-label": `Vouch for ${name}` }),
 		);
@@ -250,21 +250,25 @@ function dashboard(operate) {
 	const placeRow = ({ kind, code, about, people }) =>
 		h(
 			"li",
-			{},
+			{ key: code },
 			h(
 				"div",
 				"row",
 				h("p", "about", h("b", {}, kind), kind === "club" ? " · " : ` ${code} · `, typed(about)),
 				closeThis({ kind, code, about }),
 			),
-			h("div", "row people", ...people.map((person) => h("span", {}, typed(person.name), " ", ban(person)))),
+			h(
+				"div",
+				"row people",
+				...people.map((person) => h("span", { key: person.id }, typed(person.name), " ", ban(person))),
+			),
 		);
 
 	/** @param {Wire.StoredClub} club */
 	const clubRow = ({ code, title, members, blank }) =>
 		h(
 			"li",
-			"row",
+			{ key: code, class: "row" },
 			h("p", "about", typed(title, "name"), blank ? " · never used" : ` · members: ${members}`),
 			closeThis({ kind: "club", code, about: title }),
 		);
@@ -273,7 +277,10 @@ function dashboard(operate) {
 	const boardRow = (row) =>
 		h(
 			"tr",
-			(row.seconds_a_round ?? SUSPICIOUS_SECONDS) < SUSPICIOUS_SECONDS ? "problem" : "",
+			{
+				key: row.id,
+				class: (row.seconds_a_round ?? SUSPICIOUS_SECONDS) < SUSPICIOUS_SECONDS ? "problem" : "",
+			},
 			h("td", {}, ban(row)),
 			h("td", {}, h("span", "person", typed(row.name))),
 			...[row.wins, row.losses, row.points].map((figure) => h("td", {}, `${figure}`)),
@@ -301,7 +308,8 @@ function dashboard(operate) {
 			setAside.hidden = !kept.length;
 			write(setAside, `Set aside and kept, until this server can read them: ${kept.join(", ")}.`);
 			hosting.show(overview.hosting);
-			plots.replaceChildren(
+			patch(
+				plots,
 				plot("Connections", overview, (one) => one.sockets, sum),
 				plot("Moves a second", overview, (one) => one.moves_a_second, sum),
 				plot(
@@ -340,7 +348,7 @@ function dashboard(operate) {
 			const unban = (/** @type {Wire.Person} */ { id, name }) =>
 				h(
 					"li",
-					"row",
+					{ key: id, class: "row" },
 					h("p", "about", typed(name), h("code", {}, id)),
 					button(
 						"Unban",

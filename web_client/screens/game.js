@@ -1,186 +1,77 @@
-// Runs one table: its session, and the lobby or the table that shows it.
-
-import { openReclaim } from "../dialogs/index.js";
-import { keepScreenOn } from "../lib/awake.js";
+// The one way to a table or a club. Whatever led to a club's table, it is shown within its club, whose
+// socket stays open so that each seating can take the member to their next table.
 import { closeDialogs } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
 import { lazy } from "../lib/lazy.js";
-import { isSetRound, isSolo, may } from "../lib/may.js";
-import { announce, toast } from "../lib/notices.js";
-import { change, myName } from "../lib/player.js";
-import { tab } from "../lib/storage.js";
-import { sudden } from "../lib/taps.js";
-import { errorText, maybe, siteName, t } from "../lib/words.js";
-import { Session } from "../net/session.js";
-import { chatPanel } from "../table/chat.js";
-import { cue, cueClock } from "../table/cues.js";
-import { narrate } from "../table/narration.js";
-import { offerAnyNewLink } from "../table/new-link.js";
-import { news } from "../table/news.js";
-import { syncPreferences } from "../table/preferences.js";
-import { codeScreen, endingScreen, nameScreen } from "./entry.js";
-import { tableScreen } from "./table.js";
-
-/** @type {typeof import("./lobby.js") | undefined} A game against bots begins without it. */
-let lobby;
-
-/** Its imports are named too, or they would take a round trip of their own. */
-async function fetchLobby() {
-	[lobby] = await Promise.all([
-		import("./lobby.js"),
-		import("../dialogs/invite.js"),
-		import("../dialogs/rules.js"),
-		import("../dialogs/players.js"), // so that it opens without a connection too
-	]);
-}
-
-/** The list of players, fetched when it is first opened. @param {Session} session @param {AbortSignal} ended */
-function playersDialog(session, ended) {
-	/** @type {ReturnType<typeof import("../dialogs/players.js").playerList> | undefined} */
-	let list;
-	return {
-		open: lazy(
-			() => import("../dialogs/players.js"),
-			({ playerList }) => {
-				if (ended.aborted || !session.view) return;
-				list ??= playerList(session);
-				list.update(session.view);
-				list.open();
-			},
-		),
-		update: (/** @type {View} */ view) => list?.update(view),
-	};
-}
+import { runTable } from "../table/controller.js";
+import { waitScreen } from "./entry.js";
 
 /** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {string} [typed] */
 export function enter(app, entry, movedOn, typed) {
-	// The server keeps no place for someone who only watches, so their tab remembers.
-	if (entry.type === "join" && entry.resume && entry.table === tab.recall("watching", ""))
-		entry = { type: "join", table: entry.table, name: myName(), watch: true };
-	const invited = !!typed || location.search.includes("table=");
-	const disconnected = new AbortController();
-	const ended = disconnected.signal;
-	/** @type {View | undefined} */
-	let last;
-	/** @type {{part: Part, inLobby: boolean, gone: AbortController} | undefined} */
-	let screen;
-	let podiumLeft = "";
-	const session = new Session(entry, { view: show, over, joined });
-	const preferences = syncPreferences(session, ended);
-	const shared = {
-		app,
-		session,
-		chat: chatPanel(session),
-		players: playersDialog(session, ended),
-		leavePodium,
+	let [inClub, turnedAway] = [false, false];
+	/** @type {{showRoom(): boolean} | undefined} */
+	let club;
+	/** @type {{code(): string, left: AbortController} | undefined} */
+	let table;
+	const clubNotice = h("div", { class: "vouch", hidden: true });
+
+	/** @type {Tables} */
+	const tables = {
+		notice: clubNotice,
+		showing: () => table?.code(),
+		show: showTable,
+		leave() {
+			table?.left.abort();
+			table = undefined;
+		},
+		backToClub() {
+			tables.leave();
+			if (!club?.showRoom()) app.show(waitScreen(app));
+		},
+		goOnAlone() {
+			[inClub, turnedAway] = [false, true];
+		},
 	};
-	const awaitLobby = lazy(fetchLobby, () => ended.aborted || (session.view && show(session.view, [])));
-	// While the socket opens. A failure is met again, and told, when the lobby is needed.
-	if (!(entry.type === "create" && entry.bots)) fetchLobby().catch(() => {});
-	// Frames stop in a hidden tab, which is just where the low clock needs to be heard.
-	const clock = setInterval(() => last && cueClock(last, session.now()), 250);
-	movedOn.addEventListener("abort", walkAway, { signal: ended });
-	keepScreenOn(ended);
 
-	function joined() {
-		preferences.sendAll();
-		const { view } = session;
-		if (view && may(view, "invite") && (view.phase === "lobby" || !isSolo(view))) offerAnyNewLink(session);
+	/** The app as a table sees it. Within a club, home is the club's room, and the address is the club's. @type {App} */
+	const atTable = {
+		...app,
+		clubNotice,
+		get inClub() {
+			return inClub;
+		},
+		home: () => (inClub ? tables.backToClub() : app.home()),
+		goTo: (query) => inClub || app.goTo(query),
+	};
+
+	/** @param {Entry} way @param {string} [code] as it was typed */
+	function showTable(way, code) {
+		tables.leave();
+		closeDialogs();
+		const left = new AbortController();
+		const session = runTable(atTable, way, left.signal, joinItsClub, code);
+		table = { code: () => session.table, left };
 	}
 
-	/** A place that nobody would come back to is given up. */
-	function walkAway() {
-		const finished = last?.result?.final ? last.open || isSolo(last) : last?.open && last.phase === "lobby";
-		stopShowing();
-		// By then the address tells going elsewhere from drawing this table again in a new language.
-		queueMicrotask(() => {
-			if (finished && !app.inClub && !location.search.includes(session.table))
-				session.send({ type: "leave" }, true);
-			session.close();
-		});
+	/** The table stays connected meanwhile, or a stand-in would take its player's turn. @param {string} code */
+	function joinItsClub(code) {
+		if (inClub || turnedAway) return;
+		app.goTo(`?table=${tables.showing()}`); // for a reload before the club has answered
+		joinClub({ type: "join_club", club: code, resume: true });
 	}
 
-	function stopShowing() {
-		disconnected.abort();
-		screen?.gone.abort();
-		clearInterval(clock);
-		document.title = siteName();
+	/** @param {Entry} way @param {string} [code] as it was typed */
+	function joinClub(way, code) {
+		inClub = true;
+		lazy(
+			() => import("../club/controller.js"),
+			({ runClub }) => {
+				if (!movedOn.aborted) club = runClub(app, way, movedOn, tables, code);
+			},
+		)();
 	}
 
-	function leavePodium() {
-		podiumLeft = last?.result?.id ?? "";
-		if (may(last, "ready")) session.send({ type: "ready" });
-		else if (last) show(last, []);
-	}
-
-	/** A podium stays until its viewer leaves it, though the table has gone back to its lobby. @param {View} view */
-	function screenFor(view) {
-		const onPodium = screen?.inLobby === false && view.result && view.result.id !== podiumLeft;
-		const inLobby = view.phase === "lobby" && !onPodium;
-		if (screen?.inLobby === inLobby) return screen.part;
-		const draw = inLobby ? lobby?.lobbyScreen : tableScreen;
-		if (!draw) return;
-		screen?.gone.abort();
-		closeDialogs(".rules, .menu.of-table");
-		const gone = new AbortController();
-		const part = draw({ ...shared, ended: gone.signal });
-		const el = app.show({ ...part, tick: () => part.tick?.(session.now()) });
-		if (screen) sudden(el);
-		screen = { part, inLobby, gone };
-		return part;
-	}
-
-	/** The old table is not left, because it keeps its link alive. @param {View} view @param {string} club */
-	function followSplit({ seats, you, queued, guests, me = "" }, club) {
-		last = undefined;
-		tab.remember("watching", "");
-		const name = (seats[you ?? -1] ?? guests?.[me])?.name ?? myName();
-		const watch = you === undefined && !queued;
-		app.enter({ type: "join_club", club, name, watch, unless_away: !watch });
-	}
-
-	/** @param {View} view @param {GameEvent[]} events */
-	function show(view, events) {
-		if (view.split && view.new_club) return followSplit(view, view.new_club);
-		if (!last) app.goTo(`?table=${session.table}`);
-		const part = screenFor(view);
-		if (!part) return void awaitLobby();
-		const watching = view.you === undefined && !view.queued && !app.inClub ? session.table : "";
-		if (watching !== tab.recall("watching", "")) tab.remember("watching", watching);
-		shared.chat.update(view);
-		shared.players.update(view);
-		part.update(view, events);
-		announce(narrate(last, view, events));
-		const told = last && news(last, view);
-		if (told) toast(told);
-		cue(last, view, events);
-		preferences.update();
-		last = view;
-	}
-
-	/** @param {string} why @param {string} detail */
-	function over(why, detail) {
-		if (movedOn.aborted) return; // an erased player has been sent home already
-		const podiumStays = why === "closed" && last?.result && (last.open || isSetRound(last));
-		stopShowing();
-		if (!podiumStays) closeDialogs();
-		tab.remember("watching", "");
-		if (podiumStays) return; // its buttons lead to a new table
-		if (app.inClub) {
-			app.home();
-			if (!["left", "closed"].includes(why)) toast(maybe(`ending.${why}`) ?? errorText(why, detail));
-		} else if (why === "bad_rule" && entry.type === "create" && entry.rules) {
-			// Remembered rules that this server does not take must not block every new game.
-			change(entry.bots ? "soloRules" : "rules", undefined);
-			app.enter({ ...entry, rules: undefined });
-			toast(errorText(why, detail));
-		} else if (why === "left" || why === "offline") {
-			app.home();
-			if (why === "offline") toast(t("net.notLeft"));
-		} else if (why === "name_away" && entry.type === "join") openReclaim(app, entry, movedOn);
-		else if (why === "no_seat" && invited) {
-			app.goTo(`?table=${session.table}`);
-			app.show(nameScreen(app, session.table));
-		} else if (typed && !last) app.show(codeScreen(app, typed, errorText(why, detail)));
-		else sudden(app.show(endingScreen(app, why === "no_seat" ? "lost_seat" : why, detail, session.table)));
-	}
+	movedOn.addEventListener("abort", tables.leave);
+	if (entry.type === "create_club" || entry.type === "join_club") joinClub(entry, typed);
+	else showTable(entry, typed);
 }

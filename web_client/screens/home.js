@@ -8,9 +8,10 @@ import {
 	openSolo,
 } from "../dialogs/index.js";
 import { cardArt, icon } from "../lib/art.js";
-import { button, h, refresh, typed, write } from "../lib/dom.js";
+import { button, h, patch, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
+import { keyed } from "../lib/patch.js";
 import { clubs, myFace, NO_CLOCK, onChange, setting, tables } from "../lib/player.js";
 import { CAST, findTable, opponents, playNow } from "../lib/quick-start.js";
 import { site } from "../lib/site.js";
@@ -33,14 +34,6 @@ function soloLines() {
 	].map((parts) => parts.filter(Boolean).join(" · "));
 }
 
-/** Naming them takes the server's presets, which whoever has chosen none need not fetch. */
-function rulesChosen() {
-	const el = h("span", "chosen");
-	if (JSON.stringify(setting("soloRules")) !== JSON.stringify(NO_CLOCK))
-		import("../dialogs/solo.js").then(async ({ rulesName }) => write(el, await rulesName())).catch(() => {});
-	return el;
-}
-
 /** @param {App} app @param {AbortSignal} ended @param {Promise<void>} restored once it is known who is playing @returns {Part} */
 export function homeScreen(app, ended, restored) {
 	const play = () => restored.then(() => ended.aborted || playNow(app));
@@ -51,6 +44,7 @@ export function homeScreen(app, ended, restored) {
 		onclick: () => openSettings(app),
 	});
 	const company = button("", openSolo, "bare company");
+	const rulesChosen = h("span", { key: "rules", class: "chosen" });
 	const alone = [openDaily, openLadder].map((open) =>
 		button("", () => restored.then(() => ended.aborted || open(app)), "bare"),
 	);
@@ -59,10 +53,13 @@ export function homeScreen(app, ended, restored) {
 
 	/** @param {Wire.OwnTable} table @param {number} place */
 	const wayBack = ({ code: table, others: names }, place) =>
-		button(
-			place && names?.length ? t("home.resumeWith", { names }) : t("home.resume"),
-			() => app.enter({ type: "join", table, resume: true }),
-			place ? "bare" : "resume",
+		keyed(
+			table,
+			button(
+				place && names?.length ? t("home.resumeWith", { names }) : t("home.resume"),
+				() => app.enter({ type: "join", table, resume: true }),
+				place ? "bare" : "resume",
+			),
 		);
 
 	/** @param {Wire.OwnClub} club */
@@ -75,6 +72,7 @@ export function homeScreen(app, ended, restored) {
 		return h(
 			"button",
 			{
+				key: code,
 				type: "button",
 				class: "button my-club",
 				"aria-label": title,
@@ -91,24 +89,31 @@ export function homeScreen(app, ended, restored) {
 		);
 	}
 
+	/** Naming the rules takes the server's presets, which whoever has chosen none need not fetch. */
+	async function nameTheRules() {
+		const usual = JSON.stringify(setting("soloRules")) === JSON.stringify(NO_CLOCK);
+		write(rulesChosen, usual ? "" : await (await import("../dialogs/solo.js")).rulesName());
+	}
+
 	function update() {
 		const bots = opponents();
-		refresh(me, myFace(), () => [portrait({ name: "", face: myFace() }), icon("sliders")]);
-		refresh(company, [bots, setting("soloRules")], () => [
+		const [latest, ...earlier] = tables().map(wayBack);
+		patch(me, portrait({ name: "", face: myFace() }), icon("sliders"));
+		patch(
+			company,
 			h("span", "faces", ...bots.map((bot, place) => portrait({ name: CAST[place], bot }))),
 			setting("soloRules").teams ? t("home.teams") : t(`home.${bots[0]}`, { count: bots.length }),
-			rulesChosen(),
+			rulesChosen,
 			icon("next"),
-		]);
+		);
+		nameTheRules().catch(() => {}); // until it is known, the line does without
 		for (const [place, text] of soloLines().entries()) write(alone[place], text);
-		refresh(myClubs, clubs(), () => clubs().map(clubRow));
-		refresh(resume, tables(), () => {
-			const [latest, ...earlier] = tables().map(wayBack);
-			return [
-				latest,
-				earlier.length > 0 && h("details", {}, h("summary", {}, t("home.earlier")), ...earlier),
-			];
-		});
+		patch(myClubs, ...clubs().map(clubRow));
+		patch(
+			resume,
+			latest,
+			earlier.length > 0 && h("details", { key: "earlier" }, h("summary", {}, t("home.earlier")), ...earlier),
+		);
 	}
 	const showLine = () => banner(navigator.onLine ? "" : t("net.offline"));
 	for (const name of ["online", "offline"]) addEventListener(name, showLine, { signal: ended });

@@ -1,9 +1,10 @@
 // The table before a match: its chairs, the invitation, and the rules.
 
 import { codeText, showInvitation } from "../dialogs/invite.js";
+import { showPlayers } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { icon } from "../lib/art.js";
-import { button, field, h, refresh, seatName, write } from "../lib/dom.js";
+import { button, field, h, patch, seatName, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
@@ -18,7 +19,7 @@ const PLACES = ["near", "left", "far", "right"];
 
 /** @param {TableContext} context @returns {Part} */
 export function lobbyScreen(context) {
-	const { session, players } = context;
+	const { session } = context;
 	const parts = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const makeClub = makeClubButton(context.app, session);
 	const partners = teamPicker(session);
@@ -28,7 +29,7 @@ export function lobbyScreen(context) {
 			change("rules", chosen);
 			return session.send({ type: "set_rules", rules: chosen });
 		},
-		{ folded: true },
+		{ folded: true, session },
 	);
 	const chairs = h("ul", { class: "chairs", dir: "ltr", "aria-label": t("players.title") });
 	const invite = button(t("invite.title"), () => showInvitation(session), "main");
@@ -54,7 +55,7 @@ export function lobbyScreen(context) {
 		const item = (onclick, ...content) =>
 			h(
 				"li",
-				`chair ${PLACES[place]}`,
+				{ key: who ? (who.id ?? `bot ${seat}`) : `free ${seat}`, class: `chair ${PLACES[place]}` },
 				onclick ? h("button", { type: "button", onclick }, ...content) : h("div", {}, ...content),
 			);
 		if (!who)
@@ -77,7 +78,7 @@ export function lobbyScreen(context) {
 							? t("seat.host")
 							: seat === you && t("seat.you");
 		return item(
-			players.open,
+			() => showPlayers(session),
 			portrait(who),
 			teamSign(who),
 			seatName(who.name),
@@ -98,18 +99,8 @@ export function lobbyScreen(context) {
 			const { seats, you, host, result } = view;
 			const everyone = Object.values(seats);
 			for (const part of [...parts, makeClub, partners]) part.update(view, events);
-			rules.show(view.rules, may(view, "set_rules"), view);
-			const sitters = Object.entries(seats).map(([seat, { name, face, bot, program, away }]) => [
-				program,
-				seat,
-				name,
-				face,
-				bot,
-				away,
-			]);
-			refresh(chairs, [sitters, you, host, view.may, view.rules.teams], () =>
-				PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)),
-			);
+			rules.show(view.rules, may(view, "set_rules"));
+			patch(chairs, ...PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)));
 			waiting.hidden = may(view, "start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || everyone.length === 4;

@@ -1,5 +1,5 @@
 // "Is this you?": someone in a new browser has typed the name of a person who is away.
-import { button, h, refresh, write } from "../lib/dom.js";
+import { button, h, patch, write } from "../lib/dom.js";
 import { token } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
@@ -84,12 +84,13 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 	/** @param {string} line @param {boolean} [stuck] */
 	function show(line, stuck = false) {
 		write(status, line);
-		refresh(choices, [asking, stuck], () => [
+		patch(
+			choices,
 			stuck && h("p", "quiet", t("reclaim.otherWays")),
 			stuck && button(t("home.haveCode"), useCode, "main"),
 			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, stuck ? "" : "main"),
 			!asking && button(t("reclaim.no"), someoneElse),
-		]);
+		);
 	}
 
 	movedOn.addEventListener("abort", withdraw);

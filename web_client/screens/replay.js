@@ -5,7 +5,7 @@ import { invitation } from "../dialogs/invite.js";
 import { showRules } from "../dialogs/rules.js";
 import { icon, smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { fill, h, refresh, set, typed, write } from "../lib/dom.js";
+import { fill, h, patch, set, typed, write } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { t } from "../lib/words.js";
 import { get } from "../net/api.js";
@@ -101,7 +101,7 @@ export function replayScreen(app, views, id) {
 			h(
 				"div",
 				"menu of-table",
-				labelled("book", t("rules.title"), () => showRules(first.view), ""),
+				labelled("book", t("rules.title"), () => showRules(first), ""),
 				labelled("lock", t("fair.title"), () => openFairness(first.view.commitment, seed), ""),
 				id && labelled("link", t("replay.link"), share, ""),
 				id &&
@@ -131,11 +131,12 @@ export function replayScreen(app, views, id) {
 		const from = at;
 		at = to;
 		middle.update(view, to === from + 1 ? events : []);
-		refresh(hands, [held, view.turn], () =>
-			Object.entries(held).map(([seat, cards]) =>
+		patch(
+			hands,
+			...Object.entries(held).map(([seat, cards]) =>
 				h(
 					"li",
-					{ "aria-current": +seat === view.turn },
+					{ key: seat, "aria-current": +seat === view.turn },
 					typed(view.seats[seat].name, "name"),
 					h("span", {}, ...cards.map(smallCard)),
 				),

@@ -1,21 +1,22 @@
 // The bar above a table or a lobby, and its menu.
 
-import { openBoard, openGuide, openSettings, openTelevision } from "../dialogs/index.js";
+import { openBoard, openGuide, openPlayers, openSettings, openTelevision } from "../dialogs/index.js";
 import { icon, iconButton } from "../lib/art.js";
-import { ask, dialog } from "../lib/dialog.js";
-import { fill, h, set, write } from "../lib/dom.js";
+import { ask, closeDialogs, liveDialog } from "../lib/dialog.js";
+import { h, patch, set, write } from "../lib/dom.js";
 import { lazy } from "../lib/lazy.js";
-import { isSetRound, isSolo, may } from "../lib/may.js";
+import { may, offered } from "../lib/may.js";
 import { change, onChange, setting } from "../lib/player.js";
 import { site } from "../lib/site.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { lastProgress } from "../net/solo.js";
+import { homeLabel } from "../screens/entry.js";
 
 /** Someone left alone at the table gets bots to play. @param {{app: App, session: Session}} context */
 export function newMatch({ app, session }) {
 	const { view } = session;
-	if (isSetRound(view))
+	if (offered(view, "try_again"))
 		lazy(
 			() => import("../solo/deal.js"),
 			({ tryAgain }) => tryAgain(app, session),
@@ -40,7 +41,7 @@ export function askForHint(session) {
 			tab.remember("hinted", session.table);
 			send();
 		});
-	else if (view?.unranked || isSetRound(view)) send();
+	else if (view?.unranked) send();
 	else ask("hint", send);
 }
 
@@ -52,14 +53,50 @@ const nobodyElse = ({ seats, you, guests }) =>
 function soundButton(ended) {
 	const el = iconButton("sound", t("sound"), () => change("muted", !setting("muted")));
 	const show = () =>
-		fill(set(el, { "aria-pressed": !setting("muted") }), icon(setting("muted") ? "muted" : "sound"));
+		patch(set(el, { "aria-pressed": !setting("muted") }), icon(setting("muted") ? "muted" : "sound"));
 	onChange(show, ended);
 	show();
 	return el;
 }
 
+/** @param {string} sign @param {string} label @param {() => void} action */
+function item(sign, label, action) {
+	const onclick = () => {
+		closeDialogs(".menu.of-table");
+		action();
+	};
+	return h("button", { type: "button", class: "button", onclick }, icon(sign), label);
+}
+
+/** @param {App} app @param {Session} session */
+function menu(app, session) {
+	const view = /** @type {View} */ (session.view);
+	const again = () => newMatch({ app, session });
+	return h(
+		"div",
+		"menu of-table",
+		(app.inClub || offered(view, "home")) && item("back", t(homeLabel(app)), app.home),
+		offered(view, "players") && item("people", t("players.title"), () => openPlayers(session)),
+		item("book", t("guide.title"), () => openGuide(session)),
+		item("sliders", t("settings.title"), () => openSettings(app)),
+		site.leaderboard && item("cup", t("board.title"), openBoard),
+		view.phase !== "lobby" &&
+			(may(view, "start") || may(view, "restart")) &&
+			item("play", t("menu.newMatch"), again),
+		offered(view, "try_again") && item("play", t("solo.again"), again),
+		may(view, "finish") &&
+			item("clock", t("ask.finishMatch.yes"), () =>
+				ask("finishMatch", () => session.send({ type: "finish" })),
+			),
+		may(view, "offer_screen") && item("television", t("menu.television"), () => openTelevision(session)),
+		item("door", t("menu.leave"), () =>
+			view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
+		),
+	);
+}
+
 /** @param {TableContext} context @returns {Part} */
-export function topBar({ app, session, chat, players, ended }) {
+export function topBar({ app, session, chat, ended }) {
 	const title = h("h1");
 	const clock = h("span", { class: "match-clock", role: "timer", hidden: true });
 	const startClock = lazy(
@@ -69,49 +106,11 @@ export function topBar({ app, session, chat, players, ended }) {
 	let timed = false;
 	const hint = iconButton("hint", t("hint.title"), () => askForHint(session));
 
-	function menu() {
-		const view = /** @type {View} */ (session.view);
-		/** @param {string} sign @param {string} label @param {() => void} action */
-		function item(sign, label, action) {
-			const onclick = () => {
-				el.close();
-				action();
-			};
-			return h("button", { type: "button", class: "button", onclick }, icon(sign), label);
-		}
-		const el = dialog(
-			t("menu.title"),
-			h(
-				"div",
-				"menu of-table",
-				app.inClub && item("back", t("club.back"), app.home),
-				!app.inClub && isSolo(view) && !view.open && item("back", t("home"), app.home),
-				!isSetRound(view) && item("people", t("players.title"), players.open),
-				item("book", t("guide.title"), () => openGuide(view)),
-				item("sliders", t("settings.title"), () => openSettings(app)),
-				site.leaderboard && item("cup", t("board.title"), openBoard),
-				view.phase !== "lobby" &&
-					!isSetRound(view) &&
-					(may(view, "start") || may(view, "restart")) &&
-					item("play", t("menu.newMatch"), () => newMatch({ app, session })),
-				isSetRound(view) && item("play", t("solo.again"), () => newMatch({ app, session })),
-				may(view, "finish") &&
-					item("clock", t("ask.finishMatch.yes"), () =>
-						ask("finishMatch", () => session.send({ type: "finish" })),
-					),
-				may(view, "offer_screen") && item("television", t("menu.television"), () => openTelevision(session)),
-				item("door", t("menu.leave"), () =>
-					view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
-				),
-			),
-		);
-	}
-
 	return {
 		el: h(
 			"div",
 			"bar",
-			iconButton("menu", t("menu.title"), menu),
+			iconButton("menu", t("menu.title"), () => liveDialog(t("menu.title"), () => [menu(app, session)])),
 			title,
 			clock,
 			hint,
@@ -133,7 +132,7 @@ export function topBar({ app, session, chat, players, ended }) {
 							: [round, view.unranked && t("table.unranked")];
 			write(title, parts.filter(Boolean).join(" · "));
 			// In a solo game it keeps its place between turns, so that the bar does not jump.
-			hint.hidden = !may(view, "hint") && !(isSolo(view) && view.phase === "playing");
+			hint.hidden = !may(view, "hint") && !offered(view, "hints");
 			chat.button.hidden = view.phase !== "lobby" && nobodyElse(view);
 		},
 	};

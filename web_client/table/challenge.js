@@ -1,6 +1,6 @@
 // A Wild Draw Four that can be challenged: the question, then the verdict and the hand that it reveals.
 import { iconButton, smallCard } from "../lib/art.js";
-import { button, fill, h, set } from "../lib/dom.js";
+import { button, h, patch, set } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { sudden } from "../lib/taps.js";
 import { cardName, t } from "../lib/words.js";
@@ -20,74 +20,68 @@ export function challengePanel(act) {
 		el.hidden = true;
 	}
 
-	/** @param {string} title @param {string} spoken @param {HTMLElement[]} content */
-	function open(title, spoken, ...content) {
-		fill(set(el, { "aria-label": title, hidden: false }), h("h2", { tabindex: -1 }, title), ...content);
-		announce(`${title} ${spoken}`);
+	/** @param {string} title @param {HTMLElement[]} content */
+	const draw = (title, ...content) =>
+		patch(set(el, { "aria-label": title }), h("h2", { tabindex: -1 }, title), ...content);
+
+	/** @param {string} spoken what is read out after the title */
+	function open(spoken) {
+		el.hidden = false;
+		announce(`${el.getAttribute("aria-label")} ${spoken}`);
 		el.querySelector("h2")?.focus();
+	}
+
+	/** @param {View} view @param {boolean} isNew */
+	function ask({ seats, suspect = 0, suspect_color = "r", penalty, wrong_challenge }, isNew) {
+		const stakes = t("challenge.stakes", { right: penalty, wrong: wrong_challenge });
+		draw(
+			t(`challenge.${suspect_color}`, { name: seats[suspect].name }),
+			h("p", "quiet", stakes),
+			h(
+				"div",
+				"row",
+				button(t("challenge.title"), act.challenge, "main"),
+				button(t("table.take", { count: penalty }), act.draw),
+			),
+		);
+		if (!isNew) return;
+		revealing = false;
+		sudden(el);
+		open(stakes);
+	}
+
+	/** @param {Wire.Shown} shown @param {View} view @param {GameEvent[]} events */
+	function reveal({ seat, hand }, { seats }, events) {
+		const slots = {
+			name: seats[seat]?.name,
+			cards: hand.map(cardName),
+			count: events.find(({ type }) => type === "took")?.count,
+		};
+		draw(
+			t(events.some(({ guilty }) => guilty) ? "challenge.right" : "challenge.wrong", slots),
+			h("div", "row shown", h("span", {}, ...hand.map(smallCard)), iconButton("close", t("close"), dismiss)),
+		);
+		revealing = true;
+		open(t("challenge.heldCards", slots));
+		clearTimeout(timer);
+		timer = setTimeout(dismiss, READING_MS);
 	}
 
 	return {
 		el,
 		dismiss,
 		/** @param {View} view @param {GameEvent[]} events */
-		update(
-			{
-				can,
-				seats,
-				suspect = 0,
-				suspect_color = "r",
-				penalty,
-				wrong_challenge,
-				shown,
-				result,
-				you,
-				step: now,
-				hint,
-			},
-			events,
-		) {
+		update(view, events) {
+			const { can, shown, result, you, hint } = view;
+			const moved = view.step !== step;
+			step = view.step;
 			// A revealed hand stays until it can have been read, however fast the others move.
 			const played = events.some(({ type, seat }) => type === "play" && seat === you);
-			if (result || (now !== step && (!revealing || played))) el.hidden = true;
+			if (result || (moved && (!revealing || played))) el.hidden = true;
 			if (hint?.move === "challenge") el.querySelector("button")?.focus();
-			if (now === step) return;
-			step = now;
-			if (can?.includes("challenge")) {
-				revealing = false;
-				sudden(el);
-				const stakes = t("challenge.stakes", { right: penalty, wrong: wrong_challenge });
-				open(
-					t(`challenge.${suspect_color}`, { name: seats[suspect].name }),
-					stakes,
-					h("p", "quiet", stakes),
-					h(
-						"div",
-						"row",
-						button(t("challenge.title"), act.challenge, "main"),
-						button(t("table.take", { count: penalty }), act.draw),
-					),
-				);
-			} else if (shown && events.some(({ type }) => type === "challenged")) {
-				revealing = true;
-				const slots = {
-					name: seats[shown.seat]?.name,
-					cards: shown.hand.map(cardName),
-					count: events.find(({ type }) => type === "took")?.count,
-				};
-				open(
-					t(events.some(({ guilty }) => guilty) ? "challenge.right" : "challenge.wrong", slots),
-					t("challenge.heldCards", slots),
-					h(
-						"div",
-						"row shown",
-						h("span", {}, ...shown.hand.map(smallCard)),
-						iconButton("close", t("close"), dismiss),
-					),
-				);
-				clearTimeout(timer);
-				timer = setTimeout(dismiss, READING_MS);
-			}
+			if (can?.includes("challenge")) ask(view, moved);
+			else if (moved && shown && events.some(({ type }) => type === "challenged"))
+				reveal(shown, view, events);
 		},
 	};
 }

@@ -3,7 +3,7 @@
 import { conductButton, isMuted } from "../dialogs/conduct.js";
 import { iconButton } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { button, form, h, refresh, set, textIn, toggle, typed, write } from "../lib/dom.js";
+import { button, form, h, patch, set, textIn, toggle, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
@@ -60,7 +60,6 @@ export function chatPanel(session, draftName = "draft") {
 			change("chatMuted", on);
 			redraw();
 		});
-		redraw();
 		const el = dialog(
 			t("chat.title"),
 			turn,
@@ -71,9 +70,21 @@ export function chatPanel(session, draftName = "draft") {
 			mute,
 		);
 		el.classList.add("aside");
+		redraw();
 		opener.classList.remove("unread");
 		list.scrollTop = list.scrollHeight;
 	}
+
+	/** @param {Wire.Line & {number: number}} line @param {boolean} mine */
+	const row = (line, mine) =>
+		h(
+			"li",
+			{ key: line.number },
+			portrait(line),
+			h("p", {}, typed(line.name, "name"), " ", typed(line.text)),
+			!!line.at && h("small", "quiet", shortMoment(line.at)),
+			!!line.who && !mine && conductButton(session, line.who, line.name, redraw),
+		);
 
 	/** @param {View} view */
 	function update(view) {
@@ -91,24 +102,15 @@ export function chatPanel(session, draftName = "draft") {
 			...guests,
 			...Object.fromEntries(Object.values(seats).map((who) => [who.id, who])),
 		};
+		// While the chat is closed, only what has not been heard yet matters.
 		const lines = Object.entries(chat)
+			.filter(([number]) => list.isConnected || +number > (heard ?? -1))
 			.filter(([, { who }]) => who === me || !(setting("chatMuted") || isMuted(session, who)))
 			.map(([number, line]) => {
 				const { name, face } = people[line.who] ?? line;
 				return { ...line, name, face, number: +number };
 			});
-		refresh(list, lines, () =>
-			lines.map((line) =>
-				h(
-					"li",
-					{},
-					portrait(line),
-					h("p", {}, typed(line.name, "name"), " ", typed(line.text)),
-					!!line.at && h("small", "quiet", shortMoment(line.at)),
-					!!line.who && line.who !== me && conductButton(session, line.who, line.name, redraw),
-				),
-			),
-		);
+		if (list.isConnected) patch(list, ...lines.map((line) => row(line, line.who === me)));
 		if (
 			heard === undefined &&
 			lines.some(({ at = 0, who, reaction }) => at > read_until && who !== me && !reaction)

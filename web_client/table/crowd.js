@@ -1,6 +1,6 @@
 // More people than seats: the host's two choices, and whose match is next.
 import { iconButton } from "../lib/art.js";
-import { button, h, refresh } from "../lib/dom.js";
+import { button, h } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { announce } from "../lib/notices.js";
 import { tab } from "../lib/storage.js";
@@ -17,7 +17,14 @@ export const whenNext = ({ plays_in }) =>
 
 /** Once closed, the offer is only under Players. @param {Session} session @param {() => void} onClose */
 export function crowdOffer(session, onClose) {
-	const el = h("div", { class: "seat-offer", hidden: true });
+	const el = h(
+		"div",
+		{ class: "seat-offer", hidden: true },
+		h("span", {}, t("crowd.offer")),
+		button(t("crowd.takeTurns"), () => session.send({ type: "take_turns", on: true })),
+		splitButton(session),
+		iconButton("close", t("close"), close),
+	);
 	function close() {
 		tab.remember("offerClosed", session.table);
 		el.hidden = true;
@@ -32,16 +39,6 @@ export function crowdOffer(session, onClose) {
 				may(view, "split") && !view.take_turns && tab.recall("offerClosed", "") !== session.table;
 			if (offered && el.hidden) announce(t("crowd.offer"));
 			el.hidden = !offered;
-			refresh(el, offered, () =>
-				offered
-					? [
-							h("span", {}, t("crowd.offer")),
-							button(t("crowd.takeTurns"), () => session.send({ type: "take_turns", on: true })),
-							splitButton(session),
-							iconButton("close", t("close"), close),
-						]
-					: [],
-			);
 		},
 	};
 }

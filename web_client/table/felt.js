@@ -1,6 +1,6 @@
 // The middle of the table: the players around it, the piles, the colour and the direction.
 import { cardArt, shape } from "../lib/art.js";
-import { h, refresh, set, svg, write } from "../lib/dom.js";
+import { h, patch, set, svg, write } from "../lib/dom.js";
 import { number, t } from "../lib/words.js";
 import { topCard } from "./narration.js";
 import { seatPlate } from "./seat.js";
@@ -85,11 +85,9 @@ export function felt(draw, onCatch) {
 			pile.classList.toggle("wanted", !!view.can?.includes("draw") && !view.playable);
 			write(count, number(view.pile ?? 0));
 			set(top, { "aria-label": topCard(view), "data-card": card });
-			refresh(penalty, view.penalty, () => [!!view.penalty && h("span", {}, `+${view.penalty}`)]);
+			patch(penalty, !!view.penalty && h("span", { key: view.penalty }, `+${view.penalty}`)); // each new size pops
 			penalty.style.setProperty("--size", `${Math.min(12, view.penalty ?? 0)}`);
-			refresh(color, inForce, () =>
-				inForce ? [shape(inForce), t(`color.${inForce}`)] : [t("table.anyColor")],
-			);
+			patch(color, inForce && shape(inForce), t(inForce ? `color.${inForce}` : "table.anyColor"));
 			set(direction, {
 				"aria-label": t(view.direction === 1 ? "table.clockwise" : "table.anticlockwise"),
 				"data-way": view.direction,

@@ -1,7 +1,7 @@
 // The button that turns a table into a club, and then leads there.
 
 import { button, set, write } from "../lib/dom.js";
-import { isSolo, may } from "../lib/may.js";
+import { offered } from "../lib/may.js";
 import { myName } from "../lib/player.js";
 import { t } from "../lib/words.js";
 
@@ -23,9 +23,9 @@ export function makeClubButton(app, session) {
 	return {
 		el,
 		update(view) {
-			const { new_club, result } = view;
+			const { new_club } = view;
 			set(el, {
-				hidden: !new_club && !(result?.final && may(view, "make_club") && !isSolo(view)),
+				hidden: !new_club && !offered(view, "make_club"),
 				class: new_club ? "button" : "button bare",
 			});
 			write(el, t(new_club ? "club.goThere" : "club.make"));

@@ -66,7 +66,7 @@ export function moves(session, picker, send) {
 			const advised = hint?.card === card ? hint : undefined;
 			picker.close();
 			if (!playable?.includes(card)) refuse(whyNotPlayable(), node);
-			else if (card[0] === "W") picker.color((color) => go({ color }), advised?.color);
+			else if (card[0] === "W") picker.color(view(), (color) => go({ color }), advised?.color);
 			else if (!swaps?.includes(card)) go({});
 			else if (others.length === 1) go({ target: +others[0] });
 			else picker.seat(view(), (target) => go({ target }), advised?.target);

@@ -39,6 +39,23 @@ function eventText(event, { seats, you }) {
 /** @param {View} view @param {GameEvent[]} events */
 export const story = (view, events) => events.flatMap((event) => eventText(event, view) ?? []);
 
+/**
+ * Make a function that is given each view, and tells what last happened. If the game has moved on
+ * with no events, as it does while the connection is down, that is no longer known.
+ */
+export function lastMove() {
+	/** @type {GameEvent[]} */
+	let told = [];
+	let step = 0;
+	/** @param {View} view @param {GameEvent[]} events */
+	return (view, events) => {
+		const lines = story(view, events);
+		if (lines.length || (!events.length && view.step !== step)) told = events;
+		step = view.step;
+		return told === events ? lines : story(view, told);
+	};
+}
+
 /** @param {Pick<View, "top" | "color">} view */
 export const topCard = ({ top = "", color }) =>
 	t("table.top", { card: cardName(top), color: t(color ? `color.${color}` : "table.anyColor") });

@@ -1,6 +1,6 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
 import { COLORS, shape } from "../lib/art.js";
-import { button, fill, h, set, typed } from "../lib/dom.js";
+import { button, h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
 import { onMySide } from "./teams.js";
@@ -12,28 +12,48 @@ export function picker() {
 	/** @type {HTMLElement | null} */
 	let opener = null;
 	let step = 0;
+	/** @type {{title: string, choices(view: View): HTMLElement[]} | undefined} */
+	let question;
 
 	function close() {
 		if (el.contains(document.activeElement)) opener?.focus();
 		el.hidden = true;
+		question = undefined;
 	}
 
-	/** @param {string} title @param {HTMLElement[]} choices @param {number} advised */
-	function open(title, choices, advised) {
+	/** @param {View} view */
+	function draw(view) {
+		if (!question) return;
+		const { title, choices } = question;
+		patch(
+			set(el, { "aria-label": title }),
+			h("h2", {}, title),
+			h("div", "choices", ...choices(view)),
+			button(t("cancel"), close, "bare"),
+		);
+	}
+
+	/** @param {View} view @param {string} title @param {(view: View) => HTMLElement[]} choices */
+	function open(view, title, choices) {
 		opener = /** @type {HTMLElement} */ (document.activeElement);
-		fill(el, h("h2", {}, title), h("div", "choices", ...choices), button(t("cancel"), close, "bare"));
-		set(el, { "aria-label": title, hidden: false });
-		if (advised >= 0) choices[advised].dataset.hint = "true";
-		choices[Math.max(0, advised)].focus();
+		question = { title, choices };
+		draw(view);
+		el.hidden = false;
+		/** @type {HTMLElement} */ (el.querySelector("[data-hint]") ?? el.querySelector(".choice")).focus();
 	}
 
-	/** @param {Node} art @param {string | HTMLElement[]} label @param {string} kind @param {() => void} then */
-	function choice(art, label, kind, then) {
+	/** @template T @param {T} answer @param {(answer: T) => void} then @param {T | undefined} advised @param {import("../lib/dom.js").Child[]} content */
+	function choice(answer, then, advised, ...content) {
 		const onclick = () => {
 			close();
-			then();
+			then(answer);
 		};
-		return h("button", { type: "button", class: `choice ${kind}`, onclick }, art, ...[label].flat());
+		const kind = typeof answer === "string" ? answer : "";
+		return h(
+			"button",
+			{ key: answer, type: "button", class: `choice ${kind}`, "data-hint": answer === advised, onclick },
+			...content,
+		);
 	}
 
 	return {
@@ -42,37 +62,33 @@ export function picker() {
 		/** @param {string} kind */
 		pick: (kind) =>
 			el.hidden || /** @type {HTMLElement | null} */ (el.querySelector(`.choice.${kind}`))?.click(),
-		/** @param {(color: Color) => void} then @param {Color} [advised] */
-		color: (then, advised) =>
-			open(
-				t("table.pickColor"),
-				COLORS.map((c) => choice(shape(c), t(`color.${c}`), c, () => then(c))),
-				advised ? COLORS.indexOf(advised) : -1,
+		/** @param {View} view @param {(color: Color) => void} then @param {Color} [advised] */
+		color: (view, then, advised) =>
+			open(view, t("table.pickColor"), () =>
+				COLORS.map((c) => choice(c, then, advised, shape(c), t(`color.${c}`))),
 			),
 		/** @param {View} view @param {(seat: number) => void} then @param {number} [advised] */
-		seat(view, then, advised) {
-			const others = Object.entries(view.seats).filter(([seat]) => +seat !== view.you);
-			open(
-				t("table.pickSeat"),
-				others.map(([seat, who]) =>
-					choice(
-						portrait(who),
-						[
+		seat: (view, then, advised) =>
+			open(view, t("table.pickSeat"), (now) =>
+				Object.entries(now.seats)
+					.filter(([seat]) => +seat !== now.you)
+					.map(([seat, who]) =>
+						choice(
+							+seat,
+							then,
+							advised,
+							portrait(who),
 							typed(who.name, "name"),
 							h("small", {}, t("cards", { count: who.cards })),
-							...(onMySide(view, +seat) ? [h("small", {}, t("team.partner"))] : []),
-						],
-						"",
-						() => then(+seat),
+							onMySide(now, +seat) && h("small", {}, t("team.partner")),
+						),
 					),
-				),
-				others.findIndex(([seat]) => +seat === advised),
-			);
-		},
+			),
 		/** @param {View} view */
 		update(view) {
 			if (view.step !== step) close();
 			step = view.step;
+			draw(view);
 		},
 	};
 }

@@ -21,7 +21,7 @@ export function podium(result, view) {
 		);
 		return h(
 			"li",
-			{ "data-place": place, "data-mood": place === 1 && "glad" },
+			{ key: seat, "data-place": place, "data-mood": place === 1 && "glad" },
 			place === 1 && icon("crown"),
 			portrait(whoWas(result, view, seat)),
 			typed(names[seat], +seat === view.you ? "name mine" : "name"),
@@ -41,7 +41,7 @@ export function podium(result, view) {
 		})
 		.map((text) => text && h("li", {}, text));
 	return [
-		h("ol", { class: "podium", dir: "ltr" }, ...steps),
+		h("ol", { key: `podium ${result.id}`, class: "podium", dir: "ltr" }, ...steps),
 		told.some(Boolean) && h("ul", "highlights", ...told),
 	];
 }

@@ -1,5 +1,5 @@
 // What the page sends unprompted: the bots' pace, and a solo game's hold.
-import { isSolo, may } from "../lib/may.js";
+import { may, offered } from "../lib/may.js";
 import { onChange, setting } from "../lib/player.js";
 
 /** @param {Session} session @param {AbortSignal} ended */
@@ -23,7 +23,7 @@ export function syncPreferences(session, ended) {
 			document.hidden ||
 			!!document.querySelector("dialog[open]") ||
 			(!!view.result && !view.seats[view.you].ready);
-		const on = isSolo(view) && view.phase !== "lobby" && busy;
+		const on = offered(view, "hold") && busy;
 		if (view.held && !view.cut_off && !on) told.hold = "by another tab";
 		tell({ type: "hold", on });
 	}

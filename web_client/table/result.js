@@ -1,18 +1,16 @@
 // A finished round or match. A tap skips whatever is still moving.
 
-import { openDaily, openLadder, openReview } from "../dialogs/index.js";
-import { button, fill, h, set, write } from "../lib/dom.js";
+import { openReview } from "../dialogs/index.js";
+import { button, fill, h, patch, set, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
-import { isSetRound, isSolo, may } from "../lib/may.js";
-import { findTable } from "../lib/quick-start.js";
+import { may, offered } from "../lib/may.js";
 import { t } from "../lib/words.js";
-import { lastProgress } from "../net/solo.js";
-import { homeLabel } from "../screens/entry.js";
-import { newMatch } from "./bar.js";
 import { makeClubButton } from "./make-club.js";
 import { verdict } from "./narration.js";
+import { onward } from "./onward.js";
 import { confetti, podium } from "./podium.js";
-import { decided, tally, wonOverall } from "./tally.js";
+import { sound } from "./sound.js";
+import { countAfter, decided, tally, wonOverall } from "./tally.js";
 
 /** A kind word that is true of this loss. @param {Result} result @param {View} view */
 function comfort(result, { you = -1, seats }) {
@@ -25,25 +23,31 @@ function comfort(result, { you = -1, seats }) {
 	return left <= 2 ? t("result.close", { count: left }) : t("result.nextOne");
 }
 
-/** What the main button says. @param {Result} result @param {View} view @param {App} app @returns {import("../lib/words.js").Key} */
-function nextLabel(result, view, app) {
-	if (!result.final) return may(view, "ready") ? "result.ready" : "result.waitingForOthers";
-	if (view.of_club) return homeLabel(app);
-	if (!isSetRound(view)) return view.you === undefined ? "result.lobby" : "result.again";
-	if (!wonOverall(result, view.you ?? -1)) return "solo.again";
-	if (view.daily) return "daily.share";
-	return view.challenge === lastProgress().steps ? "ladder.title" : "ladder.next";
+/** @param {Result} result */
+const hasPodium = (result) => !!result.final && decided(result);
+
+/** The tally, and after a match the podium above it. @param {Result} result @param {View} view @param {number} turned */
+function outcome(result, view, turned) {
+	const cards = tally(result, view, turned);
+	if (!hasPodium(result)) return [cards];
+	const ofRound =
+		result.time_up && h("p", "quiet", verdict({ ...result, final: false, places: undefined }, view));
+	return [
+		...podium(result, view),
+		h("details", { key: result.id }, h("summary", {}, t("result.lastRound")), ofRound, cards),
+	];
 }
 
 /** @param {TableContext} context @returns {Part} */
-export function resultSheet({ app, session, leavePodium }) {
+export function resultSheet(context) {
+	const { app, session, leavePodium } = context;
 	const title = h("h2", { tabindex: -1 });
 	const note = h("p", "quiet");
 	const body = h("div", { class: "outcome", tabindex: 0, role: "group", "aria-label": t("result.score") });
 	const replay = h("a", { class: "button bare", target: "_blank" }, t("result.replay")); // a tab of its own keeps the seat
 	const review = button(t("review.title"), lookBack, "bare");
-	const leave = button("", () => (atHome() ? goHome() : leavePodium()), "bare");
-	const next = button("", goOn, "main big");
+	const leave = button("", () => (offered(session.view, "lobby") ? leavePodium() : goHome()), "bare");
+	const next = button("", () => session.view && onward(session.view).go(context), "main big");
 	const wait = h("span", "quiet");
 	const makeClub = makeClubButton(app, session);
 	const confettiLayer = h("div");
@@ -56,10 +60,8 @@ export function resultSheet({ app, session, leavePodium }) {
 	);
 	const el = h("section", { class: "result", onpointerdown: skip }, sheet, confettiLayer);
 	let id = "";
-	/** @type {ReturnType<typeof tally> | undefined} */
-	let counting;
-
-	const atHome = () => isSolo(session.view) || !may(session.view, "start");
+	let [shownAt, turned] = [0, 0];
+	let daySummary = "";
 
 	/** Whoever goes home is not dealt into the next match. */
 	function goHome() {
@@ -67,19 +69,27 @@ export function resultSheet({ app, session, leavePodium }) {
 		app.home();
 	}
 
-	function goOn() {
+	function drawOutcome() {
 		const { view } = session;
-		const final = view?.result?.final;
-		if (final && isSetRound(view)) {
-			if (!view.result || !wonOverall(view.result, view.you ?? -1)) newMatch({ app, session });
-			else (view.daily ? openDaily : openLadder)(app, session);
-		} else if (final && view.of_club) {
-			if (may(view, "ready")) session.send({ type: "ready" });
-			app.home();
-		} else if (final && view.open) findTable(app);
-		else if (may(view, "start")) newMatch({ app, session });
-		else if (final) leavePodium();
-		else if (may(view, "ready")) session.send({ type: "ready" });
+		if (!view?.result) return;
+		write(note, daySummary || comfort(view.result, view));
+		patch(body, ...outcome(view.result, view, turned));
+	}
+
+	/** Start the count or the confetti for a new result. @param {Result} result @param {View} view @param {boolean} live */
+	function begin(result, { you = -1, daily, onward }, live) {
+		const final = hasPodium(result);
+		[id, daySummary] = [result.id, ""];
+		[shownAt, turned] = [performance.now(), live && !final ? 0 : Infinity];
+		set(el, { class: `result${final ? " final" : ""}${live ? " live" : ""}` });
+		fill(confettiLayer, live && wonOverall(result, you) && confetti());
+		if (onward === "share" && daily)
+			import("../solo/daily.js")
+				.then(async ({ summary }) => {
+					daySummary = await summary(daily.day);
+					drawOutcome();
+				})
+				.catch(() => {}); // Share asks again, and says what went wrong
 	}
 
 	function lookBack() {
@@ -89,7 +99,8 @@ export function resultSheet({ app, session, leavePodium }) {
 
 	function skip() {
 		if ("sudden" in el.dataset) return;
-		counting?.finish();
+		turned = Infinity;
+		drawOutcome();
 		confettiLayer.replaceChildren();
 		for (const animation of el.getAnimations({ subtree: true })) animation.finish();
 	}
@@ -101,53 +112,35 @@ export function resultSheet({ app, session, leavePodium }) {
 			const { result, you } = view;
 			el.hidden = !result;
 			if (!result) return;
-			const final = !!result.final && decided(result);
-			if (result.id !== id) {
-				id = result.id;
-				write(note, comfort(result, view));
-				const day = wonOverall(result, you ?? -1) && view.daily?.day;
-				if (day)
-					import("../solo/daily.js")
-						.then(async ({ summary }) => write(note, await summary(day)))
-						.catch(() => {}); // Share asks again, and says what went wrong
-				const ofRound =
-					result.time_up && h("p", "quiet", verdict({ ...result, final: false, places: undefined }, view));
-				const live = !still() && !document.hidden && events.length > 0;
-				counting = tally(result, view);
-				set(el, { class: `result${final ? " final" : ""}${live ? " live" : ""}` });
-				fill(
-					body,
-					...(final ? podium(result, view) : []),
-					final
-						? h("details", {}, h("summary", {}, t("result.lastRound")), ofRound, counting.el)
-						: counting.el,
-				);
-				fill(confettiLayer, live && wonOverall(result, you ?? -1) && confetti());
-				if (!live || final) counting.finish();
-			}
+			if (result.id !== id) begin(result, view, !still() && !document.hidden && events.length > 0);
+			drawOutcome();
 			write(title, verdict(result, view));
 			set(replay, { hidden: !result.replay, href: `?replay=${result.replay}` });
 			review.hidden = !result.replay || you === undefined || result.names[you] !== view.seats[you].name;
 			const open = !!result.final || may(view, "ready");
-			write(next, t(nextLabel(result, view, app)));
+			write(next, t(onward(view).label));
 			set(next, {
 				"data-does": result.final ? "again" : "ready",
 				hidden: you === undefined && !result.final,
 				"aria-disabled": !open,
 			});
-			write(leave, t(atHome() ? "home" : "result.lobby"));
-			leave.hidden = !result.final || !!view.of_club;
+			write(leave, t(offered(view, "lobby") ? "result.lobby" : "home"));
+			leave.hidden = !result.final || view.onward === "club";
 			makeClub.update(view, events);
 		},
 		tick(now) {
 			if (el.hidden) return;
-			const { phase, deadline } = session.view ?? {};
-			const timed = phase === "round_over" && deadline && !isSolo(session.view);
+			const { phase, deadline, result } = session.view ?? {};
+			const timed = phase === "round_over" && deadline && !offered(session.view, "hold");
 			write(
 				wait,
 				timed ? t("result.nextIn", { count: Math.max(0, Math.ceil((deadline - now) / 1000)) }) : "",
 			);
-			counting?.tick();
+			const count = result && countAfter(result, performance.now() - shownAt);
+			if (!count || count.turned <= turned) return;
+			turned = count.turned;
+			drawOutcome();
+			sound("count", 0, Math.floor(6 * count.share));
 		},
 	};
 }

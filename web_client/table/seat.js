@@ -1,6 +1,6 @@
 // One player's place at the table.
 import { cardArt } from "../lib/art.js";
-import { button, fill, h, refresh, seatName, set, typed, write } from "../lib/dom.js";
+import { button, fill, h, patch, seatName, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
 import { onMySide, scoreText, teamSign } from "./teams.js";
@@ -48,15 +48,16 @@ export function seatPlate(place, onCatch) {
 			});
 			if (!who || seat === undefined) return;
 			const mine = onMySide(view, seat);
-			const { name, cards, score, wins, away, stand_in, called } = who;
+			const { name, cards, wins, away, stand_in, called } = who;
 			const bot = who.bot || who.program;
 			el.classList.toggle("away", !!away);
 			el.classList.toggle("up-next", !!isNext);
 			el.classList.toggle("short", cards === 1);
-			refresh(face, [name, who.face, bot, who.team], () => [portrait(who), teamSign(who)]);
+			patch(face, portrait(who), teamSign(who));
 			if (count.dataset.cards !== `${cards}`) hold(cards);
 			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
-			refresh(label, [name, score, wins, bot, who.team, mine, view.you], () => [
+			patch(
+				label,
 				seatName(name),
 				mine && seat !== view.you && h("span", "partner-tag", t("team.partner")),
 				bot && h("span", "unseen", t("seat.bot")),
@@ -71,12 +72,13 @@ export function seatPlate(place, onCatch) {
 							` ★${wins}`,
 						),
 				),
-			]);
-			refresh(marks, [called, away, stand_in, isNext], () => [
+			);
+			patch(
+				marks,
 				called && h("b", "one", t("seat.one")),
 				(stand_in || away) && h("span", "mark", t(stand_in ? "seat.standIn" : "seat.away")),
 				isNext && !called && !away && !stand_in && h("span", "mark next", t("seat.next")),
-			]);
+			);
 			set(catcher, {
 				hidden: !(who.catchable && !mine && view.can?.includes("catch")),
 				"aria-label": t("table.catchName", { name }),

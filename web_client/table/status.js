@@ -5,7 +5,7 @@ import { announce } from "../lib/notices.js";
 import { number } from "../lib/words.js";
 import { advice } from "./advice.js";
 import { LOW_CLOCK_SECONDS } from "./cues.js";
-import { prompt, story } from "./narration.js";
+import { lastMove, prompt } from "./narration.js";
 import { tips } from "./tips.js";
 
 /** @returns {Part} */
@@ -16,11 +16,13 @@ export function statusLine() {
 	const log = h("p", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
 	const hint = h("p", "hint");
 	const el = h("div", "status", h("div", "told", log, hint), h("p", "prompt", text, seconds, fuse));
-	const tipFor = tips();
+	const [tipFor, latest] = [tips(), lastMove()];
 	let [deadline, span, shown] = [0, 0, -1];
 	let joined = false;
 	/** @type {string | undefined} */
 	let tip;
+	/** @type {Animation | undefined} asking the element for it would work out every style first */
+	let burning;
 	return {
 		el,
 		update(view, events) {
@@ -39,8 +41,7 @@ export function statusLine() {
 			write(hint, help);
 			hint.hidden = !help;
 			log.hidden = !!help;
-			const line = story(view, events).join(" ");
-			if (line) write(log, line);
+			write(log, latest(view, events).join(" "));
 		},
 		tick(now) {
 			const left = deadline && Math.max(0, deadline - now);
@@ -48,9 +49,9 @@ export function statusLine() {
 			shown = Math.ceil(left / 1000);
 			span ||= left;
 			write(seconds, deadline ? number(shown) : "");
-			for (const burning of fuse.getAnimations()) burning.cancel();
+			burning?.cancel();
 			fuse.style.scale = `${Math.min(1, left / span) || 0} 1`;
-			if (left && !still()) fuse.animate({ scale: "0 1" }, left);
+			burning = left && !still() ? fuse.animate({ scale: "0 1" }, left) : undefined;
 			el.closest("main")?.classList.toggle("low", !!deadline && shown <= LOW_CLOCK_SECONDS);
 		},
 	};

@@ -1,9 +1,8 @@
 // The losers' cards turn over and count up into the winner's score, on its way to the target.
 import { cardArt } from "../lib/art.js";
-import { h, typed, write } from "../lib/dom.js";
+import { h, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { cardName, number, t } from "../lib/words.js";
-import { sound } from "./sound.js";
 
 const BEGIN_MS = 700;
 const COUNT_MS = 1800;
@@ -37,78 +36,61 @@ export const byScore = (result) =>
 		(a, b) => behind(result, a, b) || sum(result.values[a]) - sum(result.values[b]),
 	);
 
-/** @param {Result} result @param {View} view */
-export function tally(result, view) {
+/** The values of the cards left in hand, in the order in which they turn over. @param {Result} result */
+const inHands = (result) => byScore(result).flatMap((seat) => result.values[seat] ?? []);
+
+/** @param {Result} result @param {View} view @param {number} turned how many cards are face up so far */
+export function tally(result, view, turned) {
 	const { names, hands, values, scores, points } = result;
 	const target = +view.rules.target;
-	/** @type {{el: HTMLElement, value: number}[]} */
-	const hidden = [];
-	/** @type {((counted: number) => void)[]} */
-	const counters = [];
+	const all = inHands(result);
+	const counted = turned < all.length ? sum(all.slice(0, turned)) : points;
+	let laid = 0;
+
+	/** @param {string} card @param {number} value */
+	const worth = (card, value) =>
+		h(
+			"span",
+			laid++ < turned ? "worth up" : "worth",
+			h("span", { class: "sides", role: "img", "aria-label": cardName(card) }, cardArt(), cardArt(card)),
+			h("small", {}, number(value)),
+		);
 
 	/** @param {string} seat */
 	function row(seat) {
-		const cards = (hands[seat] ?? []).map((card, place) => {
-			const value = values[seat][place];
-			const sides = h(
-				"span",
-				{ class: "sides", role: "img", "aria-label": cardName(card) },
-				cardArt(),
-				cardArt(card),
-			);
-			const el = h("span", "worth", sides, h("small", {}, number(value)));
-			hidden.push({ el, value });
-			return el;
-		});
-		const [gain, total, runner] = [h("b", "gain"), h("b", { "aria-hidden": true }), h("i")];
-		/** @param {number} counted */
-		function count(counted) {
-			const score = scores[seat] - (won(result, seat) ? points - counted : 0);
-			write(gain, won(result, seat) ? t("result.points", { count: counted }) : "");
-			write(total, t("seat.points", { count: score }));
-			runner.style.scale = `${Math.min(1, score / target)} 1`;
-		}
-		counters.push(count);
+		const cards = (hands[seat] ?? []).map((card, place) => worth(card, values[seat][place]));
+		const winner = won(result, seat);
+		const score = scores[seat] - (winner ? points - counted : 0);
+		const runner = h("i");
+		runner.style.scale = `${Math.min(1, score / target)} 1`;
 		return h(
 			"li",
-			won(result, seat) ? "winner" : "",
+			{ key: seat, class: winner ? "winner" : "" },
 			portrait(whoWas(result, view, seat)),
 			typed(names[seat], "name"),
 			h(
 				"span",
 				"cards",
-				gain,
+				h("b", "gain", winner && t("result.points", { count: counted })),
 				...cards,
 				cards.length > 1 && h("small", "quiet sum", `= ${number(sum(values[seat]))}`),
 			),
-			h("span", "total", total, h("span", "unseen", t("result.total", { count: scores[seat] }))),
+			h(
+				"span",
+				"total",
+				h("b", { "aria-hidden": true }, t("seat.points", { count: score })),
+				h("span", "unseen", t("result.total", { count: scores[seat] })),
+			),
 			target > 0 && h("span", "race", runner),
 		);
 	}
 
-	const el = h("ul", "tally", ...byScore(result).map(row));
-	const [began, cards] = [performance.now(), hidden.length];
-	let counted = 0;
-	for (const count of counters) count(0);
+	return h("ul", { key: `tally ${result.id}`, class: "tally" }, ...byScore(result).map(row));
+}
 
-	/** @param {number} left how many cards to leave face down */
-	function turnOver(left) {
-		if (hidden.length <= left) return false;
-		for (const { el, value } of hidden.splice(0, hidden.length - left)) {
-			el.classList.add("up");
-			counted += value;
-		}
-		for (const count of counters) count(left ? counted : points);
-		return true;
-	}
-
-	return {
-		el,
-		finish: () => turnOver(0),
-		tick() {
-			const done = (performance.now() - began - BEGIN_MS) / Math.min(COUNT_MS, Math.max(1, cards) * 220);
-			if (turnOver(Math.max(0, Math.ceil(cards * (1 - done)))))
-				sound("count", 0, Math.floor(6 * Math.min(1, done)));
-		},
-	};
+/** How far the count has come, this long after the result appeared. @param {Result} result @param {number} ms */
+export function countAfter(result, ms) {
+	const cards = inHands(result).length;
+	const share = Math.max(0, Math.min(1, (ms - BEGIN_MS) / Math.min(COUNT_MS, Math.max(1, cards) * 220)));
+	return { share, turned: Math.floor(cards * share) };
 }

@@ -1,7 +1,7 @@
 // Who is on whose side. Each team has a sign, so that colour is never needed to tell them apart.
 
 import { icon, iconButton } from "../lib/art.js";
-import { field, h, refresh, select } from "../lib/dom.js";
+import { field, h, patch, select } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { t } from "../lib/words.js";
 
@@ -44,14 +44,15 @@ export function teamPicker(session) {
 			);
 			const free = [0, 1, 2, 3].find((seat) => !seats[seat]);
 			if (seats[across] && free !== undefined) names[free] = t("players.freeSeat");
-			refresh(el, [names, across], () => [
+			patch(
+				el,
 				field(
 					t("team.partner"),
 					select(names, `${across}`, (seat) => session.send({ type: "arrange", swap: [across, +seat] })),
 					"row",
 				),
 				iconButton("swap", t("team.shuffle"), () => session.send({ type: "arrange" })),
-			]);
+			);
 		},
 	};
 }

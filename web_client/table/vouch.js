@@ -1,16 +1,17 @@
 // Someone says that they are a person who is away, and whoever is here answers.
-import { button, h, refresh } from "../lib/dom.js";
+import { button, h, patch } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
+import { keyed } from "../lib/patch.js";
 import { tab } from "../lib/storage.js";
 import { sudden } from "../lib/taps.js";
 import { t } from "../lib/words.js";
 
 const FRESH_MS = 10000;
 
-/** @param {Session} session */
-export function vouchStrip(session, kind = "vouch") {
-	const el = h("div", kind);
+/** @param {Session} session @param {HTMLElement} [el] */
+export function vouchStrip(session, el = h("div", "vouch")) {
+	let asked = "";
 	return {
 		el,
 		/** @param {View | ClubView} view */
@@ -20,19 +21,23 @@ export function vouchStrip(session, kind = "vouch") {
 			const [who] = view.to_answer ?? [];
 			const name =
 				may(view, "give_seat") && (who ? view.requests?.[who] : Object.values(view.requests ?? {})[0]);
-			refresh(el, [who, name], () => {
-				if (!name) return [];
-				const line = t(who ? "notice.saysTheyAre" : "notice.othersMustAgree", { name });
+			const line = name && t(who ? "notice.saysTheyAre" : "notice.othersMustAgree", { name });
+			const question = line ? `${who} ${line}` : "";
+			/** @param {"notice.agree" | "notice.no"} label @param {boolean} agree */
+			const answer = (label, agree) =>
+				line &&
+				who &&
+				keyed(
+					`${label} ${question}`,
+					button(t(label), () => session.send({ type: "give_seat", who, agree })),
+				);
+			patch(el, line && h("span", {}, line), answer("notice.agree", true), answer("notice.no", false));
+			el.hidden = !line;
+			if (line && question !== asked) {
 				announce(line);
-				if (!who) return [h("span", {}, line)];
-				sudden(el); // a tap meant for something else must not give a place away
-				return [
-					h("span", {}, line),
-					button(t("notice.agree"), () => session.send({ type: "give_seat", who })),
-					button(t("notice.no"), () => session.send({ type: "give_seat", who, agree: false })),
-				];
-			});
-			el.hidden = !name;
+				if (who) sudden(el); // a tap meant for something else must not give a place away
+			}
+			asked = question;
 		},
 	};
 }

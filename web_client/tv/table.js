@@ -1,10 +1,10 @@
 // One table, for a room to watch. Its size follows the font size around it.
 import { cardArt, shape } from "../lib/art.js";
-import { h, refresh, set, typed, write } from "../lib/dom.js";
+import { h, patch, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { number, t } from "../lib/words.js";
-import { prompt, story, topCard, verdict } from "../table/narration.js";
+import { lastMove, prompt, story, topCard, verdict } from "../table/narration.js";
 import { podium } from "../table/podium.js";
 import { countdown, howToJoin, secondsLeft } from "./parts.js";
 
@@ -15,14 +15,14 @@ const SHOUTS_WAITING = 2;
 const worthAShout = ({ type, card }) =>
 	card === "W4" || ["called", "catch", "challenged", "jumped_in", "swapped", "rotated"].includes(type);
 
-/** @param {View} view @param {string} seat @param {HTMLElement} clock */
-function player({ seats, turn, phase }, seat, clock) {
+/** @param {View} view @param {string} seat @param {string} seconds left for this turn */
+function player({ seats, turn, phase }, seat, seconds) {
 	const who = seats[seat];
 	const playing = phase === "playing";
 	const toPlay = playing && +seat === turn;
 	return h(
 		"li",
-		{ "aria-current": toPlay, "data-seat": seat },
+		{ key: seat, "aria-current": toPlay, "data-seat": seat },
 		portrait(who),
 		typed(who.name, "who"),
 		playing &&
@@ -36,7 +36,7 @@ function player({ seats, turn, phase }, seat, clock) {
 			who.away && h("span", {}, t("seat.away")),
 			playing && who.called && who.cards === 1 && h("span", "one", t("seat.one")),
 		),
-		toPlay && clock,
+		toPlay && h("span", { class: "tv-seconds", role: "timer" }, seconds),
 	);
 }
 
@@ -57,27 +57,50 @@ function piles(view) {
 	];
 }
 
+/** What lies in the middle of the table. @param {View} view @param {string} link @param {string} code */
+function centre(view, link, code) {
+	const { phase, result, locked } = view;
+	if (phase === "playing") return piles(view);
+	if (phase === "match_over" && result) return podium(result, view);
+	if (phase === "round_over" && result)
+		return [h("p", "tv-points", t("result.points", { count: result.points }))];
+	return [locked ? h("h2", {}, t("players.locked")) : may(view, "invite") && howToJoin(link, code)];
+}
+
 /** @param {string} code @param {string} [title] a club's name for it */
 export function tableTelevision(code, title) {
 	const [heading, seats, middle] = [h("h2"), h("ul", "tv-seats"), h("div", "tv-middle")];
 	const words = h("span");
 	const line = h("p", { class: "tv-line", role: "status" }, words);
-	const turnClock = h("span", { class: "tv-seconds", role: "timer" });
+	const told = lastMove();
 	const clock = countdown("tv.left");
 	const cloth = h("div", { class: "tv-cloth", dir: "ltr" }, seats, middle);
-	const el = h("section", "tv-table", h("header", {}, heading, clock.el), cloth, line);
+	const el = h(
+		"section",
+		{ key: `large ${code}`, class: "tv-table" },
+		h("header", {}, heading, clock.el),
+		cloth,
+		line,
+	);
 	/** @type {View | undefined} */
 	let shown;
 	/** @type {string[]} each gets its time, however fast the bots play */
 	let shouts = [];
-	let [shoutUntil, latest] = [0, ""];
+	let [shoutUntil, latest, seconds] = [0, "", ""];
+
+	/** @param {View} view @param {string} left */
+	function drawSeats(view, left) {
+		seconds = left;
+		patch(seats, ...Object.keys(view.seats).map((seat) => player(view, seat, left)));
+	}
 
 	/** @param {number} now */
 	function tick(now) {
 		if (!shown) return;
 		const { phase, deadline, result, ends_at, paused, held } = shown;
 		clock.show(phase === "playing" || phase === "round_over" ? ends_at : undefined, now);
-		write(turnClock, deadline && !paused && !held ? number(secondsLeft(deadline, now)) : "");
+		const left = deadline && !paused && !held ? number(secondsLeft(deadline, now)) : "";
+		if (left !== seconds) drawSeats(shown, left);
 		const won = result && phase.endsWith("over") && verdict(result, shown);
 		if (won) [shouts, shoutUntil] = [[won], 0];
 		if (now < shoutUntil) return;
@@ -90,23 +113,14 @@ export function tableTelevision(code, title) {
 	/** @param {View} view @param {GameEvent[]} events @param {string} link */
 	function update(view, events, link) {
 		shown = view;
-		const { phase, result, round, rules, top, color, locked } = view;
+		const { phase, round, rules, color } = view;
 		const stage = rules.target ? t("table.round", { round, target: +rules.target }) : t("table.oneRound");
 		const name = title ?? (phase === "lobby" ? t("club.notStarted") : "");
 		write(heading, [name, phase !== "lobby" && stage].filter(Boolean).join(" · "));
 		set(el, { "data-phase": phase, "data-color": phase === "playing" ? (color ?? "") : "" });
-		refresh(seats, [view.seats, view.turn, phase], () =>
-			Object.keys(view.seats).map((seat) => player(view, seat, turnClock)),
-		);
-		const state = [top, color, view.direction, view.pile, view.penalty];
-		refresh(middle, [phase, locked, link, phase === "playing" ? state : result?.id], () => {
-			if (phase === "playing") return piles(view);
-			if (phase === "match_over" && result) return podium(result, view);
-			if (phase === "round_over" && result)
-				return [h("p", "tv-points", t("result.points", { count: result.points }))];
-			return [locked ? h("h2", {}, t("players.locked")) : may(view, "invite") && howToJoin(link, code)];
-		});
-		latest = story(view, events).at(-1) ?? latest;
+		drawSeats(view, seconds);
+		patch(middle, ...centre(view, link, code));
+		latest = told(view, events).at(-1) ?? "";
 		const loud = story(view, events.filter(worthAShout)).join(" ");
 		if (loud) shouts = [...shouts, loud].slice(-SHOUTS_WAITING);
 	}
