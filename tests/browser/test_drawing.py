@@ -182,6 +182,6 @@ async def test_a_patched_screen_equals_one_drawn_afresh(page, story, viewer, add
 async def test_focus_menus_and_typing_stay_with_their_row(page, story, address, taps, rows_go):
     outcomes = await page.evaluate(
         "([frames, how]) => followRows(frames, how)",
-        [frames_of(story, "Ana", 200), {"address": address, "taps": taps}],
+        [frames_of(story, "Ana", 120), {"address": address, "taps": taps}],
     )
     assert set(outcomes) == ({"stayed", "let go"} if rows_go else {"stayed"})

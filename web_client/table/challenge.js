@@ -4,6 +4,7 @@ import { button, h, patch, set } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { sudden } from "../lib/taps.js";
 import { cardName, t } from "../lib/words.js";
+import { showPanel } from "./panel.js";
 
 const READING_MS = 8000;
 
@@ -17,7 +18,7 @@ export function challengePanel(act) {
 	function dismiss() {
 		if (!revealing) return;
 		if (el.contains(document.activeElement)) el.closest("main")?.focus();
-		el.hidden = true;
+		showPanel(el, "challenge", false);
 	}
 
 	/** @param {string} title @param {HTMLElement[]} content */
@@ -26,7 +27,7 @@ export function challengePanel(act) {
 
 	/** @param {string} spoken what is read out after the title */
 	function open(spoken) {
-		el.hidden = false;
+		showPanel(el, "challenge", true);
 		announce(`${el.getAttribute("aria-label")} ${spoken}`);
 		el.querySelector("h2")?.focus();
 	}
@@ -77,7 +78,7 @@ export function challengePanel(act) {
 			step = view.step;
 			// A revealed hand stays until it can have been read, however fast the others move.
 			const played = events.some(({ type, seat }) => type === "play" && seat === you);
-			if (result || (moved && (!revealing || played))) el.hidden = true;
+			if (result || (moved && (!revealing || played))) showPanel(el, "challenge", false);
 			if (hint?.move === "challenge") el.querySelector("button")?.focus();
 			if (can?.includes("challenge")) ask(view, moved);
 			else if (moved && shown && events.some(({ type }) => type === "challenged"))

@@ -27,6 +27,7 @@ export function runMatchClock(el, session, ended) {
 		} else if (left && left <= COUNTDOWN_SECONDS) sound("count", 0, COUNTDOWN_SECONDS - left);
 		shown = left;
 		set(el, { hidden: !endsAt, "data-last": last });
+		el.closest(".table")?.classList.toggle("last-minute", last);
 		if (endsAt) write(digits, `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`);
 	}
 

@@ -15,7 +15,10 @@ export function news(last, view) {
 	if (hosting && last.you !== last.host) lines.push(t("news.host"));
 	if (!hosting && view.locked !== last.locked)
 		lines.push(t(view.locked ? "players.locked" : "news.unlocked"));
-	const changed = Object.entries(textsOf("rule")).filter(([rule]) => view.rules[rule] !== last.rules[rule]);
+	const changed =
+		view.rules === last.rules // as on nearly every move, since a patch keeps what it does not change
+			? []
+			: Object.entries(textsOf("rule")).filter(([rule]) => view.rules[rule] !== last.rules[rule]);
 	if (!hosting && changed.length) {
 		const changes = changed.map(([rule, label]) => {
 			const value = valueText(rule, view.rules[rule]);

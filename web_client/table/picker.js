@@ -3,6 +3,7 @@ import { COLORS, shape } from "../lib/art.js";
 import { button, h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
+import { showPanel } from "./panel.js";
 import { onMySide } from "./teams.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
@@ -17,7 +18,7 @@ export function picker() {
 
 	function close() {
 		if (el.contains(document.activeElement)) opener?.focus();
-		el.hidden = true;
+		showPanel(el, "picker", false);
 		question = undefined;
 	}
 
@@ -38,7 +39,7 @@ export function picker() {
 		opener = /** @type {HTMLElement} */ (document.activeElement);
 		question = { title, choices };
 		draw(view);
-		el.hidden = false;
+		showPanel(el, "picker", true);
 		/** @type {HTMLElement} */ (el.querySelector("[data-hint]") ?? el.querySelector(".choice")).focus();
 	}
 

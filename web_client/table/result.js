@@ -8,6 +8,7 @@ import { t } from "../lib/words.js";
 import { makeClubButton } from "./make-club.js";
 import { verdict } from "./narration.js";
 import { onward } from "./onward.js";
+import { showPanel } from "./panel.js";
 import { confetti, podium } from "./podium.js";
 import { sound } from "./sound.js";
 import { countAfter, decided, tally, wonOverall } from "./tally.js";
@@ -110,7 +111,7 @@ export function resultSheet(context) {
 		keys: { enter: () => next.hidden || next.click() },
 		update(view, events) {
 			const { result, you } = view;
-			el.hidden = !result;
+			showPanel(el, "result", !!result);
 			if (!result) return;
 			if (result.id !== id) begin(result, view, !still() && !document.hidden && events.length > 0);
 			drawOutcome();

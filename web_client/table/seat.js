@@ -23,6 +23,8 @@ export function seatPlate(place, onCatch) {
 	const figure = h("span", "figure", fan, face, count, marks);
 	const el = h("div", { class: `seat ${place}`, role: "group" }, figure, label, catcher, bubble);
 	let [moodTimer, bubbleTimer] = [0, 0];
+	/** @type {SeatView | undefined} */
+	let sitter;
 
 	/** @param {number} cards */
 	function hold(cards) {
@@ -53,7 +55,8 @@ export function seatPlate(place, onCatch) {
 			el.classList.toggle("away", !!away);
 			el.classList.toggle("up-next", !!isNext);
 			el.classList.toggle("short", cards === 1);
-			patch(face, portrait(who), teamSign(who));
+			if (who !== sitter) patch(face, portrait(who), teamSign(who)); // a patch keeps the seats that it leaves alone
+			sitter = who;
 			if (count.dataset.cards !== `${cards}`) hold(cards);
 			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
 			patch(

@@ -15,7 +15,8 @@ export function statusLine() {
 	const fuse = h("span", "fuse");
 	const log = h("p", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
 	const hint = h("p", "hint");
-	const el = h("div", "status", h("div", "told", log, hint), h("p", "prompt", text, seconds, fuse));
+	const pill = h("p", "prompt", text, seconds, fuse);
+	const el = h("div", "status", h("div", "told", log, hint), pill);
 	const [tipFor, latest] = [tips(), lastMove()];
 	let [deadline, span, shown] = [0, 0, -1];
 	let joined = false;
@@ -31,6 +32,8 @@ export function statusLine() {
 			// A clock that starts before our eyes starts full, however short it is. Only the first may not.
 			if (due !== deadline) [shown, span] = [-1, 0];
 			deadline = due;
+			pill.classList.toggle("silent", !text.firstChild);
+			pill.classList.toggle("untimed", !deadline);
 			const times = view.seats[view.turn ?? -1]?.time === "double" ? 2 : 1;
 			if (!joined) span = view.call_by ? (view.call_ms ?? 0) : +view.rules.turn_seconds * 1000 * times;
 			joined = true;
