@@ -52,7 +52,7 @@ async function until(condition) {
 
 /** Let whatever lingers on purpose, such as a table that has ended, have its time. */
 function passTime() {
-	for (const later of [0, 5000, 10000, 15000]) {
+	for (const later of [0, 10000]) {
 		for (const socket of sockets) socket.hear({ type: "pong", now: frame.now + later });
 		for (const tick of timers.values()) tick();
 	}
@@ -87,8 +87,8 @@ async function deliver(next) {
 }
 
 /** These tell of what has happened, and a page that has just been opened did not see it. */
-const HISTORY = ".motion, .bubble, .top > *, .ring, .fuse, .notices, .asking:has(.shown)";
-const LAST_MOVE = ".log, .tv-line";
+const HISTORY = ".motion, .bubble, .top > *, .ring, .fuse, .notices, .tv-line, .asking:has(.shown)";
+const LAST_MOVE = ".log";
 
 function picture(el, leftOut, depth = 0) {
 	const indent = " ".repeat(depth);

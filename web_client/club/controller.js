@@ -34,7 +34,7 @@ export function runClub(app, entry, movedOn, tables, typed) {
 		joined: () => watching || offerAnyNewLink(session),
 		over,
 	});
-	const vouch = vouchStrip(session, tables.notice); // the room's own is out of sight at a table
+	const vouch = vouchStrip(session, "vouch", tables.notice); // the room's own is out of sight at a table
 	movedOn.addEventListener("abort", disconnect);
 	onChange(() => club && room?.update(club), disconnected.signal);
 	if (!watching) keepScreenOn(disconnected.signal); // only connected members are seated

@@ -53,7 +53,7 @@ export function clubRoom(app, session, goToTable) {
 	const [next, people, tables] = ["next", "here", "tables"].map((kind) => h("section", `panel ${kind}`));
 	const chat = chatPanel(session, "clubDraft");
 	const manage = management(app, session);
-	const vouch = vouchStrip(session, h("div", "notice"));
+	const vouch = vouchStrip(session, "notice");
 	const standings = records(session, () => /** @type {ClubView} */ (latest));
 	const nextGame = nextGamePanel(session);
 	const clock = tournamentClock(session);

@@ -13,7 +13,7 @@ export function enter(app, entry, movedOn, typed) {
 	let club;
 	/** @type {{code(): string, left: AbortController} | undefined} */
 	let table;
-	const clubNotice = h("div", { class: "vouch", hidden: true });
+	const clubNotice = h("div", { hidden: true });
 
 	/** @type {Tables} */
 	const tables = {

@@ -9,8 +9,9 @@ import { t } from "../lib/words.js";
 
 const FRESH_MS = 10000;
 
-/** @param {Session} session @param {HTMLElement} [el] */
-export function vouchStrip(session, el = h("div", "vouch")) {
+/** @param {Session} session @param {string} [kind] @param {HTMLElement} [el] a place that is already on the page */
+export function vouchStrip(session, kind = "vouch", el = h("div")) {
+	el.className = kind;
 	let asked = "";
 	return {
 		el,
