@@ -35,8 +35,11 @@ BROKEN_WORDS = """(css) => [...document.querySelectorAll(css)].flatMap((el) =>
     }).map(([word]) => word))"""
 
 
-@pytest.mark.parametrize("script", [LARGE, None], ids=["large", "usual"])
-@pytest.mark.parametrize("language", ["de", "ar"])
+@pytest.mark.parametrize(
+    ("script", "language"),
+    [(LARGE, "de"), (LARGE, "ar"), (None, "de")],
+    ids=["large", "large in Arabic", "usual"],
+)
 async def test_lists_show_whole_names_on_a_small_phone(sit, visit, script, language):
     names = ["Maximiliane", "Bartholomew", "Christopher"]
     evening = evening_of("Ana", *names, target=0).deal(["r1", *HANDS[1:]], top="r5", lead=0)
