@@ -76,6 +76,8 @@ class TournamentView(Struct, frozen=True, omit_defaults=True):
     ends_at: int | None = None  # it runs by itself, and has a champion by then
     next_at: int | None = None  # when it seats everyone again, or the final
     champions: tuple[str, ...] = ()  # once it is over
+    finalists: tuple[str, ...] = ()  # when the final is next: who would be seated now
+    podium_ms: int = 0  # if it runs by itself: how much of a pause is for a match's podium
 
 
 class Champion(Struct, frozen=True, omit_defaults=True):
@@ -101,6 +103,7 @@ class OwnClubView(Struct, frozen=True, omit_defaults=True):
     silenced: bool = False
     removed: dict[str, str] | None = None  # for hosts: names, by the id that `readmit` takes
     suggested_seatings: dict[str, int] | None = None  # for hosts: by a tournament's minutes
+    match_minutes: dict[str, tuple[int, ...]] | None = None  # likewise, for 1, 2… seatings
     protected: tuple[str, ...] = ()  # for hosts: the members whom you cannot remove or demote
     to_answer: tuple[str, ...] = ()  # those of the `requests` that you can answer
     taken_back_at: int = 0  # when you last took your membership back from someone vouched for

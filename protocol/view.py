@@ -21,6 +21,12 @@ May: TypeAlias = Literal[
     "lock", "make_club", "hold", "set_pace", "ask_seat", "give_seat", "say", "report", "invite",
     "finish", "take_turns", "split", "give_time", "offer_screen", "hurry",
 ]  # fmt: skip
+Onward: TypeAlias = Literal[
+    "start", "rematch", "lobby", "club", "find_table", "try_again", "share", "next_step", "ladder",
+]  # fmt: skip
+Offer: TypeAlias = Literal[
+    "players", "try_again", "home", "hold", "hints", "lobby", "make_club", "leave",
+]  # fmt: skip
 Time: TypeAlias = Literal["usual", "double", "unlimited"]
 Pace: TypeAlias = Literal["slow", "normal", "fast"]
 
@@ -150,6 +156,9 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     new_club: str | None = None  # the code of the club that this table founded
     to_answer: tuple[str, ...] = ()  # those of the `requests` that wait for your answer
     taken_back_at: int = 0  # when you last took your seat back from someone vouched for
+    onward: Onward | None = None  # what comes next for you, once the match is over
+    offers: tuple[Offer, ...] = ()  # what else a page should offer you at this table
+    club: str | None = None  # the part of its club's code by which a member can enter
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):

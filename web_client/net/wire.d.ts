@@ -383,6 +383,9 @@ declare namespace Wire {
 		new_club?: string;
 		to_answer?: Array<string>;
 		taken_back_at?: number;
+		onward?: "club" | "find_table" | "ladder" | "lobby" | "next_step" | "rematch" | "share" | "start" | "try_again";
+		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "players" | "try_again">;
+		club?: string;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
 		host: number;
@@ -799,6 +802,7 @@ declare namespace Wire {
 		silenced?: boolean;
 		removed?: Record<string, string>;
 		suggested_seatings?: Record<string, number>;
+		match_minutes?: Record<string, Array<number>>;
 		protected?: Array<string>;
 		to_answer?: Array<string>;
 		taken_back_at?: number;
@@ -862,6 +866,8 @@ declare namespace Wire {
 		ends_at?: number;
 		next_at?: number;
 		champions?: Array<string>;
+		finalists?: Array<string>;
+		podium_ms?: number;
 	};
 	type Entrant = {
 		points?: number;

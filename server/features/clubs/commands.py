@@ -144,7 +144,9 @@ class Clubs:
 
     async def join(self, caller: Caller, command: c.JoinClub) -> ClubRoom:
         viewer, only_return = caller.viewer, caller.only_return
-        code = codes.read_code(command.club, codes.CLUB_CODE_LENGTH)
+        # A member needs no invitation, so the lasting part of the code is enough for them.
+        typed = command.club
+        code = codes.read_code(typed, codes.CLUB_CODE_LENGTH) or codes.read_code(typed)
         if not code:
             raise Refusal("no_club", members.NO_CLUB)
         key, invitation = code[: codes.TABLE_CODE_LENGTH], code[codes.TABLE_CODE_LENGTH :]

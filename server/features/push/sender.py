@@ -121,7 +121,7 @@ class Sender:
         unaware -= {who.player for who in club.people if who.silenced} if club else set()
         readers = await self._readers([player for player in browsers if player in unaware])
         title = club.title if club else self._settings.site_name or "Four Colors"
-        url = f"?club={club.code}" if club and not table else f"?table={log}"
+        url = f"?club={club.code}" if club else f"?table={log}"
         tag, key = f"{what}-{codes.hashed(log)[:12]}", await server_key(documents)
         deliveries = []
         for player, settings in readers.items():

@@ -102,10 +102,9 @@ def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
 
 
 def _seat_the_final(draft: ClubDraft, contest: Tournament, free: list[str]) -> None:
-    order = tournament.order(draft.club, contest)
-    best = [id for id in order if id in free][: tournament.FINALISTS]
+    best = tournament.finalists(draft.club, contest, free)
     if len(best) < 2:  # with nobody to play a final, the standings decide
-        tournament.crown(draft, order[:1])
+        tournament.crown(draft, tournament.order(draft.club, contest)[:1])
         return
     if draft.club.rules.teams and len(best) == tournament.FINALISTS:
         best[2:] = best[:1:-1]  # first and fourth, against second and third

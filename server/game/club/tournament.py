@@ -1,6 +1,7 @@
 """A tournament's scoring, and how a timed one shares out its time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Final
 
 from msgspec import structs
@@ -15,6 +16,8 @@ FOR_FIRST_PLACE: Final = 12  # it divides evenly among one, two or three opponen
 _MINUTES: Final = (10, 15, 20, 30, 45, 60, 90, 120)
 _MINUTES_A_MATCH: Final = 7
 _LONGEST_PAUSE_MS: Final = 20_000  # for reading the standings
+_LONGEST_PODIUM_MS: Final = 6_000
+_MOST_SEATINGS: Final = 10
 _SPARE_MS: Final = 3_000  # for the last result to reach the club
 
 
@@ -72,7 +75,28 @@ def pause(tournament: Tournament, now: int) -> int:
     return min(_LONGEST_PAUSE_MS, share(tournament, now) // 10)
 
 
+def podium(tournament: Tournament, now: int) -> int:
+    """Say how much of a pause goes to the podium. The rest is for reading the standings."""
+    return min(_LONGEST_PODIUM_MS, pause(tournament, now) // 3)
+
+
+@cache
+def match_minutes() -> dict[str, tuple[int, ...]]:
+    """Say about how long each match lasts, by a tournament's minutes, for 1, 2… seatings."""
+
+    def each(minutes: int, seatings: int) -> int:
+        planned = Tournament(0, seatings, ends_at=minutes * 60_000)
+        return max(1, round((share(planned, 0) - pause(planned, 0)) / 60_000))
+
+    return {str(m): tuple(each(m, n + 1) for n in range(_MOST_SEATINGS)) for m in _MINUTES}
+
+
+def finalists(club: Club, tournament: Tournament, free: Collection[str]) -> list[str]:
+    """List the best of those who are free to play the final."""
+    return [id for id in order(club, tournament) if id in free][:FINALISTS]
+
+
 def suggested_seatings(people: int) -> dict[str, int]:
     """By minutes: as many as fit before the final, while there are new people to meet."""
-    most = min(10, max(2, (people - 1) // 3))
+    most = min(_MOST_SEATINGS, max(2, (people - 1) // 3))
     return {str(m): max(1, min(most, round(m / _MINUTES_A_MATCH) - 1)) for m in _MINUTES}

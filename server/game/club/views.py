@@ -113,6 +113,7 @@ class ClubViews:
             protected=hosts.protected_from(club, id),
             removed={id: name for id, (_, name) in members.removed(club).items()} or None,
             suggested_seatings=tournament.suggested_seatings(len(club.here)) if timed else None,
+            match_minutes=tournament.match_minutes() if timed else None,
         )
 
     def after(
@@ -183,6 +184,7 @@ def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None
     if not contest:
         return None
     order, running = tuple(tournament.order(club, contest)), contest is club.tournament
+    free = seating.free_members(club) if running and club.final_is_next else ()
     return TournamentView(
         contest.seatings,
         contest.seated,
@@ -191,6 +193,8 @@ def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None
         contest.ends_at if running else None,
         seating.next_due(club) if running else None,
         tuple(id for id in contest.champions if id in club.members),
+        finalists=tuple(tournament.finalists(club, contest, free)) if free else (),
+        podium_ms=tournament.podium(contest, club.at) if running and contest.ends_at else 0,
     )
 
 

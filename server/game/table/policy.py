@@ -5,6 +5,8 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from protocol.view import Onward
+
 
 class Policy(Struct, frozen=True, cache_hash=True):
     """How a table of one kind behaves. The defaults are those of a table among friends."""
@@ -21,6 +23,8 @@ class Policy(Struct, frozen=True, cache_hash=True):
     ranked: bool = True
     ends_when_abandoned: bool = False
     podium: int = 1  # how long it shows, in results; longer where the table then closes
+    onward: Onward = "rematch"  # what follows a match
+    tried_until_won: bool = False  # its match is set up by the server, and can be tried again
 
 
 FRIENDS: Final = Policy()
@@ -34,13 +38,28 @@ OPEN: Final = Policy(
     bot_replaces_leaver=True,
     ends_when_abandoned=True,
     podium=10,  # time to report a stranger
+    onward="find_table",
 )
 OPEN_AND_ALONE: Final = replace(OPEN, waits=True, hints=True)
 CLUB: Final = Policy(
-    "club's table", private=False, stands_in_for_absent=True, ends_when_abandoned=True, podium=2
+    "club's table",
+    private=False,
+    stands_in_for_absent=True,
+    ends_when_abandoned=True,
+    podium=2,
+    onward="club",
 )
-DAILY: Final = replace(SOLO, name="daily deal", hosted=False, private=False, ranked=False, podium=2)
-CHALLENGE: Final = replace(DAILY, name="ladder")
+DAILY: Final = replace(
+    SOLO,
+    name="daily deal",
+    hosted=False,
+    private=False,
+    ranked=False,
+    podium=2,
+    onward="share",
+    tried_until_won=True,
+)
+CHALLENGE: Final = replace(DAILY, name="ladder", onward="next_step")
 
 
 def policy_for(*, of_club: bool, open: bool, daily: bool, challenge: bool, people: int) -> Policy:

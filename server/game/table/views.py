@@ -9,7 +9,7 @@ from protocol.round_view import own_fields, public_fields
 from protocol.view import GuestView, OwnView, SeatView, View
 from server.game.roster import requests
 from server.game.roster.ids import person_id
-from server.game.table import deadlines, play, seat_requests, turn_taking
+from server.game.table import deadlines, onward, play, seat_requests, turn_taking
 from server.game.table.draft import Context, Timing
 from server.game.table.permissions import PERMISSIONS, situation
 from server.game.table.state import Table
@@ -32,7 +32,7 @@ def public_view(table: Table, timing: Timing) -> View:
         deadline=deadline(table, timing) if awake and not held else None,
         idle_at=idle_at(table, turn, timing) if awake and not table.cut_off else None,
         paused=not awake,
-        unranked=not table.ranked,
+        unranked=not (table.ranked and table.policy.ranked),
         result=table.result,
         of_club=table.club_link is not None,
         open=table.open,
@@ -65,6 +65,9 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
             queued=queued,
             me=me,
             new_club=table.new_club if queued or table.split else None,
+            onward=onward.after_the_match(table, None, may),
+            offers=onward.offers(table, None, may),
+            club=onward.way_to_its_club(table) if queued else None,
         )
     own = OwnView(
         you=seat,
@@ -73,6 +76,9 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
         new_club=table.new_club,
         to_answer=seat_requests.to_answer(table, player) if "give_seat" in may else (),
         taken_back_at=table.who(seat).taken_back_at,
+        onward=onward.after_the_match(table, seat, may),
+        offers=onward.offers(table, seat, may),
+        club=onward.way_to_its_club(table),
     )
     if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
         return own

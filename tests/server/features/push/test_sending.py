@@ -251,4 +251,4 @@ async def test_silencing_a_club_silences_turns_at_its_tables(lobby, service):
     node.stored((change,), None)
     push = await told.told()
     await all_sent(lobby)
-    assert (push["title"], push["url"], silent.pushes) == ("Friday", f"?table={tables[0][0]}", [])
+    assert (push["title"], push["url"], silent.pushes) == ("Friday", f"?club={ana.club}", [])

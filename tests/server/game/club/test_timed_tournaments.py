@@ -90,3 +90,20 @@ def test_a_removed_member_is_last_and_has_their_figures_when_let_back():
     assert night.view("Ana")["removed"] == {"m2": "Benny"}
     view = night.send("Ana", c.Readmit("m2")).join("Benny").view()
     assert view["standings"]["m2"] == {"matches": 1, "wins": 0, "points": 99}
+
+
+def test_the_view_says_how_the_time_is_shared_out_and_who_would_play_the_final():
+    night = GameNight("A", "Bb", "Ccc", "Dddd", "Eeeee")
+    promised = night.view("A")["match_minutes"]["30"][0]
+    night.send("A", c.SetTournament(1, 30 * 60))
+    assert {round((t.ends_at - night.now) / 60_000) for t in night.club.tables.values()} == {
+        promised
+    }
+    assert "finalists" not in night.view()["tournament"]
+
+    contest = night.finish().view()["tournament"]
+    assert (contest["finalists"], contest["podium_ms"]) == (contest["order"][:4], 6000)
+    best = night.club.members[contest["order"][0]].name
+    assert (
+        night.send(best, c.SitOut(True)).view()["tournament"]["finalists"] == contest["order"][1:]
+    )
