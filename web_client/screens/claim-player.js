@@ -60,13 +60,12 @@ export async function claimPlayer(app, secret, ended, typed) {
 	};
 
 	// Whoever has only typed this same name, as at “Is this you?”, replaces nobody.
-	const nothingToLose = !chosenName()
-		? !hasPlayed()
-		: chosenName() === profile.name &&
-			(await refreshPlayer().then(
-				() => !hasPlayed(),
-				() => false,
-			));
+	const nothingToLose =
+		(!chosenName() || chosenName() === profile.name) &&
+		(await refreshPlayer().then(
+			() => !hasPlayed(),
+			() => false,
+		));
 	if (ended.aborted) return;
 	if (claim.token === heldToken() || nothingToLose) return accept();
 	const el = plainScreen(

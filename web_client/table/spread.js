@@ -11,7 +11,7 @@ export function spread(el, room, cards) {
 	const across = room.width - 2 * EDGE;
 	// A big hand takes room from the table, up to a point; after that it scrolls.
 	const fewest = Math.ceil(cards.length / (1 + Math.floor((across - SMALLEST) / TOUCH)));
-	el.style.minHeight = `min(40dvh, ${LIFT + 16 + SMALLEST * 1.4 + (TOUCH + LIFT) * (fewest - 1)}px)`;
+	el.style.minHeight = `min(40vh, ${LIFT + 16 + SMALLEST * 1.4 + (TOUCH + LIFT) * (fewest - 1)}px)`;
 	const down = room.height - LIFT - 16;
 	let rows = 0;
 	let width, each, step;

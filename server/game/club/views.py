@@ -121,6 +121,7 @@ class ClubViews:
             suggested_seatings=tournament.suggested_seatings(len(club.roster.here))
             if timed
             else None,
+            match_minutes=tournament.match_minutes() if timed else None,
         )
 
     def after(
@@ -188,6 +189,7 @@ def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None
     if not contest:
         return None
     order, running = tuple(tournament.order(club, contest)), contest is club.tournament
+    free = seating.free_members(club) if running and club.final_is_next else ()
     return TournamentView(
         contest.seatings,
         contest.seated,
@@ -196,6 +198,8 @@ def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None
         contest.ends_at if running else None,
         seating.next_due(club) if running else None,
         tuple(id for id in contest.champions if id in club.members),
+        finalists=tuple(tournament.finalists(club, contest, free)) if free else (),
+        podium_ms=tournament.podium(contest, club.at) if running and contest.ends_at else 0,
     )
 
 

@@ -25,7 +25,8 @@ TYPES: Final = {
 }
 
 _FOR_EVER: Final = "max-age=31536000, immutable"
-_UNVERSIONED: Final = ("icon.svg", "preview.png")  # other sites remember these addresses
+# Other sites remember these addresses, and the service worker knows no version.
+_UNVERSIONED: Final = ("icon.svg", "preview.png", "icon-192.png")
 _CATALOGUE: Final = re.compile(r"locales/([\w-]+)\.js")
 _INLINE_SCRIPT: Final = re.compile(rb"<script[^>]*>([^<].*?)</script>", re.DOTALL)
 
