@@ -69,10 +69,13 @@ def unseat(draft: TableDraft, seat: int) -> None:
 
 
 def unseat_the_absent(draft: TableDraft) -> None:
-    """Before a new match, queue those who are away. They are seated at a deal after they return."""
+    """Before a new match, queue those who are away. They are seated at a deal after they return.
+
+    The host has just asked for the match, so is here, even if their node has been taken for dead.
+    """
     table, spoken_for = draft.table, draft.roster.open_requests.values()
     for seat, who in table.people.items():
-        if who.away and not who.expected and who.player not in spoken_for:
+        if who.away and not who.expected and who.player not in spoken_for and seat != table.host:
             if table.seat(seat).who == table.rightful_host:
                 draft.add(TakingTurns(table.take_turns, table.rightful_host))
             unseat(draft, seat)

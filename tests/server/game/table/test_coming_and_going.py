@@ -182,3 +182,8 @@ def test_someone_who_sits_down_after_a_match_does_not_get_the_last_occupants_han
 def test_the_next_person_round_the_table_stands_in_for_an_absent_host():
     evening = Evening("Ana", "Ben", "Cy", "Di").send("Ana", c.Arrange((0, 2))).drop("Ana")
     assert evening.wait(61)["host"] == 3
+
+
+def test_a_host_whose_node_was_taken_for_dead_keeps_their_seat_as_they_start():
+    evening = Evening("Ana", "Ben", "Cy", "Di", "Eve").drop("Ana").send("Ana", c.Start())
+    assert (evening.seat(evening["host"])["name"], evening.waiting) == ("Ana", ["Eve"])
