@@ -71,6 +71,8 @@ class TableKind:
         return changes
 
     def _summary_and_record(self, draft: TableDraft, code: str) -> tuple[Change, ...]:
+        if move_views.is_a_move(draft.facts):
+            return ()
         before, table = draft.before, draft.table
         same_round = (
             before.deals == table.deals
@@ -85,7 +87,7 @@ class TableKind:
             and before.roster.has_same_people_as(table.roster)
             and not (table.closed or forgot or type(draft.facts[0]) is Hinted)
         ):
-            return ()  # as for nearly every move
+            return ()
         was = self._summary(before, draft.now) if before.at and not forgot else None
         changes = self._summary(table, draft.now).changes(code, was, closed=table.closed)
         return (*changes, *(record.saved_as(record.id) for record in records_of(draft)))

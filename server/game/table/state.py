@@ -245,8 +245,9 @@ class Table(Place, omit_defaults=True, gc=False):
 
     def who(self, seat: int) -> Person:
         """Whoever is in this seat. A bot is a person with a name and no player."""
-        id = self.seat(seat).who
-        return self.roster.people.get(id) or _bot(id)
+        taken = self.seats[seat]
+        assert taken, f"seat {seat} is empty"
+        return self.roster.people.get(taken.who) or _bot(taken.who)
 
     def shown(self, id: str) -> Person:
         """The person or bot to show for an id in history."""

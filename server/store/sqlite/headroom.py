@@ -17,7 +17,7 @@ from server.store.errors import StoreDown
 from server.store.sqlite.checkpoints import Checkpointer
 from server.store.sqlite.database import Database
 
-MOST_LOG_BYTES: Final = 128_000_000
+MOST_LOG_BYTES: Final = 512_000_000  # with less, a busy server spends more on checkpoints
 RESERVE_BYTES: Final = 4_000_000  # the file does not grow into this, so deleting still works
 _LAST_BYTES: Final = 1_000_000  # nothing is written into this
 _LOG_SHARES: Final = 4  # on a small disk, the log may take one of these
