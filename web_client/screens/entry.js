@@ -82,7 +82,7 @@ function namesToPick(app, entry) {
 	const el = h("section", { class: "pick-name", hidden: true });
 	const code = entry.type === "join" ? entry.table : entry.club;
 	import("./pick-name.js")
-		.then(({ listTheAway }) => listTheAway(el, code, (name) => app.reclaim({ ...entry, name })))
+		.then(({ listTheAway }) => listTheAway(el, code, (who) => app.reclaim({ ...entry, ...who })))
 		.catch(() => {}); // typing the name leads there too
 	return el;
 }

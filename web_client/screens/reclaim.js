@@ -1,6 +1,6 @@
 // "Is this you?": someone in a new browser has typed the name of a person who is away.
 import { button, h, patch, write } from "../lib/dom.js";
-import { token } from "../lib/player.js";
+import { change, chosenName, token } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
 import { clubEntryScreen, codeScreen, nameScreen, plainScreen } from "./entry.js";
@@ -44,6 +44,9 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 			show(answer.cause === "not_away" ? t("reclaim.notAway", { name }) : answer.message, true);
 		} else if (answer.state === "yours") {
 			asking = false;
+			// Only now, so that a tap on the wrong name leaves nothing behind.
+			if (!chosenName() && entry.face !== undefined) change("face", entry.face);
+			if (!chosenName()) change("name", name);
 			return app.enter({ ...entry, unless_away: false, resume: true });
 		} else {
 			asking = answer.state === "waiting";
