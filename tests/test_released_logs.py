@@ -32,12 +32,17 @@ def views(kind, release):
             yield from ((theirs, today.view(name)) for name, theirs in seen.items())
 
 
+def without_new(value):
+    is_tournament = isinstance(value, dict) and "seatings" in value
+    return {k: v for k, v in value.items() if k != "finalists"} if is_tournament else value
+
+
 @pytest.mark.parametrize("kind", ["table", "club"])
 def test_the_last_releases_logs_give_the_same_whole_views(kind, releases):
     fields = set()
     for theirs, ours in views(kind, releases[LAST_RELEASE]):
         for field in (ours.keys() | theirs.keys()) - NEW:
-            assert ours.get(field) == theirs.get(field), field
+            assert without_new(ours.get(field)) == theirs.get(field), field
         fields |= theirs.keys()
     assert fields >= {"table": {"chat", "result", "guests"}, "club": {"champions", "removed"}}[kind]
 

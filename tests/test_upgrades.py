@@ -22,6 +22,7 @@ FAST = ("--bot-delay", 0, "--call-seconds", 0, "--unlimited")
 LONG = {"starting_hand": 15}
 ENDPOINT = "https://127.0.0.1:9/push"  # nothing is sent to it
 MOVING = ("idle_at", "read_until")  # they follow the time of joining
+NEW = ("onward", "offers", "match_minutes")
 RELEASED_BOT = """
 import asyncio, os, sys, four_colors
 assert four_colors.__file__.startswith(os.getcwd())
@@ -116,7 +117,9 @@ async def test_the_last_releases_store_gives_the_same_whole_views(store_url, rel
         answers = [await fetch(node.port, f"/api/{path}", headers=headers) for path in paths]
         assert {status for status, _, _ in answers} == {200}
         views = [club.view, *(seat.view for seat in seats)]
-        return [without(view, *MOVING) for view in views], [json.loads(one[2]) for one in answers]
+        return [without(view, *MOVING, *NEW) for view in views], [
+            json.loads(one[2]) for one in answers
+        ]
 
     flags = (*FAST, "--push-hosts", "127.0.0.1")
     old = await spawn(*flags, store=store_url, source=releases[LAST_RELEASE])

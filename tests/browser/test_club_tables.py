@@ -4,9 +4,9 @@ import time
 
 import pytest
 from playwright.async_api import expect
-from tests.server.rooms.test_clubs import gather, sit_down, table_of
 
 from tests.browser.test_gathering_page import SUBSCRIBABLE
+from tests.server.features.clubs.test_clubs import gather, sit_down, table_of
 from tests.support.saved import token
 
 

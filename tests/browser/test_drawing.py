@@ -39,7 +39,7 @@ def comings_and_goings(place, rng, number):
 def move(evening, rng):
     view = evening.view("Ana")
     name = view["seats"][str(view["turn"])]["name"].split()[0]
-    if evening.table.who(view["turn"]).plays_itself or not evening.view(name).get("can"):
+    if evening.table.seat(view["turn"]).plays_itself or not evening.view(name).get("can"):
         evening.wake()
     elif cards := evening.view(name).get("playable"):
         evening.play(name, rng.choice(cards), rng.choice("rygb"), call=rng.random() < 0.7)

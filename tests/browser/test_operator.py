@@ -172,7 +172,7 @@ async def test_the_operator_lets_back_someone_whom_nobody_else_can(serve, visit)
     assert await ana.page.evaluate(VIOLATIONS) == []
     await ana.press(ana(".pick-name button"))
     await ana.sees("Nobody who could answer")
-    assert await ana.page.evaluate(own_name := "localStorage['four-colors.1.name']") is None
+    assert await ana.page.evaluate(own_name := "localStorage['four-colors.1.name']") in (None, '""')
 
     operator = await visit(f"http://127.0.0.1:{lobby.port}/operator", DESKTOP)
     await operator.page.get_by_label("Password").fill("open sesame")

@@ -245,7 +245,10 @@ async def test_signing_out_other_devices_keeps_this_one_at_its_table(answer, sit
         "(old) => !localStorage['four-colors.1.token'].includes(old)", arg=token("Ana")
     )
     await ana.play("r1")
-    await eventually(lambda: ana.lobby.room.state.round.top == "r1")
+    rooms = ana.lobby.service.node.rooms  # there is none while the page reconnects
+    await eventually(
+        lambda: any(room.state and room.state.round.top == "r1" for room in rooms.values())
+    )
     await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     (cookie,) = await ana.page.context.cookies()
     assert cookie["value"] in await ana.page.evaluate("localStorage['four-colors.1.token']")

@@ -157,7 +157,7 @@ def check_position(evening, before, rng):
         who = table.who(table.round.turn)
         if who.player:
             assert open_moves(evening.view(who.player), rng)
-        if table.awake and who.plays_itself and not table.held:
+        if table.awake and table.seat(table.round.turn).plays_itself and not table.held:
             assert evening.due <= evening.now + 5000
 
 

@@ -70,7 +70,7 @@ async def test_every_table_of_a_file_goes_to_redis_and_back_unchanged(redis, tmp
     assert {name for (name,) in tables} - NOT_DATA == {*files.DATA, *files.DERIVED}
     before = contents(store)
     assert all(before.values())
-    assert {row[0] for row in before["documents"]} == fixture("documents-1.json").keys()
+    assert {row[0] for row in before["documents"]} == {*fixture("documents-1.json"), "names"}
     assert await save(store, tmp_path / "a.db") == before
     await load(tmp_path / "a.db", redis.url)
     assert await save(redis.url, tmp_path / "b.db") == before
