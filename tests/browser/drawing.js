@@ -67,11 +67,11 @@ async function drawAfresh(first, { address, taps }) {
 	await until(() => welcomed > before && !all("main.plain-screen, dialog").length);
 	await until(() => !all(".presets b:empty").length);
 	for (const label of taps) {
-		const [open] = all("dialog[open]").slice(-1);
+		const open = all("dialog[open]");
 		all("button")
 			.findLast((el) => (el.ariaLabel ?? el.textContent) === label)
 			.click();
-		await until(() => ![open, undefined].includes(all("dialog[open]").at(-1)));
+		await until(() => all("dialog[open]").some((el) => !open.includes(el)));
 	}
 	passTime();
 }
