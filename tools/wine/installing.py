@@ -24,6 +24,7 @@ _MARKERS: Final = {
     "platform_machine": "AMD64",
 }
 _SOURCE_ONLY: Final = {"http-ece"}  # pure Python, so a wheel that is built here will do
+_FOR_WINDOWS: Final = ("colorama",)  # what our dependencies need there alone; tqdm needs this
 _VERSIONS: Final = """
 import platform, sqlite3
 print(f"Python {platform.python_version()} and SQLite {sqlite3.sqlite_version}", end=", ")
@@ -81,7 +82,7 @@ def _fetch_dependencies(folder: Path) -> None:
         for requirement in map(Requirement, project["dependencies"])
         if not requirement.marker or requirement.marker.evaluate(_MARKERS)
     ]
-    names = [str(requirement).partition(";")[0] for requirement in wanted]
+    names = [*(str(requirement).partition(";")[0] for requirement in wanted), *_FOR_WINDOWS]
     fetched = folder / "fetched.txt"
     order = "\n".join([PYTHON, *names, (ROOT / "constraints.txt").read_text()])
     if fetched.exists() and fetched.read_text() == order:
