@@ -45,7 +45,7 @@ def take_over(draft: ClubDraft, id: str) -> None:
         host: theirs for host, theirs in club.roster.absent_hosts.items() if host in club.members
     }
     cohosts = tuple(other for other, who in club.members.items() if who.cohost)
-    draft.change_roster(absent_hosts=absent | {club.host: cohosts})
+    draft.change_roster(absent_hosts=absent | {club.host: absent.get(club.host, cohosts)})
     draft.amend(id, cohost=False, unchosen=True)
     _pass_on(draft, id)
 
@@ -59,6 +59,8 @@ def welcome_back(draft: ClubDraft, id: str) -> None:
     for other, who in club.members.items():
         if who.unchosen and other not in (id, *club.roster.absent_hosts[id], *earlier):
             draft.amend(other, cohost=False, unchosen=False)
+    if club.host in club.roster.absent_hosts[id]:  # a co-host of theirs, who had inherited the role
+        draft.amend(club.host, cohost=True)
     draft.amend(id, cohost=False)
     draft.change_roster(host=id, absent_hosts=earlier)
 

@@ -125,3 +125,13 @@ def test_a_typed_title_is_left_alone(title):
     for night in (titled(title), titled("Ana’s club").send("Ana", c.Rename("An"))):
         night.send("Ana", c.SetTitle(title)).send("Ana", c.Rename("Ana"))
         assert update(night, Identity("Ana", out="erased")).club.title == title
+
+
+@pytest.mark.parametrize("returning", [("Ben", "Ana"), ("Ana", "Ben")])
+@pytest.mark.parametrize("last_seen", ["Ana", "Ben"])
+def test_roles_come_back_though_a_vanished_host_inherited_the_club_meanwhile(last_seen, returning):
+    night = GameNight("Ana", "Ben").send("Ana", c.SetRole("m2", "cohost")).drop("Ana", "Ben")
+    night.wait(1).join(last_seen).drop(last_seen).wait(15).join("Eve", "Two")
+    night.send("Eve", c.SetRole("m3", "host")).send("Eve", c.Leave())
+    club = night.send("Two", c.SetRole("m4", "host")).join(*returning).club
+    assert (club.host, [id for id in club.members if club.is_host(id)]) == ("m1", ["m1", "m2"])
