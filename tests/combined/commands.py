@@ -104,6 +104,17 @@ def _browser_keys():
     return [urlsafe_b64encode(part).decode() for part in (point, bytes(16))]
 
 
+def _catch(view):
+    """It names a seat only where it must: when more than one opponent can be caught."""
+    seats = view.get("seats", {})
+    own = seats.get(str(view.get("you")), {})
+    rivals = (
+        s for s, who in seats.items() if who is not own and who.get("team", s) != own.get("team")
+    )
+    exposed = [int(seat) for seat in rivals if seats[seat].get("catchable")]
+    return c.Catch(exposed[0] if len(exposed) > 1 else None)
+
+
 MAKERS = {
     c.Create: lambda a: (
         c.Create(a.name, a.token, challenge=1)
@@ -143,7 +154,7 @@ MAKERS = {
     c.Keep: lambda a: c.Keep(a.step),
     c.Challenge: lambda a: c.Challenge(a.step),
     c.Call: lambda a: c.Call(),
-    c.Catch: lambda a: c.Catch(),
+    c.Catch: lambda a: _catch(a.view),
     c.Ready: lambda a: c.Ready(),
     c.Back: lambda a: c.Back(),
     c.StandIn: lambda a: c.StandIn(a.view.get("turn", 0)),
