@@ -24,6 +24,7 @@ class MemberView(Struct, frozen=True, omit_defaults=True):
     cohost: bool = False
     time: Time = "usual"
     program: bool = False
+    seated_until: int | None = None  # they are away, but a seating before then includes them
 
 
 class Standing(Struct, frozen=True):
@@ -43,6 +44,12 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     left: bool = False
     place: int = 0  # once the match is over
     program: bool = False
+    stood_in: bool = False  # they did not play for this place, so the match is not theirs
+
+    @property
+    def counts_for(self) -> str | None:
+        """The member whose result this is."""
+        return None if self.stood_in else self.member
 
 
 class TableView(Struct, frozen=True, omit_defaults=True):

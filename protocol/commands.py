@@ -117,7 +117,7 @@ class Lock(_Command, tag="lock", frozen=True):
 
 
 class Hold(_Command, tag="hold", frozen=True):
-    """Make a game against bots wait, or go on."""
+    """Stop the clocks and the bots, or let them go on."""
 
     on: bool
 
@@ -168,6 +168,7 @@ class Remove(_Command, tag="remove", frozen=True):
 class Start(_Command, tag="start", frozen=True):
     fill: bool | None = None
     restart: bool = False  # gives up a match that is under way
+    without_absent: bool = False
 
 
 class Play(_Command, tag="play", frozen=True):
@@ -376,6 +377,7 @@ class MakeClub(_Command, tag="make_club", frozen=True):
 
 class SeatAll(_Command, tag="seat_all", frozen=True):
     fill: bool | None = None
+    without_absent: bool = False
 
 
 class SitOut(_Command, tag="sit_out", frozen=True):

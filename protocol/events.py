@@ -34,6 +34,7 @@ class Left(_Event, tag="left", frozen=True):
     seat: int
     name: str
     why: Why
+    waits: bool = False  # they stay at the table, and wait for another seat
 
 
 class StoodIn(_Event, tag="stood_in", frozen=True):

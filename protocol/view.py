@@ -25,8 +25,9 @@ Onward: TypeAlias = Literal[
     "start", "rematch", "lobby", "club", "find_table", "try_again", "share", "next_step", "ladder",
 ]  # fmt: skip
 Offer: TypeAlias = Literal[
-    "players", "try_again", "home", "hold", "hints", "lobby", "make_club", "leave",
+    "players", "try_again", "home", "hold", "pause", "hints", "lobby", "make_club", "leave",
 ]  # fmt: skip
+NoWinner: TypeAlias = Literal["too_few", "no_moves", "outage"]
 Time: TypeAlias = Literal["usual", "double", "unlimited"]
 Pace: TypeAlias = Literal["slow", "normal", "fast"]
 
@@ -62,6 +63,8 @@ class GuestView(Struct, frozen=True, omit_defaults=True):
     time: Time = "usual"
     plays_in: int | None = None  # when people take turns: 1 is the next match
     program: bool = False
+    place: int | None = None  # in the queue, from 1
+    leaves_at: int | None = None
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -102,11 +105,17 @@ class Result(Struct, frozen=True, omit_defaults=True):
     left: dict[str, int] | None = None  # with `places`: the points left in each hand
     time_up: bool = False  # the match was ended by its limit, or by the host
     early: bool = False  # with `time_up`: no limit had been reached
+    unscored: bool = False  # with `time_up`: the last round does not count
+    stood_in: tuple[int, ...] = ()  # with `places`: the seats whose people did not play for theirs
+    no_winner: NoWinner | None = None  # why the match that it ended has none
 
     @property
     def match_winners(self) -> tuple[int, ...]:
+        if self.no_winner:
+            return ()
         if self.places:
-            return tuple(int(seat) for seat, place in self.places.items() if place == 1)
+            first = (int(seat) for seat, place in self.places.items() if place == 1)
+            return tuple(seat for seat in first if seat not in self.stood_in)
         return (self.winners or (self.winner,)) if self.final and self.winner is not None else ()
 
 
@@ -158,6 +167,8 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     taken_back_at: int = 0  # when you last took your seat back from someone vouched for
     onward: Onward | None = None  # what comes next for you, once the match is over
     offers: tuple[Offer, ...] = ()  # what else a page should offer you at this table
+    absent: tuple[str, ...] = ()  # if you may `start`: the ids of those away whom it would deal in
+    stand_in_moves: int = 0  # made for you in this match
     club: str | None = None  # the part of its club's code by which a member can enter
 
 
@@ -195,7 +206,10 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     challenge: int | None = None  # the step of the ladder
     take_turns: bool = False
     split: bool = False  # everyone has moved to the club in `new_club`
-    held: bool = False  # it is waiting for its one player, or for those who are cut off
+    held: bool = False  # someone has stopped it, or it waits for those who are cut off
+    held_by: int | None = None  # a seat
+    held_until: int | None = None  # when a pause ends by itself
+    stopped_at: int | None = None  # the match's clock stands still, with `ends_at` less this left
     cut_off: bool = False  # the server's link has failed, and someone is not back yet
     rightful_host: str | None = None  # the id of the person for whom `host` is standing in
     guests: dict[str, GuestView] | None = None  # by id

@@ -16,6 +16,8 @@ from tests.support.tables import Evening
 WRITER = (Path(__file__).parent / "support/released_logs.py").read_text("utf-8")
 # What each person may do has changed since, and these fields are new.
 NEW = {"may", "to_answer", "protected", "rightful_host", "onward", "offers", "match_minutes"}
+NEW |= {"absent", "held_by", "stand_in_moves"}
+NEW_INSIDE = {"finalists", "place", "leaves_at", "seated_until"}
 
 
 def views(kind, release):
@@ -32,9 +34,12 @@ def views(kind, release):
             yield from ((theirs, today.view(name)) for name, theirs in seen.items())
 
 
-def without_new(value):
-    is_tournament = isinstance(value, dict) and "seatings" in value
-    return {k: v for k, v in value.items() if k != "finalists"} if is_tournament else value
+def without_new(ours, theirs):
+    """Our value without the fields that are new inside it, wherever the release had none."""
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        return ours
+    kept = (key for key in ours if key in theirs or key not in NEW_INSIDE)
+    return {key: without_new(ours[key], theirs.get(key)) for key in kept}
 
 
 @pytest.mark.parametrize("kind", ["table", "club"])
@@ -42,7 +47,7 @@ def test_the_last_releases_logs_give_the_same_whole_views(kind, releases):
     fields = set()
     for theirs, ours in views(kind, releases[LAST_RELEASE]):
         for field in (ours.keys() | theirs.keys()) - NEW:
-            assert without_new(ours.get(field)) == theirs.get(field), field
+            assert without_new(ours.get(field), theirs.get(field)) == theirs.get(field), field
         fields |= theirs.keys()
     assert fields >= {"table": {"chat", "result", "guests"}, "club": {"champions", "removed"}}[kind]
 

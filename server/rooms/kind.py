@@ -64,6 +64,12 @@ class Kind(Protocol[S, D]):
     def mark_away(self, draft: D, gone: Callable[[str, str], bool], /) -> None:
         """Drop each connection for which `gone(player, node)` holds."""
 
+    def say_goodbye(self, draft: D, player: str, /) -> None:
+        """Note that this player has closed a socket on purpose, and did not just lose it."""
+
+    def allow_for_outage(self, draft: D, interrupted: bool, /) -> None:
+        """Allow for time in which the server was down. With `interrupted`, it has just been."""
+
     def follow_player(self, draft: D, who: Identity, /) -> None:
         """Rename a player who has a place here, or take them out, as their record now says."""
 

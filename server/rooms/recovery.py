@@ -46,7 +46,9 @@ class Recovery(Generic[S, D]):
             kind.mark_away(
                 draft, lambda player, at: player not in here if at == node else at in dead
             )
+            all_cut_off = bool(dead) and draft.before.awake and not draft.state.awake
             kind.mark_here(draft, node, here)
+            kind.allow_for_outage(draft, after_outage or late or all_cut_off)
             # After an outage, this entry also fences out any write still on its way.
             if after_outage or (late and draft.state.awake):
                 kind.restart_clocks(draft)

@@ -178,6 +178,8 @@ class Room(Generic[S, D]):
             node, here = self.store.node, self.audience.players
             self.kind.mark_away(draft, lambda player, at: at == node and player not in here)
             self.note_looking(draft, viewer.player)
+            if viewer.said_goodbye:
+                self.kind.say_goodbye(draft, viewer.player)
 
         self.audience.drop(viewer)
         await self._run_and_release(lambda: self.commit(mark_away))

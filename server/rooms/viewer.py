@@ -66,6 +66,11 @@ class Viewer:
     def closing(self) -> bool:
         return self._closing is not None
 
+    @property
+    def said_goodbye(self) -> bool:
+        """Whether the client closed the socket because it was done. A sleeping phone does not."""
+        return self.socket.close_code == CloseCode.NORMAL_CLOSURE
+
     def turn(self) -> Awaitable[None]:
         """Await this before any work that this viewer causes."""
         return self.network.turn()

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from engine import facts, scoring
 from engine.cards import DECK
-from tests.combined import people
+from tests.combined import earning, looking_away, people
 from tests.combined.virtual import read
 from tests.support.positions import all_cards
 from tests.support.tables import as_json
@@ -87,15 +87,19 @@ def someone_can_always_move(world):
             assert tab.view.get("playable") or {"draw", "keep"} & set(tab.view["can"]), tab
 
 
-def every_final_result_has_places(world):
+def every_match_that_counts_has_places(world):
     for tab in world.tabs:
         if (result := tab.view.get("result", {})).get("final"):
-            assert 1 in result["places"].values(), (tab, result)
+            counts = result.get("no_winner") not in ("no_moves", "outage")
+            assert (1 in result.get("places", {}).values()) == counts, (tab, result)
 
 
 def nothing_outlasts_its_time(world):
     """Even with nobody connected."""
-    matches = [table for table in world.ledger.tables.values() if table.in_match]
+    for table in world.ledger.tables.values():
+        assert not (table.pause and world.is_overdue(table.pause.until)), table
+        assert not (table.in_match and table.stopped_at and table.awake and not table.held), table
+    matches = [t for t in world.ledger.tables.values() if t.in_match and not t.stopped_at]
     tournaments = [club.tournament for club in world.ledger.clubs.values() if club.tournament]
     for timed in matches + tournaments:
         assert not (timed.ends_at and world.is_overdue(timed.ends_at)), timed
@@ -106,7 +110,7 @@ def an_abandoned_club_table_frees_its_players(world):
     world.empty_since = {
         code: max(world.started, world.empty_since.get(code, world.store.now()))
         for code, table in world.ledger.tables.items()
-        if table.club_link and table.in_match and code not in attended
+        if table.club_link and table.in_match and code not in attended and not table.pause
     }
     for code, since in world.empty_since.items():
         assert not world.is_overdue(since + _ABANDONED_MS), world.ledger.tables[code]
@@ -121,13 +125,16 @@ INVARIANTS = (
     each_match_counts_once_in_its_club,
     each_round_counts_once_for_its_players,
     someone_can_always_move,
-    every_final_result_has_places,
+    every_match_that_counts_has_places,
     nothing_outlasts_its_time,
     an_abandoned_club_table_frees_its_players,
     people.places_are_those_that_hold_them,
     people.whoever_is_out_is_in_no_place,
     people.every_club_has_a_host,
-    people.nobody_who_is_away_is_dealt_in,
+    looking_away.whoever_is_away_loses_nothing,
+    looking_away.whoever_is_away_holds_nobody_up,
+    looking_away.the_host_is_the_host_whenever_they_are_there,
+    earning.a_result_belongs_to_whoever_played_for_it,
     people.an_erased_name_does_not_come_back,
 )
 

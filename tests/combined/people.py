@@ -43,14 +43,6 @@ def every_club_has_a_host(world):
         assert not club.members or club.host in club.members, club
 
 
-def nobody_who_is_away_is_dealt_in(world):
-    for table in world.ledger.begun:
-        for who in table.people.values():
-            assert (
-                table.club_link or who.nodes or who.player in table.roster.open_requests.values()
-            ), table
-
-
 def an_erased_name_does_not_come_back(world):
     """Those erased since the last check are not listed yet, so this sees only what came after."""
     for mark in _erased_marks(world):

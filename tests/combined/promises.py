@@ -66,10 +66,14 @@ def _at_a_table(view, command, now):
         case c.Sit(want=False) if not own:
             return view.get("queued") or REPEAT
         case c.Start():
-            coming = sum("queued" in who and "away" not in who for who in guests.values())
             asked_for = view.get("requests", {}).values()
-            staying = sum("away" not in who or who["name"] in asked_for for who in seats.values())
-            enough = command.fill or staying + coming >= (4 if view["rules"]["teams"] else 2)
+            playing = [
+                who
+                for who in (*seats.values(), *(one for one in guests.values() if "place" in one))
+                if not (command.without_absent and "away" in who) or who["name"] in asked_for
+            ]
+            enough = command.fill or len(playing) >= (4 if view["rules"]["teams"] else 2)
+            enough = enough and any("bot" not in who for who in playing)
             return ("restart" if command.restart and not command.fill else name) in may and enough
         case c.AddBot():
             return name in may and not named
@@ -78,7 +82,9 @@ def _at_a_table(view, command, now):
                 people.get(command.who, named),
                 view["phase"] in ("playing", "round_over"),
             )
-            spared = who is own or who is people.get(view.get("rightful_host"))
+            spared = who is people.get(view.get("me")) or who is people.get(
+                view.get("rightful_host")
+            )
             return name in may and bool(who) and not spared and not (in_match and "bot" in who)
         case c.AskSeat():
             return name in may and "away" in named

@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec import structs
 
 from protocol import commands as c
-from tests.combined import intruders, people
+from tests.combined import intruders, looking_away, people
 from tests.combined.commands import MAKERS, Choices
 from tests.combined.promises import AT_A_TABLE, IN_A_CLUB, promised
 from tests.combined.world import ORDER_SECONDS, PASSWORD
@@ -143,7 +143,11 @@ def friends_sit_down(world):
         if "split" in tab.view["may"] and world.rng.random() < 0.5:
             world.send(tab, make(world, tab, c.Split))
         elif world.rng.random() < 0.7:
+            world.send(tab, c.TakeTurns(len(friends) > 3))
             world.send(tab, c.Start(fill=rules.teams or not friends))
+            for _ in range(2 * (len(friends) == 5)):  # by then it is the host's turn to sit out
+                world.send(tab, c.Finish())
+                world.send(tab, c.Start())
 
 
 def someone_asks_for_a_seat(world):
@@ -309,6 +313,7 @@ STEPS = {
     someone_arrives: 7,
     people_return: 3,
     a_socket_drops: 5,
+    looking_away.a_phone_sleeps: 3,
     time_passes: 6,
     the_server_restarts: 3,
     friends_sit_down: 2,

@@ -20,7 +20,8 @@ RARE = (
     *("vouching in a table", "vouching in a club", "a dismissed report"),
     *("a kill while someone is being erased", "a kill while someone is being banned"),
     *("taking back in a table", "taking back in a club", "an intruder as host"),
-    "a search for an erased name",
+    *("a search for an erased name", "a deal to someone who is away", "a return from sleep"),
+    *("a host who sits out", "a match that counts for nobody"),
 )
 STEPS_A_RUN = 150
 

@@ -131,6 +131,9 @@ class World:
     def send(self, tab, command):
         """Say if it was accepted, which must be what the tab's view promised."""
         promise, view, tab.errors = promised(tab, command, self.store.now()), tab.view, []
+        loans = getattr(self.ledger.tables.get(tab.log), "loans", ())
+        if type(command) is c.Remove and any(one.holder == tab.person.player for one in loans):
+            promise = None if promise else promise  # no view says when a borrower may begin to
         self.post(tab, command)
         self.loop.run_for()
         accepted = not tab.errors or (tab.errors == [_own_exit(tab, command)] and not tab.open)

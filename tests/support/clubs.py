@@ -72,6 +72,11 @@ class GameNight:
     def drop(self, *names):
         return self.commit(lambda d: members.mark_away(d, lambda player, _: player in names))
 
+    def go_home(self, *names):
+        for name in names:
+            self.drop(name).commit(lambda draft, name=name: members.say_goodbye(draft, name))
+        return self
+
     def send(self, name, command):
         return self.commit(lambda draft: commands.obey(draft, name, command))
 

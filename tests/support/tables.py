@@ -93,6 +93,11 @@ class Evening:
 
         return self.commit(decision)
 
+    def under_way(self):
+        """Count a move for everyone, as if the position had been reached by play."""
+        self.table.own_moves = tuple(int(bool(seat and not seat.bot)) for seat in self.table.seats)
+        return self
+
     def play(self, name, card, color=None, **more):
         return self.send(name, c.Play(self.table.step, card, color, **more))
 

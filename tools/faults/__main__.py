@@ -147,7 +147,7 @@ class Run:
         table = endings[0]
         assert table.result
         moves = ledger.audit(table, watched=watched)
-        self._note_earnings(table, {move["seat"] for move in moves})
+        self._note_earnings(table, {m["seat"] for m in moves if m["type"] != "time_out"})
         self.problems += ledger.problems
         self.counts.update(rounds_finished=1, rounds_out_of_time=table.result.time_up)
         self.counts.update(moves=len(moves), time_outs=sum(m["type"] == "time_out" for m in moves))

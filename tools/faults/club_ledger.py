@@ -92,13 +92,15 @@ class ClubLedger:
             self.problems.append(f"{champions} won, after the finals {played} and {points}")
 
     def _earned(self, club: Club, codes: list[str]) -> dict[str, tuple[int, int, int]]:
-        """Matches, wins and points. A match that someone never came to is not theirs."""
+        """Matches, wins and points. A match that someone did not play for is not theirs."""
         earned: dict[str, tuple[int, int, int]] = {}
         for table in (self._ended[code][0] for code in codes):
             assert table.result
+            if not table.result.places:  # it counts for nobody
+                continue
             rows = {player: (False, score) for player, score in table.departed}
             for seat, who in table.people.items():
-                if who.player and not who.expected:
+                if seat not in table.result.stood_in:
                     rows[who.player] = seat in table.result.match_winners, table.match.scores[seat]
             for player, (won, score) in rows.items():
                 matches, wins, points = earned.get(id := club.id_of(player) or "", (0, 0, 0))
@@ -108,9 +110,9 @@ class ClubLedger:
 
 def _places(club: Club, table: Table) -> dict[str, int]:
     assert table.result
-    assert table.result.places
+    places = table.result.places or {}
     return {
-        club.id_of(who.player) or "": table.result.places[str(seat)]
+        club.id_of(who.player) or "": places[str(seat)]
         for seat, who in table.people.items()
-        if who.player and not who.expected
+        if places and seat not in table.result.stood_in
     }

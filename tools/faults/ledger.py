@@ -58,14 +58,14 @@ class Ledger:
         last = len(moves) + 1 + bool(table.result and table.result.time_up)
         if last < self.latest or (watched and last > self.latest):
             self.problems.append(f"{len(moves)} moves are stored, but step {self.latest} was seen")
-        time_outs = [0, 0, 0, 0]
+        stood_in = list(table.stand_in_moves)  # so many moves were sent by nobody
         for step, move in enumerate(moves, 1):
-            time_outs[move["seat"]] += move["type"] == "time_out"
-            stood_in = time_outs[move["seat"]] >= 2  # a stand-in may have made this move
             if self._plays.get(step, move) != move:
                 self.problems.append(f"the play seen at step {step} is not the one stored")
             by_person = table.who(move["seat"]).player and move["type"] != "time_out"
             made = (move["seat"], move.get("card", move["type"]))
-            if by_person and made not in self._sent.get(step, ()) and not stood_in:
-                self.problems.append(f"the move stored at step {step} was not sent for that step")
+            if by_person and made not in self._sent.get(step, ()):
+                stood_in[move["seat"]] -= 1
+                if stood_in[move["seat"]] < 0:
+                    self.problems.append(f"the move stored at step {step} was not sent for it")
         return moves

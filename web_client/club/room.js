@@ -7,7 +7,8 @@ import { button, h, patch, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { keyed } from "../lib/patch.js";
-import { t } from "../lib/words.js";
+import { clockTime, t } from "../lib/words.js";
+import { withoutThem } from "../table/absent.js";
 import { chatPanel } from "../table/chat.js";
 import { vouchStrip } from "../table/vouch.js";
 import { championDialog } from "./champion.js";
@@ -17,18 +18,23 @@ import { nudgeButton } from "./nudge.js";
 import { records } from "./standings.js";
 import { tournamentClock } from "./tournament.js";
 
-/** @param {ClubView} club */
-export function peopleHere({ members, host }) {
-	const here = Object.entries(members).filter(([, who]) => who.here);
+/** Is this member away, but not for so long that a seating leaves them out? @param {Wire.MemberView} who @param {number} now */
+const stillSeated = (who, now) => (who.seated_until ?? 0) > now;
+
+/** @param {ClubView} club @param {number} [now] with it, those who have only just dropped out are listed too */
+export function peopleHere({ members, host }, now = 0) {
+	const here = Object.entries(members).filter(([, who]) => who.here || (now && stillSeated(who, now)));
 	const crowd = h(
 		"ul",
 		"crowd",
 		...here.map(([id, who]) => {
-			const mark = who.table
-				? t("club.playing")
-				: who.sitting_out
-					? t("club.sittingOut")
-					: (id === host || who.cohost) && t("seat.host");
+			const mark = !who.here
+				? `${t("seat.away")} ${clockTime((who.seated_until ?? 0) - now)}`
+				: who.table
+					? t("club.playing")
+					: who.sitting_out
+						? t("club.sittingOut")
+						: (id === host || who.cohost) && t("seat.host");
 			return h(
 				"li",
 				{ key: id },
@@ -39,7 +45,7 @@ export function peopleHere({ members, host }) {
 			);
 		}),
 	);
-	return [h("h2", {}, t("club.here", { count: here.length })), crowd];
+	return [h("h2", {}, t("club.here", { count: here.filter(([, who]) => who.here).length })), crowd];
 }
 
 /** @param {Wire.TableView} table */
@@ -80,6 +86,7 @@ export function clubRoom(app, session, goToTable) {
 			invitation(t("club.link"), session.link, session.table),
 		]);
 	let bots = false;
+	let drawnAt = 0; // in seconds, for the countdowns of those who are away
 	/** @type {ClubView | undefined} */
 	let latest;
 
@@ -96,6 +103,10 @@ export function clubRoom(app, session, goToTable) {
 		const alone = others.length > 0 && !others.some(([, who]) => who.here);
 		// With nobody to be seated with, there is nothing to sit out.
 		const nudge = alone && !sitting_out && !tournament && may(club, "nudge") && nudgeButton(session);
+		const absent = others
+			.filter(([, who]) => stillSeated(who, session.now()) && !who.table && !who.sitting_out)
+			.filter(([id]) => !final || tournament.finalists?.includes(id))
+			.map(([, who]) => who.name);
 		const openTable = () => session.send({ type: "open_table" });
 		if (!others.length && !table && !tournament && !sitting_out)
 			return [
@@ -127,6 +138,8 @@ export function clubRoom(app, session, goToTable) {
 					free > 1 && !table ? "main big" : "big",
 				),
 			!table && h("p", "quiet", status()),
+			seats &&
+				withoutThem(absent, () => session.send({ type: "seat_all", fill: bots, without_absent: true })),
 			seats && !final && toggle(t("lobby.fill"), bots, (on) => (bots = on)),
 			nudge,
 			!nudge &&
@@ -202,12 +215,23 @@ export function clubRoom(app, session, goToTable) {
 		);
 	}
 
+	/** @param {ClubView} club */
+	function drawPeople(club) {
+		const free = Object.values(club.members).filter((who) => who.here && !who.table && !who.sitting_out);
+		drawnAt = Math.floor(session.now() / 1000);
+		patch(next, ...whatNext(club, free.length));
+		patch(people, ...peopleHere(club, session.now()));
+	}
+
 	return {
 		el,
 		tick() {
 			if (!latest) return;
 			clock.show(latest);
 			standings.tick();
+			const second = Math.floor(session.now() / 1000);
+			if (second !== drawnAt && Object.values(latest.members).some((who) => stillSeated(who, drawnAt * 1000)))
+				drawPeople(latest);
 		},
 		update(club) {
 			latest = club;
@@ -217,12 +241,9 @@ export function clubRoom(app, session, goToTable) {
 			vouch.update(club);
 			manage.update(club);
 			if (!el.isConnected) return; // it is drawn when the member comes back from their table
-			const here = Object.values(members).filter((who) => who.here);
-			const free = here.filter((who) => !who.table && !who.sitting_out).length;
 			clock.show(club);
 			patch(title, typed(club.title));
-			patch(next, ...whatNext(club, free));
-			patch(people, ...peopleHere(club));
+			drawPeople(club);
 			tables.hidden = !Object.keys(club.tables).length;
 			patch(
 				tables,

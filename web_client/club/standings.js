@@ -128,13 +128,13 @@ function tournamentPage(club, contest) {
 }
 
 /** @param {Wire.Sitter} sitter */
-const pastSitter = ({ name, score, won }) =>
+const pastSitter = ({ name, score, won, stood_in }) =>
 	h(
 		"p",
 		won ? "sitter winner" : "sitter",
 		h("span", won ? { role: "img", "aria-label": t("records.winner") } : {}, won && icon("crown")),
 		typed(name, "name"),
-		h("span", {}, t("seat.points", { count: score })),
+		h("span", {}, stood_in ? t("result.notTheirs") : t("seat.points", { count: score })),
 	);
 
 /** @param {[string, Wire.PastMatch]} match */

@@ -70,6 +70,12 @@ export const number = (value) => numbers.format(value);
 export const duration = (amount, unit) =>
 	amount.toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
 
+/** A time that is counted down, as minutes and seconds. @param {number} ms */
+export function clockTime(ms) {
+	const seconds = Math.max(0, Math.ceil(ms / 1000));
+	return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
+
 export const siteName = () => site.name || t("title");
 
 /** @param {number} at */

@@ -2,6 +2,7 @@ import { openSocket } from "../lib/early.js";
 import { get, socketUrl } from "./api.js";
 import { merge } from "./merge.js";
 
+const ON_PURPOSE = 1000; // a club keeps no seat for a member who closes the socket with this
 const QUIET_MS = 4000;
 const ANSWER_MS = 3000; // on a slow line, twice what the socket took to open
 const OPEN_MS = 15000;
@@ -69,7 +70,7 @@ export class Socket {
 
 	close() {
 		this.#ended.abort();
-		this.#disconnect();
+		this.#disconnect(ON_PURPOSE);
 	}
 
 	#connect() {
@@ -129,10 +130,12 @@ export class Socket {
 		this.#connect();
 	}
 
-	#disconnect() {
+	/** @param {number} [code] */
+	#disconnect(code) {
 		clearTimeout(this.#timer);
 		this.#waiting = false;
-		if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+		if (this.#socket)
+			Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close(code);
 		this.#socket = undefined;
 	}
 

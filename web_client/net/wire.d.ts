@@ -198,6 +198,7 @@ declare namespace Wire {
 		type: "start";
 		fill?: boolean;
 		restart?: boolean;
+		without_absent?: boolean;
 	};
 	type Play = {
 		type: "play";
@@ -303,6 +304,7 @@ declare namespace Wire {
 	type SeatAll = {
 		type: "seat_all";
 		fill?: boolean;
+		without_absent?: boolean;
 	};
 	type SitOut = {
 		type: "sit_out";
@@ -383,7 +385,9 @@ declare namespace Wire {
 		to_answer?: Array<string>;
 		taken_back_at?: number;
 		onward?: "club" | "find_table" | "ladder" | "lobby" | "next_step" | "rematch" | "share" | "start" | "try_again";
-		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "players" | "try_again">;
+		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "pause" | "players" | "try_again">;
+		absent?: Array<string>;
+		stand_in_moves?: number;
 		club?: string;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
@@ -417,6 +421,9 @@ declare namespace Wire {
 		take_turns?: boolean;
 		split?: boolean;
 		held?: boolean;
+		held_by?: number;
+		held_until?: number;
+		stopped_at?: number;
 		cut_off?: boolean;
 		rightful_host?: string;
 		guests?: Record<string, GuestView>;
@@ -474,6 +481,9 @@ declare namespace Wire {
 		left?: Record<string, number>;
 		time_up?: boolean;
 		early?: boolean;
+		unscored?: boolean;
+		stood_in?: Array<number>;
+		no_winner?: "no_moves" | "outage" | "too_few";
 	};
 	type Highlight = {
 		kind: string;
@@ -494,6 +504,8 @@ declare namespace Wire {
 		time?: "double" | "unlimited" | "usual";
 		plays_in?: number;
 		program?: boolean;
+		place?: number;
+		leaves_at?: number;
 	};
 	type Line = {
 		who: string;
@@ -598,6 +610,7 @@ declare namespace Wire {
 		seat: number;
 		name: string;
 		why: "away" | "left" | "removed" | "replaced";
+		waits?: boolean;
 	};
 	type StoodIn = {
 		type: "stood_in";
@@ -833,6 +846,7 @@ declare namespace Wire {
 		cohost?: boolean;
 		time?: "double" | "unlimited" | "usual";
 		program?: boolean;
+		seated_until?: number;
 	};
 	type Standing = {
 		matches?: number;
@@ -856,6 +870,7 @@ declare namespace Wire {
 		left?: boolean;
 		place?: number;
 		program?: boolean;
+		stood_in?: boolean;
 	};
 	type TournamentView = {
 		seatings: number;

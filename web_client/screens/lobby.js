@@ -9,10 +9,12 @@ import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
 import { t } from "../lib/words.js";
+import { absentAtStart, withoutThem } from "../table/absent.js";
 import { topBar } from "../table/bar.js";
 import { makeClubButton } from "../table/make-club.js";
 import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
+import { queue } from "../table/queue.js";
 import { onMySide, teamPicker, teamSign } from "../table/teams.js";
 
 const PLACES = ["near", "left", "far", "right"];
@@ -36,14 +38,29 @@ export function lobbyScreen(context) {
 	const lastResult = h("p", "last-result");
 	const fill = h("input", { type: "checkbox", checked: true });
 	const filling = field(t("lobby.fill"), fill, "tick");
-	const start = button("", () => session.send({ type: "start", fill: fill.checked }), "big");
+	const begin = (without_absent = false) =>
+		session.send({ type: "start", fill: fill.checked, without_absent });
+	const start = button("", () => begin(), "big");
+	const [inLine, absent] = [h("div"), h("div")];
 	const waiting = h("p", "quiet");
 	const el = h(
 		"main",
 		"lobby",
 		...parts.map((part) => part.el),
 		h("div", "room", h("div", "cloth"), h("div", "centre", invite, code), chairs),
-		h("div", "starter", lastResult, rules.el, partners.el, filling, start, waiting, makeClub.el),
+		h(
+			"div",
+			"starter",
+			inLine,
+			lastResult,
+			rules.el,
+			partners.el,
+			filling,
+			start,
+			absent,
+			waiting,
+			makeClub.el,
+		),
 	);
 	let rematch = false;
 
@@ -68,15 +85,17 @@ export function lobbyScreen(context) {
 				: item(false, h("span", "empty"), h("small", "quiet", t("players.freeSeat")));
 		const mark = who.away
 			? t("seat.away")
-			: seat !== you && onMySide(view, seat)
-				? t("team.partner")
-				: who.bot
-					? t(`seat.${who.bot}`)
-					: who.program
-						? t("seat.bot")
-						: seat === host
-							? t("seat.host")
-							: seat === you && t("seat.you");
+			: who.sits_out_next
+				? t("crowd.sitsOut")
+				: seat !== you && onMySide(view, seat)
+					? t("team.partner")
+					: who.bot
+						? t(`seat.${who.bot}`)
+						: who.program
+							? t("seat.bot")
+							: seat === host
+								? t("seat.host")
+								: seat === you && t("seat.you");
 		return item(
 			() => showPlayers(session),
 			portrait(who),
@@ -101,6 +120,11 @@ export function lobbyScreen(context) {
 			for (const part of [...parts, makeClub, partners]) part.update(view, events);
 			rules.show(view.rules, may(view, "set_rules"));
 			patch(chairs, ...PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)));
+			patch(inLine, queue(view));
+			patch(
+				absent,
+				withoutThem(absentAtStart(view), () => begin(true)),
+			);
 			waiting.hidden = may(view, "start");
 			start.hidden = !waiting.hidden;
 			filling.hidden = start.hidden || everyone.length === 4;

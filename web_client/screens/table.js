@@ -90,6 +90,7 @@ export function tableScreen(context) {
 			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
 			if (events.some((event) => event.type === "dealt")) sudden(el);
 			el.classList.toggle("mine", myTurn(view));
+			el.classList.toggle("paused", !!view.held_until);
 			el.classList.toggle("jump", !myTurn(view) && !!view.playable);
 			const asking = challenge.el.contains(document.activeElement);
 			for (const covered of [middle.el, middle.near, hand.el, actions.el]) covered.inert = !!view.result;

@@ -14,7 +14,7 @@ import { lastProgress } from "../net/solo.js";
 import { homeLabel } from "../screens/entry.js";
 
 /** Someone left alone at the table gets bots to play. @param {{app: App, session: Session}} context */
-export function newMatch({ app, session }) {
+export function newMatch({ app, session }, without_absent = false) {
 	const { view } = session;
 	if (offered(view, "try_again"))
 		lazy(
@@ -24,8 +24,10 @@ export function newMatch({ app, session }) {
 	else if (may(view, "restart") && !may(view, "start"))
 		ask("restart", () => session.send({ type: "start", restart: true }));
 	// Anyone who may not start one is told why by the server.
-	else if (view)
-		session.send({ type: "start", fill: Object.keys(view.seats).length < 2 || !!view.rules.teams });
+	else if (view) {
+		const staying = Object.values(view.seats).filter((who) => !(without_absent && who.away));
+		session.send({ type: "start", fill: staying.length < 2 || !!view.rules.teams, without_absent });
+	}
 }
 
 /** @param {Session} session */
@@ -105,6 +107,7 @@ export function topBar({ app, session, chat, ended }) {
 	);
 	let timed = false;
 	const hint = iconButton("hint", t("hint.title"), () => askForHint(session));
+	const pause = iconButton("pause", t("pause.button"), () => session.send({ type: "hold", on: true }));
 
 	return {
 		el: h(
@@ -114,6 +117,7 @@ export function topBar({ app, session, chat, ended }) {
 			title,
 			clock,
 			hint,
+			pause,
 			chat.button,
 			soundButton(ended),
 		),
@@ -133,6 +137,8 @@ export function topBar({ app, session, chat, ended }) {
 			write(title, parts.filter(Boolean).join(" · "));
 			// In a solo game it keeps its place between turns, so that the bar does not jump.
 			hint.hidden = !may(view, "hint") && !offered(view, "hints");
+			pause.hidden = !offered(view, "pause");
+			set(pause, { "aria-disabled": !!view.held_until });
 			chat.button.hidden = view.phase !== "lobby" && nobodyElse(view);
 		},
 	};

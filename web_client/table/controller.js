@@ -15,6 +15,7 @@ import { codeScreen, endingScreen, nameScreen } from "../screens/entry.js";
 import { tableScreen } from "../screens/table.js";
 import { chatPanel } from "./chat.js";
 import { cue, cueClock } from "./cues.js";
+import { meanwhile } from "./meanwhile.js";
 import { narrate } from "./narration.js";
 import { offerAnyNewLink } from "./new-link.js";
 import { news } from "./news.js";
@@ -52,6 +53,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 	let podiumLeft = "";
 	const session = new Session(entry, { view: show, over, joined });
 	const preferences = syncPreferences(session, ended);
+	const absence = meanwhile(session, ended);
 	const shared = {
 		app,
 		session,
@@ -68,6 +70,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 
 	function joined() {
 		preferences.sendAll();
+		absence.tell();
 		// A game that waits for its one player has nobody to send a link to.
 		if (may(session.view, "invite") && !offered(session.view, "hold")) offerAnyNewLink(session);
 	}
@@ -127,6 +130,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		if (view.split && view.new_club) return followSplit(view, view.new_club);
 		if (view.club) belongsTo(view.club);
 		if (!last) app.goTo(`?table=${session.table}`);
+		absence.see();
 		const part = screenFor(view);
 		if (!part) return void awaitLobby();
 		const watching = view.you === undefined && !view.queued && !app.inClub ? session.table : "";

@@ -2,7 +2,7 @@
 import { icon } from "../lib/art.js";
 import { fill, h, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { t } from "../lib/words.js";
+import { clockTime, t } from "../lib/words.js";
 import { buzz, LAST_MINUTE_MS } from "./cues.js";
 import { sound } from "./sound.js";
 
@@ -16,8 +16,8 @@ export function runMatchClock(el, session, ended) {
 	let shown = Infinity;
 
 	function tick() {
-		const endsAt = session.view?.ends_at;
-		const left = endsAt ? Math.max(0, Math.ceil((endsAt - session.now()) / 1000)) : Infinity;
+		const { ends_at: endsAt, stopped_at: now = session.now() } = session.view ?? {};
+		const left = endsAt ? Math.max(0, Math.ceil((endsAt - now) / 1000)) : Infinity;
 		if (left === shown) return;
 		const last = left * 1000 <= LAST_MINUTE_MS;
 		if (last && shown * 1000 > LAST_MINUTE_MS) {
@@ -28,7 +28,7 @@ export function runMatchClock(el, session, ended) {
 		shown = left;
 		set(el, { hidden: !endsAt, "data-last": last });
 		el.closest(".table")?.classList.toggle("last-minute", last);
-		if (endsAt) write(digits, `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`);
+		if (endsAt) write(digits, clockTime(endsAt - now));
 	}
 
 	// Its own timer, so that a hidden tab hears the last minute too.

@@ -9,12 +9,13 @@ const added = (before, now) =>
 	now.filter((card, i) => i - now.indexOf(card) >= before.filter((c) => c === card).length);
 
 /** Which of the catalogue's events this is. @param {GameEvent} event */
-function kindOf({ type, color, why, count, direction, guilty }) {
+function kindOf({ type, color, why, count, direction, guilty, waits }) {
 	if (type === "play") return color ? "wild" : "play";
 	if (type === "took" && why === "draw") return count ? "drew" : "noCard";
 	if (type === "took" && why === "missed_call") return "missedCall";
 	if (type === "reversed") return direction > 0 ? "clockwise" : "anticlockwise";
 	if (type === "challenged") return guilty ? "challengeWon" : "challengeLost";
+	if (type === "left" && why === "replaced" && waits) return "sitsOut";
 	return type === "left" && why === "removed" ? "removed" : type;
 }
 
@@ -66,6 +67,7 @@ const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
 	if (view.cut_off) return t("prompt.cutOff");
+	if (view.held_until) return t("prompt.pausedBy", { name: view.seats[view.held_by ?? -1]?.name });
 	if (view.paused || view.held) return t(view.held ? "prompt.held" : "prompt.paused");
 	if (view.turn === undefined) return "";
 	if (view.call_by) return t("prompt.callNow");
@@ -76,17 +78,19 @@ export function prompt(view) {
 	return t(view.playable ? "prompt.yourTurn" : "prompt.mustDraw");
 }
 
-/** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final" | "places" | "time_up">} result @param {View} view */
+/** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final" | "places" | "time_up" | "no_winner" | "stood_in">} result @param {View} view */
 export function verdict(result, { you = -1, seats }) {
 	const { winner, winners, names, final, places } = result;
-	if (!decided(result)) return t("result.noWinner");
+	if (!decided(result)) return t(`noWinner.${result.no_winner ?? "too_few"}`);
 	const key = final ? "result.match" : "result.round";
-	const side = places
+	const first = places
 		? Object.keys(places)
 				.filter((seat) => places[seat] === 1)
 				.map(Number)
 		: (winners ?? (winner === undefined ? [] : [winner]));
-	if (!side.length) return t("result.tie");
+	if (!first.length) return t("result.tie");
+	const side = first.filter((seat) => !(final && result.stood_in?.includes(seat)));
+	if (!side.length) return t("noWinner.stood_in", { names: first.map((seat) => names[seat]) });
 	const partners = side.length === 2 && (!!winners || seats[side[0]]?.team !== undefined);
 	if (side.length > 1 && !partners) return t("result.shared", { names: side.map((seat) => names[seat]) });
 	const mine = side.includes(you) && names[you] === seats[you].name;

@@ -10,9 +10,9 @@ export function expectWithdrawal() {
 
 /** @param {View} last @param {View} view */
 export function news(last, view) {
-	const hosting = view.you === view.host;
+	const hosting = view.you === view.host || (!!view.me && view.me === view.rightful_host);
 	const lines = [];
-	if (hosting && last.you !== last.host) lines.push(t("news.host"));
+	if (view.you === view.host && last.you !== last.host) lines.push(t("news.host"));
 	if (!hosting && view.locked !== last.locked)
 		lines.push(t(view.locked ? "players.locked" : "news.unlocked"));
 	const changed =

@@ -5,12 +5,11 @@ import { lazy } from "../lib/lazy.js";
 import { may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
 import { myName, token } from "../lib/player.js";
-import { t } from "../lib/words.js";
+import { clockTime, t } from "../lib/words.js";
+import { anyoneLeaving, leavesSoon } from "./absent.js";
 import { crowdOffer, whenNext } from "./crowd.js";
 import { expectWithdrawal } from "./news.js";
 import { vouchStrip } from "./vouch.js";
-
-const WARN_MS = 120000;
 
 /** It goes on a socket of its own. @param {Wire.Reclaim} command */
 function withdraw(command) {
@@ -23,6 +22,14 @@ function withdraw(command) {
 
 /** @param {View} view @param {number} now @param {string} code @returns {[line: string, label?: string, answer?: Command] | undefined} */
 function mostUrgent(view, now, code) {
+	const seated = view.you !== undefined;
+	if (view.held_until) {
+		const line = t(view.held_by === view.you ? "pause.you" : "pause.by", {
+			name: view.seats[view.held_by ?? -1]?.name,
+			time: clockTime(view.held_until - now),
+		});
+		return seated ? [line, t("pause.resume"), { type: "hold", on: false }] : [line];
+	}
 	if (view.you === undefined) {
 		const me = view.guests?.[view.me ?? ""];
 		if (me?.asks_for !== undefined)
@@ -31,7 +38,7 @@ function mostUrgent(view, now, code) {
 				t("reclaim.withdraw"),
 				{ type: "reclaim", action: "withdraw", code, name: me.name, token: token() },
 			];
-		const queued = (me && whenNext(me)) || t("notice.queued");
+		const queued = anyoneLeaving(view, now) || (me && whenNext(me)) || t("notice.queued");
 		const absent = Object.entries(view.seats).find(
 			([, who]) => who.away && who.name.toLowerCase() === myName().toLowerCase(),
 		);
@@ -50,16 +57,16 @@ function mostUrgent(view, now, code) {
 	if (view.cut_off) return [t("notice.cutOff"), t("notice.playOn"), { type: "hold", on: false }];
 	if (may(view, "back")) return [t("notice.standingIn"), t("notice.back"), { type: "back" }];
 	for (const [seat, { name, leaves_at }] of Object.entries(view.seats)) {
-		if (leaves_at && leaves_at - now < WARN_MS) {
-			const time = new Date(Math.max(0, leaves_at - now) + 999).toISOString().slice(15, 19);
-			return [t("notice.leavesIn", { name, time }), t("notice.wait"), { type: "wait", seat: +seat }];
-		}
+		const leaving = leavesSoon({ name, leaves_at }, now);
+		if (leaving) return [leaving, t("notice.wait"), { type: "wait", seat: +seat }];
 		if (+seat === view.turn && +seat !== view.you && view.idle_at && view.idle_at <= now) {
 			return [t("notice.idle", { name }), t("notice.askStandIn"), { type: "stand_in", seat: +seat }];
 		}
 	}
 	if (view.seats[view.you].sits_out_next && (view.result?.final || view.phase === "lobby"))
 		return [t("crowd.youSitOut")];
+	const leaving = anyoneLeaving(view, now);
+	if (leaving) return [leaving];
 }
 
 /** @param {Session} session @param {HTMLElement} [fromClub] @returns {Part} */

@@ -3,7 +3,7 @@ import { COLORS, icon, shape } from "../lib/art.js";
 import { h, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { maybe, number, t } from "../lib/words.js";
-import { behind, byScore, whoWas } from "./tally.js";
+import { behind, byScore, whoWas, wonOverall } from "./tally.js";
 
 const CONFETTI = 28;
 
@@ -21,8 +21,8 @@ export function podium(result, view) {
 		);
 		return h(
 			"li",
-			{ key: seat, "data-place": place, "data-mood": place === 1 && "glad" },
-			place === 1 && icon("crown"),
+			{ key: seat, "data-place": place, "data-mood": wonOverall(result, seat) && "glad" },
+			wonOverall(result, seat) && icon("crown"),
 			portrait(whoWas(result, view, seat)),
 			typed(names[seat], +seat === view.you ? "name mine" : "name"),
 			h(
@@ -30,7 +30,11 @@ export function podium(result, view) {
 				"step",
 				h("b", {}, number(place)),
 				h("small", {}, points(scores[seat])),
-				level && left && h("small", "in-hand", t("result.inHand", { points: points(left[seat]) })),
+				result.stood_in?.includes(+seat) && h("small", "in-hand", t("result.notTheirs")),
+				level &&
+					left &&
+					!result.stood_in?.includes(+seat) &&
+					h("small", "in-hand", t("result.inHand", { points: points(left[seat]) })),
 			),
 		);
 	});

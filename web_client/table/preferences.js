@@ -24,8 +24,9 @@ export function syncPreferences(session, ended) {
 			!!document.querySelector("dialog[open]") ||
 			(!!view.result && !view.seats[view.you].ready);
 		const on = offered(view, "hold") && busy;
-		if (view.held && !view.cut_off && !on) told.hold = "by another tab";
-		tell({ type: "hold", on });
+		const byAPerson = view.cut_off || view.held_until; // only a tap ends those
+		if (view.held && !byAPerson && !on) told.hold = "by another tab";
+		if (!byAPerson) tell({ type: "hold", on });
 	}
 
 	addEventListener("dialogs", update, { signal: ended });

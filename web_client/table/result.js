@@ -5,6 +5,8 @@ import { button, fill, h, patch, set, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { may, offered } from "../lib/may.js";
 import { t } from "../lib/words.js";
+import { absentAtStart, withoutThem } from "./absent.js";
+import { newMatch } from "./bar.js";
 import { makeClubButton } from "./make-club.js";
 import { verdict } from "./narration.js";
 import { onward } from "./onward.js";
@@ -15,10 +17,12 @@ import { countAfter, decided, tally, wonOverall } from "./tally.js";
 
 /** A kind word that is true of this loss. @param {Result} result @param {View} view */
 function comfort(result, { you = -1, seats }) {
-	if (result.time_up) return t(result.early ? "result.early" : "result.timeUp");
+	const ending = result.time_up ? [t(result.early ? "result.early" : "result.timeUp")] : [];
+	if (result.unscored && !result.no_winner) ending.push(t("result.unscored"));
+	if (ending.length || result.no_winner) return ending.join(" ");
 	if (!seats[you] || seats[you].name !== result.names[you]) return ""; // they only watched it
 	const left = result.hands[you]?.length;
-	if (!left || wonOverall(result, you)) return "";
+	if (!left || result.stood_in?.includes(you) || wonOverall(result, you)) return "";
 	if (result.final) return t("result.nextMatch");
 	if (result.scores[you] >= Math.max(...Object.values(result.scores))) return t("result.stillAhead");
 	return left <= 2 ? t("result.close", { count: left }) : t("result.nextOne");
@@ -31,6 +35,7 @@ const hasPodium = (result) => !!result.final && decided(result);
 function outcome(result, view, turned) {
 	const cards = tally(result, view, turned);
 	if (!hasPodium(result)) return [cards];
+	if (result.unscored) return podium(result, view);
 	const ofRound =
 		result.time_up && h("p", "quiet", verdict({ ...result, final: false, places: undefined }, view));
 	return [
@@ -51,13 +56,14 @@ export function resultSheet(context) {
 	const next = button("", () => session.view && onward(session.view).go(context), "main big");
 	const wait = h("span", "quiet");
 	const makeClub = makeClubButton(app, session);
+	const absent = h("div");
 	const confettiLayer = h("div");
 	const sheet = h(
 		"div",
 		"panel",
 		h("header", {}, title, note),
 		body,
-		h("footer", {}, next, h("div", "row centred", review, replay, wait, leave, makeClub.el)),
+		h("footer", {}, next, absent, h("div", "row centred", review, replay, wait, leave, makeClub.el)),
 	);
 	const el = h("section", { class: "result", onpointerdown: skip }, sheet, confettiLayer);
 	let id = "";
@@ -127,6 +133,10 @@ export function resultSheet(context) {
 			});
 			write(leave, t(offered(view, "lobby") ? "result.lobby" : "home"));
 			leave.hidden = !result.final || view.onward === "club";
+			patch(
+				absent,
+				withoutThem(absentAtStart(view), () => newMatch(context, true)),
+			);
 			makeClub.update(view, events);
 		},
 		tick(now) {

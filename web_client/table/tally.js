@@ -12,10 +12,11 @@ export const won = ({ winner, winners }, seat) => (winners ?? [winner]).includes
 
 /** Won the match, if this result ends one: on time, that need not be the round's winner. @param {Result} result @param {number | string} seat */
 export const wonOverall = (result, seat) =>
-	result.places && decided(result) ? result.places[seat] === 1 : won(result, seat);
+	decided(result) &&
+	(result.places ? result.places[seat] === 1 && !result.stood_in?.includes(+seat) : won(result, seat));
 
-/** Not given up for want of players. @param {Pick<Result, "winner" | "time_up">} result */
-export const decided = ({ winner, time_up }) => winner !== undefined || !!time_up;
+/** It was not given up, and it counts. @param {Pick<Result, "winner" | "time_up" | "no_winner">} result */
+export const decided = ({ winner, time_up, no_winner }) => !no_winner && (winner !== undefined || !!time_up);
 
 /** Seats may have changed hands since. @param {Result} result @param {View} view @param {string} seat */
 export const whoWas = ({ names }, { seats }, seat) =>

@@ -1,7 +1,7 @@
 // What the televisions of a table and of a club share.
 import { codeText, qrCode, warningIfLocal } from "../dialogs/invite.js";
 import { h, write } from "../lib/dom.js";
-import { t } from "../lib/words.js";
+import { clockTime, t } from "../lib/words.js";
 
 const LAST_MINUTE = 60;
 
@@ -25,9 +25,8 @@ export function countdown(text) {
 	function show(until, now) {
 		el.hidden = !until;
 		if (!until) return;
-		const left = secondsLeft(until, now);
-		write(el, t(text, { time: `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}` }));
-		el.classList.toggle("ending", text === "tv.left" && left <= LAST_MINUTE);
+		write(el, t(text, { time: clockTime(until - now) }));
+		el.classList.toggle("ending", text === "tv.left" && secondsLeft(until, now) <= LAST_MINUTE);
 	}
 	return { el, show };
 }

@@ -4,8 +4,10 @@ import { h, patch, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { number, t } from "../lib/words.js";
+import { anyoneLeaving } from "../table/absent.js";
 import { lastMove, prompt, story, topCard, verdict } from "../table/narration.js";
 import { podium } from "../table/podium.js";
+import { queue } from "../table/queue.js";
 import { countdown, howToJoin, secondsLeft } from "./parts.js";
 
 const SHOUT_MS = 3000;
@@ -70,7 +72,7 @@ function centre(view, link, code) {
 /** @param {string} code @param {string} [title] a club's name for it */
 export function tableTelevision(code, title) {
 	const [heading, seats, middle] = [h("h2"), h("ul", "tv-seats"), h("div", "tv-middle")];
-	const words = h("span");
+	const [words, waiting] = [h("span"), h("div")];
 	const line = h("p", { class: "tv-line", role: "status" }, words);
 	const told = lastMove();
 	const clock = countdown("tv.left");
@@ -78,7 +80,7 @@ export function tableTelevision(code, title) {
 	const el = h(
 		"section",
 		{ key: `large ${code}`, class: "tv-table" },
-		h("header", {}, heading, clock.el),
+		h("header", {}, heading, waiting, clock.el),
 		cloth,
 		line,
 	);
@@ -98,15 +100,17 @@ export function tableTelevision(code, title) {
 	function tick(now) {
 		if (!shown) return;
 		const { phase, deadline, result, ends_at, paused, held } = shown;
-		clock.show(phase === "playing" || phase === "round_over" ? ends_at : undefined, now);
+		clock.show(phase === "playing" || phase === "round_over" ? ends_at : undefined, shown.stopped_at ?? now);
 		const left = deadline && !paused && !held ? number(secondsLeft(deadline, now)) : "";
 		if (left !== seconds) drawSeats(shown, left);
 		const won = result && phase.endsWith("over") && verdict(result, shown);
-		if (won) [shouts, shoutUntil] = [[won], 0];
+		const lasting = shown.held_until ? prompt(shown) : won;
+		if (lasting) [shouts, shoutUntil] = [[lasting], 0];
 		if (now < shoutUntil) return;
 		const shout = shouts.shift();
 		if (shout) shoutUntil = now + SHOUT_MS;
-		write(words, shout ?? (phase === "playing" ? `${latest} ${prompt(shown)}` : ""));
+		const usual = phase === "playing" ? `${latest} ${prompt(shown)}` : "";
+		write(words, shout ?? anyoneLeaving(shown, now) ?? usual);
 		line.classList.toggle("shout", !!shout);
 	}
 
@@ -119,6 +123,7 @@ export function tableTelevision(code, title) {
 		write(heading, [name, phase !== "lobby" && stage].filter(Boolean).join(" · "));
 		set(el, { "data-phase": phase, "data-color": phase === "playing" ? (color ?? "") : "" });
 		drawSeats(view, seconds);
+		patch(waiting, queue(view));
 		patch(middle, ...centre(view, link, code));
 		latest = told(view, events).at(-1) ?? "";
 		const loud = story(view, events.filter(worthAShout)).join(" ");

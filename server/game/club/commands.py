@@ -84,7 +84,9 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.OpenTable: lambda draft, id, _: tables.open_table(draft, [id]),
     c.TakeSeat: lambda draft, id, take: tables.take_seat(draft, id, take.table),
     c.Leave: lambda draft, id, _: members.leave(draft, id),
-    c.SeatAll: lambda draft, _, seat_all: seating.seat_all(draft, fill=bool(seat_all.fill)),
+    c.SeatAll: lambda draft, _, asked: seating.seat_all(
+        draft, fill=bool(asked.fill), without_absent=asked.without_absent
+    ),
     c.SetTournament: lambda draft, _, new: seating.set_tournament(draft, new.seatings, new.seconds),
     c.Finish: lambda draft, _, finish: tables.finish(draft, finish.table),
     c.Readmit: lambda draft, _, readmit: members.readmit(draft, readmit.who),

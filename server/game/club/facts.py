@@ -145,7 +145,7 @@ class Counted(Fact, tag="counted", frozen=True):
     match: PastMatch
 
     def apply(self, club: Club) -> None:
-        members = {one.member: one for one in self.match.sitters if one.member}
+        members = {one.counts_for: one for one in self.match.sitters if one.counts_for}
         if club.at - club.last_match_at > EVENING_MS:
             club.tonight = {}
         club.standings, club.tonight = _with(club.standings, members), _with(club.tonight, members)

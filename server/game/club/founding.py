@@ -23,6 +23,7 @@ def from_table(
     for who in sorted(founders, key=lambda who: who.player != by):
         id = members.enrol(draft, who.player, who.name, who.face)
         draft.amend(id, time=who.time, program=who.program, since=0)  # they all know each other
+        draft.amend(id, excused=who.excused or not split, expected=split and not who.away)
     draft.change_roster(locked=there.locked)
     if not split:
         return
@@ -35,6 +36,5 @@ def from_table(
             screens.give_pass(draft, guest)
     for player in dict.fromkeys(map(screens.owner, there.screens)):
         screens.give_pass(draft, player, there.screen_sponsors.get(player))
-    present = {who.player for who in founders if who.nodes}
-    ids = [id for id, who in club.members.items() if who.player in present]
+    ids = [id for id, who in club.members.items() if not who.excused]
     seating.seat(draft, ids, fill=len(ids) == 1)

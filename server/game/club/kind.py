@@ -48,6 +48,7 @@ class ClubKind:
     summary = ClubSummary
     mark_here = staticmethod(members.mark_here)
     mark_away = staticmethod(members.mark_away)
+    say_goodbye = staticmethod(members.say_goodbye)
     follow_player = staticmethod(changes.follow)
     vouch = staticmethod(vouching.vouch)
 
@@ -76,6 +77,9 @@ class ClubKind:
         if not draft.facts:
             tournament.set_back(draft, draft.before.at - draft.now)
         draft.add(Touched())
+
+    def allow_for_outage(self, draft: ClubDraft, interrupted: bool) -> None:
+        """Nothing follows, because a timed tournament ends on time whatever happens."""
 
     def due(self, club: Club, now: int) -> int | None:
         """When it must be opened though nobody is there, if only because a node may have died."""

@@ -141,6 +141,12 @@ def mark_away(draft: ClubDraft, gone: Callable[[str, str], bool]) -> None:
     presence.disconnect(draft, gone)
 
 
+def say_goodbye(draft: ClubDraft, player: str) -> None:
+    """A member who has chosen to go is in no seating, unlike one whose phone has fallen asleep."""
+    if id := draft.club.id_of(player):
+        presence.excuse(draft, [id])
+
+
 def _connect(draft: ClubDraft, id: str, node: str) -> None:
     """Sitting out lasts for one evening."""
     is_another_evening = draft.now - draft.club.members[id].seen >= EVENING_MS

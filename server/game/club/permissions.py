@@ -91,7 +91,8 @@ def situation(club: Club, id: str, context: ClubContext) -> Situation:
         hosts_vanished=club.hosts_have_vanished,
         free=not club.is_playing(id),
         seat_to_take=any(table.has_room for table in club.tables.values()),
-        someone_to_seat=host and (club.final_is_next or bool(seating.free_members(club))),
+        someone_to_seat=host
+        and (club.final_is_next or bool(seating.free_members(club, context.timing))),
         matches_over=host and not (club.tournament and seating.anyone_still_playing(club)),
         someone_asks=bool(club.roster.open_requests),
         can_vouch=bool(vouching.to_answer(club, id)),

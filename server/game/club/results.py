@@ -65,7 +65,7 @@ def _count(draft: ClubDraft, table: ClubTable, match: PastMatch) -> None:
         draft.add(Met(tuple(one.member for one in sitters if one.member)))
     if not contest or contest.number != table.tournament:
         return
-    finalists = [one for one in sitters if one.member in draft.club.members]
+    finalists = [one for one in sitters if one.counts_for in draft.club.members]
     if table.final and played and finalists:
         best = [one.member or "" for one in finalists if rank(one) == rank(finalists[0])]
         tournament.crown(draft, best)

@@ -9,23 +9,32 @@ from server.game.club import gathering, grouping, tables, tournament
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import Met, Notified, SeatedLately, TournamentSet
 from server.game.club.state import EVENING_MS, Club, Tournament
+from server.game.roster import presence
+from server.game.table.draft import Timing
 
 _TABLES_REMEMBERED: Final = 160
 _SHORTEST_MATCH_MS: Final = 1000
 _RETRY_MS: Final = 1000
 
 
-def free_members(club: Club) -> list[str]:
+def free_members(club: Club, timing: Timing) -> list[str]:
     """Those whom a seating would seat. A table that has not begun keeps nobody out of one."""
     busy = {id for table in club.tables.values() if table.begun for id in table.claims}
     leavers = {one.player for t in club.tables.values() if t.begun for one in t.leavers}
-    return [
-        id for id in _willing(club) if id not in busy and club.members[id].player not in leavers
+    free = [
+        id
+        for id, who in club.members.items()
+        if (who.nodes or seated_until(club, id, timing))
+        and not (club.membership(id).sitting_out or id in busy or who.player in leavers)
     ]
+    return free if any(club.members[id].nodes for id in free) else []
 
 
-def _willing(club: Club) -> list[str]:
-    return [id for id in club.roster.here if not club.membership(id).sitting_out]
+def seated_until(club: Club, id: str, timing: Timing) -> int | None:
+    """Until when seatings include this member, if they have only just dropped out of sight."""
+    who = club.members[id]
+    until = who.seen + timing.away
+    return until if who.away and not who.excused and until > club.at else None
 
 
 def anyone_still_playing(club: Club) -> bool:
@@ -34,13 +43,13 @@ def anyone_still_playing(club: Club) -> bool:
 
 
 def _anyone_in_a_match(club: Club) -> bool:
-    wanted = set(_willing(club))
+    wanted = {id for id in club.roster.here if not club.membership(id).sitting_out}
     return any(table.begun and wanted & table.claims.keys() for table in club.tables.values())
 
 
-def timed_tournament_can_begin(club: Club) -> bool:
+def timed_tournament_can_begin(club: Club, timing: Timing) -> bool:
     """A timed tournament deals as it begins, so someone must be free and nobody in a match."""
-    return not _anyone_in_a_match(club) and bool(free_members(club))
+    return not _anyone_in_a_match(club) and bool(free_members(club, timing))
 
 
 def set_tournament(draft: ClubDraft, seatings: int, seconds: int | None) -> None:
@@ -56,7 +65,7 @@ def set_tournament(draft: ClubDraft, seatings: int, seconds: int | None) -> None
     if seatings and seconds:
         if _anyone_in_a_match(club):
             raise Refusal("still_playing", "Some people are still in a match. Finish it first.")
-        seat_all(draft, fill=len(free_members(club)) == 1)
+        seat_all(draft, fill=len(free_members(club, draft.context.timing)) == 1)
 
 
 def next_due(club: Club) -> int | None:
@@ -70,7 +79,7 @@ def go_on(draft: ClubDraft) -> None:
     """Take a timed tournament's next step. It waits for people only while its time lasts."""
     club, contest = draft.club, draft.club.tournament
     assert contest
-    free = free_members(club)
+    free = free_members(club, draft.context.timing)
     if tournament.share(contest, draft.now) < _SHORTEST_MATCH_MS:
         if club.final_is_next:
             tournament.crown(draft, tournament.order(club, contest)[:1])
@@ -82,9 +91,12 @@ def go_on(draft: ClubDraft) -> None:
         draft.add(TournamentSet(structs.replace(contest, next_at=draft.now + _RETRY_MS)))
 
 
-def seat_all(draft: ClubDraft, *, fill: bool) -> None:
+def seat_all(draft: ClubDraft, *, fill: bool, without_absent: bool = False) -> None:
     club, contest = draft.club, draft.club.tournament
-    free = free_members(club)
+    free = free_members(club, draft.context.timing)
+    if without_absent:
+        presence.excuse(draft, free)
+        free = free_members(club, draft.context.timing)
     if contest and club.final_is_next:
         _seat_the_final(draft, contest, free)
     elif len(free) < (1 if fill or club.rules.teams else 2):
@@ -97,6 +109,8 @@ def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
     club, contest = draft.club, draft.club.tournament
     lately = club.seated_lately if contest or draft.now - club.seated_at < EVENING_MS else ()
     groups = grouping.seat(members, lately, club.met, draft.context.rng)
+    # Stand-ins alone would play for nobody, and the next seating would wait for them.
+    groups = [group for group in groups if any(club.members[id].at_hand for id in group)]
     for group in groups:
         group = grouping.in_teams(group, club.partnered) if club.rules.teams else group
         _deal(draft, group, fill=fill)

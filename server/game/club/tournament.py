@@ -31,11 +31,9 @@ def points(sitters: Sequence[Sitter]) -> list[int]:
 def after(tournament: Tournament, sitters: Sequence[Sitter]) -> Tournament:
     entrants = dict(tournament.entrants)
     for one, earned in zip(sitters, points(sitters), strict=True):
-        if one.member:
-            was = entrants.get(one.member, Entrant())
-            entrants[one.member] = Entrant(
-                was.points + earned, was.wins + one.won, was.score + one.score
-            )
+        if id := one.counts_for:
+            was = entrants.get(id, Entrant())
+            entrants[id] = Entrant(was.points + earned, was.wins + one.won, was.score + one.score)
     return structs.replace(tournament, entrants=entrants)
 
 

@@ -25,6 +25,7 @@ from server.game.club.permissions import PERMISSIONS, situation
 from server.game.club.state import EVENING_MS, Club, Crown, Tournament
 from server.game.roster import chat, older
 from server.game.roster import vouching as requests
+from server.game.table.draft import Timing
 
 
 class ClubViews:
@@ -35,6 +36,7 @@ class ClubViews:
 
     def public(self, club: Club) -> ClubView:
         """What everyone sees. A table, or a seat, is shown only once the table says it is ready."""
+        timing = self._context.timing
         ready = {code: table for code, table in club.tables.items() if table.confirmed}
         seated = {
             id: code
@@ -57,6 +59,7 @@ class ClubViews:
                     cohost=who.cohost,
                     time=who.time,
                     program=who.program,
+                    seated_until=seating.seated_until(club, id, timing),
                 )
                 for id, who in club.members.items()
             },
@@ -75,8 +78,8 @@ class ClubViews:
                 for code, table in ready.items()
             },
             locked=club.roster.locked,
-            tournament=_tournament(club, club.tournament),
-            last_tournament=_tournament(club, club.last_tournament),
+            tournament=_tournament(club, club.tournament, timing),
+            last_tournament=_tournament(club, club.last_tournament, timing),
             next_game=_next_game(club),
             champions=tuple(_champion(club, crown) for crown in club.champions),
             recent={
@@ -86,7 +89,7 @@ class ClubViews:
             or None,
             chat=chat.lines(club.roster),
             requests=requests.shown(club),
-            call_ms=self._context.timing.call,
+            call_ms=timing.call,
         )
 
     def own(self, club: Club, player: str) -> OwnClubView:
@@ -113,7 +116,7 @@ class ClubViews:
         )
         if not club.is_host(id):
             return own
-        timed = seating.timed_tournament_can_begin(club)
+        timed = seating.timed_tournament_can_begin(club, self._context.timing)
         return structs.replace(
             own,
             protected=hosts.protected_from(club, id),
@@ -185,11 +188,11 @@ def _next_game(club: Club) -> NextGameView | None:
     return NextGameView(game.at, yes, no, game.weekly)
 
 
-def _tournament(club: Club, contest: Tournament | None) -> TournamentView | None:
+def _tournament(club: Club, contest: Tournament | None, timing: Timing) -> TournamentView | None:
     if not contest:
         return None
     order, running = tuple(tournament.order(club, contest)), contest is club.tournament
-    free = seating.free_members(club) if running and club.final_is_next else ()
+    free = seating.free_members(club, timing) if running and club.final_is_next else ()
     return TournamentView(
         contest.seatings,
         contest.seated,

@@ -1,6 +1,6 @@
 """Who is connected, on which nodes, and whether any of their pages is in sight."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from server.game.roster import screens
@@ -13,7 +13,8 @@ def connect(draft: Draft[Any], id: str, node: str) -> bool:
     """Note that this person has a socket on this node, and say whether that is new."""
     nodes = draft.roster.people[id].nodes
     if node not in nodes:
-        draft.amend(id, nodes=(*nodes, node), seen=draft.now, waited_at=0, expected=False)
+        back = {"seen": draft.now, "waited_at": 0, "expected": False, "excused": False}
+        draft.amend(id, nodes=(*nodes, node), **back)
     return node not in nodes
 
 
@@ -29,6 +30,13 @@ def disconnect(draft: Draft[Any], gone: Callable[[str, str], bool]) -> list[str]
     showing = {screen: node for screen, node in roster.screens.items() if not gone(screen, node)}
     draft.change_roster(screens=showing)
     return now_away
+
+
+def excuse(draft: Draft[Any], ids: Iterable[str]) -> None:
+    """Leave those of these people who are away out of every deal, until they are back."""
+    for id in ids:
+        if draft.roster.people[id].away:
+            draft.amend(id, excused=True)
 
 
 def mark_looking(draft: Draft[Any], player: str, node: str, on: bool) -> None:

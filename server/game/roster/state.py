@@ -22,6 +22,7 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     nodes: tuple[str, ...] = ()  # the server processes on which they have a socket
     hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
     expected: bool = False  # they have been given this place, and have yet to arrive
+    excused: bool = False  # they are away, and no deal includes them until they are back
     since: int = 0  # when they joined a club: later than `seen` of everyone who was away then
     seen: int = 0  # when they last came or went
     waited_at: int = 0  # when someone last asked to wait longer for them
@@ -34,6 +35,11 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def away(self) -> bool:
         return bool(self.player) and not self.nodes
+
+    @property
+    def at_hand(self) -> bool:
+        """Are they here, or on their way?"""
+        return bool(self.nodes) or self.expected
 
     @property
     def looking(self) -> bool:

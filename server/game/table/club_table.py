@@ -6,18 +6,18 @@ from typing import Final
 from msgspec import Struct, structs
 
 from protocol.club import Sitter
-from protocol.view import Time
+from protocol.view import Result, Time
 from server.game.roster.facts import PersonSet
 from server.game.roster.names import told_apart
 from server.game.roster.state import Person
 from server.game.table import facts as f
 from server.game.table import leaving, loans, play, seating
 from server.game.table.draft import TableDraft
-from server.game.table.state import ClubLink, Seat
+from server.game.table.state import ClubLink, Seat, Table
 
 _NEWS: Final = frozenset(
     {f.Sat, f.Left, f.Dealt, f.Scored, f.Finished, f.Closed, f.ClubLinked, f.InUse, f.BackToLobby}
-    | {f.GuestSet}
+    | {f.GuestSet, f.MatchClock}
 )
 
 
@@ -30,6 +30,7 @@ class Claim(Struct, frozen=True):
     face: int | None
     time: Time = "usual"
     program: bool = False
+    away: bool = False
 
 
 class Leaver(Struct, frozen=True):
@@ -65,6 +66,9 @@ def open_for(
     draft.add(f.ClubLinked(link))
     if deal:
         play.start(draft, fill=fill or draft.table.rules.teams)
+        for seat, claim in enumerate(claims):
+            if claim.away:
+                play.stand_in(draft, seat)
 
 
 def follow(
@@ -89,10 +93,15 @@ def follow(
 
 
 def _enrol(draft: TableDraft, claim: Claim, *, expected: bool) -> str:
-    """Give a member who is not connected a row in the roster, and return its id."""
+    """Give a member who is not connected a row in the roster, and return its id.
+
+    One who is not expected in a seat gets none until they have come.
+    """
     id, name = draft.table.id_for(claim.player), told_apart(claim.name, draft.table.names)
     who = Person(claim.player, name, claim.face, claim.program, time=claim.time)
-    draft.add(PersonSet(id, structs.replace(who, expected=expected, seen=draft.now)))
+    draft.add(
+        PersonSet(id, structs.replace(who, expected=expected, excused=not expected, seen=draft.now))
+    )
     return id
 
 
@@ -111,43 +120,45 @@ def status(draft: TableDraft) -> TableStatus | None:
     if not link or _NEWS.isdisjoint(map(type, draft.facts)):
         return None
     result = table.result if table.phase == "match_over" else None
+    return TableStatus(
+        1,
+        table.id,
+        link.ticket,
+        _sitters(table, result),
+        tuple(table.roster.people[id].player for id, queued in table.guests.items() if queued),
+        table.match.rounds if table.phase != "lobby" else 0,
+        table.closed or result is not None,
+        link.replays if result else (),
+        table.ends_at if table.in_match and not table.stopped_at else None,
+        draft.now,
+    )
+
+
+def _sitters(table: Table, result: Result | None) -> tuple[Sitter, ...]:
+    """Who is at the table, and once the match has ended, how each of them did."""
     ended = bool(result) or (table.in_match and not table.people)
+    if ended and (table.lost_to_outage or not table.anyone_has_moved):
+        return ()  # it counts for nobody
     places = (result and result.places) or {}
     winners = result.match_winners if result else tuple(table.occupied) if ended else ()
     sitters = [
         Sitter(
-            "" if who.player else who.name,
+            "" if (who := table.who(seat)).player else who.name,
             table.match.scores[seat],
             who.player or None,
             table.seat(seat).bot,
             won=seat in winners,
             place=places.get(str(seat), 0),
             program=who.program,
+            stood_in=bool(result and seat in result.stood_in),
         )
         for seat in table.occupied
-        if not (
-            (who := table.who(seat)).expected and ended
-        )  # a match that they never saw is not theirs
     ]
-    if ended:
-        sitters += [  # a bot played that seat, and the others have still lost
-            Sitter(seating.BOT_NAMES[seat - 1], table.match.scores[seat], None, "normal", True)
-            for seat, who in table.people.items()
-            if who.expected and seat in winners
-        ]
-        stayed = {one.member for one in sitters}  # a leaver may since have been given another seat
-        sitters += [
-            Sitter("", score, p, left=True) for p, score in table.departed if p not in stayed
-        ]
-    return TableStatus(
-        1,
-        table.id,
-        link.ticket,
-        tuple(sitters),
-        tuple(table.roster.people[id].player for id, queued in table.guests.items() if queued),
-        table.match.rounds if table.phase != "lobby" else 0,
-        table.closed or result is not None,
-        link.replays if result else (),
-        table.ends_at if table.in_match else None,
-        draft.now,
-    )
+    stayed = {one.member for one in sitters}  # a leaver may since have been given another seat
+    for player, score in table.departed if ended else ():
+        effort = table.effort(table.id_for(player))
+        if player not in stayed:
+            sitters.append(
+                Sitter("", score, player, left=True, stood_in=effort.stand_in > effort.own)
+            )
+    return tuple(sitters)

@@ -9,6 +9,7 @@ from protocol import commands as c
 from server.game.roster import changes, chat
 from server.game.table import (
     hints,
+    holding,
     loans,
     play,
     presence,
@@ -61,7 +62,7 @@ def require(draft: TableDraft, player: str, action: object) -> None:
     if not table.person(player):
         raise Refusal("not_seated", "You are no longer at this table.")
     if action in PERMISSIONS:
-        PERMISSIONS.require(str(action), situation(table, table.seat_of(player), draft.context))
+        PERMISSIONS.require(str(action), situation(table, table.id_for(player), draft.context))
 
 
 def _action(draft: TableDraft, player: str, command: c.Command) -> object:
@@ -90,14 +91,17 @@ def _move(draft: TableDraft, move: round_facts.Move, command: c.Move) -> None:
     play.own_move(draft, move)
 
 
-def _set_rules(draft: TableDraft, _: int, command: c.SetRules) -> None:
+def _set_rules(draft: TableDraft, _: str, command: c.SetRules) -> None:
     command.rules.check()
     draft.add(RulesSet(command.rules))
 
 
-def _hold(draft: TableDraft, _: int, command: c.Hold) -> None:
-    solo.hold(draft, command.on)
-    if not command.on:
+def _hold(draft: TableDraft, seat: int, command: c.Hold) -> None:
+    if command.on:
+        holding.hold(draft, seat)
+    else:
+        holding.end_solo_hold(draft)
+        holding.end_pause(draft)
         presence.play_on(draft)
 
 
@@ -106,12 +110,13 @@ def _say(draft: TableDraft, player: str, text: str, *, reaction: bool = False) -
     chat.say(draft, id, text, reaction=reaction, gap=gap, at=draft.now)
 
 
-def _start(draft: TableDraft, _: int, command: c.Start) -> None:
-    seating.unseat_the_absent(draft)
+def _start(draft: TableDraft, player: str, command: c.Start) -> None:
+    holding.end_pause(draft)
+    if command.without_absent:
+        seating.leave_out_the_absent(draft, draft.table.id_for(player))
     seating.seat_latecomers(draft)
     if draft.table.take_turns and not draft.table.in_match:
         turn_taking.change_over(draft)
-    turn_taking.restore_the_host(draft)
     play.start(draft, fill=bool(command.fill))
 
 
@@ -129,9 +134,9 @@ def _stand_in(draft: TableDraft, _: int, command: c.StandIn) -> None:
     table, round = draft.table, play.current_round(draft)
     waited = draft.now - table.since >= draft.context.timing.idle
     idle = table.deadline is None and round.turn == command.seat and waited
-    if not idle or table.seat(command.seat).plays_itself:
+    if not idle or table.pause or table.seat(command.seat).plays_itself:
         raise Refusal("not_idle", "That player has not been idle for long enough.")
-    draft.add(StandIn(command.seat, True))
+    play.stand_in(draft, command.seat)
 
 
 def _wait(draft: TableDraft, _: int, command: c.Wait) -> None:
@@ -155,6 +160,16 @@ FOR_ANYONE: Final[dict[type, Callable[[TableDraft, str, Any], None]]] = {
     c.Sit: _sit,
     c.AskSeat: lambda draft, player, ask: vouching.ask_for(draft, player, ask.seat),
     c.Leave: lambda draft, player, _: loans.leave(draft, player, "left"),
+    # The rest are the host's, who may be sitting out.
+    c.SetRules: _set_rules,
+    c.AddBot: lambda draft, _, bot: seating.add_bot(draft, bot.level, bot.seat),
+    c.Arrange: lambda draft, _, arrange: seating.arrange(draft, arrange.swap),
+    c.Remove: lambda draft, player, out: removing.remove(draft, player, out.seat, out.who),
+    c.Start: _start,
+    c.Lock: lambda draft, _, lock: draft.change_roster(locked=lock.locked),
+    c.Finish: lambda draft, *_: play.finish(draft),
+    c.TakeTurns: lambda draft, _, take: draft.add(TakingTurns(take.on, draft.table.waiting_host)),
+    c.GiveTime: lambda draft, _, give: play.give_time(draft, give.who, give.time),
 }
 FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Play: _play,
@@ -163,20 +178,11 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Challenge: lambda draft, seat, move: _move(draft, round_facts.Challenge(seat), move),
     c.Call: lambda draft, seat, _: play.act(draft, round_facts.Call(seat)),
     c.Catch: lambda draft, seat, catch: play.act(draft, round_facts.Catch(seat, catch.seat)),
-    c.SetRules: _set_rules,
-    c.AddBot: lambda draft, _, bot: seating.add_bot(draft, bot.level, bot.seat),
-    c.Arrange: lambda draft, _, arrange: seating.arrange(draft, arrange.swap),
-    c.Remove: lambda draft, _, remove: removing.remove(draft, remove.seat, remove.who),
-    c.Start: _start,
     c.Ready: _ready,
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,
     c.AskHint: lambda draft, seat, _: hints.give(draft, seat),
-    c.Lock: lambda draft, _, lock: draft.change_roster(locked=lock.locked),
-    c.Finish: lambda draft, *_: play.finish(draft),
-    c.TakeTurns: lambda draft, _, take: draft.add(TakingTurns(take.on, draft.table.waiting_host)),
-    c.GiveTime: lambda draft, _, give: play.give_time(draft, give.who, give.time),
     c.Hold: _hold,
     c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
     c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),

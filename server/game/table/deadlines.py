@@ -6,10 +6,10 @@ from typing import Final
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
-from server.game.table import bots, leaving, open_tables, play, presence, seating
+from server.game.table import bots, holding, leaving, open_tables, play, presence, seating
 from server.game.table.bots import Due
 from server.game.table.draft import TableDraft, Timing
-from server.game.table.facts import BackToLobby, Closed, InUse, StandIn
+from server.game.table.facts import BackToLobby, Closed, InUse
 from server.game.table.state import Table
 
 _LOOK_AGAIN_MS: Final = 300_000
@@ -25,7 +25,7 @@ def next_due(table: Table, timing: Timing) -> Due:
 
 def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
     """When the table must be opened though nobody is there. No move changes this."""
-    limit = table.ends_at if table.in_match else None
+    limit = table.pause.until if table.pause else _limit(table)
     if table.awake:  # in case its node dies
         return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
     return next_due(table, timing)[0] if table.policy.ends_when_abandoned else limit
@@ -44,13 +44,20 @@ def meet_next(draft: TableDraft, skipping: int = 0) -> None:
             happen(draft, seat)
 
 
+def _limit(table: Table) -> int | None:
+    """When the match's time is up, if it has a limit and its clock is running."""
+    return table.ends_at if table.ends_at and table.in_match and not table.stopped_at else None
+
+
 def _all_due(table: Table, timing: Timing) -> list[Due]:
     dues: list[Due] = []
-    if table.ends_at and table.in_match:
-        dues.append((table.ends_at, lambda draft, _: play.finish(draft), 0))
-    if table.awake:
-        if table.ends_at and table.in_match and not table.last_minute:
-            hurry = table.ends_at - timing.last_minute
+    if limit := _limit(table):
+        dues.append((limit, lambda draft, _: play.finish(draft), 0))
+    if table.pause:
+        dues.append((table.pause.until, lambda draft, _: holding.end_pause(draft), 0))
+    elif table.awake:
+        if limit and not table.last_minute:
+            hurry = limit - timing.last_minute
             dues.append((hurry, lambda draft, _: play.begin_last_minute(draft), 0))
         if table.phase == "playing" and table.round:
             if not table.held:
@@ -81,6 +88,12 @@ def result_ends(table: Table, timing: Timing) -> int:
     return table.since + timing.result * (table.policy.podium if table.phase == "match_over" else 1)
 
 
+def leaves_at(table: Table, id: str, timing: Timing) -> int:
+    """When the table gives up on this person, if they stay away."""
+    patience = timing.guest_away if id in table.guests else timing.away
+    return table.roster.people[id].waited_since + patience
+
+
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
     if not table.cut_off and all(table.seat(seat).ready for seat in table.connected):
         dues.append((table.since, _move_on, 0))
@@ -102,7 +115,7 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
         and (who.expected or not table.deadline)
     ):
         patience = timing.arrival if who.expected else timing.idle
-        dues.append((who.seen + patience, _stand_in, round.turn))
+        dues.append((who.waited_since + patience, play.stand_in, round.turn))
     elif table.deadline is not None:
         at = play.allowed_until(table, round.turn, table.deadline, timing)
         dues.append((at, play.time_out, round.turn))
@@ -111,18 +124,13 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
 def _absences(dues: list[Due], table: Table, timing: Timing) -> None:
     for place, (id, who) in enumerate(table.roster.people.items()):
         if not who.nodes:
-            dues.append((who.waited_since + timing.away, _give_up_on, place))
+            dues.append((leaves_at(table, id, timing), _give_up_on, place))
             if id == table.roster.host and table.policy.hosted:
                 dues.append((who.seen + timing.host_away, _lend_host, 0))
 
 
 def _pass_over(draft: TableDraft, seat: int) -> None:
     play.act(draft, round_facts.TimeOut(seat))
-
-
-def _stand_in(draft: TableDraft, seat: int) -> None:
-    """Have a bot play for an absent member, so that they do not hold up a club's evening."""
-    draft.add(StandIn(seat, True))
 
 
 def _miss_call(draft: TableDraft, seat: int) -> None:

@@ -9,7 +9,7 @@ from engine import facts as round_facts
 from engine.round import Round
 from server.game.roster import screens
 from server.game.roster.draft import Draft
-from server.game.table.facts import Acted, LoansSet, stamped
+from server.game.table.facts import Acted, LoansSet, MatchClock, StandIn, stamped
 from server.game.table.state import Table
 
 
@@ -20,6 +20,9 @@ class Timing(Struct, frozen=True):
     call: int = 3_000
     result: int = 6_000
     away: int = 300_000
+    guest_away: int = 3 * 3_600_000  # a guest holds nobody up, so their place lasts the evening
+    pause: int = 600_000
+    pauses: int = 1_800_000  # in one match, after which no new one begins
     unused: int = 24 * 3_600_000
     catch: int = 2_000
     replay: int = 7 * 86_400_000
@@ -64,14 +67,36 @@ class TableDraft(Draft[Table]):
         """Adds `Acted`, without working out again the position that `decide` gave."""
         self.facts.append(Acted(facts))
         self.table.round, self.table.step = round, round.step
+        self.table.count_move(facts[0])
 
     def finish(self) -> None:
-        """However people went, end their loans, and close the screens of those who were removed."""
+        """Add what follows from any decision, however people came, went or held the game in it."""
         before, table = self.before, self.table
+        if table.ends_at:
+            self._run_the_match_clock(table.ends_at)
         if before.roster.has_same_people_as(table.roster):
             return
+        self._relieve_stand_ins()
         if table.roster.removed is not before.roster.removed:
             screens.close(self, set(table.roster.removed) - set(before.roster.removed))
         if (held := tuple(one for one in table.loans if table.person(one.holder))) != table.loans:
             self.add(LoansSet(held))
         super().finish()
+
+    def _run_the_match_clock(self, ends_at: int) -> None:
+        """Stop it while the game is held, and start it again once someone can play."""
+        table = self.table
+        if not table.in_match or table.must_end_on_time:
+            return
+        if table.held and not table.stopped_at:
+            self.add(MatchClock(ends_at, self.now))
+        elif table.stopped_at and table.awake and not table.held:
+            self.add(MatchClock(ends_at + self.now - table.stopped_at))
+
+    def _relieve_stand_ins(self) -> None:
+        """Whoever has just looked back takes over at once."""
+        for seat, who in self.table.people.items():
+            if self.table.seat(seat).stand_in and who.looking:
+                was = self.before.roster.people.get(self.table.seat(seat).who)
+                if not (was and was.looking):
+                    self.add(StandIn(seat, False))

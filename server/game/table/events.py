@@ -20,7 +20,8 @@ def public_events(table: Table, facts: Iterable[object]) -> tuple[events.Event, 
             told.append(events.Sat(fact.seat))
         elif type(fact) is f.Left:
             why = "left" if fact.why == "banned" or fact.why == "erased" else fact.why
-            told.append(events.Left(fact.seat, table.shown(fact.who).name, why))
+            waits = why == "replaced" and fact.who in table.roster.people
+            told.append(events.Left(fact.seat, table.shown(fact.who).name, why, waits))
         elif type(fact) is f.StandIn and fact.on:
             told.append(events.StoodIn(fact.seat))
     return tuple(told)

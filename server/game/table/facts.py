@@ -4,7 +4,6 @@ What happens to its people themselves is in `server/game/roster/facts.py`.
 """
 
 from collections.abc import Iterable
-from typing import Final
 
 from msgspec import Struct, field, structs
 
@@ -17,9 +16,7 @@ from protocol.events import Why
 from protocol.view import Hint, Pace, Result
 from server.game.roster.facts import RosterFact, without
 from server.game.roster.identity import Out
-from server.game.table.state import ClubLink, DealtIn, Loan, Note, Seat, Table
-
-MOST_DEPARTED: Final = 64
+from server.game.table.state import MOST_DEPARTED, ClubLink, DealtIn, Loan, Note, Pause, Seat, Table
 
 
 class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -61,6 +58,7 @@ class Left(Fact, tag="left", frozen=True):
             table.guests = table.guests | {self.who: True}
         else:
             table.wins = without(table.wins, self.who)
+        table.bank_moves(self.seat)
         table.seats = put(table.seats, self.seat, None)
         table.match = table.match.with_score(self.seat, 0)
         table.roster.absent_hosts = without(table.roster.absent_hosts, self.who)
@@ -95,6 +93,8 @@ class PlaceMoved(Fact, tag="place_moved", frozen=True):
             table.hand_moved |= table.phase == "playing"
         table.guests = {moved(id): one for id, one in without(table.guests, self.new).items()}
         table.wins = {moved(id): one for id, one in without(table.wins, self.new).items()}
+        table.efforts = {moved(id): one for id, one in without(table.efforts, self.new).items()}
+        table.pause = table.pause and Pause(moved(table.pause.by), table.pause.until)
         table.waiting_host = table.waiting_host and moved(table.waiting_host)
         table.notes = tuple(structs.replace(note, who=moved(note.who)) for note in table.notes)
         roster.host = moved(roster.host)
@@ -130,6 +130,8 @@ class Rearranged(Fact, tag="rearranged", frozen=True):
     order: tuple[int, ...]  # by seat: where its new occupant sat before
 
     def apply(self, table: Table) -> None:
+        for seat in table.people:
+            table.bank_moves(seat)
         table.seats = tuple(table.seats[seat] for seat in self.order)
         scores = tuple(table.match.scores[seat] for seat in self.order)
         table.match = structs.replace(table.match, scores=scores)
@@ -161,6 +163,34 @@ class SoloSet(Fact, tag="solo_set", frozen=True):
         table.hold, table.pace, table.hurried = self.hold, self.pace, self.hurried
 
 
+class PauseSet(Fact, tag="pause_set", frozen=True):
+    """Someone has paused the game, or it goes on after so long a pause."""
+
+    pause: Pause | None = None
+    lasted: int = 0
+
+    def apply(self, table: Table) -> None:
+        table.pause, table.used = self.pause, table.at
+        table.paused_ms += self.lasted
+
+
+class MatchClock(Fact, tag="match_clock", frozen=True):
+    """The match's clock has stopped, or it runs again towards a later end."""
+
+    ends_at: int
+    stopped_at: int = 0
+
+    def apply(self, table: Table) -> None:
+        table.ends_at, table.stopped_at = self.ends_at, self.stopped_at
+
+
+class LostToOutage(Fact, tag="lost_to_outage", frozen=True):
+    """A match that must end on time has run out while the server was down."""
+
+    def apply(self, table: Table) -> None:
+        table.lost_to_outage = True
+
+
 class RulesSet(Fact, tag="rules_set", frozen=True):
     rules: Rules
 
@@ -175,7 +205,10 @@ class MatchBegan(Fact, tag="match_began", frozen=True):
         table.ends_at, table.last_minute = self.ends_at, False
         table.match = table.match.rematch()
         table.departed = table.notes = ()
-        table.unranked = False
+        table.unranked = table.lost_to_outage = False
+        table.stopped_at = table.paused_ms = 0
+        table.efforts, table.pause = {}, None
+        table.own_moves = table.stand_in_moves = (0,) * len(table.seats)
 
 
 class Unranked(Fact, tag="unranked", frozen=True):
@@ -195,13 +228,13 @@ class Dealt(Fact, tag="dealt", frozen=True):
             DealtIn(seat.who, score, seat.bot) if seat else None
             for seat, score in zip(table.seats, table.match.scores, strict=True)
         )
-        table.stand_in_moves = (0,) * len(table.seats)
         table.dealt_at, table.hurried, table.hand_moved = self.at, False, False
         table.deals += 1
         table.step += 1
         table.round = Round.dealt(self.deal)
         table.round.step = table.step
         for seat in table.people:
+            table.bank_moves(seat)
             table.amend(seat, ready=False)
 
 
@@ -214,6 +247,7 @@ class Acted(Fact, tag="acted", frozen=True):
         assert table.round
         table.round = evolve(table.round, self.facts)
         table.step = table.round.step
+        table.count_move(self.facts[0])
 
 
 class Clock(Fact, tag="clock", frozen=True):
@@ -244,6 +278,8 @@ class ClocksRestarted(Fact, tag="clocks_restarted", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.ends_at = table.ends_at and table.ends_at - self.set_back
+        table.stopped_at = table.stopped_at and table.stopped_at - self.set_back
+        table.pause = table.pause and Pause(table.pause.by, table.pause.until - self.set_back)
         table.since, table.deadline = table.at, self.deadline
         table.calls_since = (table.at,) * len(table.seats)
         for id in table.roster.people:
@@ -311,6 +347,7 @@ class Finished(Fact, tag="finished", frozen=True):
 def _show_result(table: Table, result: Result, highlights: tuple[Note, ...]) -> None:
     table.phase = "match_over" if result.final else "round_over"
     table.result, table.highlights, table.since = result, highlights, table.at
+    table.pause = None if result.final else table.pause
     table.scored = {str(number): seat.who for number, seat in table.occupied.items()}
     winners = (table.seat(seat).who for seat in result.match_winners)
     table.wins = table.wins | {id: table.wins.get(id, 0) + 1 for id in winners}

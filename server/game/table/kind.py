@@ -17,6 +17,7 @@ from server.game.roster.facts import Forgotten
 from server.game.table import (
     club_table,
     deadlines,
+    holding,
     loans,
     move_views,
     play,
@@ -42,6 +43,7 @@ class TableKind:
     summary = TableSummary
     meet_deadline = staticmethod(deadlines.meet_next)
     restart_clocks = staticmethod(play.restart_clocks)
+    allow_for_outage = staticmethod(holding.allow_for_outage)
     mark_here = staticmethod(presence.mark_here)
     mark_away = staticmethod(presence.mark_away)
     follow_player = staticmethod(loans.follow)
@@ -78,6 +80,7 @@ class TableKind:
             before.deals == table.deals
             and before.phase == table.phase
             and before.split == table.split
+            and (before.pause, before.stopped_at) == (table.pause, table.stopped_at)
         )
         forgot = type(draft.facts[0]) is Forgotten
         if (
@@ -100,6 +103,9 @@ class TableKind:
         link = draft.table.club_link
         status = link and club_table.status(draft)
         return Mail(link.club, msgspec.json.encode(status)) if link and status else None
+
+    def say_goodbye(self, draft: TableDraft, player: str) -> None:
+        """Nothing follows, because only `leave` gives up a place at a table."""
 
     def count_moves(self, draft: TableDraft) -> int:
         return sum([type(fact) is Acted and type(fact.facts[0]) in MOVES for fact in draft.facts])

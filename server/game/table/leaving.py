@@ -5,7 +5,7 @@ from engine.seats import next_seat
 from protocol.events import Why
 from server.game.roster.facts import without
 from server.game.roster.identity import Out
-from server.game.table import play, presence, results, seating
+from server.game.table import holding, play, presence, results, seating
 from server.game.table.draft import TableDraft
 from server.game.table.facts import BackToLobby, Closed, Left
 
@@ -14,6 +14,8 @@ def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
     """Take a person or a bot out of their seat, and away from the table."""
     table, roster = draft.table, draft.roster
     id, score = table.seat(seat).who, table.match.scores[seat]
+    if table.pause and table.pause.by == id:
+        holding.end_pause(draft)
     draft.add(Left(seat, id, why))
     if id in roster.people:
         draft.dismiss(id, why)

@@ -54,7 +54,8 @@ class Move:
         fields["step"], fields["seats"] = table.step, seats
         if not last.paused:
             fields["deadline"] = None if last.held else views.deadline(table, timing)
-            fields["idle_at"] = None if last.cut_off else views.idle_at(table, round.turn, timing)
+            waits = last.cut_off or last.held_until
+            fields["idle_at"] = None if waits else views.idle_at(table, round.turn, timing)
         return _NO_SUSPECT | fields if last.suspect is not None else fields
 
     def own(self, player: str, last: OwnView) -> Fields:

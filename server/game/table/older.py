@@ -21,7 +21,7 @@ from server.game.roster.facts import MOST_REMOVED, PersonGone, PersonSet, withou
 from server.game.roster.identity import Out
 from server.game.roster.state import Person, Remark
 from server.game.table import facts
-from server.game.table.state import DealtIn, Note, Seat, Table, bot_id
+from server.game.table.state import MOST_DEPARTED, DealtIn, Note, Seat, Table, bot_id
 
 
 class _Someone(Struct):
@@ -134,7 +134,7 @@ class Left(OlderFact, tag="left", frozen=True):
         if self.player and counts:
             departed += ((self.player, table.match.scores[self.seat]),)
         facts.Left(self.seat, id, "left").apply(table)
-        table.departed = departed[-facts.MOST_DEPARTED :]
+        table.departed = departed[-MOST_DEPARTED:]
         if self.player:
             PersonGone(id, self.player, self.why).apply(table)
 

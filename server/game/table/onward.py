@@ -12,7 +12,7 @@ def after_the_match(table: Table, seat: int | None, may: tuple[May, ...]) -> Onw
     if not result or not result.final:
         return None
     if policy.onward == "rematch":
-        return "lobby" if seat is None else "start" if "start" in may else "rematch"
+        return "start" if "start" in may else "lobby" if seat is None else "rematch"
     if policy.tried_until_won and (
         seat is None or seat not in (result.winners or (result.winner,))
     ):
@@ -29,6 +29,7 @@ def offers(table: Table, seat: int | None, may: tuple[May, ...]) -> tuple[Offer,
         "try_again": policy.tried_until_won,
         "home": waits and not policy.starts_itself,
         "hold": waits and phase != "lobby",
+        "pause": "hold" in may and not waits and table.in_match,
         "hints": policy.hints and seat is not None and phase == "playing",
         "lobby": over and not waits and "start" in may,
         "make_club": over and not waits and "make_club" in may,

@@ -13,6 +13,7 @@ class Situation(NamedTuple):
     """The conditions that permissions depend on, as they stand for one viewer."""
 
     seated: bool
+    seated_or_host: bool
     guest: bool
     host: bool
     private: bool
@@ -25,6 +26,7 @@ class Situation(NamedTuple):
     hint: bool
     waits: bool
     can_wait: bool
+    pauses_left: bool
     someone_away: bool
     someone_asks: bool
     in_match: bool
@@ -37,17 +39,17 @@ class Situation(NamedTuple):
 _NEEDS: Final[dict[May, str]] = {
     "back": "seated stood_in_for",
     "hint": "seated hint",
-    "start": "seated host private_or_lobby between_matches",
+    "start": "seated_or_host host private_or_lobby between_matches",
     "ready": "seated unread_result",
     "sit": "private guest",
     "restart": "seated host private_or_lobby",
-    "set_rules": "seated host between_matches",
-    "add_bot": "seated host between_matches free_seat",
-    "arrange": "seated host lobby",
-    "remove": "seated host private_or_lobby",
-    "lock": "seated host private",
+    "set_rules": "seated_or_host host between_matches",
+    "add_bot": "seated_or_host host between_matches free_seat",
+    "arrange": "seated_or_host host lobby",
+    "remove": "seated_or_host host private_or_lobby",
+    "lock": "seated_or_host host private",
     "make_club": "private host",
-    "hold": "seated can_wait",
+    "hold": "seated can_wait pauses_left",
     "set_pace": "seated waits",
     "hurry": "seated waits in_round",
     "ask_seat": "private guest someone_away",
@@ -55,19 +57,20 @@ _NEEDS: Final[dict[May, str]] = {
     "say": "chat",
     "report": "reports",
     "invite": "private",
-    "finish": "seated host private in_match",
-    "take_turns": "seated host private",
-    "split": "seated host private crowded",
-    "give_time": "seated host private",
+    "finish": "seated_or_host host private in_match",
+    "take_turns": "seated_or_host host private",
+    "split": "seated_or_host host private crowded",
+    "give_time": "seated_or_host host private",
     "offer_screen": "",
 }
 _NOT_PRIVATE: Final = ("club_table", "At this table, that is not for the players to decide.")
-_NOT_SOLO: Final = ("not_solo", "Only a game against bots alone can wait, or change its pace.")
+_NOT_SEATED: Final = ("not_seated", "Only seated players can do that.")
 PERMISSIONS: Final = Permissions(
     _NEEDS,
     SHARED_REFUSALS
     | {
-        "seated": ("not_seated", "Only seated players can do that."),
+        "seated": _NOT_SEATED,
+        "seated_or_host": _NOT_SEATED,
         "guest": ("already_seated", "You already have a seat."),
         "host": ("not_host", "Only the host can do that."),
         "private": _NOT_PRIVATE,
@@ -77,8 +80,9 @@ PERMISSIONS: Final = Permissions(
         "free_seat": ("table_full", "All four seats are taken."),
         "unread_result": ("no_result", "There is no result to move on from."),
         "hint": ("no_hint", "Hints are for your own move, in a game against bots alone."),
-        "waits": _NOT_SOLO,
-        "can_wait": _NOT_SOLO,
+        "waits": ("not_solo", "Only a game against bots alone can change its pace."),
+        "can_wait": ("not_solo", "An open table, or a timed tournament's, cannot be paused."),
+        "pauses_left": ("paused_enough", "This match has been paused for half an hour already."),
         "in_match": ("not_playing", "No match is being played."),
         "in_round": ("not_playing", "No round is being played."),
         "crowded": ("too_few", "Two tables need at least five people who want to play."),
@@ -88,16 +92,18 @@ PERMISSIONS: Final = Permissions(
 )
 
 
-def situation(table: Table, seat: int | None, context: Context) -> Situation:
-    policy, phase, round = table.policy, table.phase, table.round
+def situation(table: Table, id: str, context: Context) -> Situation:
+    policy, phase, round, seat = table.policy, table.phase, table.round, table.seat_with(id)
+    host = policy.hosted and table.is_host(id)
     who = None if seat is None else table.seats[seat]
     hint = False
     if policy.hints and seat is not None and round and phase == "playing":
         hint = seat == round.turn or bool(options.playable(round, seat))
     return Situation(
         seated=who is not None,
+        seated_or_host=who is not None or host,
         guest=who is None,
-        host=policy.hosted and who is not None and who.who == table.roster.host,
+        host=host,
         private=policy.private,
         private_or_lobby=policy.private or phase == "lobby",
         lobby=phase == "lobby",
@@ -107,7 +113,8 @@ def situation(table: Table, seat: int | None, context: Context) -> Situation:
         stood_in_for=bool(who and who.stand_in),
         hint=hint,
         waits=policy.waits,
-        can_wait=policy.waits or table.cut_off,
+        can_wait=policy.waits or (policy.pauses and not table.must_end_on_time),
+        pauses_left=policy.waits or table.paused_ms < context.timing.pauses,
         someone_away=not who and any(other.away for other in table.people.values()),
         someone_asks=bool(table.roster.requests and table.roster.open_requests),
         in_match=table.in_match,

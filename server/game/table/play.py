@@ -22,7 +22,7 @@ def start(draft: TableDraft, *, fill: bool) -> None:
     table = draft.table
     while fill and table.free:
         seating.add_bot(draft, "normal")
-    if len(table.occupied) < 2:
+    if len(table.occupied) < 2 or not table.people:
         raise Refusal("too_few", "A match needs at least two players: add a bot or invite someone.")
     limit = table.rules.match_seconds and draft.now + table.rules.match_seconds * 1000
     ends_by = table.club_link.ends_by if table.club_link else None
@@ -47,6 +47,15 @@ def deal(draft: TableDraft) -> None:
         )
     )
     draft.add(f.Clock(turn_deadline(draft)))
+    for seat, who in table.people.items():
+        if who.away and not who.expected and table.policy.stands_in_for_absent:
+            stand_in(draft, seat)
+
+
+def stand_in(draft: TableDraft, seat: int) -> None:
+    """Have a bot play this person's hand until they are back."""
+    if not draft.table.seat(seat).stand_in:
+        draft.add(f.StandIn(seat, True))
 
 
 def current_round(draft: TableDraft) -> Round:
@@ -87,12 +96,18 @@ def take_back(draft: TableDraft, seat: int) -> None:
 
 
 def time_out(draft: TableDraft, seat: int) -> None:
-    """End a turn that has run out. After two in a row, a bot stands in."""
+    """End a turn that has run out. After two in a row, a bot stands in.
+
+    Someone who is not looking loses no turn: a stand-in plays it.
+    """
+    if draft.table.policy.stands_in_for_absent and not draft.table.who(seat).looking:
+        stand_in(draft, seat)
+        return
     count = draft.table.seat(seat).time_outs + 1
     act(draft, round_facts.TimeOut(seat))
     draft.add(f.TimeOuts(seat, count))
     if count >= TIME_OUTS_FOR_A_STAND_IN:
-        draft.add(f.StandIn(seat, True))
+        stand_in(draft, seat)
 
 
 def make_owed_call(draft: TableDraft, seat: int) -> None:
@@ -103,10 +118,13 @@ def make_owed_call(draft: TableDraft, seat: int) -> None:
 
 def finish(draft: TableDraft) -> None:
     """End the match as it stands, because its time is up or a host says so."""
-    if draft.table.phase == "playing":
+    if draft.table.phase != "playing":
+        results.finish_between_rounds(draft)
+    elif results.can_be_scored(draft.table, current_round(draft)):
         act(draft, round_facts.TimeUp(current_round(draft).turn))
     else:
-        results.finish_between_rounds(draft)
+        draft.add(f.Acted((round_facts.TimeUp(current_round(draft).turn), round_facts.Ended())))
+        results.abandon(draft, time_up=True, unscored=True)
 
 
 def begin_last_minute(draft: TableDraft) -> None:

@@ -17,7 +17,8 @@ class Policy(Struct, frozen=True, cache_hash=True):
     typed_chat: bool = True
     starts_itself: bool = False
     bot_replaces_leaver: bool = False
-    stands_in_for_absent: bool = False  # at once, with nobody asking
+    stands_in_for_absent: bool = True  # with nobody asking, and before any turn is lost
+    pauses: bool = True  # anyone seated can stop it for a while
     waits: bool = False  # its one player can hold it, and sets the bots' pace
     hints: bool = False
     ranked: bool = True
@@ -36,6 +37,8 @@ OPEN: Final = Policy(
     typed_chat=False,
     starts_itself=True,
     bot_replaces_leaver=True,
+    stands_in_for_absent=False,
+    pauses=False,
     ends_when_abandoned=True,
     podium=10,  # time to report a stranger
     onward="find_table",
@@ -44,7 +47,6 @@ OPEN_AND_ALONE: Final = replace(OPEN, waits=True, hints=True)
 CLUB: Final = Policy(
     "club's table",
     private=False,
-    stands_in_for_absent=True,
     ends_when_abandoned=True,
     podium=2,
     onward="club",

@@ -8,9 +8,9 @@ from server.game.roster import changes, presence, screens, vouching
 from server.game.roster.facts import PersonSet, WhyGone
 from server.game.roster.names import clean_name, told_apart
 from server.game.roster.state import Person
-from server.game.table import play, seating, solo
+from server.game.table import holding, play, seating
 from server.game.table.draft import TableDraft
-from server.game.table.facts import Clock, GuestSet, Interrupted, StandIn
+from server.game.table.facts import Clock, GuestSet, Interrupted, StandIn, TakingTurns
 
 
 def join(
@@ -87,17 +87,19 @@ def mark_here(draft: TableDraft, node: str, here: Collection[str]) -> None:
 def mark_away(draft: TableDraft, gone: Callable[[str, str], bool]) -> None:
     """Drop each connection for which `gone(player, node)` holds.
 
-    A guest who only watched keeps no place, unless they would need it to get through the lock.
+    A guest who only watched keeps no place, unless they need it for the lock or a role.
     """
     table, roster = draft.table, draft.roster
     for id in presence.disconnect(draft, gone):
         has_a_claim = roster.locked or roster.people[id].player in roster.requests
-        if table.guests.get(id) is False and not has_a_claim:
+        if table.guests.get(id) is False and not (has_a_claim or table.is_host(id)):
             dismiss_guest(draft, id, None)
 
 
 def dismiss_guest(draft: TableDraft, id: str, why: WhyGone | None) -> None:
     vouching.withdraw(draft, draft.roster.people[id].player)
+    if id == draft.table.waiting_host:
+        draft.add(TakingTurns(draft.table.take_turns))
     draft.add(GuestSet(id, None))
     draft.dismiss(id, why)
 
@@ -106,7 +108,7 @@ def _come_back(draft: TableDraft, id: str, node: str) -> None:
     seat = draft.table.seat_with(id)
     _connect(draft, id, node)
     if seat is not None:
-        solo.hold(draft, False)  # the page that asked for it may be gone
+        holding.end_solo_hold(draft)  # the page that asked for it may be gone
         if draft.table.seat(seat).stand_in:
             draft.add(StandIn(seat, False))
 

@@ -14,9 +14,8 @@ from protocol.replay import FORMAT, VERSION, Player, Replay
 from server.formats.document import Document, in_pool
 from server.game.table.draft import Context, TableDraft
 from server.game.table.facts import Hinted, Left, MatchBegan, Scored
-from server.game.table.state import DealtIn, Table
+from server.game.table.state import DealtIn, Effort, Table
 
-_CHOSEN_MOVES: Final = f.MOVES - {f.TimeOut}
 QUICKEST_CARD_MS: Final = 500
 OUTBOX: Final = "outbox"
 REPLAYS: Final = "replays"
@@ -87,7 +86,7 @@ def _ending(draft: TableDraft) -> RoundRecord | None:
         return RoundRecord(id, draft.now, asker, played_out=False, day=table.daily.day)
     if result and result.time_up and (not playing or result.winner is None):
         won = (who for seat, who in table.people.items() if seat in result.match_winners)
-        outcomes = tuple(Outcome(w.player, w.name, won_match=True) for w in won if not w.expected)
+        outcomes = tuple(Outcome(who.player, who.name, won_match=True) for who in won)
         return RoundRecord(result.id, draft.now, outcomes, played_out=False, source=table.source)
     return (
         round_record(table, draft.context) if Scored in map(type, draft.facts) and playing else None
@@ -109,12 +108,12 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
             and not who.program
             and table.ranked
             and table.policy.ranked
-            and (seat not in winners or _mostly_played_by_its_person(table, round, seat)),
+            and _is_their_result(table.round_effort(seat), won=seat in winners),
             won_match=seat in result.match_winners,
             hinted=table.hint is not None or bool(table.stand_in_moves[seat]),
         )
         for seat, who in table.people.items()
-        if not who.expected
+        if seat in result.match_winners or not _missed_the_round(table, seat)
     )
     kept = None
     if result.replay:
@@ -144,9 +143,9 @@ def _giving_up(draft: TableDraft) -> RoundRecord | None:
         quitters.append(before.host)
     ranked = draft.context.leaderboard and before.ranked and before.policy.ranked
     outcomes = tuple(
-        Outcome(who.player, who.name, ranked=ranked and not who.program, gave_up=True)
-        for who in map(before.who, quitters)
-        if who.player and not who.expected
+        Outcome(who.player, who.name, ranked=ranked and moved and not who.program, gave_up=True)
+        for who, moved in ((before.who(n), before.own_moves[n] > 0) for n in quitters)
+        if who.player and (moved or not who.away)
     )
     if not outcomes:
         return None
@@ -197,9 +196,12 @@ def _too_fast_for_people(table: Table, round: Round, context: Context) -> bool:
     return table.at - table.dealt_at < cards * context.quickest_card_ms
 
 
-def _mostly_played_by_its_person(table: Table, round: Round, seat: int) -> bool:
-    by_stand_in = table.stand_in_moves[seat]
-    if not by_stand_in:
-        return True
-    moves = sum(type(fact) in _CHOSEN_MOVES and fact.seat == seat for fact in round.history)  # type: ignore[union-attr]
-    return 2 * by_stand_in <= moves
+def _is_their_result(effort: Effort, *, won: bool) -> bool:
+    """A win takes most of the moves, and a loss only one, or a stand-in would be a way out."""
+    return effort.earns if won else effort.own > 0
+
+
+def _missed_the_round(table: Table, seat: int) -> bool:
+    """Did this person make no move in a round that went on without them?"""
+    effort = table.round_effort(seat)
+    return not effort.own and (effort.stand_in > 0 or table.who(seat).away)

@@ -1,5 +1,6 @@
 """The end of a round or a match: its result, places and highlights."""
 
+from collections import Counter
 from hashlib import sha256
 from typing import Final
 
@@ -7,7 +8,9 @@ from msgspec import structs
 
 from engine import scoring
 from engine.cards import POINTS, in_order, points
+from engine.facts import Move, Turn
 from engine.match import Match
+from engine.round import Round
 from engine.shuffle import commitment
 from protocol.view import Result
 from server.game.table import highlights
@@ -16,6 +19,17 @@ from server.game.table.facts import ClubLinked, Finished, Scored
 from server.game.table.state import Note, Table
 
 _REPLAYS_FOR_A_CLUB: Final = 8
+_TURNS_TO_COUNT: Final = 3
+
+
+def can_be_scored(table: Table, round: Round) -> bool:
+    """Has the round gone far enough to count when time is up? A match's first always has."""
+    if table.lost_to_outage or not table.anyone_has_moved:
+        return False
+    turns = Counter(fact.seat for fact in round.history if isinstance(fact, Move))
+    # A draw and what is done with that card are one turn.
+    turns.subtract(fact.seat for fact in round.history if type(fact) is Turn and fact.drew)
+    return table.match.rounds == 1 or all(turns[seat] >= _TURNS_TO_COUNT for seat in round.seats)
 
 
 def score(draft: TableDraft, *, time_up: bool = False) -> None:
@@ -52,13 +66,14 @@ def score(draft: TableDraft, *, time_up: bool = False) -> None:
         draft.add(ClubLinked(structs.replace(table.club_link, replays=replays)))
 
 
-def abandon(draft: TableDraft, *, time_up: bool = False) -> None:
-    """End the match in a round that nobody has won.
+def abandon(draft: TableDraft, *, time_up: bool = False, unscored: bool = False) -> None:
+    """End the match in a round that nobody has won, or that has barely begun.
 
     Nothing is scored, and its cards stay secret.
     """
     table = draft.table
-    result = _placed(table, _standing(table, table.match), table.match, time_up)
+    result = structs.replace(_standing(table, table.match), unscored=unscored)
+    result = _placed(table, result, table.match, time_up)
     draft.add(Scored(result, (), _highlights(table, result, table.notes if time_up else ())))
 
 
@@ -83,16 +98,32 @@ def _highlights(table: Table, result: Result, notes: tuple[Note, ...]) -> tuple[
 
 
 def _placed(table: Table, result: Result, match: Match, time_up: bool) -> Result:
-    round = table.round
+    """Add how the match ended to its last result: the places, and whose own they are."""
+    round, ran_out = table.round, bool(table.ends_at and table.at >= table.ends_at)
     assert round
+    result = structs.replace(result, time_up=time_up, early=time_up and not ran_out)
+    if table.lost_to_outage or not table.anyone_has_moved:
+        return structs.replace(result, no_winner="outage" if table.lost_to_outage else "no_moves")
+    if result.unscored:  # its cards settle no tie
+        round = structs.replace(round, hands=((),) * len(round.hands))
     places = scoring.places(round, match, tuple(table.occupied))
+    left = {str(seat): points(round.hands[seat]) for seat in places}
     return structs.replace(
         result,
         places={str(seat): place for seat, place in places.items()},
-        left={str(seat): points(round.hands[seat]) for seat in places} if len(places) > 1 else None,
-        time_up=time_up,
-        early=time_up and not (table.ends_at and table.at >= table.ends_at),
+        left=left if len(places) > 1 and not result.unscored else None,
+        stood_in=tuple(
+            seat for seat in table.people if not _is_their_own(table, seat, places[seat])
+        ),
+        no_winner=None if time_up or result.winner is not None else "too_few",
     )
+
+
+def _is_their_own(table: Table, seat: int, place: int) -> bool:
+    """Is this place in the match the person's own? Someone whose turn never came can only lose."""
+    taken, effort = table.seat(seat), table.effort(table.seat(seat).who)
+    let_turns_go = effort.stand_in or taken.time_outs or taken.stand_in or table.who(seat).expected
+    return effort.earns or not (let_turns_go or place == 1)
 
 
 def _standing(table: Table, match: Match) -> Result:

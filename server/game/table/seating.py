@@ -5,10 +5,10 @@ from typing import Final
 from engine import teams
 from engine.bots import Level
 from engine.refusal import Refusal
-from server.game.roster import vouching
+from server.game.roster import presence, vouching
 from server.game.roster.names import told_apart
 from server.game.table.draft import TableDraft
-from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns
+from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns, WaitedFor
 from server.game.table.state import Seat, Table, bot_id
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
@@ -51,6 +51,11 @@ def seat_person(draft: TableDraft, seat: int, id: str) -> None:
     partner = teams.partner(table.rules, seat)
     score = own if partner is None else table.match.scores[partner]
     draft.add(Sat(seat, Seat(id, since_deal=table.deals), score if table.in_match else 0))
+    if draft.roster.people[id].away:
+        draft.add(WaitedFor(seat))  # the countdown on a seat begins now, where everyone sees it
+    if id == table.waiting_host:
+        draft.change_roster(host=id, absent_hosts={})
+        draft.add(TakingTurns(table.take_turns))
 
 
 def seat_latecomers(draft: TableDraft) -> None:
@@ -64,21 +69,30 @@ def seat_latecomers(draft: TableDraft) -> None:
 
 
 def unseat(draft: TableDraft, seat: int) -> None:
-    """Move a person from their seat to the back of the queue."""
-    draft.add(Left(seat, draft.table.seat(seat).who, "replaced"))
+    """Move a person from their seat to the back of the queue. A host keeps their role."""
+    table, id = draft.table, draft.table.seat(seat).who
+    if id == (table.rightful_host or draft.roster.host):
+        draft.add(TakingTurns(table.take_turns, id))
+    draft.add(Left(seat, id, "replaced"))
 
 
-def unseat_the_absent(draft: TableDraft) -> None:
+def leave_out_the_absent(draft: TableDraft, host: str) -> None:
     """Before a new match, queue those who are away. They are seated at a deal after they return.
 
     The host has just asked for the match, so is here, even if their node has been taken for dead.
     """
     table, spoken_for = draft.table, draft.roster.open_requests.values()
-    for seat, who in table.people.items():
-        if who.away and not who.expected and who.player not in spoken_for and seat != table.host:
-            if table.seat(seat).who == table.rightful_host:
-                draft.add(TakingTurns(table.take_turns, table.rightful_host))
+    absent = [
+        id
+        for id, who in draft.roster.people.items()
+        if who.away and who.player not in spoken_for and id != host
+    ]
+    presence.excuse(draft, absent)
+    for id in absent:
+        if (seat := table.seat_with(id)) is not None:
             unseat(draft, seat)
+    if table.people and table.seat_with(draft.roster.host) is None:
+        draft.change_roster(host=table.seat(next(iter(table.people))).who, absent_hosts={})
 
 
 def queue(draft: TableDraft, player: str, want: bool) -> None:

@@ -31,16 +31,6 @@ _PAUSES: Final = {
 _HURRIED: Final = 0.2
 
 
-def hold(draft: TableDraft, on: bool) -> None:
-    """Stop a solo game's clocks and bots, or let them go on afresh."""
-    table = draft.table
-    if on != table.hold:
-        was_held = table.held
-        draft.add(SoloSet(on, table.pace))
-        if was_held:
-            play.restart_clocks(draft)
-
-
 def set_pace(draft: TableDraft, pace: Pace) -> None:
     if pace != draft.table.pace:
         draft.add(SoloSet(draft.table.hold, pace))

@@ -7,16 +7,22 @@ from typing import ClassVar, Final
 from msgspec import Struct, field, structs
 
 from engine.bots import Level
+from engine.facts import Challenge, Draw, Fact, Keep, Play
 from engine.match import Match
 from engine.round import Round
 from engine.rules import Rules
 from engine.seats import put
 from protocol.view import Daily, Hint, Pace, Phase, Result
+from server.game.roster.facts import without
 from server.game.roster.identity import person_id
 from server.game.roster.state import Person, Place
 from server.game.table.policy import Policy, policy_for
 
+MOST_DEPARTED: Final = 64
+
 _BOT: Final = "bot:"
+_CHOSEN_MOVES: Final = (Play, Draw, Keep, Challenge)
+_MOST_EFFORTS: Final = MOST_DEPARTED + 4
 
 
 def bot_id(name: str) -> str:
@@ -59,6 +65,25 @@ class Note(Struct, frozen=True, omit_defaults=True, gc=False):
     who: str
     count: int
     other: str | None = None
+
+
+class Effort(Struct, frozen=True, array_like=True, gc=False):
+    """The moves made for one person in a round or a match. A time-out is nobody's move."""
+
+    own: int = 0
+    stand_in: int = 0
+
+    @property
+    def earns(self) -> bool:
+        """Is the result theirs? It is if they moved, and a stand-in did not move more."""
+        return self.own >= max(1, self.stand_in)
+
+
+class Pause(Struct, frozen=True):
+    """Someone has stopped a game that others share."""
+
+    by: str  # an id
+    until: int  # when it ends by itself
 
 
 class Loan(Struct, frozen=True):
@@ -105,12 +130,18 @@ class Table(Place, omit_defaults=True, gc=False):
     notes: tuple[Note, ...] = ()
     ends_at: int | None = None  # of the match
     last_minute: bool = False
+    stopped_at: int = 0  # when the match's clock stopped, for as long as it stands still
+    lost_to_outage: bool = False  # its time ran out while the server was down
+    efforts: dict[str, Effort] = {}  # by id, without the moves that the seats still count
+    pause: Pause | None = None
+    paused_ms: int = 0  # in this match
 
     deals: int = 0
     round: Round | None = None
     dealt_in: tuple[DealtIn | None, ...] = ()
     dealt_at: int = 0
-    stand_in_moves: tuple[int, ...] = (0, 0, 0, 0)  # in this round
+    own_moves: tuple[int, ...] = (0, 0, 0, 0)  # by each seat's person, in this round
+    stand_in_moves: tuple[int, ...] = (0, 0, 0, 0)
     hand_moved: bool = False  # to another player, in this round
     hint: Hint | None = None  # the last one of this round
 
@@ -162,7 +193,19 @@ class Table(Place, omit_defaults=True, gc=False):
     @property
     def held(self) -> bool:
         """Are the clocks and the bots stopped, though someone is here?"""
-        return (self.hold and self.policy.waits) or self.cut_off
+        return self.pause is not None or (self.hold and self.policy.waits) or self.cut_off
+
+    @property
+    def held_by(self) -> int | None:
+        """The seat of whoever has stopped the clocks and the bots."""
+        if self.pause:
+            return self.seat_with(self.pause.by)
+        return next(iter(self.people)) if self.hold and self.policy.waits else None
+
+    @property
+    def must_end_on_time(self) -> bool:
+        """Is it one of a timed tournament's? Nothing can stop that clock."""
+        return bool(self.club_link and self.club_link.ends_by)
 
     @property
     def cut_off(self) -> bool:
@@ -198,8 +241,9 @@ class Table(Place, omit_defaults=True, gc=False):
 
     @property
     def queue(self) -> list[str]:
-        """The ids of the guests who are here and wait for a seat, the first to have come first."""
-        return [id for id, queued in self.guests.items() if queued and self.roster.people[id].nodes]
+        """The ids of the guests who wait for a seat, here or away, the first to have come first."""
+        rows = self.roster.people
+        return [id for id, queued in self.guests.items() if queued and not rows[id].excused]
 
     @property
     def host(self) -> int:
@@ -237,6 +281,24 @@ class Table(Place, omit_defaults=True, gc=False):
             id for note in self.notes + self.highlights for id in (note.who, note.other) if id
         )
         yield from map(self.id_for, self.lenders)
+
+    def is_host(self, id: str) -> bool:
+        """Has this person the host's powers? The host has them even while sitting out."""
+        return id in (self.roster.host, self.waiting_host) and id in self.roster.people
+
+    def round_effort(self, seat: int) -> Effort:
+        return Effort(self.own_moves[seat], self.stand_in_moves[seat])
+
+    def effort(self, id: str) -> Effort:
+        """The moves made for this person in the whole match."""
+        earlier, seat = self.efforts.get(id, Effort()), self.seat_with(id)
+        now = Effort() if seat is None else self.round_effort(seat)
+        return Effort(earlier.own + now.own, earlier.stand_in + now.stand_in)
+
+    @property
+    def anyone_has_moved(self) -> bool:
+        """Has any person made a move of their own in this match?"""
+        return any(self.own_moves) or any(one.own for one in self.efforts.values())
 
     def seat(self, number: int) -> Seat:
         seat = self.seats[number]
@@ -277,6 +339,20 @@ class Table(Place, omit_defaults=True, gc=False):
     def vouchers(self, asker: str) -> int:
         """How many people are here who could answer this player's request."""
         return len(self.connected)
+
+    def count_move(self, action: Fact) -> None:
+        """Count an action, if it is a person's own move. Only facts call this."""
+        if isinstance(action, _CHOSEN_MOVES) and not self.seat(action.seat).plays_itself:
+            self.own_moves = put(self.own_moves, action.seat, self.own_moves[action.seat] + 1)
+
+    def bank_moves(self, seat: int) -> None:
+        """Move a seat's count of moves to its person's. Only facts call this."""
+        if self.own_moves[seat] or self.stand_in_moves[seat]:
+            id = self.seat(seat).who
+            efforts = [*without(self.efforts, id).items(), (id, self.effort(id))]
+            self.efforts = dict(efforts[-_MOST_EFFORTS:])
+            self.own_moves = put(self.own_moves, seat, 0)
+            self.stand_in_moves = put(self.stand_in_moves, seat, 0)
 
     def amend(self, seat: int, **changes: object) -> None:
         """Change a seat. Only facts call this."""

@@ -3,7 +3,6 @@
 from engine.seats import SEATS
 from server.game.table import seating
 from server.game.table.draft import TableDraft
-from server.game.table.facts import TakingTurns
 from server.game.table.state import Table
 
 
@@ -25,21 +24,17 @@ def plays_in(table: Table) -> dict[str, int]:
     }
 
 
+def absent_at_start(table: Table) -> tuple[str, ...]:
+    """The ids of those who are away, and whom the next match would deal in."""
+    out = next_out(table) if table.take_turns else []
+    staying = [table.seat(seat).who for seat in table.people if seat not in out]
+    dealt_in = ((id, table.roster.people[id]) for id in (staying + table.queue)[: len(SEATS)])
+    return tuple(id for id, who in dealt_in if not who.at_hand)
+
+
 def change_over(draft: TableDraft) -> None:
     """Swap those who are next out with the front of the queue."""
     table = draft.table
-    host = table.waiting_host or draft.roster.host
     for seat, newcomer in zip(next_out(table), table.queue, strict=False):
         seating.unseat(draft, seat)
         seating.seat_person(draft, seat, newcomer)
-    if host in table.guests:  # the role stays with the seat meanwhile
-        draft.add(TakingTurns(table.take_turns, host))
-
-
-def restore_the_host(draft: TableDraft) -> None:
-    """Give the role back to a host who was sitting out, once they have a seat again."""
-    table = draft.table
-    if table.waiting_host and table.waiting_host not in table.guests:
-        if table.seat_with(table.waiting_host) is not None:
-            draft.change_roster(host=table.waiting_host, absent_hosts={})
-        draft.add(TakingTurns(table.take_turns))

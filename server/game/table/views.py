@@ -26,7 +26,9 @@ def public_view(table: Table, timing: Timing) -> View:
         round=table.match.rounds if round else None,
         call_ms=timing.call,
         deadline=deadline(table, timing) if awake and not held else None,
-        idle_at=idle_at(table, turn, timing) if awake and not table.cut_off else None,
+        idle_at=idle_at(table, turn, timing)
+        if awake and not (table.cut_off or table.pause)
+        else None,
         paused=not awake,
         unranked=not (table.ranked and table.policy.ranked),
         result=result_view(table),
@@ -34,13 +36,16 @@ def public_view(table: Table, timing: Timing) -> View:
         open=table.open,
         locked=table.roster.locked,
         held=held,
+        held_by=table.held_by if held else None,
+        held_until=table.pause.until if table.pause else None,
+        stopped_at=(table.in_match and table.stopped_at) or None,
         cut_off=table.cut_off,
         ends_at=table.ends_at if table.in_match else None,
         daily=table.daily,
         challenge=table.challenge,
         take_turns=table.take_turns,
         split=table.split,
-        guests=_guests(table) if table.guests else None,
+        guests=_guests(table, timing, awake and not held) if table.guests else None,
         chat=chat.lines(table.roster),
         rightful_host=table.rightful_host,
         requests=requests.shown(table),
@@ -51,7 +56,8 @@ def public_view(table: Table, timing: Timing) -> View:
 def own_view(table: Table, player: str, context: Context) -> OwnView:
     """The part of a view that is this player's alone."""
     seat, round, me = table.seat_of(player), table.round, table.id_for(player)
-    may = PERMISSIONS.granted(situation(table, seat, context))
+    may = PERMISSIONS.granted(situation(table, me, context))
+    absent = turn_taking.absent_at_start(table) if "start" in may else ()
     if seat is None:
         if (queued := table.guests.get(me)) is None:  # a shared screen
             may = ("invite",) if "invite" in may else ()
@@ -63,6 +69,7 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
             new_club=table.new_club if queued or table.split else None,
             onward=onward.after_the_match(table, None, may),
             offers=onward.offers(table, None, may),
+            absent=absent,
             club=onward.way_to_its_club(table) if queued else None,
         )
     own = OwnView(
@@ -71,6 +78,8 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
         me=me,
         new_club=table.new_club,
         to_answer=vouching.to_answer(table, player) if "give_seat" in may else (),
+        absent=absent,
+        stand_in_moves=table.effort(me).stand_in,
         taken_back_at=table.who(seat).taken_back_at,
         onward=onward.after_the_match(table, seat, may),
         offers=onward.offers(table, seat, may),
@@ -104,7 +113,9 @@ def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, Sea
             called=called,
             catchable=catchable,
             away=who.away,
-            leaves_at=who.waited_since + timing.away if who.away and clocks_run else None,
+            leaves_at=deadlines.leaves_at(table, seat.who, timing)
+            if who.away and clocks_run
+            else None,
             stand_in=seat.stand_in,
             ready=seat.ready,
             wins=table.wins.get(seat.who, 0),
@@ -118,7 +129,8 @@ def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, Sea
     return seats
 
 
-def _guests(table: Table) -> dict[str, GuestView]:
+def _guests(table: Table, timing: Timing, clocks_run: bool) -> dict[str, GuestView]:
+    places = {id: place for place, id in enumerate(table.queue, 1)}
     plays_in, views = turn_taking.plays_in(table) if table.take_turns else {}, {}
     for id, queued in table.guests.items():
         who = table.roster.people[id]
@@ -130,6 +142,8 @@ def _guests(table: Table) -> dict[str, GuestView]:
             asks_for=table.asked_for(id),
             time=who.time,
             plays_in=plays_in.get(id),
+            place=places.get(id),
+            leaves_at=deadlines.leaves_at(table, id, timing) if who.away and clocks_run else None,
             program=who.program,
         )
     return views

@@ -210,10 +210,13 @@ class Lesson:
             await self._move(tables, counted=False)
         await asyncio.gather(*(seat.socket.close() for table in tables for seat in table))
         await self.pupils[0].until(lambda view: not view["tables"])
+        # With a socket still there, a table takes the jump for a freeze and restarts its podium.
+        await eventually(lambda: seated.keys().isdisjoint(node.rooms))
         self.site.ahead += 24_000  # which makes two minutes, and ends the podiums
         for code in seated:
             with node.visit(kind, code) as room:
                 await room.catch_up_with_time()
+                assert not room.state or room.state.closed
 
     async def _move(self, tables, counted=True):
         """The last tables are not waited for, or a long round would flatter the figures."""

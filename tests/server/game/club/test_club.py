@@ -13,7 +13,7 @@ SIX = ("Ana", "Benny", "Cy", "Dimitri", "Evelyn", "Flor")
 
 
 def test_a_seating_takes_those_who_are_here_free_and_willing():
-    night = GameNight(*SIX).drop("Cy").send("Flor", c.SitOut(True)).send("Benny", c.OpenTable())
+    night = GameNight(*SIX).go_home("Cy").send("Flor", c.SitOut(True)).send("Benny", c.OpenTable())
     with refused("not_host"):
         night.send("Benny", c.SeatAll())
     night.send("Ana", c.SeatAll())
@@ -90,7 +90,7 @@ def test_someone_who_leaves_and_rejoins_gets_no_seat_until_their_old_table_has_l
 
 def test_a_tournament_with_too_few_for_a_final_is_won_by_its_leader():
     night = GameNight("Ana", "Benny").send("Ana", c.SetTournament(1)).send("Ana", c.SeatAll())
-    view = night.finish().drop("Benny").send("Ana", c.SeatAll()).view()
+    view = night.finish().go_home("Benny").send("Ana", c.SeatAll()).view()
     assert ("tournament" in view, [one["name"] for one in view["champions"]]) == (False, ["Benny"])
 
 

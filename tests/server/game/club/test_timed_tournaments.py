@@ -37,7 +37,7 @@ def test_it_runs_itself_and_has_a_champion_in_time(people, seconds, seatings):
 
 def test_it_seats_a_latecomer_and_goes_on_without_its_host():
     night = GameNight("Ana", "Benny", "Cyrille").send("Ana", c.SetTournament(2, 600))
-    matches = run_out(night.join("Dorothea Maria").drop("Ana"))
+    matches = run_out(night.join("Dorothea Maria").go_home("Ana"))
     assert [set(match) for match in matches[1:]] == [{"Benny", "Cyrille", "Dorothea Maria"}] * 2
 
 

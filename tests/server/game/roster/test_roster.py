@@ -1,6 +1,7 @@
 """History holds ids, so a roster's one row decides how a person is shown everywhere."""
 
 import pytest
+from msgspec import structs
 
 from protocol import commands as c
 from server.game.club import changes as club_changes
@@ -83,5 +84,5 @@ def test_a_person_keeps_their_whole_row_between_a_seat_and_the_queue():
     evening = Evening("Ana", "Ben", "Cy").send("Ben", c.Say("Hi"))
     evening.send("Ana", c.GiveTime(evening.table.id_for("Ben"), "double")).drop("Ben")
     before = evening.table.person("Ben")
-    assert evening.send("Ana", c.Start()).waiting == ["Ben"]
-    assert evening.table.person("Ben") == before
+    assert evening.send("Ana", c.Start(without_absent=True)).waiting == ["Ben"]
+    assert evening.table.person("Ben") == structs.replace(before, excused=True)

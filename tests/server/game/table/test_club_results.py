@@ -9,12 +9,12 @@ from tests.server.game.table.test_club_table import seated, status_after
 def sitters(evening):
     status = status_after(evening, lambda draft: draft.add(ClubLinked(draft.table.club_link)))
     assert status.over
-    return [(one.member, bool(one.bot), one.won) for one in status.sitters]
+    return [(one.counts_for, one.won) for one in status.sitters]
 
 
-def test_a_match_won_in_the_seat_of_someone_who_never_came_is_lost_to_a_bot():
-    evening = seated("Ana", "Ben", target=0).join("Ben").deal(["r1", "b1"]).wait(20).wait(5)
-    assert sitters(evening) == [("Ben", False, False), (None, True, True)]
+def test_a_match_won_in_the_seat_of_someone_who_never_came_is_nobodys_win():
+    evening = seated("Ana", "Ben", target=0).join("Ben").deal(["r1", "b1"], lead=1, pile="g9")
+    assert sitters(evening.draw("Ben").wait(25)) == [(None, False), ("Ben", False)]
 
 
 def test_a_leaver_who_is_given_another_seat_is_in_the_result_once():
@@ -22,4 +22,4 @@ def test_a_leaver_who_is_given_another_seat_is_in_the_result_once():
     evening.drop("Ben").send("Cy", c.Leave())
     evening.commit(lambda draft: loans.hand_over(draft, "Ben", "Cy"))
     evening.deal(["r1", "b1"]).play("Ana", "r1")
-    assert [member for member, _, _ in sitters(evening) if member] == ["Ana", "Cy"]
+    assert [member for member, _ in sitters(evening) if member] == ["Ana", "Cy"]

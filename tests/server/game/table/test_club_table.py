@@ -55,11 +55,10 @@ def status_after(evening, decision):
     return statuses[0]
 
 
-def test_a_member_left_alone_with_bots_cannot_hold_the_table_or_have_hints():
+def test_a_member_left_alone_with_bots_has_no_hints_and_holds_the_table_only_for_a_while():
     evening = seated("Ana", teams=True).join("Ana")
-    assert not {"hold", "hint", "set_pace"} & set(evening.view("Ana")["may"])
-    with refused("not_solo"):
-        evening.send("Ana", c.Hold(True))
+    assert not {"hint", "set_pace"} & set(evening.view("Ana")["may"])
+    assert not evening.send("Ana", c.Hold(True)).wait(600)["held"]
 
 
 @pytest.mark.parametrize("removed", [True, False])
@@ -70,13 +69,13 @@ def test_whoever_leaves_the_club_is_out_of_its_match_at_once(removed):
         evening.send("Ben", c.Say("still here"))
 
 
-def test_walking_out_of_a_match_of_two_is_the_leavers_loss_and_the_others_win():
-    evening = seated("Ana", "Ben").join("Ana").join("Ben")
+def test_walking_out_of_a_match_of_two_is_last_place_and_nobodys_win():
+    evening = seated("Ana", "Ben").join("Ana").join("Ben").under_way()
     status = status_after(evening, lambda draft: commands.obey(draft, "Ben", c.Leave()))
     assert status.over
-    assert [(s.member, s.won, s.left) for s in status.sitters] == [
-        ("Ana", True, False),
-        ("Ben", False, True),
+    assert [(s.counts_for, s.won, s.place, s.left) for s in status.sitters] == [
+        ("Ana", False, 1, False),
+        ("Ben", False, 0, True),
     ]
 
 

@@ -21,8 +21,13 @@ def record_of(evening, name, command):
 
 @pytest.mark.parametrize("command", [c.Leave(), c.Start(restart=True)])
 def test_leaving_or_giving_up_a_round_is_a_loss_and_nobodys_win(command):
-    evening = Evening("Ana", "Ben").deal(["r1", "b1"])
+    evening = Evening("Ana", "Ben").deal(["r1", "b1"]).under_way()
     assert record_of(evening, "Ana", command) == ([("Ana", False)], True)
+
+
+@pytest.mark.parametrize("command", [c.Leave(), c.Start(restart=True)])
+def test_a_round_that_is_given_up_before_ones_first_move_is_no_loss_on_the_leaderboard(command):
+    assert record_of(Evening("Ana", "Ben").deal(["r1", "b1"]), "Ana", command) == ([], True)
 
 
 def test_leaving_between_rounds_or_being_removed_is_no_loss():

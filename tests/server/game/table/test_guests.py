@@ -78,10 +78,12 @@ def test_twenty_watchers_do_not_keep_out_a_friend_who_wants_to_play():
         evening.join("Cy")
 
 
-def test_a_watcher_who_reconnects_keeps_their_place_in_the_queue_for_a_while():
+def test_a_watcher_who_reconnects_keeps_their_place_in_the_queue_for_three_hours():
     evening = Evening("Ana", "Ben", turn_seconds=0).deal(["r1", "b1"]).join("Cy").join("Di")
-    assert evening.drop("Cy").wait(299).join("Cy").waiting == ["Cy", "Di"]
-    assert evening.drop("Cy").wait(300).join("Cy").waiting == ["Di", "Cy"]
+    assert evening.drop("Cy").wait(3 * 3600 - 1).join("Cy").waiting == ["Cy", "Di"]
+    (cy,) = (guest for guest in evening.drop("Cy")["guests"].values() if guest["name"] == "Cy")
+    assert cy["leaves_at"] == evening.now + 3 * 3_600_000
+    assert evening.wait(3 * 3600).join("Cy").waiting == ["Di", "Cy"]
 
 
 def test_the_table_passes_to_friends_who_are_waiting_when_its_last_player_leaves():

@@ -44,7 +44,7 @@ def test_two_people_who_beat_two_bots_have_not_beaten_people():
 
 def test_a_bot_takes_a_leavers_hand_and_a_latecomer_takes_the_teams_score():
     evening = Evening("Ana", "Ben", "Cy", "Di", teams=True).deal(HANDS).play("Ana", "r1")
-    assert record_of(evening.deal(HANDS), "Cy", c.Leave()) == ([("Cy", False)], True)
+    assert record_of(evening.deal(HANDS).under_way(), "Cy", c.Leave()) == ([("Cy", False)], True)
     assert (evening.seat(2)["bot"], evening.seat(2)["cards"]) == ("normal", 1)
     evening.join("Eve").play("Ana", "r1").wait(6)
     assert (names(evening)[2], scores(evening)) == ("Eve", [22, 0, 22, 0])

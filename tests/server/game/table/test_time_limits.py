@@ -15,7 +15,7 @@ def id_of(evening, name):
 
 def finished(hands, **rules):
     names = ["Ana", "Ben", "Cy", "Di"][: len(hands)]
-    return Evening(*names, **rules).deal(hands).send("Ana", c.Finish())["result"]
+    return Evening(*names, **rules).deal(hands).under_way().send("Ana", c.Finish())["result"]
 
 
 def test_when_time_is_up_the_hand_worth_least_wins_and_scores_the_others():
@@ -49,9 +49,12 @@ def test_a_one_round_match_ranks_everyone():
 def test_the_highest_score_wins_the_match_whoever_wins_the_last_round(between_rounds):
     evening = Evening("Ana", "Ben").deal(["r1", "W W"]).play("Ana", "r1")
     if not between_rounds:
-        evening.deal(["r9", "b1"])
+        evening.deal(["r9", "b1"], pile="g0 g1 g1 y0 y1 y1")
+        for name in ["Ana", "Ben"] * 3:
+            evening.draw(name)
     draft = TableDraft(evening.table, evening.now, evening.context)
     evening.send("Ana", c.Finish())
+    assert evening["result"]["winner"] == (0 if between_rounds else 1)
     assert (evening["result"]["places"], evening.seat(0)["score"]) == ({"0": 1, "1": 2}, 100)
     assert (evening.seat(0).get("wins"), evening.seat(1).get("wins")) == (1, None)
     draft.table, draft.facts = evening.table, list(evening.log[-1].facts)
@@ -59,15 +62,13 @@ def test_the_highest_score_wins_the_match_whoever_wins_the_last_round(between_ro
 
 
 def test_the_replay_of_a_round_that_ran_out_of_time_verifies():
-    evening = Evening("Ana", "Ben", match_seconds=30).send("Ana", c.Start()).wait(30)
+    evening = Evening("Ana", "Ben", match_seconds=30).send("Ana", c.Start()).draw("Ana").wait(30)
     assert check(record.replay(evening.table, evening.table.round)).end.winner is not None
 
 
-def test_a_limit_survives_a_restart_and_needs_nobody_connected():
+def test_a_limit_needs_nobody_connected():
     evening = Evening("Ana", "Ben", match_seconds=600).send("Ana", c.Start())
-    ends_at = evening["ends_at"]
-    assert evening.wait(10).restart("Ana")["ends_at"] == ends_at == evening.now + 590_000
-    assert evening.drop("Ana").wait(589.9)["phase"] == "playing"
+    assert evening.wait(10).drop("Ana", "Ben").wait(589.9)["phase"] == "playing"
     assert evening.wait(0.1)["phase"] == "match_over"
     assert "early" not in evening["result"]
 
@@ -97,7 +98,7 @@ def test_one_person_gets_more_time_and_the_others_do_not(time, ms):
 
 
 def test_an_abandoned_club_table_ends_by_itself_but_a_private_one_waits():
-    club = seated("Ana", "Ben").join("Ana").join("Ben").drop("Ana", "Ben")
+    club = seated("Ana", "Ben").join("Ana").join("Ben").draw("Ana").drop("Ana", "Ben")
     assert club.wait(299)["phase"] == "playing"
     assert club.wait(1)["result"]["places"]
     assert club.wait(12).table.closed
@@ -131,7 +132,7 @@ def test_a_clock_that_is_set_back_does_not_put_off_the_limit():
 
 
 def test_a_loss_and_a_result_in_one_decision_are_both_recorded():
-    evening = Evening("Ana", "Ben", "Cy").deal(["r1", "b9", "g5"])
+    evening = Evening("Ana", "Ben", "Cy").deal(["r1", "b9", "g5"]).under_way()
     draft = TableDraft(evening.table, evening.now, evening.context)
     commands.obey(draft, "Cy", c.Leave())
     play.finish(draft)

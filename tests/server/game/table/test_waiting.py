@@ -43,10 +43,8 @@ def test_coming_back_ends_a_hold():
     assert not alone().send("Ana", c.Hold(True)).drop("Ana").join("Ana")["held"]
 
 
-def test_nobody_can_hold_up_or_hurry_a_game_with_other_people():
+def test_nobody_can_slow_down_or_hurry_a_game_with_other_people():
     evening = Evening("Ana", "easy", "Ben").deal(["r1 r2 r3", "b1 b2", "g1"])
-    with refused("not_solo"):
-        evening.send("Ana", c.Hold(True))
     with refused("not_solo"):
         evening.send("Ana", c.SetPace("fast"))
     with refused("not_solo"):
