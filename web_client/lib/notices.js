@@ -2,6 +2,7 @@
 
 import { iconButton } from "./art.js";
 import { fill, h, write } from "./dom.js";
+import { recall, remember } from "./storage.js";
 import { t } from "./words.js";
 
 const toastEl = h("p", { class: "toast", role: "status" });
@@ -38,15 +39,19 @@ export function toast(text) {
 /** @type {unknown} */
 let lastNotice = null;
 
-/** The operator's words stay until they are put away. @param {Pick<Wire.Notice, "text" | "id">} notice */
+/**
+ * Show the operator's words until they are put away. The server repeats a notice to every page that
+ * opens, so the browser remembers which one was closed.
+ * @param {Pick<Wire.Notice, "text" | "id">} notice
+ */
 export function showNotice({ text, id }) {
-	if (id !== lastNotice)
-		fill(
-			noticeEl,
-			h("p", { dir: "auto" }, text),
-			iconButton("close", t("close"), () => fill(noticeEl)),
-		);
+	if (id === lastNotice || (id && id === recall("closedNotice", ""))) return;
 	lastNotice = id;
+	function close() {
+		remember("closedNotice", id);
+		fill(noticeEl);
+	}
+	fill(noticeEl, h("p", { dir: "auto" }, text), iconButton("close", t("close"), close));
 }
 
 /** @param {string} text */

@@ -103,6 +103,10 @@ export const clubs = () =>
 export const isKnown = () => recall("known", false);
 export const needsSaving = () => !isKnown() || Object.keys(changed()).length > 0;
 
+/** The parts of the player that the server knows best: another device may have changed them. */
+export const savedParts = () =>
+	/** @type {const} */ (["name", "face"]).filter((part) => isKnown() && !(part in changed()));
+
 /** It differs after any save, from any tab: what was fetched before then may be out of date. */
 export const lastSave = () => recall("saved", 0);
 
@@ -180,6 +184,7 @@ export function become(secret, player) {
 	clear();
 	remember("token", secret);
 	remember("known", true);
+	remember("spareCookie", undefined);
 	if (player) applyPlayer(player);
 }
 

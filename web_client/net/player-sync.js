@@ -1,5 +1,6 @@
 // Keeps this browser's cache of the player, and the cookie, in step with the server.
-import { showNotice } from "../lib/notices.js";
+import { languageSettled } from "../lib/language.js";
+import { banner, showNotice } from "../lib/notices.js";
 import {
 	applyPlayer,
 	become,
@@ -15,6 +16,7 @@ import {
 	takeNextToken,
 } from "../lib/player.js";
 import { borrowed, recall, remember } from "../lib/storage.js";
+import { t } from "../lib/words.js";
 import { cookie, playerOf, reportDead, whyDead } from "./api.js";
 import { request } from "./request.js";
 
@@ -22,8 +24,12 @@ const SAVE_AFTER_MS = 1000;
 const FIRST_POLL_MS = 1000; // a table that was just left may not have heard so yet
 const POLL_MS = 4000;
 const RENEW_COOKIE_MS = 30 * 86_400_000;
+const TRIES_WHEN_REFUSED = 3;
+const LONGEST_RETRY_MS = 5000;
 
 const ignore = () => {};
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @returns {Promise<string>} the address that links to this server begin with */
 export async function savePlayer(resetStats = false) {
@@ -62,22 +68,56 @@ export async function keepRefreshing(ended) {
 	for (let turn = 0; !ended.aborted; turn++) {
 		// A newcomer has only notices to fetch, and those can wait until the page has loaded.
 		if (!document.hidden) await (heldToken() || turn < 2 ? refreshPlayer() : fetchNotice()).catch(ignore);
-		await new Promise((resolve) => setTimeout(resolve, turn ? POLL_MS : FIRST_POLL_MS));
+		await pause(turn ? POLL_MS : FIRST_POLL_MS);
 	}
 }
 
-/** A browser that has deleted what scripts stored may still have the cookie. */
+/** The cookie is left alone while it may be the only way back to some other player. */
+const ownsCookie = () => !borrowed && !recall("spareCookie", false);
+
+/** Give the cookie to the player who is here. Call it once nobody would be lost by that. */
+export function takeCookie() {
+	remember("spareCookie", undefined);
+	keepCookie();
+}
+
+/**
+ * Read the cookie, however long the server takes to come back: no answer is not "no player". A
+ * server or proxy that keeps refusing must not keep anyone from playing, so that gives nothing.
+ */
+async function readCookie() {
+	let answer;
+	for (let tries = 1; !answer; tries++) {
+		try {
+			answer = await cookie("get");
+		} catch (error) {
+			const refused = Number(/** @type {Error} */ (error).cause) < 500;
+			if (heldToken() || (refused && tries >= TRIES_WHEN_REFUSED)) break;
+			await languageSettled();
+			if (!refused) banner(t(navigator.onLine ? "net.unreachable" : "net.offline"));
+			await pause(Math.min(LONGEST_RETRY_MS, 150 * 2 ** tries));
+		}
+	}
+	banner("");
+	return answer;
+}
+
+/**
+ * Bring back the player of a browser that has deleted what scripts stored, but still has the cookie.
+ * @returns {Promise<string | undefined>} the cookie's token, if someone else has begun to play here
+ */
 export async function restorePlayer() {
-	if (borrowed || heldToken()) return;
-	try {
-		const answer = await cookie("get");
-		const [token, why] = [answer.token, whyDead(answer)];
-		if (heldToken()) return;
-		if (why) reportDead(why, "");
-		if (!token) return;
-		become(token);
-		await refreshPlayer();
-	} catch {} // with no answer, they can still play
+	if (borrowed || (heldToken() && ownsCookie())) return;
+	remember("spareCookie", true);
+	const answer = await readCookie();
+	if (!answer) return;
+	const [token, why, here] = [answer.token, whyDead(answer), heldToken()];
+	if (token && here && token !== here) return token;
+	takeCookie();
+	if (why) reportDead(why, "");
+	if (!token || here) return;
+	become(token);
+	await refreshPlayer().catch(ignore); // the home page asks again, and a table needs only the token
 }
 
 /** The token that the cookie is being given. */
@@ -85,7 +125,7 @@ let forCookie = "";
 
 function keepCookie() {
 	const [secret, age] = [heldToken(), Math.abs(Date.now() - recall("cookieAt", 0))];
-	if (borrowed || !isKnown() || secret === forCookie || age < RENEW_COOKIE_MS) return;
+	if (!ownsCookie() || !isKnown() || secret === forCookie || age < RENEW_COOKIE_MS) return;
 	forCookie = secret;
 	cookie("set", secret)
 		.then(() => secret === heldToken() && remember("cookieAt", Date.now()), ignore)
@@ -98,7 +138,7 @@ let erasing = false;
 
 async function startAfresh() {
 	forget();
-	if (!borrowed) await cookie("clear").catch(ignore); // if it stays, it brings nobody back
+	if (ownsCookie()) await cookie("clear").catch(ignore); // if it stays, it brings nobody back
 }
 
 export async function erasePlayer() {

@@ -1,4 +1,4 @@
-// A recovery link, or a code from another device, makes this browser that player.
+// A recovery link, a code from another device, or a cookie that was read late, makes this browser that player.
 import { button, h } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { languageSettled } from "../lib/language.js";
@@ -7,13 +7,13 @@ import { become, chosenName, hasPlayed, heldToken, myName } from "../lib/player.
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { playerOf } from "../net/api.js";
-import { refreshPlayer } from "../net/player-sync.js";
+import { refreshPlayer, takeCookie } from "../net/player-sync.js";
 import { request } from "../net/request.js";
 import { codeScreen, failureScreen, plainScreen } from "./entry.js";
 
-/** @param {App} app @param {{token: string, moving?: boolean} | {code: string}} secret @param {AbortSignal} ended @param {string} [typed] */
+/** @param {App} app @param {Claim | {code: string}} secret @param {AbortSignal} ended @param {string} [typed] */
 export async function claimPlayer(app, secret, ended, typed) {
-	/** @type {{token: string, moving?: boolean}} */
+	/** @type {Claim} */
 	let claim;
 	let player;
 	try {
@@ -37,6 +37,11 @@ export async function claimPlayer(app, secret, ended, typed) {
 	}
 	if (ended.aborted) return;
 	const { profile, tables: [table] = [] } = player;
+	const stay = () => {
+		if (claim.inCookie) takeCookie();
+		app.home();
+	};
+	if (!profile && claim.inCookie) return stay();
 	if (!profile) {
 		tab.remember("claim", undefined);
 		app.show(
@@ -72,7 +77,7 @@ export async function claimPlayer(app, secret, ended, typed) {
 		t("takeOver.ask", slots),
 		h("p", "quiet", t("takeOver.askText", slots)),
 		button(t("takeOver.yes", slots), accept, "main"),
-		button(t("takeOver.no", slots), app.home),
+		button(t("takeOver.no", slots), stay),
 	);
 	el.firstChild?.replaceWith(portrait(profile));
 	app.show(el);

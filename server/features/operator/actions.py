@@ -80,11 +80,13 @@ async def _new_season(store: Store, _: str) -> tuple[str, str]:
 
 async def _ban(store: Store, typed: str) -> tuple[str, str]:
     documents, player = store.documents, _player_id(typed)
-    reported = {one.report.about.id for one in (await reports.latest(documents)).values()}
-    known = player in reported or await documents.get(PlayerRecord, player)
+    reported = (one.report.about for one in (await reports.latest(documents)).values())
+    reported_as = {who.name for who in reported if who.id == player}
+    known = reported_as or await documents.get(PlayerRecord, player)
     if not known and not await places.logs_naming(documents, player):
         raise Refusal("no_player", "There is no player with that id. Nobody was banned.")
-    await changes.set_ban(documents, player, True, store.now())
+    names = reported_as | await places.names_of(documents, player)
+    await changes.set_ban(documents, player, True, store.now(), names)
     return player, "Banned."
 
 

@@ -63,7 +63,8 @@ class Moderation:
         for field, limit in _TEXTS.items():
             if self._blocked.found_in(tidy(getattr(command, field, None) or "", limit)):
                 code = "blocked_word" if field == "text" else "bad_name"
-                raise Refusal(code, f"That {field} has a word that is not allowed here.")
+                detail = "bad_title" if field == "title" else None
+                raise Refusal(code, f"That {field} has a word that is not allowed here.", detail)
 
     async def report(self, caller: Caller, command: c.Report) -> None:
         """Store a complaint about someone at the caller's place, with its last lines of chat."""

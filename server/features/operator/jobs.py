@@ -103,7 +103,8 @@ class FollowOrders(Job):
         elif order.action in ("ban", "unban"):
             self._player_changed()
         elif order.action == "notice":
-            self._notice = Notice(subject, str(number))
+            # Browsers remember the id of a closed notice, and a restored store reuses numbers.
+            self._notice = Notice(subject, f"{order.at}-{number}")
             self._notice_until = order.at + NOTICE_SECONDS
             for viewer in self._viewers:
                 if viewer.token:

@@ -93,7 +93,7 @@ async def overview(store: Store, search: str = "") -> Overview:
             tuple(_readable(samples)),
             tuple(await _reports(documents)),
             tuple(await standings.for_the_operator(documents)),
-            tuple(Person(id, player.shown_name) for id, player in banned.items()),
+            tuple(Person(id, who.banned_as or who.shown_name) for id, who in banned.items()),
             store.health.cause,
             tuple(await find_clubs(documents, search)),
             set_aside=dict(Counter(item.kind for item in await documents.set_aside())),

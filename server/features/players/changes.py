@@ -3,6 +3,9 @@
 Each only marks the record. `updates.py` does the rest, so a kill halfway loses nothing.
 """
 
+from collections.abc import Collection
+from typing import Final
+
 import msgspec
 
 from engine.refusal import Refusal
@@ -11,6 +14,8 @@ from server.features.players import places
 from server.features.players.record import PlayerRecord
 from server.game.roster.names import NAME_LIMIT, tidy
 from server.store.documents import Documents
+
+_MOST_NAMES_OF_A_BAN: Final = 3
 
 
 def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
@@ -25,15 +30,22 @@ def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
     return record.but(seen=now, settings=_settings(record, command), stats=stats, uncharged=False)
 
 
-async def set_ban(documents: Documents, player: str, banned: bool, now: int) -> None:
-    """Ban a player or let them back. Their figures stay in the record, hidden, meanwhile."""
+async def set_ban(
+    documents: Documents, player: str, banned: bool, now: int, names: Collection[str] = ()
+) -> None:
+    """Ban a player or let them back. Their figures stay in the record, hidden, meanwhile.
+
+    `names` are what the operator may have seen them called, such as "Ben 2" beside another Ben.
+    """
 
     def change(record: PlayerRecord | None) -> PlayerRecord:
         record = record or PlayerRecord(now)
         if bool(record.banned_at) == banned:
             code, state = ("already_banned", "already") if banned else ("not_banned", "not")
             raise Refusal(code, f"That id is {state} banned.")
-        return record.changed(banned_at=now if banned else 0)
+        others = () if record.erased else sorted({*names} - {record.shown_name, ""})
+        banned_as = ", ".join(others[:_MOST_NAMES_OF_A_BAN])
+        return record.changed(banned_at=now if banned else 0, banned_as=banned_as)
 
     await documents.update(PlayerRecord, player, change)
 

@@ -5,6 +5,7 @@ from typing import ClassVar, Final, Literal, NamedTuple, Self, TypeAlias
 from msgspec import field, structs
 
 from engine.refusal import Refusal
+from protocol.commands import Arrival
 from protocol.player import Profile, RecentRound, Stats
 from protocol.solo import DailyResult
 from server.formats.document import Document, in_pool
@@ -68,6 +69,7 @@ class PlayerRecord(Document, frozen=True):
     last_tries: tuple[str, ...] = ()  # the day and `try_id` of each
     generation: int = 0  # how often they have replaced their token
     old_aliases: frozenset[str] | None = None  # see `with_old_aliases`
+    banned_as: str = ""  # what they were called when they were banned, if not `shown_name`
 
     def but(self, **changes: object) -> Self:
         return structs.replace(self, **changes)
@@ -87,6 +89,15 @@ class PlayerRecord(Document, frozen=True):
 
     def identity(self, player: str) -> Identity:
         return Identity(player, self.name, self.face, self.out, self.aliases, self.generation)
+
+    def supply(self, command: Arrival) -> Arrival:
+        """Give the command with the saved name or face, where its `as_saved` asks for them.
+
+        A device's own copy may be older than a change that was made on another.
+        """
+        saved = {"name": self.name or None, "face": self.face}
+        parts = {part: saved[part] for part in command.as_saved if saved[part] is not None}
+        return structs.replace(command, **parts)
 
     def with_old_aliases(self, *names: str) -> Self:
         """Release 1.0.0 stored some names with no id, so an erasure finds those by name and face.

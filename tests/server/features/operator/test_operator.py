@@ -88,6 +88,23 @@ async def test_a_ban_takes_a_player_from_their_seat_and_the_board_until_it_is_li
     await eventually(lambda: {"ban", "unban"} <= {getattr(r, "action", "") for r in caplog.records})
 
 
+@pytest.mark.parametrize("where", ["table", "club", "report"])
+async def test_a_ban_is_listed_under_the_name_that_the_operator_saw(nodes, where):
+    lobby, kind = nodes[0], "club" if where == "club" else "table"
+    create, join = ("create_club", "join_club") if kind == "club" else ("create", "join")
+    await (await lobby.connect()).ask("save_player", token=token("Ben"), name="Ben")
+    first = await lobby.enter(create, title="T", name="Ben")
+    second = await lobby.enter(join, **{kind: getattr(first, kind)}, name="Ben", token=token("Ben"))
+    if where == "report":
+        await first.do("report", who=second.view["me"])
+        await second.send("leave")
+        await hears(second, "bye")
+    assert (await operate(nodes[-1], "ban", BEN))["banned"] == [{"id": BEN, "name": "Ben 2"}]
+    await operate(nodes[-1], "unban", BEN)
+    await (await lobby.connect()).ask("erase_player", token=token("Ben"))
+    assert (await operate(nodes[-1], "ban", BEN))["banned"] == [{"id": BEN, "name": ""}]
+
+
 async def test_a_notice_reaches_everyone_and_a_table_or_a_club_can_be_closed(nodes):
     ana, club = await nodes[0].create(), await nodes[0].enter("create_club", title="T", name="B")
     await operate(nodes[-1], "notice", "Restarting in five minutes")
