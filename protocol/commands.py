@@ -14,6 +14,8 @@ from protocol.view import Level, Pace, Time
 SETTINGS_LIMIT: Final = 3000
 
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
+# What a player's saved profile supplies as they come in, in place of the command's own fields.
+AsSaved: TypeAlias = Annotated[tuple[Literal["name", "face"], ...], Meta(max_length=2)]
 OperatorAction: TypeAlias = Literal[
     "look", "close", "vouch", "ban", "unban", "new_season", "notice", "dismiss"
 ]
@@ -40,6 +42,7 @@ class Create(_Command, tag="create", frozen=True):
     challenge: int | None = None  # a step of the ladder, from 1
     program: bool = False  # shown as a bot, and kept off the leaderboard
     try_id: Annotated[str, Meta(max_length=32)] = ""  # a daily deal that is sent again is one try
+    as_saved: AsSaved = ()
 
 
 class Join(_Command, tag="join", frozen=True):
@@ -55,6 +58,7 @@ class Join(_Command, tag="join", frozen=True):
     unless_away: bool = False  # refuse with `name_away` if someone of this name is away
     screen: bool = False  # only show the table, as a television does
     program: bool = False  # shown as a bot, and kept off the leaderboard
+    as_saved: AsSaved = ()
 
 
 class Ping(_Command, tag="ping", frozen=True):
@@ -345,6 +349,7 @@ class CreateClub(_Command, tag="create_club", frozen=True):
     rules: Rules | None = None
     face: Face | None = None
     program: bool = False  # shown as a bot, and kept off the leaderboard
+    as_saved: AsSaved = ()
 
 
 class JoinClub(_Command, tag="join_club", frozen=True):
@@ -358,6 +363,7 @@ class JoinClub(_Command, tag="join_club", frozen=True):
     face: Face | None = None
     unless_away: bool = False  # refuse with `name_away` if a member of this name is away
     program: bool = False  # shown as a bot, and kept off the leaderboard
+    as_saved: AsSaved = ()
 
 
 class Reclaim(_Command, tag="reclaim", frozen=True):
@@ -424,6 +430,7 @@ class FindTable(_Command, tag="find_table", frozen=True):
     face: Face | None = None
     grace: bool = False
     program: bool = False  # shown as a bot, and kept off the leaderboard
+    as_saved: AsSaved = ()
 
 
 class Report(_Command, tag="report", frozen=True):

@@ -44,6 +44,7 @@ class Patch(_Message, tag="patch", frozen=True):
 class Error(_Message, tag="error", frozen=True):
     code: str
     message: str
+    detail: str | None = None  # a narrower code, where one code has several causes
 
 
 class Pong(_Message, tag="pong", frozen=True):

@@ -1,8 +1,8 @@
 // Which screen is showing, and how the address leads to it.
 import { openPrivacy } from "./dialogs/index.js";
 import { confirmPage, unconfirmed } from "./lib/cached-page.js";
-import { closeDialogs, dialog } from "./lib/dialog.js";
-import { button, h } from "./lib/dom.js";
+import { closeDialogs, explain } from "./lib/dialog.js";
+import { h } from "./lib/dom.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
 import { followLanguage, languageSettled } from "./lib/language.js";
@@ -18,8 +18,12 @@ import { homeScreen } from "./screens/home.js";
 
 const TICK_MS = 100;
 
+/** @type {string | undefined} another player, whom the cookie holds and the home page will offer once */
+let inCookie;
 /** Nothing may make a new token until the cookie has had its say. */
-const restored = restorePlayer();
+const restored = restorePlayer().then((token) => {
+	inCookie = token;
+});
 const lentMark = h("p", "lent");
 
 /** @type {Part | undefined} */
@@ -68,6 +72,11 @@ const app = {
 		tab.remember("claim", undefined);
 		app.goTo("");
 		app.show(homeScreen(app, ended, restored));
+		restored.then(() => {
+			if (!inCookie || ended.aborted) return;
+			app.claimPlayer({ token: inCookie, inCookie: true });
+			inCookie = undefined;
+		});
 	},
 	enter(entry, typed) {
 		const inClub = entry.type === "create_club" || entry.type === "join_club";
@@ -146,6 +155,7 @@ function draw() {
 			({ giveTabBack }) => giveTabBack(),
 		),
 	);
+	addEventListener("placeMoved", () => explain(t("ending.moved"), t("ending.moved.text")));
 	listenForKeys(() => screen?.keys);
 	setInterval(() => document.hidden || screen?.tick?.(performance.now()), TICK_MS);
 	if (location.search) refreshPlayer().catch(() => {}); // the home page asks for itself
@@ -159,8 +169,7 @@ async function explainFreshStart(why, inside) {
 	if (inside) app.goTo("");
 	await languageSettled();
 	route();
-	const ok = button(t("ok"), () => el.close(), "main");
-	const el = dialog(t(`ending.${why}`), h("p", {}, t(`ending.${why}.text`)), h("div", "row answers", ok));
+	explain(t(`ending.${why}`), t(`ending.${why}.text`));
 }
 
 followLooks();

@@ -4,6 +4,8 @@ type View = Omit<Wire.View, "rules"> & { rules: Rules };
 type SeatView = Wire.SeatView;
 type Result = Wire.Result;
 type Command = Wire.Command;
+/** A player that this browser may become: one who is `moving` from another device, or is `inCookie`. */
+type Claim = { token: string; moving?: boolean; inCookie?: boolean };
 type Entry = Wire.Create | Wire.Join | Wire.FindTable | Wire.CreateClub | Wire.JoinClub;
 type ClubView = Omit<Wire.ClubView, "rules"> & { rules: Rules };
 type Move = Omit<Wire.Play, "step"> | { type: "draw" | "keep" | "challenge" };
@@ -65,7 +67,7 @@ interface App {
 	clubNotice?: HTMLElement;
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
 	enter(entry: Entry, typed?: string): void;
-	claimPlayer(secret: { token: string } | { code: string }, typed?: string): void;
+	claimPlayer(secret: Claim | { code: string }, typed?: string): void;
 	/** Put this query in the address bar. */
 	goTo(query: string): void;
 }

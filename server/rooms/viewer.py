@@ -96,10 +96,10 @@ class Viewer:
         self._whole_bytes = len(frame)
         self.write(frame)
 
-    def refuse(self, code: str, message: str) -> None:
+    def refuse(self, code: str, message: str, detail: str | None = None) -> None:
         """Send an error, and count it in the metrics."""
         metrics.REFUSALS.labels(code).inc()
-        self.send(Error(code, message))
+        self.send(Error(code, message, detail))
 
     def refuse_and_close(self, code: str, message: str) -> None:
         self.refuse(code, message)

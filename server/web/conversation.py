@@ -98,7 +98,7 @@ class Conversations:
                 raise Refusal(*_WRONG_PLACE[where])
             await self._charges.run(handler, caller, command)
         except Refusal as refusal:
-            viewer.refuse(refusal.code, refusal.message)
+            viewer.refuse(refusal.code, refusal.message, refusal.detail)
         except OutcomeUnknown:
             viewer.close(CloseCode.TRY_AGAIN_LATER, "join again to see if that was saved")
         except StoreDown:

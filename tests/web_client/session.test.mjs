@@ -3,6 +3,7 @@ import { afterEach, beforeEach, mock, test } from "node:test";
 import { FakeSocket } from "./browser.mjs";
 
 const { Session } = await import("../../web_client/net/session.js");
+const { change } = await import("../../web_client/lib/player.js");
 const { remember } = await import("../../web_client/lib/storage.js");
 const { errorText, setLanguage, t } = await import("../../web_client/lib/words.js");
 setLanguage("en", (await import("../../web_client/locales/en.js")).default);
@@ -163,7 +164,15 @@ for (const [who, view, hello] of [
 		socket().drop();
 		assert.equal(shown.banner, t("net.reconnecting"));
 		assert.deepEqual(reconnect(), [
-			{ type: "join", table: TABLE, ...hello, grace: true, token: TOKEN, face: 2 },
+			{
+				type: "join",
+				table: TABLE,
+				...hello,
+				grace: true,
+				token: TOKEN,
+				face: 2,
+				as_saved: ["name", "face"],
+			},
 		]);
 		assert.equal(socket().url.search, `?table=${TABLE}`);
 		socket().receive(welcome(view));
@@ -228,4 +237,22 @@ test("an erased player's session ends, and the page is told", () => {
 	join();
 	socket().receive(error("erased"));
 	assert.deepEqual([endings, told.mock.callCount()], [["erased"], 1]);
+});
+
+test("a seat that moved while the page was offline is said to have moved", () => {
+	join();
+	socket().drop();
+	reconnect();
+	socket().receive({ ...error("no_seat"), detail: "moved" });
+	assert.deepEqual(endings, ["moved"]);
+});
+
+test("a change that the server lacks is sent as it is when the socket opens, and is not overruled", () => {
+	change("face", 3);
+	session = new Session({ type: "create", name: "Ana" }, { view() {}, over() {} });
+	change("face", 4);
+	socket().open();
+	const [save, hello] = commands();
+	remember("changed", undefined);
+	assert.deepEqual([save.face, hello.face, hello.as_saved], [4, 4, ["name"]]);
 });

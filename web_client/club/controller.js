@@ -57,7 +57,13 @@ export function runClub(app, entry, movedOn, tables, typed) {
 
 	/** @param {string} table */
 	const goToTable = (table) =>
-		tables.show({ type: "join", table, name: club?.members[club.you ?? ""]?.name ?? myName(), watch: true });
+		tables.show({
+			type: "join",
+			table,
+			name: club?.members[club.you ?? ""]?.name ?? myName(),
+			as_saved: ["face"],
+			watch: true,
+		});
 
 	/** A timed tournament's pause is shared between the podium and the standings. @param {ClubView} before @param {ClubView} view */
 	function leavePodiumSoon(before, view) {
@@ -95,11 +101,12 @@ export function runClub(app, entry, movedOn, tables, typed) {
 			return tables.goOnAlone();
 		}
 		disconnect();
-		if (why === "bad_name") toast(t("error.otherName"));
+		const badWords = why === "bad_name" || why === "bad_title";
+		if (badWords) toast(t(why === "bad_name" ? "error.otherName" : "error.bad_title"));
 		if (why === "left" || why === "offline") app.home();
 		else if (why === "name_away" && entry.type === "join_club") openReclaim(app, entry, movedOn);
-		else if ((why === "not_member" && !club && invited) || why === "bad_name")
-			app.show(clubEntryScreen(app, session.table));
+		else if ((why === "not_member" && !club && invited) || badWords)
+			app.show(clubEntryScreen(app, session.table, "title" in entry ? entry.title : ""));
 		else if (typed && !club) app.show(codeScreen(app, typed, errorText(why, detail)));
 		else {
 			const text =

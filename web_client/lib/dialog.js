@@ -80,7 +80,16 @@ export function ask(question, then, slots) {
 	no.focus();
 }
 
+/** Tell the player something that stays until they have read it, whatever happens behind it. @param {string} title @param {string} text */
+export function explain(title, text) {
+	/** @type {HTMLDialogElement | null} */ (document.querySelector("dialog.lasting"))?.close();
+	const ok = button(t("ok"), () => el.close(), "main");
+	const el = dialog(title, h("p", {}, text), h("div", "row answers", ok));
+	el.classList.add("lasting");
+}
+
 /** @param {string} [holding] only those with such content */
 export function closeDialogs(holding = "*") {
-	for (const el of document.querySelectorAll("dialog")) if (el.querySelector(holding)) el.close();
+	for (const el of document.querySelectorAll("dialog"))
+		if (el.querySelector(holding) && !el.matches(".lasting")) el.close();
 }

@@ -130,6 +130,7 @@ export default {
 	"error.too_chatty": "Nicht so schnell. Versuch es gleich noch mal.",
 	"error.no_hint": "Tipps gibt es nur gegen Bots und wenn du dran bist.",
 	"error.bad_name": "Dieser Name geht hier nicht.",
+	"error.bad_title": "Dieser Clubname geht hier nicht.",
 	"error.store_down": "Der Server kann gerade nicht speichern. Versuch es gleich noch mal.",
 	"error.no_table": "Kein Tisch hat diesen Code. Vielleicht vertippt?",
 	"error.bad_move_code": "Der Code ist falsch, schon benutzt oder abgelaufen.",

@@ -115,6 +115,7 @@ export default {
 	"error.too_chatty": "Not so fast. Try again in a moment.",
 	"error.no_hint": "Hints are for your own move, in a game against bots.",
 	"error.bad_name": "That name cannot be used here.",
+	"error.bad_title": "That title cannot be used here.",
 	"error.store_down": "The server cannot save just now. Try again in a moment.",
 	"error.no_table": "No table has that code. Check it for a slip.",
 	"error.bad_move_code": "That code is wrong, used or out of date.",

@@ -130,6 +130,7 @@ export default {
 	"error.too_chatty": "Más despacio. Inténtalo en un momento.",
 	"error.no_hint": "Las pistas son para tu turno, en partidas contra bots.",
 	"error.bad_name": "Ese nombre no se puede usar aquí.",
+	"error.bad_title": "Ese nombre de club no se puede usar aquí.",
 	"error.store_down": "El servidor no puede guardar ahora. Inténtalo en un momento.",
 	"error.no_table": "No hay ninguna mesa con ese código. Revísalo.",
 	"error.bad_move_code": "Ese código es incorrecto, ya se usó o caducó.",

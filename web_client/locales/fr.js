@@ -129,6 +129,7 @@ export default {
 	"error.too_chatty": "Pas si vite ! Réessaie dans un instant.",
 	"error.no_hint": "Les indices ne sont donnés qu’à ton tour, dans une partie contre des bots.",
 	"error.bad_name": "Ce nom n’est pas permis ici.",
+	"error.bad_title": "Ce nom de club n’est pas permis ici.",
 	"error.store_down": "Le serveur n’arrive pas à enregistrer. Réessaie dans un instant.",
 	"error.no_table": "Aucune table n’a ce code. Une faute de frappe ?",
 	"error.bad_move_code": "Ce code est incorrect, déjà utilisé ou expiré.",

@@ -131,6 +131,7 @@ export default {
 	"error.too_chatty": "Calma! Tente de novo daqui a pouco.",
 	"error.no_hint": "As dicas valem só na sua vez, em jogos contra bots.",
 	"error.bad_name": "Esse nome não pode ser usado aqui.",
+	"error.bad_title": "Esse nome de clube não pode ser usado aqui.",
 	"error.store_down": "O servidor não consegue salvar agora. Tente de novo daqui a pouco.",
 	"error.no_table": "Nenhuma mesa tem esse código. Confira se digitou certo.",
 	"error.bad_move_code": "Esse código está errado, já foi usado ou expirou.",

@@ -123,6 +123,7 @@ export default {
 	"error.too_chatty": "慢一点，稍后再试。",
 	"error.no_hint": "只有对战机器人且轮到你时，才能用提示。",
 	"error.bad_name": "这里不能用这个名字。",
+	"error.bad_title": "这里不能用这个俱乐部名称。",
 	"error.store_down": "服务器暂时无法保存，请稍后再试。",
 	"error.no_table": "没有牌桌用这个邀请码，看看是不是输错了。",
 	"error.bad_move_code": "这个码有误、已用过或已过期。",

@@ -1,6 +1,6 @@
 import { PAGE_VERSION } from "../lib/cached-page.js";
 import { banner, showNotice, toast } from "../lib/notices.js";
-import { heldToken, myFace, myName, needsSaving, saving, token } from "../lib/player.js";
+import { heldToken, myFace, myName, needsSaving, savedParts, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
 import { reportDead, whyDead } from "./api.js";
@@ -33,7 +33,8 @@ export class Session {
 	/** @type {Asked[]} one for each ping that is out: the server answers in order, so a pong is a receipt */
 	#unanswered = [];
 	/** @type {ReturnType<typeof saving> | undefined} */
-	#saving = needsSaving() ? saving() : undefined;
+	#saving;
+	#maySave;
 	#unreadable = 0;
 	#entry;
 	#on;
@@ -47,7 +48,7 @@ export class Session {
 	constructor(entry, on) {
 		this.#entry = entry;
 		this.#token = entry.token ?? token();
-		if (entry.token) this.#saving = undefined; // a shared screen is nobody
+		this.#maySave = !entry.token; // a shared screen is nobody
 		this.#on = on;
 		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
@@ -111,11 +112,14 @@ export class Session {
 
 	/** The player is saved first, so that even a round that ends at once counts for them. */
 	#join() {
+		this.#saving = this.#maySave && needsSaving() ? saving() : undefined;
+		this.#maySave = false; // it is tried once, as it must never keep anyone out
 		if (this.#saving) this.#ask(this.#saving.command, true);
 		const { view, table } = this;
 		const hello = view ? entryAgain(view, table, this.#entry.name) : this.#entry;
 		const slowLine = hello.type.endsWith("club") ? {} : { grace: true };
-		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace() });
+		const as_saved = savedParts().filter((part) => this.#entry.as_saved?.includes(part) ?? true);
+		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace(), as_saved });
 	}
 
 	/** @param {Command | undefined} command @param {boolean} quiet @returns {Promise<boolean>} */
@@ -141,7 +145,6 @@ export class Session {
 	#lost() {
 		const moveText = JSON.stringify(this.#move?.command);
 		if (this.#unanswered.some(({ quiet, text }) => !quiet && text !== moveText)) toast(t("net.maybeLost"));
-		if (this.#unanswered.length) this.#saving = undefined; // it must never keep anyone out
 		this.#joined = false;
 		for (const { settle } of this.#unanswered.splice(0)) settle(false);
 		banner(t(this.#socket.blocked ? "net.noSockets" : this.view ? "net.reconnecting" : "net.unreachable"));
@@ -157,7 +160,7 @@ export class Session {
 		else if (message.type === "nudged") this.nudged = message;
 		else if (message.type === "notice") showNotice(message);
 		else if (message.type === "bye") this.#end(message.by_operator ? "operator" : message.why, "");
-		else if (message.type === "error") this.#refused(message.code, message.message);
+		else if (message.type === "error") this.#refused(message);
 	}
 
 	/** @param {Wire.Pong} pong */
@@ -190,15 +193,18 @@ export class Session {
 		this.#on.view(view, events);
 	}
 
-	/** @param {string} code @param {string} message */
-	#refused(code, message) {
+	/** @param {Wire.Error} error */
+	#refused({ code: broadly, message, detail }) {
+		// Whoever opens a link is told that their place has moved, and can still join as anyone can.
+		const movedEarlier = detail === "moved" && !this.view;
+		if (movedEarlier) dispatchEvent(new Event("placeMoved"));
+		const code = (!movedEarlier && detail) || broadly;
 		const [asked] = this.#unanswered;
 		if (asked) asked.refused = true;
 		const why = whyDead(code);
 		if (why) reportDead(why, this.#token, !!this.view);
 		if (why === "replaced" && heldToken() && heldToken() !== this.#token) {
 			this.#token = heldToken(); // this browser asked for the new one
-			this.#saving = undefined;
 			return this.#socket.drop();
 		}
 		if (code === "banned" || why) return this.#end(code, message);

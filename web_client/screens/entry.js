@@ -67,7 +67,8 @@ export const letters = (text) =>
 
 /** The name, or nothing if it is refused. @param {HTMLInputElement} input */
 function takeName(input) {
-	const name = textIn(input);
+	// A field that was left as it was drawn must not undo a rename that has arrived since.
+	const name = (input.value === input.defaultValue && chosenName()) || textIn(input);
 	const problem = !name
 		? t("entry.needName")
 		: letters(name) > NAME_LETTERS && t("name.tooLong", { most: NAME_LETTERS });
@@ -87,10 +88,20 @@ function namesToPick(app, entry) {
 	return el;
 }
 
-/** Joining a club, or with no code starting one. @param {App} app @param {string} [club] */
-export function clubEntryScreen(app, club) {
+/**
+ * Joining a club, or with no code starting one.
+ * @param {App} app @param {string} [club] @param {string} [tried] the title of a try that was refused
+ */
+export function clubEntryScreen(app, club, tried = "") {
+	const usualTitle = (/** @type {string} */ plain) => t("club.usualTitle", { plain });
 	const [title, input] = [
-		h("input", { maxlength: 80, autofocus: true, dir: "auto", placeholder: t("club.example") }),
+		h("input", {
+			value: tried === usualTitle(chosenName()) ? "" : tried,
+			maxlength: 80,
+			autofocus: true,
+			dir: "auto",
+			placeholder: t("club.example"),
+		}),
 		nameInput(),
 	];
 	function go() {
@@ -99,7 +110,7 @@ export function clubEntryScreen(app, club) {
 		else if (name)
 			app.enter({
 				type: "create_club",
-				title: textIn(title) || t("club.usualTitle", { plain: name }),
+				title: textIn(title) || usualTitle(name),
 				name,
 				rules: setting("rules"),
 			});
@@ -110,7 +121,8 @@ export function clubEntryScreen(app, club) {
 		form(
 			go,
 			!club && field(t("club.title"), title),
-			(club || !chosenName() || letters(chosenName()) > NAME_LETTERS) && field(t("entry.yourName"), input),
+			(club || tried || !chosenName() || letters(chosenName()) > NAME_LETTERS) &&
+				field(t("entry.yourName"), input),
 			h("button", "button main", t(club ? "home.join" : "club.create")),
 		),
 		club && namesToPick(app, { type: "join_club", club }),

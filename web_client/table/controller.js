@@ -122,7 +122,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		tab.remember("watching", "");
 		const name = (seats[you ?? -1] ?? guests?.[me])?.name ?? myName();
 		const watch = you === undefined && !queued;
-		app.enter({ type: "join_club", club, name, watch, unless_away: !watch });
+		app.enter({ type: "join_club", club, name, as_saved: ["face"], watch, unless_away: !watch });
 	}
 
 	/** @param {View} view @param {GameEvent[]} events */

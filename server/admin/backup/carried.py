@@ -33,7 +33,7 @@ async def _player(restored: Documents, id: str, was: PlayerRecord) -> None:
     if was.unlisted and was.unlisted != record.unlisted and was.seen >= record.seen:
         await restored.write(standings.taken_off(record, was.unlisted).saved_as(id))
     if was.banned_at and not record.banned_at:
-        await changes.set_ban(restored, id, True, was.banned_at)
+        await changes.set_ban(restored, id, True, was.banned_at, [was.banned_as])
     if was.erased and not record.erased:
         await changes.erase(restored, id, was.source, was.seen)
 

@@ -177,7 +177,8 @@ class Clubs:
             )
             if not known and invitation == club.invitation:
                 if command.resume or only_return:
-                    raise Refusal("not_member", "You are not a member of that club.")
+                    why = club.why_placeless(player)
+                    raise Refusal("not_member", "You are not a member of that club.", why)
                 if not (has_room or command.watch):
                     raise places.too_many_clubs()
                 if command.unless_away:

@@ -58,6 +58,7 @@ class Arrivals:
         player, viewer.generation = await self._players.holder_of(viewer.token)
         viewer.player = player
         known = await self._players.check_arrival(caller, player)
+        command = known.supply(command) if known else command
         way_in = self._ways_in[type(command)]
         if isinstance(command, c.Join | c.JoinClub):
             async with caller.quota.guess(or_return=True) as may_guess:

@@ -131,7 +131,8 @@ class Tables:
             loans.take_back(draft, viewer.player)
             known = draft.table.has(viewer.player) or viewer.player in draft.roster.removed
             if (command.resume or only_return) and not known:
-                raise Refusal("no_seat", "You have no seat at that table.")
+                why = draft.table.why_placeless(viewer.player)
+                raise Refusal("no_seat", "You have no seat at that table.", why)
             if command.unless_away and not known:
                 vouching.refuse_a_namesake(draft.table, command.name)
             presence.join(

@@ -36,7 +36,7 @@ def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
     )
     tables.hand_over(draft, id, player)
     borrower = structs.replace(who, player=player, since=max(who.since, voucher_since))
-    draft.add(PersonSet(id, borrower))
+    draft.add(PersonSet(id, borrower, moved_from=who.player))
 
 
 def _take_back(draft: ClubDraft, player: str) -> None:

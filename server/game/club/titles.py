@@ -20,7 +20,8 @@ FORMS: Final = (
 def clean_title(title: str) -> str:
     if title := tidy(title, TITLE_LIMIT):
         return title
-    raise Refusal("bad_name", "Please give a title with at least one visible character.")
+    problem = "Please give a title with at least one visible character."
+    raise Refusal("bad_name", problem, "bad_title")
 
 
 def form_of(title: str, founder: str) -> str:

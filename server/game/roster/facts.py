@@ -5,10 +5,11 @@ from typing import Final, Literal, TypeAlias, TypeVar
 from msgspec import Struct, structs
 
 from protocol.events import Why
-from server.game.roster.identity import Out
+from server.game.roster.identity import Out, person_id
 from server.game.roster.state import Agreement, Person, Place, Remark
 
 MOST_REMOVED: Final = 200
+_MOST_MOVED: Final = 64
 
 WhyGone: TypeAlias = Why | Out | Literal["moved"]
 V = TypeVar("V")
@@ -31,6 +32,11 @@ class PersonSet(RosterFact, tag="person_set", frozen=True):
         roster.people = roster.people | {self.id: self.person}
         if self.id in roster.former:
             roster.former = without(roster.former, self.id)
+        if self.moved_from:
+            _note_moved(place, self.moved_from)
+        if roster.moved:
+            back = person_id(place.id, self.person.player)
+            roster.moved = tuple(id for id in roster.moved if id != back)
 
 
 class PersonGone(RosterFact, tag="person_gone", frozen=True):
@@ -47,6 +53,8 @@ class PersonGone(RosterFact, tag="person_gone", frozen=True):
         roster.former = roster.former | {self.id: gone}
         if self.why == "removed":
             roster.removed = (*roster.removed, self.player)[-MOST_REMOVED:]
+        elif self.why == "moved":
+            _note_moved(place, self.player)
 
 
 class FormerSet(RosterFact, tag="former_set", frozen=True):
@@ -104,6 +112,11 @@ class RosterChanged(RosterFact, tag="roster_changed", frozen=True):
 
     def apply(self, place: Place) -> None:
         set_given(self, place.roster)
+
+
+def _note_moved(place: Place, player: str) -> None:
+    """Remember whose place has moved, so that a device that was asleep is told when it returns."""
+    place.roster.moved = (*place.roster.moved, person_id(place.id, player))[-_MOST_MOVED:]
 
 
 def set_given(fact: Struct, target: Struct) -> None:

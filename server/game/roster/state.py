@@ -7,7 +7,7 @@ from msgspec import Struct, field, structs
 
 from engine.refusal import Refusal
 from protocol.view import Time
-from server.game.roster.identity import ANONYMOUS
+from server.game.roster.identity import ANONYMOUS, person_id
 
 
 class Person(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -79,6 +79,7 @@ class Roster(Struct, omit_defaults=True, gc=False):
     absent_hosts: dict[str, tuple[str, ...]] = {}  # they get the role back; with their co-hosts
     locked: bool = False
     removed: tuple[str, ...] = ()  # the players whom a host has put out
+    moved: tuple[str, ...] = ()  # the `person_id` of each whose place went to another browser
     requests: dict[str, str] = {}  # to be vouched for: each asker, and whom they say they are
     agreements: tuple[Agreement, ...] = ()  # to requests that still wait for others
     screens: dict[str, str] = {}  # the node of each
@@ -190,6 +191,10 @@ class Place(Struct, kw_only=True, omit_defaults=True):
     def has(self, player: str) -> bool:
         """Has this player a place here? A screen's id counts as a player."""
         return player in self.roster.screens or self.roster.id_of(player) is not None
+
+    def why_placeless(self, player: str) -> str | None:
+        """Give the `detail` for refusing a player who has come back and has no place here."""
+        return "moved" if person_id(self.id, player) in self.roster.moved else None
 
     def refuse_the_removed(self, player: str) -> None:
         if player in self.roster.removed:
