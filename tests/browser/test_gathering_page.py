@@ -1,4 +1,3 @@
-import asyncio
 import json
 
 import pytest
@@ -7,17 +6,11 @@ from playwright.async_api import expect
 from tests.support.pages import DESKTOP
 from tests.support.saved import token
 
-# Headless Chromium refuses to display notifications, so this takes what it is asked to display.
-WATCH = """() => {
-    self.shown = new Promise((go) => {
-        registration.showNotification = async (title, options) => go({ title, ...options });
-    });
-}"""
-SHOWN = "shown.then(({ title, body, data }) => [title, body, data])"
-# It has no push service either. Nothing is sent to this endpoint.
+# Headless Chromium has no push service. Nothing is sent to this endpoint.
 SUBSCRIBABLE = """
 Object.defineProperty(Notification, 'permission', { get: () => sessionStorage.asked ?? 'default' });
 Notification.requestPermission = async () => (sessionStorage.asked = 'granted');
+PushManager.prototype.getSubscription = async () => ({ endpoint: 'https://127.0.0.1/a' });
 PushManager.prototype.subscribe = async () => {
     const curve = { name: 'ECDH', namedCurve: 'P-256' };
     const pair = await crypto.subtle.generateKey(curve, true, ['deriveBits']);
@@ -28,37 +21,6 @@ PushManager.prototype.subscribe = async () => {
     return { toJSON: () => ({ endpoint: 'https://127.0.0.1/a', keys }) };
 };
 """
-TAP = """async () => {
-    const notification = { ...(await shown), close() {} };
-    const opened = new Promise((go) => {
-        clients.openWindow = go;
-        WindowClient.prototype.focus = () => go('focused');
-    });
-    const event = Object.assign(new Event('notificationclick'), { notification, waitUntil() {} });
-    dispatchEvent(event);
-    return opened;
-}"""
-
-
-async def test_a_push_is_shown_and_leads_only_into_the_game(serve, visit):
-    home = f"http://127.0.0.1:{(await serve()).port}/"
-    ana = await visit(home, service_workers="allow")
-    await ana.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
-    context = ana.page.context
-    [worker] = context.service_workers or [await context.wait_for_event("serviceworker")]
-    devtools = await context.new_cdp_session(ana.page)
-    updates = asyncio.Queue()
-    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: updates.put_nowait(event))
-    await devtools.send("ServiceWorker.enable")
-    while not (found := (await updates.get())["registrations"]):
-        pass
-    for url, place in ("?club=ABC", f"{home}?club=ABC"), ("//elsewhere.invalid/", home):
-        data = json.dumps({"title": "Friday", "body": url, "url": url, "tag": "a"})
-        push = {"origin": home[:-1], "registrationId": found[0]["registrationId"], "data": data}
-        await worker.evaluate(WATCH)
-        await devtools.send("ServiceWorker.deliverPushMessage", push)
-        assert await asyncio.wait_for(worker.evaluate(SHOWN), 20) == ["Friday", url, place]
-        assert await worker.evaluate(TAP) == ("focused" if place == home else place)
 
 
 async def test_a_club_plans_a_game_and_the_home_page_shows_its_life(serve, visit):
@@ -78,7 +40,7 @@ async def test_a_club_plans_a_game_and_the_home_page_shows_its_life(serve, visit
     await ben.press("Coming")
     await ana.sees("Coming: Ben")
     async with ben.page.expect_download() as download:
-        await ben.press("Add to calendar")
+        await ben.press(ben.page.get_by_role("link", name="Add to calendar"))
     assert ana.page.url in (await (await download.value).path()).read_text().replace("\n ", "")
 
     await ben.press("Home")

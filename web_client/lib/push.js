@@ -8,8 +8,10 @@ import { site } from "./site.js";
 import { recall } from "./storage.js";
 import { errorText, t } from "./words.js";
 
-/** What the server was last told. */
+/** What the server was last told. It is `gone` if its service has ended it, and no new one is made yet. @returns {Told} */
 const sent = () => recall("push", { endpoint: "", language: "" });
+
+/** @typedef {{endpoint: string, language: string, origin?: string, gone?: boolean}} Told */
 
 /** What would help, where push cannot work. */
 function obstacle() {
@@ -19,22 +21,29 @@ function obstacle() {
 	return Notification.permission === "denied" ? t("push.blocked") : "";
 }
 
-export const pushIsOn = () => !!sent().endpoint && !obstacle() && Notification.permission === "granted";
+const isWanted = () => !!sent().endpoint && !obstacle() && Notification.permission === "granted";
+
+export const pushIsOn = () => isWanted() && !sent().gone;
 
 export async function subscribe() {
 	const { key } = await get("push");
 	await navigator.serviceWorker.register("sw.js", { updateViaCache: "all" });
 	const { pushManager } = await navigator.serviceWorker.ready;
+	const old = sent();
+	const held = await pushManager.getSubscription();
+	if (old.gone && held?.endpoint === old.endpoint) await held.unsubscribe(); // or it would be given again
 	const options = { userVisibleOnly: true, applicationServerKey: key };
 	const subscription = await pushManager.subscribe(options).catch(async (error) => {
 		if (error.name !== "InvalidStateError") throw error;
-		await (await pushManager.getSubscription())?.unsubscribe(); // it was made for another key
+		await held?.unsubscribe(); // it was made for another key
 		return pushManager.subscribe(options);
 	});
 	const { endpoint = "", keys: { p256dh = "", auth = "" } = {} } = subscription.toJSON();
-	const language = document.documentElement.lang;
-	await request({ type: "subscribe_push", token: token(), endpoint, p256dh, auth, language });
-	rememberPush({ endpoint, language });
+	const told = { endpoint, language: document.documentElement.lang, origin: location.origin };
+	await request({ type: "subscribe_push", token: token(), p256dh, auth, ...told });
+	rememberPush(told);
+	if (old.endpoint && old.endpoint !== endpoint)
+		await request({ type: "unsubscribe_push", token: token(), endpoint: old.endpoint }).catch(() => {});
 }
 
 /** Only after a tap, because it may ask for permission. @returns {Promise<boolean>} whether it worked */
@@ -57,20 +66,30 @@ const turnOffPush = () =>
 	);
 
 /** Another device may have turned it off for all. With no answer, what was last known stands. */
-export async function checkPush() {
+async function askServer() {
 	const { endpoint } = sent();
 	if (!site.push || !endpoint) return;
 	const answer = await get("push", token(), { "X-Endpoint": endpoint }).catch(() => {});
-	if (answer?.subscribed === false && sent().endpoint === endpoint) rememberPush();
+	if (answer?.subscribed !== false || sent().endpoint !== endpoint) return;
+	rememberPush(answer.gone ? { ...sent(), gone: true } : undefined);
 }
 
-/** The language may have changed, and a browser may replace its subscription. */
-export async function renewPush() {
-	await checkPush();
-	if (!site.push || !pushIsOn()) return;
+/** The language may have changed, and a browser or its service may end a subscription. */
+async function renew() {
+	await askServer();
+	if (!site.push || !isWanted()) return;
 	const subscription = await (await navigator.serviceWorker.ready).pushManager.getSubscription();
-	const { endpoint, language } = sent();
-	if (subscription?.endpoint !== endpoint || language !== document.documentElement.lang) await subscribe();
+	const { endpoint, language, origin, gone } = sent();
+	const isSame = subscription?.endpoint === endpoint && language === document.documentElement.lang;
+	if (gone || !isSame || !origin) await subscribe();
+}
+
+let checks = Promise.resolve();
+
+/** Bring this browser's subscription up to date. If that fails, the next check tries again. */
+export function checkPush() {
+	checks = checks.then(renew).catch(() => {}); // in turn, or one could end what another has just made
+	return checks;
 }
 
 export const pushSwitch = () =>

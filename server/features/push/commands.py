@@ -11,6 +11,7 @@ from server.features.players.subscriptions import Subscription, Subscriptions
 from server.features.push import payload
 from server.features.push.endpoints import service_of
 from server.features.push.keys import browser_keys
+from server.features.push.signing import public_origin
 from server.settings import Settings
 from server.store.base import Store
 from server.store.site import Sources
@@ -34,7 +35,8 @@ class Subscribers:
             raise Refusal("bad_endpoint", "That is not the HTTPS address of a known push service.")
         codes.require_token(command.token)
         keys = await asyncio.to_thread(browser_keys, command.p256dh, command.auth)
-        new = Subscription(command.endpoint, *keys, payload.known(command.language))
+        origin = public_origin(command.origin or "")
+        new = Subscription(command.endpoint, *keys, payload.known(command.language), origin)
         player = await self._player_of(command.token)
         old = await self._documents.get(Subscriptions, player)
         if not (old and new in old.browsers):

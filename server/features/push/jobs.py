@@ -19,10 +19,13 @@ from server.features.players.subscriptions import Subscriptions, subscribed
 from server.features.push import payload
 from server.features.push.delivery import Deliveries, Push
 from server.features.push.keys import server_key
+from server.formats.entries import UnreadableLog
 from server.game.club.summary import ClubSummary
 from server.game.notifications import BEING_SENT, UNSENT, Notification, What
+from server.game.table.log import TABLE_LOG
 from server.game.table.summary import TableSummary
 from server.rooms.node import Node
+from server.rooms.replica import Replica
 from server.rooms.worker import Job
 from server.settings import Settings
 from server.store.documents import Transaction
@@ -116,6 +119,12 @@ class SendPushes(Job):
         if not (browsers := await documents.get_all(Subscriptions, notification.players)):
             return
         table = await documents.get(TableSummary, log) if what == "turn" else None
+        lasts = None
+        if table:
+            player, deadline = await self._turn_at(log)
+            browsers = {one: theirs for one, theirs in browsers.items() if one == player}
+            if deadline:  # a service that cannot reach the phone by then must drop it
+                until, lasts = min(until, deadline), deadline - self._store.now()
         club_log = table.club if table else log
         club = await documents.get(ClubSummary, club_log) if club_log else None
         if not (place := table or club) or (what == "next_game" and club and not club.next_game):
@@ -134,11 +143,27 @@ class SendPushes(Job):
         for player, settings in readers.items():
             for browser in browsers[player].browsers:
                 language = payload.known(browser.language) or payload.chosen_in(settings) or "en"
-                body = payload.encode(what, language, title=title, name=name, url=url, tag=tag)
+                body = payload.encode(
+                    what, language, title=title, name=name, url=url, tag=tag, lasts=lasts
+                )
                 pushes.append(Push(player, browser, body, until))
         outcomes = await asyncio.gather(*map(deliver, pushes), return_exceptions=True)
         for error in filter(None, outcomes):
             raise error
+
+    async def _turn_at(self, log: str) -> tuple[str | None, int | None]:
+        """Give the player whose turn it is now, and when their time is up if that is still ahead.
+
+        A deadline that is past belongs to a table whose node stopped. Its clock will start again.
+        """
+        copy = Replica(log, TABLE_LOG, self._store)
+        with suppress(UnreadableLog):
+            await copy.catch_up()
+        table = copy.state
+        if not table or table.phase != "playing" or not table.round:
+            return None, None
+        who, deadline = table.people.get(table.round.turn), table.deadline or 0
+        return who.player if who else None, deadline if deadline > self._store.now() else None
 
     async def _readers(self, players: Sequence[str]) -> dict[str, str]:
         """Give those who are neither banned nor erased, each with their profile's settings."""

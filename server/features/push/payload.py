@@ -47,8 +47,13 @@ def chosen_in(settings: str) -> str | None:
         return None
 
 
-def encode(what: What, language: str, *, title: str, name: str, url: str, tag: str) -> bytes:
-    """Give the JSON that `web_client/sw.js` shows. A text that a catalogue lacks is in English."""
+def encode(
+    what: What, language: str, *, title: str, name: str, url: str, tag: str, lasts: int | None
+) -> bytes:
+    """Give the JSON that `web_client/sw.js` shows. A text that a catalogue lacks is in English.
+
+    `lasts` is for how many milliseconds it stays true. It is no time of day, as clocks differ.
+    """
     texts = catalogues()["en"] | catalogues()[language]
     if texts["direction"] == "rtl":  # or a name in another script would reorder the sentence
         name = f"\u2068{name}\u2069"
@@ -61,4 +66,5 @@ def encode(what: What, language: str, *, title: str, name: str, url: str, tag: s
             "lang": language,
             "dir": texts["direction"],
         }
+        | ({"lasts": lasts} if lasts else {})
     )

@@ -42,6 +42,7 @@ class StandIn:
 
     async def __aenter__(self):
         self.browsers, self.keys, self.faults, self.released = {}, set(), [], asyncio.Event()
+        self.claims, self.lifetimes = {}, []  # by token; each push's TTL
         self._server = await asyncio.start_server(self._answer, "127.0.0.1", 0, ssl=self._tls)
         scheme = "https" if self._tls else "http"
         self.origin = f"{scheme}://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
@@ -53,7 +54,7 @@ class StandIn:
         assert not self.faults
 
     def browser(self, *answers):
-        """It is answered with these statuses, or "hang" or "drop", and then with 201."""
+        """It is answered with these statuses or bytes, or "hang" or "drop", and then with 201."""
         path = f"/secret/{len(self.browsers)}?a=%2B"
         self.browsers[path] = Browser(self.origin + path, answers)
         return self.browsers[path]
@@ -70,6 +71,8 @@ class StandIn:
             status = browser.answers.pop(0) if browser.answers else 201
             if status == "hang":
                 await self.released.wait()
+            elif isinstance(status, bytes):
+                writer.write(status)
             elif status != "drop":
                 writer.write(f"HTTP/1.1 {status} X\r\nLocation: {self.origin}/x\r\n\r\n".encode())
         except Exception as fault:
@@ -90,3 +93,5 @@ class StandIn:
         assert 0 < claims["exp"] - time.time() < 86_400
         assert claims["sub"].startswith(("mailto:", "https://"))
         self.keys.add(key)
+        self.claims[token] = claims
+        self.lifetimes.append(int(headers["TTL"]))

@@ -1,21 +1,25 @@
 import asyncio
 import json
 import re
+import time
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 
 from server import codes
 from server.features.players.record import PlayerRecord
-from server.features.players.subscriptions import MAX_BROWSERS, Subscriptions
-from server.features.push import delivery, payload
+from server.features.players.subscriptions import MAX_BROWSERS, Subscriptions, subscribed
+from server.features.push import delivery, payload, signing
 from server.features.push.jobs import SendPushes
 from server.features.upkeep.expiry import sweep
 from server.game.club.summary import ClubSummary
 from server.game.notifications import BEING_SENT, UNSENT, Notification, What
-from server.game.table.summary import TableSummary
+from server.settings import Settings
 from tests.support.catalogues import LANGUAGES, texts_in
 from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
+
+WAIT = b"HTTP/1.1 429 X\r\nRetry-After: 600\r\n\r\n"
 
 
 async def club(lobby, *names):
@@ -112,9 +116,23 @@ async def test_a_turn_is_announced_and_a_service_that_hangs_holds_up_no_move(lob
         await play_moves(players, 1)
     push = await browser.told()
     assert (push["body"], push["url"]) == ("It is your turn.", f"?table={waiting.table}")
+    # It is neither delivered nor left on show once the turn's time is up.
+    assert 0 < service.lifetimes[0] * 1000 <= push["lasts"] <= 30_000
     step = waiting.view["step"]
     await waiting.move()
     assert waiting.view["step"] > step
+
+
+async def test_a_turn_that_is_over_is_not_announced(lobby, service):
+    players = await lobby.pair()
+    waiting = next(p for p in players if p.view["you"] != p.view["turn"])
+    browser = await service.browser().subscribe(waiting)
+    await waiting.do("looking", on=False)
+    store = lobby.service.node.store
+    late = Notification("turn", waiting.table, (codes.hashed(waiting.token),), store.now())
+    await store.documents.write(late.queued(""))
+    await all_sent(lobby)
+    assert browser.pushes == []
 
 
 async def test_nothing_goes_to_the_looking_silenced_or_banned_and_nothing_stale(lobby, service):
@@ -154,6 +172,66 @@ async def test_each_failure(lobby, service, caplog, monkeypatch, answers, reques
     assert (len(browser.pushes), bool(await stored(lobby, ben))) == (requests, kept)
     assert ("not delivered" in caplog.text) == logged
     assert "/secret" not in str([vars(r) for r in caplog.records if r.name == "four_colors"])
+
+
+@pytest.mark.parametrize(
+    ("rest", "reason"),
+    [
+        (b'\r\n{"reason":"BadJwtToken"}', "reason BadJwtToken"),
+        (b"\r\nNo key for http://a/secret/0, or secret x9Y_z.", "No key for or"),
+        (b"X-WNS-Error-Description: Token expired\r\n\r\n", "Token expired"),
+    ],
+)
+async def test_a_services_reason_is_logged_without_the_endpoint(
+    lobby, service, caplog, rest, reason
+):
+    ana, ben = await club(lobby, "Ben")
+    await service.browser(b"HTTP/1.1 403 X\r\n" + rest).subscribe(ben)
+    await ana.do("nudge")
+    await all_sent(lobby)
+    assert [r.cause for r in caplog.records if hasattr(r, "cause")] == [f"status 403 {reason}"]
+
+
+async def test_an_endpoint_is_gone_until_it_is_replaced_or_turned_off(lobby, service):
+    async def status(browser):
+        headers = [f"X-Token: {ben.token}", f"X-Endpoint: {browser.endpoint}"]
+        answer = json.loads((await fetch(lobby.port, "/api/push", headers=headers))[2])
+        return answer["subscribed"], answer.get("gone", False)
+
+    _, ben = await club(lobby, "Ben")
+    phone, laptop = [await service.browser(code).subscribe(ben) for code in (410, 404)]
+    await leave_notification(lobby, ben)
+    await all_sent(lobby)
+    assert [await status(phone), await status(laptop)] == [(False, True)] * 2
+    assert not await subscribed(lobby.service.node.store.documents, [codes.hashed(ben.token)])
+    await phone.subscribe(ben)
+    assert [await status(phone), await status(laptop)] == [(True, False), (False, True)]
+    await ben.do("unsubscribe_push", token=ben.token)
+    assert [await status(phone), await status(laptop)] == [(False, False)] * 2
+
+
+async def test_a_service_gets_one_token_which_names_the_site(lobby, service, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(signing, "time", SimpleNamespace(time=lambda: now))
+    _, ben = await club(lobby, "Ben")
+    for _ in range(4):
+        await service.browser().subscribe(ben, origin="https://cards.example.net:8443")
+    for age, hours, tokens in (0, 0, 1), (1, 0, 1), (2, 6, 2):
+        now += hours * 3600
+        await leave_notification(lobby, ben, age=age)
+        await all_sent(lobby)
+        assert [one["sub"] for one in service.claims.values()] == [
+            "https://cards.example.net"
+        ] * tokens
+
+
+@pytest.mark.parametrize(
+    "host", ["localhost", "pi", "pi.local", "a.home.arpa", "10.0.0.2", "[::1]"]
+)
+def test_a_name_that_only_its_own_network_knows_is_never_the_contact(host):
+    settings = Settings(contact=f"me@{host}", public_url=f"https://{host}/")
+    assert signing.contact(settings, "https://a.example.net") == "https://a.example.net"
+    assert not signing.public_origin(f"https://{host}:8443")
 
 
 async def test_what_waits_for_a_service_is_bounded(lobby, service, caplog, monkeypatch):
@@ -196,14 +274,17 @@ async def test_a_node_that_may_not_send_drains_the_queue(serve, redis, service, 
 
 
 @pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
-async def test_a_push_that_a_killed_node_still_held_is_sent_by_the_next(store_url, spawn, service):
+@pytest.mark.parametrize("how", ["kill", "stop"])
+async def test_a_push_that_an_ended_node_still_held_is_sent_by_the_next(
+    store_url, spawn, service, how
+):
     flags = ("--push-hosts", "127.0.0.1", "--node-seconds", 0.3)
     async with Lobby((node := await spawn(*flags, store=store_url)).port) as lobby:
         ana, ben = await club(lobby, "Ben")
-        browser = await service.browser("hang").subscribe(ben)
+        browser = await service.browser("hang" if how == "kill" else WAIT).subscribe(ben)
         await ana.do("nudge")
         first = await browser.told()
-        await node.kill()
+        await getattr(node, how)()
     await node.start()
     assert await browser.told(2) == first
 
@@ -257,20 +338,25 @@ async def test_subscribers_are_charged_and_trimmed(serve, service):
     assert sum([len(await stored(lobby, socket)) for socket in sockets]) == 2
 
 
-async def test_silencing_a_club_silences_turns_at_its_tables(lobby, service):
-    ana, ben, cy = await club(lobby, "Ben", "Cy")
-    await ana.do("seat_all")
-    await ben.do("silence", on=True)
+@pytest.mark.parametrize("silenced", [False, True])
+async def test_silencing_a_club_silences_turns_at_its_tables(lobby, service, silenced):
+    members = await club(lobby, "Ben")
+    await members[0].do("seat_all")
+    await eventually(lambda: members[0].view["tables"])
+    (code,) = members[0].view["tables"]
+    seats = [await lobby.join(code, "X", token=member.token) for member in members]
+    await eventually(lambda: all("turn" in seat.view for seat in seats))
+    seat, member = next(
+        pair
+        for pair in zip(seats, members, strict=True)
+        if pair[0].view["turn"] == pair[0].view["you"]
+    )
+    await seat.do("looking", on=False)
+    await member.do("silence", on=silenced)
     await all_sent(lobby)
-    silent, told = [await service.browser().subscribe(socket) for socket in (ben, cy)]
-    node, players = lobby.service.node, (codes.hashed(ben.token), codes.hashed(cy.token))
-    async with asyncio.timeout(PATIENCE):
-        while not (
-            tables := await node.store.documents.lowest(TableSummary.holding(players[0]), 1)
-        ):
-            pass
-    change = Notification("turn", tables[0][0], players, node.store.now()).queued("both")
-    await node.store.documents.write(change)
-    push = await told.told()
+    browser, store = await service.browser().subscribe(member), lobby.service.node.store
+    turn = Notification("turn", code, (codes.hashed(member.token),), store.now())
+    await store.documents.write(turn.queued(""))
     await all_sent(lobby)
-    assert (push["title"], push["url"], silent.pushes) == ("Friday", f"?club={ana.club}", [])
+    told = [(push["title"], push["url"]) for push in browser.pushes]
+    assert told == ([] if silenced else [("Friday", f"?club={member.club}")])
