@@ -1,19 +1,19 @@
-import { number } from "../lib/words.js";
-import { download } from "./download.js";
-
-/** A spreadsheet would run what begins like a formula, and rewrite what looks like a number or a date. */
-const NOT_READ_AS_TEXT = /^(?=\s*(?:[=+\-@＝＋－＠]|[.,]?\d[\d\s.,:/%e+-]*$))/i;
-
-/** An apostrophe in front keeps text as text. @param {unknown} value */
-const cell = (value) =>
-	typeof value === "string" ? `"${value.replace(NOT_READ_AS_TEXT, "'").replaceAll('"', '""')}"` : `${value}`;
+// The link to one table of results. The server writes the file, in this reader's words and time zone.
+import { number, t } from "../lib/words.js";
+import { fileLink, ownZone } from "./download.js";
 
 /** Excel wants a semicolon wherever the comma is the decimal mark, and in Swiss German too. */
 const separator = () => (number(0.5).includes(",") || document.documentElement.lang === "de" ? ";" : ",");
 
-/** @param {string} name @param {unknown[][]} rows */
-export function downloadCsv(name, rows) {
-	const lines = rows.map((row) => `${row.map(cell).join(separator())}\r\n`);
-	const text = lines.join("").replaceAll("\u00ad", ""); // a spreadsheet shows the page's soft hyphens
-	download(`${name}.csv`, new Blob(["\ufeff", text], { type: "text/csv" })); // Excel needs the mark to read UTF-8
-}
+/** A spreadsheet would show the page's soft hyphens. @param {string} text */
+const plain = (text) => text.replaceAll("\u00ad", "");
+
+/** @param {ClubView} club @param {string} table @param {string} name @param {string[]} headings */
+export const csvLink = (club, table, name, headings) =>
+	fileLink(t("records.download"), club, "results", {
+		table,
+		name: plain(name),
+		headings: plain(headings.join("|")),
+		separator: separator(),
+		...ownZone(Date.now()),
+	});

@@ -1,14 +1,16 @@
 // The club's next game: when it is, who is coming, and the host's dialog for setting it.
 import { dialog } from "../lib/dialog.js";
-import { button, field, form, h, patch, set, toggle, write } from "../lib/dom.js";
+import { button, field, form, h, patch, select, set, toggle, write } from "../lib/dom.js";
 import { may } from "../lib/may.js";
-import { toast } from "../lib/notices.js";
 import { pushOffer } from "../lib/push.js";
 import { dayAndTime, t } from "../lib/words.js";
-import { download } from "./download.js";
+import { fileLink, ownZone } from "./download.js";
 
 /** As a datetime-local field writes it. @param {number} at */
 const localText = (at) => new Date(at - new Date(at).getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+
+/** @param {string} name such as America/New_York or +05:30 */
+const zoneText = (name) => name.replace(/^[+-]/, "UTC$&").replaceAll("_", " ");
 
 /** @param {Session} session @param {ClubView} club */
 export function planNextGame(session, { next_game: game }) {
@@ -16,39 +18,46 @@ export function planNextGame(session, { next_game: game }) {
 	const input = h("input", { type: "datetime-local", value: localText(game?.at ?? tomorrowEvening) });
 	const problem = h("p", { class: "problem", role: "alert" });
 	let weekly = !!game?.weekly;
+	const own = ownZone(game?.at ?? tomorrowEvening).zone;
+	// A weekly game stays in its zone, wherever the host who opens this is.
+	let zone = game?.weekly ? (game.zone ?? "UTC") : own;
+	const zones = Object.fromEntries([zone, own].map((name) => [name, zoneText(name)]));
+	const zoneField = h(
+		"div",
+		{ hidden: !weekly },
+		field(
+			t("nextGame.zone"),
+			select(zones, zone, (name) => (zone = name)),
+		),
+	);
+	/** @param {boolean} on */
+	function repeat(on) {
+		weekly = on;
+		zoneField.hidden = !on;
+	}
 	/** @param {Omit<Wire.SetNextGame, "type">} plan */
 	async function send(plan) {
 		if (await session.send({ type: "set_next_game", ...plan }))
 			for (const open of document.querySelectorAll("dialog")) open.close();
 	}
 	function save() {
-		const at = new Date(input.value).getTime();
-		if (at > 0 && at < 1e13) send({ at, weekly, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+		// The field cannot tell apart the two hours that have one name when the clocks go back.
+		const at = game && input.value === localText(game.at) ? game.at : new Date(input.value).getTime();
+		if (at > 0 && at < 1e13) send({ at, weekly, zone, offset: ownZone(at).offset });
 		else write(problem, t("error.bad_time"));
 	}
 	dialog(
 		t("nextGame.title"),
 		form(
 			save,
-			field(t("records.when"), input),
-			toggle(t("nextGame.weekly"), weekly, (on) => (weekly = on)),
+			field(t(zone === own ? "records.when" : "nextGame.yourTime"), input),
+			toggle(t("nextGame.weekly"), weekly, repeat),
+			zoneField,
 			problem,
 			h("button", "button main", t("nextGame.save")),
 			game && button(t("nextGame.callOff"), () => send({}), "bare"),
 		),
 	);
-}
-
-/** @param {ClubView} club */
-async function addToCalendar({ code, title }) {
-	try {
-		const headers = { "X-Link": new URL(".", location.href).href };
-		const reply = await fetch(`api/calendar?club=${code}`, { headers });
-		if (reply.ok) download(`${title}.ics`, await reply.blob());
-		else toast(t(reply.status === 404 ? "error.no_next_game" : "error.other"));
-	} catch {
-		toast(t("net.failed"));
-	}
 }
 
 /** @param {Session} session @returns {ClubPart} */
@@ -79,7 +88,8 @@ export function nextGamePanel(session) {
 				"chips",
 				may(club, "coming") && answer(t("nextGame.coming"), true, coming),
 				may(club, "coming") && answer(t("nextGame.notComing"), false, not_coming),
-				coming.includes(club.you ?? "") && button(t("nextGame.calendar"), () => addToCalendar(club), "bare"),
+				coming.includes(club.you ?? "") &&
+					fileLink(t("nextGame.calendar"), club, "calendar", { page: new URL(".", location.href).href }),
 			),
 			justAnswered && pushOffer(),
 		];

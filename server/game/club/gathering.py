@@ -1,6 +1,7 @@
 """Getting a club together: its next game, and "I want to play"."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Final
 
 from msgspec import structs
@@ -24,14 +25,25 @@ def set_next_game(draft: ClubDraft, command: SetNextGame) -> None:
     if first is None:
         draft.add(NextGameSet(None))
         return
-    again = draft.context.weekly_after(draft.now, first, command.zone)
-    at = again if command.weekly else first
+    zone = _known_zone(draft, first, command)
+    if was and (was.at, was.weekly, was.zone) == (first, command.weekly, zone):
+        return  # saved unchanged, perhaps in a week when the clocks skip its hour, or once begun
+    at = draft.context.weekly_after(draft.now, first, zone) if command.weekly else first
     if not draft.now < at < draft.now + _FURTHEST_MS:
         raise Refusal("bad_time", "The next game must be in the future, and within a year.")
-    game = NextGame(at, first, command.weekly, command.zone)
+    game = NextGame(at, first, command.weekly, zone)
     if was and was.at == at:  # the answers were about this very time
         game = structs.replace(game, answers=was.answers, announced=was.announced)
     draft.add(NextGameSet(game))
+
+
+def _known_zone(draft: ClubDraft, first: int, command: SetNextGame) -> str | None:
+    """Give the command's zone or, if we do not know that name, its offset. Refuse if neither."""
+    for zone in (command.zone or command.offset, command.offset or command.zone):
+        with suppress(Refusal):
+            draft.context.weekly_after(draft.now, first, zone)
+            return zone
+    raise Refusal("bad_message", "zone is such as Europe/Paris, and offset such as +05:30.")
 
 
 def answer(draft: ClubDraft, id: str, coming: bool) -> None:

@@ -63,6 +63,22 @@ def test_a_time_or_a_zone_that_cannot_be_is_refused():
             night.send("Ana", c.SetNextGame(night.now + 1, True, zone))
 
 
+@pytest.mark.parametrize("zone", ["Etc/Unknown", "Europe/Newer_Than_Us", None])
+def test_a_zone_that_we_do_not_know_goes_by_its_offset(zone):
+    night = GameNight("Ana")
+    first = night.now + 86_400_000
+    night.send("Ana", c.SetNextGame(first, True, zone, "-03:30"))
+    game = night.wake().wake().view()["next_game"]
+    assert (game["zone"], game["at"]) == ("-03:30", first + 7 * 86_400_000)
+
+
+def test_saving_a_weekly_game_unchanged_keeps_its_hour_though_the_clocks_skip_it_that_week():
+    night = GameNight("Ana").send("Ana", c.SetNextGame(at(2027, 3, 21, 2, 30), True, PARIS.key))
+    game = night.wake().wake().view()["next_game"]
+    night.send("Ana", c.SetNextGame(game["at"], True, game["zone"]))
+    assert night.wake().wake().view()["next_game"]["at"] == at(2027, 4, 4, 2, 30)
+
+
 def test_a_nudge_says_how_many_were_told_and_nobody_hears_twice_in_an_hour():
     def nudge(by):
         answers = []
