@@ -94,11 +94,12 @@ class Champion(Struct, frozen=True, omit_defaults=True):
     member: str | None = None
 
 
-class NextGameView(Struct, frozen=True):
+class NextGameView(Struct, frozen=True, omit_defaults=True):
     at: int
     coming: tuple[str, ...]
     not_coming: tuple[str, ...]
     weekly: bool
+    zone: str | None = None  # in which a weekly game keeps its hour
 
 
 class OwnClubView(Struct, frozen=True, omit_defaults=True):
@@ -114,6 +115,7 @@ class OwnClubView(Struct, frozen=True, omit_defaults=True):
     protected: tuple[str, ...] = ()  # for hosts: the members whom you cannot remove or demote
     to_answer: tuple[str, ...] = ()  # those of the `requests` that you can answer
     taken_back_at: int = 0  # when you last took your membership back from someone vouched for
+    file_pass: str = ""  # with which a plain link fetches the club's calendar file and results
 
 
 class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):

@@ -303,6 +303,7 @@ class SetNextGame(_Command, tag="set_next_game", frozen=True):
     at: Annotated[int, Meta(ge=0, le=10**13)] | None = None
     weekly: bool = False
     zone: Annotated[str, Meta(max_length=64)] | None = None
+    offset: Annotated[str, Meta(max_length=6)] | None = None  # as +05:30, if `zone` is not known
 
 
 class Coming(_Command, tag="coming", frozen=True):
@@ -329,6 +330,7 @@ class SubscribePush(_Command, tag="subscribe_push", frozen=True):
     p256dh: str
     auth: str
     language: str | None = None
+    origin: Annotated[str, Meta(max_length=300)] | None = None  # the page's
 
 
 class UnsubscribePush(_Command, tag="unsubscribe_push", frozen=True):

@@ -84,7 +84,7 @@ class Service:
         # What may be read over HTTP, besides the page and the server's health.
         routes = {
             **table_routes.routes(settings),
-            **club_routes.routes(documents, settings),
+            **club_routes.routes(store, settings, clubs.kind),
             **player_routes.routes(store, results, orders.latest_notice),
             **leaderboard_routes.routes(store, settings, results),
             **push_routes.routes(documents, settings),

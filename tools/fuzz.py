@@ -26,6 +26,7 @@ VALUES: list[Any] = [
 PATHS = ["/", "/ws", "/qr.svg", "/metrics", "/readyz", "/sw.js", "/../..", "*", "//[", "/%ff"]
 PATHS += ["/api/rules", "/api/leaderboard", "/api/replay", "/api/replay/views"]
 PATHS += ["/tv", "/api/player", "/api/cookie/player", "/api/solo", "/api/calendar", "/api/push"]
+PATHS += ["/api/results"]
 QUERIES = ["link=http://a/%3Ftable=AEFHK23456", "link=http://[", "link=%ff%00", "table=", "=&&="]
 QUERIES += ["by=wins", "by=%00", "period=week", "id=abc", "id=%0d%0a", "id=%ed%a0%80"]
 QUERIES += ["day=2027-02-30", "day=%00", "club=%00", "club=AEFHK23456AEFHK2"]

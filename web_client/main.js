@@ -9,6 +9,7 @@ import { followLanguage, languageSettled } from "./lib/language.js";
 import { lazy } from "./lib/lazy.js";
 import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
+import { followTaps } from "./lib/notifications.js";
 import { borrowed, tab } from "./lib/storage.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
 import { siteName, t } from "./lib/words.js";
@@ -148,6 +149,10 @@ function draw() {
 	if (begun) return;
 	begun = true;
 	addEventListener("popstate", route);
+	followTaps((query) => {
+		app.goTo(query);
+		route();
+	});
 	addEventListener(
 		"giveBack",
 		lazy(

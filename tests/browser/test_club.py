@@ -67,11 +67,11 @@ async def test_an_evening_of_six_people_two_seatings_and_a_restart(spawn, visit,
     for label in ("All results", "All time"):
         await ana.press(label)
     async with ana.page.expect_download() as download:
-        await ana.press("Download as CSV")
+        await ana.press(ana("dialog a[download]"))
     await (await download.value).save_as(tmp_path / "standings.csv")
     _, *rows = csv.reader((tmp_path / "standings.csv").read_text("utf-8-sig").splitlines())
-    assert sorted(row[0] for row in rows) == sorted(name.replace("=", "'=") for name in NAMES)
-    assert [sum(int(row[column]) for row in rows) for column in (1, 2)] == [12, 4]
+    assert sorted(row[1] for row in rows) == sorted(name.replace("=", "'=") for name in NAMES)
+    assert [sum(int(row[column]) for row in rows) for column in (2, 3)] == [12, 4]
 
 
 async def keep_playing(lobby, member, *, moves):
@@ -136,7 +136,7 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     await ben.close_dialogs()
     await ben.press("All results")
     async with ben.page.expect_download() as download:
-        await ben.press("Download as CSV")
+        await ben.press(ben("dialog a[download]"))
     text = (await (await download.value).path()).read_text("utf-8-sig")
     _, *rows = csv.reader(text.splitlines(), delimiter=";")
     assert {row[1] for row in rows} == {"Ben", "Ben 2", "'=1+1", "'007", *names[3:]}

@@ -88,7 +88,7 @@ def test_the_bundle_holds_only_the_pages_own_code():
     ("built", "source", "code"),
     [
         ("main.js", "lib/words.js", "new Intl.PluralRules("),
-        ("later.js", "club/csv.js", "new Blob("),
+        ("later.js", "club/download.js", "Intl.DateTimeFormat("),
     ],
 )
 def test_a_place_in_a_stack_trace_leads_to_its_source(built, source, code):

@@ -4,9 +4,12 @@ import { liveDialog, redrawDialogs } from "../lib/dialog.js";
 import { button, h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
-import { downloadCsv } from "./csv.js";
+import { csvLink } from "./csv.js";
 
 /** @typedef {{id: string, who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
+
+/** @param {string[]} columns */
+const headings = (columns) => [t("board.column.rank"), t("board.column.name"), ...columns];
 
 /** @param {string[]} columns @param {Row[]} rows */
 const grid = (columns, rows) =>
@@ -14,11 +17,7 @@ const grid = (columns, rows) =>
 		? h(
 				"table",
 				{},
-				h(
-					"tr",
-					{},
-					...[t("board.column.rank"), t("board.column.name"), ...columns].map((title) => h("th", {}, title)),
-				),
+				h("tr", {}, ...headings(columns).map((title) => h("th", {}, title))),
 				...rows.map(({ id, who, mine, rank, figures }, place) =>
 					h(
 						"tr",
@@ -110,20 +109,12 @@ export function leadingTable(club, now) {
 	return contest ? tournamentTable(club, contest) : standingsTable(club, now);
 }
 
-/** @param {ClubView} club @param {string} title @param {unknown[][]} rows the first has the headings */
-const csvButton = (club, title, rows) =>
-	rows.length > 1 &&
-	button(t("records.download"), () => downloadCsv(`${club.title} - ${title}`, rows), "bare");
-
 /** @param {ClubView} club @param {Wire.TournamentView} contest */
 function tournamentPage(club, contest) {
 	return [
 		...tournamentTable(club, contest).slice(1), // the tab is its heading
 		h("small", "quiet", t("tournament.scoring")),
-		csvButton(club, t("tournament.title"), [
-			[t("board.column.rank"), t("board.column.name"), ...tournamentColumns()],
-			...entrantRows(club, contest).map(({ rank, who, figures }) => [rank, who.name, ...figures]),
-		]),
+		csvLink(club, "tournament", t("tournament.title"), headings(tournamentColumns())),
 	];
 }
 
@@ -157,15 +148,13 @@ const pastMatch = ([key, { at, sitters, replays = [] }]) =>
 		),
 	);
 
-/** What a tab shows, as the columns and rows of its CSV and of its table. @param {ClubView} club @param {string} tab @param {number} now @returns {[string[], Row[]]} */
+/** What a tab shows, as the columns and rows of its table. @param {ClubView} club @param {string} tab @param {number} now @returns {[string[], Row[]]} */
 function figuresOf(club, tab, now) {
 	if (tab !== "rivals")
 		return [standingColumns(), tab === "tonight" ? tonight(club, now) : ranked(club, club.standings)];
-	const rows = Object.entries(club.rivals ?? {}).map(([id, figures]) => ({
-		id,
-		who: club.members[id],
-		figures,
-	}));
+	const rows = Object.entries(club.members).flatMap(([id, who]) =>
+		club.rivals?.[id] ? { id, who, figures: club.rivals[id] } : [],
+	);
 	return [
 		[t("records.ahead"), t("records.behind")],
 		rows.sort((a, b) => b.figures[0] + b.figures[1] - a.figures[0] - a.figures[1]),
@@ -184,8 +173,8 @@ export function records(session, latest) {
 		if (tab === "tournament" && contest) return tournamentPage(club, contest);
 		const { recent = {}, champions = [] } = club;
 		const matches = Object.values(recent).reverse();
-		/** @param {unknown[][]} rows */
-		const download = (rows) => csvButton(club, textsOf("tab")[tab], rows);
+		/** @param {string[]} titles */
+		const download = (titles) => csvLink(club, tab, textsOf("tab")[tab], titles);
 		if (tab === "champions")
 			return [
 				h(
@@ -203,21 +192,11 @@ export function records(session, latest) {
 				matches.length
 					? h("ul", "past", ...Object.entries(recent).reverse().map(pastMatch))
 					: h("p", "quiet", t("records.empty")),
-				download([
-					[t("records.when"), t("board.column.name"), t("result.score"), t("board.column.wins")],
-					...matches.flatMap(({ at, sitters }) =>
-						sitters.map(({ name, score, won }) => [new Date(at).toISOString(), name, score, +!!won]),
-					),
-				]),
+				matches.length > 0 &&
+					download([t("records.when"), ...headings([t("result.score"), t("board.column.wins")])]),
 			];
 		const [columns, rows] = figuresOf(club, tab, session.now());
-		return [
-			grid(columns, rows),
-			download([
-				[t("board.column.name"), ...columns],
-				...rows.map(({ who, figures }) => [who.name, ...figures]),
-			]),
-		];
+		return [grid(columns, rows), rows.length > 0 && download(headings(columns))];
 	}
 
 	function allResults() {

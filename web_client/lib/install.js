@@ -24,5 +24,5 @@ export async function prepareForOffline() {
 	const headers = { "Content-Type": "text/html; charset=utf-8" };
 	await (await caches.open("four-colors.1")).put("offline", new Response(html, { headers }));
 	await navigator.serviceWorker.register("sw.js", { updateViaCache: "all" });
-	if ("endpoint" in recall("push", {})) await (await import("./push.js")).renewPush();
+	if ("endpoint" in recall("push", {})) await (await import("./push.js")).checkPush();
 }

@@ -33,7 +33,7 @@ addEventListener("storage", tell); // from another tab
 /** @param {() => void} listener @param {AbortSignal} [until] */
 export const onChange = (listener, until) => changes.addEventListener("change", listener, { signal: until });
 
-/** Note what the server knows of this browser's notifications. @param {{endpoint: string, language: string}} [subscription] */
+/** Note what the server knows of this browser's notifications. @param {{endpoint: string, language: string, gone?: boolean}} [subscription] */
 export function rememberPush(subscription) {
 	remember("push", subscription);
 	tell();

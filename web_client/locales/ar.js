@@ -1222,6 +1222,8 @@ export default {
 
 	"nextGame.title": "اللقاء القادم",
 	"nextGame.weekly": "كل أسبوع",
+	"nextGame.yourTime": "الموعد بتوقيتك المحلي",
+	"nextGame.zone": "يبقى الموعد ثابتًا في هذه المنطقة الزمنية",
 	"nextGame.save": "تحديد الموعد",
 	"nextGame.callOff": "إلغاء اللقاء",
 	"nextGame.coming": "سأحضر",

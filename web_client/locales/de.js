@@ -1057,6 +1057,8 @@ export default {
 
 	"nextGame.title": "Nächste Partie",
 	"nextGame.weekly": "Jede Woche",
+	"nextGame.yourTime": "Wann, in deiner Ortszeit",
+	"nextGame.zone": "Behält die Uhrzeit in dieser Zeitzone",
 	"nextGame.save": "Termin festlegen",
 	"nextGame.callOff": "Termin absagen",
 	"nextGame.coming": "Bin dabei",

@@ -1023,6 +1023,8 @@ export default {
 
 	"nextGame.title": "Next game",
 	"nextGame.weekly": "Every week",
+	"nextGame.yourTime": "When, in your own time",
+	"nextGame.zone": "Keeps its hour in this time zone",
 	"nextGame.save": "Set the time",
 	"nextGame.callOff": "Call it off",
 	"nextGame.coming": "Coming",

@@ -1056,6 +1056,8 @@ export default {
 
 	"nextGame.title": "Próximo encuentro",
 	"nextGame.weekly": "Cada semana",
+	"nextGame.yourTime": "Cuándo, en tu hora local",
+	"nextGame.zone": "Mantiene su hora en esta zona horaria",
 	"nextGame.save": "Fijar la hora",
 	"nextGame.callOff": "Anularlo",
 	"nextGame.coming": "Voy",

@@ -1070,6 +1070,8 @@ export default {
 
 	"nextGame.title": "Prochaine partie",
 	"nextGame.weekly": "Chaque semaine",
+	"nextGame.yourTime": "Quand, en heure locale",
+	"nextGame.zone": "Garde son heure dans ce fuseau horaire",
 	"nextGame.save": "Fixer la date",
 	"nextGame.callOff": "Annuler la partie",
 	"nextGame.coming": "Je viens",

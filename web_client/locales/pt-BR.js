@@ -1048,6 +1048,8 @@ export default {
 
 	"nextGame.title": "Próximo encontro",
 	"nextGame.weekly": "Toda semana",
+	"nextGame.yourTime": "Quando, no seu horário local",
+	"nextGame.zone": "Mantém o horário neste fuso",
 	"nextGame.save": "Marcar o horário",
 	"nextGame.callOff": "Desmarcar",
 	"nextGame.coming": "Vou",

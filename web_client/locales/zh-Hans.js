@@ -999,6 +999,8 @@ export default {
 
 	"nextGame.title": "下次牌局",
 	"nextGame.weekly": "每周",
+	"nextGame.yourTime": "时间（你的当地时间）",
+	"nextGame.zone": "按此时区保持固定时间",
 	"nextGame.save": "确定时间",
 	"nextGame.callOff": "取消牌局",
 	"nextGame.coming": "参加",

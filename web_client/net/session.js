@@ -1,5 +1,6 @@
 import { PAGE_VERSION } from "../lib/cached-page.js";
 import { banner, showNotice, toast } from "../lib/notices.js";
+import { notificationSweeper } from "../lib/notifications.js";
 import { heldToken, myFace, myName, needsSaving, savedParts, saving, token } from "../lib/player.js";
 import { remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
@@ -36,6 +37,7 @@ export class Session {
 	#saving;
 	#maySave;
 	#unreadable = 0;
+	#sweep = notificationSweeper();
 	#entry;
 	#on;
 	/** @type {Socket} */
@@ -65,6 +67,7 @@ export class Session {
 		const entry = this.#entry;
 		const screen = entry.type === "join_club" ? entry.watch : "screen" in entry && entry.screen;
 		if (this.#joined && !screen) this.#ask({ type: "looking", on: !document.hidden }, true);
+		this.#sweep(this.view);
 	};
 
 	/** The server's time. */
@@ -191,6 +194,7 @@ export class Session {
 		if (this.#move?.command.step !== view.step) this.#endMove();
 		this.view = view;
 		this.#on.view(view, events);
+		this.#sweep(view);
 	}
 
 	/** @param {Wire.Error} error */

@@ -21,6 +21,7 @@ from protocol.diff import Fields
 from protocol.messages import ClubWelcome
 from server.game.club import hosts, members, seating, tournament, vouching
 from server.game.club.draft import ClubContext
+from server.game.club.passes import pass_of
 from server.game.club.permissions import PERMISSIONS, situation
 from server.game.club.state import EVENING_MS, Club, Crown, Tournament
 from server.game.roster import chat, older
@@ -113,6 +114,7 @@ class ClubViews:
             silenced=club.membership(id).silenced,
             to_answer=vouching.to_answer(club, id),
             taken_back_at=who.taken_back_at,
+            file_pass=pass_of(club, player),
         )
         if not club.is_host(id):
             return own
@@ -140,6 +142,8 @@ class ClubViews:
             before.roster.requests or after.roster.requests
         ):  # who must answer depends on who is here
             return ()
+        if (before.code, before.roster.generations) != (after.code, after.roster.generations):
+            return ()  # passes have changed
         was, now = (
             (c.ahead, c.tables, c.hosts_have_vanished, c.suspended, bool(c.next_game))
             for c in (before, after)
@@ -185,7 +189,7 @@ def _next_game(club: Club) -> NextGameView | None:
     if not (game := club.next_game):
         return None
     yes, no = (tuple(id for id in club.members if game.answers.get(id) is a) for a in (True, False))
-    return NextGameView(game.at, yes, no, game.weekly)
+    return NextGameView(game.at, yes, no, game.weekly, game.zone)
 
 
 def _tournament(club: Club, contest: Tournament | None, timing: Timing) -> TournamentView | None:
