@@ -1,5 +1,6 @@
 // More people than seats: the host's two choices, and whose match is next.
 import { iconButton } from "../lib/art.js";
+import { ask } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { announce } from "../lib/notices.js";
@@ -9,7 +10,9 @@ import { usualTitle } from "./make-club.js";
 
 /** @param {Session} session */
 export const splitButton = (session) =>
-	button(t("crowd.split"), () => session.send({ type: "split", title: usualTitle(session) }));
+	button(t("crowd.split"), () =>
+		ask("split", () => session.send({ type: "split", title: usualTitle(session) })),
+	);
 
 /** @param {Wire.GuestView} who */
 export const whenNext = ({ plays_in }) =>

@@ -23,9 +23,10 @@ export function makeClubButton(app, session) {
 	return {
 		el,
 		update(view) {
-			const { new_club } = view;
+			const { new_club, result } = view;
+			const betweenRounds = !!result && !result.final; // going there would leave the match
 			set(el, {
-				hidden: !new_club && !offered(view, "make_club"),
+				hidden: betweenRounds || (!new_club && !offered(view, "make_club")),
 				class: new_club ? "button" : "button bare",
 			});
 			write(el, t(new_club ? "club.goThere" : "club.make"));
