@@ -20,6 +20,7 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 	const choices = h("div", "stack");
 	let asking = false;
 	let timer = 0;
+	let alone = false; // nobody there could ever answer
 	/** One at a time, so that a withdrawal never overtakes its request. @type {Promise<unknown>} */
 	let queue = Promise.resolve();
 
@@ -50,7 +51,9 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 			return app.enter({ ...entry, unless_away: false, resume: true });
 		} else {
 			asking = answer.state === "waiting";
-			const line = !asking ? "refused" : answer.vouchers ? "waiting" : "nobody";
+			alone = !!answer.alone;
+			const unheard = alone ? "waitingForOperator" : "nobody";
+			const line = !asking ? "refused" : answer.vouchers ? "waiting" : unheard;
 			show(t(`reclaim.${line}`, { name }), line !== "waiting");
 		}
 		if (asking) timer = setTimeout(follow, CHECK_MS, "check");
@@ -70,7 +73,22 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 
 	function startAgain() {
 		withdraw();
-		show(t("reclaim.away", { name }));
+		show(t(alone ? "reclaim.alone" : "reclaim.away", { name }), alone);
+	}
+
+	/** The question is put only once it is known that someone could answer it. */
+	async function begin() {
+		write(status, t("entry.connecting"));
+		alone = !!(await send("check").catch(() => undefined))?.alone; // asking says what went wrong
+		if (movedOn.aborted) return;
+		if (sure && !alone) ask();
+		else startAgain();
+	}
+
+	/** A club is worth a word with the server's operator, who can vouch for anyone. */
+	function askButton(/** @type {boolean} */ stuck) {
+		if (alone) return entry.type === "join_club" && button(t("reclaim.askOperator"), ask);
+		return button(t("reclaim.yes"), ask, stuck ? "" : "main");
 	}
 
 	/** Whoever tapped another's name by mistake types their own. */
@@ -91,13 +109,12 @@ export function askIfItIsThem(app, entry, movedOn, sure = false) {
 			choices,
 			stuck && h("p", "quiet", t("reclaim.otherWays")),
 			stuck && button(t("home.haveCode"), useCode, "main"),
-			asking ? button(t("reclaim.withdraw"), startAgain) : button(t("reclaim.yes"), ask, stuck ? "" : "main"),
+			asking ? button(t("reclaim.withdraw"), startAgain) : askButton(stuck),
 			!asking && button(t("reclaim.no"), someoneElse),
 		);
 	}
 
 	movedOn.addEventListener("abort", withdraw);
-	if (sure) ask();
-	else startAgain();
+	begin();
 	app.show(plainScreen(t("reclaim.title"), status, choices, button(t("home"), app.home, "bare")));
 }

@@ -6,41 +6,50 @@ import { keyed } from "../lib/patch.js";
 import { tab } from "../lib/storage.js";
 import { sudden } from "../lib/taps.js";
 import { t } from "../lib/words.js";
+import { ownPlace, tellOfRefusal } from "./own-place.js";
 
 const FRESH_MS = 10000;
+
+/** The request that this viewer must answer, or has. @param {Session} session @param {View | ClubView} view */
+function request(session, view) {
+	// With none left to answer, one that still stands waits for the others at the table.
+	const [who] = view.to_answer ?? [];
+	const name = may(view, "give_seat") && (who ? view.requests?.[who] : Object.values(view.requests ?? {})[0]);
+	if (!name) return;
+	if (!who) return { line: t("notice.othersMustAgree", { name }), buttons: [] };
+	/** @param {"notice.agree" | "notice.no"} label @param {boolean} agree */
+	const answer = (label, agree) =>
+		keyed(
+			`${label} ${who} ${name}`,
+			button(t(label), () => session.send({ type: "give_seat", who, agree })),
+		);
+	return {
+		line: t("notice.saysTheyAre", { name }),
+		buttons: [answer("notice.agree", true), answer("notice.no", false)],
+	};
+}
 
 /** @param {Session} session @param {string} [kind] @param {HTMLElement} [el] a place that is already on the page */
 export function vouchStrip(session, kind = "vouch", el = h("div")) {
 	el.className = kind;
 	let asked = "";
-	return {
-		el,
-		/** @param {View | ClubView} view */
-		update(view) {
-			tellOfTakingBack(view, session.now());
-			// With none left to answer, one that still stands waits for the others at the table.
-			const [who] = view.to_answer ?? [];
-			const name =
-				may(view, "give_seat") && (who ? view.requests?.[who] : Object.values(view.requests ?? {})[0]);
-			const line = name && t(who ? "notice.saysTheyAre" : "notice.othersMustAgree", { name });
-			const question = line ? `${who} ${line}` : "";
-			/** @param {"notice.agree" | "notice.no"} label @param {boolean} agree */
-			const answer = (label, agree) =>
-				line &&
-				who &&
-				keyed(
-					`${label} ${question}`,
-					button(t(label), () => session.send({ type: "give_seat", who, agree })),
-				);
-			patch(el, line && h("span", {}, line), answer("notice.agree", true), answer("notice.no", false));
-			el.hidden = !line;
-			if (line && question !== asked) {
-				announce(line);
-				if (who) sudden(el); // a tap meant for something else must not give a place away
-			}
-			asked = question;
-		},
-	};
+	/** @param {View | ClubView} view */
+	function update(view) {
+		tellOfTakingBack(view, session.now());
+		tellOfRefusal(session, view);
+		const [who = ""] = view.to_answer ?? [];
+		const redraw = () => session.view && update(session.view);
+		const shown = (!who && ownPlace(session, view, redraw)) || request(session, view);
+		const question = shown ? `${who} ${shown.line}` : "";
+		patch(el, shown && h("span", {}, shown.line), ...(shown?.buttons ?? []));
+		el.hidden = !shown;
+		if (shown && question !== asked) {
+			announce(shown.line);
+			if (who) sudden(el); // a tap meant for something else must not give a place away
+		}
+		asked = question;
+	}
+	return { el, update };
 }
 
 /** Once, and not again after a reload. @param {View | ClubView} view @param {number} now */

@@ -9,9 +9,12 @@ from server import codes
 from server.features.players import places
 from server.features.players.commands import Players
 from server.game.club import members
+from server.game.club import vouching as in_a_club
 from server.game.club.kind import ClubKind, log_of
 from server.game.club.state import Club
 from server.game.roster import vouching
+from server.game.roster.names import NAME_LIMIT, tidy
+from server.game.table import vouching as at_a_table
 from server.game.table.kind import TableKind
 from server.game.table.state import Table
 from server.rooms.kind import Kind
@@ -44,7 +47,9 @@ class Reclaims:
                 members.check_link(draft.club, club[codes.TABLE_CODE_LENGTH :])
             if command.action == "withdraw":
                 vouching.withdraw(draft, player)
-            elif command.action == "ask" and not known:
+            elif command.action == "ask" and (
+                not known or _is_own_place(draft.state, player, command.name)
+            ):
                 vouching.ask_by_name(draft, player, command.name)
 
         codes.require_token(command.token)
@@ -67,9 +72,12 @@ class Reclaims:
         assert state
         if command.action == "list":
             return Reclaiming("none", away=_away(state, player))
+        alone = _is_alone(state, command.name)
         if player in state.roster.open_requests:
-            return Reclaiming("waiting", state.vouchers(player))
-        return Reclaiming("yours" if _has_a_place(state, player) else "none")
+            return Reclaiming("waiting", state.vouchers(player), alone=alone)
+        if _has_a_place(state, player):
+            return Reclaiming("yours")
+        return Reclaiming("none", alone=alone)
 
 
 def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
@@ -79,6 +87,24 @@ def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
         return ()
     away = (Absent(who.name, who.face) for who in roster.people.values() if who.player in claimable)
     return tuple(sorted(away, key=lambda who: who.name.casefold()))
+
+
+def _is_own_place(state: Table | Club, player: str, name: str) -> bool:
+    """Say whether someone who is there already may ask for the place of this name."""
+    if isinstance(state, Table):
+        absent = at_a_table.own_place(state, player)
+    else:
+        absent = in_a_club.own_place(state, player)
+    return bool(absent) and absent == vouching.namesake(name, state.claimable)
+
+
+def _is_alone(state: Table | Club, name: str) -> bool:
+    """Say whether this is the name of someone away, for whom nobody there could ever vouch."""
+    if not (absent := vouching.with_name(tidy(name, NAME_LIMIT), state.claimable)):
+        return False
+    if isinstance(state, Table):
+        return at_a_table.is_alone(state, absent)
+    return in_a_club.is_alone(state, absent)
 
 
 def _has_a_place(state: Table | Club, player: str) -> bool:

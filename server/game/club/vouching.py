@@ -5,16 +5,44 @@ with a second token. If the absent one is in a match, their opponents must all a
 the asker gets to see a hand.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
 from engine.refusal import Refusal
-from server.game.club import loans
+from protocol.view import Claim
+from server.game.club import loans, members
 from server.game.club.draft import ClubDraft
 from server.game.club.state import Club
 from server.game.roster import vouching
 from server.game.roster.identity import person_id
 
 CANNOT_VOUCH: Final = "Only someone who was a member when they were last here can answer that."
+
+
+def own_place(club: Club, player: str) -> str | None:
+    """The absent player whom a member may ask to be, going by their numbered name.
+
+    They would give up the membership that they have, so it must not be in a match, on loan or the
+    host's.
+    """
+    id = club.id_of(player)
+    absent = id and vouching.original(club, club.members[id])
+    if not id or not absent or id == club.host or id in club.loans or club.is_playing(id):
+        return None
+    return absent
+
+
+def claim(club: Club, id: str) -> Claim | None:
+    """What a view offers this member. There is no offer while nobody is here to answer."""
+    player = club.members[id].player
+    absent = own_place(club, player)
+    is_heard = absent and any(other != id for other in _who_knows(club, absent, club.roster.here))
+    return vouching.claim(club, player, absent if is_heard else None)
+
+
+def is_alone(club: Club, absent: str) -> bool:
+    """Is there no member, here or away, who could vouch for this player?"""
+    return not _who_knows(club, absent, club.members)
 
 
 def to_answer(club: Club, id: str) -> tuple[str, ...]:
@@ -38,12 +66,27 @@ def answer(draft: ClubDraft, by: str, id: str, agree: bool) -> None:
 
 
 def vouch(draft: ClubDraft, asker: str, voucher_since: int = 0) -> None:
-    """Agree to a request. The operator knows everyone, and so gives no `voucher_since`."""
-    club = draft.club
+    """Agree to a request. The operator knows everyone, and so gives no `voucher_since`.
+
+    An asker who is a member under a numbered name gives that membership up, and stays connected.
+    """
+    club, absent = draft.club, draft.roster.open_requests.get(asker, "")
+    nodes: tuple[str, ...] = ()
+    if (numbered := club.id_of(asker)) and absent == own_place(club, asker):
+        nodes = club.members[numbered].nodes
+        members.leave(draft, numbered)
     is_known = club.id_of(asker) or club.suspended_id(asker) or asker in club.lenders
-    if not is_known and (id := club.id_of(club.roster.open_requests.get(asker, ""))):
+    if not is_known and (id := club.id_of(absent)):
         loans.lend(draft, id, asker, voucher_since)
+        for node in nodes:
+            loans.arrive(draft, asker)
+            members.join(draft, asker, node, club.invitation, "")
     vouching.withdraw(draft, asker)
+
+
+def _who_knows(club: Club, absent: str, among: Iterable[str]) -> list[str]:
+    id = club.id_of(absent)
+    return [other for other in among if id and club.knows(other, id)]
 
 
 def _answers(club: Club, asker: str) -> tuple[list[str], list[str]]:

@@ -8,19 +8,41 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from engine.refusal import Refusal
+from protocol.view import Claim
 from server.game.roster.draft import Draft
 from server.game.roster.facts import without
 from server.game.roster.identity import person_id
-from server.game.roster.names import clean_name, readings
-from server.game.roster.state import Agreement, Place, Roster
+from server.game.roster.names import clean_name, readings, unnumbered
+from server.game.roster.state import Agreement, Person, Place, Roster
 
 MOST_REQUESTS: Final = 64  # a whole club can come back at once, at a new address
 
 
 def namesake(name: str, away: Mapping[str, str]) -> str | None:
     """The player, among those who are away, whose name this is."""
-    typed = set(readings(clean_name(name)))
+    return with_name(clean_name(name), away)
+
+
+def with_name(name: str, away: Mapping[str, str]) -> str | None:
+    """The same for a name that is already tidy. An empty one is nobody's."""
+    typed = set(readings(name))
     return next((player for player, own in away.items() if typed & set(readings(own))), None)
+
+
+def original(place: Place, who: Person) -> str | None:
+    """The absent player whose name this person has with a number after it.
+
+    That is how someone comes in from a new browser while their old one is still open.
+    """
+    plain = unnumbered(who.name)
+    return with_name(plain, place.claimable) if plain else None
+
+
+def claim(place: Place, player: str, offered: str | None) -> Claim | None:
+    """For a view: the place that this player has asked for, or else that of the `offered` one."""
+    asked = place.roster.open_requests.get(player)
+    absent = asked or offered
+    return Claim(place.roster.away[absent], bool(asked)) if absent else None
 
 
 def refuse_a_namesake(place: Place, name: str) -> None:

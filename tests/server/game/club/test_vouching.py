@@ -322,3 +322,43 @@ def test_the_end_of_a_loan_leaves_no_name_that_an_erasure_could_not_find(ending,
     )
     start = max(place for place, entry in enumerate(night.log) if entry.checkpoint)
     assert gone not in CLUB_LOG.encode(night.log[start:])
+
+
+def twice():
+    """Ben has joined in a second browser, Eve's, while his first was still open."""
+    night = GameNight("Ana", "Ben").send("Ana", c.SeatAll()).finish()
+    return night.commit(lambda draft: members.join(draft, "Eve", "node", "DOOR", "Ben"))
+
+
+def test_a_member_under_a_number_is_offered_their_own_membership_when_that_can_work():
+    night = twice()
+    assert "claim" not in night.view("Eve")
+    assert night.drop("Ben").view("Eve")["claim"] == {"name": "Ben"}
+    assert "claim" not in night.drop("Ana").view("Eve")
+    assert "claim" not in night.join("Ana").send("Ana", c.SeatAll()).view("Eve")
+    assert "claim" in night.finish().view("Eve")
+
+
+def test_they_give_up_the_numbered_membership_for_their_own_once_another_agrees():
+    night = twice().drop("Ben")
+    standings, agree = night.view()["standings"], c.GiveSeat(night.ask("Eve", "Ben"))
+    assert "to_answer" not in night.view("Eve")
+    with refused("cannot_vouch"):
+        night.send("Eve", agree)
+    view = night.send("Ana", agree).view("Eve")
+    assert (view["you"], view["standings"], night.club.roster.here) == (
+        "m2",
+        standings,
+        ["m1", "m2"],
+    )
+    assert list(night.join("Ben").club.members) == ["m1", "m2"]
+
+
+def test_whoever_is_let_back_in_comes_through_the_lock_once():
+    night = GameNight("Ana", "Ben").send("Ana", c.Remove(who="m2")).send("Ana", c.Lock(True))
+    night.send("Ana", c.Readmit("m2"))
+    with refused("door_locked"):
+        night.join("Eve")
+    assert night.join("Ben").view("Ben")["you"] == "m2"
+    with refused("door_locked"):
+        night.send("Ben", c.Leave()).join("Ben")

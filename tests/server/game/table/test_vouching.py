@@ -141,3 +141,50 @@ def test_the_lender_is_not_marked_as_the_program_that_borrowed_the_seat():
 def test_an_asker_who_comes_in_as_themselves_asks_no_longer():
     evening = asked_for_ben().join("Eve")
     assert (evening["requests"], evening["guests"][EVE]) == (None, {"name": "Eve", "queued": True})
+
+
+def twice(*others, **rules):
+    """Ben has come in a second browser while his first was still open."""
+    return Evening("Ana", "Ben", *others, **rules).join("Ben", player="Eve")
+
+
+def test_someone_seated_under_a_number_is_offered_their_own_seat_while_anyone_could_agree():
+    evening = twice()
+    assert "claim" not in evening.view("Eve")
+    assert evening.drop("Ben").view("Eve")["claim"] == {"name": "Ben"}
+    assert "claim" not in evening.view("Ana")
+    assert "claim" not in evening.drop("Ana").view("Eve")
+    assert ask(evening.join("Ana")).view("Eve")["claim"] == {"name": "Ben", "asked": True}
+
+
+def test_a_guest_is_not_offered_a_seat_that_only_bots_could_give():
+    evening = Evening("Ben", "easy").deal(HANDS[:2]).join("Ben", player="Eve").drop("Ben")
+    view = evening.view("Eve")
+    assert ("claim" in view, "ask_seat" in view["may"]) == (False, False)
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+def test_they_give_up_the_numbered_seat_for_their_own(dealt):
+    evening = twice().deal(HANDS[:3], top="r9") if dealt else twice()
+    view = ask(evening.drop("Ben")).send("Ana", c.GiveSeat(EVE)).view("Eve")
+    assert (view["you"], view.get("hand")) == (1, ["g1", "g2"] if dealt else None)
+    assert [(one["name"], "away" in one) for one in view["seats"].values()] == [
+        ("Ana", False),
+        ("Ben", False),
+    ]
+    assert "left" not in [event["type"] for event in evening.events]
+    assert ("guests" in view, "claim" in view) == (False, False)
+    assert evening.join("Ben").view("Ben")["you"] == 1
+
+
+def test_a_host_who_stood_in_for_themselves_is_host_in_their_own_seat():
+    evening = Evening("Ben").join("Ben", player="Eve").join("Ana").drop("Ben").wait(61)
+    view = ask(evening).send("Ana", c.GiveSeat(EVE)).view("Eve")
+    assert (view["you"], view["host"], "rightful_host" in view) == (0, 0, False)
+
+
+def test_nobody_seated_vouches_for_themselves():
+    evening = ask(twice().drop("Ben")).drop("Ana")
+    assert ("to_answer" in evening.view("Eve"), evening.table.vouchers("Eve")) == (False, 0)
+    with refused("cannot_vouch"):
+        evening.send("Eve", c.GiveSeat(EVE))
