@@ -18,30 +18,66 @@ from tests.support.sockets import fetch
 from tests.support.stored import fixture, restore
 from tests.support.tables import Evening
 
+# In these logs of version 1, a player who was dealt in as Ana has since come back as Ben. The
+# entries say that it is one player, who is shown by their present name. A checkpoint has "Ana".
+BACK_AS_BEN = (1, 7, 9)
+
 
 def sample_logs():
-    yield from (("table", 1, one["entries"], one["table"]) for one in fixture("logs-1.json"))
+    for number, one in enumerate(fixture("logs-1.json")):
+        renamed = {"Ana": "Ben"} if number in BACK_AS_BEN else {}
+        yield "table", 1, one["entries"], one["table"], renamed
     for version in (2, 3, 4):
         for kind, one in fixture(f"logs-{version}.json").items():
-            yield kind, version, one["entries"], one["state"]
+            yield kind, version, one["entries"], one["state"], {}
 
 
-@pytest.mark.parametrize(("kind", "version", "entries", "state"), sample_logs(), ids=lambda _: "")
-def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_state(kind, version, entries, state):
+def former_rows(place, version, name_of):
+    """What a checkpoint of this version knew of those who have gone.
+
+    Before version 4 it kept only those whom history names. Before 3 it did not say which player
+    each was, and in version 1 it gave them no id.
+    """
+    if version >= 4:
+        return place.roster.former
+    rows = {id: who for id, who in place.roster.former.items() if id in place.history()}
+    if version == 3:
+        return rows
+    shown = {id: (name_of(id), who.face, who.banned) for id, who in rows.items()}
+    return shown if version == 2 else sorted(shown.values())
+
+
+@pytest.mark.parametrize(
+    ("kind", "version", "entries", "state", "renamed"), [*sample_logs()], ids=lambda _: ""
+)
+def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_state(
+    kind, version, entries, state, renamed
+):
     def read(entry):
         return log.decode(json.dumps(entry).encode())
 
-    def comparable(place):
-        """A checkpoint in version 1 knew a round's players only by the names that they had then.
+    def comparable(place, renamed=None):
+        """A checkpoint in version 1 knew a round's players only by name, so compare names."""
 
-        Its entries give an id, and so their present name. `test_released_logs.py` compares names.
-        """
+        def present(name):
+            return (renamed or {}).get(name, name)
+
+        def name_of(id):
+            return present((place if kind == "table" else place.roster).shown(id).name)
+
         setattr(reader, kind, place)
         whole, view = msgspec.to_builtins(place), reader.view()
-        whole["roster"] |= {"former": None, "host": place.roster.people.get(place.roster.host)}
+        whole["roster"] |= {
+            "former": former_rows(place, version, name_of),
+            "host": place.roster.people.get(place.roster.host),
+        }
         if version == 1:
-            whole |= {"scored": None, "dealt_in": [one and one.score for one in place.dealt_in]}
-            view.get("result", {}).pop("names", None)
+            whole["scored"] = {seat: name_of(id) for seat, id in place.scored.items()}
+            whole["dealt_in"] = [
+                one and (name_of(one.who), one.score, one.bot) for one in place.dealt_in
+            ]
+            if result := view.get("result"):
+                result["names"] = {seat: present(name) for seat, name in result["names"].items()}
         return whole, view
 
     log, reader = (TABLE_LOG, Evening()) if kind == "table" else (CLUB_LOG, GameNight())
@@ -50,8 +86,8 @@ def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_state(kind, versio
     for entry in rest:
         loaded = log.follow(loaded, msgspec.structs.replace(entry, checkpoint=None))
     expected = read(entries[-1] | {"checkpoint": state}).checkpoint
-    assert comparable(loaded) == comparable(expected)
-    assert comparable(log.load([first, *rest])) == comparable(expected)
+    assert comparable(loaded) == comparable(expected, renamed)
+    assert comparable(log.load([first, *rest])) == comparable(expected, renamed)
 
 
 def test_an_entry_from_a_newer_version_is_refused():
