@@ -5,7 +5,8 @@ table as it changed the older one. The other facts are stored as they always wer
 rewritten: the older entries go at the table's next checkpoint.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Final
 
 from msgspec import Struct, structs
@@ -96,10 +97,10 @@ def _id_called(table: Table, name: str, face: int | None = None) -> str:
     return found or older.remember(table.roster, None, name, face)
 
 
-def _notes(table: Table, notes: tuple[Highlight, ...]) -> tuple[Note, ...]:
+def _notes(highlights: tuple[Highlight, ...], id_of: Callable[[str], str]) -> tuple[Note, ...]:
+    """Today's notes, which hold an id wherever a highlight held a name."""
     return tuple(
-        Note(n.kind, _id_called(table, n.name), n.count, n.other and _id_called(table, n.other))
-        for n in notes
+        Note(n.kind, id_of(n.name), n.count, n.other and id_of(n.other)) for n in highlights
     )
 
 
@@ -313,11 +314,6 @@ class Relabelled(OlderFact, tag="relabelled", frozen=True):
                 return _id_called(table, name, face)
             return older.remember(roster, earlier_names[name], name, face)
 
-        def notes(some: tuple[Highlight, ...]) -> tuple[Note, ...]:
-            return tuple(
-                Note(n.kind, id_of(n.name), n.count, n.other and id_of(n.other)) for n in some
-            )
-
         older.take_chat(roster, self.chat)
         table.dealt_in = tuple(
             DealtIn(bot_id(one.name) if one.bot else id_of(one.name, one.face), one.score, one.bot)
@@ -325,11 +321,11 @@ class Relabelled(OlderFact, tag="relabelled", frozen=True):
             else None
             for one in self.dealt_in
         )
-        table.notes = notes(self.notes)
+        table.notes = _notes(self.notes, id_of)
         table.result = self.result and _nameless(self.result)
         if self.result:
             table.scored = {seat: id_of(name) for seat, name in self.result.names.items()}
-            table.highlights = notes(self.result.highlights)
+            table.highlights = _notes(self.result.highlights, id_of)
 
 
 class Locked(OlderFact, tag="locked", frozen=True):
@@ -363,7 +359,8 @@ class Scored(OlderFact, tag="scored", frozen=True):
     notes: tuple[Highlight, ...] = ()
 
     def apply(self, table: Table) -> None:
-        notes, highlights = _notes(table, self.notes), _notes(table, self.result.highlights)
+        id_of = partial(_id_called, table)
+        notes, highlights = _notes(self.notes, id_of), _notes(self.result.highlights, id_of)
         facts.Scored(_nameless(self.result), notes, highlights).apply(table)
 
 
@@ -371,7 +368,8 @@ class Finished(OlderFact, tag="finished", frozen=True):
     result: Result
 
     def apply(self, table: Table) -> None:
-        facts.Finished(_nameless(self.result), _notes(table, self.result.highlights)).apply(table)
+        highlights = _notes(self.result.highlights, partial(_id_called, table))
+        facts.Finished(_nameless(self.result), highlights).apply(table)
 
 
 class ScreenSet(OlderFact, tag="screen_set", frozen=True):
