@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from engine.rules import Rules
-from protocol.view import Level, Line, Time
+from protocol.view import Claim, Level, Line, Time
 
 ClubMay: TypeAlias = Literal[
     "say", "report", "sit_out", "open_table", "take_seat", "seat_all", "set_tournament",
@@ -114,6 +114,7 @@ class OwnClubView(Struct, frozen=True, omit_defaults=True):
     match_minutes: dict[str, tuple[int, ...]] | None = None  # likewise, for 1, 2… seatings
     protected: tuple[str, ...] = ()  # for hosts: the members whom you cannot remove or demote
     to_answer: tuple[str, ...] = ()  # those of the `requests` that you can answer
+    claim: Claim | None = None
     taken_back_at: int = 0  # when you last took your membership back from someone vouched for
     file_pass: str = ""  # with which a plain link fetches the club's calendar file and results
 

@@ -89,6 +89,7 @@ class Reclaiming(_Message, tag="reclaiming", frozen=True):
     state: Literal["waiting", "yours", "none"]
     vouchers: int = 0  # people who are there now and could answer
     away: tuple[Absent, ...] = ()  # in answer to `list`
+    alone: bool = False  # nobody who has a place there could ever vouch for that name
 
 
 class Screen(_Message, tag="screen", frozen=True):

@@ -146,6 +146,13 @@ class Daily(Struct, frozen=True):
     tries: int
 
 
+class Claim(Struct, frozen=True, omit_defaults=True):
+    """An absent person whose place may be the viewer's own, and which `reclaim` can ask for."""
+
+    name: str
+    asked: bool = False  # the viewer has asked for it, and waits for the answer
+
+
 class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     """The part of a view that differs from viewer to viewer."""
 
@@ -164,6 +171,7 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     gave: Shown | None = None  # the hand given away when hands last moved, and who got it
     new_club: str | None = None  # the code of the club that this table founded
     to_answer: tuple[str, ...] = ()  # those of the `requests` that wait for your answer
+    claim: Claim | None = None
     taken_back_at: int = 0  # when you last took your seat back from someone vouched for
     onward: Onward | None = None  # what comes next for you, once the match is over
     offers: tuple[Offer, ...] = ()  # what else a page should offer you at this table

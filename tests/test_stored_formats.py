@@ -71,6 +71,10 @@ def test_logs_that_hold_every_kind_of_fact_reload_to_the_same_state(
             "former": former_rows(place, version, name_of),
             "host": place.roster.people.get(place.roster.host),
         }
+        if version < 4:  # its checkpoints did not say who had made the moves of earlier rounds
+            view.pop("stand_in_moves", None)
+            for field in ("efforts", *(() if whole.get("phase") == "playing" else ("own_moves",))):
+                whole.pop(field, None)
         if version == 1:
             whole["scored"] = {seat: name_of(id) for seat, id in place.scored.items()}
             whole["dealt_in"] = [

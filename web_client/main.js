@@ -109,7 +109,7 @@ function route() {
 	const claim = tab.recall("claim", { token: "" });
 	if (location.pathname.endsWith("/operator"))
 		go(
-			() => import("./operator/page.js"),
+			() => import("./operator/sign-in.js"),
 			({ openOperator }) => openOperator(app),
 		);
 	else if (location.pathname.endsWith("/tv")) go(television, ({ openTv }, ended) => openTv(app, ended));

@@ -92,7 +92,7 @@ async def test_a_namesake_is_numbered_and_a_watcher_who_reloads_goes_on_watching
     await ben.press("Stop asking")
     await expect(ana(".vouch")).to_be_hidden()
     await expect(ben.button("That’s my seat")).to_be_visible()
-    assert "not given" not in await ben("body").text_content()
+    assert "answer was no" not in await ben("body").text_content()
 
 
 async def test_back_frees_a_place_in_an_open_tables_lobby(serve, visit):

@@ -45,7 +45,7 @@ async def test_a_family_of_six_takes_turns_ends_on_time_and_splits(serve, visit)
     await ana.press("Play again")
     await expect(eve(".hand button").first).to_be_visible()
 
-    await ana.menu("Players", "Split into two tables")
+    await ana.menu("Players", "Split into two tables", "Split now")
     for person in (ana, eve):
         await person.page.wait_for_url("**/?club=*")
         await expect(person(".hand button").first).to_be_visible()

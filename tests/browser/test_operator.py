@@ -171,7 +171,8 @@ async def test_the_operator_lets_back_someone_whom_nobody_else_can(serve, visit)
     await ana.page.evaluate(AXE.read_text())
     assert await ana.page.evaluate(VIOLATIONS) == []
     await ana.press(ana(".pick-name button"))
-    await ana.sees("Nobody who could answer")
+    await ana.press("Ask whoever runs this server")
+    await ana.sees("Tell whoever runs this server")
     assert await ana.page.evaluate(own_name := "localStorage['four-colors.1.name']") in (None, '""')
 
     operator = await visit(f"http://127.0.0.1:{lobby.port}/operator", DESKTOP)

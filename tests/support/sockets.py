@@ -150,6 +150,15 @@ class Lobby:
         return ana, ben
 
 
+async def everyone_moves(sockets):
+    """Each player of a round that has just been dealt takes a turn, and plays no card."""
+    for socket in sorted(sockets, key=lambda one: (one.view["you"] - one.view["turn"]) % 4):
+        await socket.sync()
+        for move in ("draw", "keep"):
+            if move in socket.view.get("can", ()):
+                await socket.do(move, step=socket.view["step"])
+
+
 async def play_moves(players, count):
     """Make up to `count` moves, each seen by everyone before the next."""
     for _ in range(count):

@@ -6,11 +6,11 @@ import { button, h, select, set, toggle, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { keyed } from "../lib/patch.js";
-import { switchPlayer } from "../lib/player.js";
 import { t, textsOf } from "../lib/words.js";
 import { splitButton, whenNext } from "../table/crowd.js";
 import { conductButton } from "./conduct.js";
 import { showInvitation } from "./invite.js";
+import { askToSwitchPlayer } from "./lend.js";
 import { showMoreTime } from "./more-time.js";
 
 /**
@@ -133,7 +133,7 @@ export function showPlayers(session) {
 				? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
 				: locked && h("p", "quiet", t("players.locked")),
 			may(view, "invite") && button(t("invite.title"), () => showInvitation(session), "main"),
-			you !== undefined && button(t("entry.notMe", { name: seats[you].name }), switchPlayer, "bare"),
+			you !== undefined && button(t("entry.notMe", { name: seats[you].name }), askToSwitchPlayer, "bare"),
 		);
 	}
 

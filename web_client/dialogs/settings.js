@@ -4,13 +4,14 @@ import { button, field, h, select, toggle } from "../lib/dom.js";
 import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
-import { change, myFace, recentRounds, setting, stats, switchPlayer } from "../lib/player.js";
+import { change, myFace, recentRounds, setting, stats } from "../lib/player.js";
 import { checkPush, pushSwitch } from "../lib/push.js";
 import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
 import { askToSignOutOthers, changeDevice, erase, showRecoveryLink } from "./devices.js";
 import { languageButton } from "./language.js";
+import { askToSwitchPlayer } from "./lend.js";
 import { nameForm } from "./name.js";
 
 function faceChoice() {
@@ -110,7 +111,7 @@ export function showSettings(app) {
 			button(t("device.change"), changeDevice),
 			button(t("device.recovery"), showRecoveryLink),
 			button(t("device.signOut"), askToSignOutOthers),
-			button(t(borrowed ? "settings.giveBack" : "settings.lend"), switchPlayer),
+			button(t(borrowed ? "settings.giveBack" : "settings.lend"), askToSwitchPlayer),
 			button(t("device.erase"), () => ask("erase", () => erase(app))),
 		),
 	]);

@@ -324,6 +324,16 @@ export default {
 	"ask.giveBack.text":
 		"سيؤدي ذلك إلى محو بيانات {name} من هذا الخادم، مع المقاعد وعضويات الأندية والإحصاءات.",
 	"ask.giveBack.yes": "محو وإرجاع",
+	"ask.lend": "إعارة هذا التبويب لشخص آخر؟",
+	"ask.lend.text": "سيصبح للاعب آخر. يُسجَّل غياب {name} عن أي مباراة هنا، ويمكن العودة من تبويب جديد.",
+	"ask.lend.yes": "إعارة",
+	"ask.split": "التقسيم إلى طاولتين؟",
+	"ask.split.text":
+		"ينتقل الجميع إلى نادٍ جديد وتبدأ النقاط من الصفر. وإن كانت هناك مباراة جارية فتنتهي بلا فائز.",
+	"ask.split.yes": "تقسيم",
+	"ask.ownPlace": "طلب العودة باسم {name}؟",
+	"ask.ownPlace.text": "إن وافق الآخرون فسيكون لك ذلك المكان، مع التخلي عن مكانك الحالي بأوراقه ونقاطه.",
+	"ask.ownPlace.yes": "إرسال الطلب",
 	"ask.removePlaying": "إخراج {name}؟",
 	"ask.removePlaying.text": "لا عودة إلى هذه الطاولة بعد الإخراج. يأخذ بوت المقعد، وتصبح المباراة بلا تصنيف.",
 	"ask.removePlaying.yes": "إخراج",
@@ -430,7 +440,6 @@ export default {
 	"notice.sit": "طلب مقعد",
 	"notice.isItYours": "مقعد {name} بلا اتصال. هل هو مقعدك؟",
 	"notice.mySeat": "هذا مقعدي",
-	"notice.asked": "طلبت من الطاولة استعادة مقعدك.",
 	"notice.agree": "أوافق",
 	"notice.no": "لا",
 	"notice.stop": "إنهاء المشاهدة",
@@ -827,7 +836,6 @@ export default {
 	"news.rule": "{rule}: {value}",
 	"news.rules": "تغيّرت القواعد. {changes}.",
 	"news.watching": "{name} في الجمهور.",
-	"news.notGiven": "لم يُمنح لك هذا المقعد.",
 	"news.waiting": "{name} في انتظار مقعد.",
 
 	"why.go_out": "إنها ورقتك الأخيرة، وبها الفوز بالجولة.",
@@ -1189,6 +1197,9 @@ export default {
 	"reclaim.withdraw": "إلغاء الطلب",
 	"reclaim.waiting": "بانتظار تأكيد أحد الحاضرين أنك {name}…",
 	"reclaim.nobody": "لا أحد ممن يمكنهم الرد موجود الآن. سيُعرض الطلب عليهم عند حضورهم.",
+	"reclaim.alone": "يوجد هنا مكان باسم {name} وصاحبه غائب. ولا يوجد أحد آخر يمكنه تأكيد أنه لك.",
+	"reclaim.askOperator": "الطلب من الجهة المشغّلة للخادم",
+	"reclaim.waitingForOperator": "يُرجى إبلاغ الجهة المشغّلة للخادم بطلبك، فبإمكانها تأكيد أنك {name}.",
 	"reclaim.refused": "رُفض الطلب، أو انتهى غياب {name}.",
 	"reclaim.notAway": "انتهى غياب {name}.",
 	"reclaim.otherWays":

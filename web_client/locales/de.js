@@ -288,6 +288,18 @@ export default {
 	"ask.giveBack.text":
 		"Das löscht {name} von diesem Server, samt Plätzen, Club-Mitgliedschaften und Statistik.",
 	"ask.giveBack.yes": "Löschen und zurückgeben",
+	"ask.lend": "Diesen Tab verleihen?",
+	"ask.lend.text":
+		"Er gehört dann einer anderen Person. {name} ist in einer Partie hier abwesend und kann in einem neuen Tab zurückkommen.",
+	"ask.lend.yes": "Verleihen",
+	"ask.split": "Tisch aufteilen?",
+	"ask.split.text":
+		"Alle wechseln in einen neuen Club, und die Punkte beginnen bei null. Eine laufende Partie endet, und niemand gewinnt.",
+	"ask.split.yes": "Aufteilen",
+	"ask.ownPlace": "Wieder {name} sein?",
+	"ask.ownPlace.text":
+		"Wenn die anderen zustimmen, bekommst du diesen Platz. Deinen jetzigen gibst du auf, samt Karten und Punkten.",
+	"ask.ownPlace.yes": "Darum bitten",
 	"ask.removePlaying": "{name} entfernen?",
 	"ask.removePlaying.text":
 		"Die Person kann nicht an diesen Tisch zurückkommen. Ein Bot übernimmt ihren Platz, und die Partie wird nicht gewertet.",
@@ -375,7 +387,6 @@ export default {
 	"notice.sit": "Platz anfragen",
 	"notice.isItYours": "{name} ist weg. Bist du das?",
 	"notice.mySeat": "Das ist mein Platz",
-	"notice.asked": "Du hast am Tisch um deinen Platz gebeten.",
 	"notice.agree": "Zustimmen",
 	"notice.no": "Nein",
 	"notice.stop": "Nicht mehr zuschauen",
@@ -703,7 +714,6 @@ export default {
 	"news.rule": "{rule}: {value}",
 	"news.rules": "Die Regeln wurden geändert. {changes}.",
 	"news.watching": "{name} schaut zu.",
-	"news.notGiven": "Du hast den Platz nicht bekommen.",
 	"news.waiting": "{name} wartet auf einen Platz.",
 
 	"why.go_out": "Das ist deine letzte Karte, damit gewinnst du die Runde.",
@@ -1024,6 +1034,11 @@ export default {
 	"reclaim.withdraw": "Anfrage zurückziehen",
 	"reclaim.waiting": "Jemand von den Anwesenden muss noch bestätigen, dass du {name} bist …",
 	"reclaim.nobody": "Gerade ist niemand da, der antworten kann. Sobald so jemand kommt, wird gefragt.",
+	"reclaim.alone":
+		"{name} hat hier einen Platz und ist abwesend. Es gibt dort sonst niemanden, der bestätigen könnte, dass du das bist.",
+	"reclaim.askOperator": "Fragen, wer den Server betreibt",
+	"reclaim.waitingForOperator":
+		"Sag der Person, die diesen Server betreibt, dass du wartest. Sie kann bestätigen, dass du {name} bist.",
 	"reclaim.refused": "Die Antwort war Nein, oder {name} ist nicht mehr abwesend.",
 	"reclaim.notAway": "{name} ist nicht mehr abwesend.",
 	"reclaim.otherWays":

@@ -266,6 +266,18 @@ export default {
 	"ask.giveBack": "Give this tab back?",
 	"ask.giveBack.text": "That erases {name} from this server, with their seats, club memberships and stats.",
 	"ask.giveBack.yes": "Erase and give back",
+	"ask.lend": "Lend this tab to someone?",
+	"ask.lend.text":
+		"It becomes another player’s. {name} is then away from any match here, and can come back in a new tab.",
+	"ask.lend.yes": "Lend the tab",
+	"ask.split": "Split into two tables?",
+	"ask.split.text":
+		"Everyone moves to a new club, and scores start from zero. A match under way ends with no winner.",
+	"ask.split.yes": "Split now",
+	"ask.ownPlace": "Ask to be {name} again?",
+	"ask.ownPlace.text":
+		"If the others agree, you get that place. You give up the one that you have now, with its cards and scores.",
+	"ask.ownPlace.yes": "Ask for it",
 	"ask.removePlaying": "Remove {name}?",
 	"ask.removePlaying.text":
 		"They cannot come back to this table. A bot takes their seat, and the match becomes unranked.",
@@ -353,7 +365,6 @@ export default {
 	"notice.sit": "Ask for a seat",
 	"notice.isItYours": "{name} is away. Is that you?",
 	"notice.mySeat": "That’s my seat",
-	"notice.asked": "You have asked the table for your seat.",
 	"notice.agree": "Agree",
 	"notice.no": "No",
 	"notice.stop": "Stop watching",
@@ -675,7 +686,6 @@ export default {
 	"news.rule": "{rule}: {value}",
 	"news.rules": "The rules have changed. {changes}.",
 	"news.watching": "{name} is watching.",
-	"news.notGiven": "That seat was not given to you.",
 	"news.waiting": "{name} is waiting for a seat.",
 
 	"why.go_out": "It is your last card, so it wins the round.",
@@ -990,6 +1000,10 @@ export default {
 	"reclaim.withdraw": "Stop asking",
 	"reclaim.waiting": "Waiting for someone there to agree that you are {name}…",
 	"reclaim.nobody": "Nobody who could answer is there just now. They will be asked when they come.",
+	"reclaim.alone": "{name} has a place here, and is away. Nobody else there could confirm that it is you.",
+	"reclaim.askOperator": "Ask whoever runs this server",
+	"reclaim.waitingForOperator":
+		"Tell whoever runs this server that you are waiting. They can confirm that you are {name}.",
 	"reclaim.refused": "The answer was no, or {name} is no longer away.",
 	"reclaim.notAway": "{name} is no longer away.",
 	"reclaim.otherWays":

@@ -286,6 +286,18 @@ export default {
 	"ask.giveBack.text":
 		"Eso borra a {name} de este servidor, con sus asientos, membresías de clubes y estadísticas.",
 	"ask.giveBack.yes": "Borrar y devolver",
+	"ask.lend": "¿Prestar esta pestaña?",
+	"ask.lend.text":
+		"Pasa a ser de otra persona. {name} queda ausente de cualquier partida aquí, y puede volver en una pestaña nueva.",
+	"ask.lend.yes": "Prestar",
+	"ask.split": "¿Dividir en dos mesas?",
+	"ask.split.text":
+		"Todo el mundo pasa a un club nuevo y los puntos empiezan de cero. Si hay una partida en curso, termina y no gana nadie.",
+	"ask.split.yes": "Dividir",
+	"ask.ownPlace": "¿Pedir volver a ser {name}?",
+	"ask.ownPlace.text":
+		"Si los demás aceptan, recibes ese lugar. Dejas el que tienes ahora, con sus cartas y sus puntos.",
+	"ask.ownPlace.yes": "Pedirlo",
 	"ask.removePlaying": "¿Expulsar a {name}?",
 	"ask.removePlaying.text":
 		"No podrá volver a esta mesa. Un bot ocupa su asiento y la partida queda sin ranking.",
@@ -373,7 +385,6 @@ export default {
 	"notice.sit": "Pedir asiento",
 	"notice.isItYours": "{name} está ausente. ¿Eres tú?",
 	"notice.mySeat": "Es mi asiento",
-	"notice.asked": "Pediste tu asiento a la mesa.",
 	"notice.agree": "Aceptar",
 	"notice.no": "No",
 	"notice.stop": "Dejar de mirar",
@@ -704,7 +715,6 @@ export default {
 	"news.rule": "{rule}: {value}",
 	"news.rules": "Cambiaron las reglas. {changes}.",
 	"news.watching": "{name} está mirando.",
-	"news.notGiven": "No te dieron ese asiento.",
 	"news.waiting": "{name} espera un asiento.",
 
 	"why.go_out": "Es tu última carta: con ella ganas la ronda.",
@@ -1023,6 +1033,11 @@ export default {
 	"reclaim.withdraw": "Dejar de pedirlo",
 	"reclaim.waiting": "Esperando a que alguien confirme que eres {name}…",
 	"reclaim.nobody": "Ahora no está nadie que pueda responder. Se les preguntará cuando lleguen.",
+	"reclaim.alone":
+		"{name} tiene un lugar aquí y está ausente. No hay nadie más que pueda confirmar que eres tú.",
+	"reclaim.askOperator": "Pedirlo a quien administra el servidor",
+	"reclaim.waitingForOperator":
+		"Avisa a quien administra este servidor que estás esperando. Puede confirmar que eres {name}.",
 	"reclaim.refused": "La respuesta fue no, o {name} ya no está ausente.",
 	"reclaim.notAway": "{name} ya no está ausente.",
 	"reclaim.otherWays":

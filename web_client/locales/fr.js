@@ -287,6 +287,18 @@ export default {
 	"ask.giveBack.text":
 		"Cela efface {name} de ce serveur, avec ses places, ses adhésions aux clubs et ses stats.",
 	"ask.giveBack.yes": "Effacer et rendre",
+	"ask.lend": "Prêter cet onglet ?",
+	"ask.lend.text":
+		"Il passe à une autre personne. {name} s’absente alors de toute partie ici, et peut revenir dans un nouvel onglet.",
+	"ask.lend.yes": "Prêter",
+	"ask.split": "Faire deux tables ?",
+	"ask.split.text":
+		"Tout le monde passe dans un nouveau club, et les scores repartent de zéro. Une partie en cours s’arrête sans victoire.",
+	"ask.split.yes": "Faire deux tables",
+	"ask.ownPlace": "Demander à redevenir {name} ?",
+	"ask.ownPlace.text":
+		"Si les autres sont d’accord, tu reçois cette place. Tu abandonnes celle que tu as, avec ses cartes et ses points.",
+	"ask.ownPlace.yes": "Demander",
 	"ask.removePlaying": "Exclure {name} ?",
 	"ask.removePlaying.text":
 		"Cette personne ne pourra plus revenir à cette table. Un bot prend sa place, et la partie devient non classée.",
@@ -374,7 +386,6 @@ export default {
 	"notice.sit": "Demander une place",
 	"notice.isItYours": "{name} n’est pas là. C’est toi ?",
 	"notice.mySeat": "C’est ma place",
-	"notice.asked": "Tu as demandé à la table de te rendre ta place.",
 	"notice.agree": "D’accord",
 	"notice.no": "Non",
 	"notice.stop": "Ne plus regarder",
@@ -714,7 +725,6 @@ export default {
 	"news.rule": "{rule} : {value}",
 	"news.rules": "Les règles ont changé. {changes}.",
 	"news.watching": "{name} regarde la partie.",
-	"news.notGiven": "Cette place ne t’a pas été accordée.",
 	"news.waiting": "{name} attend une place.",
 
 	"why.go_out": "C’est ta dernière carte : elle te fait gagner la manche.",
@@ -1037,6 +1047,11 @@ export default {
 	"reclaim.withdraw": "Retirer ma demande",
 	"reclaim.waiting": "On attend que quelqu’un confirme que tu es {name}…",
 	"reclaim.nobody": "Aucune personne pouvant répondre n’est là. La question leur sera posée à leur arrivée.",
+	"reclaim.alone":
+		"{name} a une place ici, mais n’est pas là. Personne d’autre ne peut confirmer que c’est toi.",
+	"reclaim.askOperator": "Demander à qui gère ce serveur",
+	"reclaim.waitingForOperator":
+		"Préviens la personne qui gère ce serveur que tu attends. Elle peut confirmer que tu es {name}.",
 	"reclaim.refused": "La réponse est non, ou {name} ne compte plus parmi les absents.",
 	"reclaim.notAway": "{name} ne compte plus parmi les absents.",
 	"reclaim.otherWays":

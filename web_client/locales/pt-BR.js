@@ -285,6 +285,18 @@ export default {
 	"ask.giveBack.text":
 		"Isso apaga {name} deste servidor, com seus lugares, participação em clubes e estatísticas.",
 	"ask.giveBack.yes": "Apagar e devolver",
+	"ask.lend": "Emprestar esta aba a alguém?",
+	"ask.lend.text":
+		"Ela passa a ser de outra pessoa. {name} fica ausente de qualquer partida aqui, e pode voltar em uma nova aba.",
+	"ask.lend.yes": "Emprestar",
+	"ask.split": "Dividir em duas mesas?",
+	"ask.split.text":
+		"Todo mundo vai para um clube novo, e os pontos começam do zero. Se houver partida em andamento, ela acaba e ninguém vence.",
+	"ask.split.yes": "Dividir",
+	"ask.ownPlace": "Pedir para voltar a ser {name}?",
+	"ask.ownPlace.text":
+		"Se os outros aceitarem, você recebe esse lugar. Você deixa o que tem agora, com as cartas e os pontos dele.",
+	"ask.ownPlace.yes": "Pedir",
 	"ask.removePlaying": "Remover {name}?",
 	"ask.removePlaying.text":
 		"Essa pessoa não poderá voltar a esta mesa. Um bot assume o lugar, e a partida fica sem ranking.",
@@ -372,7 +384,6 @@ export default {
 	"notice.sit": "Pedir um lugar",
 	"notice.isItYours": "{name} está ausente. É você?",
 	"notice.mySeat": "Esse lugar é meu",
-	"notice.asked": "Você pediu à mesa seu lugar de volta.",
 	"notice.agree": "Aceitar",
 	"notice.no": "Não",
 	"notice.stop": "Parar de assistir",
@@ -699,7 +710,6 @@ export default {
 	"news.rule": "{rule}: {value}",
 	"news.rules": "As regras mudaram. {changes}.",
 	"news.watching": "{name} está assistindo.",
-	"news.notGiven": "Não deram esse lugar a você.",
 	"news.waiting": "{name} espera um lugar.",
 
 	"why.go_out": "É sua última carta: com ela você vence a rodada.",
@@ -1015,6 +1025,11 @@ export default {
 	"reclaim.withdraw": "Retirar o pedido",
 	"reclaim.waiting": "Esperando alguém confirmar que você é {name}…",
 	"reclaim.nobody": "Ninguém que possa responder está lá agora. O pedido aparece quando chegarem.",
+	"reclaim.alone":
+		"{name} tem um lugar aqui e está ausente. Não há mais ninguém que possa confirmar que é você.",
+	"reclaim.askOperator": "Pedir a quem cuida do servidor",
+	"reclaim.waitingForOperator":
+		"Avise quem cuida deste servidor que você está esperando. Essa pessoa pode confirmar que você é {name}.",
 	"reclaim.refused": "A resposta foi não, ou {name} não está mais ausente.",
 	"reclaim.notAway": "{name} não está mais ausente.",
 	"reclaim.otherWays":

@@ -15,6 +15,7 @@ declare namespace Wire {
 		challenge?: number;
 		program?: boolean;
 		try_id?: string;
+		as_saved?: Array<"face" | "name">;
 	};
 	type Rules = {
 		target?: number;
@@ -47,6 +48,7 @@ declare namespace Wire {
 		unless_away?: boolean;
 		screen?: boolean;
 		program?: boolean;
+		as_saved?: Array<"face" | "name">;
 	};
 	type FindTable = {
 		type: "find_table";
@@ -55,6 +57,7 @@ declare namespace Wire {
 		face?: number;
 		grace?: boolean;
 		program?: boolean;
+		as_saved?: Array<"face" | "name">;
 	};
 	type CreateClub = {
 		type: "create_club";
@@ -64,6 +67,7 @@ declare namespace Wire {
 		rules?: Rules;
 		face?: number;
 		program?: boolean;
+		as_saved?: Array<"face" | "name">;
 	};
 	type JoinClub = {
 		type: "join_club";
@@ -75,6 +79,7 @@ declare namespace Wire {
 		face?: number;
 		unless_away?: boolean;
 		program?: boolean;
+		as_saved?: Array<"face" | "name">;
 	};
 	type Ping = {
 		type: "ping";
@@ -160,6 +165,7 @@ declare namespace Wire {
 		p256dh: string;
 		auth: string;
 		language?: string;
+		origin?: string;
 	};
 	type UnsubscribePush = {
 		type: "unsubscribe_push";
@@ -346,6 +352,7 @@ declare namespace Wire {
 		at?: number;
 		weekly?: boolean;
 		zone?: string;
+		offset?: string;
 	};
 	type Coming = {
 		type: "coming";
@@ -383,6 +390,7 @@ declare namespace Wire {
 		gave?: Shown;
 		new_club?: string;
 		to_answer?: Array<string>;
+		claim?: Claim;
 		taken_back_at?: number;
 		onward?: "club" | "find_table" | "ladder" | "lobby" | "next_step" | "rematch" | "share" | "start" | "try_again";
 		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "pause" | "players" | "try_again">;
@@ -443,6 +451,10 @@ declare namespace Wire {
 		target?: number;
 		about_card?: string;
 		about_seat?: number;
+	};
+	type Claim = {
+		name: string;
+		asked?: boolean;
 	};
 	type SeatView = {
 		name: string;
@@ -624,6 +636,7 @@ declare namespace Wire {
 		type: "error";
 		code: string;
 		message: string;
+		detail?: string;
 	};
 	type Pong = {
 		type: "pong";
@@ -697,6 +710,7 @@ declare namespace Wire {
 		state: "none" | "waiting" | "yours";
 		vouchers?: number;
 		away?: Array<Absent>;
+		alone?: boolean;
 	};
 	type Absent = {
 		name: string;
@@ -817,7 +831,9 @@ declare namespace Wire {
 		match_minutes?: Record<string, Array<number>>;
 		protected?: Array<string>;
 		to_answer?: Array<string>;
+		claim?: Claim;
 		taken_back_at?: number;
+		file_pass?: string;
 		title: string;
 		code: string;
 		host: string;
@@ -893,6 +909,7 @@ declare namespace Wire {
 		coming: Array<string>;
 		not_coming: Array<string>;
 		weekly: boolean;
+		zone?: string;
 	};
 	type Champion = {
 		at: number;

@@ -1,13 +1,11 @@
-// The operator's page. It is in English only, and keeps the password in memory alone.
+// The operator's page. It is in English only.
 import { dialog } from "../lib/dialog.js";
-import { button, field, form, h, patch, set, typed, write } from "../lib/dom.js";
+import { button, form, h, patch, set, typed, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { request } from "../net/request.js";
-import { plainScreen } from "../screens/entry.js";
 import { hostingPanel } from "./hosting.js";
 import { plot } from "./plot.js";
 
-const REFRESH_MS = 3000;
+export const REFRESH_MS = 3000;
 const SUSPICIOUS_SECONDS = 10; // a round; people take a minute or more
 const BAN_EFFECT =
 	"It puts them out of every table and club, and hides them and their figures until an unban.";
@@ -39,46 +37,8 @@ const isolated = (text) => `\u2068${text}\u2069`;
 const nameOf = ({ kind, code, about }) =>
 	kind === "club" ? `the club “${isolated(about)}”` : `table ${code}`;
 
-/** @param {App} app */
-export function openOperator(app) {
-	const input = h("input", { type: "password", autocomplete: "current-password", autofocus: true });
-	const problem = h("p", { class: "problem", role: "alert" });
-
-	async function enter() {
-		const password = input.value;
-		/** @type {Operate} */
-		async function operate(action, subject = panel.search()) {
-			const overview = /** @type {Wire.Overview} */ (
-				await request({ type: "operate", password, action, subject })
-			);
-			// An action's answer, or one that a newer search has overtaken, lists the wrong clubs.
-			panel.show(overview, !action && subject === panel.search());
-			if (action) operate().catch(() => {}); // the next refresh reports any trouble
-		}
-		const panel = dashboard(operate);
-		try {
-			await operate();
-		} catch (error) {
-			return write(problem, /** @type {Error} */ (error).message);
-		}
-		app.show(panel.el);
-		const timer = setInterval(() => {
-			operate().catch(({ cause, message }) => {
-				write(panel.health, message);
-				if (cause === "wrong_password") clearInterval(timer);
-			});
-		}, REFRESH_MS);
-	}
-	app.show(
-		plainScreen(
-			"Operator",
-			form(enter, field("Password", input), problem, h("button", "button main", "Enter")),
-		),
-	);
-}
-
 /** @param {Operate} operate */
-function dashboard(operate) {
+export function dashboard(operate) {
 	const health = h("p", { role: "status" });
 	const setAside = h("p", { class: "problem", role: "status", hidden: true });
 	const hosting = hostingPanel();

@@ -151,7 +151,8 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		if (movedOn.aborted) return; // an erased player has been sent home already
 		const podiumStays = why === "closed" && last && onward(last).outlastsTable;
 		stopShowing();
-		if (!podiumStays) closeDialogs();
+		// A review needs no table, so it stays open when the table closes behind it.
+		if (!podiumStays) closeDialogs(why === "closed" ? ".sheet > :not(.review)" : "*");
 		tab.remember("watching", "");
 		if (podiumStays) return; // its buttons lead to a new table
 		if (app.inClub) {

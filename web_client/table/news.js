@@ -1,13 +1,6 @@
 // Changes at the table that no event tells of.
 import { t, textsOf, valueText } from "../lib/words.js";
 
-let withdrawing = false;
-
-/** A request that its asker takes back was not refused. */
-export function expectWithdrawal() {
-	withdrawing = true;
-}
-
 /** @param {View} last @param {View} view */
 export function news(last, view) {
 	const hosting = view.you === view.host || (!!view.me && view.me === view.rightful_host);
@@ -30,8 +23,5 @@ export function news(last, view) {
 		const known = last.guests?.[id] || Object.values(last.seats).some((who) => who.id === id);
 		if (!known && id !== view.me) lines.push(t(queued ? "news.waiting" : "news.watching", { name }));
 	}
-	const asked = (/** @type {View} */ { guests, me = "" }) => guests?.[me]?.asks_for !== undefined;
-	if (asked(last) && !asked(view) && view.you === undefined && !withdrawing) lines.push(t("news.notGiven"));
-	withdrawing &&= asked(view);
 	return lines.join(" ");
 }

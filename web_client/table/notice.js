@@ -1,53 +1,26 @@
 // The one thing about comings and goings that most needs this viewer's answer.
 
 import { button, h, set, write } from "../lib/dom.js";
-import { lazy } from "../lib/lazy.js";
 import { may } from "../lib/may.js";
-import { announce, toast } from "../lib/notices.js";
-import { myName, token } from "../lib/player.js";
+import { announce } from "../lib/notices.js";
 import { clockTime, t } from "../lib/words.js";
 import { anyoneLeaving, leavesSoon } from "./absent.js";
 import { crowdOffer, whenNext } from "./crowd.js";
-import { expectWithdrawal } from "./news.js";
 import { vouchStrip } from "./vouch.js";
 
-/** It goes on a socket of its own. @param {Wire.Reclaim} command */
-function withdraw(command) {
-	expectWithdrawal();
-	lazy(
-		() => import("../net/request.js"),
-		({ request }) => request(command).catch((error) => toast(error.message)),
-	)();
-}
-
-/** @param {View} view @param {number} now @param {string} code @returns {[line: string, label?: string, answer?: Command] | undefined} */
-function mostUrgent(view, now, code) {
-	const seated = view.you !== undefined;
+/** @param {View} view @param {number} now @returns {[line: string, label?: string, answer?: Command] | undefined} */
+function mostUrgent(view, now) {
 	if (view.held_until) {
 		const line = t(view.held_by === view.you ? "pause.you" : "pause.by", {
 			name: view.seats[view.held_by ?? -1]?.name,
 			time: clockTime(view.held_until - now),
 		});
-		return seated ? [line, t("pause.resume"), { type: "hold", on: false }] : [line];
+		return view.you === undefined ? [line] : [line, t("pause.resume"), { type: "hold", on: false }];
 	}
 	if (view.you === undefined) {
 		const me = view.guests?.[view.me ?? ""];
-		if (me?.asks_for !== undefined)
-			return [
-				t("notice.asked"),
-				t("reclaim.withdraw"),
-				{ type: "reclaim", action: "withdraw", code, name: me.name, token: token() },
-			];
+		if (view.claim?.asked) return;
 		const queued = anyoneLeaving(view, now) || (me && whenNext(me)) || t("notice.queued");
-		const absent = Object.entries(view.seats).find(
-			([, who]) => who.away && who.name.toLowerCase() === myName().toLowerCase(),
-		);
-		if (absent && may(view, "ask_seat"))
-			return [
-				t("notice.isItYours", { name: absent[1].name }),
-				t("notice.mySeat"),
-				{ type: "ask_seat", seat: +absent[0] },
-			];
 		if (!may(view, "sit"))
 			return view.queued ? [queued] : [t("notice.watching"), t("notice.stop"), { type: "leave" }];
 		/** @type {Command} */
@@ -75,18 +48,14 @@ export function noticeStrip(session, fromClub) {
 	let command;
 	let second = 0;
 	const text = h("span");
-	const answer = button(
-		"",
-		() => command && (command.type === "reclaim" ? withdraw(command) : session.send(command)),
-	);
+	const answer = button("", () => command && session.send(command));
 	const crowd = crowdOffer(session, () => show(session.now()));
 	const vouch = vouchStrip(session);
 	const strips = [fromClub, vouch.el, crowd.el];
 	const el = h("div", "notice", ...strips, text, answer);
 	/** @param {number} now */
 	function show(now) {
-		const [line = "", label = "", next] =
-			(session.view && mostUrgent(session.view, now, session.table)) ?? [];
+		const [line = "", label = "", next] = (session.view && mostUrgent(session.view, now)) ?? [];
 		const does = JSON.stringify([!!line, next?.type, next && "seat" in next && next.seat, label]);
 		if (does !== answer.dataset.does) announce(line);
 		if (!next && answer === document.activeElement) el.closest("main")?.focus();

@@ -12,7 +12,7 @@ from server.game.club.draft import ClubDraft
 from server.game.club.facts import Deleted, MembershipEnded, MembershipSet, MembershipSuspended
 from server.game.club.state import EVENING_MS, FOUNDER, Club
 from server.game.roster import presence, screens
-from server.game.roster.facts import PersonSet
+from server.game.roster.facts import MOST_REMOVED, PersonSet
 from server.game.roster.identity import ANONYMOUS, Out, person_id
 from server.game.roster.names import clean_name, told_apart
 from server.game.roster.state import Person
@@ -68,10 +68,12 @@ def removed(club: Club) -> dict[str, tuple[str, str]]:
 
 
 def readmit(draft: ClubDraft, id: str) -> None:
-    """Let someone who was removed join again."""
+    """Let someone who was removed join again, even if the club is locked."""
     if id not in (out := removed(draft.club)):
         raise Refusal("not_here", "Nobody with that id has been removed.")
-    lift_removal(draft, out[id][0])
+    player = out[id][0]
+    lift_removal(draft, player)
+    draft.change_roster(readmitted=(*draft.roster.readmitted, player)[-MOST_REMOVED:])
 
 
 def lift_removal(draft: ClubDraft, player: str) -> None:
@@ -89,6 +91,7 @@ def enrol(draft: ClubDraft, player: str, name: str, face: int | None) -> str:
     since = max([draft.now, *(who.seen + 1 for who in club.members.values() if not who.nodes)])
     draft.add(PersonSet(id, Person(player, name, face, seen=draft.now, since=since)))
     draft.add(MembershipSet(id))
+    draft.change_roster(readmitted=tuple(one for one in club.roster.readmitted if one != player))
     if is_new_club:
         draft.change_roster(host=FOUNDER)
         titles.set_title(draft, club.title)
@@ -162,5 +165,5 @@ def check_link(club: Club, invitation: str) -> None:
 def _check_invitation(draft: ClubDraft, player: str, invitation: str) -> None:
     draft.club.refuse_the_removed(player)
     check_link(draft.club, invitation)
-    if draft.roster.locked:
+    if draft.roster.locked and player not in draft.roster.readmitted:
         raise Refusal("door_locked", "The host has locked this club.")

@@ -196,8 +196,12 @@ class Club(Place, omit_defaults=True, dict=True):
         return self.membership(id).looked_until or self.members[id].seen
 
     def can_vouch(self, id: str, asker: str) -> bool:
-        """Was this member in the club when the one whom the asker claims to be was last here?"""
-        return self.members[id].since <= self.members[self._claimed_by(asker)].seen
+        """Is this member not the asker, and do they know the one whom the asker claims to be?"""
+        return self.members[id].player != asker and self.knows(id, self._claimed_by(asker))
+
+    def knows(self, id: str, absent: str) -> bool:
+        """Was this member in the club when that other one was last here?"""
+        return id != absent and self.members[id].since <= self.members[absent].seen
 
     def opponents(self, asker: str) -> list[str]:
         """The members who are here, and in a match with the one whom the asker claims to be."""

@@ -26,6 +26,7 @@ from server.game.club.permissions import PERMISSIONS, situation
 from server.game.club.state import EVENING_MS, Club, Crown, Tournament
 from server.game.roster import chat, older
 from server.game.roster import vouching as requests
+from server.game.roster.names import unnumbered
 from server.game.table.draft import Timing
 
 
@@ -113,6 +114,7 @@ class ClubViews:
             read_until=club.read_until(id),
             silenced=club.membership(id).silenced,
             to_answer=vouching.to_answer(club, id),
+            claim=vouching.claim(club, id),
             taken_back_at=who.taken_back_at,
             file_pass=pass_of(club, player),
         )
@@ -154,6 +156,7 @@ class ClubViews:
             if before.members.get(id) == after.members[id]
             and before.membership(id) == after.membership(id)
             and not before.is_host(id)
+            and not unnumbered(after.members[id].name)  # their `claim` depends on who is here
         )
         return {after.members[id].player for id in plain if was == now and not after.is_host(id)}
 

@@ -103,6 +103,7 @@ class RosterChanged(RosterFact, tag="roster_changed", frozen=True):
     absent_hosts: dict[str, tuple[str, ...]] | None = None
     locked: bool | None = None
     removed: tuple[str, ...] | None = None
+    readmitted: tuple[str, ...] | None = None
     requests: dict[str, str] | None = None
     agreements: tuple[Agreement, ...] | None = None
     screens: dict[str, str] | None = None

@@ -72,6 +72,12 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
     return next(choice for choice in choices if seen.isdisjoint(readings(choice)))
 
 
+def unnumbered(name: str) -> str | None:
+    """The name without the number that `told_apart` puts after it, or None if it has none."""
+    plain, _, number = name.rpartition(" ")
+    return plain if plain and number.isdecimal() else None
+
+
 def spelt_out(text: str) -> str:
     """The text in plain letters and marks, with nothing invisible, and at most a few times as
     long.

@@ -80,6 +80,7 @@ class Roster(Struct, omit_defaults=True, gc=False):
     locked: bool = False
     removed: tuple[str, ...] = ()  # the players whom a host has put out
     moved: tuple[str, ...] = ()  # the `person_id` of each whose place went to another browser
+    readmitted: tuple[str, ...] = ()  # those let back in, who may come through a lock once
     requests: dict[str, str] = {}  # to be vouched for: each asker, and whom they say they are
     agreements: tuple[Agreement, ...] = ()  # to requests that still wait for others
     screens: dict[str, str] = {}  # the node of each

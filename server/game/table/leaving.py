@@ -17,7 +17,7 @@ def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
     if table.pause and table.pause.by == id:
         holding.end_pause(draft)
     draft.add(Left(seat, id, why))
-    if id in roster.people:
+    if id in roster.people and why != "replaced":  # one who is replaced stays, as a guest
         draft.dismiss(id, why)
     if not table.people:
         _hand_to_those_waiting(draft)
@@ -25,7 +25,7 @@ def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
     if roster.host == id:
         heir = table.seat(next_seat(tuple(table.connected or table.people), seat)).who
         draft.change_roster(host=heir, absent_hosts=without(roster.absent_hosts, heir))
-    put_out = why not in ("left", "away")
+    put_out = why not in ("left", "away", "replaced")
     if table.in_match and (table.policy.bot_replaces_leaver or table.rules.teams or put_out):
         seating.add_bot(draft, "normal", seat, score)
         play.make_owed_call(draft, seat)

@@ -12,6 +12,7 @@ from typing import Any, Final
 from msgspec import Struct, structs
 
 from engine.bots import Level
+from engine.seats import put
 from protocol.events import Why
 from protocol.replay import Player
 from protocol.view import Highlight, Line, Result, Time
@@ -22,7 +23,7 @@ from server.game.roster.facts import MOST_REMOVED, PersonGone, PersonSet, withou
 from server.game.roster.identity import Out
 from server.game.roster.state import Person, Remark
 from server.game.table import facts
-from server.game.table.state import MOST_DEPARTED, DealtIn, Note, Seat, Table, bot_id
+from server.game.table.state import CHOSEN_MOVES, MOST_DEPARTED, DealtIn, Note, Seat, Table, bot_id
 
 
 class _Someone(Struct):
@@ -86,6 +87,11 @@ def _table(checkpoint: Mapping[str, Any]) -> Table:
         Hosting(old.host, old.absent_host).apply(table)
     table.waiting_host = old.waiting_host and table.id_for(old.waiting_host)
     Relabelled(old.chat, old.dealt_in, old.result, old.notes, old.former).apply(table)
+    for fact in table.round.history if table.round and table.in_match else ():
+        if isinstance(fact, CHOSEN_MOVES) and fact.seat in table.people:
+            table.own_moves = put(table.own_moves, fact.seat, table.own_moves[fact.seat] + 1)
+    by_seat = zip(table.own_moves, table.stand_in_moves, strict=True)
+    table.own_moves = tuple(max(0, every - by_stand_in) for every, by_stand_in in by_seat)
     return table
 
 

@@ -28,6 +28,7 @@ class Situation(NamedTuple):
     can_wait: bool
     pauses_left: bool
     someone_away: bool
+    someone_to_ask: bool
     someone_asks: bool
     in_match: bool
     in_round: bool
@@ -52,7 +53,7 @@ _NEEDS: Final[dict[May, str]] = {
     "hold": "seated can_wait pauses_left",
     "set_pace": "seated waits",
     "hurry": "seated waits in_round",
-    "ask_seat": "private guest someone_away",
+    "ask_seat": "private guest someone_away someone_to_ask",
     "give_seat": "seated someone_asks",
     "say": "chat",
     "report": "reports",
@@ -87,6 +88,7 @@ PERMISSIONS: Final = Permissions(
         "in_round": ("not_playing", "No round is being played."),
         "crowded": ("too_few", "Two tables need at least five people who want to play."),
         "someone_away": ("not_away", "No player is away."),
+        "someone_to_ask": ("cannot_vouch", "Nobody who could agree to that is here."),
         "someone_asks": ("not_asked", "Nobody is asking for a seat."),
     },
 )
@@ -116,6 +118,7 @@ def situation(table: Table, id: str, context: Context) -> Situation:
         can_wait=policy.waits or (policy.pauses and not table.must_end_on_time),
         pauses_left=policy.waits or table.paused_ms < context.timing.pauses,
         someone_away=not who and any(other.away for other in table.people.values()),
+        someone_to_ask=not who and table.awake,
         someone_asks=bool(table.roster.requests and table.roster.open_requests),
         in_match=table.in_match,
         in_round=phase == "playing",

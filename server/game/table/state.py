@@ -18,10 +18,10 @@ from server.game.roster.identity import person_id
 from server.game.roster.state import Person, Place
 from server.game.table.policy import Policy, policy_for
 
+CHOSEN_MOVES: Final = (Play, Draw, Keep, Challenge)
 MOST_DEPARTED: Final = 64
 
 _BOT: Final = "bot:"
-_CHOSEN_MOVES: Final = (Play, Draw, Keep, Challenge)
 _MOST_EFFORTS: Final = MOST_DEPARTED + 4
 
 
@@ -338,11 +338,11 @@ class Table(Place, omit_defaults=True, gc=False):
 
     def vouchers(self, asker: str) -> int:
         """How many people are here who could answer this player's request."""
-        return len(self.connected)
+        return sum(self.who(seat).player != asker for seat in self.connected)
 
     def count_move(self, action: Fact) -> None:
         """Count an action, if it is a person's own move. Only facts call this."""
-        if isinstance(action, _CHOSEN_MOVES) and not self.seat(action.seat).plays_itself:
+        if isinstance(action, CHOSEN_MOVES) and not self.seat(action.seat).plays_itself:
             self.own_moves = put(self.own_moves, action.seat, self.own_moves[action.seat] + 1)
 
     def bank_moves(self, seat: int) -> None:

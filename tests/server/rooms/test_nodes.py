@@ -206,7 +206,7 @@ async def test_a_round_counts_once_though_the_reply_to_its_last_move_is_lost(
     redis, relay, serve, lost
 ):
     here, there = await serve(store=relay.url), await serve(store=redis.url)
-    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]), there.service.node.store)
+    await save(evening_of("Ana", "Ben").deal(["r1", "b9"]).under_way(), there.service.node.store)
     ana, ben = await here.join(CODE, token=token("Ana")), await there.join(CODE, token=token("Ben"))
     await ana.until(lambda view: "away" not in view["seats"]["1"])
     relay.replies_to_lose = lost
@@ -223,7 +223,9 @@ async def test_a_round_counts_once_when_its_node_is_killed_at_that_instant(store
     """The kill comes a little later each time, so it falls before, during and after the write."""
     tables = [codes.new_code() for _ in range(6)]
     for code in tables:
-        await save(evening_of("Ana", "Ben", target=0).deal(["r1", "b9"]), store_url, code)
+        await save(
+            evening_of("Ana", "Ben", target=0).deal(["r1", "b9"]).under_way(), store_url, code
+        )
     node = await spawn("--result-seconds", 600, store=store_url)
     async with Lobby(node.port) as lobby:
         for number, code in enumerate(tables):

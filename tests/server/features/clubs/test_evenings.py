@@ -10,7 +10,7 @@ from server.game.table.summary import TableSummary
 from server.store.errors import StoreDown
 from tests.server.features.players.test_everywhere import SHORT, ask, club_match
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import fetch
+from tests.support.sockets import everyone_moves, fetch
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ async def nodes(serve, store_url):
 async def test_a_match_that_nobody_has_open_ends_once_when_its_time_is_up(nodes):
     store = nodes[0].service.node.store
     await ask(nodes[0], "save_player", token=token("Ben"), name="Ben")
-    evening = evening_of("Ana", "Ben", match_seconds=30).deal(["r9", "b1"]).drop("Ana", "Ben")
+    evening = evening_of("Ana", "Ben", match_seconds=30).deal(["r9", "b1"]).under_way()
     await save(evening, store)
     await store.documents.write(
         TableSummary.of(evening.table, 0, evening.table.ends_at).saved_as(CODE)
@@ -39,8 +39,12 @@ async def test_a_clubs_host_finishes_every_table_and_each_match_counts(nodes):
     members = [host, *[await nodes[-1].enter("join_club", club=host.club, name=n) for n in "BCDE"]]
     await host.do("seat_all")
     await host.until(lambda view: len(view["tables"]) == 2)
+    tables = {}
     for member in members:
-        await nodes[0].join(host.view["members"][member.view["you"]]["table"], token=member.token)
+        code = host.view["members"][member.view["you"]]["table"]
+        tables.setdefault(code, []).append(await nodes[0].join(code, token=member.token))
+    for seats in tables.values():
+        await everyone_moves(seats)
     assert await members[1].refused("finish") == "not_host"
     await host.do("finish")
     await host.until(lambda view: not view["tables"])

@@ -54,7 +54,8 @@ async def names(server, query=""):
 
 
 async def test_a_round_credits_its_people_and_never_its_bots(server):
-    await save(evening_of("Ana", "Ben", "easy").deal(["r1", "b9", "W"]), server.service.node.store)
+    evening = evening_of("Ana", "Ben", "easy").deal(["r1", "b9", "W"]).under_way()
+    await save(evening, server.service.node.store)
     await (await server.join(CODE, token=token("Ana"))).move()
     assert (await board(server))["rows"] == [
         {"rank": 1, "name": "Ana", "wins": 1, "losses": 0, "points": 59},
@@ -218,7 +219,7 @@ def test_walkovers_unranked_matches_and_rounds_with_hints_earn_nothing():
 
 @pytest.mark.parametrize(("own_moves", "earn"), [(1, ["Ben"]), (2, ["Ana", "Ben"])])
 def test_a_round_that_a_stand_in_mostly_played_earns_that_player_nothing(own_moves, earn):
-    evening = Evening("Ana", "Ben").deal(["rS rS rR rR", "b9"])
+    evening = Evening("Ana", "Ben").deal(["rS rS rR rR", "b9"], lead=1, pile="g8").draw("Ben")
     for _ in range(own_moves):
         evening.play("Ana", "rS")
     assert earners(evening.commit(lambda draft: draft.add(StandIn(0, True))).wait(3)) == earn

@@ -29,7 +29,7 @@ async def operate(lobby, action="look", subject="", password=PASSWORD, **options
 
 
 async def seated(lobby, hands=("r1 r2", "b9")):
-    await save(evening_of("Ana", "Ben").deal(hands), lobby.service.node.store)
+    await save(evening_of("Ana", "Ben").deal(hands).under_way(), lobby.service.node.store)
     return [await lobby.join(CODE, token=token(name)) for name in ("Ana", "Ben")]
 
 

@@ -162,7 +162,7 @@ async def test_a_new_name_reaches_places_that_nobody_has_open(nodes):
     await eventually(lambda: not nodes[0].service.node.rooms)
     await ask(nodes[-1], "save_player", token=HERS, name="Zoë")
     ben = await nodes[0].enter("join_club", club=club, token=BENS)
-    assert ben.view["members"]["m1"] == {"name": "Zoë", "face": 4}
+    assert ben.view["members"]["m1"].items() >= {"name": "Zoë", "face": 4}.items()
     tables = [(await nodes[0].join(code, token=BENS)).view for code in (left, live)]
     assert NAME not in f"{ben.view | {'title': ''}}{tables}"
 
@@ -311,13 +311,13 @@ async def test_a_replaced_link_and_an_unknown_club_get_the_same_answer(serve):
     assert answers == [answers[0]] * 4
 
 
-async def test_nobody_who_has_gone_is_dealt_into_a_new_match(serve):
+async def test_the_host_can_start_a_match_without_whoever_is_away(serve):
     lobby = await serve()
     ana = await lobby.create()
     ben = await lobby.join(ana.table)
     await ben.socket.close()
     await ana.until(lambda view: view["seats"].get("1", {}).get("away"))
-    await ana.do("start", fill=True)
+    await ana.do("start", fill=True, without_absent=True)
     assert [seat.get("bot") for seat in ana.view["seats"].values()] == [None, *["normal"] * 3]
     assert (await lobby.rejoin(ben)).view["queued"]
 

@@ -33,7 +33,7 @@ async def play_a_round(server, winner, target=250):
     code = codes.new_code()
     hands = ["r1", "b9 W"] if winner == "Ana" else ["b9", "r1"]
     evening = evening_of("Ana", "Ben", target=target).deal(hands, lead=int(winner == "Ben"))
-    await save(evening, server.service.node.store, code)
+    await save(evening.under_way(), server.service.node.store, code)
     await (await server.join(code, token=token(winner))).move()
 
 

@@ -21,7 +21,7 @@ from server.web.limits import rates
 from server.web.limits.account import MEGABYTE
 from tests.server.features.push.stand_in import Browser
 from tests.support.saved import token
-from tests.support.sockets import eventually, fetch, play_moves
+from tests.support.sockets import eventually, everyone_moves, fetch, play_moves
 
 HOUR = 3_600_000
 PEST, HOME = "203.0.113.66", "198.51.100.7"  # only ever in a forwarded header
@@ -353,6 +353,8 @@ async def test_a_new_token_gets_a_row_only_while_its_address_has_an_allowance(st
     async def join_and_leave(name):
         guest = await site.enter(PEST, "join", table=host.table, name=name, token=token(name))
         await host.do("start")
+        await guest.sync()
+        await everyone_moves([host, guest])
         await guest.send("leave")
         await guest.closed()
         return [row["name"] for row in (await site.get("/api/leaderboard", name))["rows"]]

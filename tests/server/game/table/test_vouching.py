@@ -140,7 +140,10 @@ def test_the_lender_is_not_marked_as_the_program_that_borrowed_the_seat():
 
 def test_an_asker_who_comes_in_as_themselves_asks_no_longer():
     evening = asked_for_ben().join("Eve")
-    assert (evening["requests"], evening["guests"][EVE]) == (None, {"name": "Eve", "queued": True, "place": 1})
+    assert (evening["requests"], evening["guests"][EVE]) == (
+        None,
+        {"name": "Eve", "queued": True, "place": 1},
+    )
 
 
 def twice(*others, **rules):
