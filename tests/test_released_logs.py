@@ -10,14 +10,13 @@ import pytest
 from server.game.club.kind import CLUB_LOG
 from server.game.table.log import TABLE_LOG
 from tests.support.clubs import GameNight
-from tests.support.released import LAST_RELEASE, RELEASES
+from tests.support.released import LAST_RELEASE, RELEASES, without_new
 from tests.support.tables import Evening
 
 WRITER = (Path(__file__).parent / "support/released_logs.py").read_text("utf-8")
 # What each person may do has changed since, and these fields are new.
 NEW = {"may", "to_answer", "protected", "rightful_host", "onward", "offers", "match_minutes"}
 NEW |= {"absent", "held_by", "stand_in_moves", "file_pass", "claim"}
-NEW_INSIDE = {"finalists", "place", "leaves_at", "seated_until", "zone"}
 
 
 def views(kind, release):
@@ -32,14 +31,6 @@ def views(kind, release):
             state = log.follow(state, log.decode(json.dumps(entry).encode()))
             setattr(today, kind, state)
             yield from ((theirs, today.view(name)) for name, theirs in seen.items())
-
-
-def without_new(ours, theirs):
-    """Our value without the fields that are new inside it, wherever the release had none."""
-    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
-        return ours
-    kept = (key for key in ours if key in theirs or key not in NEW_INSIDE)
-    return {key: without_new(ours[key], theirs.get(key)) for key in kept}
 
 
 @pytest.mark.parametrize("kind", ["table", "club"])

@@ -14,7 +14,7 @@ from four_colors.views import read_view
 from tests.four_colors.test_client import play_out
 from tests.server.features.push.stand_in import Browser
 from tests.support.programs import four_colors
-from tests.support.released import LAST_RELEASE, RELEASES, next_release
+from tests.support.released import LAST_RELEASE, RELEASES, next_release, without_new
 from tests.support.sockets import Lobby, fetch, play_moves
 from tests.support.tables import Evening
 
@@ -151,7 +151,10 @@ async def test_the_last_releases_store_gives_the_same_whole_views(store_url, rel
     new = await spawn(*flags, store=store_url)
     async with Lobby(new.port) as lobby:
         after = await everything(new, lobby)
-    assert after == before
+    for ours, theirs in zip(after[0], before[0], strict=True):
+        ours["may"] = [what for what in ours["may"] if what != "hold"]  # friends could not pause
+        assert without_new(ours, theirs) == theirs
+    assert after[1] == before[1]
     (club, *_), (player, solo, push, *_) = after
     assert (club["chat"]["1"]["name"], len(club["recent"]), push["subscribed"]) == ("Cy", 1, True)
     assert (player["profile"]["stats"]["rounds"], solo["daily"]["tries"]) == (1, 1)
