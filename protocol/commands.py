@@ -207,6 +207,12 @@ class Ready(_Command, tag="ready", frozen=True):
     pass
 
 
+class OneMore(_Command, tag="one_more", frozen=True):
+    """After a match: the sender wants another, which starts when everyone does."""
+
+    on: bool = True
+
+
 class Back(_Command, tag="back", frozen=True):
     """Take the seat again from a stand-in."""
 
@@ -250,6 +256,7 @@ class Say(_Command, tag="say", frozen=True):
 
 class React(_Command, tag="react", frozen=True):
     emoji: Literal["👍", "😂", "😮", "😭", "😈", "🎉"]
+    to: SeatNumber | None = None  # at a table, the seat that it is aimed at
 
 
 class Finish(_Command, tag="finish", frozen=True):
@@ -374,7 +381,7 @@ class Reclaim(_Command, tag="reclaim", frozen=True):
     code: str
     name: str
     token: str
-    action: Literal["ask", "check", "withdraw", "list"] = "ask"
+    action: Literal["ask", "check", "withdraw"] = "ask"
 
 
 class MakeClub(_Command, tag="make_club", frozen=True):
@@ -386,6 +393,12 @@ class MakeClub(_Command, tag="make_club", frozen=True):
 class SeatAll(_Command, tag="seat_all", frozen=True):
     fill: bool | None = None
     without_absent: bool = False
+
+
+class MarkUnread(_Command, tag="mark_unread", frozen=True):
+    """The sender has not read the club's chat from this time on. With none, they have read it."""
+
+    since: Annotated[int, Meta(ge=1, le=2**53)] | None = None
 
 
 class SitOut(_Command, tag="sit_out", frozen=True):
@@ -460,6 +473,7 @@ TableCommand: TypeAlias = (
     | Call
     | Catch
     | Ready
+    | OneMore
     | Back
     | StandIn
     | Wait
@@ -497,6 +511,7 @@ ClubCommand: TypeAlias = (
     | Coming
     | Nudge
     | Silence
+    | MarkUnread
 )
 Arrival: TypeAlias = Create | Join | FindTable | CreateClub | JoinClub
 Command: TypeAlias = (

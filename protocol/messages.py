@@ -76,19 +76,11 @@ class Player(_Message, tag="player", frozen=True):
     notice: Notice | None = None
 
 
-class Absent(Struct, frozen=True, omit_defaults=True):
-    """A person who is away, and whom someone in a new browser could say that they are."""
-
-    name: str
-    face: int | None = None
-
-
 class Reclaiming(_Message, tag="reclaiming", frozen=True):
     """How a request to be vouched for stands. `none` means refused, withdrawn or never made."""
 
     state: Literal["waiting", "yours", "none"]
     vouchers: int = 0  # people who are there now and could answer
-    away: tuple[Absent, ...] = ()  # in answer to `list`
     alone: bool = False  # nobody who has a place there could ever vouch for that name
 
 

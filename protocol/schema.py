@@ -7,6 +7,7 @@ import msgspec
 from engine.rules import Rules
 from protocol import VERSION
 from protocol.commands import Command
+from protocol.invitation import Invitation
 from protocol.messages import ClubWelcome, Message
 from protocol.review import Review
 from protocol.solo import Solo
@@ -14,7 +15,7 @@ from protocol.solo import Solo
 
 def schema() -> dict[str, Any]:
     (command, message, club, *_), definitions = msgspec.json.schema_components(
-        [Command, Message, ClubWelcome, Review, Solo]
+        [Command, Message, ClubWelcome, Review, Solo, Invitation]
     )
     for name, default in msgspec.structs.asdict(Rules()).items():
         definitions["Rules"]["properties"][name]["default"] = default

@@ -19,7 +19,7 @@ Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
 May: TypeAlias = Literal[
     "start", "restart", "ready", "back", "sit", "hint", "set_rules", "add_bot", "arrange", "remove",
     "lock", "make_club", "hold", "set_pace", "ask_seat", "give_seat", "say", "report", "invite",
-    "finish", "take_turns", "split", "give_time", "offer_screen", "hurry",
+    "finish", "take_turns", "split", "give_time", "offer_screen", "hurry", "one_more",
 ]  # fmt: skip
 Onward: TypeAlias = Literal[
     "start", "rematch", "lobby", "club", "find_table", "try_again", "share", "next_step", "ladder",
@@ -48,6 +48,7 @@ class SeatView(Struct, frozen=True, omit_defaults=True, gc=False):
     face: int | None = None
     team: int | None = None
     time: Time = "usual"  # for each of their turns
+    one_more: bool = False  # they want another match
     sits_out_next: bool = False  # people take turns, and someone waits for this seat
     program: bool = False
 
@@ -76,6 +77,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     face: int | None = None
     reaction: bool = False
     at: int = 0
+    to: int | None = None  # the seat that a reaction is aimed at
 
 
 class Highlight(Struct, frozen=True, omit_defaults=True):

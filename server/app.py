@@ -12,6 +12,7 @@ from server.admin.backup.schedule import Schedule
 from server.features.clubs import routes as club_routes
 from server.features.clubs.commands import Clubs
 from server.features.clubs.jobs import SettleClubs
+from server.features.joining import routes as joining_routes
 from server.features.joining.commands import Arrivals
 from server.features.leaderboard import routes as leaderboard_routes
 from server.features.leaderboard.commands import Listings
@@ -85,6 +86,7 @@ class Service:
         routes = {
             **table_routes.routes(settings),
             **club_routes.routes(store, settings, clubs.kind),
+            **joining_routes.routes(store),
             **player_routes.routes(store, results, orders.latest_notice),
             **leaderboard_routes.routes(store, settings, results),
             **push_routes.routes(documents, settings),

@@ -47,6 +47,8 @@ interface TableContext {
 interface Tables {
 	/** The place at a table for what the club has to ask. */
 	notice: HTMLElement;
+	/** What ends the match at this table, if the club lets this member do that. */
+	finisher(table: string): (() => void) | undefined;
 	/** The code of the table that is on the screen. */
 	showing(): string | undefined;
 	show(entry: Wire.Join): void;
@@ -65,6 +67,7 @@ interface App {
 	reclaim(entry: Wire.Join | Wire.JoinClub): void;
 	inClub?: boolean;
 	clubNotice?: HTMLElement;
+	finishInClub?: Tables["finisher"];
 	/** `typed` is the code as the user typed it, which they get back if it is wrong. */
 	enter(entry: Entry, typed?: string): void;
 	claimPlayer(secret: Claim | { code: string }, typed?: string): void;

@@ -5,8 +5,9 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
+from engine.refusal import Refusal
 from server.formats.document import Change
-from server.formats.entries import Entry, LogFormat, Mail
+from server.formats.entries import Entry, LogFormat, Mail, UnreadableLog
 from server.game.roster.draft import Draft
 from server.process import metrics
 from server.rooms.kind import S
@@ -91,3 +92,13 @@ class Replica(Generic[S]):
         before, self.state = self.state, state
         self._seq, self._id = entry.seq, entry.id
         return Update(before, state, entry.facts)
+
+
+async def read_only(code: str, log: LogFormat[S, Any], store: Store) -> S | None:
+    """Give an open table's or club's state, without opening its room, which could write to it."""
+    copy = Replica(code, log, store)
+    try:
+        await copy.catch_up()
+    except UnreadableLog:
+        raise Refusal("unreadable", "That table or club cannot be read by this server.") from None
+    return copy.state if copy.state and not copy.state.closed else None

@@ -156,13 +156,14 @@ MAKERS = {
     c.Call: lambda a: c.Call(),
     c.Catch: lambda a: _catch(a.view),
     c.Ready: lambda a: c.Ready(),
+    c.OneMore: lambda a: c.OneMore(a.chance(0.8)),
     c.Back: lambda a: c.Back(),
     c.StandIn: lambda a: c.StandIn(a.view.get("turn", 0)),
     c.Wait: lambda a: c.Wait(a.seat("away")),
     c.Sit: lambda a: c.Sit(a.chance(0.7)),
     c.AskHint: lambda a: c.AskHint(),
     c.Say: lambda a: c.Say("hello"),
-    c.React: lambda a: c.React("👍"),
+    c.React: lambda a: c.React("👍", a.pick(None, a.seat())),
     c.Leave: lambda a: c.Leave(),
     c.Rename: lambda a: c.Rename(a.new_name(), a.pick(None, 2)),
     c.Lock: lambda a: c.Lock(a.chance(0.4)),
@@ -191,6 +192,7 @@ MAKERS = {
     ),
     c.Coming: lambda a: c.Coming(a.chance()),
     c.Nudge: lambda a: c.Nudge(),
+    c.MarkUnread: lambda a: c.MarkUnread(a.pick(None, 1, a.world.store.now())),
     c.Silence: lambda a: c.Silence(a.chance()),
     c.SubscribePush: lambda a: c.SubscribePush(
         a.token, f"http://127.0.0.1:1/{a.token}", *_browser_keys()

@@ -59,6 +59,10 @@ def _at_a_table(view, command, now):
             return name in view.get("can", ())
         case c.Ready() if own and own.get("ready"):
             return REPEAT
+        case c.OneMore(on=False) if own:
+            return own.get("one_more") or REPEAT
+        case c.React() if command.to is not None:
+            return str(command.to) in seats
         case c.Back() if own and "back" not in may:
             return REPEAT
         case c.Hold(on=False) if own and not view.get("held"):

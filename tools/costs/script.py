@@ -70,6 +70,7 @@ async def _run_a_club(bench: Bench, host: Client, ana: Client, ben: Client, cy: 
     await measure(ana, "looking", on=False)
     await _subscribe(bench, ana, ana.last["welcome"]["token"])
     await measure(ben, "nudge")
+    await measure(ben, "mark_unread", since=1)
     await measure(host, "set_next_game", at=round(time.time() + 86_400) * 1000)
     for command in ("coming", "silence", "sit_out"):
         await measure(ana, command, on=True)
@@ -126,6 +127,7 @@ async def _at_a_table(bench: Bench, size: Size, player: dict[str, Any]) -> None:
     if replay := host.view["result"].get("replay"):  # a round that ran too long has none
         await _show_replay(bench, replay)
     await bench.measure(host, "ready")
+    await bench.measure(host, "one_more", on=False)
     await seated[3].socket.close()
     while not host.view["seats"]["3"].get("away"):
         await host.sync()

@@ -3,6 +3,7 @@ import { openReclaim } from "../dialogs/index.js";
 import { keepScreenOn } from "../lib/awake.js";
 import { closeDialogs, redrawDialogs } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";
+import { may } from "../lib/may.js";
 import { toast } from "../lib/notices.js";
 import { myName, onChange } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
@@ -35,6 +36,10 @@ export function runClub(app, entry, movedOn, tables, typed) {
 		over,
 	});
 	const vouch = vouchStrip(session, "vouch", tables.notice); // the room's own is out of sight at a table
+	tables.finisher = (table) =>
+		may(club, "finish") && club?.tables[table]?.round
+			? () => session.send({ type: "finish", table })
+			: undefined;
 	movedOn.addEventListener("abort", disconnect);
 	onChange(() => club && room?.update(club), disconnected.signal);
 	if (!watching) keepScreenOn(disconnected.signal); // only connected members are seated

@@ -2,7 +2,7 @@
 
 import { openSettings, openTelevision } from "../dialogs/index.js";
 import { rulePicker } from "../dialogs/rules.js";
-import { ask, dialog, liveDialog } from "../lib/dialog.js";
+import { ask, closeDialogs, dialog, liveDialog } from "../lib/dialog.js";
 import { button, field, form, h, onEdit, textIn, toggle } from "../lib/dom.js";
 import { lazy } from "../lib/lazy.js";
 import { may } from "../lib/may.js";
@@ -25,10 +25,15 @@ function titleField(session, saved) {
 	return form(() => {}, field(t("club.title"), input)); // Enter is a change of the field
 }
 
-/** @param {Session} session */
-function seldomDone(session) {
+/** @param {Session} session @param {() => void} invite */
+function seldomDone(session, invite) {
 	const club = clubOf(session);
 	const { you = "", locked = false } = club;
+	async function replaceLink() {
+		if (!(await session.send({ type: "new_link" }))) return;
+		closeDialogs();
+		invite();
+	}
 	function leave() {
 		const passesOn = you === club.host && Object.keys(club.members).length > 1;
 		ask(passesOn ? "leaveAsHost" : "leaveClub", () => session.send({ type: "leave" }));
@@ -47,8 +52,7 @@ function seldomDone(session) {
 					({ showClubDaily }) => showClubDaily(club.code),
 				),
 			),
-			may(club, "new_link") &&
-				button(t("ask.newLink.yes"), () => ask("newLink", () => session.send({ type: "new_link" }))),
+			may(club, "new_link") && button(t("ask.newLink.yes"), () => ask("newLink", replaceLink)),
 			may(club, "take_over") &&
 				button(t("club.claim"), () => session.send({ type: "set_role", who: you, role: "host" })),
 			button(t("ask.leaveClub.yes"), leave),
@@ -58,8 +62,8 @@ function seldomDone(session) {
 	];
 }
 
-/** @param {App} app @param {Session} session */
-export function management(app, session) {
+/** @param {App} app @param {Session} session @param {() => void} invite shows the link */
+export function management(app, session, invite) {
 	const rules = rulePicker((chosen) => session.send({ type: "set_rules", rules: chosen }), { session });
 	const now = () => clubOf(session);
 
@@ -86,7 +90,7 @@ export function management(app, session) {
 				button(t("rules.title"), () => dialog(t("rules.title"), rules.el)),
 				button(t("club.members"), () => showMembers(session, now)),
 				button(t("settings.title"), () => openSettings(app)),
-				button(t("club.more"), () => liveDialog(t("club.more"), () => seldomDone(session))),
+				button(t("club.more"), () => liveDialog(t("club.more"), () => seldomDone(session, invite))),
 			),
 			may(club, "silence") && site.push && toggle(t("push.club"), pushIsOn() && !club.silenced, hear),
 		];

@@ -34,7 +34,9 @@ export function peopleHere({ members, host }, now = 0) {
 					? t("club.playing")
 					: who.sitting_out
 						? t("club.sittingOut")
-						: (id === host || who.cohost) && t("seat.host");
+						: id === host
+							? t("seat.host")
+							: who.cohost && t("role.cohost");
 			return h(
 				"li",
 				{ key: id },
@@ -58,7 +60,7 @@ export function clubRoom(app, session, goToTable) {
 	const title = h("h1");
 	const [next, people, tables] = ["next", "here", "tables"].map((kind) => h("section", `panel ${kind}`));
 	const chat = chatPanel(session, "clubDraft");
-	const manage = management(app, session);
+	const manage = management(app, session, () => invite());
 	const vouch = vouchStrip(session, "notice");
 	const standings = records(session, () => /** @type {ClubView} */ (latest));
 	const nextGame = nextGamePanel(session);

@@ -15,6 +15,7 @@ export function showKeys() {
 		["J", t("keys.jump")],
 		["H", t("keys.hint")],
 		["F", t("keys.hurry")],
+		["E", t("react.open")],
 		["Esc", t("cancel")],
 		["N", t("menu.newMatch")],
 		["M", t("keys.sound")],

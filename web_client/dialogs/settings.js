@@ -1,36 +1,18 @@
 // Everything about the player, on one screen.
 import { ask, liveDialog } from "../lib/dialog.js";
 import { button, field, h, select, toggle } from "../lib/dom.js";
-import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
 import { toast } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
-import { change, myFace, recentRounds, setting, stats } from "../lib/player.js";
+import { change, recentRounds, setting, stats } from "../lib/player.js";
 import { checkPush, pushSwitch } from "../lib/push.js";
 import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
 import { askToSignOutOthers, changeDevice, erase, showRecoveryLink } from "./devices.js";
+import { faceChoice } from "./face-choice.js";
 import { languageButton } from "./language.js";
 import { askToSwitchPlayer } from "./lend.js";
 import { nameForm } from "./name.js";
-
-function faceChoice() {
-	const choice = (/** @type {number} */ face) =>
-		h(
-			"label",
-			{},
-			h("input", {
-				type: "radio",
-				name: "face",
-				"aria-label": faceName(face),
-				checked: face === myFace() % FACE_COUNT,
-				onchange: () => change("face", face),
-			}),
-			portrait({ name: "", face }),
-		);
-	const faces = Array.from({ length: FACE_COUNT }, (_, face) => choice(face));
-	return h("div", { class: "face-choice", role: "radiogroup", "aria-label": t("settings.face") }, ...faces);
-}
 
 /** @param {"vibrate" | "largeText" | "lessMotion" | "autoCall"} name */
 const switchFor = (name) => toggle(t(`settings.${name}`), setting(name), (on) => change(name, on));

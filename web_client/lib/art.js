@@ -39,6 +39,7 @@ const ICONS = {
 	chat: "M5 4h14q2 0 2 2v9q0 2-2 2h-8l-5 4v-4H5q-2 0-2-2V6q0-2 2-2",
 	sound: "M3 9h4l5-4v14l-5-4H3zM16 9q2 3 0 6M19 6q4 6 0 12",
 	muted: "M3 9h4l5-4v14l-5-4H3zM16 9l6 6M22 9l-6 6",
+	smile: "M12 3a9 9 0 1 0 .01 0M8 14q4 4.5 8 0M9 9.5v.5M15 9.5v.5",
 	menu: "M4 6h16M4 12h16M4 18h16",
 	clock: "M12 3a9 9 0 1 0 .01 0M12 7v5l3 3",
 	television: "M3 5h18v12H3zM8 21h8",

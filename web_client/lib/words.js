@@ -13,6 +13,8 @@ let plurals;
 let numbers;
 /** @type {Intl.ListFormat} */
 let lists;
+/** @type {Intl.ListFormat} */
+let people;
 let locale = "";
 const TIME = /** @type {const} */ ({ hour: "numeric", minute: "2-digit" });
 
@@ -34,6 +36,7 @@ export function setLanguage(language, texts) {
 	plurals = new Intl.PluralRules(language);
 	numbers = new Intl.NumberFormat(locale);
 	lists = new Intl.ListFormat(locale, { style: "narrow" });
+	people = new Intl.ListFormat(locale);
 	Object.assign(document.documentElement, { lang: language, dir: texts.direction });
 }
 
@@ -48,7 +51,9 @@ export function t(key, slots = {}) {
 		typeof forms === "string" ? forms : (forms[plurals.select(Number(slots.count))] ?? forms.other);
 	return text.replace(/\{(\w+)\}/g, (_, slot) => {
 		const parts = [slots[slot] ?? ""].flat().map((part) => (typeof part === "number" ? number(part) : part));
-		return lists.format(TYPED.includes(slot) ? parts.map((part) => `\u2068${part}\u2069`) : parts);
+		return (slot === "names" ? people : lists).format(
+			TYPED.includes(slot) ? parts.map((part) => `\u2068${part}\u2069`) : parts,
+		);
 	});
 }
 

@@ -94,6 +94,17 @@ export default {
 
 	"entry.yourName": "اسمك",
 	"entry.invited": "لديك دعوة إلى طاولة",
+	"entry.waiting": {
+		zero: "بانتظارك: {names}.",
+		one: "بانتظارك: {names}.",
+		two: "بانتظارك: {names}.",
+		few: "بانتظارك: {names}.",
+		many: "بانتظارك: {names}.",
+		other: "بانتظارك: {names}.",
+	},
+	"entry.waitingMore": "بانتظارك: {names}، وعدد الآخرين {count}",
+	"entry.rules": "القواعد: {rules}",
+	"entry.face": "اختيار وجه",
 	"entry.sitDown": "جلوس",
 	"entry.justWatch": "مشاهدة فقط",
 	"entry.newTable": "طاولة جديدة",
@@ -278,6 +289,8 @@ export default {
 	"menu.newMatch": "مباراة جديدة",
 	"menu.leave": "مغادرة الطاولة",
 	"menu.television": "العرض على التلفاز",
+	"menu.soundOn": "تشغيل الصوت",
+	"menu.soundOff": "كتم الصوت",
 
 	"ask.leave": "مغادرة الطاولة؟",
 	"ask.leave.text": "المغادرة تعني ترك مقعدك وأوراقك. وإن كانت هناك جولة جارية فتُحسب خسارة عليك.",
@@ -364,6 +377,10 @@ export default {
 	"chat.send": "إرسال",
 	"chat.mute": "كتم الدردشة والتفاعلات",
 	"chat.line": "{name}: {text}",
+	"chat.lineTo": "من {name} إلى {other}: {text}",
+	"react.open": "التفاعلات",
+	"react.to": "إلى {name}. تغيير",
+	"react.toAll": "للجميع. توجيه إلى شخص",
 
 	"table.round": "الجولة {round} · حتى {target}",
 	"table.oneRound": "جولة واحدة",
@@ -621,6 +638,15 @@ export default {
 		other: "المجموع {count} نقطة",
 	},
 	"result.again": "اللعب مجددًا",
+	"again.wanted": {
+		zero: "مباراة أخرى بطلب من {names}!",
+		one: "مباراة أخرى بطلب من {names}!",
+		two: "مباراة أخرى بطلب من {names}!",
+		few: "مباراة أخرى بطلب من {names}!",
+		many: "مباراة أخرى بطلب من {names}!",
+		other: "مباراة أخرى بطلب من {names}!",
+	},
+	"again.startNow": "البدء الآن",
 	"result.lobby": "العودة إلى الطاولة",
 	"result.stillAhead": "ما زلت في الصدارة.",
 	"result.close": {

@@ -64,6 +64,10 @@ export default {
 
 	"entry.yourName": "Dein Name",
 	"entry.invited": "Du bist an einen Tisch eingeladen",
+	"entry.waiting": { one: "{names} wartet auf dich.", other: "{names} warten auf dich." },
+	"entry.waitingMore": "Auf dich warten: {names}, dazu noch {count}",
+	"entry.rules": "Regeln: {rules}",
+	"entry.face": "Avatar wählen",
 	"entry.sitDown": "Platz nehmen",
 	"entry.justWatch": "Nur zuschauen",
 	"entry.newTable": "Neuer Tisch",
@@ -238,6 +242,8 @@ export default {
 	"menu.newMatch": "Neue Partie",
 	"menu.leave": "Tisch verlassen",
 	"menu.television": "Am Fernseher zeigen",
+	"menu.soundOn": "Ton einschalten",
+	"menu.soundOff": "Ton ausschalten",
 
 	"ask.leave": "Tisch verlassen?",
 	"ask.leave.text":
@@ -332,6 +338,10 @@ export default {
 	"chat.send": "Senden",
 	"chat.mute": "Chat und Reaktionen stummschalten",
 	"chat.line": "{name}: {text}",
+	"chat.lineTo": "{name} an {other}: {text}",
+	"react.open": "Reaktionen",
+	"react.to": "An {name}. Ändern",
+	"react.toAll": "An alle. An jemanden richten",
 
 	"table.round": "Runde {round} · bis {target}",
 	"table.oneRound": "Eine Runde",
@@ -502,6 +512,8 @@ export default {
 	"result.nextIn": "Nächste Runde in {count}",
 	"result.total": { one: "{count} Punkt insgesamt", other: "{count} Punkte insgesamt" },
 	"result.again": "Noch mal",
+	"again.wanted": { one: "{names} will noch eine!", other: "{names} wollen noch eine!" },
+	"again.startNow": "Jetzt starten",
 	"result.lobby": "Zurück zum Tisch",
 	"result.stillAhead": "Du liegst weiter vorn.",
 	"result.close": { one: "So knapp: nur {count} Karte übrig.", other: "So knapp: nur {count} Karten übrig." },

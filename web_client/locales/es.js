@@ -67,6 +67,10 @@ export default {
 
 	"entry.yourName": "Tu nombre",
 	"entry.invited": "Te invitan a una mesa",
+	"entry.waiting": { one: "{names} te espera.", other: "{names} te esperan." },
+	"entry.waitingMore": "Te esperan: {names}, con {count} más",
+	"entry.rules": "Reglas: {rules}",
+	"entry.face": "Elige un avatar",
 	"entry.sitDown": "Sentarme",
 	"entry.justWatch": "Solo mirar",
 	"entry.newTable": "Nueva mesa",
@@ -236,6 +240,8 @@ export default {
 	"menu.newMatch": "Nueva partida",
 	"menu.leave": "Salir de la mesa",
 	"menu.television": "Ver en la tele",
+	"menu.soundOn": "Activar el sonido",
+	"menu.soundOff": "Quitar el sonido",
 
 	"ask.leave": "¿Salir de la mesa?",
 	"ask.leave.text": "Dejas tu asiento y tus cartas. Si hay una ronda en curso, te cuenta como derrota.",
@@ -330,6 +336,10 @@ export default {
 	"chat.send": "Enviar",
 	"chat.mute": "Silenciar chat y reacciones",
 	"chat.line": "{name}: {text}",
+	"chat.lineTo": "{name} a {other}: {text}",
+	"react.open": "Reacciones",
+	"react.to": "Para {name}. Cambiar",
+	"react.toAll": "Para todos. Dirigir a alguien",
 
 	"table.round": "Ronda {round} · a {target}",
 	"table.oneRound": "Una ronda",
@@ -499,6 +509,8 @@ export default {
 	"result.nextIn": "Siguiente ronda en {count}",
 	"result.total": { one: "{count} punto en total", other: "{count} puntos en total" },
 	"result.again": "Jugar otra",
+	"again.wanted": { one: "¡{names} quiere otra!", other: "¡{names} quieren otra!" },
+	"again.startNow": "Empezar ya",
 	"result.lobby": "Volver a la mesa",
 	"result.stillAhead": "Sigues a la cabeza.",
 	"result.close": {

@@ -66,6 +66,10 @@ export default {
 
 	"entry.yourName": "Ton nom",
 	"entry.invited": "On t’invite à une table",
+	"entry.waiting": { one: "{names} t’attend.", other: "{names} t’attendent." },
+	"entry.waitingMore": "On t’attend : {names}, et {count} de plus",
+	"entry.rules": "Règles : {rules}",
+	"entry.face": "Choisis un avatar",
 	"entry.sitDown": "Prendre place",
 	"entry.justWatch": "Regarder",
 	"entry.newTable": "Nouvelle table",
@@ -236,6 +240,8 @@ export default {
 	"menu.newMatch": "Nouvelle partie",
 	"menu.leave": "Quitter la table",
 	"menu.television": "Afficher sur une télé",
+	"menu.soundOn": "Activer le son",
+	"menu.soundOff": "Couper le son",
 
 	"ask.leave": "Quitter la table ?",
 	"ask.leave.text":
@@ -331,6 +337,10 @@ export default {
 	"chat.send": "Envoyer",
 	"chat.mute": "Masquer messages et réactions",
 	"chat.line": "{name} : {text}",
+	"chat.lineTo": "{name} à {other} : {text}",
+	"react.open": "Réactions",
+	"react.to": "Pour {name}. Changer",
+	"react.toAll": "Pour tout le monde. Viser quelqu’un",
 
 	"table.round": "Manche {round} · en {target}",
 	"table.oneRound": "Une manche",
@@ -509,6 +519,8 @@ export default {
 	"result.nextIn": "Manche suivante dans {count} s",
 	"result.total": { one: "{count} point en tout", other: "{count} points en tout" },
 	"result.again": "Rejouer",
+	"again.wanted": { one: "{names} en veut une autre !", other: "{names} en veulent une autre !" },
+	"again.startNow": "Commencer maintenant",
 	"result.lobby": "Retour à la table",
 	"result.stillAhead": "Tu es toujours en tête.",
 	"result.close": {

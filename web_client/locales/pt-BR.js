@@ -67,6 +67,10 @@ export default {
 
 	"entry.yourName": "Seu nome",
 	"entry.invited": "Chamaram você para uma mesa",
+	"entry.waiting": { one: "{names} está esperando você.", other: "{names} estão esperando você." },
+	"entry.waitingMore": "Esperando você: {names}, com mais {count}",
+	"entry.rules": "Regras: {rules}",
+	"entry.face": "Escolha um avatar",
 	"entry.sitDown": "Sentar",
 	"entry.justWatch": "Só assistir",
 	"entry.newTable": "Nova mesa",
@@ -236,6 +240,8 @@ export default {
 	"menu.newMatch": "Nova partida",
 	"menu.leave": "Sair da mesa",
 	"menu.television": "Mostrar na TV",
+	"menu.soundOn": "Ligar o som",
+	"menu.soundOff": "Desligar o som",
 
 	"ask.leave": "Sair da mesa?",
 	"ask.leave.text":
@@ -329,6 +335,10 @@ export default {
 	"chat.send": "Enviar",
 	"chat.mute": "Silenciar chat e reações",
 	"chat.line": "{name}: {text}",
+	"chat.lineTo": "{name} para {other}: {text}",
+	"react.open": "Reações",
+	"react.to": "Para {name}. Mudar",
+	"react.toAll": "Para todos. Mandar para alguém",
 
 	"table.round": "Rodada {round} · até {target}",
 	"table.oneRound": "Rodada única",
@@ -498,6 +508,8 @@ export default {
 	"result.nextIn": "Próxima rodada em {count}",
 	"result.total": { one: "{count} ponto no total", other: "{count} pontos no total" },
 	"result.again": "Jogar de novo",
+	"again.wanted": { one: "{names} quer mais uma!", other: "{names} querem mais uma!" },
+	"again.startNow": "Começar agora",
 	"result.lobby": "Voltar à mesa",
 	"result.stillAhead": "Você continua na frente.",
 	"result.close": {

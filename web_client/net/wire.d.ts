@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
@@ -90,7 +90,7 @@ declare namespace Wire {
 		code: string;
 		name: string;
 		token: string;
-		action?: "ask" | "check" | "list" | "withdraw";
+		action?: "ask" | "check" | "withdraw";
 	};
 	type Listing = {
 		type: "listing";
@@ -236,6 +236,10 @@ declare namespace Wire {
 	type Ready = {
 		type: "ready";
 	};
+	type OneMore = {
+		type: "one_more";
+		on?: boolean;
+	};
 	type Back = {
 		type: "back";
 	};
@@ -261,6 +265,7 @@ declare namespace Wire {
 	type React = {
 		type: "react";
 		emoji: "🎉" | "👍" | "😂" | "😈" | "😭" | "😮";
+		to?: number;
 	};
 	type Leave = {
 		type: "leave";
@@ -365,6 +370,10 @@ declare namespace Wire {
 		type: "silence";
 		on: boolean;
 	};
+	type MarkUnread = {
+		type: "mark_unread";
+		since?: number;
+	};
 	type Welcome = {
 		type: "welcome";
 		protocol: number;
@@ -380,7 +389,7 @@ declare namespace Wire {
 		playable?: Array<string>;
 		swaps?: Array<string>;
 		can?: Array<"call" | "catch" | "challenge" | "draw" | "keep">;
-		may?: Array<"add_bot" | "arrange" | "ask_seat" | "back" | "finish" | "give_seat" | "give_time" | "hint" | "hold" | "hurry" | "invite" | "lock" | "make_club" | "offer_screen" | "ready" | "remove" | "report" | "restart" | "say" | "set_pace" | "set_rules" | "sit" | "split" | "start" | "take_turns">;
+		may?: Array<"add_bot" | "arrange" | "ask_seat" | "back" | "finish" | "give_seat" | "give_time" | "hint" | "hold" | "hurry" | "invite" | "lock" | "make_club" | "offer_screen" | "one_more" | "ready" | "remove" | "report" | "restart" | "say" | "set_pace" | "set_rules" | "sit" | "split" | "start" | "take_turns">;
 		drawn?: string;
 		call_by?: number;
 		shown?: Shown;
@@ -472,6 +481,7 @@ declare namespace Wire {
 		face?: number;
 		team?: number;
 		time?: "double" | "unlimited" | "usual";
+		one_more?: boolean;
 		sits_out_next?: boolean;
 		program?: boolean;
 	};
@@ -526,6 +536,7 @@ declare namespace Wire {
 		face?: number;
 		reaction?: boolean;
 		at?: number;
+		to?: number;
 	};
 	type Patch = {
 		type: "patch";
@@ -709,12 +720,7 @@ declare namespace Wire {
 		type: "reclaiming";
 		state: "none" | "waiting" | "yours";
 		vouchers?: number;
-		away?: Array<Absent>;
 		alone?: boolean;
-	};
-	type Absent = {
-		name: string;
-		face?: number;
 	};
 	type Screen = {
 		type: "screen";
@@ -961,5 +967,19 @@ declare namespace Wire {
 		name: string;
 		bots: Array<"easy" | "hard" | "normal">;
 		rules: Rules;
+	};
+	type Invitation = {
+		names?: Array<string>;
+		faces?: Array<number>;
+		more?: number;
+		title?: string;
+		rules?: Rules;
+		preset?: string;
+		changed?: Array<string>;
+		away?: Array<Absent>;
+	};
+	type Absent = {
+		name: string;
+		face?: number;
 	};
 }

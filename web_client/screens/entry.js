@@ -1,7 +1,8 @@
 // The small screens before joining a table or a club, and after leaving one.
-import { logo } from "../lib/art.js";
-import { button, field, form, h, set, textIn } from "../lib/dom.js";
+import { icon, logo } from "../lib/art.js";
+import { button, field, fill, form, h, set, textIn } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
+import { lazy } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
 import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
 import { errorText, maybe, t } from "../lib/words.js";
@@ -78,13 +79,45 @@ function takeName(input) {
 	return problem ? "" : name;
 }
 
-/** The names of those who are away, for whoever is one of them. @param {App} app @param {Wire.Join | Wire.JoinClub} entry */
-function namesToPick(app, entry) {
-	const el = h("section", { class: "pick-name", hidden: true });
-	const code = entry.type === "join" ? entry.table : entry.club;
-	import("./pick-name.js")
-		.then(({ listTheAway }) => listTheAway(el, code, (who) => app.reclaim({ ...entry, ...who })))
-		.catch(() => {}); // typing the name leads there too
+/** The field for a name, beside the face that goes with it. @param {HTMLInputElement} input */
+function nameAndFace(input) {
+	const face = h("button", {
+		type: "button",
+		class: "own-face",
+		"aria-label": t("entry.face"),
+		onclick: pick,
+	});
+	const draw = () => fill(face, portrait({ name: "", face: myFace() }), icon("swap"));
+	function pick() {
+		lazy(
+			() => import("../dialogs/face-choice.js"),
+			({ askFace }) => askFace().addEventListener("close", draw),
+		)();
+	}
+	draw();
+	return h("div", "name-and-face", face, field(t("entry.yourName"), input));
+}
+
+/**
+ * A screen that a link has led to. Its form works at once, and who is waiting is filled in above it.
+ * @param {App} app @param {Wire.Join | Wire.JoinClub} entry @param {HTMLElement} way in @param {import("../lib/dom.js").Child} others ways
+ */
+function invitationScreen(app, entry, way, others) {
+	const [kind, code] = entry.type === "join" ? ["table", entry.table] : ["club", entry.club];
+	const el = h(
+		"main",
+		"plain-screen invited",
+		h("h1", {}, t(kind === "table" ? "entry.invited" : "club.invited")),
+		h("div", { class: "waiting", role: "status" }, logo()),
+		way,
+		h("section", { class: "pick-name", hidden: true }),
+		others,
+	);
+	import("./invitation.js")
+		.then(({ showInvitation }) =>
+			showInvitation(el, `${kind}=${code}`, (who) => app.reclaim({ ...entry, ...who })),
+		)
+		.catch(() => {}); // typing a name leads everywhere too
 	return el;
 }
 
@@ -115,18 +148,21 @@ export function clubEntryScreen(app, club, tried = "") {
 				rules: setting("rules"),
 			});
 	}
+	const home = button(t("home"), app.home, "bare");
+	if (club) {
+		const way = form(go, nameAndFace(input), h("button", "button main", t("home.join")));
+		return invitationScreen(app, { type: "join_club", club }, way, home);
+	}
 	return plainScreen(
-		t(club ? "club.invited" : "club.start"),
-		!club && h("p", "quiet", t("club.about")),
+		t("club.start"),
+		h("p", "quiet", t("club.about")),
 		form(
 			go,
-			!club && field(t("club.title"), title),
-			(club || tried || !chosenName() || letters(chosenName()) > NAME_LETTERS) &&
-				field(t("entry.yourName"), input),
-			h("button", "button main", t(club ? "home.join" : "club.create")),
+			field(t("club.title"), title),
+			(tried || !chosenName() || letters(chosenName()) > NAME_LETTERS) && nameAndFace(input),
+			h("button", "button main", t("club.create")),
 		),
-		club && namesToPick(app, { type: "join_club", club }),
-		button(t("home"), app.home, "bare"),
+		home,
 	);
 }
 
@@ -147,25 +183,22 @@ export function nameScreen(app, table) {
 	function startClub() {
 		if (!textIn(input) || takeName(input)) app.show(clubEntryScreen(app));
 	}
-	const el = plainScreen(
-		t(table ? "entry.invited" : "home.withFriends"),
-		form(
-			() => go(false),
-			field(t("entry.yourName"), input),
-			h("button", "button main", t(table ? "entry.sitDown" : "entry.newTable")),
-		),
-		table && namesToPick(app, { type: "join", table }),
-		h(
-			"div",
-			"row centred",
-			table && button(t("entry.justWatch"), () => go(true), "bare"),
-			!table && button(t("club.start"), startClub, "bare"),
-			table && known && button(t("entry.notMe", { name: known }), switchPlayer, "bare"),
-			button(t("home"), app.home, "bare"),
-		),
+	const way = form(
+		() => go(false),
+		nameAndFace(input),
+		h("button", "button main", t(table ? "entry.sitDown" : "entry.newTable")),
 	);
-	el.firstChild?.replaceWith(portrait({ name: known, face: myFace() }));
-	return el;
+	const others = h(
+		"div",
+		"row centred",
+		table && button(t("entry.justWatch"), () => go(true), "bare"),
+		!table && button(t("club.start"), startClub, "bare"),
+		table && known && button(t("entry.notMe", { name: known }), switchPlayer, "bare"),
+		button(t("home"), app.home, "bare"),
+	);
+	return table
+		? invitationScreen(app, { type: "join", table }, way, others)
+		: plainScreen(t("home.withFriends"), way, others);
 }
 
 /** @param {App} app @param {string} why @param {string} detail @param {string} table */

@@ -18,6 +18,7 @@ export function enter(app, entry, movedOn, typed) {
 	/** @type {Tables} */
 	const tables = {
 		notice: clubNotice,
+		finisher: () => undefined, // until the club has been entered
 		showing: () => table?.code(),
 		show: showTable,
 		leave() {
@@ -37,6 +38,7 @@ export function enter(app, entry, movedOn, typed) {
 	const atTable = {
 		...app,
 		clubNotice,
+		finishInClub: (code) => tables.finisher(code),
 		get inClub() {
 			return inClub;
 		},

@@ -4,7 +4,7 @@ import { codeText, showInvitation } from "../dialogs/invite.js";
 import { showPlayers } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { icon } from "../lib/art.js";
-import { button, field, h, patch, seatName, write } from "../lib/dom.js";
+import { button, field, h, patch, seatName, set, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
@@ -15,6 +15,7 @@ import { makeClubButton } from "../table/make-club.js";
 import { verdict } from "../table/narration.js";
 import { noticeStrip } from "../table/notice.js";
 import { queue } from "../table/queue.js";
+import { askForOneMore, iWantOneMore, whoWantsOneMore } from "../table/rematch.js";
 import { onMySide, teamPicker, teamSign } from "../table/teams.js";
 
 const PLACES = ["near", "left", "far", "right"];
@@ -42,6 +43,7 @@ export function lobbyScreen(context) {
 		session.send({ type: "start", fill: fill.checked, without_absent });
 	const start = button("", () => begin(), "big");
 	const [inLine, absent] = [h("div"), h("div")];
+	const again = button("", () => askForOneMore(session), "main big");
 	const waiting = h("p", "quiet");
 	const el = h(
 		"main",
@@ -57,6 +59,7 @@ export function lobbyScreen(context) {
 			partners.el,
 			filling,
 			start,
+			again,
 			absent,
 			waiting,
 			makeClub.el,
@@ -120,13 +123,20 @@ export function lobbyScreen(context) {
 			for (const part of [...parts, makeClub, partners]) part.update(view, events);
 			rules.show(view.rules, may(view, "set_rules"));
 			patch(chairs, ...PLACES.map((_, place) => chair(view, ((you ?? 0) + place) % 4, place)));
-			patch(inLine, queue(view));
+			patch(inLine, queue(view), whoWantsOneMore(view));
 			patch(
 				absent,
 				withoutThem(absentAtStart(view), () => begin(true)),
 			);
 			waiting.hidden = may(view, "start");
 			start.hidden = !waiting.hidden;
+			again.hidden = !start.hidden || !may(view, "one_more");
+			waiting.hidden ||= !again.hidden;
+			again.classList.toggle("asked", iWantOneMore(view));
+			write(
+				set(again, { "aria-pressed": iWantOneMore(view) }),
+				t(iWantOneMore(view) ? "result.waitingForOthers" : "result.again"),
+			);
 			filling.hidden = start.hidden || everyone.length === 4;
 			invite.hidden = code.hidden = !may(view, "invite");
 			rules.el.hidden = !seats[host]; // with no host to change the rules, there is nothing to read

@@ -12,6 +12,7 @@ import { motion } from "../table/motion.js";
 import { moves } from "../table/moves.js";
 import { noticeStrip } from "../table/notice.js";
 import { picker } from "../table/picker.js";
+import { reactionTray, showReaction } from "../table/reactions.js";
 import { remarks } from "../table/remarks.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
@@ -32,23 +33,33 @@ export function tableScreen(context) {
 	const actions = actionBar(act);
 	const challenge = challengePanel(act);
 	const result = resultSheet(context);
+	const reactions = reactionTray(session);
 	/** @type {Part[]} */
-	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions];
+	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions, reactions];
 	const always = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
 	const animate = motion(el, middle, hand);
 	const remark = remarks(middle);
 
-	chat.bubble = ({ who, text, reaction }) => {
-		const seat = Object.entries(session.view?.seats ?? {}).find(([, { id }]) => id === who)?.[0];
-		const plate = el.isConnected && result.el.hidden && seat ? middle.plate(+seat) : undefined;
-		plate?.say(text, reaction);
-		return !!plate;
+	el.addEventListener("click", ({ target }) => reactions.follow(/** @type {Element} */ (target)));
+
+	chat.bubble = (line) => {
+		const { view } = session;
+		if (!view || !el.isConnected || !result.el.hidden) return false;
+		const from = Object.keys(view.seats)
+			.map(Number)
+			.find((seat) => view.seats[seat].id === line.who);
+		const [plate, target] = [from, line.to].map((seat) => middle.plate(seat ?? -1));
+		if (line.reaction) showReaction(line.text, plate, target);
+		else plate?.say(line.text);
+		if (line.reaction) remark.answer(view, line, from);
+		return !!plate; // a watcher has no seat to show who it was
 	};
 
 	/** @param {number} way */
 	function choose(way) {
-		if (!choice.el.hidden) focusAlong(choice.el, way);
+		if (reactions.isOpen()) reactions.choose(way);
+		else if (!choice.el.hidden) focusAlong(choice.el, way);
 		else if (challenge.el.contains(document.activeElement) && !session.view?.playable)
 			focusAlong(challenge.el, way);
 		else if (hand.el.contains(document.activeElement)) focusAlong(hand.el, way);
@@ -68,7 +79,9 @@ export function tableScreen(context) {
 			arrowleft: () => choose(-1),
 			arrowright: () => choose(1),
 			enter: confirm,
-			escape: () => (choice.el.hidden ? challenge.dismiss() : choice.close()),
+			escape: () =>
+				reactions.isOpen() ? reactions.close() : choice.el.hidden ? challenge.dismiss() : choice.close(),
+			e: () => reactions.open(),
 			h: () => askForHint(session),
 			x: act.challenge,
 			j: () =>
@@ -100,7 +113,7 @@ export function tableScreen(context) {
 			if (!view.result && wasOver && events.length) hand.focus();
 			if (asking && challenge.el.hidden && !view.result) hand.focus();
 			if (view.top) showMotion();
-			remark(view, events);
+			remark.update(view, events);
 		},
 		tick(now) {
 			for (const part of [...always, ...ofTheRound, result]) part.tick?.(now);

@@ -12,6 +12,7 @@ import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { lastProgress } from "../net/solo.js";
 import { homeLabel } from "../screens/entry.js";
+import { nobodyElse } from "./reactions.js";
 
 /** Someone left alone at the table gets bots to play. @param {{app: App, session: Session}} context */
 export function newMatch({ app, session }, without_absent = false) {
@@ -47,10 +48,6 @@ export function askForHint(session) {
 	else ask("hint", send);
 }
 
-/** @param {View} view */
-const nobodyElse = ({ seats, you, guests }) =>
-	!guests && Object.entries(seats).every(([seat, who]) => who.bot || +seat === you);
-
 /** @param {AbortSignal} ended */
 function soundButton(ended) {
 	const el = iconButton("sound", t("sound"), () => change("muted", !setting("muted")));
@@ -74,22 +71,26 @@ function item(sign, label, action) {
 function menu(app, session) {
 	const view = /** @type {View} */ (session.view);
 	const again = () => newMatch({ app, session });
+	const finish = may(view, "finish")
+		? () => session.send({ type: "finish" })
+		: app.finishInClub?.(session.table);
 	return h(
 		"div",
 		"menu of-table",
 		(app.inClub || offered(view, "home")) && item("back", t(homeLabel(app)), app.home),
 		offered(view, "players") && item("people", t("players.title"), () => openPlayers(session)),
 		item("book", t("guide.title"), () => openGuide(session)),
+		offered(view, "pause") &&
+			item(setting("muted") ? "muted" : "sound", t(setting("muted") ? "menu.soundOn" : "menu.soundOff"), () =>
+				change("muted", !setting("muted")),
+			),
 		item("sliders", t("settings.title"), () => openSettings(app)),
 		site.leaderboard && item("cup", t("board.title"), openBoard),
 		view.phase !== "lobby" &&
 			(may(view, "start") || may(view, "restart")) &&
 			item("play", t("menu.newMatch"), again),
 		offered(view, "try_again") && item("play", t("solo.again"), again),
-		may(view, "finish") &&
-			item("clock", t("ask.finishMatch.yes"), () =>
-				ask("finishMatch", () => session.send({ type: "finish" })),
-			),
+		finish && item("clock", t("ask.finishMatch.yes"), () => ask("finishMatch", finish)),
 		may(view, "offer_screen") && item("television", t("menu.television"), () => openTelevision(session)),
 		item("door", t("menu.leave"), () =>
 			view.you === undefined ? session.leave() : ask("leave", () => session.leave()),
@@ -107,6 +108,7 @@ export function topBar({ app, session, chat, ended }) {
 	);
 	let timed = false;
 	const hint = iconButton("hint", t("hint.title"), () => askForHint(session));
+	const sound = soundButton(ended);
 	const pause = iconButton("pause", t("pause.button"), () => session.send({ type: "hold", on: true }));
 
 	return {
@@ -119,7 +121,7 @@ export function topBar({ app, session, chat, ended }) {
 			hint,
 			pause,
 			chat.button,
-			soundButton(ended),
+			sound,
 		),
 		update(view) {
 			if (view.ends_at && !timed) startClock();
@@ -138,6 +140,7 @@ export function topBar({ app, session, chat, ended }) {
 			// In a solo game it keeps its place between turns, so that the bar does not jump.
 			hint.hidden = !may(view, "hint") && !offered(view, "hints");
 			pause.hidden = !offered(view, "pause");
+			sound.hidden = !pause.hidden; // the bar has room for one, and the menu then has the other
 			set(pause, { "aria-disabled": !!view.held_until });
 			chat.button.hidden = view.phase !== "lobby" && nobodyElse(view);
 		},

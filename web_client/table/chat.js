@@ -11,9 +11,7 @@ import { change, setting } from "../lib/player.js";
 import { tab } from "../lib/storage.js";
 import { shortMoment, t } from "../lib/words.js";
 import { myTurn } from "./cues.js";
-
-/** @type {Wire.React["emoji"][]} */
-const REACTIONS = ["👍", "😂", "😮", "😭", "😈", "🎉"];
+import { REACTIONS } from "./reactions.js";
 
 /** @param {Session} session */
 export function chatPanel(session, draftName = "draft") {
@@ -49,6 +47,13 @@ export function chatPanel(session, draftName = "draft") {
 		setDraft(`${text} ${input.value}`.trim());
 	}
 
+	/** A club is told, so that the home page agrees. @param {number} [since] with none, all has been read */
+	function markUnread(since) {
+		if (opener.classList.contains("unread") === (since !== undefined)) return;
+		opener.classList.toggle("unread", since !== undefined);
+		if (session.view && "members" in session.view) session.send({ type: "mark_unread", since }, true);
+	}
+
 	const redraw = () => session.view && update(session.view);
 
 	function open() {
@@ -71,9 +76,12 @@ export function chatPanel(session, draftName = "draft") {
 		);
 		el.classList.add("aside");
 		redraw();
-		opener.classList.remove("unread");
+		markUnread();
 		list.scrollTop = list.scrollHeight;
 	}
+
+	/** @param {Wire.Line} line */
+	const aimedAt = ({ to }) => (to === undefined ? "" : (session.view?.seats[to]?.name ?? ""));
 
 	/** @param {Wire.Line & {number: number}} line @param {boolean} mine */
 	const row = (line, mine) =>
@@ -81,7 +89,14 @@ export function chatPanel(session, draftName = "draft") {
 			"li",
 			{ key: line.number },
 			portrait(line),
-			h("p", {}, typed(line.name, "name"), " ", typed(line.text)),
+			h(
+				"p",
+				{},
+				typed(line.name, "name"),
+				" ",
+				typed(line.text),
+				aimedAt(line) && h("small", "quiet", " → ", typed(aimedAt(line))),
+			),
 			!!line.at && h("small", "quiet", shortMoment(line.at)),
 			!!line.who && !mine && conductButton(session, line.who, line.name, redraw),
 		);
@@ -111,17 +126,21 @@ export function chatPanel(session, draftName = "draft") {
 				return { ...line, name, face, number: +number };
 			});
 		if (list.isConnected) patch(list, ...lines.map((line) => row(line, line.who === me)));
-		if (
-			heard === undefined &&
-			lines.some(({ at = 0, who, reaction }) => at > read_until && who !== me && !reaction)
-		)
-			opener.classList.add("unread");
+		const missed = heard === undefined ? lines.filter(({ at = 0 }) => at > read_until) : [];
+		const first = missed.find(({ who, reaction }) => who !== me && !reaction);
+		if (first) markUnread(first.at);
+		else if (heard === undefined && Object.values(chat).some(({ at = 0 }) => at > read_until))
+			session.send({ type: "mark_unread" }, true); // it is all muted, or their own
 		for (const line of lines.filter(({ number }) => number > (heard ?? Infinity))) {
 			list.scrollTop = list.scrollHeight;
 			if (line.who === me && line.text === unconfirmed && input.value === unconfirmed) setDraft("");
-			if (line.who !== me && !list.isConnected && !line.reaction) opener.classList.add("unread");
+			if (line.who !== me && !list.isConnected && !line.reaction) markUnread(line.at ?? 1);
 			(list.isConnected || panel.bubble(line) ? announce : toast)(
-				t("chat.line", { name: line.name, text: line.text }),
+				t(aimedAt(line) ? "chat.lineTo" : "chat.line", {
+					name: line.name,
+					other: aimedAt(line),
+					text: line.text,
+				}),
 			);
 		}
 		heard = Math.max(0, ...Object.keys(chat).map(Number));

@@ -96,13 +96,16 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 	function leavePodium() {
 		podiumLeft = last?.result?.id ?? "";
 		if (may(last, "ready")) session.send({ type: "ready" });
-		else if (last) show(last, []);
+		if (last) show(last, []);
 	}
 
 	/** A podium stays until its viewer leaves it, though the table has gone back to its lobby. @param {View} view */
 	function screenFor(view) {
-		const onPodium = screen?.inLobby === false && view.result && view.result.id !== podiumLeft;
-		const inLobby = view.phase === "lobby" && !onPodium;
+		const { phase, result, seats, you = -1 } = view;
+		const played = !!result && !!seats[you] && result.names[you] === seats[you].name;
+		if (!screen && result && !played) podiumLeft = result.id; // it is nothing to a newcomer
+		const onPodium = result && result.id !== podiumLeft && (screen ? !screen.inLobby : phase !== "lobby");
+		const inLobby = (phase === "lobby" || (phase === "match_over" && may(view, "invite"))) && !onPodium;
 		if (screen?.inLobby === inLobby) return screen.part;
 		const draw = inLobby ? lobby?.lobbyScreen : tableScreen;
 		if (!draw) return;
@@ -136,7 +139,10 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		const watching = view.you === undefined && !view.queued && !app.inClub ? session.table : "";
 		if (watching !== tab.recall("watching", "")) tab.remember("watching", watching);
 		shared.chat.update(view);
-		part.update(view, events);
+		part.update(
+			screen?.inLobby ? { ...view, phase: "lobby", deadline: view.open ? view.deadline : undefined } : view,
+			events,
+		);
 		redrawDialogs();
 		announce(narrate(last, view, events));
 		const told = last && news(last, view);

@@ -3,6 +3,7 @@ import { openDaily, openLadder } from "../dialogs/index.js";
 import { may } from "../lib/may.js";
 import { findTable } from "../lib/quick-start.js";
 import { newMatch } from "./bar.js";
+import { askForOneMore } from "./rematch.js";
 
 /**
  * @typedef {object} Way
@@ -20,7 +21,7 @@ const toLadder = ({ app, session }) => openLadder(app, session);
 /** @type {Record<NonNullable<View["onward"]>, Way>} */
 const AFTER_A_MATCH = {
 	start: { label: "result.again", go: newMatch },
-	rematch: { label: "result.again", go: ({ leavePodium }) => leavePodium() },
+	rematch: { label: "result.again", go: ({ session }) => askForOneMore(session) },
 	lobby: { label: "result.lobby", go: ({ leavePodium }) => leavePodium() },
 	club: {
 		label: "club.back",

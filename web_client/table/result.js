@@ -12,6 +12,7 @@ import { verdict } from "./narration.js";
 import { onward } from "./onward.js";
 import { showPanel } from "./panel.js";
 import { confetti, podium } from "./podium.js";
+import { iWantOneMore, wantOneMore, whoWantsOneMore } from "./rematch.js";
 import { sound } from "./sound.js";
 import { countAfter, decided, tally, wonOverall } from "./tally.js";
 
@@ -56,14 +57,22 @@ export function resultSheet(context) {
 	const next = button("", () => session.view && onward(session.view).go(context), "main big");
 	const wait = h("span", "quiet");
 	const makeClub = makeClubButton(app, session);
-	const absent = h("div");
+	const [absent, oneMore] = [h("div"), h("div", { role: "status" })];
+	const startNow = button(t("again.startNow"), () => newMatch(context), "bare");
 	const confettiLayer = h("div");
 	const sheet = h(
 		"div",
 		"panel",
 		h("header", {}, title, note),
 		body,
-		h("footer", {}, next, absent, h("div", "row centred", review, replay, wait, leave, makeClub.el)),
+		h(
+			"footer",
+			{},
+			oneMore,
+			next,
+			absent,
+			h("div", "row centred", startNow, review, replay, wait, leave, makeClub.el),
+		),
 	);
 	const el = h("section", { class: "result", onpointerdown: skip }, sheet, confettiLayer);
 	let id = "";
@@ -125,11 +134,16 @@ export function resultSheet(context) {
 			set(replay, { hidden: !result.replay, href: `?replay=${result.replay}` });
 			review.hidden = !result.replay || you === undefined || result.names[you] !== view.seats[you].name;
 			const open = !!result.final || may(view, "ready");
-			write(next, t(onward(view).label));
+			const asked = view.onward === "rematch" && iWantOneMore(view);
+			write(next, t(asked ? "result.waitingForOthers" : onward(view).label));
+			next.classList.toggle("asked", asked);
+			patch(oneMore, whoWantsOneMore(view));
+			startNow.hidden = !(may(view, "start") && view.onward === "rematch" && wantOneMore(view).length);
 			set(next, {
 				"data-does": result.final ? "again" : "ready",
 				hidden: you === undefined && !result.final,
 				"aria-disabled": !open,
+				"aria-pressed": view.onward === "rematch" ? asked : undefined,
 			});
 			write(leave, t(offered(view, "lobby") ? "result.lobby" : "home"));
 			leave.hidden = !result.final || view.onward === "club";

@@ -16,11 +16,10 @@ from engine.refusal import Refusal
 from server import codes
 from server.features.clubs import results_file
 from server.features.clubs.weekly import zone_named
-from server.formats.entries import UnreadableLog
 from server.game.club import passes
 from server.game.club.kind import ClubKind, log_of
 from server.game.club.state import Club
-from server.rooms.replica import Replica
+from server.rooms.replica import read_only
 from server.settings import Settings
 from server.store.base import Store
 from server.web.http.route import Reply, Route, Routes
@@ -37,12 +36,7 @@ def routes(store: Store, settings: Settings, kind: ClubKind) -> Routes:
         code = codes.read_code(query.get("club", ""), codes.CLUB_CODE_LENGTH)
         if not code:
             raise Refusal("not_found", _NO_FILE)
-        copy = Replica(log_of(code), kind.log, store)  # opening its room could write to the log
-        try:
-            await copy.catch_up()
-        except UnreadableLog:
-            raise Refusal("unreadable", "That club cannot be read by this server.") from None
-        if not (club := copy.state) or club.closed or club.code != code:
+        if not (club := await read_only(log_of(code), kind.log, store)) or club.code != code:
             raise Refusal("not_found", _NO_FILE)
         return club, passes.holder(club, query.get("pass", ""))
 

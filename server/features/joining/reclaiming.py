@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.refusal import Refusal
 from protocol import commands as c
-from protocol.messages import Absent, Reclaiming
+from protocol.messages import Reclaiming
 from server import codes
 from server.features.players import places
 from server.features.players.commands import Players
@@ -70,23 +70,12 @@ class Reclaims:
             await room.submit(decision)
             state = room.state
         assert state
-        if command.action == "list":
-            return Reclaiming("none", away=_away(state, player))
         alone = _is_alone(state, command.name)
         if player in state.roster.open_requests:
             return Reclaiming("waiting", state.vouchers(player), alone=alone)
         if _has_a_place(state, player):
             return Reclaiming("yours")
         return Reclaiming("none", alone=alone)
-
-
-def _away(state: Table | Club, asker: str) -> tuple[Absent, ...]:
-    """List those who are away, by name. Whoever could not join and see them is shown nobody."""
-    roster, claimable = state.roster, state.claimable
-    if roster.locked or asker in roster.removed:
-        return ()
-    away = (Absent(who.name, who.face) for who in roster.people.values() if who.player in claimable)
-    return tuple(sorted(away, key=lambda who: who.name.casefold()))
 
 
 def _is_own_place(state: Table | Club, player: str, name: str) -> bool:

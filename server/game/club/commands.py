@@ -60,6 +60,14 @@ def _say(draft: ClubDraft, id: str, text: str, *, reaction: bool = False) -> Non
     chat.say(draft, id, text, reaction=reaction, gap=draft.context.timing.between_lines, at=at)
 
 
+def _mark_unread(draft: ClubDraft, id: str, command: c.MarkUnread) -> None:
+    said = [line.at for line in draft.roster.chat.values()]
+    until = max([draft.now, *said])
+    if command.since:
+        until = min(until, max(1, command.since - 1))
+    draft.amend_membership(id, looked_until=until, behind=command.since is not None)
+
+
 def _member(draft: ClubDraft, id: str | None) -> str:
     if id is None or id not in draft.club.members:
         raise Refusal("not_here", "There is no such member.")
@@ -80,6 +88,7 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.SetNextGame: lambda draft, _, game: gathering.set_next_game(draft, game),
     c.Coming: lambda draft, id, coming: gathering.answer(draft, id, coming.on),
     c.Silence: lambda draft, id, silence: draft.amend_membership(id, silenced=silence.on),
+    c.MarkUnread: _mark_unread,
     c.SitOut: lambda draft, id, sit_out: draft.amend_membership(id, sitting_out=sit_out.on),
     c.OpenTable: lambda draft, id, _: tables.open_table(draft, [id]),
     c.TakeSeat: lambda draft, id, take: tables.take_seat(draft, id, take.table),

@@ -27,6 +27,7 @@ class Membership(Struct, frozen=True, omit_defaults=True):
     silenced: bool = False  # they want no notifications from this club
     nudged_at: int = 0
     looked_until: int = 0  # when they last stopped reading the chat
+    behind: bool = False  # they have said that there is chat which they have not read
 
 
 class Crown(Struct, frozen=True):
@@ -262,7 +263,8 @@ class Club(Place, omit_defaults=True, dict=True):
     def readers(self) -> set[str]:
         """The members who see its chat as it is said. Nobody at one of its tables does."""
         seated = {id for table in self.tables.values() for id in table.claims}
-        return {id for id, who in self.members.items() if who.nodes and who.looking} - seated
+        looking = {id for id, who in self.members.items() if who.nodes and who.looking} - seated
+        return {id for id in looking if not self.membership(id).behind}
 
     def is_playing(self, id: str) -> bool:
         """Has this member a seat? One from before they last left counts until it is given up."""

@@ -13,7 +13,16 @@ LINE_LIMIT: Final = 140
 BURST: Final = 5
 
 
-def say(draft: Draft[Any], id: str, text: str, *, reaction: bool, gap: int, at: int) -> None:
+def say(
+    draft: Draft[Any],
+    id: str,
+    text: str,
+    *,
+    reaction: bool,
+    gap: int,
+    at: int,
+    to: int | None = None,
+) -> None:
     """Add a line. After a burst, a person may say one every `gap` milliseconds."""
     if not (line := tidy(text, LINE_LIMIT)):
         raise Refusal("bad_message", "There is nothing to say in that text.")
@@ -22,7 +31,7 @@ def say(draft: Draft[Any], id: str, text: str, *, reaction: bool, gap: int, at: 
         rested_at = draft.now
     if rested_at + gap > latest:
         raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
-    draft.add(Said(Remark(id, line, reaction, at), rested_at + gap))
+    draft.add(Said(Remark(id, line, reaction, at, to), rested_at + gap))
 
 
 def lines(roster: Roster) -> dict[str, Line] | None:
@@ -30,5 +39,7 @@ def lines(roster: Roster) -> dict[str, Line] | None:
     shown = {}
     for number, said in roster.chat.items():
         who = roster.shown(said.who)
-        shown[number] = Line(said.who, who.name, said.text, who.face, said.reaction, said.at)
+        shown[number] = Line(
+            said.who, who.name, said.text, who.face, said.reaction, said.at, said.to
+        )
     return shown or None

@@ -57,6 +57,7 @@ class Remark(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
     reaction: bool = False
     at: int = 0
+    to: int | None = None  # the seat that a reaction is aimed at
 
 
 class Agreement(Struct, frozen=True):

@@ -13,10 +13,10 @@ from server.game.table import (
     loans,
     play,
     presence,
+    rematch,
     removing,
     seating,
     solo,
-    turn_taking,
     vouching,
 )
 from server.game.table.draft import TableDraft
@@ -73,7 +73,7 @@ def _action(draft: TableDraft, player: str, command: c.Command) -> object:
     match command:
         case c.Start(restart=True) if not command.fill:
             return "restart"
-        case c.Sit(want=False) | c.Hold(on=False) | c.Back():
+        case c.Sit(want=False) | c.Hold(on=False) | c.OneMore(on=False) | c.Back():
             return None
         case c.Ready() if (seat := table.seat_of(player)) is not None and table.seat(seat).ready:
             return None
@@ -105,19 +105,20 @@ def _hold(draft: TableDraft, seat: int, command: c.Hold) -> None:
         presence.play_on(draft)
 
 
-def _say(draft: TableDraft, player: str, text: str, *, reaction: bool = False) -> None:
+def _say(draft: TableDraft, player: str, command: c.Say | c.React) -> None:
     id, gap = draft.table.id_for(player), draft.context.timing.between_lines
-    chat.say(draft, id, text, reaction=reaction, gap=gap, at=draft.now)
+    if isinstance(command, c.Say):
+        chat.say(draft, id, command.text, reaction=False, gap=gap, at=draft.now)
+    elif command.to is None or draft.table.seats[command.to]:
+        chat.say(draft, id, command.emoji, reaction=True, gap=gap, at=draft.now, to=command.to)
+    else:
+        raise Refusal("empty_seat", "Nobody is in that seat.")
 
 
 def _start(draft: TableDraft, player: str, command: c.Start) -> None:
-    holding.end_pause(draft)
     if command.without_absent:
         seating.leave_out_the_absent(draft, draft.table.id_for(player))
-    seating.seat_latecomers(draft)
-    if draft.table.take_turns and not draft.table.in_match:
-        turn_taking.change_over(draft)
-    play.start(draft, fill=bool(command.fill))
+    rematch.start(draft, fill=bool(command.fill))
 
 
 def _ready(draft: TableDraft, seat: int, _: c.Ready) -> None:
@@ -152,8 +153,8 @@ def _sit(draft: TableDraft, player: str, command: c.Sit) -> None:
 
 
 FOR_ANYONE: Final[dict[type, Callable[[TableDraft, str, Any], None]]] = {
-    c.Say: lambda draft, player, say: _say(draft, player, say.text),
-    c.React: lambda draft, player, react: _say(draft, player, react.emoji, reaction=True),
+    c.Say: _say,
+    c.React: _say,
     c.Rename: lambda draft, player, new: changes.rename(
         draft, draft.table.id_for(player), new.name, new.face
     ),
@@ -179,6 +180,7 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Call: lambda draft, seat, _: play.act(draft, round_facts.Call(seat)),
     c.Catch: lambda draft, seat, catch: play.act(draft, round_facts.Catch(seat, catch.seat)),
     c.Ready: _ready,
+    c.OneMore: lambda draft, seat, want: rematch.ask(draft, seat, want.on),
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,

@@ -6,7 +6,7 @@ from typing import Final
 from engine import facts as round_facts
 from engine.round import Round
 from engine.seats import next_seat
-from server.game.table import bots, holding, leaving, open_tables, play, presence, seating
+from server.game.table import bots, holding, leaving, open_tables, play, presence, rematch, seating
 from server.game.table.bots import Due
 from server.game.table.draft import TableDraft, Timing
 from server.game.table.facts import BackToLobby, Closed, InUse
@@ -66,6 +66,8 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
             _on_result(dues, table, timing)
         elif table.policy.starts_itself:
             dues.append((table.since + timing.gathering, open_tables.begin, 0))
+        if not (table.in_match or table.cut_off) and (at := rematch.agreed_at(table, timing)):
+            dues.append((at, rematch.begin, 0))
         if table.interrupted_until:
             dues.append((table.interrupted_until, lambda draft, _: presence.play_on(draft), 0))
         if not table.cut_off:

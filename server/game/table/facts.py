@@ -235,7 +235,7 @@ class Dealt(Fact, tag="dealt", frozen=True):
         table.round.step = table.step
         for seat in table.people:
             table.bank_moves(seat)
-            table.amend(seat, ready=False)
+            table.amend(seat, ready=False, one_more=False)
 
 
 class Acted(Fact, tag="acted", frozen=True):
@@ -373,6 +373,14 @@ class Ready(Fact, tag="ready", frozen=True):
 
     def apply(self, table: Table) -> None:
         table.amend(self.seat, ready=True)
+
+
+class OneMoreWanted(Fact, tag="one_more_wanted", frozen=True):
+    seat: int
+    on: bool
+
+    def apply(self, table: Table) -> None:
+        table.amend(self.seat, one_more=self.on)
 
 
 class BackToLobby(Fact, tag="back_to_lobby", frozen=True):

@@ -2,6 +2,7 @@
 
 from protocol.codes import TABLE_CODE_LENGTH
 from protocol.view import May, Offer, Onward
+from server.game.table import rematch
 from server.game.table.ladder import LADDER
 from server.game.table.state import Table
 
@@ -12,6 +13,8 @@ def after_the_match(table: Table, seat: int | None, may: tuple[May, ...]) -> Onw
     if not result or not result.final:
         return None
     if policy.onward == "rematch":
+        if seat is not None and any(other != seat for other in rematch.asked(table)):
+            return "rematch"
         return "start" if "start" in may else "lobby" if seat is None else "rematch"
     if policy.tried_until_won and (
         seat is None or seat not in (result.winners or (result.winner,))

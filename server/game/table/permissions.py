@@ -20,6 +20,7 @@ class Situation(NamedTuple):
     private_or_lobby: bool
     lobby: bool
     between_matches: bool
+    after_a_match: bool
     free_seat: bool
     unread_result: bool
     stood_in_for: bool
@@ -42,6 +43,7 @@ _NEEDS: Final[dict[May, str]] = {
     "hint": "seated hint",
     "start": "seated_or_host host private_or_lobby between_matches",
     "ready": "seated unread_result",
+    "one_more": "seated private between_matches after_a_match",
     "sit": "private guest",
     "restart": "seated host private_or_lobby",
     "set_rules": "seated_or_host host between_matches",
@@ -80,6 +82,7 @@ PERMISSIONS: Final = Permissions(
         "between_matches": ("locked", "That cannot be done during a match."),
         "free_seat": ("table_full", "All four seats are taken."),
         "unread_result": ("no_result", "There is no result to move on from."),
+        "after_a_match": ("no_result", "No match has been played here yet."),
         "hint": ("no_hint", "Hints are for your own move, in a game against bots alone."),
         "waits": ("not_solo", "Only a game against bots alone can change its pace."),
         "can_wait": ("not_solo", "An open table, or a timed tournament's, cannot be paused."),
@@ -110,6 +113,7 @@ def situation(table: Table, id: str, context: Context) -> Situation:
         private_or_lobby=policy.private or phase == "lobby",
         lobby=phase == "lobby",
         between_matches=not table.in_match,
+        after_a_match=table.result is not None,
         free_seat=None in table.seats,
         unread_result=phase in ("round_over", "match_over") and not (who and who.ready),
         stood_in_for=bool(who and who.stand_in),

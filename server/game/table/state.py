@@ -44,6 +44,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     stand_in: bool = False
     ready: bool = False
     since_deal: int = 0  # how many deals the table had had when they sat down
+    one_more: bool = False  # they want another match
 
     @property
     def plays_itself(self) -> bool:

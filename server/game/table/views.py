@@ -125,6 +125,7 @@ def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, Sea
             face=who.face,
             team=sides[number],
             time=who.time,
+            one_more=seat.one_more,
             sits_out_next=number in next_out,
             program=who.program,
         )

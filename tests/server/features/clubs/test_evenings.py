@@ -22,6 +22,8 @@ async def test_a_match_that_nobody_has_open_ends_once_when_its_time_is_up(nodes)
     store = nodes[0].service.node.store
     await ask(nodes[0], "save_player", token=token("Ben"), name="Ben")
     evening = evening_of("Ana", "Ben", match_seconds=30).deal(["r9", "b1"]).under_way()
+    evening.now = store.now()  # so the server has been running since they went
+    evening.drop(*(who.player for who in evening.table.people.values()))
     await save(evening, store)
     await store.documents.write(
         TableSummary.of(evening.table, 0, evening.table.ends_at).saved_as(CODE)

@@ -9,7 +9,7 @@ from server.features.operator import jobs
 from server.features.players.results import Results
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import PATIENCE, Lobby, eventually, fetch, play_moves
+from tests.support.sockets import PATIENCE, Lobby, eventually, everyone_moves, fetch, play_moves
 
 PASSWORD = "open sesame"
 BEN = codes.hashed(token("Ben"))
@@ -123,6 +123,7 @@ async def test_the_command_line_does_the_same_while_the_server_runs(serve, store
         return done.stdout + done.stderr
 
     ana, ben = await (await serve(store=store_url)).pair(rules={"starting_hand": 3})
+    await everyone_moves([ana, ben])
     await ben.send("leave")
     await ana.until(lambda view: view.get("result"))
     (row,) = json.loads(await run("board", "list", "--json"))["rows"]

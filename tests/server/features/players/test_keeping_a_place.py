@@ -113,21 +113,3 @@ async def test_a_split_keeps_the_lock_the_real_host_and_the_watchers_as_they_wer
     for secret in (watcher.token, screen["token"]):
         view = (await lobby.enter("join_club", club=club, token=secret, watch=True)).view
         assert (len(view["members"]), view["members"][view["host"]]["name"]) == (8, "Ana")
-
-
-async def test_the_names_of_the_absent_are_listed_only_to_whoever_could_join_and_see_them(serve):
-    async def listed(code):
-        asker = await lobby.connect()
-        answer = await asker.ask("reclaim", action="list", code=code, name="", token="a" * 32)
-        return answer.get("code") or answer.get("away")
-
-    lobby = await serve()
-    ana = await lobby.enter("create_club", title="Fridays", name="Ana")
-    ben = await lobby.enter("join_club", club=ana.club, name="Ben", face=3)
-    await ben.socket.close()
-    await ana.until(lambda view: "m2" in view["members"] and not view["members"]["m2"].get("here"))
-    assert await listed(ana.club) == [{"name": "Ben", "face": 3}]
-    await ana.do("lock", locked=True)
-    assert await listed(ana.club) is None
-    await ana.do("new_link")
-    assert await listed(ana.club) == "no_club"

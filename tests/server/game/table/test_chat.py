@@ -21,3 +21,14 @@ def test_chat_and_reactions_share_a_rate_limit_for_each_player():
         evening.send("Ana", c.Say("and another thing"))
     assert evening.send("Ben", c.Say("hello"))["chat"]["6"]["name"] == "Ben"
     assert evening.wait(2).send("Ana", c.Say("sorry"))["chat"]["7"]["text"] == "sorry"
+
+
+def test_a_reaction_can_be_aimed_at_a_seat_that_is_taken_at_the_rate_of_any_other():
+    evening = Evening("Ana", "easy")
+    with refused("empty_seat"):
+        evening.send("Ana", c.React("😂", 2))
+    for _ in range(5):
+        evening.send("Ana", c.React("😂", 1))
+    assert evening["chat"]["5"].items() >= {"text": "😂", "reaction": True, "to": 1}.items()
+    with refused("too_chatty"):
+        evening.send("Ana", c.React("😂", 1))

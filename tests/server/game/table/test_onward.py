@@ -18,10 +18,10 @@ def won_by_ana(*others, **kind):
     return evening
 
 
-def test_among_friends_the_host_starts_the_rematch():
+def test_among_friends_everyone_seated_is_asked_about_a_rematch():
     evening = won_by_ana("Ben").join("Zoe", watch=True)
     views = [evening.view(name) for name in ("Ana", "Ben", "Zoe")]
-    assert [view["onward"] for view in views] == ["start", "rematch", "lobby"]
+    assert [view["onward"] for view in views] == ["rematch", "rematch", "lobby"]
     assert [view["offers"] for view in views[:2]] == [
         ["players", "lobby", "make_club"],
         ["players"],

@@ -1,0 +1,32 @@
+// Choosing a face.
+import { dialog } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
+import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
+import { change, myFace } from "../lib/player.js";
+import { t } from "../lib/words.js";
+
+export function faceChoice() {
+	const choice = (/** @type {number} */ face) =>
+		h(
+			"label",
+			{},
+			h("input", {
+				type: "radio",
+				name: "face",
+				"aria-label": faceName(face),
+				checked: face === myFace() % FACE_COUNT,
+				onchange: () => change("face", face),
+			}),
+			portrait({ name: "", face }),
+		);
+	const faces = Array.from({ length: FACE_COUNT }, (_, face) => choice(face));
+	return h("div", { class: "face-choice", role: "radiogroup", "aria-label": t("settings.face") }, ...faces);
+}
+
+/** A tap chooses and closes. The arrow keys only choose, and they make a click that has no count. */
+export function askFace() {
+	const faces = faceChoice();
+	const el = dialog(t("settings.face"), faces);
+	faces.addEventListener("click", ({ detail }) => detail && setTimeout(() => el.close()));
+	return el;
+}
