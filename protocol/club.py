@@ -45,6 +45,12 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     place: int = 0  # once the match is over
     program: bool = False
     stood_in: bool = False  # they did not play for this place, so the match is not theirs
+    no_turn: bool = False  # the match ended before they could move
+
+    @property
+    def played(self) -> bool:
+        """Whether they made their own moves, to the match's end."""
+        return not (self.stood_in or self.no_turn or self.left)
 
     @property
     def counts_for(self) -> str | None:

@@ -78,6 +78,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     reaction: bool = False
     at: int = 0
     to: int | None = None  # the seat that a reaction is aimed at
+    to_who: str | None = None  # the id of the person who was in it
 
 
 class Highlight(Struct, frozen=True, omit_defaults=True):

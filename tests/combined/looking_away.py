@@ -23,8 +23,9 @@ def whoever_is_away_loses_nothing(world):
 def _keeps_their_place(before, after, id, is_new_match):
     was_seated, now = before.seat_with(id) is not None, after.roster.people[id]
     if was_seated and after.seat_with(id) is None:
-        assert (is_new_match, after.guests[id]) == (True, True), now
-        assert now.excused or after.take_turns, now
+        slept_through = after.at >= before.roster.people[id].waited_since + SEAT_MS
+        assert after.guests[id], now
+        assert slept_through or (is_new_match and (now.excused or after.take_turns)), now
     elif id in before.queue and id in after.queue:
         behind = before.queue[before.queue.index(id) + 1 :]
         ahead = after.queue[: after.queue.index(id)]

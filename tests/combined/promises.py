@@ -55,6 +55,8 @@ def _at_a_table(view, command, now):
             return command.step == view["step"] and command.card in view.get("playable", ())
         case c.Draw() | c.Keep() | c.Challenge():
             return command.step == view["step"] and name in view.get("can", ())
+        case c.Catch() if "held_until" in view:
+            return False
         case c.Call() | c.Catch():
             return name in view.get("can", ())
         case c.Ready() if own and own.get("ready"):

@@ -193,6 +193,7 @@ export default {
 	"error.replay_differs": "هذه الإعادة معدَّلة: حركاتها لا توافق توزيعها.",
 	"error.other": "لم ينجح ذلك. يُرجى إعادة المحاولة.",
 	"error.paused_enough": "توقفت هذه المباراة نصف ساعة بالفعل.",
+	"error.paused": "لا يمكن ضبط أحد أثناء الإيقاف المؤقت.",
 	"error.bad_rule": "هذا الخادم لا يقبل هذه القواعد.",
 	"error.already_seated": "لديك مقعد بالفعل.",
 	"error.club_table": "على هذه الطاولة، هذا القرار ليس للاعبين.",
@@ -615,7 +616,7 @@ export default {
 	"result.match.you": "فزت بالمباراة!",
 	"noWinner.too_few": "انتهت اللعبة: لم يبقَ عدد كافٍ من اللاعبين",
 	"noWinner.no_moves": "لا فائز: لم يلعب أحد أي حركة",
-	"noWinner.outage": "لا فائز: انتهى الوقت أثناء توقف الخادم",
+	"noWinner.outage": "لا فائز: كان الخادم متوقفًا عند انتهاء الوقت",
 	"noWinner.stood_in": "لا فائز: المركز الأول باسم {names} لم يأتِ من لعب شخصي",
 	"result.score": "النتيجة",
 	"result.points": {

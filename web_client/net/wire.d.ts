@@ -537,6 +537,7 @@ declare namespace Wire {
 		reaction?: boolean;
 		at?: number;
 		to?: number;
+		to_who?: string;
 	};
 	type Patch = {
 		type: "patch";
@@ -893,6 +894,7 @@ declare namespace Wire {
 		place?: number;
 		program?: boolean;
 		stood_in?: boolean;
+		no_turn?: boolean;
 	};
 	type TournamentView = {
 		seatings: number;

@@ -81,7 +81,11 @@ export function chatPanel(session, draftName = "draft") {
 	}
 
 	/** @param {Wire.Line} line */
-	const aimedAt = ({ to }) => (to === undefined ? "" : (session.view?.seats[to]?.name ?? ""));
+	function aimedAt({ to, to_who }) {
+		const { seats = {}, guests = {} } = session.view ?? {};
+		const person = Object.values(seats).find(({ id }) => id === to_who) ?? guests[to_who ?? ""];
+		return (to_who ? person : seats[to ?? -1]?.bot ? seats[to ?? -1] : undefined)?.name ?? "";
+	}
 
 	/** @param {Wire.Line & {number: number}} line @param {boolean} mine */
 	const row = (line, mine) =>

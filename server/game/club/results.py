@@ -65,7 +65,8 @@ def _count(draft: ClubDraft, table: ClubTable, match: PastMatch) -> None:
         draft.add(Met(tuple(one.member for one in sitters if one.member)))
     if not contest or contest.number != table.tournament:
         return
-    finalists = [one for one in sitters if one.counts_for in draft.club.members]
+    # If a stand-in came first, the best of those who played to the end is champion.
+    finalists = [one for one in sitters if one.played and one.member in draft.club.members]
     if table.final and played and finalists:
         best = [one.member or "" for one in finalists if rank(one) == rank(finalists[0])]
         tournament.crown(draft, best)

@@ -109,8 +109,7 @@ def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
     club, contest = draft.club, draft.club.tournament
     lately = club.seated_lately if contest or draft.now - club.seated_at < EVENING_MS else ()
     groups = grouping.seat(members, lately, club.met, draft.context.rng)
-    # Stand-ins alone would play for nobody, and the next seating would wait for them.
-    groups = [group for group in groups if any(club.members[id].at_hand for id in group)]
+    groups = _with_someone_at_hand(club, groups)
     for group in groups:
         group = grouping.in_teams(group, club.partnered) if club.rules.teams else group
         _deal(draft, group, fill=fill)
@@ -118,6 +117,23 @@ def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
     draft.add(SeatedLately((*lately, *map(tuple, groups))[-_TABLES_REMEMBERED:]))
     if contest:
         draft.add(TournamentSet(structs.replace(contest, seated=contest.seated + 1)))
+
+
+def _with_someone_at_hand(club: Club, groups: list[list[str]]) -> list[list[str]]:
+    """Give each table someone who is here, if another can spare them, or else drop it.
+
+    Stand-ins alone would play for nobody, and the next seating would wait for them.
+    """
+
+    def at_hand(group: list[str]) -> list[str]:
+        return [id for id in group if club.members[id].at_hand]
+
+    for asleep in (group for group in groups if not at_hand(group)):
+        other = max(groups, key=lambda group: len(at_hand(group)))
+        if len(at_hand(other)) > 1:
+            place = other.index(at_hand(other)[-1])
+            asleep[0], other[place] = other[place], asleep[0]
+    return [group for group in groups if at_hand(group)]
 
 
 def _seat_the_final(draft: ClubDraft, contest: Tournament, free: list[str]) -> None:

@@ -21,9 +21,12 @@ def say(
     reaction: bool,
     gap: int,
     at: int,
-    to: int | None = None,
+    aim: tuple[int | None, str] = (None, ""),
 ) -> None:
-    """Add a line. After a burst, a person may say one every `gap` milliseconds."""
+    """Add a line. After a burst, a person may say one every `gap` milliseconds.
+
+    `aim` is the seat that a reaction is aimed at, and the id of any person in it.
+    """
     if not (line := tidy(text, LINE_LIMIT)):
         raise Refusal("bad_message", "There is nothing to say in that text.")
     rested_at, latest = draft.roster.people[id].rested_at, draft.now + BURST * gap
@@ -31,7 +34,7 @@ def say(
         rested_at = draft.now
     if rested_at + gap > latest:
         raise Refusal("too_chatty", "You are sending messages too quickly. Wait a moment.")
-    draft.add(Said(Remark(id, line, reaction, at, to), rested_at + gap))
+    draft.add(Said(Remark(id, line, reaction, at, *aim), rested_at + gap))
 
 
 def lines(roster: Roster) -> dict[str, Line] | None:
@@ -39,7 +42,6 @@ def lines(roster: Roster) -> dict[str, Line] | None:
     shown = {}
     for number, said in roster.chat.items():
         who = roster.shown(said.who)
-        shown[number] = Line(
-            said.who, who.name, said.text, who.face, said.reaction, said.at, said.to
-        )
+        aim = said.to, said.target or None
+        shown[number] = Line(said.who, who.name, said.text, who.face, said.reaction, said.at, *aim)
     return shown or None

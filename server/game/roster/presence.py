@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
+from msgspec import structs
+
 from server.game.roster import screens
 from server.game.roster.draft import Draft
 from server.game.roster.facts import PersonGone, PersonSet, RosterChanged, WhyGone
@@ -13,8 +15,8 @@ def connect(draft: Draft[Any], id: str, node: str) -> bool:
     """Note that this person has a socket on this node, and say whether that is new."""
     nodes = draft.roster.people[id].nodes
     if node not in nodes:
-        back = {"seen": draft.now, "waited_at": 0, "expected": False, "excused": False}
-        draft.amend(id, nodes=(*nodes, node), **back)
+        back = {"expected": False, "excused": False, "seated_asleep": False}
+        draft.amend(id, nodes=(*nodes, node), seen=draft.now, waited_at=0, **back)
     return node not in nodes
 
 
@@ -44,7 +46,9 @@ def mark_looking(draft: Draft[Any], player: str, node: str, on: bool) -> None:
     if id := draft.roster.id_of(player):
         who = draft.roster.people[id]
         hidden = (one for one in who.nodes if (not on if one == node else one in who.hidden))
-        draft.amend(id, hidden=tuple(hidden))
+        now = structs.replace(who, hidden=tuple(hidden))
+        looked_at = draft.now if who.looking and not now.looking else who.looked_at
+        draft.amend(id, hidden=now.hidden, looked_at=looked_at)
 
 
 def is_shown_as_away(roster: Roster, players: Collection[str], node: str) -> bool:

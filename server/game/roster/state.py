@@ -22,9 +22,11 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     nodes: tuple[str, ...] = ()  # the server processes on which they have a socket
     hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
     expected: bool = False  # they have been given this place, and have yet to arrive
+    seated_asleep: bool = False  # their turn in the queue came while they were away
     excused: bool = False  # they are away, and no deal includes them until they are back
     since: int = 0  # when they joined a club: later than `seen` of everyone who was away then
     seen: int = 0  # when they last came or went
+    looked_at: int = 0  # when their last page went out of sight, while they stay connected
     waited_at: int = 0  # when someone last asked to wait longer for them
     rested_at: int = 0  # when their recent chat stops counting against them
     taken_back_at: int = 0  # when they last took this place back from someone vouched for
@@ -46,6 +48,10 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
         return any(node not in self.hidden for node in self.nodes)
 
     @property
+    def looked_away_at(self) -> int:
+        return max(self.waited_since, self.looked_at)
+
+    @property
     def waited_since(self) -> int:
         return max(self.seen, self.waited_at)
 
@@ -58,6 +64,7 @@ class Remark(Struct, frozen=True, omit_defaults=True, gc=False):
     reaction: bool = False
     at: int = 0
     to: int | None = None  # the seat that a reaction is aimed at
+    target: str = ""  # the id of whoever was in it
 
 
 class Agreement(Struct, frozen=True):

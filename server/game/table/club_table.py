@@ -151,6 +151,7 @@ def _sitters(table: Table, result: Result | None) -> tuple[Sitter, ...]:
             place=places.get(str(seat), 0),
             program=who.program,
             stood_in=bool(result and seat in result.stood_in),
+            no_turn=bool(result and who.player and not table.effort(table.seat(seat).who).own),
         )
         for seat in table.occupied
     ]

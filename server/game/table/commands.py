@@ -91,6 +91,12 @@ def _move(draft: TableDraft, move: round_facts.Move, command: c.Move) -> None:
     play.own_move(draft, move)
 
 
+def _catch(draft: TableDraft, seat: int, command: c.Catch) -> None:
+    if draft.table.pause:
+        raise Refusal("paused", "Nobody can be caught while the game is paused.")
+    play.act(draft, round_facts.Catch(seat, command.seat))
+
+
 def _set_rules(draft: TableDraft, _: str, command: c.SetRules) -> None:
     command.rules.check()
     draft.add(RulesSet(command.rules))
@@ -110,7 +116,9 @@ def _say(draft: TableDraft, player: str, command: c.Say | c.React) -> None:
     if isinstance(command, c.Say):
         chat.say(draft, id, command.text, reaction=False, gap=gap, at=draft.now)
     elif command.to is None or draft.table.seats[command.to]:
-        chat.say(draft, id, command.emoji, reaction=True, gap=gap, at=draft.now, to=command.to)
+        aimed_at_a_person = command.to in draft.table.people
+        aim = command.to, draft.table.seat(command.to or 0).who if aimed_at_a_person else ""
+        chat.say(draft, id, command.emoji, reaction=True, gap=gap, at=draft.now, aim=aim)
     else:
         raise Refusal("empty_seat", "Nobody is in that seat.")
 
@@ -178,7 +186,7 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Keep: lambda draft, seat, move: _move(draft, round_facts.Keep(seat), move),
     c.Challenge: lambda draft, seat, move: _move(draft, round_facts.Challenge(seat), move),
     c.Call: lambda draft, seat, _: play.act(draft, round_facts.Call(seat)),
-    c.Catch: lambda draft, seat, catch: play.act(draft, round_facts.Catch(seat, catch.seat)),
+    c.Catch: _catch,
     c.Ready: _ready,
     c.OneMore: lambda draft, seat, want: rematch.ask(draft, seat, want.on),
     c.Back: _back,

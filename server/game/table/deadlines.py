@@ -14,7 +14,6 @@ from server.game.table.state import Table
 
 _LOOK_AGAIN_MS: Final = 300_000
 _STORE_WAS_DOWN_MS: Final = 120_000
-_TIME_TO_RECONNECT_MS: Final = 30_000
 _TIME: Final = itemgetter(0)
 
 
@@ -112,12 +111,12 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
     elif (
-        (who := table.who(round.turn)).away
+        not (who := table.who(round.turn)).looking
         and table.policy.stands_in_for_absent
         and (who.expected or not table.deadline)
     ):
         patience = timing.arrival if who.expected else timing.idle
-        dues.append((who.waited_since + patience, play.stand_in, round.turn))
+        dues.append((who.looked_away_at + patience, play.stand_in, round.turn))
     elif table.deadline is not None:
         at = play.allowed_until(table, round.turn, table.deadline, timing)
         dues.append((at, play.time_out, round.turn))
@@ -153,7 +152,11 @@ def _move_on(draft: TableDraft, _: int) -> None:
 def _give_up_on(draft: TableDraft, place: int) -> None:
     """Someone has been away too long. `place` is where their row comes in the roster."""
     id, who = list(draft.roster.people.items())[place]
-    leaving.take_out(draft, who.player, "left" if id in draft.table.guests else "away")
+    seat = draft.table.seat_with(id)
+    if seat is not None and who.seated_asleep:
+        leaving.back_to_the_queue(draft, seat)
+    else:
+        leaving.take_out(draft, who.player, "left" if seat is None else "away")
 
 
 def _lend_host(draft: TableDraft, _: int) -> None:
@@ -170,7 +173,7 @@ def _abandon(draft: TableDraft, _: int) -> None:
     if (
         late > _STORE_WAS_DOWN_MS
         or draft.now < table.interrupted_until
-        or 0 <= draft.now - draft.context.started_at < _TIME_TO_RECONNECT_MS
+        or 0 <= draft.now - draft.context.started_at < draft.context.timing.reconnect
     ):
         draft.add(InUse())
     elif table.in_match:

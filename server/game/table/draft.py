@@ -9,7 +9,7 @@ from engine import facts as round_facts
 from engine.round import Round
 from server.game.roster import screens
 from server.game.roster.draft import Draft
-from server.game.table.facts import Acted, LoansSet, MatchClock, StandIn, stamped
+from server.game.table.facts import Acted, ClocksRestarted, LoansSet, MatchClock, StandIn, stamped
 from server.game.table.state import Table
 
 
@@ -34,6 +34,8 @@ class Timing(Struct, frozen=True):
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
     interruption: int = 600_000  # the longest wait for people whom a failed link has cut off
+    for_a_glance: int = 20_000  # at something else, before a rematch goes on without one's say
+    reconnect: int = 30_000  # for everyone, after an outage
     last_minute: int = 60_000
     hurried_turn: int = 10_000  # in the last minute
     between_lines: int = 2_000  # of chat, on average
@@ -72,6 +74,8 @@ class TableDraft(Draft[Table]):
     def finish(self) -> None:
         """Add what follows from any decision, however people came, went or held the game in it."""
         before, table = self.before, self.table
+        if before.pause and table.phase == "match_over" and before.in_match:
+            self.add(ClocksRestarted())  # or the pause would count against whoever is away
         if table.ends_at:
             self._run_the_match_clock(table.ends_at)
         if before.roster.has_same_people_as(table.roster):

@@ -11,6 +11,7 @@ from server.game.table.facts import LostToOutage, MatchClock, PauseSet, SoloSet
 from server.game.table.state import Pause
 
 _A_BLIP_MS: Final = 3_000  # a shorter outage has decided no match
+_SHORTEST_PAUSE_MS: Final = 60_000  # that is charged, since each one starts the clocks afresh
 
 
 def hold(draft: TableDraft, seat: int) -> None:
@@ -30,7 +31,8 @@ def end_pause(draft: TableDraft) -> None:
     """Let a paused game go on, with every clock afresh."""
     if pause := draft.table.pause:
         longest = draft.context.timing.pause
-        draft.add(PauseSet(lasted=longest - max(0, pause.until - draft.now)))
+        lasted = longest - max(0, pause.until - draft.now)
+        draft.add(PauseSet(lasted=max(lasted, _SHORTEST_PAUSE_MS)))
         play.restart_clocks(draft)
 
 
@@ -38,7 +40,8 @@ def allow_for_outage(draft: TableDraft, interrupted: bool) -> None:
     """See that no time in which the server was down counts towards a match's limit.
 
     The moment at which it went down is not known, so all the time since the last entry is given
-    back. A timed tournament cannot wait, so a match of its that has run out counts for nobody.
+    back. A timed tournament cannot wait, so a match of its that runs out before people can
+    be back counts for nobody.
     """
     table, last_entry = draft.table, draft.before.at
     if not (table.in_match and table.ends_at) or table.stopped_at or table.lost_to_outage:
@@ -48,7 +51,7 @@ def allow_for_outage(draft: TableDraft, interrupted: bool) -> None:
         return
     if not table.must_end_on_time:
         draft.add(MatchClock(table.ends_at, last_entry))
-    elif up_again >= max(table.ends_at, last_entry + _A_BLIP_MS):
+    elif up_again >= max(table.ends_at - draft.context.timing.reconnect, last_entry + _A_BLIP_MS):
         draft.add(LostToOutage())
 
 

@@ -37,6 +37,14 @@ def leave(draft: TableDraft, seat: int, why: Why | Out) -> None:
         seating.seat_latecomers(draft)
 
 
+def back_to_the_queue(draft: TableDraft, seat: int) -> None:
+    """Free the seat of someone who has slept since they were given it. They keep all else."""
+    id = draft.table.seat(seat).who
+    draft.amend(id, excused=True, seated_asleep=False)
+    seating.keep_the_role_for(draft, id)
+    leave(draft, seat, "replaced")
+
+
 def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
     """Make sure that a player is not at the table, whether they are seated, a guest or gone."""
     if (seat := draft.table.seat_of(player)) is not None:
@@ -48,6 +56,8 @@ def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
 def _hand_to_those_waiting(draft: TableDraft) -> None:
     """The last person has left. A match among bots alone is given up."""
     table = draft.table
+    for id in (id for id, queued in table.guests.items() if queued and table.policy.private):
+        draft.amend(id, excused=False)
     if not (table.queue and (table.policy.private or table.phase == "lobby")):
         draft.add(Closed())
         return

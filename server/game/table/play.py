@@ -118,6 +118,8 @@ def make_owed_call(draft: TableDraft, seat: int) -> None:
 
 def finish(draft: TableDraft) -> None:
     """End the match as it stands, because its time is up or a host says so."""
+    if draft.table.must_end_on_time and draft.table.cut_off:
+        draft.add(f.LostToOutage())
     if draft.table.phase != "playing":
         results.finish_between_rounds(draft)
     elif results.can_be_scored(draft.table, current_round(draft)):

@@ -29,7 +29,7 @@ class Policy(Struct, frozen=True, cache_hash=True):
 
 
 FRIENDS: Final = Policy()
-SOLO: Final = Policy(waits=True, hints=True)
+SOLO: Final = Policy(waits=True, hints=True, stands_in_for_absent=False)
 OPEN: Final = Policy(
     "open table",
     hosted=False,

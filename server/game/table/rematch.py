@@ -28,14 +28,14 @@ def asked(table: Table) -> list[int]:
 
 
 def agreed_at(table: Table, timing: Timing) -> int | None:
-    """When the next match begins by itself. Someone who is away is waited for only briefly."""
+    """When the next match begins by itself. Someone who is not looking is waited for briefly."""
     wanted = any(table.seat(seat).one_more for seat in table.connected)
     if not wanted or len(table.occupied) < 2 or table.split:
         return None
     undecided = [table.who(seat) for seat in asked(table) if not table.seat(seat).one_more]
-    if any(who.nodes for who in undecided):
+    if any(who.looking for who in undecided):
         return None
-    return max([table.at, *(who.seen + timing.result for who in undecided)])
+    return max([table.at, *(who.looked_away_at + timing.for_a_glance for who in undecided)])
 
 
 def begin(draft: TableDraft, _: int) -> None:

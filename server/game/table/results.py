@@ -99,7 +99,10 @@ def _highlights(table: Table, result: Result, notes: tuple[Note, ...]) -> tuple[
 
 def _placed(table: Table, result: Result, match: Match, time_up: bool) -> Result:
     """Add how the match ended to its last result: the places, and whose own they are."""
-    round, ran_out = table.round, bool(table.ends_at and table.at >= table.ends_at)
+    round, ran_out = (
+        table.round,
+        bool(table.ends_at and (table.stopped_at or table.at) >= table.ends_at),
+    )
     assert round
     result = structs.replace(result, time_up=time_up, early=time_up and not ran_out)
     if table.lost_to_outage or not table.anyone_has_moved:

@@ -8,7 +8,7 @@ from engine.refusal import Refusal
 from server.game.roster import presence, vouching
 from server.game.roster.names import told_apart
 from server.game.table.draft import TableDraft
-from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns, WaitedFor
+from server.game.table.facts import GuestSet, Left, Rearranged, Sat, TakingTurns
 from server.game.table.state import Seat, Table, bot_id
 
 BOT_NAMES: Final = ("Dot", "Pip", "Zig", "Mo")
@@ -52,7 +52,8 @@ def seat_person(draft: TableDraft, seat: int, id: str) -> None:
     score = own if partner is None else table.match.scores[partner]
     draft.add(Sat(seat, Seat(id, since_deal=table.deals), score if table.in_match else 0))
     if draft.roster.people[id].away:
-        draft.add(WaitedFor(seat))  # the countdown on a seat begins now, where everyone sees it
+        # The countdown on a seat begins now, where everyone sees it.
+        draft.amend(id, waited_at=draft.now, seated_asleep=table.policy.private)
     if id == table.waiting_host:
         draft.change_roster(host=id, absent_hosts={})
         draft.add(TakingTurns(table.take_turns))
@@ -70,10 +71,15 @@ def seat_latecomers(draft: TableDraft) -> None:
 
 def unseat(draft: TableDraft, seat: int) -> None:
     """Move a person from their seat to the back of the queue. A host keeps their role."""
-    table, id = draft.table, draft.table.seat(seat).who
-    if id == (table.rightful_host or draft.roster.host):
-        draft.add(TakingTurns(table.take_turns, id))
+    id = draft.table.seat(seat).who
+    keep_the_role_for(draft, id)
     draft.add(Left(seat, id, "replaced"))
+
+
+def keep_the_role_for(draft: TableDraft, id: str) -> None:
+    """If this person is the host, they will still be when they have no seat."""
+    if id == (draft.table.rightful_host or draft.roster.host):
+        draft.add(TakingTurns(draft.table.take_turns, id))
 
 
 def leave_out_the_absent(draft: TableDraft, host: str) -> None:

@@ -194,14 +194,18 @@ class Table(Place, omit_defaults=True, gc=False):
     @property
     def held(self) -> bool:
         """Are the clocks and the bots stopped, though someone is here?"""
-        return self.pause is not None or (self.hold and self.policy.waits) or self.cut_off
+        return self.pause is not None or self.held_alone or self.cut_off
+
+    @property
+    def held_alone(self) -> bool:
+        return self.hold and self.policy.waits
 
     @property
     def held_by(self) -> int | None:
         """The seat of whoever has stopped the clocks and the bots."""
         if self.pause:
             return self.seat_with(self.pause.by)
-        return next(iter(self.people)) if self.hold and self.policy.waits else None
+        return next(iter(self.people)) if self.held_alone else None
 
     @property
     def must_end_on_time(self) -> bool:

@@ -1,5 +1,7 @@
 """In a club, a sleeping phone keeps its place in a seating, and a stand-in earns it nothing."""
 
+import pytest
+
 from protocol import commands as c
 from protocol.club import Sitter
 from server.game.club import tables
@@ -37,6 +39,21 @@ def test_no_table_is_opened_for_stand_ins_alone():
     others = [f"Member {number}" for number in range(7)]
     night = GameNight("Ana", *others).drop(*others).send("Ana", c.SeatAll())
     assert [len(names) for names in night.seatings.values()] == [4]
+
+
+def test_two_who_are_asleep_are_not_given_a_table_of_their_own():
+    for seed in range(30):
+        night = GameNight(*THREE, "Di", "Ed", seed=seed).drop("Di", "Ed").send("Ana", c.SeatAll())
+        assert seated(night) == [*THREE, "Di", "Ed"]
+
+
+@pytest.mark.parametrize("how", [{"left": True}, {"no_turn": True, "place": 2}])
+def test_nobody_is_champion_by_walking_out_of_the_final_or_never_moving_in_it(how):
+    night = GameNight("Ana", "Ben").send("Ana", c.SetTournament(1)).send("Ana", c.SeatAll())
+    (code,) = night.finish().send("Ana", c.SeatAll()).seatings
+    first = Sitter("", 0, "Ana", place=1, stood_in=True)
+    view = night.report(code, first, Sitter("", 0, "Ben", **how), over=True).view()
+    assert ("champions" in view, "tournament" in view) == (False, True)
 
 
 def test_a_stand_ins_match_earns_no_standing_no_place_in_the_final_and_no_title():

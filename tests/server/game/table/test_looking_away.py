@@ -119,3 +119,24 @@ def test_a_host_who_sits_out_has_a_hosts_powers_and_no_other_guest_has():
 def test_a_host_who_has_left_is_not_the_host_on_coming_again():
     evening = Evening(*SIX, "Gus", "Hal").send("Ana", c.TakeTurns(True)).send("Ana", c.Start())
     assert "finish" not in next_match(evening).send("Ana", c.Leave()).join("Ana").view("Ana")["may"]
+
+
+def test_with_no_clock_a_page_that_is_out_of_sight_holds_nobody_up_for_long():
+    evening = look(Evening("Ana", "Ben", turn_seconds=0).deal(HANDS).wait(600), "Ana", False)
+    assert ("stand_in" in evening.wait(59).seat(0), evening.wait(1).seat(0)["stand_in"]) == (
+        False,
+        True,
+    )
+
+
+def test_someone_who_sleeps_through_the_seat_that_they_waited_for_keeps_all_else():
+    evening = Evening(*SIX[:5], turn_seconds=0).send("Ana", c.TakeTurns(True))
+    evening.send("Ana", c.GiveTime(evening.table.id_for("Ed"), "double"))
+    next_match(evening.send("Ana", c.Lock(True)).send("Ana", c.Start()).drop("Ed")).wait(301)
+    assert "Ed" not in seated(evening)
+    assert evening.join("Ed").table.person("Ed").time == "double"
+
+
+def test_a_table_does_not_close_on_someone_whom_the_host_started_without():
+    evening = Evening("Ana", "Ben", "easy").drop("Ben").send("Ana", c.Start(without_absent=True))
+    assert evening.send("Ana", c.Leave()).join("Ben").view("Ben")["you"] == evening["host"]

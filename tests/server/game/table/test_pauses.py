@@ -139,5 +139,37 @@ def test_a_tournaments_match_that_runs_out_in_an_outage_counts_for_nobody():
 def test_a_tournaments_match_that_outlasts_an_outage_ends_on_time_and_counts():
     evening = in_a_timed_tournament(90).under_way()
     ends_at = evening["ends_at"]
-    assert outage(evening, 80).join("Ana")["ends_at"] == ends_at
-    assert evening.wait(10)["result"]["places"]
+    assert outage(evening, 50).join("Ana")["ends_at"] == ends_at
+    assert evening.wait(40)["result"]["places"]
+
+
+def test_a_match_that_ends_in_a_pause_costs_nobody_their_seat_and_has_not_run_out_of_time():
+    evening = paused(match_seconds=180).drop("Cy").wait(360).send("Ana", c.Finish()).wait(0)
+    assert (evening.seat(2)["leaves_at"], evening["result"]["early"]) == (
+        evening.now + 300_000,
+        True,
+    )
+
+
+def test_short_pauses_cannot_renew_a_turn_for_ever():
+    evening = Evening("Ana", "Ben").deal(HANDS[:2])
+    for _ in range(30):
+        evening.wait(10).send("Ana", c.Hold(True)).send("Ana", c.Hold(False))
+    assert "hold" not in evening.view("Ana")["may"]
+
+
+def test_nobody_is_caught_during_a_pause():
+    evening = (
+        Evening("Ana", "Ben", last_call="catch").deal(["r1 r2", "b1"]).play("Ana", "r1").wait(3)
+    )
+    with refused("paused"):
+        evening.send("Ana", c.Hold(True)).send("Ben", c.Catch())
+    assert evening.send("Ben", c.Hold(False)).send("Ben", c.Catch()).seat(0)["cards"] == 3
+
+
+def test_nor_does_a_tournaments_match_count_that_ends_before_people_can_be_back():
+    late = outage(in_a_timed_tournament(240).draw("Ana"), 238).wait(2)
+    cut_off = (
+        in_a_timed_tournament(240).draw("Ana").commit(presence.interrupt).drop("Ben").wait(240)
+    )
+    assert late["result"]["no_winner"] == cut_off["result"]["no_winner"] == "outage"

@@ -1,6 +1,7 @@
 """One more? The next match starts when everyone wants it."""
 
 from protocol import commands as c
+from tests.server.game.table.test_looking_away import look
 from tests.support.positions import refused
 from tests.support.tables import Evening
 
@@ -29,8 +30,16 @@ def test_a_wish_can_be_taken_back():
 
 def test_someone_who_is_away_is_waited_for_briefly_and_a_program_not_at_all():
     evening = on_the_podium("Ana", "Ben", "Cy").join("Cy", program=True).wait(10).drop("Ben")
-    assert want(evening, "Ana").wait(5.9)["phase"] == "lobby"
+    assert want(evening, "Ana").wait(19.9)["phase"] == "lobby"
     assert (evening.wait(0.1)["phase"], evening.seat(1)["stand_in"]) == ("playing", True)
+
+
+def test_nor_does_a_page_that_is_out_of_sight_hold_up_the_rematch():
+    evening = look(on_the_podium("Ana", "Ben").wait(60), "Ana", False)
+    assert (want(evening, "Ben").wait(19.9)["phase"], evening.wait(0.1)["phase"]) == (
+        "lobby",
+        "playing",
+    )
 
 
 def test_it_does_not_start_with_one_player_nor_before_any_match():
