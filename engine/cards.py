@@ -1,5 +1,6 @@
 """The deck. A card is its short name, such as "r7", "gS" or "W4"."""
 
+from functools import reduce
 from typing import Final, Literal, TypeAlias
 
 Card: TypeAlias = str
@@ -58,6 +59,10 @@ def in_order(cards: Cards) -> Cards:
 def without(cards: Cards, card: Card) -> Cards:
     place = cards.index(card)
     return cards[:place] + cards[place + 1 :]
+
+
+def without_all(cards: Cards, gone: Cards) -> Cards:
+    return reduce(without, gone, cards)
 
 
 def points(cards: Cards) -> int:

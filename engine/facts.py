@@ -10,7 +10,7 @@ from typing import Final, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
-from engine.cards import COLOR, Card, Cards, Color, without
+from engine.cards import COLOR, Card, Cards, Color, without, without_all
 from engine.rules import Rules
 from engine.seats import SEATS, drop, next_seat, put
 
@@ -73,16 +73,31 @@ class Deal(Struct, frozen=True, omit_defaults=True):
 
 
 class Play(_Fact, tag="play", frozen=True):
+    """`card` lands first, and then the cards of `also` in their order."""
+
     seat: int
     card: Card
     color: Color | None = None
     target: int | None = None
     call: bool = False
+    also: Cards = ()
+
+    @property
+    def cards(self) -> Cards:
+        return (self.card, *self.also)
+
+    @property
+    def top(self) -> Card:
+        return self.also[-1] if self.also else self.card
 
     def apply(self, round: Position) -> None:
-        round.hands = put(round.hands, self.seat, without(round.hands[self.seat], self.card))
+        hand = without(round.hands[self.seat], self.card)
         round.discards += (self.card,)
-        round.color = COLOR[self.card] or self.color or round.color
+        if self.also:
+            hand = without_all(hand, self.also)
+            round.discards += self.also
+        round.hands = put(round.hands, self.seat, hand)
+        round.color = COLOR[round.discards[-1]] or self.color or round.color
 
 
 class Draw(_Fact, tag="draw", frozen=True):

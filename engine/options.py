@@ -3,7 +3,8 @@
 from typing import Final, Literal, TypeAlias
 
 from engine import calls, house
-from engine.cards import FACE, MATCHING, Card, Cards
+from engine.cards import FACE, MATCHING, Card, Cards, without
+from engine.house import same_number
 from engine.refusal import Refusal
 from engine.round import Round
 
@@ -46,6 +47,14 @@ def swapping(round: Round, seat: int, cards: Cards) -> Cards:
     return tuple([card for rule in rules for card in cards if rule.needs_target(round, seat, card)])
 
 
+def companions(round: Round, seat: int, cards: Cards) -> dict[Card, Cards]:
+    """For each of the playable `cards` that can take others along, those others."""
+    if not round.deal.rules.same_number:
+        return {}
+    found = ((card, same_number.companions(round, seat, card)) for card in cards)
+    return {card: others for card, others in found if others}
+
+
 def can(round: Round, seat: int) -> tuple[Can, ...]:
     if round.end:
         return ()
@@ -85,6 +94,18 @@ def require_playable(round: Round, seat: int, card: Card) -> None:
         if round.drawn:
             raise Refusal("not_playable", "After a draw, only the drawn card can be played.")
         raise Refusal("not_playable", "That card cannot be played now.")
+
+
+def require_companions(round: Round, seat: int, card: Card, also: Cards) -> None:
+    held = without(round.hands[seat], card)
+    if any(also.count(other) > held.count(other) for other in also):
+        raise Refusal("not_in_hand", "You do not hold all of those cards.")
+    allowed = companions(round, seat, (card,)).get(card, ())
+    if any(other not in allowed for other in also):
+        raise Refusal(
+            "not_playable",
+            "Only cards of one number go together, on your own turn and with same_number on.",
+        )
 
 
 def require_turn(round: Round, seat: int) -> None:

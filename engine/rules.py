@@ -44,6 +44,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     call_penalty: int = 2
     first_card: Literal["number", "any"] = "number"
     match_seconds: int = 0
+    same_number: bool = False
 
     def check(self) -> None:
         for name, (low, high, can_be_off) in RANGES.items():

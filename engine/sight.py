@@ -41,6 +41,7 @@ class Sight(Struct, frozen=True):
     hand: Cards
     playable: Cards
     swaps: Cards
+    companions: dict[Card, Cards]  # what each playable card can take along
     can: tuple[options.Can, ...]
     drawn: Card | None
     seats: tuple[int, ...]
@@ -86,6 +87,7 @@ def sight(round: Round, seat: int, scores: tuple[int, ...] = (0, 0, 0, 0)) -> Si
         hand=round.hands[seat],
         playable=playable,
         swaps=options.swapping(round, seat, playable),
+        companions=options.companions(round, seat, playable),
         can=options.can(round, seat),
         drawn=round.drawn if seat == round.turn else None,
         seats=round.seats,

@@ -89,12 +89,16 @@ def _checked(round: Round, move: f.Play) -> f.Play:
     """What is stored holds only the parts of the move that count."""
     seat, card = move.seat, move.card
     options.require_playable(round, seat, card)
+    if move.also:
+        options.require_companions(round, seat, card, move.also)
     if not COLOR[card] and not move.color:
         raise Refusal("color_needed", "A wild needs a colour.")
     calls.check_last_card(round, move)
-    target = seven_zero.target(round, move) if options.swapping(round, seat, (card,)) else None
-    due = move.call and len(round.hands[seat]) <= 2 and round.deal.rules.last_call != "off"
-    return f.Play(seat, card, None if COLOR[card] else move.color, target, due)
+    left = len(round.hands[seat]) - 1 - len(move.also)
+    swaps = left and options.swapping(round, seat, (card,))
+    target = seven_zero.target(round, move) if swaps else None
+    due = move.call and left <= 1 and round.deal.rules.last_call != "off"
+    return f.Play(seat, card, None if COLOR[card] else move.color, target, due, move.also)
 
 
 def _take_effect(draft: Draft, move: f.Play, color_before: Color | None) -> None:

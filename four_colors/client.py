@@ -140,8 +140,9 @@ class Client:
         *,
         target: int | None = None,
         call: bool = True,
+        also: Sequence[Card] = (),
     ) -> None:
-        await self.send(c.Play(self._step(), card, color, target, call))
+        await self.send(c.Play(self._step(), card, color, target, call, tuple(also)))
 
     async def draw(self) -> None:
         await self.send(c.Draw(self._step()))

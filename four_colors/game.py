@@ -1,7 +1,7 @@
 """One round in Python, with no server and no clock."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from random import Random
@@ -14,9 +14,11 @@ from engine import scoring, teams
 from engine.bots import STRATEGIES
 from engine.cards import COLOR, COLORS, POINTS, in_order
 from engine.decide import decide
+from engine.house.same_number import on_top, selections
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
 from engine.rules import Rules
+from engine.seats import drop
 from engine.shuffle import commitment
 from engine.sight import RECALL, sight
 from four_colors.imagining import imagined
@@ -162,6 +164,8 @@ class Game:
         """Every legal move of the seat on turn, each once. None, when the round is over.
 
         A wild is there once for each colour, and a 7 that swaps once for each other seat.
+        Under `same_number` so is each choice of `also` and of its top card, but not every order
+        of the cards in between, which `apply` takes too.
         """
         round, own = self._round, self._on_turn()
         moves: list[Move] = []
@@ -170,10 +174,19 @@ class Game:
                 moves += [Play(card, None, other) for other in round.seats if other != round.turn]
             else:
                 moves += _PLAYS[card]
+        if own["companions"]:
+            moves += self._several(own)
         for name in own["can"]:
             if name in _PLAIN:
                 moves.append(_PLAIN[name])
         return moves
+
+    def _several(self, own: dict[str, Any]) -> Iterator[Play]:
+        others = drop(self._round.seats, self._round.turn)
+        for card, companions in own["companions"].items():
+            for also in selections(companions):
+                swaps = card in own["swaps"] and len(own["hand"]) > 1 + len(also)
+                yield from (Play(card, None, seat, also) for seat in (others if swaps else [None]))
 
     def apply(self, move: Move, seat: int | None = None) -> None:
         """Make a move for the seat on turn. Name another `seat` to jump in, under that rule.
@@ -190,7 +203,9 @@ class Game:
         if isinstance(move, Play):
             color = move.color if move.color in COLORS else None
             target = move.target if type(move.target) is int else None
-            action = f.Play(seat, move.card, color, target, True)
+            if not isinstance(move.also, (tuple, list)):
+                raise Refusal("bad_move", f"`also` is a tuple of cards, not {move.also!r:.200}.")
+            action = f.Play(seat, move.card, color, target, True, tuple(move.also))
         elif plain := _ACTIONS.get(type(move)):
             action = plain(seat)
         else:
@@ -225,9 +240,11 @@ class Game:
         move = STRATEGIES[level](seen, Random(f"{round.deal.seed}:{round.step}"))
         if not isinstance(move, f.Play):
             return _PLAIN[str(move.__struct_config__.tag)]
-        if move.card in seen.swaps:
-            return Play(move.card, None, seen.others[0] if move.target is None else move.target)
-        return Play(move.card, None if COLOR[move.card] else move.color)
+        also = move.also and on_top(in_order(move.also), move.top)
+        if move.card in seen.swaps and len(seen.hand) > len(move.cards):
+            target = seen.others[0] if move.target is None else move.target
+            return Play(move.card, None, target, also)
+        return Play(move.card, None if COLOR[move.card] else move.color, also=also)
 
 
 @lru_cache(maxsize=4096)

@@ -165,14 +165,15 @@ class _Seen:
             else:
                 self.history.append(event)
                 if type(event) is f.Play:
-                    discards.append(event.card)
+                    discards += event.cards
         assert self.view.top
         self.discards = tuple(discards) or (self.view.top,)
 
     def _known_hands(self) -> list[Counter[Card]]:
         view, held = self.view, [Counter[Card]() for _ in SEATS]
         if (gave := view.gave) and (since := self._since(f.Swapped, f.Rotated)) is not None:
-            played = (p.card for p in since if type(p) is f.Play and p.seat == gave.seat)
+            plays = (p for p in since if type(p) is f.Play and p.seat == gave.seat)
+            played = (card for play in plays for card in play.cards)
             held[gave.seat] = Counter(gave.hand) - Counter(played)
         if view.shown:
             held[view.shown.seat] |= Counter(view.shown.hand)
@@ -204,8 +205,8 @@ class _Seen:
                         size -= fact.count
                     left += fact.count
                 elif type(fact) is f.Play and fact.seat == at:
-                    steps.append((0, 0, 1))
-                    size += 1
+                    steps.append((0, 0, len(fact.cards)))
+                    size += len(fact.cards)
                 elif type(fact) is f.Swapped:
                     at = {fact.seat: fact.target, fact.target: fact.seat}.get(at, at)
                 elif type(fact) is f.Rotated:

@@ -4,15 +4,20 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from engine.cards import Card, Color
+from engine.cards import Card, Cards, Color
 
 
 class Play(Struct, frozen=True):
-    """A wild needs a `color`, and a 7 that swaps needs a `target` seat. The last card is called."""
+    """A wild needs a `color`, and a 7 that swaps needs a `target` seat. The last card is called.
+
+    Under `same_number`, `also` holds any of `view.companions[card]`. They land after `card`, so
+    the last of them is the top card: `Play("r5", also=("g5", "b5"))` leaves blue in force.
+    """
 
     card: Card
     color: Color | None = None
     target: int | None = None
+    also: Cards = ()
 
 
 class Draw(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 The agents are "player_0" and so on, by seat. At the end each winner gets 1, and the others -1.
 Only the seat on turn acts, so nobody jumps in. An illegal action raises `Refusal`.
+So does the rule `same_number`, because an action is one card.
 
 An action is a place in `ACTIONS`. A 7's target counts seats onward from the agent's own.
 An observation has "action_mask", with 1 for each legal action, and "observation":
@@ -48,6 +49,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.metadata = {"name": "four_colors_v0", "render_modes": [], "is_parallelizable": False}
         self.game, self._rules, self._seeds = Game(players, rules), rules, Random()
+        if rules and rules.same_number:
+            raise Refusal(
+                "bad_rule", "An action here is one card, so same_number must be off. Game plays it."
+            )
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._actions = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
         self._observations = {

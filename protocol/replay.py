@@ -9,7 +9,7 @@ from protocol.player import Face
 from protocol.view import Level
 
 FORMAT: Final = "four-colors-replay"
-VERSION: Final = 3
+VERSION: Final = 4
 
 
 class Player(Struct, frozen=True, omit_defaults=True):

@@ -13,10 +13,11 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     card: Card | None = None
     color: Color | None = None
     target: int | None = None
+    also: Cards = ()
 
     @classmethod
     def of(cls, move: Move) -> Self:
-        played = (move.card, move.color, move.target) if isinstance(move, Play) else ()
+        played = (move.card, move.color, move.target, move.also) if isinstance(move, Play) else ()
         return cls(str(move.__struct_config__.tag), *played)
 
 

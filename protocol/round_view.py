@@ -37,6 +37,7 @@ def own_fields(round: Round, seat: int) -> dict[str, Any]:
         "hand": in_order(round.hands[seat]),
         "playable": playable,
         "swaps": playable and options.swapping(round, seat, playable),
+        "companions": options.companions(round, seat, playable) or None,
         "can": options.can(round, seat),
         "drawn": round.drawn if seat == round.turn else None,
         "gave": None if taker is None else Shown(taker, in_order(round.handed[seat])),

@@ -5,7 +5,8 @@ from typing import Final
 
 from msgspec import structs
 
-from engine.cards import FACE, Card, is_number, without
+from engine.cards import COLOR, FACE, Card, Cards, is_number, without, without_all
+from engine.house.same_number import on_top
 from engine.seats import next_seat
 from engine.sight import Sight
 
@@ -13,6 +14,7 @@ from engine.sight import Sight
 # Fours are honest, so it pays only against a long hand, which is likely to hold the colour.
 _SUSPICIOUS_HAND: Final = 6
 _NEARLY_OUT: Final = 2
+_LAST_FEW: Final = 3  # cards left, among which a number is kept to go out on
 
 
 def sensible(sight: Sight) -> Sight:
@@ -38,25 +40,53 @@ def would_jump_in(sight: Sight) -> bool:
 
 def _hits_partner(sight: Sight, card: Card) -> bool:
     """Cards act on an opponent, but a 0 would pass the partner's short hand to one."""
-    rotates = sight.rules.seven_zero and FACE[card] == "0" and len(sight.hand) > 1
+    rotates = sight.rules.seven_zero and FACE[card] == "0" and not goes_out(sight, card)
     return rotates and sight.partner is not None and sight.counts[sight.partner] <= _NEARLY_OUT
 
 
 def _spoils_the_finish(sight: Sight, card: Card) -> bool:
-    if sight.rules.finish_on != "number" or not 1 < len(sight.hand) <= 4 or not is_number(card):
+    if sight.rules.finish_on != "number" or not is_number(card):
         return False
-    return not any(map(is_number, without(sight.hand, card)))
+    left = without(sight.hand, card)
+    return 0 < len(left) <= _LAST_FEW and not any(map(is_number, left))
+
+
+def goes_out(sight: Sight, card: Card) -> bool:
+    """Whether this card and its companions are the whole hand."""
+    return len(sight.hand) == 1 + len(sight.companions.get(card, ()))
+
+
+def worth_taking_along(sight: Sight, card: Card) -> Cards:
+    """All of a card's companions, unless that would help an opponent or spoil the finish."""
+    others = sight.companions.get(card, ())
+    if not others or goes_out(sight, card):
+        return others
+    if sight.rules.seven_zero and FACE[card] in ("0", "7"):
+        return ()  # what is left of the hand is about to be someone else's
+    left = without_all(sight.hand, (card, *others))
+    needs_a_number = sight.rules.finish_on == "number" and not any(map(is_number, left))
+    return others[1:] if needs_a_number and len(left) <= _LAST_FEW else others
+
+
+def taken_along(sight: Sight, card: Card) -> Cards:
+    """The companions worth playing, ending on the colour of which most cards are left."""
+    if not (others := worth_taking_along(sight, card)):
+        return ()
+    colors = [COLOR[each] for each in without_all(sight.hand, (card, *others))]
+    return on_top(others, max(others, key=lambda top: colors.count(COLOR[top])))
 
 
 def swap_target(sight: Sight, card: Card) -> int | None:
     """The shortest hand of an opponent, if this card swaps."""
-    if card not in sight.swaps:
+    if card not in sight.swaps or goes_out(sight, card):
         return None
     return min(sight.opponents, key=lambda seat: sight.counts[seat])
 
 
 def cards_saved(sight: Sight, card: Card) -> int:
     """How much shorter a hand this card would bring, beyond the card itself."""
+    if others := worth_taking_along(sight, card):
+        return len(others)
     left = len(sight.hand) - 1
     if (target := swap_target(sight, card)) is not None:
         return left - sight.counts[target]

@@ -31,7 +31,10 @@ def at_random(sight: Sight, rng: Random) -> Move:
         )
     card = rng.choice(house.sensible(sight).playable)
     target = rng.choice(sight.opponents) if card in sight.swaps else None
-    return Play(sight.seat, card, None if COLOR[card] else rng.choice(COLORS), target, call=True)
+    color = None if COLOR[card] else rng.choice(COLORS)
+    others = sight.companions.get(card, ())
+    also = tuple(rng.sample(others, len(others))) if others else ()
+    return Play(sight.seat, card, color, target, call=True, also=also)
 
 
 def by_tips(sight: Sight, rng: Random) -> Move:
@@ -49,8 +52,7 @@ def by_tips(sight: Sight, rng: Random) -> Move:
     sight = house.sensible(sight)
     candidates = _attacks(sight) or sight.playable
     if colored := [card for card in candidates if COLOR[card]]:
-        card = max(colored, key=worth)
-        return Play(sight.seat, card, target=house.swap_target(sight, card), call=True)
+        return _play(sight, max(colored, key=worth))
     wild = WILD if WILD in candidates else WILD_FOUR
     return Play(sight.seat, wild, max(COLORS, key=lambda c: held(sight.hand, c)), call=True)
 
@@ -65,7 +67,7 @@ def saving(sight: Sight, rng: Random) -> Move:
     card = max(
         numbers, key=lambda card: (held(sight.hand, COLOR[card]), COLOR[card] == sight.color)
     )
-    return Play(sight.seat, card, target=house.swap_target(sight, card), call=True)
+    return _play(sight, card)
 
 
 def half_at_random(sight: Sight, rng: Random) -> Move:
@@ -74,6 +76,11 @@ def half_at_random(sight: Sight, rng: Random) -> Move:
 
 def held(hand: Cards, color: Color | None) -> int:
     return sum(COLOR[card] == color for card in hand)
+
+
+def _play(sight: Sight, card: Card) -> Play:
+    target, also = house.swap_target(sight, card), house.taken_along(sight, card)
+    return Play(sight.seat, card, target=target, call=True, also=also)
 
 
 def _attacks(sight: Sight) -> list[Card]:

@@ -38,6 +38,7 @@ class Tried:
         self.before, self.move, self.me, self.draws = round, move, move.seat, draws
         self.after, self.facts = decide(round, move)
         self.card = getattr(move, "card", None)
+        self.shed = len(getattr(move, "cards", ()))
         self.had, self.has = round.hands[self.me], self.after.hands[self.me]
         self.traded = any(isinstance(fact, f.Swapped | f.Rotated) for fact in self.facts)
         allies = (self.me, (self.me + 2) % 4) if round.rules.teams else (self.me,)
@@ -81,6 +82,7 @@ def challenge_decides_who_takes(it, _, seat):
 OF_THE_MOVE = {
     "better": lambda it, card, seat: card is seat is None,
     "go_out": lambda it, card, _: it.after.end and it.after.end.winner == it.me and card == it.card,
+    "all_out": lambda it, *_: it.after.end and it.after.end.winner == it.me and len(it.had) > 1,
     "stuck": lambda it, *_: not plays(it.before),
     "challenge": challenge_decides_who_takes,
     "stack": lambda it, _, seat: it.after.penalty > it.before.penalty > 0 and it.after.turn == seat,
@@ -103,6 +105,7 @@ OF_THE_MOVE = {
 # What each kind says of `it` beside another move.
 BESIDE_ANOTHER = {
     "shed": lambda it, other, card, _: card == it.card and len(it.has) < len(other.has),
+    "several": lambda it, other, *_: it.shed > max(1, other.shed),
     "keep_hand": lambda it, other, card, seat: (
         other.card == card
         and other.got_hand_of(seat)
@@ -154,7 +157,10 @@ def positions(rounds):
                     draws[fact.seat] = color if fact.why == "draw" else None
                 elif isinstance(fact, f.Swapped | f.Rotated):
                     draws.clear()
-                elif type(fact) is f.Play and draws.get(fact.seat) == round.color:
+                elif type(fact) is f.Play and draws.get(fact.seat) in (
+                    round.color,
+                    *(card[0] for card in fact.cards),
+                ):
                     del draws[fact.seat]
             if round.end:
                 break

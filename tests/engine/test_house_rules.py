@@ -27,7 +27,7 @@ def test_the_presets():
 
 def test_every_pair_of_rule_values_meets_in_some_mix():
     met = {pair for mix in combinations() for pair in itertools.combinations(mix.items(), 2)}
-    values = [3, 3, *[2] * 10]
+    values = [3, 3, *[2] * 11]
     refused = 1  # cross-stacking without stacking
     assert len(met) + refused == sum(
         one * other for one, other in itertools.combinations(values, 2)

@@ -20,7 +20,7 @@ from four_colors.views import read_view
 from protocol.commands import Start
 from protocol.events import events_so_far
 from tests.support.positions import all_cards, refused
-from tests.support.random_play import rearranged
+from tests.support.random_play import rearranged, some_of
 from tests.support.tables import Evening
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di"]
@@ -52,7 +52,9 @@ def any_action(round, rng, drawing):
         return passes[0]
     target = rng.choice([other for other in round.seats if other != seat])
     call = len(round.hands[seat]) == 1 or rng.random() < 0.5
-    return f.Play(seat, rng.choice(cards), rng.choice("rygb"), target, call)
+    card = rng.choice(cards)
+    also = some_of(options.companions(round, seat, cards).get(card), rng)
+    return f.Play(seat, card, rng.choice("rygb"), target, call, also)
 
 
 def positions(rules, players, seed, drawing=0.3, length=300):

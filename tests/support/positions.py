@@ -60,7 +60,9 @@ class Game:
         return self
 
     def play(self, card, color=None, *, seat=None, target=None, call=False):
-        return self.do(f.Play(self.turn if seat is None else seat, card, color, target, call))
+        """`card` may name several, in the order in which they land."""
+        seat, (first, *also) = self.turn if seat is None else seat, cards(card)
+        return self.do(f.Play(seat, first, color, target, call, tuple(also)))
 
     def draw(self):
         return self.do(f.Draw(self.turn))

@@ -21,6 +21,10 @@ from tests.support.tables import as_json, view_of
 PEOPLE = ["Ana", "Ben", "Cy", "Di", "Eve"]
 
 
+def some_of(cards, rng):
+    return tuple(rng.sample(cards, rng.randint(0, len(cards)))) if cards else ()
+
+
 def open_moves(view, rng):
     step, others = view["step"], [int(s) for s in view["seats"] if int(s) != view.get("you")]
     moves = [
@@ -30,6 +34,7 @@ def open_moves(view, rng):
             rng.choice("rygb"),
             rng.choice(others),
             len(view["hand"]) == 1 or rng.random() < 0.6,
+            some_of(view.get("companions", {}).get(card), rng),
         )
         for card in view.get("playable", [])
     ]
@@ -128,7 +133,7 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
     if dealt_to_viewer and after.round.reshuffles != before.round.reshuffles:
         return
     other = rewound(evening, before)
-    keep = (getattr(sent[1], "card", None), before.round.drawn)
+    keep = (getattr(sent[1], "card", None), before.round.drawn, *getattr(sent[1], "also", ()))
     other.table.round = rearranged(before.round, seat, rng, keep=keep, keep_pile=dealt_to_viewer)
     other.send(*sent)
     assert told(other, viewer) == told(evening, viewer)

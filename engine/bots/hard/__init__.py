@@ -9,10 +9,11 @@ from engine.bots.hard import features, memory
 from engine.bots.hard.features import DRAW, KEEP
 from engine.bots.hard.kinds import HUE, KIND, of_hue
 from engine.bots.hard.network import network
-from engine.bots.hard.reading import chance_holds
+from engine.bots.hard.reading import Reading, chance_holds
 from engine.bots.hard.reasons import Reason, for_hint
-from engine.cards import COLOR, COLORS, WILD_FOUR, Card, Color, in_order
+from engine.cards import COLOR, COLORS, WILD_FOUR, in_order
 from engine.facts import Challenge, Draw, Keep, Move, Play
+from engine.house.same_number import on_top
 from engine.sight import Sight
 
 _SURE_ENOUGH_TO_CHALLENGE: Final = 0.85
@@ -46,15 +47,17 @@ def best_move(sight: Sight) -> Move:
     return max(options, key=attrgetter("score")).move
 
 
-def weigh(sight: Sight, *, passing: bool) -> list[Option]:
-    """Each card that it would consider, in each colour; and with `passing`, to draw or keep."""
+def weigh(sight: Sight, *, passing: bool, besides: Move | None = None) -> list[Option]:
+    """Each play that it would consider; and with `passing`, to draw or keep.
+
+    `besides` is a move to weigh too, if it takes other cards along than the bot would.
+    """
     at, reading, seat = memory.position(sight), memory.read_table(sight), sight.seat
-    moves: list[Move] = []
-    outlooks = []
-    for card, color in _plays(sight):
-        target = house.swap_target(sight, card)
-        moves.append(Play(seat, card, None if COLOR[card] else color, target, call=True))
-        outlooks.append(features.outlook(at, reading, KIND[card], HUE[color]))
+    plays = _plays(sight)
+    if isinstance(besides, Play) and besides.card in sight.companions:
+        plays.append(besides)
+    moves: list[Move] = [*plays]
+    outlooks = [_outlook(at, reading, play) for play in plays]
     if passing:
         moves.append(Keep(seat) if sight.drawn else Draw(seat))
         outlooks.append(features.outlook(at, reading, KEEP if sight.drawn else DRAW, at.hue))
@@ -62,24 +65,39 @@ def weigh(sight: Sight, *, passing: bool) -> list[Option]:
     return list(map(Option, moves, scores))
 
 
-def _plays(sight: Sight) -> list[tuple[Card, Color]]:
+def _outlook(at: features.Position, reading: Reading, play: Play) -> features.Outlook:
+    """The network knows single cards, so it sees the top one played from what the rest leave."""
+    if play.also:
+        hand = at.hand.copy()
+        for card in play.cards[:-1]:
+            hand.remove(KIND[card])
+        at = at._replace(hand=hand)
+    top = play.top
+    return features.outlook(at, reading, KIND[top], HUE[COLOR[top] or play.color or "r"])
+
+
+def _plays(sight: Sight) -> list[Play]:
     cards = list(dict.fromkeys(in_order(sight.playable)))
     bluff = sight.rules.wild_four == "challenge" and any(
         COLOR[c] == (sight.color or "") for c in cards
     )
-    return [
-        (card, color)
-        for card in cards
-        for color in COLORS
-        if COLOR[card] in (color, None) and not (bluff and card == WILD_FOUR)
-    ]
+    plays, seat = [], sight.seat
+    for card in cards:
+        if others := house.worth_taking_along(sight, card):
+            tops = dict.fromkeys(others)
+            plays += [Play(seat, card, call=True, also=on_top(others, top)) for top in tops]
+        elif COLOR[card]:
+            plays.append(Play(seat, card, target=house.swap_target(sight, card), call=True))
+        elif not (bluff and card == WILD_FOUR):
+            plays += [Play(seat, card, color, call=True) for color in COLORS]
+    return plays
 
 
 def _may_pass(sight: Sight) -> bool:
     """Only where passing costs one card, as it did in training."""
     cheap = "keep" in sight.can or ("draw" in sight.can and not sight.rules.draw_until_playable)
     allowed = features.may_draw_by_choice(len(sight.hand), sight.pile, sight.reshuffles)
-    return cheap and allowed and not sight.penalty and len(sight.hand) > 1
+    return cheap and allowed and not sight.penalty and not house.goes_out(sight, sight.playable[0])
 
 
 def _challenge_or_take(sight: Sight) -> Move:

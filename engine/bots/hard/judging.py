@@ -4,6 +4,7 @@ from math import inf
 from operator import attrgetter
 from typing import Final, NamedTuple
 
+from engine.bots import house
 from engine.bots.hard import Option, best_move, weigh
 from engine.bots.hard.reasons import Reason, for_review
 from engine.facts import Draw, Keep, Move, Play
@@ -24,19 +25,20 @@ def judge(sight: Sight, move: Move) -> Verdict | None:
         return None
     advised = best_move(sight)
     passing = any(isinstance(each, Draw | Keep) for each in (move, advised))
-    options = weigh(sight, passing=passing)
+    options = weigh(sight, passing=passing, besides=move)
     made, best = (_option_for(options, each) for each in (move, advised))
     if not made or not best or len(options) < 2:
         return None
-    if len(sight.hand) == 1 and not isinstance(move, Play):
+    could_go_out = house.goes_out(sight, sight.playable[0])
+    if could_go_out and not (isinstance(move, Play) and len(move.cards) == len(sight.hand)):
         return Verdict(advised, for_review(sight, advised, move), inf)
-    gap = max(0.0, best.score - made.score) if len(sight.hand) > 1 else 0.0
+    gap = 0.0 if could_go_out else max(0.0, best.score - made.score)
     return Verdict(advised, for_review(sight, advised, move), gap)
 
 
 def _option_for(options: list[Option], move: Move) -> Option | None:
     def what(move: Move) -> object:
-        return (move.card, move.color) if isinstance(move, Play) else type(move)
+        return (move.cards, move.color) if isinstance(move, Play) else type(move)
 
     alike = (option for option in options if what(option.move) == what(move))
     return max(alike, key=attrgetter("score"), default=None)

@@ -54,23 +54,24 @@ def read_table(sight: Sight) -> Reading:
         reading.held[seat] = sight.counts[seat]
     for fact in history:  # back to the hand sizes at the start of this history
         if type(fact) is f.Play and fact.seat in sight.seats:
-            reading.held[fact.seat] += 1
+            reading.held[fact.seat] += 1 + len(fact.also)
         elif type(fact) is f.Took and fact.seat in sight.seats:
             reading.held[fact.seat] -= fact.count
 
     top = sight.opening
     if len(history) < len(sight.history):
         moved = sight.history[: len(sight.history) - len(history)]
-        top = next((fact.card for fact in reversed(moved) if type(fact) is f.Play), None)
+        top = next((fact.top for fact in reversed(moved) if type(fact) is f.Play), None)
         if sight.gave_to is not None and sight.gave_to in sight.seats:
             note_hand_given(reading, sight.gave_to, [KIND[card] for card in sight.gave])
     hue, face = divmod(KIND[top], kinds.FACES) if top and COLOR[top] else (-1, -1)
     for place, fact in enumerate(history):
         if type(fact) is f.Play:
-            kind, hue_before = KIND[fact.card], hue
-            hue, face = HUE[COLOR[fact.card] or fact.color or "r"], kinds.face_of(kind)
-            if fact.seat in sight.seats:
-                note_play(reading, fact.seat, kind, hue if hue_before < 0 else hue_before, hue)
+            for card in fact.cards:
+                kind, hue_before = KIND[card], hue
+                hue, face = HUE[COLOR[card] or fact.color or "r"], kinds.face_of(kind)
+                if fact.seat in sight.seats:
+                    note_play(reading, fact.seat, kind, hue if hue_before < 0 else hue_before, hue)
         elif type(fact) is f.Took and fact.seat in sight.seats:
             timed_out = history[place - 1 : place] == (f.TimeOut(fact.seat),)
             if fact.why == "draw" and fact.count and hue >= 0 and not timed_out:

@@ -22,15 +22,16 @@ from engine.cards import (
     in_order,
     is_number,
     without,
+    without_all,
 )
 from engine.seats import next_seat
 from engine.sight import Sight
 
 # The most telling first.
 Why: TypeAlias = Literal[
-    "go_out", "stuck", "challenge", "stack", "chain", "swap", "keep_hand", "attack", "last_number",
-    "save_wild", "shed", "again", "shed_points", "they_lack", "only_card", "long_color",
-    "save_action", "keep_color", "better",
+    "go_out", "all_out", "stuck", "challenge", "stack", "chain", "swap", "keep_hand", "attack",
+    "several", "last_number", "save_wild", "shed", "again", "shed_points", "they_lack",
+    "only_card", "long_color", "save_action", "keep_color", "better",
 ]  # fmt: skip
 
 _RANK: Final = get_args(Why)
@@ -74,10 +75,10 @@ def _merits(sight: Sight, move: f.Move) -> Iterator[Reason]:
         yield Reason("stuck")
     if type(move) is not f.Play:
         return
-    card, color = move.card, COLOR[move.card] or move.color
-    left, mover = without(sight.hand, card), _moves_next(sight, card)
+    card, color = move.top, COLOR[move.top] or move.color
+    left, mover = without_all(sight.hand, move.cards), _moves_next(sight, card)
     if not left:
-        yield Reason("go_out", card)
+        yield Reason("all_out") if move.also else Reason("go_out", card)
         return
     if (giver := _giver(sight, move)) is not None:
         if sight.counts[giver] < len(left) and giver in sight.opponents:
@@ -86,6 +87,8 @@ def _merits(sight: Sight, move: f.Move) -> Iterator[Reason]:
     if sight.penalty:
         yield Reason("stack", seat=sight.next_seat)
         return
+    if move.also:
+        yield Reason("several")
     if _hits(sight, card) and sight.counts[sight.next_seat] <= _CLOSE:
         yield Reason("attack", card, sight.next_seat)
     if mover == sight.seat:
@@ -105,6 +108,10 @@ def _merits(sight: Sight, move: f.Move) -> Iterator[Reason]:
 
 def _gains(sight: Sight, move: f.Move, rival: f.Move) -> Iterator[Reason]:
     """What the move keeps or sheds, and its rival does not."""
+    if _along(move) or _along(rival):  # what follows compares one card with another
+        if _along(move) > _along(rival):
+            yield Reason("several")
+        return
     card, kept = _card(move), _card(rival)
     if card == kept or _giver(sight, move) is not None:
         return
@@ -135,9 +142,13 @@ def _card(move: f.Move) -> Card | None:
     return move.card if type(move) is f.Play else None
 
 
+def _along(move: f.Move) -> int:
+    return len(move.also) if type(move) is f.Play else 0
+
+
 def _giver(sight: Sight, move: f.Move) -> int | None:
     """Whose hand this seat would get."""
-    if type(move) is not f.Play or not sight.rules.seven_zero or len(sight.hand) == 1:
+    if type(move) is not f.Play or not sight.rules.seven_zero or len(sight.hand) == len(move.cards):
         return None
     if move.card in sight.swaps:
         return sight.next_seat if move.target is None else move.target
@@ -183,9 +194,9 @@ def _drew_on(sight: Sight, seat: int) -> set[Color]:
     lacks: set[Color] = set()
     for before, fact in zip((None, *sight.history), sight.history, strict=False):
         if type(fact) is f.Play:
-            color = COLOR[fact.card] or fact.color
-            if fact.seat == seat and color:
-                lacks.discard(color)
+            color = COLOR[fact.top] or fact.color
+            if fact.seat == seat:
+                lacks -= {color, *(COLOR[card] for card in fact.cards)}
         elif type(fact) is f.Took and fact.seat == seat:
             drew = fact.why == "draw" and fact.count and before != f.TimeOut(seat)
             lacks = {color} if drew and color else set()

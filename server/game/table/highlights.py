@@ -55,7 +55,7 @@ def _of_the_round(table: Table, round: Round) -> Iterator[Note]:
     most, attacker = 0, None
     for fact in [fact for fact in round.history if type(fact) in _MOVE_CARDS]:
         if type(fact) is f.Play:
-            held[fact.seat] -= 1
+            held[fact.seat] -= len(fact.cards)
             attacker = fact.seat if fact.card == "W4" else None
         elif type(fact) is f.Took:
             if fact.why == "penalty" and attacker is not None and attacker != fact.seat:

@@ -13,6 +13,16 @@ def give(draft: TableDraft, seat: int) -> None:
     assert table.round
     move, (why, card, who) = advise(sight(table.round, seat, table.match.scores))
     choice = Choice.of(move)
-    hint = Hint(table.step, choice.move, why, choice.card, choice.color, choice.target, card, who)
+    hint = Hint(
+        table.step,
+        choice.move,
+        why,
+        choice.card,
+        choice.color,
+        choice.target,
+        card,
+        who,
+        choice.also,
+    )
     if hint != table.hint:
         draft.add(Hinted(hint))

@@ -32,3 +32,12 @@ def test_in_teams_the_best_round_credits_both_partners():
     evening.deal(["r1", "b9", "g1", "b5"]).play("Ana", "r1")
     best = {"kind": "big_round", "name": "Ana", "count": 14, "other": "Cy"}
     assert evening["result"]["highlights"] == [best]
+
+
+def test_cards_played_together_all_leave_the_count():
+    evening = Evening("Ana", "Ben", target=0, same_number=True, last_call="off")
+    evening.deal(["W4 r1", "r5 g5 b5 b1"], lead=1).play("Ben", "r5", also=("g5", "b5"))
+    evening.play("Ana", "W4", "r").play("Ana", "r1")
+    assert evening["result"]["highlights"] == [
+        {"kind": "cruel_four", "name": "Ana", "count": 1, "other": "Ben"}
+    ]

@@ -20,3 +20,9 @@ def test_there_are_no_hints_with_other_people_or_out_of_turn():
     ):
         with refused("no_hint"):
             evening.send("Ana", c.AskHint())
+
+
+def test_a_hint_names_the_cards_that_go_along():
+    evening = Evening("Ana", "easy", same_number=True).deal(["r5 g5", "b9"])
+    hint = evening.send("Ana", c.AskHint()).view("Ana")["hint"]
+    assert (hint["card"], hint["also"], hint["why"]) == ("r5", ["g5"], "all_out")
