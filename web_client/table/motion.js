@@ -5,6 +5,7 @@ import { still } from "../lib/looks.js";
 import { maybe, t } from "../lib/words.js";
 
 const FLIGHT_MS = 340; // the stylesheets' --beat
+const NEXT_CARD_MS = 110; // between cards that are played together
 const STAMP_MS = 1100;
 const BURST_MS = 150; // moves that come faster than this sweep away what is still in the air
 const MOST_CARDS = 6;
@@ -169,10 +170,11 @@ export function motion(table, felt, hand) {
 		const looks = {
 			dealt: () => seats.forEach((seat, place) => void give(pile, seat, 4, place * 35, 130)),
 			reshuffled: () => [0, 1, 2, 3].forEach((n) => void fly(top, pile, n * 60)),
-			play({ seat, card, color }) {
-				const duration = start ? 120 : FLIGHT_MS;
-				fly(start ?? hands[seat], top, 0, card, duration);
-				nudge(felt.top.lastElementChild, { opacity: [0, 0] }, { duration });
+			play({ seat, card, color, also = [] }) {
+				const [duration, gap] = start ? [120, 0] : [FLIGHT_MS, NEXT_CARD_MS];
+				for (const [n, one] of [card, ...also].entries())
+					fly(start ?? hands[seat], top, n * gap, one, duration);
+				nudge(felt.top.lastElementChild, { opacity: [0, 0] }, { duration: duration + also.length * gap });
 				if (color) ripple(top, color, landed);
 			},
 			took({ seat, count, why }) {

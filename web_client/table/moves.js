@@ -54,20 +54,30 @@ export function moves(session, picker, send) {
 		},
 		hurry: () => canHurry(view()) && session.send({ type: "hurry" }, true),
 		/** @param {string} card @param {HTMLElement} node */
-		play(card, node) {
-			const { playable, swaps, seats, you, hint } = view();
+		play: (card, node) => act.playAll([card], [node]),
+		/** @param {string[]} cards in the order in which they land @param {HTMLElement[]} nodes */
+		playAll([card, ...also], nodes) {
+			const { playable, swaps, seats, you, hint, hand } = view();
 			const others = Object.keys(seats).filter((seat) => +seat !== you);
 			/** @param {{color?: Color, target?: number}} choice */
 			const go = (choice) => {
 				if (session.moving) return;
 				sound("play");
-				send(node, session.move({ type: "play", card, call: setting("autoCall") || undefined, ...choice }));
+				const call = setting("autoCall") || undefined;
+				const answered = session.move({
+					type: "play",
+					card,
+					call,
+					...choice,
+					...(also.length ? { also } : {}),
+				});
+				for (const node of nodes) send(node, answered);
 			};
 			const advised = hint?.card === card ? hint : undefined;
 			picker.close();
-			if (!playable?.includes(card)) refuse(whyNotPlayable(), node);
+			if (!playable?.includes(card)) refuse(whyNotPlayable(), nodes[0]);
 			else if (card[0] === "W") picker.color(view(), (color) => go({ color }), advised?.color);
-			else if (!swaps?.includes(card)) go({});
+			else if (!swaps?.includes(card) || nodes.length === hand?.length) go({});
 			else if (others.length === 1) go({ target: +others[0] });
 			else picker.seat(view(), (target) => go({ target }), advised?.target);
 		},

@@ -13,7 +13,7 @@ export function picker() {
 	/** @type {HTMLElement | null} */
 	let opener = null;
 	let step = 0;
-	/** @type {{title: string, choices(view: View): HTMLElement[]} | undefined} */
+	/** @type {{title: string, choices(view: View): HTMLElement[], cards?: () => HTMLElement} | undefined} */
 	let question;
 
 	function close() {
@@ -25,19 +25,22 @@ export function picker() {
 	/** @param {View} view */
 	function draw(view) {
 		if (!question) return;
-		const { title, choices } = question;
+		const { title, choices, cards } = question;
+		el.classList.toggle("of-several", !!cards);
 		patch(
 			set(el, { "aria-label": title }),
 			h("h2", {}, title),
+			cards?.(),
 			h("div", "choices", ...choices(view)),
 			button(t("cancel"), close, "bare"),
 		);
 	}
 
-	/** @param {View} view @param {string} title @param {(view: View) => HTMLElement[]} choices */
-	function open(view, title, choices) {
+	/** @param {View} view @param {string} title @param {(view: View) => HTMLElement[]} choices
+	 * @param {() => HTMLElement} [cards] shown above the choices */
+	function open(view, title, choices, cards) {
 		opener = /** @type {HTMLElement} */ (document.activeElement);
-		question = { title, choices };
+		question = { title, choices, cards };
 		draw(view);
 		showPanel(el, "picker", true);
 		/** @type {HTMLElement} */ (el.querySelector("[data-hint]") ?? el.querySelector(".choice")).focus();
@@ -59,7 +62,9 @@ export function picker() {
 
 	return {
 		el,
+		open,
 		close,
+		choice,
 		/** @param {string} kind */
 		pick: (kind) =>
 			el.hidden || /** @type {HTMLElement | null} */ (el.querySelector(`.choice.${kind}`))?.click(),
