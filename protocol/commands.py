@@ -181,6 +181,7 @@ class Play(_Command, tag="play", frozen=True):
     color: Color | None = None
     target: SeatNumber | None = None
     call: bool | None = None
+    also: Annotated[tuple[Card, ...], Meta(max_length=7)] = ()  # the deck has eight of a number
 
 
 class Draw(_Command, tag="draw", frozen=True):

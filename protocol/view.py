@@ -12,7 +12,7 @@ Level: TypeAlias = Literal["easy", "normal", "hard"]
 Reason: TypeAlias = Literal[
     "go_out", "stuck", "challenge", "stack", "chain", "swap", "keep_hand", "attack", "last_number",
     "save_wild", "shed", "again", "shed_points", "they_lack", "only_card", "long_color",
-    "save_action", "keep_color", "better",
+    "save_action", "keep_color", "better", "all_out", "several",
     "jump_in", "hold_on", "shape",  # only in stored hints
 ]  # fmt: skip
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
@@ -140,6 +140,7 @@ class Hint(Struct, frozen=True, omit_defaults=True):
     target: int | None = None
     about_card: Card | None = None  # what `why` speaks of
     about_seat: int | None = None
+    also: Cards = ()
 
 
 class Daily(Struct, frozen=True):
@@ -181,6 +182,7 @@ class OwnView(Struct, frozen=True, omit_defaults=True, gc=False):
     absent: tuple[str, ...] = ()  # if you may `start`: the ids of those away whom it would deal in
     stand_in_moves: int = 0  # made for you in this match
     club: str | None = None  # the part of its club's code by which a member can enter
+    companions: dict[Card, Cards] | None = None  # by playable card, what its `also` may hold
 
 
 class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):

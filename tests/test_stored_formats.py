@@ -99,7 +99,7 @@ def test_an_entry_from_a_newer_version_is_refused():
         TABLE_LOG.decode(b'{"v": 99, "anything": "else"}')
 
 
-@pytest.mark.parametrize(("version", "points"), [(1, 87), (2, 124), (3, 216)])
+@pytest.mark.parametrize(("version", "points"), [(1, 87), (2, 124), (3, 216), (4, 23)])
 def test_a_replay_file_verifies(version, points):
     file = FIXTURES / f"replay-{version}.json"
     assert check(read_replay(file.read_bytes())).end.points == points

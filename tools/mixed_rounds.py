@@ -58,7 +58,10 @@ def any_action(round: Round, rng: Random) -> f.Action:
     hand = round.hands[seat]
     call, color = len(hand) == 1 or rng.random() < 0.85, COLOR[rng.choice(hand)] or "r"
     target = (seat + rng.randrange(1, len(round.seats))) % len(round.seats)
-    return f.Play(seat, rng.choice(cards), color, target, call)
+    card = rng.choice(cards)
+    others = options.companions(round, seat, (card,)).get(card, ())
+    also = tuple(rng.sample(others, rng.randint(0, len(others))))
+    return f.Play(seat, card, color, target, call, also)
 
 
 def play(seed: int, numbers: range) -> Counter[str]:

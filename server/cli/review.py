@@ -15,6 +15,8 @@ from server.game.roster.names import NAME_LIMIT, tidy
 
 WHY: Final = {
     "go_out": "it wins the round",
+    "all_out": "they win the round",
+    "several": "it gets rid of more cards in one turn",
     "chain": "it starts a run of cards that could go out",
     "swap": "it brings seat {seat}'s shorter hand",
     "keep_hand": "{card} would bring seat {seat}'s longer hand",
@@ -76,4 +78,4 @@ def _told(lesson: Lesson) -> str:
 def _move(choice: Choice) -> str:
     color = f" in {choice.color}" if choice.color else ""
     swap = "" if choice.target is None else f" to swap with seat {choice.target}"
-    return f"{choice.card or choice.move}{color}{swap}"
+    return f"{' '.join([choice.card or choice.move, *choice.also])}{color}{swap}"

@@ -101,7 +101,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await expect(ben(".rule b")).to_have_text(
         [
             *("250", "7", "5", "Penalty", "Any time", "On", "On", "Off", "Off", "On"),
-            *("Off", "Off", "Off", "Any card", "A number", "2", "Off"),
+            *("Off", "Off", "Off", "Off", "Any card", "A number", "2", "Off"),
         ]
     )
     await ana.close_dialogs()

@@ -81,7 +81,9 @@ class Choices:
         card = self.pick(*self.view.get("playable") or DECK)
         others = [int(s) for s in self.view.get("seats", ()) if int(s) != self.view.get("you")]
         call = len(self.view.get("hand", ())) == 1 or self.chance()
-        return c.Play(self.step, card, self.pick(*"rygb"), self.pick(*others or [0]), call)
+        along = self.view.get("companions", {}).get(card)
+        also = tuple(along[self.pick(*range(len(along) + 1)) :]) if along else ()
+        return c.Play(self.step, card, self.pick(*"rygb"), self.pick(*others or [0]), call, also)
 
     def operate(self):
         player = self.pick(*self.world.people).player

@@ -169,9 +169,11 @@ def _visible(table, player, field):
         case "top":
             return (round.top,)
         case "events":
-            played = [fact.card for fact in round.history if type(fact) is facts.Play]
+            played = [
+                card for one in round.history if type(one) is facts.Play for card in one.cards
+            ]
             return [*round.deal.discards, *played]
-        case "hand" | "playable" | "swaps" | "drawn" | "hint" if seat is not None:
+        case "hand" | "playable" | "swaps" | "drawn" | "hint" | "companions" if seat is not None:
             return round.hands[seat]
         case "gave" if seat is not None and round.handed:  # they held these themselves
             return round.handed[seat]

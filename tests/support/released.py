@@ -12,7 +12,7 @@ from tests.support.programs import missing
 
 RELEASES = FIRST_RELEASE, SECOND_RELEASE, LAST_RELEASE = "5d000e6", "19b5395", "fe84c8f"
 ROOT = Path(__file__).parents[2]
-_NEW_INSIDE = {"finalists", "place", "leaves_at", "seated_until", "zone"}
+_NEW_INSIDE = {"same_number", "finalists", "place", "leaves_at", "seated_until", "zone"}
 BUILD_FILES = ("pyproject.toml", "README.md")
 
 
@@ -52,6 +52,8 @@ def next_release(folder):
 
 def without_new(ours, theirs):
     """Our value without the fields that are new inside it, wherever the release had none."""
+    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        return list(map(without_new, ours, theirs))
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         return ours
     kept = (key for key in ours if key in theirs or key not in _NEW_INSIDE)

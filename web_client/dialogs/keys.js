@@ -6,6 +6,7 @@ export function showKeys() {
 	const rows = [
 		["← →", t("keys.choose")],
 		[t("keys.playKeys"), t("keys.play")],
+		["T", t("keys.together")],
 		["D", t("keys.draw")],
 		["P", t("keys.keep")],
 		["1", t("keys.call")],

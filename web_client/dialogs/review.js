@@ -5,16 +5,16 @@ import { button, fill, h } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { cardName, t } from "../lib/words.js";
 import { get } from "../net/api.js";
-import { reason } from "../table/advice.js";
+import { cardsPlayed, reason } from "../table/advice.js";
 import { topCard } from "../table/narration.js";
 
 /** @param {Wire.Choice} choice @param {Wire.Review["names"]} names */
-function choiceText({ move, card, color, target }, names) {
+function choiceText({ move, card, color, target, also }, names) {
 	if (!card) return t(move === "keep" ? "table.keep" : "table.draw");
 	if (color) return t("review.withColor", { card: cardName(card), color: t(`color.${color}`) });
 	return target === undefined
-		? cardName(card)
-		: t("review.withSwap", { card: cardName(card), name: names[target] });
+		? cardsPlayed(card, also)
+		: t("review.withSwap", { card: cardsPlayed(card, also), name: names[target] });
 }
 
 /** The others, in the order of play. @param {Wire.Lesson} lesson @param {Wire.Review["names"]} names */
@@ -44,9 +44,11 @@ function lessonCard(lesson, names, replay) {
 			why && h("span", {}, why),
 		);
 	const why = reason(lesson, (seat) => names[seat]);
+	const advised = [better.card, ...(better.also ?? [])];
 	const cards = hand.map((card, place) => {
 		const el = smallCard(card);
-		if (card === better.card && hand.indexOf(card) === place) el.classList.add("advised");
+		if (place - hand.indexOf(card) < advised.filter((one) => one === card).length)
+			el.classList.add("advised");
 		return el;
 	});
 	return h(

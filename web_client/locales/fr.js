@@ -359,6 +359,12 @@ export default {
 	"table.catchName": "Vu ! Attraper {name}",
 	"table.pickColor": "Choisis une couleur",
 	"table.pickSeat": "Échange ta main avec…",
+	"together.title": "Poser ensemble",
+	"together.these": "Poser ensemble : {cards}",
+	"together.which": "Cartes à poser",
+	"together.onTop": "{color} dessus",
+	"together.chooseMore": "Choisis-en au moins deux, dont une jouable.",
+	"together.cards": "{cards} et un {card} par-dessus",
 	"table.onlyDrawn": "Après avoir pioché, tu ne peux jouer que la carte piochée.",
 	"table.anyColor": "Couleur libre",
 
@@ -492,6 +498,7 @@ export default {
 
 	// For screen readers alone.
 	"spoken.playable": { one: "{count} carte jouable.", other: "{count} cartes jouables." },
+	"spoken.together": "Certaines peuvent être posées ensemble.",
 	"spoken.newCards": "Nouveau dans ta main : {cards}.",
 	"spoken.newHand": "Ta nouvelle main : {cards}.",
 	"spoken.canCatch": "Tu peux attraper {name} !",
@@ -602,6 +609,8 @@ export default {
 		"Avec le cumul : un +4 répond aussi à un +2, et un +2 de la couleur choisie répond à un +4.",
 	"rule.must_play": "Obligation de jouer",
 	"means.must_play": "Interdit de piocher si tu as une carte jouable.",
+	"rule.same_number": "Plusieurs du même chiffre",
+	"means.same_number": "Pose ensemble des cartes du même chiffre. La dernière donne la couleur.",
 	"rule.finish_on": "Dernière carte",
 	"choice.finish_on.any": "Libre",
 	"means.finish_on.any": "Tu peux finir sur n’importe quelle carte.",
@@ -660,6 +669,7 @@ export default {
 	"keys.choose": "Choisir une carte",
 	"keys.play": "La jouer",
 	"keys.playKeys": "Entrée, Espace",
+	"keys.together": "Poser plusieurs cartes du même chiffre",
 	"keys.draw": "Piocher, ou prendre une pénalité",
 	"keys.keep": "Garder la carte piochée",
 	"keys.call": "Annoncer ta dernière carte",
@@ -741,6 +751,7 @@ export default {
 	"news.waiting": "{name} attend une place.",
 
 	"why.go_out": "C’est ta dernière carte : elle te fait gagner la manche.",
+	"why.all_out": "Ce sont tes dernières cartes : elles te font gagner la manche.",
 	"why.stuck": "Rien dans ta main n’est jouable pour l’instant.",
 	"why.challenge": "Si {name} avait la couleur précédente, la pénalité lui revient.",
 	"why.stack": "En cumulant, tu passes toute la pénalité à {name}.",
@@ -753,6 +764,7 @@ export default {
 		"{name} joue ensuite, et a pioché la dernière fois sur cette couleur : elle lui manque peut-être.",
 	"why.long_color": "Il te reste plus de cartes de cette couleur que de toute autre.",
 	"why.shed": "En jouant maintenant, tu as moins de cartes qu’en ne jouant pas.",
+	"why.several": "Tu te débarrasses de plus de cartes en un seul tour.",
 	"why.shed_points": "{name} a presque fini, et ton {card} lui rapporterait des points.",
 	"why.save_wild": "Tu gardes ton {card} pour le moment où rien d’autre ne sera jouable.",
 	"why.save_action": "Tu gardes ton {card} pour le moment où un adversaire aura presque fini.",

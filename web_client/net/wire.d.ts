@@ -35,6 +35,7 @@ declare namespace Wire {
 		call_penalty?: number;
 		first_card?: "any" | "number";
 		match_seconds?: number;
+		same_number?: boolean;
 	};
 	type Join = {
 		type: "join";
@@ -213,6 +214,7 @@ declare namespace Wire {
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
 		call?: boolean;
+		also?: Array<string>;
 	};
 	type Draw = {
 		type: "draw";
@@ -406,6 +408,7 @@ declare namespace Wire {
 		absent?: Array<string>;
 		stand_in_moves?: number;
 		club?: string;
+		companions?: Record<string, Array<string>>;
 		phase: "lobby" | "match_over" | "playing" | "round_over";
 		step: number;
 		host: number;
@@ -454,12 +457,13 @@ declare namespace Wire {
 	type Hint = {
 		step: number;
 		move: string;
-		why: "again" | "attack" | "better" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "keep_color" | "keep_hand" | "last_number" | "long_color" | "only_card" | "save_action" | "save_wild" | "shape" | "shed" | "shed_points" | "stack" | "stuck" | "swap" | "they_lack";
+		why: "again" | "all_out" | "attack" | "better" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "keep_color" | "keep_hand" | "last_number" | "long_color" | "only_card" | "save_action" | "save_wild" | "several" | "shape" | "shed" | "shed_points" | "stack" | "stuck" | "swap" | "they_lack";
 		card?: string;
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
 		about_card?: string;
 		about_seat?: number;
+		also?: Array<string>;
 	};
 	type Claim = {
 		name: string;
@@ -551,6 +555,7 @@ declare namespace Wire {
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
 		call?: boolean;
+		also?: Array<string>;
 	};
 	type KeepEvent = {
 		type: "keep";
@@ -956,6 +961,7 @@ declare namespace Wire {
 		card?: string;
 		color?: "b" | "g" | "r" | "y";
 		target?: number;
+		also?: Array<string>;
 	};
 	type Solo = {
 		day: string;

@@ -16,6 +16,7 @@ import { reactionTray, showReaction } from "../table/reactions.js";
 import { remarks } from "../table/remarks.js";
 import { resultSheet } from "../table/result.js";
 import { statusLine } from "../table/status.js";
+import { together } from "../table/together.js";
 
 const RESULT_UNSEEN_MS = 350; // it fades in once the last card has landed
 
@@ -30,12 +31,13 @@ export function tableScreen(context) {
 		if (!(/** @type {Element} */ (target).closest(".catch"))) act.hurry();
 	});
 	const hand = handOfCards(act.play, middle.top, context.ended);
+	const several = together(act, choice, hand);
 	const actions = actionBar(act);
 	const challenge = challengePanel(act);
 	const result = resultSheet(context);
 	const reactions = reactionTray(session);
 	/** @type {Part[]} */
-	const ofTheRound = [middle, statusLine(), hand, challenge, choice, actions, reactions];
+	const ofTheRound = [middle, statusLine(), hand, several, challenge, choice, actions, reactions];
 	const always = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
 	const animate = motion(el, middle, hand);
@@ -62,6 +64,7 @@ export function tableScreen(context) {
 		else if (!choice.el.hidden) focusAlong(choice.el, way);
 		else if (challenge.el.contains(document.activeElement) && !session.view?.playable)
 			focusAlong(challenge.el, way);
+		else if (several.el.contains(document.activeElement)) focusAlong(several.el, way);
 		else if (hand.el.contains(document.activeElement)) focusAlong(hand.el, way);
 		else hand.focus();
 	}
@@ -88,6 +91,7 @@ export function tableScreen(context) {
 				!myTurn(session.view) &&
 				session.view?.playable &&
 				hand.el.querySelector("button[aria-disabled=false]")?.dispatchEvent(new MouseEvent("click")),
+			t: several.open,
 			d: act.draw,
 			f: act.hurry,
 			p: act.keep,

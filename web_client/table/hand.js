@@ -60,7 +60,7 @@ export function handOfCards(play, discards, ended) {
 			const open = playable.includes(card) && (!drawn || at === all.lastIndexOf(card));
 			return set(found < 0 ? newCard(card) : spare.splice(found, 1)[0], {
 				"aria-disabled": !open,
-				"data-hint": open && hint?.card === card && at === all.lastIndexOf(card),
+				"data-hint": open && hint?.card === card && !hint.also && at === all.lastIndexOf(card),
 				"data-does": step,
 			});
 		});

@@ -1,6 +1,6 @@
 // The game in words, for the log and for screen readers.
 import { cardName, maybe, t } from "../lib/words.js";
-import { advice } from "./advice.js";
+import { advice, cardsPlayed } from "./advice.js";
 import { catchable } from "./moves.js";
 import { decided } from "./tally.js";
 
@@ -26,7 +26,7 @@ function eventText(event, { seats, you }) {
 	const slots = {
 		name: event.name ?? seats[seat]?.name,
 		other: seats[target]?.name,
-		card: card && cardName(card),
+		card: card && cardsPlayed(card, event.also),
 		color: color && t(`color.${color}`),
 		count,
 	};
@@ -119,6 +119,7 @@ export function narrate(last, view, events) {
 	if (newStep && you !== undefined && view.turn === you) {
 		lines.push(`${prompt(view)}.`, topCard(view));
 		if (playable) lines.push(t("spoken.playable", { count: playable.length }));
+		if (view.companions) lines.push(t("spoken.together"));
 	}
 	return lines.join(" ").trim();
 }

@@ -88,7 +88,7 @@ def _answer(doing: Doing, watch: Watch, _: range) -> Iterator[f.Move | BadBot | 
 def _command(step: int, move: f.Move) -> c.Move:
     """Turn the engine's move into the command that makes it. The last card is always called."""
     if isinstance(move, f.Play):
-        return c.Play(step, move.card, move.color, move.target, call=True)
+        return c.Play(step, move.card, move.color, move.target, call=True, also=move.also)
     if isinstance(move, f.Draw):
         return c.Draw(step)
     return c.Keep(step) if isinstance(move, f.Keep) else c.Challenge(step)

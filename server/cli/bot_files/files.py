@@ -184,7 +184,12 @@ def _checked(move: object, view: View) -> f.Move:
         raise BadBot(f"made an illegal move, {move!r:.200}: that card is not in view.playable")
     color = move.color if not COLOR[move.card] and move.color in COLORS else None
     target = move.target if move.card in view.swaps and type(move.target) is int else None
-    return f.Play(seat, move.card, color, target, call=True)
+    allowed = (view.companions or {}).get(move.card, ())
+    if not isinstance(move.also, tuple | list) or any(
+        move.also.count(card) > allowed.count(card) for card in move.also
+    ):
+        raise BadBot(f"made an illegal move, {move!r:.200}: view.companions does not allow `also`")
+    return f.Play(seat, move.card, color, target, call=True, also=tuple(move.also))
 
 
 def _parts(bot: str) -> tuple[str, ...]:

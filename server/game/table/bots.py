@@ -57,7 +57,8 @@ def move(draft: TableDraft, seat: int) -> None:
     rng, level = draft.context.rng, draft.table.seat(seat).bot
     seen = sight(play.current_round(draft), seat, draft.table.match.scores)
     chosen = STRATEGIES[level or "normal"](seen, rng)
-    forgets = level and len(seen.hand) == 2 and rng.random() < FORGETS[level]
+    along = len(chosen.also) if isinstance(chosen, round_facts.Play) else 0
+    forgets = level and len(seen.hand) - along == 2 and rng.random() < FORGETS[level]
     if forgets and isinstance(chosen, round_facts.Play):
         chosen = structs.replace(chosen, call=False)
     if not level:

@@ -81,7 +81,9 @@ def _action(draft: TableDraft, player: str, command: c.Command) -> object:
 
 
 def _play(draft: TableDraft, seat: int, command: c.Play) -> None:
-    move = round_facts.Play(seat, command.card, command.color, command.target, bool(command.call))
+    move = round_facts.Play(
+        seat, command.card, command.color, command.target, bool(command.call), command.also
+    )
     _move(draft, move, command)
 
 

@@ -89,3 +89,17 @@ def test_a_fault_is_told_in_the_authors_terms(write, texts, encoding, cause):
 def test_names_tell_bots_apart():
     bots = ["ana/mine.py", "ben/Mine.py", "cy.py", "cy.py", "hard"]
     assert files.names_of(bots) == ["ana", "ben", "cy 1", "cy 2", "hard"]
+
+
+def test_a_bot_file_plays_several_of_a_number(write):
+    bot = """
+from four_colors import moves
+def choose(view, events):
+    for card, also in (view.companions or {}).items():
+        return moves.Play(card, also=list(also))
+    return moves.Play(view.playable[0], "r") if view.playable else moves.Draw()
+"""
+    write({"all.py": bot})
+    rules = Rules(same_number=True, starting_hand=15)
+    round = Bench(Watch(60)).play(("all.py", "all.py"), rules, 3, 0, Match(rounds=1))
+    assert any(getattr(fact, "also", ()) for fact in round.history)
