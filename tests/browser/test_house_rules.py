@@ -107,7 +107,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ana.close_dialogs()
     await ana.press("Start")
     await ben.page.wait_for_selector(".table")
-    await expect(ben(CONTROLS)).to_have_count(6)
+    await expect(ben(CONTROLS)).to_have_count(7)
     await ben.menu("How to play")
     await ben.sees("A 7 swaps hands", "dialog")
     await expect(ben("dialog")).not_to_contain_text("exact twin")

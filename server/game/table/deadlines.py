@@ -13,6 +13,7 @@ from server.game.table.facts import BackToLobby, Closed, InUse
 from server.game.table.state import Table
 
 _LOOK_AGAIN_MS: Final = 300_000
+_FIRST_RECONNECT_MS: Final = 10_000  # an open page tries again at least every 5 s
 _STORE_WAS_DOWN_MS: Final = 120_000
 _TIME: Final = itemgetter(0)
 
@@ -24,7 +25,7 @@ def next_due(table: Table, timing: Timing) -> Due:
 
 def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
     """When the table must be opened though nobody is there. No move changes this."""
-    limit = table.pause.until if table.pause else _limit(table)
+    limit = table.pause.until if table.pause else _limit(table) or _goes_on_at(table)
     if table.awake:  # in case its node dies
         return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
     return next_due(table, timing)[0] if table.policy.ends_when_abandoned else limit
@@ -48,10 +49,18 @@ def _limit(table: Table) -> int | None:
     return table.ends_at if table.ends_at and table.in_match and not table.stopped_at else None
 
 
+def _goes_on_at(table: Table) -> int | None:
+    """When a match's clock that an outage has stopped runs again, even if nobody is back."""
+    waits = table.stopped_at and table.in_match and not table.held
+    return table.at + _FIRST_RECONNECT_MS if waits else None
+
+
 def _all_due(table: Table, timing: Timing) -> list[Due]:
     dues: list[Due] = []
     if limit := _limit(table):
         dues.append((limit, lambda draft, _: play.finish(draft), 0))
+    if table.stopped_at and (at := _goes_on_at(table)):
+        dues.append((at, lambda draft, _: draft.start_the_match_clock(), 0))
     if table.pause:
         dues.append((table.pause.until, lambda draft, _: holding.end_pause(draft), 0))
     elif table.awake:

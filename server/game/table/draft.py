@@ -95,7 +95,12 @@ class TableDraft(Draft[Table]):
         if table.held and not table.stopped_at:
             self.add(MatchClock(ends_at, self.now))
         elif table.stopped_at and table.awake and not table.held:
-            self.add(MatchClock(ends_at + self.now - table.stopped_at))
+            self.start_the_match_clock()
+
+    def start_the_match_clock(self) -> None:
+        """Put the match's end off by as long as its clock has stood still."""
+        assert self.table.ends_at
+        self.add(MatchClock(self.table.ends_at + self.now - self.table.stopped_at))
 
     def _relieve_stand_ins(self) -> None:
         """Whoever has just looked back takes over at once."""

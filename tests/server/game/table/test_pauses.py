@@ -117,9 +117,11 @@ def test_a_clock_that_is_set_back_makes_a_pause_no_longer():
     assert evening.commit(play.restart_clocks).wait(600)["ends_at"] == evening.now + 90_000
 
 
-def test_time_in_which_the_server_was_down_is_given_back_once_someone_returns():
+def test_time_in_which_the_server_was_down_is_given_back_with_ten_seconds_to_reconnect():
     evening = Evening("Ana", "Ben", match_seconds=90).deal(HANDS[:2]).wait(10).play("Ana", "r1")
-    assert outage(evening, 600).wait(600).join("Ben")["ends_at"] == evening.now + 80_000
+    assert outage(evening, 600).wait(9).join("Ben")["ends_at"] == evening.now + 80_000
+    assert outage(evening, 600).wait(89.9)["phase"] == "playing"
+    assert evening.wait(0.1)["phase"] == "match_over"
 
 
 def test_so_is_the_time_for_which_it_was_stopped_with_nobody_connected():
