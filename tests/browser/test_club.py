@@ -132,14 +132,17 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
         "two seatings, and perhaps the final"
     )
     club = (await lobby.enter("join_club", club=host.club, name="Late")).view
-    assert min(row["matches"] for row in club["standings"].values()) == 2
+    played = {club["members"][id]["name"]: row["matches"] for id, row in club["standings"].items()}
+    assert max(played.values()) == 3
+    assert club["champions"][0]["name"] not in ("Idle", "Ben 2")  # they never moved
     await ben.close_dialogs()
     await ben.press("All results")
     async with ben.page.expect_download() as download:
         await ben.press(ben("dialog a[download]"))
     text = (await (await download.value).path()).read_text("utf-8-sig")
     _, *rows = csv.reader(text.splitlines(), delimiter=";")
-    assert {row[1] for row in rows} == {"Ben", "Ben 2", "'=1+1", "'007", *names[3:]}
+    assert {row[1] for row in rows} == {"'" * (name[0] in "=0") + name for name in played}
+    assert {"=1+1", "007"} & played.keys()
     assert rows[0][1].lstrip("'") == club["champions"][0]["name"]
     await ben.press("Matches")
     await expect(ben(".past li").first.locator(".winner")).to_contain_text(rows[0][1].lstrip("'"))
@@ -258,7 +261,7 @@ async def test_a_member_in_a_new_browser_is_vouched_for_by_whoever_comes(serve, 
     await old.give_name("Ben")
     await ana.sees("Ben", ".here")
     await old.page.close()
-    await expect(ana(".here")).not_to_contain_text("Ben")
+    await ana.sees("1 person here", ".here")
     await ana.press("Home")
 
     ben = await visit(link)

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.browser.test_gathering_page import SUBSCRIBABLE
 from tests.server.features.clubs.test_clubs import gather, sit_down, table_of
 from tests.support.saved import token
+from tests.support.sockets import everyone_moves
 
 
 @pytest.fixture
@@ -48,7 +49,9 @@ async def test_a_member_who_comes_straight_to_a_table_is_taken_to_the_next(seate
 
 
 async def test_tonight_goes_by_the_servers_clock(seated, visit):
-    lobby, (host, _) = seated
+    lobby, members = seated
+    host = members[0]
+    await everyone_moves([await lobby.join(*host.view["tables"], token=m.token) for m in members])
     await host.do("finish")
     await host.until(lambda view: view["tonight"] and not view["tables"])
     tomorrow = f"Date.now = () => {round(time.time() + 86_400) * 1000}"

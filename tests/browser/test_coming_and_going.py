@@ -189,7 +189,7 @@ async def test_a_move_whose_answer_was_lost_is_not_said_to_have_come_too_late(se
 
 @pytest.mark.parametrize("page", ["replay", "leaderboard"])
 async def test_a_request_that_fails_says_so_and_can_be_tried_again(sit, page):
-    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]))
+    ana = await sit(evening_of("Ana", "Ben").deal(["r1", "b9"]).under_way())
     await ana.play("r1")
     await ana.page.route(f"**/api/{page}**", lambda route: route.fulfill(status=502), times=1)
     if page == "replay":

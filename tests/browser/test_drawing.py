@@ -55,12 +55,17 @@ def at_a_table(rng):
     for number in range(1000):
         phase = evening["phase"]
         happenings = comings_and_goings(evening, rng, number)
-        if phase == "playing":
-            happenings += [lambda: move(evening, rng)] * 24
+        someone = rng.choice(["Ana", *GUESTS])
+        if evening["held"]:
+            happenings += [lambda: evening.send("Ana", c.Hold(False))] * 4
+        elif phase == "playing":
+            happenings += [lambda: move(evening, rng)] * 40
+            happenings += [lambda who=someone: evening.send(who, c.Hold(True))]
         elif phase == "round_over":
             happenings += [evening.wake] * 2
         elif number > 15:
             happenings += [lambda: evening.send("Ana", c.Start(fill=True))]
+            happenings += [lambda who=someone: evening.send(who, c.OneMore())] * 2
         evening.events = []
         with suppress(Refusal):
             rng.choice(happenings)()
@@ -162,7 +167,7 @@ async def page(serve, visit):
 async def test_a_patched_screen_equals_one_drawn_afresh(page, story, viewer, address, taps, shows):
     patched, afresh = await page.evaluate(
         "([frames, how]) => bothWays(frames, how)",
-        [frames_of(story, viewer, 70), {"address": address, "taps": taps}],
+        [frames_of(story, viewer, 90), {"address": address, "taps": taps}],
     )
     for number, (one, other) in enumerate(zip(patched, afresh, strict=True)):
         assert one.splitlines() == other.splitlines(), f"after view {number + 1}"

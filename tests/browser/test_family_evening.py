@@ -34,6 +34,8 @@ async def test_a_family_of_six_takes_turns_ends_on_time_and_splits(serve, visit)
         await expect(person(".match-clock[data-last]")).to_be_visible()
     await eve.sees("Playing in the next match", ".notice")
 
+    await ana.settled()
+    await ana.press("Draw")  # a match in which nobody has moved has no podium
     await ana.menu("Finish now")
     await ana.press(ana("dialog .main"))
     await gran.until(lambda view: "result" in view)
@@ -42,7 +44,9 @@ async def test_a_family_of_six_takes_turns_ends_on_time_and_splits(serve, visit)
     await expect(eve(".result .main")).to_have_text("Back to the table")
     await expect(eve(".podium li")).to_have_count(4)
     await expect(eve(".match-clock")).to_be_hidden()
-    await ana.press("Play again")
+    await ana.settled()
+    for label in ("Play again", "Start now"):
+        await ana.press(label)
     await expect(eve(".hand button").first).to_be_visible()
 
     await ana.menu("Players", "Split into two tables", "Split now")

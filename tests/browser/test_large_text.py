@@ -44,7 +44,7 @@ async def test_lists_show_whole_names_on_a_small_phone(sit, visit, script, langu
     names = ["Maximiliane", "Bartholomew", "Christopher"]
     evening = evening_of("Ana", *names, target=0).deal(["r1", *HANDS[1:]], top="r5", lead=0)
     settings = {"operator_password": "open sesame"}
-    ana = await sit(evening, SMALL, settings, language=language, script=script)
+    ana = await sit(evening.under_way(), SMALL, settings, language=language, script=script)
     for name in names:
         await (await ana.friend(name)).do("save_player", token=token(name), name=name)
     await ana.menu("Players")
@@ -52,8 +52,8 @@ async def test_lists_show_whole_names_on_a_small_phone(sit, visit, script, langu
     assert await ana.page.evaluate(BROKEN_WORDS, ".players bdi") == []
     await ana.close_dialogs()
     await ana.play("r1")
-    while b"Christopher" not in (await fetch(ana.lobby.port, "/api/leaderboard"))[2]:
-        pass
+    await ana.page.wait_for_selector(".result.final")
+    assert b"Christopher" in (await fetch(ana.lobby.port, "/api/leaderboard"))[2]
     await ana.settled()
     await ana.menu("Leaderboard")
     await ana.sees("Christopher", ".board")

@@ -47,7 +47,9 @@ async def test_two_browsers_and_two_bots_finish_a_match_through_a_reload_and_a_k
     scores = [await player(".total b").all_text_contents() for player in (ana, ben)]
     assert scores[0] == scores[1]
     assert int(scores[0][0].split()[0]) >= target
-    await ana.press("Play again")
+    for player in (ana, ben):
+        await player.settled()
+        await player.press("Play again")
     await ben.sees("Round 1", "h1")
 
 
@@ -127,7 +129,7 @@ async def test_a_newcomer_in_the_winners_seat_is_not_told_that_they_won(sit, vis
     evening = evening_of("Ana", "easy", "easy", "hard", target=0).deal(
         ["b1", "b2", "b4", "r1"], lead=3
     )
-    ana = await sit(evening.wait(10))
+    ana = await sit(evening.under_way().wait(10))
     ben = await visit(ana.page.url)
     await ben.give_name("Ben")
     await ben.sees("Zig", ".result h2, .last-result")

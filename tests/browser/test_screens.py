@@ -190,7 +190,7 @@ async def test_the_results(sit, size, look):
     ana = await sit(evening_of("Ana", "Ben", "Cy").deal(["r1", THIRTY[:50], "W4"]), SIZES[size])
     await ana.play("r1")
     await look(ana, "round", ".result")
-    ana = await sit(evening_of("Ana", "Ben", "normal", "Cy").deal(HANDS), SIZES[size])
+    ana = await sit(evening_of("Ana", "Ben", "normal", "Cy").deal(HANDS).under_way(), SIZES[size])
     await ana.lobby.room.submit(play.finish)
     await look(ana, "ended-early", ".result.final")
 
@@ -229,9 +229,9 @@ async def test_teams_and_a_review(sit, size, look):
 
 async def test_the_board_and_a_replay(sit, size, look):
     ana = await sit(
-        evening_of("Ana", "Ben", "hard", "Cy").deal(
-            ["rS r1", "g1 g2 g4 y8 b9", "b1 b2 W", "y1 y2 y4 gS W4 bD"]
-        ),
+        evening_of("Ana", "Ben", "hard", "Cy")
+        .deal(["rS r1", "g1 g2 g4 y8 b9", "b1 b2 W", "y1 y2 y4 gS W4 bD"])
+        .under_way(),
         SIZES[size],
     )
     for action in (f.Play(0, "rS", call=True), f.TimeOut(2), f.TimeOut(3), f.Play(0, "r1")):

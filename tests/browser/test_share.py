@@ -52,6 +52,20 @@ async def lets_back(ana, name):
     await ana.press("Agree")
 
 
+async def take_a_turn(visitors):
+    """Whoever is to move draws, and keeps what they drew."""
+    while not (on_turn := [one for one in visitors if await one(".table.mine").count()]):
+        await asyncio.sleep(0.05)
+    (player,) = on_turn
+    cards = await player(".hand button").count()
+    await player.settled()
+    await player.press("Draw")
+    await expect(player(".hand button")).to_have_count(cards + 1)
+    if await player(".table.mine").count():
+        await player.press("Keep")
+    await expect(player(".table.mine")).to_have_count(0)
+
+
 async def test_two_weeks_at_two_addresses(tmp_path, visit):
     laptop = Laptop(tmp_path, "--bot-delay", 0.02, "--result-seconds", 600)
     laptop.next_address_is("one")
@@ -65,6 +79,8 @@ async def test_two_weeks_at_two_addresses(tmp_path, visit):
             await ana.sees(name, ".here")
         await ana.press("Seat everyone")
         await friends[0].page.wait_for_selector(".hand button")
+        for _ in range(3):  # a match counts only for those who have moved in it
+            await take_a_turn([ana, *friends])
         hand = await friends[0](".hand button").count()
 
         # The tunnel dies in the middle of the game, and comes back elsewhere.
