@@ -25,7 +25,8 @@ Onward: TypeAlias = Literal[
     "start", "rematch", "lobby", "club", "find_table", "try_again", "share", "next_step", "ladder",
 ]  # fmt: skip
 Offer: TypeAlias = Literal[
-    "players", "try_again", "home", "hold", "pause", "hints", "lobby", "make_club", "leave",
+    "players", "try_again", "home", "hold", "pause", "hints", "lobby", "skip_podium",
+    "make_club", "leave",
 ]  # fmt: skip
 NoWinner: TypeAlias = Literal["too_few", "no_moves", "outage"]
 Time: TypeAlias = Literal["usual", "double", "unlimited"]

@@ -1,6 +1,5 @@
 """Friends elsewhere, through a stand-in for a quick tunnel whose address changes."""
 
-import asyncio
 import os
 import signal
 from collections import Counter
@@ -55,7 +54,7 @@ async def lets_back(ana, name):
 async def take_a_turn(visitors):
     """Whoever is to move draws, and keeps what they drew."""
     while not (on_turn := [one for one in visitors if await one(".table.mine").count()]):
-        await asyncio.sleep(0.05)
+        pass
     (player,) = on_turn
     cards = await player(".hand button").count()
     await player.settled()

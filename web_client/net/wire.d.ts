@@ -404,7 +404,7 @@ declare namespace Wire {
 		claim?: Claim;
 		taken_back_at?: number;
 		onward?: "club" | "find_table" | "ladder" | "lobby" | "next_step" | "rematch" | "share" | "start" | "try_again";
-		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "pause" | "players" | "try_again">;
+		offers?: Array<"hints" | "hold" | "home" | "leave" | "lobby" | "make_club" | "pause" | "players" | "skip_podium" | "try_again">;
 		absent?: Array<string>;
 		stand_in_moves?: number;
 		club?: string;

@@ -101,9 +101,8 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 
 	/** A podium stays until its viewer leaves it, though the table has gone back to its lobby. @param {View} view */
 	function screenFor(view) {
-		const { phase, result, seats, you = -1 } = view;
-		const played = !!result && !!seats[you] && result.names[you] === seats[you].name;
-		if (!screen && result && !played) podiumLeft = result.id; // it is nothing to a newcomer
+		const { phase, result } = view;
+		if (result && offered(view, "skip_podium")) podiumLeft = result.id;
 		const onPodium = result && result.id !== podiumLeft && (screen ? !screen.inLobby : phase !== "lobby");
 		const inLobby = (phase === "lobby" || (phase === "match_over" && may(view, "invite"))) && !onPodium;
 		if (screen?.inLobby === inLobby) return screen.part;

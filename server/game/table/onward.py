@@ -23,9 +23,10 @@ def after_the_match(table: Table, seat: int | None, may: tuple[May, ...]) -> Onw
     return "ladder" if table.challenge == len(LADDER) else policy.onward
 
 
-def offers(table: Table, seat: int | None, may: tuple[May, ...]) -> tuple[Offer, ...]:
+def offers(table: Table, id: str, may: tuple[May, ...]) -> tuple[Offer, ...]:
     """List what else a page should offer this person. docs/protocol.md explains each."""
-    policy, phase = table.policy, table.phase
+    policy, phase, seat = table.policy, table.phase, table.seat_with(id)
+    came_late = phase == "match_over" and table.roster.people[id].came_after == table.deals
     waits, over = policy.waits and seat is not None, bool(table.result and table.result.final)
     open_to_them: dict[Offer, bool] = {
         "players": not policy.tried_until_won,
@@ -35,6 +36,7 @@ def offers(table: Table, seat: int | None, may: tuple[May, ...]) -> tuple[Offer,
         "pause": "hold" in may and not waits and table.in_match,
         "hints": policy.hints and seat is not None and phase == "playing",
         "lobby": over and not waits and "start" in may,
+        "skip_podium": came_late and policy.private,
         "make_club": over and not waits and "make_club" in may,
         "leave": (over and waits) or (policy.starts_itself and (over or phase == "lobby")),
     }

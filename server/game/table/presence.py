@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
+from msgspec import structs
+
 from engine.refusal import Refusal
 from server.game.roster import changes, presence, screens, vouching
 from server.game.roster.facts import PersonSet, WhyGone
@@ -39,6 +41,8 @@ def join(
         else:
             name = told_apart(clean_name(name), table.names)
             who = Person(player, name, face, program, grace, nodes=(node,), seen=draft.now)
+            if table.phase == "match_over":
+                who = structs.replace(who, came_after=table.deals)
             _arrive(draft, who, queued=sent_here or (table.policy.private and not watch))
 
 

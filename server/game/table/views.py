@@ -69,7 +69,7 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
             claim=vouching.claim(table, player),
             new_club=table.new_club if queued or table.split else None,
             onward=onward.after_the_match(table, None, may),
-            offers=onward.offers(table, None, may),
+            offers=onward.offers(table, me, may),
             absent=absent,
             club=onward.way_to_its_club(table) if queued else None,
         )
@@ -84,7 +84,7 @@ def own_view(table: Table, player: str, context: Context) -> OwnView:
         claim=vouching.claim(table, player),
         taken_back_at=table.who(seat).taken_back_at,
         onward=onward.after_the_match(table, seat, may),
-        offers=onward.offers(table, seat, may),
+        offers=onward.offers(table, me, may),
         club=onward.way_to_its_club(table),
     )
     if not round or (table.phase != "playing" and _sat_down_since(table, seat)):
