@@ -1,5 +1,6 @@
 """Friends elsewhere, through a stand-in for a quick tunnel whose address changes."""
 
+import asyncio
 import os
 import signal
 from collections import Counter
