@@ -1,4 +1,5 @@
 // The house rules, to read or to change. The presets and ranges are the server's.
+import { icon } from "../lib/art.js";
 import { dialog, liveDialog } from "../lib/dialog.js";
 import { button, field, fill, h, patch, select, set, write } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
@@ -9,6 +10,10 @@ import { rulebook } from "../net/api.js";
 
 const RETRY_MS = 3000;
 const MINUTE = 60;
+/** The time limit is a choice of its own: no preset sets it, clears it or is told apart by it. */
+const LIMIT = "match_seconds";
+/** What the house rules open with: the time limit, and the rules that families argue about. */
+const FIRST = [LIMIT, "stacking", "same_number", "jump_in", "seven_zero", "draw_until_playable"];
 
 /** @param {Rules} rules @param {CallTerms} terms */
 export const callSlots = ({ call_penalty }, { call_ms = 0 }) => ({
@@ -23,8 +28,14 @@ export const ruleMeaning = (rule, rules, terms) =>
 /** @param {Rulebook} book @param {Rules} rules @param {Rules} [twist] how presets differ here */
 export const presetOf = ({ presets }, rules, twist) =>
 	Object.keys(presets).find((name) =>
-		Object.entries({ ...presets[name], ...twist }).every(([rule, value]) => rules[rule] === value),
+		Object.entries({ ...presets[name], ...twist }).every(
+			([rule, value]) => rule === LIMIT || rules[rule] === value,
+		),
 	);
+
+/** The time limit in words, or nothing if there is none. @param {Rules} rules */
+export const limitText = (rules) =>
+	rules[LIMIT] ? t("rules.limit", { time: valueText(LIMIT, rules[LIMIT]) }) : "";
 
 /** A rule brings along the one that it needs, and goes when that one does. @param {Rulebook} book @param {Rules} rules @param {string} rule @param {Rules[string]} value */
 function withRule({ needs }, rules, rule, value) {
@@ -34,18 +45,30 @@ function withRule({ needs }, rules, rule, value) {
 	return { ...rules, ...Object.fromEntries([rule, ...others].map((name) => [name, value])) };
 }
 
-/** @param {View | ClubView} view */
-const ruleList = (view) =>
-	h(
+/** A row for every rule: the first few in sight, and the rest one tap further. @param {(rule: string) => HTMLElement} row */
+function ruleRows(row) {
+	const all = Object.keys(textsOf("rule"));
+	return h(
 		"div",
 		"rules",
-		...Object.entries(textsOf("rule")).map(([rule, name]) =>
-			h(
-				"p",
-				"rule",
-				h("span", "who", name, h("small", "quiet", ruleMeaning(rule, view.rules, view))),
-				h("b", {}, valueText(rule, view.rules[rule])),
-			),
+		...FIRST.filter((rule) => all.includes(rule)).map(row),
+		h(
+			"details",
+			{},
+			h("summary", {}, t("rules.more")),
+			...all.filter((rule) => !FIRST.includes(rule)).map(row),
+		),
+	);
+}
+
+/** @param {View | ClubView} view */
+const ruleList = (view) =>
+	ruleRows((rule) =>
+		h(
+			"p",
+			"rule",
+			h("span", "who", textsOf("rule")[rule], h("small", "quiet", ruleMeaning(rule, view.rules, view))),
+			h("b", {}, valueText(rule, view.rules[rule])),
 		),
 	);
 
@@ -56,7 +79,7 @@ export const showRules = (source) =>
 /** One rule's control. What is being typed is never rewritten. @param {string} rule @param {Rulebook} book @param {(value: Rules[string]) => void} change */
 function editor(rule, book, change) {
 	const choices = textsOf(`choice.${rule}`);
-	const unit = rule === "match_seconds" ? MINUTE : 1;
+	const unit = rule === LIMIT ? MINUTE : 1;
 	const [least, most, canBeOff] = book.ranges[rule] ?? [];
 	const [low, high] = [Math.ceil(least / unit), Math.floor(most / unit)];
 	const input = Object.keys(choices).length
@@ -111,9 +134,10 @@ export function rulePicker(change, { twist, folded, session } = {}) {
 	const more = button("", () => (editing ? customise() : session && showRules(session)), "bare");
 	const title = h("b");
 	const aboutInside = h("p", "quiet about");
+	const limit = h("p", "limit");
 	const el = folded
-		? h("div", "presets", h("div", "row", title, more), about)
-		: h("div", "presets", title, chips, h("div", "row", about, more));
+		? h("div", "presets", h("div", "row", title, more), about, limit)
+		: h("div", "presets", title, chips, h("div", "row", about, more), limit);
 	/** @type {Rulebook | undefined} */
 	let book;
 	/** @type {Rules} */
@@ -144,15 +168,15 @@ export function rulePicker(change, { twist, folded, session } = {}) {
 	function customise() {
 		if (!book) return;
 		const known = book;
-		editors = Object.keys(textsOf("rule")).map((rule) =>
-			editor(rule, known, (value) => choose(withRule(known, current(), rule, value))),
-		);
-		const opened = editors;
-		customising = dialog(
-			t("rules.title"),
-			folded && h("div", "presets", chips, aboutInside),
-			h("div", "rules", ...opened.map((one) => one.el)),
-		);
+		/** @type {typeof editors} */
+		const opened = [];
+		const list = ruleRows((rule) => {
+			const one = editor(rule, known, (value) => choose(withRule(known, current(), rule, value)));
+			opened.push(one);
+			return one.el;
+		});
+		editors = opened;
+		customising = dialog(t("rules.title"), folded && h("div", "presets", chips, aboutInside), list);
 		customising.addEventListener("close", () => {
 			for (const one of opened) one.finish();
 		});
@@ -167,13 +191,15 @@ export function rulePicker(change, { twist, folded, session } = {}) {
 		/** @param {[string, string]} preset */
 		const chip = ([name, label]) =>
 			set(
-				button(label, () => choose({ ...presets[name], ...twist }), "chip"),
+				button(label, () => choose({ ...presets[name], ...twist, [LIMIT]: current()[LIMIT] }), "chip"),
 				{ "aria-pressed": name === chosen },
 			);
 		patch(chips, ...(editing ? Object.entries(names).map(chip) : []));
 		title.hidden = editing && !folded;
 		write(title, chosen ? names[chosen] : t("rules.custom"));
 		for (const line of [about, aboutInside]) write(line, maybe(`about.${chosen}`) ?? t("rules.customText"));
+		const limited = limitText(current());
+		patch(limit, !!limited && icon("clock"), limited || false);
 		write(more, t(editing ? "rules.customise" : "rules.title"));
 		for (const one of editors) one.show(current());
 	}

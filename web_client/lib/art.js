@@ -24,10 +24,10 @@ const ICONS = {
 	7: "M6 3h12l-8 18",
 	8: "M12 3a4 4 0 1 0 .01 0M12 11a5 5 0 1 0 .01 0",
 	9: "M10 21l6.5-9.5M12 3a5.5 5.5 0 1 0 .01 0",
-	D: "M-1 12h8M3 8v8M13 8.5c0-6 10-6 10 0 0 3.5-5.5 6-10 11.5h10.5",
-	W4: "M-2 12h8M2 8v8M21 21V3L11 16h14",
-	S: "M7 0h10l7 7v10l-7 7H7l-7-7V7zM4.5 9.5v5h15v-5z",
-	R: "M9 3L4 8l5 5M4 8h10a6 6 0 0 1 0 12H9",
+	D: "M4.5 12h6M7.5 9v6M13.5 7c0-5 7.5-5 7.5 0 0 4-5 8-7.5 14H21",
+	W4: "M4.5 9h5M7 6.5v5M19.5 21V3L12 16h9.5",
+	S: "M9 3h7l5.3 5.3v7.4L16 21H9l-5.3-5.3V8.3zM7 10v4h11v-4z",
+	R: "M8.5 20V3.5M5 7.5l3.5-4 3.5 4M16.5 4v16.5M13 16.5l3.5 4 3.5-4",
 	close: "M6 6l12 12M18 6L6 18",
 	hint: "M9 21h6M9 17c0-3-4-4-4-8a7 7 0 0 1 14 0c0 4-4 5-4 8z",
 	back: "M15 5l-7 7 7 7",
@@ -59,6 +59,7 @@ const ICONS = {
 	sun: "M12 8a4 4 0 1 0 0 8a4 4 0 1 0 0-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.4 1.4M17.6 17.6L19 19M5 19l1.4-1.4M17.6 6.4L19 5",
 	moon: "M10 3a9 9 0 1 0 11 11a8 8 0 0 1-11-11z",
 	globe: "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18c-5 5-5 13 0 18c5-5 5-13 0-18M3 12h18",
+	steps: "M3 20h6v-6h6V8h6V3",
 	crown: "M3 7l5 5 4-8 4 8 5-5-2 12H5z",
 };
 
@@ -99,17 +100,14 @@ function drawCard(card) {
 		const frame = svg("path", { class: "frame", d: "M50 13l36 57-36 57-36-57z" });
 		return drawn("back", frame, ...foursome(50, 70, 17));
 	}
-	if (card[0] === "W") {
-		const corner = card === "W" ? foursome(26, 27, 15) : [face(card, 29, 27, 32)];
-		return drawn("wild", ...corner, ...foursome(50, 90, 33));
-	}
-	const pointed = color === "r" || color === "b";
+	// All that names a card is in its top left corner, which is what shows of it in a fan.
+	if (card === "W") return drawn("wild", ...foursome(29, 31, 18), ...foursome(53, 95, 32));
+	if (card === "W4") return drawn("wild", face(card), ...foursome(53, 97, 31));
 	return drawn(
 		color,
-		face(card[1], card[1] === "D" ? 27 : 23, 24, 31),
-		mark(color, 22, 51, 17, "pip"),
-		mark(color, 55, 94, pointed ? 70 : 66, "paper"),
-		svg("g", { class: "ink" }, face(card[1], 55, color === "r" ? 104 : 94, pointed ? 26 : 37)),
+		mark(color, 64, 104, 52, "emblem"),
+		face(card[1]),
+		svg("g", { class: "pip" }, mark(color, 27, 74, 19, "")),
 	);
 }
 
@@ -134,6 +132,10 @@ const foursome = (x, y, size) =>
 		mark(c, x + size * (i % 2 ? 0.55 : -0.55), y + size * (i > 1 ? 0.55 : -0.55), size, `fill ${c}`),
 	);
 
-/** @param {string} sign @param {number} x @param {number} y @param {number} size */
-const face = (sign, x, y, size) =>
-	svg("path", { d: ICONS[sign], class: sign === "S" ? "stop" : "sign", transform: at(x, y, size) });
+/** The number or symbol in a card's corner. @param {string} sign */
+const face = (sign) =>
+	svg("path", {
+		d: ICONS[sign],
+		class: sign === "S" ? "stop" : `sign sign-${sign}`,
+		transform: at(28, 34, 52),
+	});

@@ -21,17 +21,20 @@ import { keepRefreshing } from "../net/player-sync.js";
 import { lastProgress } from "../net/solo.js";
 import { codeScreen, nameScreen } from "./entry.js";
 
-/** The words on the lines for the day's deal and the ladder. */
-function soloLines() {
+/** What the tiles for the day's deal and the ladder show: a picture, a title, and how far the player has come. */
+function soloTiles() {
 	const { day, daily, streak, steps_won = 0, steps = 0 } = lastProgress();
 	const unbroken = streak && (day === ownDay() || (daily?.solved && day === ownDay(1)));
+	/** @param {string} sign @param {Color} color @param {string} title @param {string} progress */
+	const tile = (sign, color, title, progress) => [
+		h("span", `badge ${color}`, icon(sign)),
+		h("span", {}, title, !!progress && h("small", "quiet", progress)),
+	];
+	const step = steps_won < steps ? t("ladder.step", { number: steps_won + 1 }) : t("ladder.finished");
 	return [
-		[t("daily.title"), unbroken && t("daily.streak", { number: streak })],
-		[
-			t("ladder.title"),
-			steps_won && (steps_won < steps ? t("ladder.step", { number: steps_won + 1 }) : t("ladder.finished")),
-		],
-	].map((parts) => parts.filter(Boolean).join(" · "));
+		tile("sun", "r", t("daily.title"), unbroken ? t("daily.streak", { number: streak }) : ""),
+		tile("steps", "g", t("ladder.title"), steps_won ? step : ""),
+	];
 }
 
 /** @param {App} app @param {AbortSignal} ended @param {Promise<void>} restored once it is known who is playing @returns {Part} */
@@ -46,7 +49,7 @@ export function homeScreen(app, ended, restored) {
 	const company = button("", openSolo, "bare company");
 	const rulesChosen = h("span", { key: "rules", class: "chosen" });
 	const alone = [openDaily, openLadder].map((open) =>
-		button("", () => restored.then(() => ended.aborted || open(app)), "bare"),
+		button("", () => restored.then(() => ended.aborted || open(app)), "tile"),
 	);
 	const myClubs = h("div", "stack resumes");
 	const resume = h("div", "stack resumes");
@@ -107,7 +110,7 @@ export function homeScreen(app, ended, restored) {
 			icon("next"),
 		);
 		nameTheRules().catch(() => {}); // until it is known, the line does without
-		for (const [place, text] of soloLines().entries()) write(alone[place], text);
+		for (const [place, content] of soloTiles().entries()) patch(alone[place], ...content);
 		patch(myClubs, ...clubs().map(clubRow));
 		patch(
 			resume,
@@ -139,12 +142,16 @@ export function homeScreen(app, ended, restored) {
 			resume,
 			myClubs,
 			site.openTables && button(t("open.find"), () => restored.then(() => ended.aborted || findTable(app))),
-			button(t("home.withFriends"), () => app.show(nameScreen(app))),
+			h(
+				"div",
+				"together",
+				button(t("home.withFriends"), () => app.show(nameScreen(app))),
+				button(t("home.haveCode"), () => app.show(codeScreen(app)), "have-code"),
+			),
 			h("div", "alone", ...alone),
 			h(
 				"div",
 				"row centred links",
-				button(t("home.haveCode"), () => app.show(codeScreen(app)), "bare"),
 				button(t("guide.title"), () => openGuide(), "bare"),
 				site.leaderboard && button(t("board.title"), openBoard, "bare"),
 				button(t("privacy.title"), openPrivacy, "bare"),

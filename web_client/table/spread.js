@@ -3,6 +3,9 @@ const TOUCH = 30; // the narrowest strip of a card, in pixels, that a finger can
 const LIFT = 14;
 const SMALLEST = 50;
 const EDGE = 8;
+const CORNER = 0.5; // how much of a card's width its number takes
+const TOP = 0.8; // the same, with the small shape beside it
+const BAND = 0.62; // how far down the card they reach, also in widths
 const TILT = 6; // degrees, at each end of a single row
 
 /** @param {HTMLElement} el @param {{width: number, height: number}} room @param {HTMLElement[]} cards */
@@ -17,23 +20,30 @@ export function spread(el, room, cards) {
 	let width, each, step;
 	do {
 		rows++;
-		width = Math.max(SMALLEST, Math.min(124, across / 4.1, down / (1.4 + 0.8 * (rows - 1))));
+		each = Math.ceil(cards.length / rows);
+		const tallest = (down - LIFT * (rows - 1)) / (1.4 + BAND * (rows - 1));
+		const widest = rows > 1 ? across / (1 + TOP * (each - 1)) : Infinity;
+		width = Math.max(SMALLEST, Math.min(124, across / 4.1, tallest, widest));
 		// One row of smaller cards is easier to read than two.
 		const fitting = Math.min(
 			across - 17 - TOUCH * (cards.length - 1),
-			(across - 17) / (0.6 + 0.4 * cards.length),
+			(across - 17) / (1 + CORNER * (cards.length - 1)),
 		);
-		if (rows === 1) width = Math.min(width, Math.max(62, fitting));
-		each = Math.ceil(cards.length / rows);
+		if (rows === 1) width = Math.min(width, Math.max(56, fitting));
 		step = Math.min(
 			width * (rows > 1 ? 1.06 : 0.8),
 			(across - width - (rows > 1 ? 0 : 16)) / Math.max(1, each - 1),
 		);
-	} while (each > 1 && step < Math.max(TOUCH, width * 0.4));
-	const drop = Math.max(TOUCH + LIFT, Math.min(width * 0.85, (down - width * 1.4) / (rows - 1 || 1)));
+	} while (each > 1 && step < Math.max(TOUCH, width * CORNER));
+	const drop = Math.max(TOUCH + LIFT, Math.min(width * 0.85 + LIFT, (down - width * 1.4) / (rows - 1 || 1)));
 	const spare = down - width * 1.4 - drop * (rows - 1);
 	const top = LIFT + 2 + Math.max(0, spare / 2);
 	el.style.setProperty("--card", `${width}px`);
+	const topsOnly = rows > 1 && step > width * TOP - 1;
+	el.classList.toggle("tops-only", topsOnly);
+	// Large text makes the cards larger, but only until they would cover each other's numbers.
+	const uncovered = Math.min(step / (topsOnly ? TOP : CORNER), rows > 1 ? (drop - LIFT) / BAND : Infinity);
+	el.style.setProperty("--widest", `${Math.max(width, uncovered)}px`);
 	el.classList.toggle("scrolls", spare < -TOUCH);
 	cards.forEach((card, place) => {
 		const row = Math.floor(place / each);
