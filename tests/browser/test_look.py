@@ -36,7 +36,8 @@ CROWDED = """([first, second, gap]) => {
     const name = (el) => el.getAttribute('class') ?? el.tagName;
     return shown(first).flatMap((one) => shown(second).filter((other) => {
         const [a, b] = [one, other].map((el) => el.getBoundingClientRect());
-        return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) < gap;
+        const apart = [a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom];
+        return Math.max(...apart) < gap;
     }).map((other) => `${name(one)} / ${name(other)}`));
 }"""
 
