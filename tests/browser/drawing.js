@@ -87,7 +87,7 @@ async function deliver(next) {
 }
 
 /** These tell of what has happened, and a page that has just been opened did not see it. */
-const HISTORY = ".motion, .bubble, .top > *, .ring, .fuse, .notices, .tv-line, .asking:has(.shown)";
+const HISTORY = ".motion, .bubble, .top > *, .fuse, .notices, .tv-line, .asking:has(.shown)";
 const LAST_MOVE = ".log";
 
 function picture(el, leftOut, depth = 0) {

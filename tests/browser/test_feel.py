@@ -155,6 +155,7 @@ async def test_no_needless_question_a_true_refusal_and_digits_on_any_layout(sit)
 async def test_a_number_out_of_range_is_refused_with_the_range(sit):
     ana = await sit(evening_of("Ana"), DESKTOP)
     await ana.press("Customize")
+    await ana.press(ana("summary"))
     for label, typed, told in [
         ("Cards dealt", "20", "3 to 15"),
         ("Points to win", "", "0 to 1,000"),
@@ -192,7 +193,7 @@ async def test_the_table_can_be_played_at(sit, device):
     assert (await ana(".top").bounding_box())["width"] > 30
     assert (
         await ana(".hand .g rect").first.evaluate("(el) => getComputedStyle(el).fill")
-        == "rgb(18, 128, 90)"
+        == "rgb(9, 106, 66)"  # green, as a card that cannot be played
     )
     await ana.play("W")
     await ana.press("Green")

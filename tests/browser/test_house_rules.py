@@ -94,14 +94,16 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ben.sees("Party", ".presets")
     await ben.sees("The rules have changed. Stacking: On", ".toast")
     await ana.page.get_by_label("Jump-in").uncheck()
+    await ana.press(ana("summary"))
     await ana.page.get_by_label("Seconds a turn").fill("5")
     await ana.page.keyboard.press("Tab")
     await ben.sees("Seconds a turn: 5", ".toast")
     await ben.press("House rules")
     await expect(ben(".rule b")).to_have_text(
         [
-            *("250", "7", "5", "Penalty", "Any time", "On", "On", "Off", "Off", "On"),
-            *("Off", "Off", "Off", "Off", "Any card", "A number", "2", "Off"),
+            *("Off", "On", "Off", "Off", "On", "Off"),
+            *("250", "7", "5", "Penalty", "Any time", "On"),
+            *("Off", "Off", "Off", "Any card", "A number", "2"),
         ]
     )
     await ana.close_dialogs()
@@ -136,6 +138,7 @@ async def test_a_guest_reads_the_rules_as_they_change_and_a_refusal_outlasts_its
     ben = await visit(ana.page.url, name="Ben")
     await ben.press("House rules")
     await ana.press("Customize")
+    await ana.press(ana("summary"))
     points = ana.page.get_by_label("Points to win")
     await points.fill("321")
     await ana.enter()

@@ -69,6 +69,7 @@ async def test_the_host_sets_up_the_table_and_removes_a_player(sit, visit):
     await ana.sees("Hard bot", ".chair.far")
     await ana.close_dialogs()
     await ana.press("Customize")
+    await ana.press(ana("summary"))
     await ana.page.get_by_label("Cards dealt").fill("5")
     await ana.page.keyboard.press("Tab")
     ben = await visit(ana.page.url)

@@ -69,6 +69,14 @@ SPILLED = """() => {
     return spilled;
 }"""
 
+# Buttons that are too low for a finger, and text that is too small to read.
+TOO_SMALL = """() => [...document.querySelectorAll('body *')].filter((el) => {
+    if (!el.checkVisibility() || el.closest('.unseen, .spent')) return false;
+    const hasText = [...el.childNodes].some((node) => node.data?.trim());
+    return (el.matches('.button') && el.offsetHeight < 44)
+        || (hasText && parseFloat(getComputedStyle(el).fontSize) < 11);
+}).map((el) => el.textContent)"""
+
 # In the stretched language, a plain letter can only come from outside the catalogue.
 PLAIN_WORDS = """() => {
     const copy = document.body.cloneNode(true);
@@ -113,6 +121,8 @@ def look(size):
             await page.screenshot(path=f"{folder}/{size}-{name}.png")
         assert await page.evaluate(FITS), name
         assert await page.evaluate(SPILLED) == [], name
+        if name != "screen":  # a television's text goes by the size of its screen
+            assert await page.evaluate(TOO_SMALL) == [], name
         if size == "stretched":
             words = await page.evaluate(PLAIN_WORDS)
             assert [word for word in words if not NAMES_AND_UNITS.fullmatch(word)] == [], name
@@ -142,6 +152,9 @@ async def test_the_way_in(serve, visit, size, look):
     for page in ("Invite friends", "Customize"):
         await ana.press(page)
         await look(ana, page.split()[0].lower(), "dialog")
+        if page == "Customize":
+            await ana.press(ana("summary"))
+            await look(ana, "more-rules", "details[open]")
         await ana.press("Close")
     await ana.page.goto(f"http://127.0.0.1:{lobby.port}/?table=AAAAAAAAAA")
     await look(ana, "gone", ".plain-screen .main")

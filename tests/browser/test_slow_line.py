@@ -36,6 +36,7 @@ async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit,
         room, keys = lobby.room, ana.page.keyboard
 
         await ana.press("Customize")
+        await ana.press(ana("summary"))
         for label, value in [
             ("Points to win", "500"),
             ("Cards dealt", "10"),

@@ -45,7 +45,7 @@ async def test_the_days_deal_is_tried_again_won_and_shared_and_the_ladder_teache
     assert shared.splitlines()[1:] == ["🟥🟩", "Won on try 2, with hints", "Streak: 1", home]
     await ana.close_dialogs()
     await ana.press("Home")
-    await ana.sees("Today’s deal · Streak: 1", ".home")
+    await expect(ana.button("Today’s deal Streak: 1")).to_be_visible()
 
     await ana.press("The ladder")
     await expect(ana(".ladder button:disabled")).to_have_count(11)

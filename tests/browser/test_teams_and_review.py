@@ -43,6 +43,7 @@ async def test_a_rule_brings_the_one_that_it_needs(sit):
     ana = await sit(evening_of("Ana"))
     stacking = ana.page.get_by_role("switch", name="Stacking Answer")
     await ana.press("Customize")
+    await ana.press(ana("summary"))
     await ana.press(ana.page.get_by_label("Cross-stacking"))
     await expect(stacking).to_be_checked()
     await ana.press(stacking)

@@ -5,14 +5,16 @@ import { change, NO_CLOCK, setting } from "../lib/player.js";
 import { opponents } from "../lib/quick-start.js";
 import { number, t, textsOf } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
-import { presetOf, rulePicker } from "./rules.js";
+import { limitText, presetOf, rulePicker } from "./rules.js";
 
-/** Empty for Classic, and for Teams, which the home page says in its own words. */
+/** The rules' name and any time limit. Classic needs no name, and the home page says Teams in its own words. */
 export async function rulesName() {
 	const book = await rulebook();
 	const preset = presetOf(book, { ...book.presets.classic, ...setting("soloRules") }, NO_CLOCK);
-	if (!preset) return t("rules.custom");
-	return ["classic", "teams"].includes(preset) ? "" : textsOf("preset")[preset];
+	const name = preset
+		? !["classic", "teams"].includes(preset) && textsOf("preset")[preset]
+		: t("rules.custom");
+	return [name, limitText(setting("soloRules"))].filter(Boolean).join(" · ");
 }
 
 export function showSolo() {

@@ -384,6 +384,7 @@ export default {
 	"react.toAll": "للجميع. توجيه إلى شخص",
 
 	"table.round": "الجولة {round} · حتى {target}",
+	"table.timedRound": "الجولة {round}",
 	"table.oneRound": "جولة واحدة",
 	"table.unranked": "بلا تصنيف",
 	"table.tabTitle": "▶ دورك · {site}",
@@ -688,6 +689,8 @@ export default {
 	"rules.off": "إيقاف",
 	"rules.customText": "قواعد على ذوقك.",
 	"rules.customise": "تخصيص",
+	"rules.more": "قواعد أخرى",
+	"rules.limit": "الحد الزمني: {time}",
 	"rules.range": "من {low} إلى {high}.",
 	"rules.rangeOrOff": "من {low} إلى {high}، أو 0.",
 	"rules.outOfRange": "لم يتغير شيء: يلزم عدد صحيح من {low} إلى {high}.",

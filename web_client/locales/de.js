@@ -345,6 +345,7 @@ export default {
 	"react.toAll": "An alle. An jemanden richten",
 
 	"table.round": "Runde {round} · bis {target}",
+	"table.timedRound": "Runde {round}",
 	"table.oneRound": "Eine Runde",
 	"table.unranked": "ungewertet",
 	"table.tabTitle": "▶ Du bist dran · {site}",
@@ -548,6 +549,8 @@ export default {
 	"rules.off": "Aus",
 	"rules.customText": "Dein eigener Regelmix.",
 	"rules.customise": "Anpassen",
+	"rules.more": "Weitere Regeln",
+	"rules.limit": "Zeitlimit: {time}",
 	"rules.range": "Von {low} bis {high}.",
 	"rules.rangeOrOff": "Von {low} bis {high} oder 0.",
 	"rules.outOfRange": "Nicht geändert: Gib eine ganze Zahl von {low} bis {high} ein.",

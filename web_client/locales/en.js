@@ -323,6 +323,7 @@ export default {
 	"react.toAll": "For everyone. Aim at someone",
 
 	"table.round": "Round {round} · to {target}",
+	"table.timedRound": "Round {round}",
 	"table.oneRound": "One round",
 	"table.unranked": "unranked",
 	"table.tabTitle": "▶ Your turn · {site}",
@@ -525,6 +526,8 @@ export default {
 	"rules.off": "Off",
 	"rules.customText": "Your own mix of rules.",
 	"rules.customise": "Customize",
+	"rules.more": "More rules",
+	"rules.limit": "Time limit: {time}",
 	"rules.range": "From {low} to {high}.",
 	"rules.rangeOrOff": "From {low} to {high}, or 0.",
 	"rules.outOfRange": "Not changed: type a whole number from {low} to {high}.",
@@ -536,7 +539,7 @@ export default {
 	"preset.teams": "Teams",
 	"preset.official": "Official",
 
-	// A rule gets its control, in this order, from "rule.NAME"; and its choices from "choice.NAME.VALUE".
+	// A rule gets its control from "rule.NAME", and its choices from "choice.NAME.VALUE". More rules keeps this order.
 	"rule.target": "Points to win",
 	"means.target": "0 makes a match one round.",
 	"rule.starting_hand": "Cards dealt",

@@ -343,6 +343,7 @@ export default {
 	"react.toAll": "Para todos. Dirigir a alguien",
 
 	"table.round": "Ronda {round} · a {target}",
+	"table.timedRound": "Ronda {round}",
 	"table.oneRound": "Una ronda",
 	"table.unranked": "sin ranking",
 	"table.tabTitle": "▶ Tu turno · {site}",
@@ -548,6 +549,8 @@ export default {
 	"rules.off": "No",
 	"rules.customText": "Tu propia mezcla de reglas.",
 	"rules.customise": "Personalizar",
+	"rules.more": "Más reglas",
+	"rules.limit": "Límite de tiempo: {time}",
 	"rules.range": "De {low} a {high}.",
 	"rules.rangeOrOff": "De {low} a {high}, o 0.",
 	"rules.outOfRange": "Sin cambios: escribe un número entero de {low} a {high}.",

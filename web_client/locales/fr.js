@@ -344,6 +344,7 @@ export default {
 	"react.toAll": "Pour tout le monde. Viser quelqu’un",
 
 	"table.round": "Manche {round} · en {target}",
+	"table.timedRound": "Manche {round}",
 	"table.oneRound": "Une manche",
 	"table.unranked": "non classée",
 	"table.tabTitle": "▶ À toi · {site}",
@@ -558,6 +559,8 @@ export default {
 	"rules.off": "Non",
 	"rules.customText": "Ton propre mélange de règles.",
 	"rules.customise": "Personnaliser",
+	"rules.more": "Plus de règles",
+	"rules.limit": "Limite de temps : {time}",
 	"rules.range": "De {low} à {high}.",
 	"rules.rangeOrOff": "De {low} à {high}, ou 0.",
 	"rules.outOfRange": "Rien n’a changé : entre un nombre entier de {low} à {high}.",

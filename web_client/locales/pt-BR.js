@@ -342,6 +342,7 @@ export default {
 	"react.toAll": "Para todos. Mandar para alguém",
 
 	"table.round": "Rodada {round} · até {target}",
+	"table.timedRound": "Rodada {round}",
 	"table.oneRound": "Rodada única",
 	"table.unranked": "sem ranking",
 	"table.tabTitle": "▶ Sua vez · {site}",
@@ -547,6 +548,8 @@ export default {
 	"rules.off": "Não",
 	"rules.customText": "As regras do seu jeito.",
 	"rules.customise": "Personalizar",
+	"rules.more": "Mais regras",
+	"rules.limit": "Limite de tempo: {time}",
 	"rules.range": "De {low} a {high}.",
 	"rules.rangeOrOff": "De {low} a {high}, ou 0.",
 	"rules.outOfRange": "Nada mudou: digite um número inteiro de {low} a {high}.",

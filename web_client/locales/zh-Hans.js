@@ -322,6 +322,7 @@ export default {
 	"react.toAll": "发给所有人。指定某个人",
 
 	"table.round": "第{round}局 · 目标{target}分",
+	"table.timedRound": "第{round}局",
 	"table.oneRound": "单局",
 	"table.unranked": "不计排名",
 	"table.tabTitle": "▶ 轮到你了 · {site}",
@@ -521,6 +522,8 @@ export default {
 	"rules.off": "关",
 	"rules.customText": "规则由你自己搭配。",
 	"rules.customise": "自定义",
+	"rules.more": "更多规则",
+	"rules.limit": "限时：{time}",
 	"rules.range": "可填{low}到{high}。",
 	"rules.rangeOrOff": "可填{low}到{high}，或填0。",
 	"rules.outOfRange": "未修改：请输入{low}到{high}之间的整数。",

@@ -127,7 +127,8 @@ export function topBar({ app, session, chat, ended }) {
 			if (view.ends_at && !timed) startClock();
 			timed ||= !!view.ends_at;
 			const { target } = view.rules;
-			const round = target ? t("table.round", { round: view.round, target: +target }) : t("table.oneRound");
+			const stage = view.ends_at || view.rules.match_seconds ? "table.timedRound" : "table.round";
+			const round = target ? t(stage, { round: view.round, target: +target }) : t("table.oneRound");
 			const parts =
 				view.phase === "lobby"
 					? [t("lobby.title"), view.locked && t("lobby.locked")]

@@ -21,14 +21,13 @@ export function felt(draw, onCatch) {
 	const top = h("div", { class: "top", role: "img" });
 	const penalty = h("b", "stack-size");
 	const color = h("p", "in-force");
-	const arrows = [0, 90, 180, 270].map((turn) =>
-		svg("path", {
-			d: "M62 3.5A48 48 0 0 1 93 29m-6.5-2.4l6.5 2.4 1.8-6.6",
-			transform: `rotate(${turn} 50 50)`,
-		}),
-	);
-	const ring = h("div", "ring", svg("svg", { viewBox: "-3 -3 106 106", "aria-hidden": true }, ...arrows));
-	const direction = h("div", { class: "direction", role: "img" }, ring);
+	const arrow = () =>
+		svg(
+			"svg",
+			{ viewBox: "0 0 60 12", "aria-hidden": true },
+			svg("path", { d: "M3 10Q30-4 57 10m-3.5-5.5L57 10l-6.5.5" }),
+		);
+	const direction = h("div", { class: "direction", role: "img" }, arrow(), arrow());
 	const middle = h("div", "middle", direction, h("div", "piles", pile, top, penalty), color);
 	const cloth = h("div", "cloth");
 	const el = h(
@@ -70,7 +69,7 @@ export function felt(draw, onCatch) {
 				const seat = place === "near" ? near : others[PLACES[others.length].indexOf(place)];
 				plate.show(view, seat, seats.length > 2 && seat === view.next);
 			}
-			if (view.step !== step) ring.style.rotate = `${++turns * 30}deg`;
+			if (view.step !== step) turns++;
 			step = view.step;
 			const { top: card = "", color: inForce } = view;
 			// On the whole table, a change of colour would restyle every card and face.
