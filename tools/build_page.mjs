@@ -15,8 +15,8 @@ const BUILT = join(SOURCE, "built");
 const BROWSERS = ["safari15.4", "ios15.4", "chrome99", "firefox98"];
 /** These are loaded by `import()`, but the first hand needs them, so they go in main.js. */
 const NEEDED_AT_ONCE = ["screens/game.js"];
-/** The page's own sheet, and those that only a television asks for. */
-const SHEETS = ["style/index.css", "style/television.css", "style/shared-screen.css"];
+/** Samsung's televisions of 2022 have this browser, and LG's have Chromium 87. */
+const TELEVISIONS = ["chrome85", ...BROWSERS.filter((name) => !name.startsWith("chrome"))];
 /** A first visit waits for these. Brotli is too slow for the server to do as it starts. */
 const PACKED = ["main.js", "later.js", "index.css"];
 
@@ -64,19 +64,48 @@ function lowered(css) {
 }
 
 /** @returns {Promise<File[]>} */
-const styles = async () => (await bundle({ entryPoints: SHEETS })).map(([name, css]) => [name, lowered(css)]);
+const styles = async () =>
+	(await bundle({ entryPoints: ["style/index.css"] })).map(([name, css]) => [name, lowered(css)]);
 
-/** The page, with each of its plain scripts inside it. @returns {Promise<File>} */
-async function page() {
+/**
+ * The television borrows functions from the phone's modules. This leaves out every module of which
+ * it uses nothing, so that what those do as they load never has to work in an old browser.
+ * @type {import("esbuild").Plugin}
+ */
+const onlyWhatIsUsed = {
+	name: "only-what-is-used",
+	setup: (plugin) =>
+		plugin.onResolve({ filter: /^\.\.?\/.*\.js$/ }, ({ path, resolveDir }) => ({
+			path: resolve(resolveDir, path),
+			sideEffects: basename(path) === "missing.js",
+		})),
+};
+
+/** The television's code and styles, which share no file with the phone's. */
+async function television() {
+	const options = { target: TELEVISIONS, format: "esm", plugins: [onlyWhatIsUsed] };
+	const code = { entryPoints: { tv: "tv/main.js" }, sourcemap: true, sourcesContent: false };
+	return [
+		...(await bundle({ ...options, ...code })),
+		...(await bundle({ ...options, entryPoints: { tv: "tv/style/index.css" } })),
+	];
+}
+
+/**
+ * A page, with each of its plain scripts inside it.
+ * @param {string} source @param {Record<string, boolean>} [syntax] what its browsers have or lack
+ * @returns {Promise<File>}
+ */
+async function page(source, syntax) {
 	const read = (/** @type {string} */ name) => readFileSync(join(SOURCE, name), "utf8");
-	let html = read("index.html").replaceAll("\r", "");
+	let html = read(source).replaceAll("\r", "");
 	for (const [tag, name, rest] of html.matchAll(/<script src="(.+?)"(.*?)>/g)) {
 		// They run even in a browser that is too old, to tell it so.
-		const old = { target: "es2017", supported: { "dynamic-import": true } };
+		const old = { target: "es2017", supported: { "dynamic-import": true, ...syntax } };
 		const { code } = await transform(read(name), { ...old, minify: true, format: "iife" });
 		html = html.replace(tag, () => `<script${rest}>${code.trim()}`);
 	}
-	return ["index.html", html];
+	return [basename(source), html];
 }
 
 /** @param {string} name */
@@ -89,7 +118,9 @@ function textOnDisk(name) {
 }
 
 const wanted = new Map([
-	await page(),
+	await page("index.html"),
+	await page("tv/tv.html", { arrow: false }), // televisions of 2017 and before are still about
+	...(await television()),
 	...(await scripts()),
 	...(await styles()),
 	...(await bundle({ entryPoints: ["sw.js"] })),

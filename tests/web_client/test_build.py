@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.catalogues import ROOT, texts_in
+from tests.support.old_browser import too_new_in
 from tests.support.programs import missing, need
 
 BUILT = ROOT / "web_client/built"
@@ -78,8 +79,24 @@ def test_every_media_query_is_one_that_safari_15_reads(sheet):
     assert [one for one in queries if not re.fullmatch(rf"{old}(,{old})*", one)] == []
 
 
+def test_the_televisions_styles_hold_nothing_that_chromium_85_would_ignore():
+    assert too_new_in((BUILT / "tv.css").read_text("utf-8")) == set()
+
+
+def test_what_chromium_85_would_ignore_is_noticed():
+    sheet = "@layer a{:is(p){inset:0;height:1dvh;overflow:clip;color:color-mix(in srgb,red,tan)}}"
+    expected = {"@layer", ":is", "inset", "dvh", "overflow:clip", "color-mix()"}
+    assert too_new_in(sheet) >= expected
+
+
+def test_the_televisions_code_is_not_in_the_phones():
+    assert "tv-seats" in (BUILT / "tv.js").read_text("utf-8")
+    for name in ("main.js", "later.js", "index.css"):
+        assert "tv-seats" not in (BUILT / name).read_text("utf-8")
+
+
 def test_the_bundle_holds_only_the_pages_own_code():
-    for name in ("main.js", "later.js"):
+    for name in ("main.js", "later.js", "tv.js"):
         assert texts_in("en")["home.tagline"] not in (BUILT / name).read_text("utf-8")
         assert "node_modules" not in (BUILT / f"{name}.map").read_text("utf-8")
 

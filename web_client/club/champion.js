@@ -8,8 +8,7 @@ import { t } from "../lib/words.js";
 import { confetti } from "../table/podium.js";
 import { sound } from "../table/sound.js";
 
-/** @param {number} [forMs] how long it stays, where nobody is there to close it */
-export function championDialog(forMs) {
+export function championDialog() {
 	/** @type {number | undefined} */
 	let lastAt;
 	/** @param {ClubView} club */
@@ -18,7 +17,7 @@ export function championDialog(forMs) {
 		lastAt = champions.at(-1)?.at ?? 0;
 		if (!fresh.length) return;
 		const names = fresh.map(({ name }) => name);
-		const el = dialog(
+		dialog(
 			t("tournament.title"),
 			h(
 				"div",
@@ -30,6 +29,5 @@ export function championDialog(forMs) {
 			!still() && confetti(),
 		);
 		sound("match");
-		if (forMs) setTimeout(() => el.close(), forMs);
 	};
 }

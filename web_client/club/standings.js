@@ -6,27 +6,34 @@ import { portrait } from "../lib/faces.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { csvLink } from "./csv.js";
 
-/** @typedef {{id: string, who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[]}} Row */
+/** @typedef {{id: string, who: {name: string, face?: number}, mine?: boolean, rank?: number, figures: number[], inFinal?: boolean}} Row */
 
 /** @param {string[]} columns */
 const headings = (columns) => [t("board.column.rank"), t("board.column.name"), ...columns];
 
-/** @param {string[]} columns @param {Row[]} rows */
-const grid = (columns, rows) =>
+/** @param {Row} row @param {number} place */
+const gridRow = ({ id, who, mine, rank, figures, inFinal }, place) =>
+	h(
+		"tr",
+		{ key: id, "aria-current": !!mine, class: inFinal && "in-final" },
+		h("td", {}, number(rank ?? place + 1)),
+		h("td", {}, h("span", "person", portrait(who), typed(who.name))),
+		...figures.map((figure) => h("td", {}, number(figure))),
+	);
+
+/** @param {string[]} columns @param {Row[]} rows @param {string} [cut] what the line under the finalists says */
+const grid = (columns, rows, cut) =>
 	rows.length
 		? h(
 				"table",
 				{},
 				h("tr", {}, ...headings(columns).map((title) => h("th", {}, title))),
-				...rows.map(({ id, who, mine, rank, figures }, place) =>
-					h(
-						"tr",
-						{ key: id, "aria-current": !!mine },
-						h("td", {}, number(rank ?? place + 1)),
-						h("td", {}, h("span", "person", portrait(who), typed(who.name))),
-						...figures.map((figure) => h("td", {}, number(figure))),
-					),
-				),
+				...rows.flatMap((row, place) => [
+					gridRow(row, place),
+					row.inFinal &&
+						!rows.slice(place + 1).some(({ inFinal }) => inFinal) &&
+						h("tr", { key: "cut", class: "cut" }, h("th", { colspan: columns.length + 2 }, cut)),
+				]),
 			)
 		: h("p", "quiet", t("records.empty"));
 
@@ -65,18 +72,22 @@ function standingsTable(club, now) {
 
 const tournamentColumns = () => [t("board.column.points"), t("board.column.wins"), t("tournament.score")];
 
-/** The final decides the champions, so they lead whatever their points. @param {ClubView} club @param {Wire.TournamentView} contest @returns {Row[]} */
-const entrantRows = ({ members, you }, { order, entrants, champions = [] }) =>
-	[...new Set([...champions, ...order])].map((id, place) => {
-		const { points = 0, wins = 0, score = 0 } = entrants[id] ?? {};
-		const rank = place < champions.length ? 1 : place + 1;
-		return { id, who: members[id], mine: id === you, rank, figures: [points, wins, score] };
-	});
+/** Once it is over, the finalists lead, whatever their points. @param {ClubView} club @param {Wire.TournamentView} contest */
+export const entrantRows = ({ members, you }, { order, entrants, ranking, in_final = [] }) =>
+	[...new Set([...order, ...Object.keys(ranking ?? {})])]
+		.map((id, place) => {
+			const { points = 0, wins = 0, score = 0 } = entrants[id] ?? {};
+			const [rank, inFinal] = [ranking?.[id] ?? place + 1, in_final.includes(id)];
+			return { id, who: members[id], mine: id === you, rank, inFinal, figures: [points, wins, score] };
+		})
+		.sort((a, b) => a.rank - b.rank);
 
 /** @param {ClubView} club @param {Wire.TournamentView} contest */
 function tournamentTable(club, contest) {
 	const { seated, seatings, champions = [] } = contest;
 	const names = champions.map((id) => club.members[id].name);
+	const finalOn = Object.values(club.tables).some(({ final }) => final);
+	const cut = t(finalOn ? "club.finalOn" : club.tournament ? "tournament.cut" : "tournament.byFinal");
 	const progress = t(seated < seatings ? "tournament.progress" : "tournament.finalNext", {
 		seated,
 		seatings,
@@ -92,7 +103,7 @@ function tournamentTable(club, contest) {
 					icon("crown"),
 					h("span", {}, t("tournament.champion", { names, count: names.length })),
 				),
-		h("div", "board", grid(tournamentColumns(), entrantRows(club, contest))),
+		h("div", "board", grid(tournamentColumns(), entrantRows(club, contest), cut)),
 	];
 }
 

@@ -1,7 +1,7 @@
 // A tournament in the room: beginning one, and the clock of one that runs by itself.
 import { closeDialogs, liveDialog, redrawDialogs } from "../lib/dialog.js";
 import { button, field, h, select, write } from "../lib/dom.js";
-import { duration, number, t } from "../lib/words.js";
+import { clockTime, duration, number, t } from "../lib/words.js";
 
 const MOST_SEATINGS = 10;
 const USUAL_MINUTES = "30";
@@ -56,12 +56,6 @@ export function openTournament(session, club) {
 	});
 }
 
-/** @param {number} ms */
-function minutesAndSeconds(ms) {
-	const seconds = Math.max(0, Math.ceil(ms / 1000));
-	return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-}
-
 /** @param {Session} session */
 export function tournamentClock(session) {
 	const [left, next] = [h("b"), h("p")];
@@ -78,7 +72,7 @@ export function tournamentClock(session) {
 		show({ tournament, tables }) {
 			el.hidden = !tournament?.ends_at;
 			if (!tournament?.ends_at) return;
-			const until = (/** @type {number} */ at) => minutesAndSeconds(at - session.now());
+			const until = (/** @type {number} */ at) => clockTime(at - session.now());
 			const { ends_at, next_at, seated, seatings } = tournament;
 			const matchesEnd = Math.max(0, ...Object.values(tables).map((table) => table.ends_at ?? 0));
 			const coming = seated < seatings ? "tournament.nextIn" : "tournament.finalIn";

@@ -17,9 +17,12 @@ export function qrCode(link) {
 	return picture;
 }
 
-/** @param {string} link */
-export const warningIfLocal = (link) =>
-	THIS_COMPUTER.test(new URL(link).hostname) && h("p", "warning", t("invite.localLink"));
+/** Whether a link leads each device to itself, and so is of no use to a friend. @param {string} link */
+export const isLocal = (link) => THIS_COMPUTER.test(new URL(link).hostname);
+
+/** Only someone at the server's own computer can act on this advice. @param {string} link */
+const warningIfLocal = (link) =>
+	isLocal(link) && isLocal(location.href) && h("p", "warning", t("invite.localLink"));
 
 /** @param {string} code */
 export const codeText = (code) =>

@@ -1,3 +1,4 @@
+import { PAGE_VERSION } from "../lib/cached-page.js";
 import { Socket } from "../net/socket.js";
 
 const PASSING = /^(store_down|join_timeout|unreadable|too_many_sockets|too_fast)$/;
@@ -16,13 +17,15 @@ export class Feed extends Socket {
 		super({
 			code: () => ("club" in entry ? entry.club : entry.table),
 			open: () => this.send(entry),
-			probe: () => this.send({ type: "ping" }),
+			probe: () => this.send({ type: "ping", page: PAGE_VERSION }),
 			lost: () => on.lost?.(),
 			message: (message) => {
 				on.heard?.(message);
 				if (message.type === "welcome") on.view?.(this.view, []);
 				else if (message.type === "patch")
 					on.view?.(this.view, /** @type {GameEvent[]} */ (message.events ?? []));
+				else if (message.type === "pong" && message.stale)
+					dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
 				else if (message.type === "bye") end(message.by_operator ? "operator" : message.why);
 				else if (message.type === "error" && PASSING.test(message.code)) this.drop();
 				else if (message.type === "error") end(message.code, message.message);

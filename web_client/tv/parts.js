@@ -1,24 +1,24 @@
 // What the televisions of a table and of a club share.
-import { codeText, qrCode, warningIfLocal } from "../dialogs/invite.js";
+import { codeText, isLocal, qrCode } from "../dialogs/invite.js";
 import { h, write } from "../lib/dom.js";
 import { clockTime, t } from "../lib/words.js";
 
 const LAST_MINUTE = 60;
 
-// Phones never need these styles, so they are not in the page's own sheet.
-for (const name of ["television", "shared-screen"])
-	document.head.append(
-		h("link", { rel: "stylesheet", href: new URL(`../built/${name}.css`, import.meta.url) }),
-	);
-
-/** @param {string} link @param {string} code */
+/** A link that works only on the server's computer gets no QR code. @param {string} link @param {string} code */
 export const howToJoin = (link, code) =>
-	h("div", "how-to-join", qrCode(link), h("p", {}, t("screen.join")), codeText(code), warningIfLocal(link));
+	h(
+		"div",
+		"how-to-join",
+		!isLocal(link) && qrCode(link),
+		h("p", {}, t(isLocal(link) ? "invite.code" : "screen.join")),
+		codeText(code),
+	);
 
 /** @param {number} until @param {number} now */
 export const secondsLeft = (until, now) => Math.max(0, Math.ceil((until - now) / 1000));
 
-/** @param {"tv.left" | "tv.next"} text */
+/** @param {"tv.left" | "tv.next" | "tournament.finalIn"} text */
 export function countdown(text) {
 	const el = h("p", { class: "tv-clock", role: "timer", hidden: true });
 	/** @param {number | undefined} until @param {number} now */

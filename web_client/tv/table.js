@@ -1,7 +1,6 @@
 // One table, for a room to watch. Its size follows the font size around it.
 import { cardArt, shape } from "../lib/art.js";
-import { h, patch, set, typed, write } from "../lib/dom.js";
-import { portrait } from "../lib/faces.js";
+import { h, patch, set, svg, write } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { number, t } from "../lib/words.js";
 import { anyoneLeaving } from "../table/absent.js";
@@ -9,6 +8,8 @@ import { lastMove, prompt, story, topCard, verdict } from "../table/narration.js
 import { podium } from "../table/podium.js";
 import { queue } from "../table/queue.js";
 import { countdown, howToJoin, secondsLeft } from "./parts.js";
+import { seatReactions } from "./reactions.js";
+import { seatAt } from "./seat.js";
 
 const SHOUT_MS = 3000;
 const SHOUTS_WAITING = 2;
@@ -17,45 +18,32 @@ const SHOUTS_WAITING = 2;
 const worthAShout = ({ type, card }) =>
 	card === "W4" || ["called", "catch", "challenged", "jumped_in", "swapped", "rotated"].includes(type);
 
-/** @param {View} view @param {string} seat @param {string} seconds left for this turn */
-function player({ seats, turn, phase }, seat, seconds) {
-	const who = seats[seat];
-	const playing = phase === "playing";
-	const toPlay = playing && +seat === turn;
-	return h(
-		"li",
-		{ key: seat, "aria-current": toPlay, "data-seat": seat },
-		portrait(who),
-		typed(who.name, "who"),
-		playing &&
-			h("b", { role: "img", "aria-label": t("cards", { count: who.cards }) }, cardArt(), number(who.cards)),
-		h(
-			"small",
-			{},
-			phase !== "lobby" && h("span", {}, t("seat.points", { count: who.score })),
-			who.team !== undefined && h("span", {}, t(who.team ? "team.moon" : "team.sun")),
-			(who.bot || who.program) && h("span", {}, t("seat.bot")),
-			who.away && h("span", {}, t("seat.away")),
-			playing && who.called && who.cards === 1 && h("span", "one", t("seat.one")),
+const arrows = () =>
+	svg(
+		"svg",
+		{ viewBox: "0 0 100 100", "aria-hidden": true },
+		...[0, 90, 180, 270].map((turn) =>
+			svg("path", {
+				d: "M63 5A47 47 0 0 1 93 31m-6.5-2.4l6.5 2.4 1.8-6.6",
+				transform: `rotate(${turn} 50 50)`,
+			}),
 		),
-		toPlay && h("span", { class: "tv-seconds", role: "timer" }, seconds),
 	);
-}
 
 /** @param {View} view */
 function piles(view) {
 	const { top, color, direction, pile, penalty } = view;
 	const way = t(direction === 1 ? "table.clockwise" : "table.anticlockwise");
 	return [
+		h("div", { class: "direction", role: "img", "aria-label": way, "data-way": direction }, arrows()),
 		h(
 			"div",
 			"tv-piles",
-			h("div", { role: "img", "aria-label": t("table.pile", { count: pile }) }, cardArt(), number(pile ?? 0)),
-			h("div", { class: "top-card", role: "img", "aria-label": topCard(view) }, cardArt(top)),
-			!!penalty && h("b", {}, `+${penalty}`),
+			h("div", { class: "pile", role: "img", "aria-label": t("table.pile", { count: pile }) }, cardArt()),
+			h("div", { key: top, class: "top-card", role: "img", "aria-label": topCard(view) }, cardArt(top)),
+			!!penalty && h("b", { key: penalty, class: "penalty" }, `+${penalty}`),
 		),
 		h("p", "in-force", color && shape(color), t(color ? `color.${color}` : "table.anyColor")),
-		h("p", { class: "tv-way", role: "img", "aria-label": way }, direction === 1 ? "↻" : "↺"),
 	];
 }
 
@@ -66,22 +54,23 @@ function centre(view, link, code) {
 	if (phase === "match_over" && result) return podium(result, view);
 	if (phase === "round_over" && result)
 		return [h("p", "tv-points", t("result.points", { count: result.points }))];
-	return [locked ? h("h2", {}, t("players.locked")) : may(view, "invite") && howToJoin(link, code)];
+	return [locked ? h("h2", {}, t("players.locked")) : link && may(view, "invite") && howToJoin(link, code)];
 }
 
-/** @param {string} code @param {string} [title] a club's name for it */
+/** @param {string} code @param {string} [title] a club's name for it, in which case the club does the inviting */
 export function tableTelevision(code, title) {
 	const [heading, seats, middle] = [h("h2"), h("ul", "tv-seats"), h("div", "tv-middle")];
-	const [words, waiting] = [h("span"), h("div")];
+	const [words, waiting] = [h("span"), h("div", "waiting-list")];
 	const line = h("p", { class: "tv-line", role: "status" }, words);
 	const told = lastMove();
 	const clock = countdown("tv.left");
-	const cloth = h("div", { class: "tv-cloth", dir: "ltr" }, seats, middle);
+	const reactions = seatReactions();
+	const felt = h("div", { class: "felt", dir: "ltr" }, h("div", "cloth"), middle, seats);
 	const el = h(
 		"section",
-		{ key: `large ${code}`, class: "tv-table" },
-		h("header", {}, heading, waiting, clock.el),
-		cloth,
+		{ key: code, class: "tv-table" },
+		h("header", {}, heading, clock.el, waiting),
+		felt,
 		line,
 	);
 	/** @type {View | undefined} */
@@ -93,7 +82,13 @@ export function tableTelevision(code, title) {
 	/** @param {View} view @param {string} left */
 	function drawSeats(view, left) {
 		seconds = left;
-		patch(seats, ...Object.keys(view.seats).map((seat) => player(view, seat, left)));
+		const fanned = el.dataset.shape !== "small";
+		const taken = Object.keys(view.seats).map(Number);
+		set(seats, { "data-count": taken.length });
+		patch(
+			seats,
+			...taken.map((seat) => seatAt(view, seat, { seconds, fanned, reaction: reactions.at(seat) })),
+		);
 	}
 
 	/** @param {number} now */
@@ -102,7 +97,7 @@ export function tableTelevision(code, title) {
 		const { phase, deadline, result, ends_at, paused, held } = shown;
 		clock.show(phase === "playing" || phase === "round_over" ? ends_at : undefined, shown.stopped_at ?? now);
 		const left = deadline && !paused && !held ? number(secondsLeft(deadline, now)) : "";
-		if (left !== seconds) drawSeats(shown, left);
+		if (reactions.expire(now) || left !== seconds) drawSeats(shown, left);
 		const won = result && phase.endsWith("over") && verdict(result, shown);
 		const lasting = shown.held_until ? prompt(shown) : won;
 		if (lasting) [shouts, shoutUntil] = [[lasting], 0];
@@ -110,24 +105,33 @@ export function tableTelevision(code, title) {
 		const shout = shouts.shift();
 		if (shout) shoutUntil = now + SHOUT_MS;
 		const usual = phase === "playing" ? `${latest} ${prompt(shown)}` : "";
-		write(words, shout ?? anyoneLeaving(shown, now) ?? usual);
+		const leaving = anyoneLeaving(shown, now);
+		write(words, shout ?? leaving ?? usual);
 		line.classList.toggle("shout", !!shout);
+		line.classList.toggle("lasting", !!lasting || (!shout && !!leaving));
 	}
 
-	/** @param {View} view @param {GameEvent[]} events @param {string} link */
-	function update(view, events, link) {
+	/** @param {View} view @param {GameEvent[]} events @param {{link: string, now(): number}} feed */
+	function update(view, events, feed) {
 		shown = view;
+		reactions.hear(view, feed.now());
 		const { phase, round, rules, color } = view;
 		const stage = rules.target ? t("table.round", { round, target: +rules.target }) : t("table.oneRound");
 		const name = title ?? (phase === "lobby" ? t("club.notStarted") : "");
-		write(heading, [name, phase !== "lobby" && stage].filter(Boolean).join(" · "));
+		patch(heading, name && h("span", {}, name), phase !== "lobby" && h("span", "round", stage));
 		set(el, { "data-phase": phase, "data-color": phase === "playing" ? (color ?? "") : "" });
 		drawSeats(view, seconds);
 		patch(waiting, queue(view));
-		patch(middle, ...centre(view, link, code));
+		patch(middle, ...centre(view, title ? "" : feed.link, code));
 		latest = told(view, events).at(-1) ?? "";
 		const loud = story(view, events.filter(worthAShout)).join(" ");
 		if (loud) shouts = [...shouts, loud].slice(-SHOUTS_WAITING);
 	}
-	return { el, update, tick };
+
+	/** @param {import("./stage.js").Shape} shape */
+	function reshape(shape) {
+		set(el, { "data-shape": shape });
+		if (shown) drawSeats(shown, seconds);
+	}
+	return { el, update, tick, reshape };
 }

@@ -43,9 +43,34 @@ def order(club: Club, tournament: Tournament) -> list[str]:
     return sorted(entrants, key=lambda id: structs.astuple(tournament.entrants[id]), reverse=True)
 
 
-def crown(draft: ClubDraft, champions: list[str]) -> None:
-    assert draft.club.tournament
-    draft.add(TournamentOver(structs.replace(draft.club.tournament, champions=tuple(champions))))
+def ranking(club: Club, tournament: Tournament) -> dict[str, int]:
+    """Give everyone's place in a finished tournament. Finalists lead, whatever their points.
+
+    If no final was played, or an earlier release did not keep its order, only the champions do.
+    """
+    ahead = tournament.final_places or dict.fromkeys(tournament.champions, 1)
+    places = {id: place for id, place in ahead.items() if id in club.members}
+    others = [id for id in order(club, tournament) if id not in places]
+    return places | {id: place for place, id in enumerate(others, len(ahead) + 1)}
+
+
+def end_with_final(draft: ClubDraft, sitters: Sequence[Sitter]) -> None:
+    """Crown the final's winners. Equals share a place, and a stand-in's result comes last."""
+    ranks = {
+        one.member: (not one.stood_in, rank(one))
+        for one in sitters
+        if one.member and one.member in draft.club.members
+    }
+    places = {id: 1 + sum(other > own for other in ranks.values()) for id, own in ranks.items()}
+    crown(draft, [id for id, place in places.items() if place == 1], places)
+
+
+def crown(draft: ClubDraft, champions: list[str], places: dict[str, int] | None = None) -> None:
+    """End the tournament. `places` are those of its final, if one was played."""
+    contest = draft.club.tournament
+    assert contest
+    over = structs.replace(contest, champions=tuple(champions), final_places=places or {})
+    draft.add(TournamentOver(over))
     for id in champions:
         draft.add(Crowned(Crown(draft.now, id)))
 

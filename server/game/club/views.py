@@ -92,6 +92,7 @@ class ClubViews:
             chat=chat.lines(club.roster),
             requests=requests.shown(club),
             call_ms=timing.call,
+            screens=len(club.roster.screens),
         )
 
     def own(self, club: Club, player: str) -> OwnClubView:
@@ -210,7 +211,21 @@ def _tournament(club: Club, contest: Tournament | None, timing: Timing) -> Tourn
         tuple(id for id in contest.champions if id in club.members),
         finalists=tuple(tournament.finalists(club, contest, free)) if free else (),
         podium_ms=tournament.podium(contest, club.at) if running and contest.ends_at else 0,
+        in_final=tuple(id for id in _in_final(club, contest, free) if id in club.members),
+        ranking={} if running else tournament.ranking(club, contest),
     )
+
+
+def _in_final(club: Club, contest: Tournament, free: Collection[str]) -> Collection[str]:
+    """List who played the final, or is playing it, or else who would as things stand."""
+    if contest is not club.tournament:
+        return contest.final_places
+    for table in club.tables.values():
+        if table.final and table.tournament == contest.number:
+            return table.claims
+    if not free or tournament.is_in_play(club):  # those who are in a match will be free by then
+        free = [id for id in club.members if not club.membership(id).sitting_out]
+    return tournament.finalists(club, contest, free)
 
 
 def _of_members(club: Club, standings: dict[str, Standing]) -> dict[str, Standing]:

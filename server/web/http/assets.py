@@ -47,18 +47,29 @@ class Asset(NamedTuple):
         return cls(type, body, packed, tag, cache_control)
 
 
+class Page(NamedTuple):
+    """An HTML page, with the hashes by which a security policy allows the scripts inside it."""
+
+    html: bytes
+    inline_hashes: list[str]
+
+    @classmethod
+    def of(cls, html: bytes) -> "Page":
+        scripts = _INLINE_SCRIPT.findall(html)
+        return cls(html, [b64encode(sha256(script).digest()).decode() for script in scripts])
+
+
 class Assets:
-    """The page, and every file that it can ask for."""
+    """The players' page, the television's, and every file that they can ask for."""
 
     def __init__(self) -> None:
         found = dict(sorted(_walk(files("web_client"), "")))
         self.version = sha256(repr(found).encode()).hexdigest()[:10]
         folder = f"v/{self.version}/"
-        self.index = found["built/index.html"].replace(b"v/VERSION/", folder.encode())
-        self.inline_hashes = [
-            b64encode(sha256(script).digest()).decode()
-            for script in _INLINE_SCRIPT.findall(self.index)
-        ]
+        self.index, self.television = (
+            Page.of(found[f"built/{name}.html"].replace(b"v/VERSION/", folder.encode()))
+            for name in ("index", "tv")
+        )
         self.languages = [match[1] for name in found if (match := _CATALOGUE.fullmatch(name))]
         # By exact path. Paths arrive raw, ".." included, so none ever reaches the file system.
         self.by_path = {
