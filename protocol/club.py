@@ -91,6 +91,8 @@ class TournamentView(Struct, frozen=True, omit_defaults=True):
     champions: tuple[str, ...] = ()  # once it is over
     finalists: tuple[str, ...] = ()  # when the final is next: who would be seated now
     podium_ms: int = 0  # if it runs by itself: how much of a pause is for a match's podium
+    in_final: tuple[str, ...] = ()  # who played or plays the final, or would as things stand
+    ranking: dict[str, int] = {}  # once it is over: everyone's place, with the finalists first
 
 
 class Champion(Struct, frozen=True, omit_defaults=True):
@@ -143,4 +145,5 @@ class ClubView(OwnClubView, frozen=True, omit_defaults=True, kw_only=True):
     recent: dict[str, PastMatch] | None = None  # by a rising number
     chat: dict[str, Line] | None = None
     call_ms: int = 0
+    screens: int = 0  # how many shared screens show the club
     requests: dict[str, str] | None = None  # by the asker's id, the absent member they say they are

@@ -213,6 +213,7 @@ class View(OwnView, frozen=True, omit_defaults=True, gc=False, kw_only=True):
     wrong_challenge: int = 0  # the cards that challenging `suspect` in vain would cost
     next: int | None = None  # whose turn follows, unless a card changes that
     of_club: bool = False
+    screens: int = 0  # how many shared screens show the table
     open: bool = False  # strangers were seated together, and `host` is -1
     locked: bool = False
     ends_at: int | None = None  # when the match's time is up

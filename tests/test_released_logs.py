@@ -16,7 +16,7 @@ from tests.support.tables import Evening
 WRITER = (Path(__file__).parent / "support/released_logs.py").read_text("utf-8")
 # What each person may do has changed since, and these fields are new.
 NEW = {"may", "to_answer", "protected", "rightful_host", "onward", "offers", "match_minutes"}
-NEW |= {"absent", "held_by", "stand_in_moves", "file_pass", "claim"}
+NEW |= {"absent", "held_by", "stand_in_moves", "file_pass", "claim", "screens"}
 
 
 def views(kind, release):

@@ -22,7 +22,7 @@ FAST = ("--bot-delay", 0, "--call-seconds", 0, "--unlimited")
 LONG = {"starting_hand": 15}
 ENDPOINT = "https://127.0.0.1:9/push"  # nothing is sent to it
 MOVING = ("idle_at", "read_until")  # they follow the time of joining
-NEW = ("onward", "offers", "match_minutes", "file_pass", "claim")
+NEW = ("onward", "offers", "match_minutes", "file_pass", "claim", "screens")
 RELEASED_BOT = """
 import asyncio, os, sys, four_colors
 assert four_colors.__file__.startswith(os.getcwd())

@@ -24,7 +24,8 @@
 	document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
 
 	addEventListener("too-old", async (event) => {
-		/** @type {CustomEvent} */ (event).detail.textContent = (await import(href)).default["browser.old"];
+		const key = document.getElementById("television") ? "tv.old" : "browser.old";
+		/** @type {CustomEvent} */ (event).detail.textContent = (await import(href)).default[key];
 		document.documentElement.lang = chooseLanguage(wanted);
 	});
 }

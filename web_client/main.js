@@ -99,8 +99,6 @@ const app = {
 		),
 };
 
-const television = () => import("./tv/page.js");
-
 function route() {
 	const query = new URLSearchParams(location.search);
 	const fragment = new URLSearchParams(location.hash.slice(1));
@@ -112,7 +110,6 @@ function route() {
 			() => import("./operator/sign-in.js"),
 			({ openOperator }) => openOperator(app),
 		);
-	else if (location.pathname.endsWith("/tv")) go(television, ({ openTv }, ended) => openTv(app, ended));
 	else if (player || move) {
 		app.goTo(""); // the secret must not stay in the address bar or the history
 		app.claimPlayer(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
@@ -126,16 +123,12 @@ function route() {
 			() => import("./screens/replay-file.js"),
 			({ chooseReplay }, ended) => chooseReplay(app, ended),
 		);
-	else if (table && query.has("screen"))
-		go(television, ({ showTable }, ended) => showTable(app, codeIn(table).slice(0, 10), ended));
 	else if (table) app.enter({ type: "join", table: codeIn(table).slice(0, 10), resume: true });
 	else if (query.has("privacy")) {
 		app.home();
 		openPrivacy();
-	} else if (club) {
-		const watch = query.has("screen");
-		app.enter({ type: "join_club", club: codeIn(club).slice(0, 16), watch, resume: !watch });
-	} else if (claim.token) app.claimPlayer(claim);
+	} else if (club) app.enter({ type: "join_club", club: codeIn(club).slice(0, 16), resume: true });
+	else if (claim.token) app.claimPlayer(claim);
 	else app.home();
 }
 

@@ -64,7 +64,7 @@ async function drawAfresh(first, { address, taps }) {
 	const before = welcomed;
 	history.replaceState(history.state, "", address);
 	dispatchEvent(new PopStateEvent("popstate"));
-	await until(() => welcomed > before && !all("main.plain-screen, dialog").length);
+	await until(() => welcomed > before && !all("main.plain-screen, .tv-entry, dialog").length);
 	await until(() => !all(".presets b:empty").length);
 	for (const label of taps) {
 		const open = all("dialog[open]");
@@ -87,7 +87,7 @@ async function deliver(next) {
 }
 
 /** These tell of what has happened, and a page that has just been opened did not see it. */
-const HISTORY = ".motion, .bubble, .top > *, .fuse, .notices, .tv-line, .asking:has(.shown)";
+const HISTORY = ".motion, .confetti, .bubble, .top > *, .fuse, .notices, .tv-line, .asking:has(.shown)";
 const LAST_MOVE = ".log";
 
 function picture(el, leftOut, depth = 0) {

@@ -54,7 +54,7 @@ async def test_an_evening_of_six_people_two_seatings_and_a_restart(spawn, visit,
         await ana.press("Seat everyone")
         for person in people:
             await expect(person(".hand button")).to_have_count(3)
-        await expect(screen(".live-table .top-card")).to_have_count(2)
+        await expect(screen(".tv-table .top-card")).to_have_count(2)
         if seating == 2:
             await server.kill()
             await server.start()

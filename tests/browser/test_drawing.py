@@ -165,6 +165,9 @@ async def page(serve, visit):
     ids=["player", "watcher", "television", "club", "shared screen"],
 )
 async def test_a_patched_screen_equals_one_drawn_afresh(page, story, viewer, address, taps, shows):
+    if address.endswith("&screen"):
+        await page.goto(f"{page.url}tv")
+        await page.wait_for_selector("main")
     patched, afresh = await page.evaluate(
         "([frames, how]) => bothWays(frames, how)",
         [frames_of(story, viewer, 90), {"address": address, "taps": taps}],

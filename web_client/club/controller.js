@@ -1,4 +1,4 @@
-// Runs one club: its session, and the room or the shared screen that shows it.
+// Runs one club: its session, and the room that shows it.
 import { openReclaim } from "../dialogs/index.js";
 import { keepScreenOn } from "../lib/awake.js";
 import { closeDialogs, redrawDialogs } from "../lib/dialog.js";
@@ -14,7 +14,6 @@ import { offerAnyNewLink } from "../table/new-link.js";
 import { sound } from "../table/sound.js";
 import { vouchStrip } from "../table/vouch.js";
 import { clubRoom } from "./room.js";
-import { sharedScreen } from "./shared-screen.js";
 
 const LAST_PODIUM_MS = 6000; // after the final, when no next match is waiting
 
@@ -24,7 +23,6 @@ const tableOf = (club) => club?.members[club.you ?? ""]?.table;
 /** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {Tables} tables @param {string} [typed] */
 export function runClub(app, entry, movedOn, tables, typed) {
 	const disconnected = new AbortController();
-	const watching = entry.type === "join_club" && entry.watch;
 	const invited = !!typed || location.search.includes("club=");
 	/** @type {ClubView | undefined} */
 	let club;
@@ -32,7 +30,7 @@ export function runClub(app, entry, movedOn, tables, typed) {
 	let room;
 	const session = new Session(entry, {
 		view: (view) => show(/** @type {any} */ (view)),
-		joined: () => watching || offerAnyNewLink(session),
+		joined: () => offerAnyNewLink(session),
 		over,
 	});
 	const vouch = vouchStrip(session, "vouch", tables.notice); // the room's own is out of sight at a table
@@ -42,7 +40,7 @@ export function runClub(app, entry, movedOn, tables, typed) {
 			: undefined;
 	movedOn.addEventListener("abort", disconnect);
 	onChange(() => club && room?.update(club), disconnected.signal);
-	if (!watching) keepScreenOn(disconnected.signal); // only connected members are seated
+	keepScreenOn(disconnected.signal); // only connected members are seated
 
 	function disconnect() {
 		disconnected.abort();
@@ -83,10 +81,10 @@ export function runClub(app, entry, movedOn, tables, typed) {
 		const before = club;
 		club = view;
 		if (before) leavePodiumSoon(before, view);
-		if (view.code !== before?.code) app.goTo(`?club=${view.code}${watching ? "&screen" : ""}`);
+		if (view.code !== before?.code) app.goTo(`?club=${view.code}`);
 		session.link = session.link.replace(session.table, view.code);
 		session.table = view.code;
-		room ??= watching ? sharedScreen(session, disconnected.signal) : clubRoom(app, session, goToTable);
+		room ??= clubRoom(app, session, goToTable);
 		if (before || tables.showing()) room.update(view);
 		else showRoom(false);
 		vouch.update(view);
@@ -114,8 +112,7 @@ export function runClub(app, entry, movedOn, tables, typed) {
 			app.show(clubEntryScreen(app, session.table, "title" in entry ? entry.title : ""));
 		else if (typed && !club) app.show(codeScreen(app, typed, errorText(why, detail)));
 		else {
-			const text =
-				maybe(`clubEnding.${watching && why === "removed" ? "no_club" : why}`) ?? errorText(why, detail);
+			const text = maybe(`clubEnding.${why}`) ?? errorText(why, detail);
 			app.show(
 				plainScreen(
 					club ? `\u2068${club.title}\u2069` : t("ending.other"),

@@ -953,6 +953,8 @@ export default {
 	"tournament.begin": "Starten",
 	"tournament.progress": "Durchgänge bisher: {seated} von {seatings}.",
 	"tournament.finalNext": "Die besten vier spielen das Finale.",
+	"tournament.cut": "↑ Nach jetzigem Stand im Finale",
+	"tournament.byFinal": "↑ In der Reihenfolge des Finales",
 	"tournament.scoring":
 		"Jede Partie bringt 12 Punkte für den ersten Platz und 0 für den letzten, dazwischen gleichmäßig verteilt. Bei Gleichstand entscheiden erst die gewonnenen Partien, dann die Kartenpunkte, dann der frühere Clubbeitritt.",
 	"tournament.champion": { one: "{names} gewinnt das Turnier!", other: "{names} gewinnen das Turnier!" },
@@ -1074,12 +1076,20 @@ export default {
 
 	"tv.open": "Öffne im Browser des Fernsehers:",
 	"tv.type": "Gib dann diesen Code ein. Er gilt einmal.",
+	"tv.showing": "Ein Bildschirm zeigt jetzt das Spiel.",
+	"tv.newCode": "Code für einen weiteren Fernseher",
+	"tv.sets":
+		"Gemacht für Fernseher von Samsung und LG ab 2022. Bei einem älteren schließ einen Laptop an oder streame seinen Tab.",
+	"tv.old":
+		"Der Browser dieses Fernsehers ist zu alt für das Spiel. Öffne diese Adresse auf einem Laptop und schließ ihn an den Fernseher an oder streame den Tab.",
 	"tv.laptop": "Oder öffne diesen Link auf einem Laptop",
 	"tv.where": "Den Code gibt es im Tisch- oder Clubmenü unter „{title}“.",
 	"tv.show": "Spiel zeigen",
 	"tv.another": "Anderen Code eingeben",
 	"tv.left": "Noch {time}",
 	"tv.next": "Weiter in {time}",
+	"tv.seating": "Durchgang {seated} von {seatings}",
+	"tv.afterSeating": "Nach Durchgang {seated} von {seatings}",
 	"tv.code": "Code",
 
 	"time.left": "Restzeit",

@@ -922,6 +922,8 @@ export default {
 	"tournament.begin": "Begin",
 	"tournament.progress": "Seatings so far: {seated} of {seatings}.",
 	"tournament.finalNext": "The best four play the final.",
+	"tournament.cut": "↑ In the final, as things stand",
+	"tournament.byFinal": "↑ In the order of the final",
 	"tournament.scoring":
 		"Each match gives 12 points for first place and 0 for last, spread evenly in between. Ties go to more matches won, then to more card points, then to whoever joined the club first.",
 	"tournament.champion": { one: "{names} is the champion!", other: "{names} are the champions!" },
@@ -1039,12 +1041,20 @@ export default {
 
 	"tv.open": "In the TV’s browser, open:",
 	"tv.type": "Then type this code. It works once.",
+	"tv.showing": "A screen is now showing the game.",
+	"tv.newCode": "Code for another TV",
+	"tv.sets":
+		"It is made for Samsung and LG TVs from 2022 on. With an older TV, plug in a laptop or cast its tab.",
+	"tv.old":
+		"This TV’s browser is too old for the game. Open this address on a laptop, and plug that into the TV or cast its tab.",
 	"tv.laptop": "Or open this link on a laptop",
 	"tv.where": "For a code, choose “{title}” in the menu of a table or club.",
 	"tv.show": "Show the game",
 	"tv.another": "Type another code",
 	"tv.left": "{time} left",
 	"tv.next": "Play goes on in {time}",
+	"tv.seating": "Seating {seated} of {seatings}",
+	"tv.afterSeating": "After seating {seated} of {seatings}",
 	"tv.code": "Code",
 
 	"time.left": "Time left",

@@ -953,6 +953,8 @@ export default {
 	"tournament.begin": "Empezar",
 	"tournament.progress": "Tandas hasta ahora: {seated} de {seatings}.",
 	"tournament.finalNext": "Los cuatro primeros puestos pasan a la final.",
+	"tournament.cut": "↑ En la final, por ahora",
+	"tournament.byFinal": "↑ Según el orden de la final",
 	"tournament.scoring":
 		"Cada partida da 12 puntos al primer puesto y 0 al último, con intervalos iguales entre los demás. En caso de empate, va delante quien haya ganado más partidas; luego, quien haya sumado más en cartas; y luego, quien se haya unido antes al club.",
 	"tournament.champion": { one: "¡{names} gana el torneo!", other: "¡{names} ganan el torneo!" },
@@ -1073,12 +1075,20 @@ export default {
 
 	"tv.open": "En el navegador de la tele, abre:",
 	"tv.type": "Luego escribe este código. Sirve una vez.",
+	"tv.showing": "Una pantalla ya muestra el juego.",
+	"tv.newCode": "Código para otra tele",
+	"tv.sets":
+		"Está hecho para teles Samsung y LG de 2022 en adelante. Con una más antigua, conecta un portátil o envía su pestaña.",
+	"tv.old":
+		"El navegador de esta tele es demasiado antiguo para el juego. Abre esta dirección en un portátil y conéctalo a la tele o envía su pestaña.",
 	"tv.laptop": "O abre este enlace en un portátil",
 	"tv.where": "Para obtener un código, elige «{title}» en el menú de una mesa o un club.",
 	"tv.show": "Mostrar la partida",
 	"tv.another": "Escribir otro código",
 	"tv.left": "Quedan {time}",
 	"tv.next": "El juego sigue en {time}",
+	"tv.seating": "Tanda {seated} de {seatings}",
+	"tv.afterSeating": "Tras la tanda {seated} de {seatings}",
 	"tv.code": "Código",
 
 	"time.left": "Tiempo restante",

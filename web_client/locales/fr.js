@@ -967,6 +967,8 @@ export default {
 	"tournament.begin": "Commencer",
 	"tournament.progress": "Rondes lancées : {seated} sur {seatings}.",
 	"tournament.finalNext": "Les quatre en tête disputent la finale.",
+	"tournament.cut": "↑ En finale, pour l’instant",
+	"tournament.byFinal": "↑ Dans l’ordre de la finale",
 	"tournament.scoring":
 		"Chaque partie rapporte de 12 points pour la première place à 0 pour la dernière, par paliers égaux. En cas d’égalité, on compte les parties gagnées, puis les points de cartes, puis l’ancienneté dans le club.",
 	"tournament.champion": { one: "{names} remporte le tournoi !", other: "{names} remportent le tournoi !" },
@@ -1087,12 +1089,20 @@ export default {
 
 	"tv.open": "Adresse à ouvrir sur la télé :",
 	"tv.type": "Code à y saisir, valable une fois :",
+	"tv.showing": "Un écran affiche maintenant le jeu.",
+	"tv.newCode": "Code pour une autre télé",
+	"tv.sets":
+		"Conçu pour les télés Samsung et LG de 2022 ou après. Pour une plus ancienne : brancher un ordinateur ou caster son onglet.",
+	"tv.old":
+		"Le navigateur de cette télé est trop ancien pour le jeu. Il faut ouvrir cette adresse sur un ordinateur, puis le brancher à la télé ou caster son onglet.",
 	"tv.laptop": "Ou ce lien, sur un ordinateur",
 	"tv.where": "Le code est dans le menu d’une table ou d’un club, sous « {title} ».",
 	"tv.show": "Afficher la partie",
 	"tv.another": "Saisir un autre code",
 	"tv.left": "Encore {time}",
 	"tv.next": "Reprise dans {time}",
+	"tv.seating": "Ronde {seated} sur {seatings}",
+	"tv.afterSeating": "Après la ronde {seated} sur {seatings}",
 	"tv.code": "Code",
 
 	"time.left": "Temps restant",

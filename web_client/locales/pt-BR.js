@@ -946,6 +946,8 @@ export default {
 	"tournament.begin": "Começar",
 	"tournament.progress": "Etapas até agora: {seated} de {seatings}.",
 	"tournament.finalNext": "O top 4 disputa a final.",
+	"tournament.cut": "↑ Na final, por enquanto",
+	"tournament.byFinal": "↑ Na ordem da final",
 	"tournament.scoring":
 		"Cada partida dá 12 pontos ao primeiro lugar e 0 ao último, com intervalos iguais entre as posições. No empate, fica na frente quem venceu mais partidas, depois quem somou mais em cartas, depois quem entrou antes no clube.",
 	"tournament.champion": { one: "{names} leva o título!", other: "{names} levam o título!" },
@@ -1065,12 +1067,20 @@ export default {
 
 	"tv.open": "No navegador da TV, abra:",
 	"tv.type": "Depois digite este código. Ele vale uma vez.",
+	"tv.showing": "Uma tela já mostra o jogo.",
+	"tv.newCode": "Código para outra TV",
+	"tv.sets":
+		"Feito para TVs Samsung e LG de 2022 em diante. Com uma mais antiga, conecte um notebook ou transmita a aba dele.",
+	"tv.old":
+		"O navegador desta TV é antigo demais para o jogo. Abra este endereço em um notebook e conecte-o à TV ou transmita a aba.",
 	"tv.laptop": "Ou abra este link em um notebook",
 	"tv.where": "Para obter um código, escolha “{title}” no menu de uma mesa ou clube.",
 	"tv.show": "Mostrar o jogo",
 	"tv.another": "Digitar outro código",
 	"tv.left": "Faltam {time}",
 	"tv.next": "O jogo continua em {time}",
+	"tv.seating": "Etapa {seated} de {seatings}",
+	"tv.afterSeating": "Após a etapa {seated} de {seatings}",
 	"tv.code": "Código",
 
 	"time.left": "Tempo restante",

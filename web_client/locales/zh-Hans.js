@@ -900,6 +900,8 @@ export default {
 	"tournament.begin": "开赛",
 	"tournament.progress": "已分桌{seated}轮，共{seatings}轮。",
 	"tournament.finalNext": "前四名进入决赛。",
+	"tournament.cut": "↑ 目前可进入决赛",
+	"tournament.byFinal": "↑ 按决赛名次排列",
 	"tournament.scoring":
 		"每场第一名得12分，最后一名得0分，中间名次等差给分。同分时先比获胜场数，再比牌局得分，最后看谁先加入俱乐部。",
 	"tournament.champion": "{names} 夺冠！",
@@ -1011,12 +1013,18 @@ export default {
 
 	"tv.open": "在电视的浏览器中打开：",
 	"tv.type": "然后输入这个电视码，只能用一次。",
+	"tv.showing": "已有屏幕在显示游戏。",
+	"tv.newCode": "获取另一台电视的电视码",
+	"tv.sets": "适用于2022年及以后的三星和LG电视。更旧的电视请连接电脑，或投屏电脑的标签页。",
+	"tv.old": "这台电视的浏览器太旧，无法运行游戏。请在电脑上打开此地址，再连接电视或投屏该标签页。",
 	"tv.laptop": "或在电脑上打开此链接",
 	"tv.where": "在牌桌或俱乐部的菜单中选择“{title}”即可获得电视码。",
 	"tv.show": "显示牌局",
 	"tv.another": "换个电视码",
 	"tv.left": "剩余{time}",
 	"tv.next": "{time}后继续",
+	"tv.seating": "第{seated}轮分桌，共{seatings}轮",
+	"tv.afterSeating": "第{seated}轮结束，共{seatings}轮",
 	"tv.code": "电视码",
 
 	"time.left": "剩余时间",

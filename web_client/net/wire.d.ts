@@ -433,6 +433,7 @@ declare namespace Wire {
 		wrong_challenge?: number;
 		next?: number;
 		of_club?: boolean;
+		screens?: number;
 		open?: boolean;
 		locked?: boolean;
 		ends_at?: number;
@@ -863,6 +864,7 @@ declare namespace Wire {
 		recent?: Record<string, PastMatch>;
 		chat?: Record<string, Line>;
 		call_ms?: number;
+		screens?: number;
 		requests?: Record<string, string>;
 	};
 	type MemberView = {
@@ -911,6 +913,8 @@ declare namespace Wire {
 		champions?: Array<string>;
 		finalists?: Array<string>;
 		podium_ms?: number;
+		in_final?: Array<string>;
+		ranking?: Record<string, number>;
 	};
 	type Entrant = {
 		points?: number;

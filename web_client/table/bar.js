@@ -12,6 +12,7 @@ import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { lastProgress } from "../net/solo.js";
 import { homeLabel } from "../screens/entry.js";
+import { roundText } from "./narration.js";
 import { nobodyElse } from "./reactions.js";
 
 /** Someone left alone at the table gets bots to play. @param {{app: App, session: Session}} context */
@@ -126,9 +127,6 @@ export function topBar({ app, session, chat, ended }) {
 		update(view) {
 			if (view.ends_at && !timed) startClock();
 			timed ||= !!view.ends_at;
-			const { target } = view.rules;
-			const stage = view.ends_at || view.rules.match_seconds ? "table.timedRound" : "table.round";
-			const round = target ? t(stage, { round: view.round, target: +target }) : t("table.oneRound");
 			const parts =
 				view.phase === "lobby"
 					? [t("lobby.title"), view.locked && t("lobby.locked")]
@@ -136,7 +134,7 @@ export function topBar({ app, session, chat, ended }) {
 						? [t("daily.title"), t("daily.try", { number: view.daily.tries })]
 						: view.challenge
 							? [t("ladder.title"), t("ladder.step", { number: view.challenge })]
-							: [round, view.unranked && t("table.unranked")];
+							: [roundText(view), view.unranked && t("table.unranked")];
 			write(title, parts.filter(Boolean).join(" · "));
 			// In a solo game it keeps its place between turns, so that the bar does not jump.
 			hint.hidden = !may(view, "hint") && !offered(view, "hints");

@@ -123,8 +123,8 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		last = undefined;
 		tab.remember("watching", "");
 		const name = (seats[you ?? -1] ?? guests?.[me])?.name ?? myName();
-		const watch = you === undefined && !queued;
-		app.enter({ type: "join_club", club, name, as_saved: ["face"], watch, unless_away: !watch });
+		if (you === undefined && !queued) location.replace(`?club=${club}&screen`);
+		else app.enter({ type: "join_club", club, name, as_saved: ["face"], unless_away: true });
 	}
 
 	/** @param {View} view @param {GameEvent[]} events */

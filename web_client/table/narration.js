@@ -64,6 +64,12 @@ export const topCard = ({ top = "", color }) =>
 /** @param {View} view */
 const canJumpIn = ({ turn, you, playable }) => turn !== you && !!playable;
 
+/** Which round this is, and what ends the match. @param {View} view */
+export function roundText({ round, ends_at, rules: { target, match_seconds } }) {
+	if (!target) return t("table.oneRound");
+	return t(ends_at || match_seconds ? "table.timedRound" : "table.round", { round, target: +target });
+}
+
 /** What is being waited for. @param {View} view */
 export function prompt(view) {
 	if (view.cut_off) return t("prompt.cutOff");

@@ -14,9 +14,7 @@ export function seatReactions() {
 		hear({ chat = {}, seats }, now) {
 			for (const [line, { who, text, reaction }] of Object.entries(chat)) {
 				if (!reaction || +line <= heard) continue;
-				/** @type {[string, SeatView & {bot_id?: string}][]} */
-				const sitters = Object.entries(seats);
-				const sender = sitters.find(([, { id, bot_id }]) => who === id || who === bot_id);
+				const sender = Object.entries(seats).find(([, { id }]) => who === id);
 				if (sender) showing.set(+sender[0], { text, until: now + REACTION_MS });
 			}
 			heard = Math.max(0, ...Object.keys(chat).map(Number));

@@ -4,7 +4,7 @@ import { h, patch, set, svg, write } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { number, t } from "../lib/words.js";
 import { anyoneLeaving } from "../table/absent.js";
-import { lastMove, prompt, story, topCard, verdict } from "../table/narration.js";
+import { lastMove, prompt, roundText, story, topCard, verdict } from "../table/narration.js";
 import { podium } from "../table/podium.js";
 import { queue } from "../table/queue.js";
 import { countdown, howToJoin, secondsLeft } from "./parts.js";
@@ -115,8 +115,8 @@ export function tableTelevision(code, title) {
 	function update(view, events, feed) {
 		shown = view;
 		reactions.hear(view, feed.now());
-		const { phase, round, rules, color } = view;
-		const stage = rules.target ? t("table.round", { round, target: +rules.target }) : t("table.oneRound");
+		const { phase, color } = view;
+		const stage = roundText(view);
 		const name = title ?? (phase === "lobby" ? t("club.notStarted") : "");
 		patch(heading, name && h("span", {}, name), phase !== "lobby" && h("span", "round", stage));
 		set(el, { "data-phase": phase, "data-color": phase === "playing" ? (color ?? "") : "" });

@@ -53,14 +53,15 @@ def _standings(view: ClubView, standings: dict[str, Standing]) -> list[Row]:
 
 
 def _tournament(view: ClubView) -> list[Row]:
-    """List the entrants. The final decides the champions, so they lead whatever their points."""
+    """List the entrants. Once it is over, the finalists lead, whatever their points."""
     if not (contest := view.tournament or view.last_tournament):
         return []
     rows: list[Row] = []
-    for place, id in enumerate(dict.fromkeys((*contest.champions, *contest.order)), 1):
+    places = contest.ranking or {id: place for place, id in enumerate(contest.order, 1)}
+    for id, place in sorted(places.items(), key=lambda entry: entry[1]):
         one = contest.entrants.get(id)
         figures = (one.points, one.wins, one.score) if one else (0, 0, 0)
-        rows.append((1 if id in contest.champions else place, view.members[id].name, *figures))
+        rows.append((place, view.members[id].name, *figures))
     return rows
 
 

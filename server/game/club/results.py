@@ -65,11 +65,9 @@ def _count(draft: ClubDraft, table: ClubTable, match: PastMatch) -> None:
         draft.add(Met(tuple(one.member for one in sitters if one.member)))
     if not contest or contest.number != table.tournament:
         return
-    # If a stand-in came first, the best of those who played to the end is champion.
-    finalists = [one for one in sitters if one.played and one.member in draft.club.members]
-    if table.final and played and finalists:
-        best = [one.member or "" for one in finalists if rank(one) == rank(finalists[0])]
-        tournament.crown(draft, best)
+    finished = any(one.played and one.member in draft.club.members for one in sitters)
+    if table.final and played and finished:
+        tournament.end_with_final(draft, sitters)
     else:
         contest = tournament.after(contest, sitters) if played and not table.final else contest
         next_at = draft.now + tournament.pause(contest, draft.now)

@@ -75,6 +75,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     ends_at: int | None = None  # it runs by itself
     next_at: int = 1  # once no table of its is playing
     champions: tuple[str, ...] = ()
+    final_places: dict[str, int] = {}  # once a final has been played
 
 
 class NextGame(Struct, frozen=True, omit_defaults=True):

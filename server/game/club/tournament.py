@@ -55,9 +55,9 @@ def ranking(club: Club, tournament: Tournament) -> dict[str, int]:
 
 
 def end_with_final(draft: ClubDraft, sitters: Sequence[Sitter]) -> None:
-    """Crown the final's winners. Equals share a place, and a stand-in's result comes last."""
+    """Crown the final's winners. Equals share a place, and whoever did not play it out is last."""
     ranks = {
-        one.member: (not one.stood_in, rank(one))
+        one.member: (one.played, rank(one))
         for one in sitters
         if one.member and one.member in draft.club.members
     }

@@ -33,6 +33,7 @@ def public_view(table: Table, timing: Timing) -> View:
         unranked=not (table.ranked and table.policy.ranked),
         result=result_view(table),
         of_club=table.club_link is not None,
+        screens=len(table.roster.screens),
         open=table.open,
         locked=table.roster.locked,
         held=held,

@@ -78,8 +78,13 @@ class Router:
         self._warnings: dict[str, RateLimit] = defaultdict(lambda: RateLimit(1, 3600))
         self._untrusted_proxy_named = False
         self.assets = assets
-        index = page_settings.described(assets.index, settings, assets.languages)
-        self._index, self._tag = page_settings.tagged(index, _HEADERS, settings.public_url)
+        index, television = (
+            page_settings.described(page.html, settings, assets.languages)
+            for page in (assets.index, assets.television)
+        )
+        index, self._tag = page_settings.tagged(index, _HEADERS, settings.public_url)
+        self._index = assets.index._replace(html=index)
+        self._television = assets.television._replace(html=television)
         self._routes = {
             "/": Route(self._page, 1),
             **({"/operator": Route(self._page, 1)} if settings.operator_password else {}),
@@ -177,10 +182,11 @@ class Router:
         if not _HOST.fullmatch(host):
             raise Refusal("bad_request", "The Host header is not a host's name or address.")
         base = self._settings.public_url or f"{scheme}://{host}/"
-        page = invitations.with_preview(self._index, base)
+        html, inline_hashes = self._television if _is_for_a_screen(request) else self._index
+        page = invitations.with_preview(html, base)
         cache_control = _HOME_IS_CACHED if request.path == "/" else "no-cache"
         reply = _file(request, Asset.of("index.html", page, cache_control))
-        policy = _POLICY + "".join(f" 'sha256-{one}'" for one in self.assets.inline_hashes)
+        policy = _POLICY + "".join(f" 'sha256-{one}'" for one in inline_hashes)
         policy += "; connect-src 'self'"
         # Safari 15 does not count a socket as 'self'.
         hosts = dict.fromkeys([host, urlsplit(self._settings.public_url).netloc or host])
@@ -205,6 +211,12 @@ class Router:
     async def _metrics(self, *_: object) -> Reply:
         metrics.SET_ASIDE.set(len(await self._store.documents.set_aside()))
         return Reply(generate_latest(metrics.REGISTRY), CONTENT_TYPE_LATEST)
+
+
+def _is_for_a_screen(request: Request) -> bool:
+    """Say whether this asks for the television's page. A link does so by ending in `&screen`."""
+    path, _, query = request.path.partition("?")
+    return path == "/tv" or "screen" in dict(parse_qsl(query, keep_blank_values=True))
 
 
 def _failure(status: HTTPStatus, message: str) -> Reply:
