@@ -16,6 +16,9 @@ SETTINGS_LIMIT: Final = 3000
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=3)]
 # What a player's saved profile supplies as they come in, in place of the command's own fields.
 AsSaved: TypeAlias = Annotated[tuple[Literal["name", "face"], ...], Meta(max_length=2)]
+# Any random text. Players who give the same one are passing one device between them.
+Device: TypeAlias = Annotated[str, Meta(max_length=32)]
+Company: TypeAlias = Annotated[tuple[str, ...], Meta(min_length=2, max_length=4)]  # of members' ids
 OperatorAction: TypeAlias = Literal[
     "look", "close", "vouch", "ban", "unban", "new_season", "notice", "dismiss"
 ]
@@ -43,6 +46,7 @@ class Create(_Command, tag="create", frozen=True):
     program: bool = False  # shown as a bot, and kept off the leaderboard
     try_id: Annotated[str, Meta(max_length=32)] = ""  # a daily deal that is sent again is one try
     as_saved: AsSaved = ()
+    device: Device = ""
 
 
 class Join(_Command, tag="join", frozen=True):
@@ -59,6 +63,7 @@ class Join(_Command, tag="join", frozen=True):
     screen: bool = False  # only show the table, as a television does
     program: bool = False  # shown as a bot, and kept off the leaderboard
     as_saved: AsSaved = ()
+    device: Device = ""
 
 
 class Ping(_Command, tag="ping", frozen=True):
@@ -214,6 +219,10 @@ class OneMore(_Command, tag="one_more", frozen=True):
     on: bool = True
 
 
+class PickUp(_Command, tag="pick_up", frozen=True):
+    """A shared device has reached the player on turn, so the time allowed for passing it ends."""
+
+
 class Back(_Command, tag="back", frozen=True):
     """Take the seat again from a stand-in."""
 
@@ -360,6 +369,7 @@ class CreateClub(_Command, tag="create_club", frozen=True):
     face: Face | None = None
     program: bool = False  # shown as a bot, and kept off the leaderboard
     as_saved: AsSaved = ()
+    device: Device = ""
 
 
 class JoinClub(_Command, tag="join_club", frozen=True):
@@ -374,6 +384,7 @@ class JoinClub(_Command, tag="join_club", frozen=True):
     unless_away: bool = False  # refuse with `name_away` if a member of this name is away
     program: bool = False  # shown as a bot, and kept off the leaderboard
     as_saved: AsSaved = ()
+    device: Device = ""
 
 
 class Reclaim(_Command, tag="reclaim", frozen=True):
@@ -394,6 +405,7 @@ class MakeClub(_Command, tag="make_club", frozen=True):
 class SeatAll(_Command, tag="seat_all", frozen=True):
     fill: bool | None = None
     without_absent: bool = False
+    tables: Annotated[tuple[Company, ...], Meta(max_length=32)] = ()  # arranged by hand
 
 
 class MarkUnread(_Command, tag="mark_unread", frozen=True):
@@ -475,6 +487,7 @@ TableCommand: TypeAlias = (
     | Catch
     | Ready
     | OneMore
+    | PickUp
     | Back
     | StandIn
     | Wait

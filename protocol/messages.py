@@ -71,6 +71,7 @@ class Player(_Message, tag="player", frozen=True):
     tables: tuple[OwnTable, ...] | None = None  # the latest first
     clubs: tuple[OwnClub, ...] | None = None
     solo: Progress | None = None
+    others: dict[int, str] | None = None  # from the cookies: the tokens of a device's other players
     erased: bool = False
     replaced: bool = False  # the token that was asked about no longer works
     notice: Notice | None = None

@@ -16,8 +16,8 @@
 
 	let wanted = "";
 	try {
-		const storage = sessionStorage["four-colors.1.borrowed"] === "true" ? sessionStorage : localStorage;
-		wanted = `${JSON.parse(storage["four-colors.1.language"])}`;
+		const slot = +(sessionStorage["four-colors.1.slot"] ?? localStorage["four-colors.1.slot"]);
+		wanted = `${JSON.parse(localStorage[`four-colors.1.${slot ? `player${slot}.` : ""}language`])}`;
 	} catch {} // none chosen, or storage is blocked
 
 	const href = `./v/VERSION/locales/${chooseLanguage(wanted)}.js`;

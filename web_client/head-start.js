@@ -7,7 +7,7 @@
 
 	let known = true;
 	try {
-		known = !!localStorage["four-colors.1.token"] || sessionStorage["four-colors.1.borrowed"] === "true";
+		known = !!localStorage["four-colors.1.token"] || +localStorage["four-colors.1.slot"] > 0;
 	} catch {} // storage is blocked
 	if (!known) {
 		const giveUp = new AbortController();

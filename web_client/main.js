@@ -2,7 +2,6 @@
 import { openPrivacy } from "./dialogs/index.js";
 import { confirmPage, unconfirmed } from "./lib/cached-page.js";
 import { closeDialogs, explain } from "./lib/dialog.js";
-import { h } from "./lib/dom.js";
 import { prepareForOffline } from "./lib/install.js";
 import { listenForKeys } from "./lib/keys.js";
 import { followLanguage, languageSettled } from "./lib/language.js";
@@ -10,7 +9,7 @@ import { lazy } from "./lib/lazy.js";
 import { followLooks } from "./lib/looks.js";
 import { placeNotices } from "./lib/notices.js";
 import { followTaps } from "./lib/notifications.js";
-import { borrowed, tab } from "./lib/storage.js";
+import { tab } from "./lib/storage.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
 import { siteName, t } from "./lib/words.js";
 import { keepPlayerSaved, refreshPlayer, restorePlayer } from "./net/player-sync.js";
@@ -25,7 +24,6 @@ let inCookie;
 const restored = restorePlayer().then((token) => {
 	inCookie = token;
 });
-const lentMark = h("p", "lent");
 
 /** @type {Part | undefined} */
 let screen;
@@ -137,7 +135,6 @@ let begun = false;
 /** A new language draws the screen again from the address, as a reload would, but at once. */
 function draw() {
 	route();
-	if (borrowed) document.body.append(Object.assign(lentMark, { textContent: t("settings.lent") }));
 	prepareForOffline().catch(() => {});
 	if (begun) return;
 	begun = true;
@@ -146,13 +143,6 @@ function draw() {
 		app.goTo(query);
 		route();
 	});
-	addEventListener(
-		"giveBack",
-		lazy(
-			() => import("./dialogs/devices.js"),
-			({ giveTabBack }) => giveTabBack(),
-		),
-	);
 	addEventListener("placeMoved", () => explain(t("ending.moved"), t("ending.moved.text")));
 	listenForKeys(() => screen?.keys);
 	setInterval(() => document.hidden || screen?.tick?.(performance.now()), TICK_MS);

@@ -1,6 +1,10 @@
 // Short names for the type checker. What is on the wire comes from net/wire.d.ts.
 type Rules = Record<string, number | string | boolean>;
-type View = Omit<Wire.View, "rules"> & { rules: Rules };
+type View = Omit<Wire.View, "rules"> & {
+	rules: Rules;
+	/** The page's own: on a shared device, this hand is hidden, and its fields are left out. */
+	covered?: boolean;
+};
 type SeatView = Wire.SeatView;
 type Result = Wire.Result;
 type Command = Wire.Command;
@@ -41,6 +45,9 @@ interface TableContext {
 	chat: ReturnType<typeof import("./table/chat.js").chatPanel>;
 	ended: AbortSignal;
 	leavePodium(): void;
+	passing: ReturnType<typeof import("./table/passing.js").passing>;
+	/** The last move's events, if this screen replaces one that showed them. */
+	earlier: GameEvent[];
 }
 
 /** How a club shows its tables. */
@@ -51,7 +58,10 @@ interface Tables {
 	finisher(table: string): (() => void) | undefined;
 	/** The code of the table that is on the screen. */
 	showing(): string | undefined;
-	show(entry: Wire.Join): void;
+	/** `slots` are the players on this device who have a seat there. */
+	show(entry: Wire.Join, slots?: number[]): void;
+	/** More of them have been given a seat at the table that is on the screen. */
+	bring(slots: number[]): void;
 	leave(): void;
 	backToClub(): void;
 	/** The club that a table led to cannot be entered, which must not cost the match. */
@@ -75,7 +85,7 @@ interface App {
 	goTo(query: string): void;
 }
 
-type Session = import("./net/session.js").Session;
+type Session = import("./net/party.js").Party;
 
 /** The catalogue for a chosen language, or with none for the browser's. See choose-language.js. */
 declare var chooseLanguage: (wanted: string) => string;

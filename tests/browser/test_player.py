@@ -122,26 +122,6 @@ async def test_erasing_says_what_goes_and_stays_and_then_does_it(sit):
     assert token("Ana") not in await ana.page.evaluate("JSON.stringify(localStorage)")
 
 
-async def test_a_second_person_at_one_browser_sits_as_someone_else(sit):
-    ana = await sit(evening_of("Ana"))
-    tab = type(ana)(await ana.page.context.new_page(), ana.page.url, touch=True)
-    await tab.page.goto(ana.page.url)
-    await tab.menu("Players")
-    await tab.press(tab.page.get_by_role("button", name="Not"))
-    await tab.press("Lend the tab")
-    await tab.give_name("Ben")
-    await expect(ana(".chairs bdi")).to_have_text(["Ana", "Ben"])
-    await ana.page.reload()
-    await ana.sees("Ana", ".chair.near")
-    await tab.sees("Lent tab", ".lent")
-    await tab.menu("Settings", "Give this tab back")
-    await tab.sees("That erases", "dialog:last-of-type")
-    await tab.press("Erase and give back")
-    await expect(ana(".chairs bdi")).to_have_text(["Ana"])
-    await expect(tab(".lent")).to_have_count(0)
-    assert [cookie["value"] for cookie in await ana.page.context.cookies()] == [token("Ana")]
-
-
 async def test_settings_sort_the_hand_call_for_a_child_pace_the_bots_and_reach_other_tabs(sit):
     ana = await sit(evening_of("Ana", "easy").deal(["r7 b1", "g1 g2"]), settings={"bot_delay": 600})
     tab = await ana.page.context.new_page()

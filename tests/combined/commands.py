@@ -158,6 +158,7 @@ MAKERS = {
     c.Call: lambda a: c.Call(),
     c.Catch: lambda a: _catch(a.view),
     c.Ready: lambda a: c.Ready(),
+    c.PickUp: lambda a: c.PickUp(),
     c.OneMore: lambda a: c.OneMore(a.chance(0.8)),
     c.Back: lambda a: c.Back(),
     c.StandIn: lambda a: c.StandIn(a.view.get("turn", 0)),
@@ -174,7 +175,9 @@ MAKERS = {
     c.Hurry: lambda a: c.Hurry(),
     c.AskSeat: lambda a: c.AskSeat(a.seat("away")),
     c.GiveSeat: Choices.give_seat,
-    c.SeatAll: lambda a: c.SeatAll(a.chance(), a.chance(0.3)),
+    c.SeatAll: lambda a: c.SeatAll(
+        a.chance(), a.chance(0.3), a.pick((), (), ((a.who(), a.who()),))
+    ),
     c.SitOut: lambda a: c.SitOut(a.chance(0.4)),
     c.OpenTable: lambda a: c.OpenTable(),
     c.TakeSeat: lambda a: c.TakeSeat(a.table()),

@@ -65,6 +65,8 @@ def _at_a_table(view, command, now):
             return own.get("one_more") or REPEAT
         case c.React() if command.to is not None:
             return str(command.to) in seats
+        case c.PickUp():
+            return bool(own)
         case c.Back() if own and "back" not in may:
             return REPEAT
         case c.Hold(on=False) if own and not view.get("held"):
@@ -124,8 +126,8 @@ def _is_protected(view, command):
 def _in_a_club(view, command):
     may, name = view.get("may", ()), command.__struct_config__.tag
     match command:
-        case c.SeatAll() if name in may and not command.fill:
-            return None  # one person alone needs bots
+        case c.SeatAll() if name in may and (command.tables or not command.fill):
+            return None  # one person alone needs bots, and whoever is named must be free
         case c.GiveTime():
             return name in may and command.who in view["members"]
         case c.Readmit():

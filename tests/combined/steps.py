@@ -21,12 +21,21 @@ def make(world, tab, kind):
     return MAKERS[kind](Choices(world, tab.person, tab.view))
 
 
+def _device(person):
+    """About a third of all people share one."""
+    return "the family's" if int(person.player, 16) % 3 == 0 else ""
+
+
 def join(world, person, code, **more):
-    return world.arrive(person, c.Join(code, person.name, person.token, **more))
+    return world.arrive(
+        person, c.Join(code, person.name, person.token, device=_device(person), **more)
+    )
 
 
 def join_club(world, person, club):
-    return world.arrive(person, c.JoinClub(club.code, person.name, person.token))
+    return world.arrive(
+        person, c.JoinClub(club.code, person.name, person.token, device=_device(person))
+    )
 
 
 def _some_tabs(world, count=1):

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, mock, test } from "node:test";
 import { FakeSocket } from "./browser.mjs";
 
 const { Session } = await import("../../web_client/net/session.js");
-const { change } = await import("../../web_client/lib/player.js");
+const { change, deviceId } = await import("../../web_client/lib/player.js");
 const { remember } = await import("../../web_client/lib/storage.js");
 const { errorText, setLanguage, t } = await import("../../web_client/lib/words.js");
 setLanguage("en", (await import("../../web_client/locales/en.js")).default);
@@ -169,6 +169,7 @@ for (const [who, view, hello] of [
 				table: TABLE,
 				...hello,
 				grace: true,
+				device: deviceId(),
 				token: TOKEN,
 				face: 2,
 				as_saved: ["name", "face"],

@@ -121,6 +121,7 @@ async def _at_a_table(bench: Bench, size: Size, player: dict[str, Any]) -> None:
     bench.skip(61)
     await bench.measure(seated[host.view["turn"] - 1], "stand_in", seat=host.view["turn"])
     await bench.measure(seated[host.view["turn"]], "back")
+    await bench.measure(seated[host.view["turn"]], "pick_up")
     await bench.measure(host, "rename", name=somebody()["name"], face=3)
     while "result" not in host.view:
         await _move(bench, seated, may_win=True)

@@ -8,7 +8,7 @@ import { toast } from "../lib/notices.js";
 import { myName, onChange } from "../lib/player.js";
 import { sudden } from "../lib/taps.js";
 import { errorText, maybe, t } from "../lib/words.js";
-import { Session } from "../net/session.js";
+import { Party } from "../net/party.js";
 import { clubEntryScreen, codeScreen, plainScreen } from "../screens/entry.js";
 import { offerAnyNewLink } from "../table/new-link.js";
 import { sound } from "../table/sound.js";
@@ -16,9 +16,6 @@ import { vouchStrip } from "../table/vouch.js";
 import { clubRoom } from "./room.js";
 
 const LAST_PODIUM_MS = 6000; // after the final, when no next match is waiting
-
-/** @param {ClubView | undefined} club */
-const tableOf = (club) => club?.members[club.you ?? ""]?.table;
 
 /** @param {App} app @param {Entry} entry @param {AbortSignal} movedOn @param {Tables} tables @param {string} [typed] */
 export function runClub(app, entry, movedOn, tables, typed) {
@@ -28,9 +25,12 @@ export function runClub(app, entry, movedOn, tables, typed) {
 	let club;
 	/** @type {ClubPart | undefined} */
 	let room;
-	const session = new Session(entry, {
+	/** @type {string | undefined} the last table that one of this device's members was given */
+	let lastTable;
+	const session = new Party(entry, {
 		view: (view) => show(/** @type {any} */ (view)),
 		joined: () => offerAnyNewLink(session),
+		heard: followSeats,
 		over,
 	});
 	const vouch = vouchStrip(session, "vouch", tables.notice); // the room's own is out of sight at a table
@@ -58,15 +58,38 @@ export function runClub(app, entry, movedOn, tables, typed) {
 		return true;
 	}
 
-	/** @param {string} table */
-	const goToTable = (table) =>
-		tables.show({
-			type: "join",
-			table,
-			name: club?.members[club.you ?? ""]?.name ?? myName(),
-			as_saved: ["face"],
-			watch: true,
+	/** This device's members, each with the code of their table. */
+	const ours = () =>
+		session.sessions.flatMap(({ slot, view }) => {
+			const own = /** @type {ClubView | undefined} */ (/** @type {unknown} */ (view));
+			const { name, table } = own?.members[own.you ?? ""] ?? {};
+			return own && name ? { slot, name, table, own } : [];
 		});
+
+	/** @param {string} table */
+	function goToTable(table) {
+		const seated = ours().filter((one) => one.table === table);
+		const { name = myName(), slot = session.holder.slot } = seated[0] ?? ours()[0] ?? {};
+		const entry = /** @type {Wire.Join} */ ({ type: "join", table, name, as_saved: ["face"], watch: true });
+		tables.show(entry, [slot, ...seated.map((one) => one.slot)]);
+	}
+
+	/** Each seating takes the device to its players' table, and those who share it sit where one of them has. */
+	function followSeats() {
+		if (!club) return;
+		const table = ours().find((one) => one.table)?.table;
+		const isNew = !!table && table !== lastTable;
+		lastTable = table;
+		if (isNew && table !== tables.showing()) {
+			sound("turn");
+			goToTable(table);
+		} else if (table && table === tables.showing())
+			tables.bring(ours().flatMap((one) => (one.table === table ? one.slot : [])));
+		const opened = table && ours().find((one) => one.table === table)?.own.tables[table];
+		if (isNew && opened && !opened.round)
+			for (const { slot } of ours().filter((one) => !one.table))
+				session.sessions.find((one) => one.slot === slot)?.send({ type: "take_seat", table });
+	}
 
 	/** A timed tournament's pause is shared between the podium and the standings. @param {ClubView} before @param {ClubView} view */
 	function leavePodiumSoon(before, view) {
@@ -82,18 +105,13 @@ export function runClub(app, entry, movedOn, tables, typed) {
 		club = view;
 		if (before) leavePodiumSoon(before, view);
 		if (view.code !== before?.code) app.goTo(`?club=${view.code}`);
-		session.link = session.link.replace(session.table, view.code);
-		session.table = view.code;
+		session.moveTo(view.code);
 		room ??= clubRoom(app, session, goToTable);
 		if (before || tables.showing()) room.update(view);
 		else showRoom(false);
 		vouch.update(view);
 		redrawDialogs();
-		const mine = tableOf(view);
-		if (mine && mine !== tableOf(before) && mine !== tables.showing()) {
-			sound("turn");
-			goToTable(mine);
-		}
+		followSeats();
 	}
 
 	/** @param {string} why @param {string} detail */

@@ -1,5 +1,6 @@
 // The club's menu: what an evening needs, and one tap further on, what is seldom done.
 
+import { chooseParty } from "../dialogs/family.js";
 import { openSettings, openTelevision } from "../dialogs/index.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { ask, closeDialogs, dialog, liveDialog } from "../lib/dialog.js";
@@ -9,6 +10,7 @@ import { may } from "../lib/may.js";
 import { checkPush, pushIsOn, turnOnPush } from "../lib/push.js";
 import { site } from "../lib/site.js";
 import { t } from "../lib/words.js";
+import { arrangeSeating } from "./arrange.js";
 import { showMembers } from "./members.js";
 import { planNextGame } from "./next-game.js";
 import { nudgeButton } from "./nudge.js";
@@ -84,6 +86,11 @@ export function management(app, session, invite) {
 								ask("callOff", () => session.send({ type: "set_tournament", seatings: 0 })),
 							)
 						: button(t("tournament.title"), () => openTournament(session, now))),
+				may(club, "seat_all") &&
+					!club.tournament?.ends_at &&
+					!club.tournament?.finalists &&
+					button(t("arrange.title"), () => arrangeSeating(session, now)),
+				button(t("family.add"), () => chooseParty(session)),
 				may(club, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, club)),
 				may(club, "nudge") && nudgeButton(session),
 				may(club, "offer_screen") && button(t("menu.television"), () => openTelevision(session)),

@@ -3,9 +3,8 @@ import { ask, dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { languageSettled } from "../lib/language.js";
 import { toast } from "../lib/notices.js";
-import { myName, token } from "../lib/player.js";
+import { token } from "../lib/player.js";
 import { pushIsOn, subscribe } from "../lib/push.js";
-import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { erasePlayer, savePlayer, signOutOthers } from "../net/player-sync.js";
 import { request } from "../net/request.js";
@@ -57,13 +56,3 @@ export const erase = (app) =>
 		app.home();
 		toast(t("device.erased"));
 	}, tell);
-
-/** Nothing would lead back to the borrower, so their seats and profile go too. */
-export function giveTabBack() {
-	const giveBack = () =>
-		erasePlayer().then(() => {
-			tab.remember("borrowed", false);
-			location.reload();
-		}, tell);
-	ask("giveBack", giveBack, { name: myName() });
-}

@@ -5,7 +5,8 @@ import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
 import { change, myFace } from "../lib/player.js";
 import { t } from "../lib/words.js";
 
-export function faceChoice() {
+/** @param {(face: number) => void} [choose] */
+export function faceChoice(chosen = myFace(), choose = (face) => change("face", face)) {
 	const choice = (/** @type {number} */ face) =>
 		h(
 			"label",
@@ -14,8 +15,8 @@ export function faceChoice() {
 				type: "radio",
 				name: "face",
 				"aria-label": faceName(face),
-				checked: face === myFace() % FACE_COUNT,
-				onchange: () => change("face", face),
+				checked: face === chosen % FACE_COUNT,
+				onchange: () => choose(face),
 			}),
 			portrait({ name: "", face }),
 		);

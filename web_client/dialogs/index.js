@@ -81,3 +81,6 @@ export const openLadder = (app, from) =>
 		() => import("../solo/ladder.js"),
 		({ showLadder }) => showLadder(app, from),
 	)();
+
+/** @param {(family: typeof import("./family.js")) => unknown} open */
+export const openFamily = (open) => lazy(() => import("./family.js"), open)();

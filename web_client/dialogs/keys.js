@@ -17,6 +17,7 @@ export function showKeys() {
 		["H", t("keys.hint")],
 		["F", t("keys.hurry")],
 		["E", t("react.open")],
+		["V", t("keys.nextHand")],
 		["Esc", t("cancel")],
 		["N", t("menu.newMatch")],
 		["M", t("keys.sound")],

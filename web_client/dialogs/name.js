@@ -1,16 +1,15 @@
 // Choosing a name, which the server may refuse.
 import { dialog } from "../lib/dialog.js";
 import { field, form, h, textIn, write } from "../lib/dom.js";
+import { nameProblem } from "../lib/names.js";
 import { toast } from "../lib/notices.js";
 import { change, chosenName, myName, onChange, saving } from "../lib/player.js";
 import { t } from "../lib/words.js";
 import { request } from "../net/request.js";
-import { letters, NAME_LETTERS } from "../screens/entry.js";
 
 /** @param {string} name @returns {Promise<string>} why it is refused, if it is */
 async function takeName(name) {
-	if (!name) return t("entry.needName");
-	if (letters(name) > NAME_LETTERS) return t("name.tooLong", { most: NAME_LETTERS });
+	if (nameProblem(name)) return nameProblem(name);
 	if (name === chosenName()) return "";
 	const { command, done } = saving();
 	try {

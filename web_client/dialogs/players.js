@@ -9,8 +9,8 @@ import { keyed } from "../lib/patch.js";
 import { t, textsOf } from "../lib/words.js";
 import { splitButton, whenNext } from "../table/crowd.js";
 import { conductButton } from "./conduct.js";
+import { chooseParty } from "./family.js";
 import { showInvitation } from "./invite.js";
-import { askToSwitchPlayer } from "./lend.js";
 import { showMoreTime } from "./more-time.js";
 
 /**
@@ -115,7 +115,7 @@ export function showPlayers(session) {
 
 	/** @param {View} view */
 	function everyone(view) {
-		const { seats, you, guests = {}, locked = false, take_turns = false } = view;
+		const { seats, guests = {}, locked = false, take_turns = false } = view;
 		return h(
 			"div",
 			"stack",
@@ -133,7 +133,7 @@ export function showPlayers(session) {
 				? toggle(t("players.lock"), locked, (on) => session.send({ type: "lock", locked: on }))
 				: locked && h("p", "quiet", t("players.locked")),
 			may(view, "invite") && button(t("invite.title"), () => showInvitation(session), "main"),
-			you !== undefined && button(t("entry.notMe", { name: seats[you].name }), askToSwitchPlayer, "bare"),
+			may(view, "invite") && button(t("family.add"), () => chooseParty(session), "bare"),
 		);
 	}
 

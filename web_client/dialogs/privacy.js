@@ -14,6 +14,7 @@ export function showPrivacy() {
 		t("privacy.intro"),
 		t("privacy.player"),
 		t("privacy.cookie"),
+		t("privacy.device"),
 		t("privacy.tables", { time: duration(site.tableHours, "hour") }),
 		site.replayDays > 0 && t("privacy.replays", { time: duration(site.replayDays, "day") }),
 		t("privacy.clubs", { time: duration(site.clubDays, "day") }),

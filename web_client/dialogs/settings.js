@@ -3,18 +3,17 @@ import { ask, liveDialog } from "../lib/dialog.js";
 import { button, field, h, select, toggle } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
-import { change, recentRounds, setting, stats } from "../lib/player.js";
+import { change, myName, players, recentRounds, setting, stats } from "../lib/player.js";
 import { checkPush, pushSwitch } from "../lib/push.js";
-import { borrowed } from "../lib/storage.js";
 import { moment, number, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
 import { askToSignOutOthers, changeDevice, erase, showRecoveryLink } from "./devices.js";
 import { faceChoice } from "./face-choice.js";
+import { askToTakeOff } from "./family.js";
 import { languageButton } from "./language.js";
-import { askToSwitchPlayer } from "./lend.js";
 import { nameForm } from "./name.js";
 
-/** @param {"vibrate" | "largeText" | "lessMotion" | "autoCall"} name */
+/** @param {"vibrate" | "largeText" | "lessMotion" | "autoCall" | "speak"} name */
 const switchFor = (name) => toggle(t(`settings.${name}`), setting(name), (on) => change(name, on));
 
 /** @param {"sort" | "pace"} name */
@@ -77,6 +76,7 @@ export function showSettings(app) {
 			"div",
 			{},
 			toggle(t("sound"), !setting("muted"), (on) => change("muted", !on)),
+			"speechSynthesis" in window && switchFor("speak"),
 			"vibrate" in navigator && switchFor("vibrate"),
 			pushSwitch(),
 			switchFor("largeText"),
@@ -93,7 +93,7 @@ export function showSettings(app) {
 			button(t("device.change"), changeDevice),
 			button(t("device.recovery"), showRecoveryLink),
 			button(t("device.signOut"), askToSignOutOthers),
-			button(t(borrowed ? "settings.giveBack" : "settings.lend"), askToSwitchPlayer),
+			players().length > 1 && button(t("family.takeOff", { name: myName() }), () => askToTakeOff(app)),
 			button(t("device.erase"), () => ask("erase", () => erase(app))),
 		),
 	]);

@@ -7,7 +7,7 @@ import { entryAgain } from "../net/session.js";
 import { Feed } from "../tv/feed.js";
 import { invitation } from "./invite.js";
 
-/** @param {import("../net/session.js").Session} session */
+/** @param {Session} session */
 export function openTelevision({ link, table, view }) {
 	const address = new URL("tv", link).href.replace(/^http:\/\//, "");
 	const code = h("div", { class: "stack", role: "status" }, t("loading"));

@@ -2,7 +2,7 @@
 
 import { iconButton } from "./art.js";
 import { fill, h, write } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { device } from "./storage.js";
 import { t } from "./words.js";
 
 const toastEl = h("p", { class: "toast", role: "status" });
@@ -45,10 +45,10 @@ let lastNotice = null;
  * @param {Pick<Wire.Notice, "text" | "id">} notice
  */
 export function showNotice({ text, id }) {
-	if (id === lastNotice || (id && id === recall("closedNotice", ""))) return;
+	if (id === lastNotice || (id && id === device.recall("closedNotice", ""))) return;
 	lastNotice = id;
 	function close() {
-		remember("closedNotice", id);
+		device.remember("closedNotice", id);
 		fill(noticeEl);
 	}
 	fill(noticeEl, h("p", { dir: "auto" }, text), iconButton("close", t("close"), close));
@@ -56,6 +56,9 @@ export function showNotice({ text, id }) {
 
 /** @param {string} text */
 export const banner = (text) => write(bannerEl, text);
+
+/** What a screen reader was told may name cards, which the next player must not find. */
+export const forgetAnnouncements = () => fill(spoken);
 
 /** @param {string} text */
 export function announce(text) {

@@ -1,10 +1,9 @@
 // The page's side of the notifications that sw.js shows: following a tap, and taking back stale ones.
-import { borrowed } from "./storage.js";
 
 /** @param {(query: string) => void} open */
 export function followTaps(open) {
 	navigator.serviceWorker?.addEventListener("message", ({ data: { url, tag }, ports: [asker] }) => {
-		if (asker) return asker.postMessage(borrowed ? "" : location.href);
+		if (asker) return asker.postMessage(location.href);
 		// A club's room and its tables have one address.
 		const awayFromTable = /^(turn|seated)/.test(tag) && document.querySelector("main.club");
 		if (url !== location.href || awayFromTable) open(new URL(url).search);
@@ -23,7 +22,7 @@ async function withdraw(kind) {
 export function notificationSweeper() {
 	let last = "";
 	return (/** @type {View | undefined} */ view) => {
-		if (!view || borrowed) return;
+		if (!view) return;
 		const turnIsOver = view.you !== undefined && !("members" in view) && view.turn !== view.you;
 		const now = document.hidden ? (turnIsOver ? "turn" : "none") : "all";
 		if (now !== last && now !== "none") withdraw(now === "turn" ? now : "").catch(() => {});

@@ -1,6 +1,6 @@
 // Who is playing in this browser: a token, a cache of what the server knows, and changes on their way there.
 import { FACE_COUNT } from "./faces.js";
-import { borrowed, recall, remember, tab } from "./storage.js";
+import { asPlayer, chooseSlot, currentSlot, device, recall, remember, SLOTS, tab } from "./storage.js";
 import { t } from "./words.js";
 
 export const NO_CLOCK = { turn_seconds: 0 };
@@ -14,6 +14,7 @@ const SETTINGS = {
 	largeText: false,
 	lessMotion: false,
 	autoCall: false,
+	speak: false,
 	sort: "color",
 	pace: "normal",
 	bots: "3",
@@ -112,7 +113,7 @@ export const lastSave = () => recall("saved", 0);
 
 /** The command that saves what has changed, or a new player whole, and what to do with its answer. */
 export function saving(resetStats = false) {
-	const [saved, marks] = [token(), changed()];
+	const [saved, marks, slot] = [token(), changed(), currentSlot()];
 	const goes = (/** @type {string} */ name) => !isKnown() || name in marks;
 	const { bestStreak, ...figures } = stats();
 	/** @type {Wire.SavePlayer} */
@@ -126,7 +127,7 @@ export function saving(resetStats = false) {
 		reset_stats: resetStats,
 	};
 	/** @param {Wire.Profile} [profile] */
-	function done(profile) {
+	function apply(profile) {
 		if (saved !== heldToken()) return;
 		remember(
 			"changed",
@@ -134,6 +135,10 @@ export function saving(resetStats = false) {
 		);
 		remember("saved", Math.random());
 		applyProfile(profile);
+	}
+	/** @param {Wire.Profile} [profile] */
+	function done(profile) {
+		asPlayer(slot, () => apply(profile));
 		tell();
 	}
 	return { command, done };
@@ -161,11 +166,13 @@ function applyProfile(profile) {
 const CACHED = [...PARTS, "stats", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
 
 /** @param {Wire.Player} player */
-export function applyPlayer({ profile, tables, clubs, solo }) {
-	if (isKnown()) applyProfile(profile);
-	remember("ownTables", tables);
-	remember("ownClubs", clubs);
-	if (solo) remember("solo", solo);
+export function applyPlayer({ profile, tables, clubs, solo }, slot = currentSlot()) {
+	asPlayer(slot, () => {
+		if (isKnown()) applyProfile(profile);
+		remember("ownTables", tables);
+		remember("ownClubs", clubs);
+		if (solo) remember("solo", solo);
+	});
 	tell();
 }
 
@@ -174,17 +181,12 @@ function clear() {
 		remember(name, undefined);
 }
 
-export function forget() {
-	clear();
-	tell();
-}
-
 /** @param {string} secret @param {Wire.Player} [player] without it, the cache is filled later */
 export function become(secret, player) {
 	clear();
 	remember("token", secret);
 	remember("known", true);
-	remember("spareCookie", undefined);
+	if (!currentSlot()) device.remember("spareCookie", undefined);
 	if (player) applyPlayer(player);
 }
 
@@ -201,11 +203,54 @@ export function takeNextToken() {
 	return true;
 }
 
-/** Lend this tab to a second person, or ask whether to give it back. */
-export function switchPlayer() {
-	if (borrowed) return void dispatchEvent(new Event("giveBack"));
-	tab.remember("borrowed", true);
-	location.reload();
+/** The slots of this device's players. */
+export const players = () => SLOTS.filter((slot) => asPlayer(slot, heldToken));
+
+/** @param {number} slot */
+export const playerIn = (slot) => asPlayer(slot, () => ({ name: myName(), face: myFace() }));
+
+/** The current slot is never free, even if its player has yet to play. */
+export const freeSlot = () => SLOTS.find((slot) => slot !== currentSlot() && !asPlayer(slot, heldToken));
+
+/** Random, and the same for all who play here, so that a club seats them together. */
+export function deviceId() {
+	if (!device.recall("device", "")) device.remember("device", newToken());
+	return device.recall("device", "");
+}
+
+/** @param {number} slot */
+export function switchPlayer(slot) {
+	chooseSlot(slot);
+	tell();
+}
+
+/** Put a new player in a free slot. They begin in this player's language. @param {number} slot @param {string} name @param {number} face */
+export function createPlayer(slot, name, face) {
+	const language = setting("language");
+	asPlayer(slot, () => {
+		clear();
+		for (const [part, value] of Object.entries({ name, face, language })) remember(part, value);
+		token();
+	});
+	tell();
+}
+
+/** Nothing is sent to the server, so the player lives on wherever else they are. @param {number} slot */
+export function forget(slot = currentSlot()) {
+	asPlayer(slot, clear);
+	if (slot === currentSlot()) chooseSlot(players()[0] ?? 0);
+	tell();
+}
+
+// A tab that release 2.0 lent kept its player in the tab's own storage. They now get a slot.
+const forTheBorrower = tab.recall("borrowed", false) ? freeSlot() : undefined;
+if (forTheBorrower !== undefined) {
+	chooseSlot(forTheBorrower);
+	for (const name of [...CACHED, "token", "changed"]) {
+		remember(name, tab.read(name));
+		tab.remember(name, undefined);
+	}
+	tab.remember("borrowed", undefined);
 }
 
 // Release 1.0 had one flag for every change that the server had yet to hear. It also kept its own

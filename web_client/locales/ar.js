@@ -120,6 +120,20 @@ export default {
 	},
 	"entry.fixCode": "تصحيح الرمز",
 	"entry.notMe": "لست {name}؟",
+	"family.add": "شخص آخر على هذا الهاتف",
+	"family.name": "الاسم",
+	"family.addYes": "إضافة",
+	"family.who": "من يلعب على هذا الهاتف؟",
+	"family.full": "أقصى عدد للاعبين على هاتف واحد {most}.",
+	"family.last": "يجب أن يبقى أحد. يلزم اختيار لاعب آخر أولًا.",
+	"family.cover": "إخفاء الأوراق بين الأدوار",
+	"family.takeOff": "إزالة {name} من هذا الهاتف",
+	"ask.takeOff": "إزالة {name} من هذا الهاتف؟",
+	"ask.takeOff.text": "لن يُمحى شيء. للعودة يلزم جهاز آخر لهذا اللاعب، أو رابط الاسترداد من الإعدادات.",
+	"ask.takeOff.yes": "إزالة",
+	"cover.show": "إظهار أوراق {name}",
+	"cover.tap": "اللمس يُظهر أوراقك",
+	"cover.other": "تمرير إلى {name}",
 	"entry.needName": "يُرجى كتابة اسم.",
 
 	"ending.no_table": "هذه الطاولة غير موجودة",
@@ -334,13 +348,6 @@ export default {
 	"ask.deleteClub": "حذف النادي؟",
 	"ask.deleteClub.text": "تُحذف نهائيًا عضوياته وترتيبه وقائمة أبطاله ودردشته.",
 	"ask.deleteClub.yes": "حذف النادي",
-	"ask.giveBack": "إرجاع هذا التبويب؟",
-	"ask.giveBack.text":
-		"سيؤدي ذلك إلى محو بيانات {name} من هذا الخادم، مع المقاعد وعضويات الأندية والإحصاءات.",
-	"ask.giveBack.yes": "محو وإرجاع",
-	"ask.lend": "إعارة هذا التبويب لشخص آخر؟",
-	"ask.lend.text": "سيصبح للاعب آخر. يُسجَّل غياب {name} عن أي مباراة هنا، ويمكن العودة من تبويب جديد.",
-	"ask.lend.yes": "إعارة",
 	"ask.split": "التقسيم إلى طاولتين؟",
 	"ask.split.text":
 		"ينتقل الجميع إلى نادٍ جديد وتبدأ النقاط من الصفر. وإن كانت هناك مباراة جارية فتنتهي بلا فائز.",
@@ -809,6 +816,7 @@ export default {
 	"keys.list": "هذه القائمة",
 	"keys.catch": "الكشف إن أمكن، وإلا فالنداء",
 	"keys.hurry": "تسريع البوتات",
+	"keys.nextHand": "تمرير إلى اللاعب التالي على هذا الجهاز",
 
 	"fair.title": "هل التوزيع نزيه؟",
 	"fair.commitment": "الالتزام",
@@ -954,6 +962,7 @@ export default {
 	"settings.largeText": "نص كبير",
 	"settings.lessMotion": "تقليل الحركة",
 	"settings.autoCall": "نداء «واحدة!» تلقائيًا",
+	"settings.speak": "قراءة الحركات بصوت مسموع",
 	"settings.sort": "ترتيب أوراقي",
 	"settings.pace": "سرعة البوتات حين ألعب وحدي",
 	"settings.replays": "أحدث إعاداتك",
@@ -967,9 +976,6 @@ export default {
 	},
 	"settings.lost": "خسارة",
 	"settings.keep": "الاحتفاظ بملفك",
-	"settings.lend": "إعارة هذا التبويب لشخص آخر",
-	"settings.giveBack": "إرجاع هذا التبويب",
-	"settings.lent": "تبويب مُعار",
 
 	"sort.color": "حسب اللون",
 	"sort.number": "حسب الرقم",
@@ -995,6 +1001,7 @@ export default {
 	"takeOver.askText":
 		"سيحلّ هذا محل {other} في هذا المتصفح. ولا يمكن استعادة ملف {other} إلا برابط الاسترداد الخاص به.",
 	"takeOver.yes": "اللعب باسم {name}",
+	"takeOver.both": "إبقاء الاثنين على هذا الهاتف",
 	"takeOver.no": "البقاء باسم {other}",
 	"takeOver.welcome": "أهلًا بعودتك يا {name}.",
 	"takeOver.unknown": "هذا الرابط لا يخص أحدًا",
@@ -1068,6 +1075,10 @@ export default {
 	"club.playing": "في مباراة",
 	"club.sittingOut": "في استراحة",
 	"club.seatAll": "إجلاس الجميع",
+	"arrange.title": "ترتيب الطاولات",
+	"arrange.any": "أي طاولة",
+	"arrange.tableFor": "طاولة {name}",
+	"arrange.size": "الطاولة {number} تحتاج من شخصين إلى أربعة.",
 	"club.seatFinal": "بدء النهائي",
 	"club.free": {
 		zero: "لا أحد جاهز للّعب.",
@@ -1194,6 +1205,8 @@ export default {
 	"privacy.contact": "للتواصل: {text}",
 	"privacy.cookie":
 		"بعد اللعب أو اختيار اسم، يحفظ ملف تعريف ارتباط واحد المفتاح نفسه لاستعادة بياناتك إذا حذف المتصفح ما خزّنه. يبقى 400 يوم بعد آخر زيارة، ويُحذف عند محو بياناتك.",
+	"privacy.device":
+		"لكل لاعب على هذا الجهاز مفتاح وملف ارتباط خاصان به. تحتفظ الطاولة أو النادي ببصمة تبيّن من يتشاركون جهازًا واحدًا، ولا تُعرض على أحد.",
 	"privacy.push":
 		"عند تفعيل الإشعارات تنقلها خدمة الإشعارات في متصفحك (مثل خدمة Google أو Apple أو Mozilla أو Microsoft). تعرف الخدمة وقت إرسالها ولا تستطيع قراءتها. يحفظ هذا الخادم عنوان متصفحك لديها ولغته حتى إيقاف الإشعارات من «الإعدادات» أو محو بياناتك.",
 

@@ -79,6 +79,21 @@ export default {
 	},
 	"entry.fixCode": "Code korrigieren",
 	"entry.notMe": "Nicht {name}?",
+	"family.add": "Noch jemand an diesem Handy",
+	"family.name": "Name der Person",
+	"family.addYes": "Hinzufügen",
+	"family.who": "Wer spielt an diesem Handy?",
+	"family.full": "Ein Handy fasst bis zu {most} Profile.",
+	"family.last": "Jemand muss bleiben. Wähle zuerst eine andere Person.",
+	"family.cover": "Karten zwischen den Zügen verdecken",
+	"family.takeOff": "{name} von diesem Handy nehmen",
+	"ask.takeOff": "{name} von diesem Handy nehmen?",
+	"ask.takeOff.text":
+		"Nichts wird gelöscht. Für die Rückkehr braucht die Person ein anderes eigenes Gerät oder ihren Rettungslink aus den Einstellungen.",
+	"ask.takeOff.yes": "Entfernen",
+	"cover.show": "Karten von {name} zeigen",
+	"cover.tap": "Tippen und Karten sehen",
+	"cover.other": "An {name} weitergeben",
 	"entry.needName": "Bitte gib einen Namen ein.",
 
 	"ending.no_table": "Diesen Tisch gibt es nicht mehr",
@@ -291,14 +306,6 @@ export default {
 	"ask.deleteClub": "Club löschen?",
 	"ask.deleteClub.text": "Mitglieder, Tabelle, Champions und Chat sind dann für immer weg.",
 	"ask.deleteClub.yes": "Club löschen",
-	"ask.giveBack": "Diesen Tab zurückgeben?",
-	"ask.giveBack.text":
-		"Das löscht {name} von diesem Server, samt Plätzen, Club-Mitgliedschaften und Statistik.",
-	"ask.giveBack.yes": "Löschen und zurückgeben",
-	"ask.lend": "Diesen Tab verleihen?",
-	"ask.lend.text":
-		"Er gehört dann einer anderen Person. {name} ist in einer Partie hier abwesend und kann in einem neuen Tab zurückkommen.",
-	"ask.lend.yes": "Verleihen",
 	"ask.split": "Tisch aufteilen?",
 	"ask.split.text":
 		"Alle wechseln in einen neuen Club, und die Punkte beginnen bei null. Eine laufende Partie endet, und niemand gewinnt.",
@@ -673,6 +680,7 @@ export default {
 	"keys.list": "Diese Liste",
 	"keys.catch": "Jemanden erwischen, sonst ansagen",
 	"keys.hurry": "Bots beschleunigen",
+	"keys.nextHand": "An die nächste Person an diesem Gerät weitergeben",
 
 	"fair.title": "Wird fair gegeben?",
 	"fair.commitment": "Commitment",
@@ -803,15 +811,13 @@ export default {
 	"settings.largeText": "Große Schrift",
 	"settings.lessMotion": "Weniger Bewegung",
 	"settings.autoCall": "EINS! automatisch ansagen",
+	"settings.speak": "Züge vorlesen",
 	"settings.sort": "Karten sortieren",
 	"settings.pace": "Bot-Tempo, wenn ich allein spiele",
 	"settings.replays": "Deine letzten Replays",
 	"settings.won": { one: "Gewonnen, {count} Punkt", other: "Gewonnen, {count} Punkte" },
 	"settings.lost": "Verloren",
 	"settings.keep": "Profil sichern",
-	"settings.lend": "Diesen Tab verleihen",
-	"settings.giveBack": "Diesen Tab zurückgeben",
-	"settings.lent": "Verliehener Tab",
 
 	"sort.color": "Nach Farbe",
 	"sort.number": "Nach Zahl",
@@ -837,6 +843,7 @@ export default {
 	"takeOver.askText":
 		"Das ersetzt {other} in diesem Browser. Ohne eigenen Rettungslink kann {other} nicht zurückkommen.",
 	"takeOver.yes": "{name} werden",
+	"takeOver.both": "Beide auf diesem Handy behalten",
 	"takeOver.no": "{other} bleiben",
 	"takeOver.welcome": "Willkommen zurück, {name}.",
 	"takeOver.unknown": "Dieser Link gehört niemandem",
@@ -904,6 +911,10 @@ export default {
 	"club.playing": "Spielt",
 	"club.sittingOut": "Pausiert",
 	"club.seatAll": "Alle an die Tische",
+	"arrange.title": "Tische einteilen",
+	"arrange.any": "Beliebiger Tisch",
+	"arrange.tableFor": "Tisch für {name}",
+	"arrange.size": "Tisch {number} braucht zwei bis vier Personen.",
 	"club.seatFinal": "Finale besetzen",
 	"club.free": { one: "{count} Person ist bereit.", other: "{count} Leute sind bereit." },
 	"club.waitForHost": "Beim nächsten Durchgang bist du dabei.",
@@ -1022,6 +1033,8 @@ export default {
 	"privacy.contact": "Kontakt: {text}",
 	"privacy.cookie":
 		"Sobald du spielst oder einen Namen wählst, speichert ein Cookie denselben Schlüssel, damit dein Profil erhalten bleibt, falls der Browser seine Daten löscht. Es gilt 400 Tage ab dem letzten Besuch und verschwindet, wenn du dein Profil löschst.",
+	"privacy.device":
+		"Jedes Profil auf diesem Gerät hat einen eigenen Schlüssel und ein eigenes Cookie. Ein Tisch oder Club speichert einen Hash, der angibt, wer sich ein Gerät teilt, und zeigt ihn niemandem.",
 	"privacy.push":
 		"Schaltest du Benachrichtigungen ein, überbringt sie der Push-Dienst deines Browsers (etwa von Google, Apple, Mozilla oder Microsoft). Er sieht, wann eine gesendet wird, kann sie aber nicht lesen. Dieser Server speichert die dortige Adresse und die Sprache deines Browsers, bis du die Benachrichtigungen in den Einstellungen abschaltest oder dein Profil löschst.",
 

@@ -66,6 +66,21 @@ export default {
 	},
 	"entry.fixCode": "Correct the code",
 	"entry.notMe": "Not {name}?",
+	"family.add": "Someone else on this phone",
+	"family.name": "Their name",
+	"family.addYes": "Add player",
+	"family.who": "Who is playing on this phone?",
+	"family.full": "A phone holds up to {most} players.",
+	"family.last": "Someone has to stay. Choose another player first.",
+	"family.cover": "Hide cards between turns",
+	"family.takeOff": "Take {name} off this phone",
+	"ask.takeOff": "Take {name} off this phone?",
+	"ask.takeOff.text":
+		"Nothing is erased. To come back, they need another device of theirs, or their recovery link from Settings.",
+	"ask.takeOff.yes": "Take off",
+	"cover.show": "Show {name}’s cards",
+	"cover.tap": "Tap to see your cards",
+	"cover.other": "Pass to {name}",
 	"entry.needName": "Please type a name.",
 
 	"ending.no_table": "This table is gone",
@@ -270,13 +285,6 @@ export default {
 	"ask.deleteClub": "Delete the club?",
 	"ask.deleteClub.text": "Its members, standings, champions and chat are gone for good.",
 	"ask.deleteClub.yes": "Delete the club",
-	"ask.giveBack": "Give this tab back?",
-	"ask.giveBack.text": "That erases {name} from this server, with their seats, club memberships and stats.",
-	"ask.giveBack.yes": "Erase and give back",
-	"ask.lend": "Lend this tab to someone?",
-	"ask.lend.text":
-		"It becomes another player’s. {name} is then away from any match here, and can come back in a new tab.",
-	"ask.lend.yes": "Lend the tab",
 	"ask.split": "Split into two tables?",
 	"ask.split.text":
 		"Everyone moves to a new club, and scores start from zero. A match under way ends with no winner.",
@@ -645,6 +653,7 @@ export default {
 	"keys.list": "This list",
 	"keys.catch": "Catch someone, or else call",
 	"keys.hurry": "Hurry the bots",
+	"keys.nextHand": "Pass to the next player on this device",
 
 	"fair.title": "Is the deal fair?",
 	"fair.commitment": "Commitment",
@@ -774,15 +783,13 @@ export default {
 	"settings.largeText": "Large text",
 	"settings.lessMotion": "Less motion",
 	"settings.autoCall": "Call ONE! for me",
+	"settings.speak": "Read moves aloud",
 	"settings.sort": "Sort my hand",
 	"settings.pace": "Bots’ speed when I play alone",
 	"settings.replays": "Your recent replays",
 	"settings.won": { one: "Won, {count} point", other: "Won, {count} points" },
 	"settings.lost": "Lost",
 	"settings.keep": "Keep your player",
-	"settings.lend": "Lend this tab to someone",
-	"settings.giveBack": "Give this tab back",
-	"settings.lent": "Lent tab",
 
 	"sort.color": "By color",
 	"sort.number": "By number",
@@ -808,6 +815,7 @@ export default {
 	"takeOver.askText":
 		"That replaces {other} in this browser. Without a recovery link of their own, {other} cannot come back.",
 	"takeOver.yes": "Become {name}",
+	"takeOver.both": "Keep both on this phone",
 	"takeOver.no": "Stay {other}",
 	"takeOver.welcome": "Welcome back, {name}.",
 	"takeOver.unknown": "Nobody has that link",
@@ -875,6 +883,10 @@ export default {
 	"club.playing": "Playing",
 	"club.sittingOut": "Sitting out",
 	"club.seatAll": "Seat everyone",
+	"arrange.title": "Arrange the tables",
+	"arrange.any": "Any table",
+	"arrange.tableFor": "Table for {name}",
+	"arrange.size": "Table {number} needs two to four people.",
 	"club.seatFinal": "Seat the final",
 	"club.free": { one: "{count} person is ready to play.", other: "{count} people are ready to play." },
 	"club.waitForHost": "You will be in the host’s next seating.",
@@ -989,6 +1001,8 @@ export default {
 	"privacy.contact": "Contact: {text}",
 	"privacy.cookie":
 		"Once you play or choose a name, one cookie holds the same key, so that you come back if the browser deletes what it stored. It lasts 400 days from your last visit, and erasing yourself clears it.",
+	"privacy.device":
+		"Each player on this device has a key and a cookie of their own. A table or a club keeps a hash that says which of its players share a device, and shows it to nobody.",
 	"privacy.push":
 		"If you turn on notifications, your browser’s push service (such as Google’s, Apple’s, Mozilla’s or Microsoft’s) carries them. It sees when one is sent, but cannot read it. This server keeps your language and the address that the push service gave your browser, until you turn notifications off in Settings or erase yourself.",
 

@@ -82,6 +82,21 @@ export default {
 	},
 	"entry.fixCode": "Corregir el código",
 	"entry.notMe": "¿No eres {name}?",
+	"family.add": "Alguien más en este teléfono",
+	"family.name": "Su nombre",
+	"family.addYes": "Añadir",
+	"family.who": "¿Quién juega en este teléfono?",
+	"family.full": "Un teléfono admite hasta {most} perfiles.",
+	"family.last": "Alguien debe quedarse. Elige antes a otra persona.",
+	"family.cover": "Ocultar las cartas entre turnos",
+	"family.takeOff": "Quitar a {name} de este teléfono",
+	"ask.takeOff": "¿Quitar a {name} de este teléfono?",
+	"ask.takeOff.text":
+		"No se borra nada. Para volver necesitará otro dispositivo suyo o su enlace de recuperación, que está en Ajustes.",
+	"ask.takeOff.yes": "Quitar",
+	"cover.show": "Mostrar las cartas de {name}",
+	"cover.tap": "Toca para ver tus cartas",
+	"cover.other": "Pasar a {name}",
 	"entry.needName": "Escribe un nombre.",
 
 	"ending.no_table": "Esta mesa ya no existe",
@@ -289,14 +304,6 @@ export default {
 	"ask.deleteClub.text":
 		"Su lista de miembros, sus posiciones, sus títulos y su chat se borran para siempre.",
 	"ask.deleteClub.yes": "Eliminar el club",
-	"ask.giveBack": "¿Devolver esta pestaña?",
-	"ask.giveBack.text":
-		"Eso borra a {name} de este servidor, con sus asientos, membresías de clubes y estadísticas.",
-	"ask.giveBack.yes": "Borrar y devolver",
-	"ask.lend": "¿Prestar esta pestaña?",
-	"ask.lend.text":
-		"Pasa a ser de otra persona. {name} queda ausente de cualquier partida aquí, y puede volver en una pestaña nueva.",
-	"ask.lend.yes": "Prestar",
 	"ask.split": "¿Dividir en dos mesas?",
 	"ask.split.text":
 		"Todo el mundo pasa a un club nuevo y los puntos empiezan de cero. Si hay una partida en curso, termina y no gana nadie.",
@@ -674,6 +681,7 @@ export default {
 	"keys.list": "Esta lista",
 	"keys.catch": "Atrapar a alguien o, si no, avisar",
 	"keys.hurry": "Acelerar a los bots",
+	"keys.nextHand": "Pasar a la siguiente persona de este dispositivo",
 
 	"fair.title": "¿El reparto es limpio?",
 	"fair.commitment": "Compromiso",
@@ -803,15 +811,13 @@ export default {
 	"settings.largeText": "Texto grande",
 	"settings.lessMotion": "Menos animaciones",
 	"settings.autoCall": "Decir «¡Última!» por mí",
+	"settings.speak": "Leer las jugadas en voz alta",
 	"settings.sort": "Ordenar mi mano",
 	"settings.pace": "Ritmo de los bots en solitario",
 	"settings.replays": "Tus últimas repeticiones",
 	"settings.won": { one: "Victoria, {count} punto", other: "Victoria, {count} puntos" },
 	"settings.lost": "Derrota",
 	"settings.keep": "Conserva tu perfil",
-	"settings.lend": "Prestar esta pestaña",
-	"settings.giveBack": "Devolver esta pestaña",
-	"settings.lent": "Pestaña prestada",
 
 	"sort.color": "Por color",
 	"sort.number": "Por número",
@@ -838,6 +844,7 @@ export default {
 	"takeOver.askText":
 		"Reemplazará a {other} en este navegador. Sin su propio enlace de recuperación, {other} no podrá volver.",
 	"takeOver.yes": "Ser {name}",
+	"takeOver.both": "Tener ambos en este teléfono",
 	"takeOver.no": "Seguir como {other}",
 	"takeOver.welcome": "¡Hola de nuevo, {name}!",
 	"takeOver.unknown": "Ese enlace no es de nadie",
@@ -904,6 +911,10 @@ export default {
 	"club.playing": "Jugando",
 	"club.sittingOut": "Descansando",
 	"club.seatAll": "Formar mesas",
+	"arrange.title": "Organizar las mesas",
+	"arrange.any": "Cualquier mesa",
+	"arrange.tableFor": "Mesa de {name}",
+	"arrange.size": "La mesa {number} necesita de dos a cuatro personas.",
 	"club.seatFinal": "Formar la final",
 	"club.free": { one: "{count} persona lista para jugar.", other: "{count} personas listas para jugar." },
 	"club.waitForHost": "Jugarás cuando quien lidera forme la próxima tanda.",
@@ -1021,6 +1032,8 @@ export default {
 	"privacy.contact": "Contacto: {text}",
 	"privacy.cookie":
 		"Cuando juegas o eliges un nombre, una cookie guarda la misma clave, para que puedas volver si el navegador borra lo que guardó. Dura 400 días desde tu última visita y se elimina si eliges «Borrarme».",
+	"privacy.device":
+		"Cada perfil de este dispositivo tiene su propia clave y su cookie. Una mesa o un club guarda un hash que indica quiénes comparten dispositivo, y no se lo muestra a nadie.",
 	"privacy.push":
 		"Si activas las notificaciones, las entrega el servicio de notificaciones de tu navegador (como el de Google, Apple, Mozilla o Microsoft). Ese servicio ve cuándo se envían, pero no puede leerlas. Este servidor guarda la dirección de tu navegador en ese servicio, y su idioma, hasta que las desactives en Ajustes o elijas «Borrarme».",
 

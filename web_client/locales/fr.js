@@ -81,6 +81,21 @@ export default {
 	},
 	"entry.fixCode": "Corriger le code",
 	"entry.notMe": "Tu n’es pas {name} ?",
+	"family.add": "Quelqu’un d’autre sur ce téléphone",
+	"family.name": "Son nom",
+	"family.addYes": "Ajouter",
+	"family.who": "Qui joue sur ce téléphone ?",
+	"family.full": "Un téléphone accepte jusqu’à {most} profils.",
+	"family.last": "Quelqu’un doit rester. Choisis d’abord une autre personne.",
+	"family.cover": "Cacher les cartes entre les tours",
+	"family.takeOff": "Retirer {name} de ce téléphone",
+	"ask.takeOff": "Retirer {name} de ce téléphone ?",
+	"ask.takeOff.text":
+		"Rien n’est effacé. Pour revenir, il lui faudra un autre de ses appareils, ou son lien de récupération, dans Réglages.",
+	"ask.takeOff.yes": "Retirer",
+	"cover.show": "Montrer les cartes de {name}",
+	"cover.tap": "Touche pour voir tes cartes",
+	"cover.other": "Passer à {name}",
 	"entry.needName": "Entre un nom.",
 
 	"ending.no_table": "Table introuvable",
@@ -290,14 +305,6 @@ export default {
 	"ask.deleteClub": "Supprimer le club ?",
 	"ask.deleteClub.text": "Membres, classement, palmarès et discussion : tout disparaît pour de bon.",
 	"ask.deleteClub.yes": "Supprimer le club",
-	"ask.giveBack": "Rendre cet onglet ?",
-	"ask.giveBack.text":
-		"Cela efface {name} de ce serveur, avec ses places, ses adhésions aux clubs et ses stats.",
-	"ask.giveBack.yes": "Effacer et rendre",
-	"ask.lend": "Prêter cet onglet ?",
-	"ask.lend.text":
-		"Il passe à une autre personne. {name} s’absente alors de toute partie ici, et peut revenir dans un nouvel onglet.",
-	"ask.lend.yes": "Prêter",
 	"ask.split": "Faire deux tables ?",
 	"ask.split.text":
 		"Tout le monde passe dans un nouveau club, et les scores repartent de zéro. Une partie en cours s’arrête sans victoire.",
@@ -684,6 +691,7 @@ export default {
 	"keys.list": "Cette liste",
 	"keys.catch": "Attraper quelqu’un, sinon annoncer",
 	"keys.hurry": "Accélérer les bots",
+	"keys.nextHand": "Passer à la personne suivante sur cet appareil",
 
 	"fair.title": "La donne est-elle honnête ?",
 	"fair.commitment": "Empreinte",
@@ -814,15 +822,13 @@ export default {
 	"settings.largeText": "Texte agrandi",
 	"settings.lessMotion": "Moins d’animations",
 	"settings.autoCall": "Annoncer CARTE ! pour moi",
+	"settings.speak": "Lire les coups à voix haute",
 	"settings.sort": "Trier ma main",
 	"settings.pace": "Vitesse des bots en solo",
 	"settings.replays": "Tes dernières rediffusions",
 	"settings.won": { one: "Victoire, {count} point", other: "Victoire, {count} points" },
 	"settings.lost": "Défaite",
 	"settings.keep": "Garder ton profil",
-	"settings.lend": "Prêter cet onglet",
-	"settings.giveBack": "Rendre cet onglet",
-	"settings.lent": "Onglet prêté",
 
 	"sort.color": "Par couleur",
 	"sort.number": "Par chiffre",
@@ -848,6 +854,7 @@ export default {
 	"takeOver.askText":
 		"Ce profil remplacera {other} dans ce navigateur. Sans son propre lien de récupération, {other} ne pourra pas revenir.",
 	"takeOver.yes": "Devenir {name}",
+	"takeOver.both": "Garder les deux sur ce téléphone",
 	"takeOver.no": "Rester {other}",
 	"takeOver.welcome": "Te revoilà, {name} !",
 	"takeOver.unknown": "Ce lien n’est à personne",
@@ -916,6 +923,10 @@ export default {
 	"club.playing": "En jeu",
 	"club.sittingOut": "En pause",
 	"club.seatAll": "Placer tout le monde",
+	"arrange.title": "Composer les tables",
+	"arrange.any": "N’importe quelle table",
+	"arrange.tableFor": "Table de {name}",
+	"arrange.size": "Il faut deux à quatre personnes à la table {number}.",
 	"club.seatFinal": "Lancer la finale",
 	"club.free": {
 		one: "{count} personne est prête à jouer.",
@@ -1035,6 +1046,8 @@ export default {
 	"privacy.contact": "Contact : {text}",
 	"privacy.cookie":
 		"Dès que tu joues ou choisis un nom, un cookie garde la même clé, pour te retrouver si le navigateur efface ses données. Il dure 400 jours après ta dernière visite et disparaît si tu effaces ton profil.",
+	"privacy.device":
+		"Chaque profil de cet appareil a sa propre clé et son cookie. Une table ou un club garde une empreinte qui indique qui partage un appareil, et ne la montre à personne.",
 	"privacy.push":
 		"Si tu actives les notifications, le service de notification de ton navigateur (celui de Google, Apple, Mozilla ou Microsoft, par exemple) les achemine. Il voit quand elles partent, sans pouvoir les lire. Ce serveur garde l’adresse de ton navigateur dans ce service, et sa langue, jusqu’à ce que tu désactives les notifications dans les Réglages ou effaces ton profil.",
 

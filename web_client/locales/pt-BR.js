@@ -82,6 +82,21 @@ export default {
 	},
 	"entry.fixCode": "Corrigir o código",
 	"entry.notMe": "Não é {name}?",
+	"family.add": "Mais alguém neste celular",
+	"family.name": "Nome da pessoa",
+	"family.addYes": "Adicionar",
+	"family.who": "Quem joga neste celular?",
+	"family.full": "Um celular aceita até {most} perfis.",
+	"family.last": "Alguém precisa ficar. Escolha outra pessoa primeiro.",
+	"family.cover": "Esconder as cartas entre as vezes",
+	"family.takeOff": "Tirar {name} deste celular",
+	"ask.takeOff": "Tirar {name} deste celular?",
+	"ask.takeOff.text":
+		"Nada é apagado. Para voltar, a pessoa precisa de outro aparelho seu ou do link de recuperação, que fica em Ajustes.",
+	"ask.takeOff.yes": "Tirar",
+	"cover.show": "Mostrar as cartas de {name}",
+	"cover.tap": "Toque para ver suas cartas",
+	"cover.other": "Passar para {name}",
 	"entry.needName": "Digite um nome.",
 
 	"ending.no_table": "Esta mesa não existe mais",
@@ -288,14 +303,6 @@ export default {
 	"ask.deleteClub": "Excluir o clube?",
 	"ask.deleteClub.text": "Membros, classificação, títulos e chat somem para sempre.",
 	"ask.deleteClub.yes": "Excluir o clube",
-	"ask.giveBack": "Devolver esta aba?",
-	"ask.giveBack.text":
-		"Isso apaga {name} deste servidor, com seus lugares, participação em clubes e estatísticas.",
-	"ask.giveBack.yes": "Apagar e devolver",
-	"ask.lend": "Emprestar esta aba a alguém?",
-	"ask.lend.text":
-		"Ela passa a ser de outra pessoa. {name} fica ausente de qualquer partida aqui, e pode voltar em uma nova aba.",
-	"ask.lend.yes": "Emprestar",
 	"ask.split": "Dividir em duas mesas?",
 	"ask.split.text":
 		"Todo mundo vai para um clube novo, e os pontos começam do zero. Se houver partida em andamento, ela acaba e ninguém vence.",
@@ -669,6 +676,7 @@ export default {
 	"keys.list": "Esta lista",
 	"keys.catch": "Pegar alguém ou, se não der, gritar",
 	"keys.hurry": "Apressar os bots",
+	"keys.nextHand": "Passar para a próxima pessoa neste aparelho",
 
 	"fair.title": "A distribuição é justa?",
 	"fair.commitment": "Compromisso",
@@ -798,15 +806,13 @@ export default {
 	"settings.largeText": "Texto grande",
 	"settings.lessMotion": "Menos animações",
 	"settings.autoCall": "Gritar “UMA!” por mim",
+	"settings.speak": "Ler as jogadas em voz alta",
 	"settings.sort": "Ordenar minha mão",
 	"settings.pace": "Ritmo dos bots no jogo solo",
 	"settings.replays": "Seus replays recentes",
 	"settings.won": { one: "Vitória, {count} ponto", other: "Vitória, {count} pontos" },
 	"settings.lost": "Derrota",
 	"settings.keep": "Guarde seu perfil",
-	"settings.lend": "Emprestar esta aba a alguém",
-	"settings.giveBack": "Devolver esta aba",
-	"settings.lent": "Aba emprestada",
 
 	"sort.color": "Por cor",
 	"sort.number": "Por número",
@@ -832,6 +838,7 @@ export default {
 	"takeOver.askText":
 		"Isso substitui {other} neste navegador. Sem um link de recuperação próprio, {other} não poderá voltar.",
 	"takeOver.yes": "Jogar como {name}",
+	"takeOver.both": "Manter os dois neste celular",
 	"takeOver.no": "Continuar como {other}",
 	"takeOver.welcome": "Que bom que você voltou, {name}!",
 	"takeOver.unknown": "Esse link não é de ninguém",
@@ -898,6 +905,10 @@ export default {
 	"club.playing": "Jogando",
 	"club.sittingOut": "De fora",
 	"club.seatAll": "Montar as mesas",
+	"arrange.title": "Organizar as mesas",
+	"arrange.any": "Qualquer mesa",
+	"arrange.tableFor": "Mesa de {name}",
+	"arrange.size": "A mesa {number} precisa de duas a quatro pessoas.",
 	"club.seatFinal": "Montar a final",
 	"club.free": { one: "{count} pessoa pronta para jogar.", other: "{count} pessoas prontas para jogar." },
 	"club.waitForHost": "Você entra quando quem lidera montar as próximas mesas.",
@@ -1013,6 +1024,8 @@ export default {
 	"privacy.contact": "Contato: {text}",
 	"privacy.cookie":
 		"Quando você joga ou escolhe um nome, um cookie guarda a mesma chave, para você voltar se o navegador apagar o que guardou. Ele dura 400 dias desde a última visita e some quando você apaga seus dados.",
+	"privacy.device":
+		"Cada perfil neste aparelho tem sua própria chave e seu cookie. Uma mesa ou um clube guarda um hash que indica quem divide um aparelho, e não o mostra a ninguém.",
 	"privacy.push":
 		"Se você ativar as notificações, o serviço de notificações do seu navegador (como o do Google, da Apple, da Mozilla ou da Microsoft) as entrega. Ele vê quando são enviadas, mas não pode lê-las. Este servidor guarda o endereço do seu navegador nesse serviço, e o idioma dele, até você desativá-las em Ajustes ou apagar seus dados.",
 

@@ -47,8 +47,12 @@ export function ownDay(daysAgo = 0) {
 export const playerOf = (secret) => get(`player?day=${ownDay()}`, secret);
 
 /** Only the server can read or write it. @param {"get" | "set" | "clear"} action @param {string} [secret] @returns {Promise<Wire.Player>} */
-export const cookie = (action, secret) =>
-	get(`cookie/player${location.protocol === "https:" ? "?secure=1" : ""}`, secret, { "X-Cookie": action });
+export function cookie(action, secret, slot = 0) {
+	const query = [location.protocol === "https:" && "secure=1", slot && `slot=${slot}`]
+		.filter(Boolean)
+		.join("&");
+	return get(`cookie/player${query && `?${query}`}`, secret, { "X-Cookie": action });
+}
 
 /** Why a token no longer works, if an error's code or an answer says so. @param {string | Wire.Player} said */
 export const whyDead = (said) =>

@@ -12,10 +12,12 @@ import {
 	needsSaving,
 	nextToken,
 	onChange,
+	players,
 	saving,
+	switchPlayer,
 	takeNextToken,
 } from "../lib/player.js";
-import { borrowed, recall, remember } from "../lib/storage.js";
+import { asPlayer, currentSlot, device, recall, remember } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { cookie, playerOf, reportDead, whyDead } from "./api.js";
 import { request } from "./request.js";
@@ -73,12 +75,12 @@ export async function keepRefreshing(ended) {
 }
 
 /** The cookie is left alone while it may be the only way back to some other player. */
-const ownsCookie = () => !borrowed && !recall("spareCookie", false);
+const ownsCookie = () => !device.recall("spareCookie", false);
 
 /** Give the cookie to the player who is here. Call it once nobody would be lost by that. */
 export function takeCookie() {
-	remember("spareCookie", undefined);
-	keepCookie();
+	device.remember("spareCookie", undefined);
+	keepCookies();
 }
 
 /**
@@ -102,50 +104,68 @@ async function readCookie() {
 	return answer;
 }
 
+/** @param {number} slot @param {string} secret */
+function restoreAnother(slot, secret) {
+	asPlayer(slot, () => become(secret));
+	playerOf(secret).then(
+		(player) => asPlayer(slot, heldToken) === secret && applyPlayer(player, slot),
+		ignore,
+	);
+}
+
 /**
  * Bring back the player of a browser that has deleted what scripts stored, but still has the cookie.
  * @returns {Promise<string | undefined>} the cookie's token, if someone else has begun to play here
  */
 export async function restorePlayer() {
-	if (borrowed || (heldToken() && ownsCookie())) return;
-	remember("spareCookie", true);
+	if (!heldToken() && players().length) switchPlayer(players()[0]); // another tab has taken ours off
+	if (heldToken() && ownsCookie()) return;
+	device.remember("spareCookie", true);
 	const answer = await readCookie();
 	if (!answer) return;
 	const [token, why, here] = [answer.token, whyDead(answer), heldToken()];
+	const others = Object.entries(answer.others ?? {}).filter(([slot]) => !players().includes(+slot));
+	for (const [slot, theirs] of others) restoreAnother(+slot, theirs);
 	if (token && here && token !== here) return token;
 	takeCookie();
 	if (why) reportDead(why, "");
-	if (!token || here) return;
-	become(token);
+	if (here || !(token || others.length)) return;
+	if (token) become(token);
+	else switchPlayer(+others[0][0]);
 	await refreshPlayer().catch(ignore); // the home page asks again, and a table needs only the token
 }
 
-/** The token that the cookie is being given. */
-let forCookie = "";
+/** @type {Set<string>} the tokens that cookies are being given */
+const forCookies = new Set();
 
-function keepCookie() {
-	const [secret, age] = [heldToken(), Math.abs(Date.now() - recall("cookieAt", 0))];
-	if (!ownsCookie() || !isKnown() || secret === forCookie || age < RENEW_COOKIE_MS) return;
-	forCookie = secret;
-	cookie("set", secret)
-		.then(() => secret === heldToken() && remember("cookieAt", Date.now()), ignore)
-		.finally(() => {
-			forCookie = "";
-		});
+function keepCookies() {
+	for (const slot of ownsCookie() ? players() : []) {
+		const [secret, known, at] = asPlayer(
+			slot,
+			() => /** @type {const} */ ([heldToken(), isKnown(), recall("cookieAt", 0)]),
+		);
+		if (!known || forCookies.has(secret) || Math.abs(Date.now() - at) < RENEW_COOKIE_MS) continue;
+		forCookies.add(secret);
+		const note = () => secret === heldToken() && remember("cookieAt", Date.now());
+		cookie("set", secret, slot)
+			.then(() => asPlayer(slot, note), ignore)
+			.finally(() => forCookies.delete(secret));
+	}
 }
 
 let erasing = false;
 
-async function startAfresh() {
-	forget();
-	if (ownsCookie()) await cookie("clear").catch(ignore); // if it stays, it brings nobody back
+/** Take a player off this device. That erases nothing. */
+export async function takeOff(slot = currentSlot()) {
+	forget(slot);
+	if (ownsCookie()) await cookie("clear", "", slot).catch(ignore);
 }
 
 export async function erasePlayer() {
 	erasing = true;
 	try {
 		if (heldToken()) await request({ type: "erase_player", token: heldToken() });
-		await startAfresh();
+		await takeOff();
 	} finally {
 		erasing = false;
 	}
@@ -163,7 +183,7 @@ export async function signOutOthers() {
 export function keepPlayerSaved(onForgotten) {
 	let timer = 0;
 	onChange(() => {
-		keepCookie();
+		keepCookies();
 		clearTimeout(timer);
 		timer = setTimeout(saveChanges, SAVE_AFTER_MS);
 	});
@@ -172,8 +192,12 @@ export function keepPlayerSaved(onForgotten) {
 	);
 	addEventListener("deadToken", (event) => {
 		const { why, secret, inside } = /** @type {CustomEvent} */ (event).detail;
-		if (erasing || secret !== heldToken() || (why === "replaced" && takeNextToken())) return;
-		startAfresh();
+		if (secret !== heldToken()) {
+			for (const slot of players()) if (asPlayer(slot, heldToken) === secret) takeOff(slot);
+			return;
+		}
+		if (erasing || (why === "replaced" && takeNextToken())) return;
+		takeOff();
 		onForgotten(why, inside);
 	});
 }

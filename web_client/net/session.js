@@ -1,8 +1,17 @@
 import { PAGE_VERSION } from "../lib/cached-page.js";
 import { banner, showNotice, toast } from "../lib/notices.js";
 import { notificationSweeper } from "../lib/notifications.js";
-import { heldToken, myFace, myName, needsSaving, savedParts, saving, token } from "../lib/player.js";
-import { remember } from "../lib/storage.js";
+import {
+	deviceId,
+	heldToken,
+	myFace,
+	myName,
+	needsSaving,
+	savedParts,
+	saving,
+	token,
+} from "../lib/player.js";
+import { asPlayer, currentSlot, remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
 import { reportDead, whyDead } from "./api.js";
 import { Socket } from "./socket.js";
@@ -26,6 +35,8 @@ export class Session {
 	link = "";
 	/** @type {Wire.Nudged | undefined} the answer to the last nudge */
 	nudged;
+	/** Which of the device's players it is for. */
+	slot;
 	#token;
 	#joined = false;
 	#over = false;
@@ -47,15 +58,16 @@ export class Session {
 	 * @param {Entry} entry
 	 * @param {{view(view: View, events: GameEvent[]): void, joined?(): void, over(why: string, detail: string): void}} on
 	 */
-	constructor(entry, on) {
+	constructor(entry, on, slot = currentSlot()) {
+		this.slot = slot;
 		this.#entry = entry;
-		this.#token = entry.token ?? token();
+		this.#token = entry.token ?? asPlayer(slot, token);
 		this.#maySave = !entry.token; // a shared screen is nobody
 		this.#on = on;
 		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
 			code: () => this.table,
-			open: () => this.#join(),
+			open: () => asPlayer(slot, () => this.#join()),
 			message: (message) => this.#receive(message),
 			probe: () => this.#ask(undefined, true),
 			lost: () => this.#lost(),
@@ -121,8 +133,16 @@ export class Session {
 		const { view, table } = this;
 		const hello = view ? entryAgain(view, table, this.#entry.name) : this.#entry;
 		const slowLine = hello.type.endsWith("club") ? {} : { grace: true };
+		const onDevice = hello.type === "find_table" ? {} : { device: deviceId() };
 		const as_saved = savedParts().filter((part) => this.#entry.as_saved?.includes(part) ?? true);
-		this.#socket.send({ ...hello, ...slowLine, token: this.#token, face: myFace(), as_saved });
+		this.#socket.send({
+			...hello,
+			...slowLine,
+			...onDevice,
+			token: this.#token,
+			face: myFace(),
+			as_saved,
+		});
 	}
 
 	/** @param {Command | undefined} command @param {boolean} quiet @returns {Promise<boolean>} */
@@ -177,7 +197,7 @@ export class Session {
 	/** @param {Wire.Welcome & {club?: string}} welcome */
 	#welcome({ token, club = "", table = club, view }) {
 		this.#joined = true;
-		if (token !== this.#token) remember("token", token); // ours was damaged
+		if (token !== this.#token) asPlayer(this.slot, () => remember("token", token)); // ours was damaged
 		this.#token = token;
 		this.table = table;
 		this.link = this.#socket.link;
@@ -207,8 +227,9 @@ export class Session {
 		if (asked) asked.refused = true;
 		const why = whyDead(code);
 		if (why) reportDead(why, this.#token, !!this.view);
-		if (why === "replaced" && heldToken() && heldToken() !== this.#token) {
-			this.#token = heldToken(); // this browser asked for the new one
+		const held = asPlayer(this.slot, heldToken);
+		if (why === "replaced" && held && held !== this.#token) {
+			this.#token = held; // this browser asked for the new one
 			return this.#socket.drop();
 		}
 		if (code === "banned" || why) return this.#end(code, message);

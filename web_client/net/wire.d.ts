@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | PickUp | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
@@ -16,6 +16,7 @@ declare namespace Wire {
 		program?: boolean;
 		try_id?: string;
 		as_saved?: Array<"face" | "name">;
+		device?: string;
 	};
 	type Rules = {
 		target?: number;
@@ -50,6 +51,7 @@ declare namespace Wire {
 		screen?: boolean;
 		program?: boolean;
 		as_saved?: Array<"face" | "name">;
+		device?: string;
 	};
 	type FindTable = {
 		type: "find_table";
@@ -69,6 +71,7 @@ declare namespace Wire {
 		face?: number;
 		program?: boolean;
 		as_saved?: Array<"face" | "name">;
+		device?: string;
 	};
 	type JoinClub = {
 		type: "join_club";
@@ -81,6 +84,7 @@ declare namespace Wire {
 		unless_away?: boolean;
 		program?: boolean;
 		as_saved?: Array<"face" | "name">;
+		device?: string;
 	};
 	type Ping = {
 		type: "ping";
@@ -242,6 +246,9 @@ declare namespace Wire {
 		type: "one_more";
 		on?: boolean;
 	};
+	type PickUp = {
+		type: "pick_up";
+	};
 	type Back = {
 		type: "back";
 	};
@@ -318,6 +325,7 @@ declare namespace Wire {
 		type: "seat_all";
 		fill?: boolean;
 		without_absent?: boolean;
+		tables?: Array<Array<string>>;
 	};
 	type SitOut = {
 		type: "sit_out";
@@ -674,6 +682,7 @@ declare namespace Wire {
 		tables?: Array<OwnTable>;
 		clubs?: Array<OwnClub>;
 		solo?: Progress;
+		others?: Record<string, string>;
 		erased?: boolean;
 		replaced?: boolean;
 		notice?: Notice;

@@ -3,8 +3,17 @@ import { button, h } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { languageSettled } from "../lib/language.js";
 import { toast } from "../lib/notices.js";
-import { become, chosenName, hasPlayed, heldToken, myName } from "../lib/player.js";
-import { tab } from "../lib/storage.js";
+import {
+	become,
+	chosenName,
+	freeSlot,
+	hasPlayed,
+	heldToken,
+	myName,
+	players,
+	switchPlayer,
+} from "../lib/player.js";
+import { asPlayer, chooseSlot, tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
 import { playerOf } from "../net/api.js";
 import { refreshPlayer, takeCookie } from "../net/player-sync.js";
@@ -55,6 +64,9 @@ export async function claimPlayer(app, secret, ended, typed) {
 	}
 	const slots = { name: profile.name || t("home.defaultName"), other: myName() };
 
+	const [theirs, free] = [players().find((slot) => asPlayer(slot, heldToken) === claim.token), freeSlot()];
+	if (theirs !== undefined) switchPlayer(theirs);
+
 	const accept = async () => {
 		tab.remember("claim", undefined);
 		if (claim.token !== heldToken()) become(claim.token, player);
@@ -63,6 +75,13 @@ export async function claimPlayer(app, secret, ended, typed) {
 		else app.home();
 		toast(t("takeOver.welcome", slots));
 	};
+
+	/** @param {number} slot */
+	function keepBoth(slot) {
+		chooseSlot(slot);
+		accept();
+		if (claim.inCookie) takeCookie();
+	}
 
 	// Whoever has only typed this same name, as at “Is this you?”, replaces nobody.
 	const nothingToLose =
@@ -76,7 +95,8 @@ export async function claimPlayer(app, secret, ended, typed) {
 	const el = plainScreen(
 		t("takeOver.ask", slots),
 		h("p", "quiet", t("takeOver.askText", slots)),
-		button(t("takeOver.yes", slots), accept, "main"),
+		free !== undefined && button(t("takeOver.both"), () => keepBoth(free), "main"),
+		button(t("takeOver.yes", slots), accept, free === undefined ? "main" : ""),
 		button(t("takeOver.no", slots), stay),
 	);
 	el.firstChild?.replaceWith(portrait(profile));

@@ -3,11 +3,11 @@ import { icon, logo } from "../lib/art.js";
 import { button, field, fill, form, h, set, textIn } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { lazy } from "../lib/lazy.js";
+import { nameProblem } from "../lib/names.js";
 import { toast } from "../lib/notices.js";
-import { change, chosenName, myFace, setting, switchPlayer } from "../lib/player.js";
+import { change, chosenName, myFace, setting } from "../lib/player.js";
 import { errorText, maybe, t } from "../lib/words.js";
 
-export const NAME_LETTERS = 20;
 const CODE_LENGTHS = { table: 10, player: 15, club: 16 };
 
 /** @param {string} title @param {import("../lib/dom.js").Child[]} content */
@@ -62,17 +62,11 @@ export function codeScreen(app, text = "", problem = "") {
 const nameInput = () =>
 	h("input", { value: chosenName(), maxlength: 80, autocomplete: "nickname", autofocus: true, dir: "auto" });
 
-/** As a reader counts them, where the browser can. @param {string} text */
-export const letters = (text) =>
-	[...(Intl.Segmenter ? new Intl.Segmenter().segment(text) : text.replace(/\p{M}/gu, ""))].length;
-
 /** The name, or nothing if it is refused. @param {HTMLInputElement} input */
 function takeName(input) {
 	// A field that was left as it was drawn must not undo a rename that has arrived since.
 	const name = (input.value === input.defaultValue && chosenName()) || textIn(input);
-	const problem = !name
-		? t("entry.needName")
-		: letters(name) > NAME_LETTERS && t("name.tooLong", { most: NAME_LETTERS });
+	const problem = nameProblem(name);
 	set(input, { "aria-invalid": !!problem });
 	if (problem) toast(problem);
 	else if (name !== chosenName()) change("name", name);
@@ -159,7 +153,7 @@ export function clubEntryScreen(app, club, tried = "") {
 		form(
 			go,
 			field(t("club.title"), title),
-			(tried || !chosenName() || letters(chosenName()) > NAME_LETTERS) && nameAndFace(input),
+			(tried || !!nameProblem(chosenName())) && nameAndFace(input),
 			h("button", "button main", t("club.create")),
 		),
 		home,
@@ -180,6 +174,10 @@ export function nameScreen(app, table) {
 				: { type: "create", name, rules: setting("rules") },
 		);
 	};
+	const someoneElse = lazy(
+		() => import("../dialogs/family.js"),
+		({ choosePlayer }) => choosePlayer(() => app.enter({ type: "join", table: table ?? "", resume: true })),
+	);
 	function startClub() {
 		if (!textIn(input) || takeName(input)) app.show(clubEntryScreen(app));
 	}
@@ -193,7 +191,7 @@ export function nameScreen(app, table) {
 		"row centred",
 		table && button(t("entry.justWatch"), () => go(true), "bare"),
 		!table && button(t("club.start"), startClub, "bare"),
-		table && known && button(t("entry.notMe", { name: known }), switchPlayer, "bare"),
+		table && known && button(t("entry.notMe", { name: known }), someoneElse, "bare"),
 		button(t("home"), app.home, "bare"),
 	);
 	return table

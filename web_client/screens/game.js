@@ -11,7 +11,7 @@ export function enter(app, entry, movedOn, typed) {
 	let [inClub, turnedAway] = [false, false];
 	/** @type {{showRoom(): boolean} | undefined} */
 	let club;
-	/** @type {{code(): string, left: AbortController} | undefined} */
+	/** @type {{party: Session, left: AbortController} | undefined} */
 	let table;
 	const clubNotice = h("div", { hidden: true });
 
@@ -19,8 +19,14 @@ export function enter(app, entry, movedOn, typed) {
 	const tables = {
 		notice: clubNotice,
 		finisher: () => undefined, // until the club has been entered
-		showing: () => table?.code(),
-		show: showTable,
+		showing: () => table?.party.table,
+		show(way, slots = []) {
+			showTable(way, undefined, slots[0]);
+			tables.bring(slots);
+		},
+		bring(slots) {
+			for (const slot of slots) table?.party.bring(slot, true);
+		},
 		leave() {
 			table?.left.abort();
 			table = undefined;
@@ -46,13 +52,12 @@ export function enter(app, entry, movedOn, typed) {
 		goTo: (query) => inClub || app.goTo(query),
 	};
 
-	/** @param {Entry} way @param {string} [code] as it was typed */
-	function showTable(way, code) {
+	/** @param {Entry} way @param {string} [code] as it was typed @param {number} [slot] */
+	function showTable(way, code, slot) {
 		tables.leave();
 		closeDialogs();
 		const left = new AbortController();
-		const session = runTable(atTable, way, left.signal, joinItsClub, code);
-		table = { code: () => session.table, left };
+		table = { party: runTable(atTable, way, left.signal, joinItsClub, code, slot), left };
 	}
 
 	/** The table stays connected meanwhile, or a stand-in would take its player's turn. @param {string} code */

@@ -1,25 +1,28 @@
 import {
 	openBoard,
 	openDaily,
+	openFamily,
 	openGuide,
 	openLadder,
 	openPrivacy,
 	openSettings,
 	openSolo,
 } from "../dialogs/index.js";
-import { cardArt, icon } from "../lib/art.js";
+import { cardArt, icon, iconButton } from "../lib/art.js";
 import { button, h, patch, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
-import { clubs, myFace, NO_CLOCK, onChange, setting, tables } from "../lib/player.js";
+import { clubs, myFace, NO_CLOCK, onChange, players, setting, switchPlayer, tables } from "../lib/player.js";
 import { CAST, findTable, opponents, playNow } from "../lib/quick-start.js";
 import { site } from "../lib/site.js";
+import { currentSlot } from "../lib/storage.js";
 import { dayAndTime, siteName, t } from "../lib/words.js";
 import { ownDay } from "../net/api.js";
-import { keepRefreshing } from "../net/player-sync.js";
+import { keepRefreshing, refreshPlayer } from "../net/player-sync.js";
 import { lastProgress } from "../net/solo.js";
 import { codeScreen, nameScreen } from "./entry.js";
+import { whoPlays } from "./who-plays.js";
 
 /** What the tiles for the day's deal and the ladder show: a picture, a title, and how far the player has come. */
 function soloTiles() {
@@ -51,6 +54,15 @@ export function homeScreen(app, ended, restored) {
 	const alone = [openDaily, openLadder].map((open) =>
 		button("", () => restored.then(() => ended.aborted || open(app)), "tile"),
 	);
+	const family = h("div");
+	/** @param {number} slot */
+	function become(slot) {
+		switchPlayer(slot);
+		refreshPlayer().catch(() => {}); // what the browser remembers will do
+	}
+	const addPlayer = () => restored.then(() => openFamily((dialogs) => dialogs.addPlayer(become)));
+	const someoneElse = iconButton("addPerson", t("family.add"), addPlayer);
+	someoneElse.classList.add("someone-else");
 	const myClubs = h("div", "stack resumes");
 	const resume = h("div", "stack resumes");
 
@@ -111,6 +123,9 @@ export function homeScreen(app, ended, restored) {
 		);
 		nameTheRules().catch(() => {}); // until it is known, the line does without
 		for (const [place, content] of soloTiles().entries()) patch(alone[place], ...content);
+		someoneElse.hidden = players().length > 1;
+		family.hidden = !someoneElse.hidden;
+		patch(family, !family.hidden && whoPlays([currentSlot()], become, addPlayer));
 		patch(myClubs, ...clubs().map(clubRow));
 		patch(
 			resume,
@@ -137,6 +152,7 @@ export function homeScreen(app, ended, restored) {
 		h(
 			"div",
 			"stack",
+			family,
 			button(t("home.playNow"), play, "main big"),
 			company,
 			resume,
@@ -144,7 +160,7 @@ export function homeScreen(app, ended, restored) {
 			site.openTables && button(t("open.find"), () => restored.then(() => ended.aborted || findTable(app))),
 			h(
 				"div",
-				"together",
+				"with-friends",
 				button(t("home.withFriends"), () => app.show(nameScreen(app))),
 				button(t("home.haveCode"), () => app.show(codeScreen(app)), "have-code"),
 			),
@@ -157,6 +173,7 @@ export function homeScreen(app, ended, restored) {
 				button(t("privacy.title"), openPrivacy, "bare"),
 			),
 		),
+		someoneElse,
 		me,
 	);
 	return { el, keys: { n: play }, update() {} };

@@ -1,5 +1,6 @@
 // The table before a match: its chairs, the invitation, and the rules.
 
+import { chooseParty } from "../dialogs/family.js";
 import { codeText, showInvitation } from "../dialogs/invite.js";
 import { showPlayers } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
@@ -36,6 +37,7 @@ export function lobbyScreen(context) {
 	);
 	const chairs = h("ul", { class: "chairs", dir: "ltr", "aria-label": t("players.title") });
 	const invite = button(t("invite.title"), () => showInvitation(session), "main");
+	const family = button(t("family.add"), () => chooseParty(session), "bare");
 	const lastResult = h("p", "last-result");
 	const fill = h("input", { type: "checkbox", checked: true });
 	const filling = field(t("lobby.fill"), fill, "tick");
@@ -54,6 +56,7 @@ export function lobbyScreen(context) {
 			"div",
 			"starter",
 			inLine,
+			family,
 			lastResult,
 			rules.el,
 			partners.el,
@@ -138,7 +141,7 @@ export function lobbyScreen(context) {
 				t(iWantOneMore(view) ? "result.waitingForOthers" : "result.again"),
 			);
 			filling.hidden = start.hidden || everyone.length === 4;
-			invite.hidden = code.hidden = !may(view, "invite");
+			invite.hidden = code.hidden = family.hidden = !may(view, "invite");
 			rules.el.hidden = !seats[host]; // with no host to change the rules, there is nothing to read
 			// Until there is company, inviting is the thing to do.
 			const company = everyone.filter((who) => !who.bot).length > 1 || (!!result && everyone.length > 1);

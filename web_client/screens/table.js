@@ -5,6 +5,7 @@ import { sudden } from "../lib/taps.js";
 import { actionBar } from "../table/actions.js";
 import { askForHint, newMatch, topBar } from "../table/bar.js";
 import { challengePanel } from "../table/challenge.js";
+import { cover } from "../table/cover.js";
 import { canHurry, myTurn } from "../table/cues.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
@@ -37,13 +38,30 @@ export function tableScreen(context) {
 	const result = resultSheet(context);
 	const reactions = reactionTray(session);
 	/** @type {Part[]} */
-	const ofTheRound = [middle, statusLine(), hand, several, challenge, choice, actions, reactions];
+	const ofTheRound = [
+		middle,
+		statusLine(context.earlier),
+		hand,
+		several,
+		cover(context),
+		challenge,
+		choice,
+		actions,
+		reactions,
+	];
 	const always = [topBar(context), noticeStrip(session, context.app.clubNotice)];
 	const el = h("main", "table", ...[...always, ...ofTheRound, result].map((part) => part.el), middle.near);
 	const animate = motion(el, middle, hand);
 	const remark = remarks(middle);
 
-	el.addEventListener("click", ({ target }) => reactions.follow(/** @type {Element} */ (target)));
+	el.addEventListener("click", ({ target }) => follow(/** @type {Element} */ (target)));
+
+	/** A tap on a face asks for the hand of someone who shares this device, or else aims a reaction. @param {Element} tapped */
+	function follow(tapped) {
+		const seat = /** @type {HTMLElement | null | undefined} */ (tapped.closest(".figure")?.closest(".seat"))
+			?.dataset.seat;
+		if (!(seat && context.passing.askFor(+seat))) reactions.follow(tapped, seat ? +seat : undefined);
+	}
 
 	chat.bubble = (line) => {
 		const { view } = session;
@@ -69,8 +87,14 @@ export function tableScreen(context) {
 		else hand.focus();
 	}
 
+	function nextHand() {
+		const you = session.view?.you ?? 0;
+		[1, 2, 3].some((steps) => context.passing.askFor((you + steps) % 4));
+	}
+
 	function confirm() {
 		if (!result.el.hidden) return result.keys?.enter();
+		if (session.covered) return context.passing.uncover();
 		if (challenge.el.contains(document.activeElement)) return challenge.dismiss();
 		hand.focus();
 		if (hand.el.contains(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).click();
@@ -85,6 +109,7 @@ export function tableScreen(context) {
 			escape: () =>
 				reactions.isOpen() ? reactions.close() : choice.el.hidden ? challenge.dismiss() : choice.close(),
 			e: () => reactions.open(),
+			v: nextHand,
 			h: () => askForHint(session),
 			x: act.challenge,
 			j: () =>

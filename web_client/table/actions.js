@@ -1,4 +1,5 @@
-import { button, h, set, write } from "../lib/dom.js";
+import { icon } from "../lib/art.js";
+import { button, h, patch, set } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 
 /** @param {import("./moves.js").Moves} act @returns {Part} */
@@ -7,6 +8,7 @@ export function actionBar(act) {
 	let hinted = 0;
 	const draw = button("", () => (keeping ? act.keep() : act.draw()), "draw");
 	const one = button(t("seat.one"), act.call, "call");
+	one.prepend(icon("oneCard"));
 	const el = h("div", "actions", draw, one);
 	return {
 		el,
@@ -15,8 +17,9 @@ export function actionBar(act) {
 			const advised = hint?.move === "draw" || hint?.move === "keep";
 			keeping = can.includes("keep");
 			el.hidden = you === undefined;
-			write(
+			patch(
 				draw,
+				icon(keeping ? "keep" : "draw"),
 				keeping
 					? t("table.keep")
 					: penalty && drawing

@@ -5,12 +5,12 @@ import { keepScreenOn } from "../lib/awake.js";
 import { closeDialogs, redrawDialogs } from "../lib/dialog.js";
 import { lazy } from "../lib/lazy.js";
 import { may, offered } from "../lib/may.js";
-import { announce, toast } from "../lib/notices.js";
+import { announce, forgetAnnouncements, toast } from "../lib/notices.js";
 import { change, myName } from "../lib/player.js";
 import { tab } from "../lib/storage.js";
 import { sudden } from "../lib/taps.js";
 import { errorText, maybe, siteName, t } from "../lib/words.js";
-import { Session } from "../net/session.js";
+import { keepTogether, Party } from "../net/party.js";
 import { codeScreen, endingScreen, nameScreen } from "../screens/entry.js";
 import { tableScreen } from "../screens/table.js";
 import { chatPanel } from "./chat.js";
@@ -20,7 +20,9 @@ import { narrate } from "./narration.js";
 import { offerAnyNewLink } from "./new-link.js";
 import { news } from "./news.js";
 import { onward } from "./onward.js";
+import { passing } from "./passing.js";
 import { syncPreferences } from "./preferences.js";
+import { speak } from "./speech.js";
 
 /** @type {typeof import("../screens/lobby.js") | undefined} A game against bots begins without it. */
 let lobby;
@@ -38,8 +40,9 @@ async function fetchLobby() {
 /**
  * @param {App} app @param {Entry} entry @param {AbortSignal} movedOn
  * @param {(club: string) => void} belongsTo is told of the table's club @param {string} [typed]
+ * @param {number} [slot] which of the device's players comes in first
  */
-export function runTable(app, entry, movedOn, belongsTo, typed) {
+export function runTable(app, entry, movedOn, belongsTo, typed, slot) {
 	// The server keeps no place for someone who only watches, so their tab remembers.
 	if (entry.type === "join" && entry.resume && entry.table === tab.recall("watching", ""))
 		entry = { type: "join", table: entry.table, name: myName(), watch: true };
@@ -48,10 +51,18 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 	const ended = disconnected.signal;
 	/** @type {View | undefined} */
 	let last;
-	/** @type {{part: Part, inLobby: boolean, gone: AbortController} | undefined} */
+	/** @type {{part: Part, inLobby: boolean, whose: string, gone: AbortController} | undefined} */
 	let screen;
 	let podiumLeft = "";
-	const session = new Session(entry, { view: show, over, joined });
+	/** @type {GameEvent[]} */
+	let lastEvents = [];
+	const device = passing(
+		() => session,
+		() => session.view && show(session.view, []),
+		ended,
+	);
+	/** @type {Session} */
+	const session = new Party(entry, { view: show, over, joined, heard: device.follow }, slot);
 	const preferences = syncPreferences(session, ended);
 	const absence = meanwhile(session, ended);
 	const shared = {
@@ -59,6 +70,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		session,
 		chat: chatPanel(session),
 		leavePodium,
+		passing: device,
 	};
 	const awaitLobby = lazy(fetchLobby, () => ended.aborted || (session.view && show(session.view, [])));
 	// While the socket opens. A failure is met again, and told, when the lobby is needed.
@@ -105,16 +117,22 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		if (result && offered(view, "skip_podium")) podiumLeft = result.id;
 		const onPodium = result && result.id !== podiumLeft && (screen ? !screen.inLobby : phase !== "lobby");
 		const inLobby = (phase === "lobby" || (phase === "match_over" && may(view, "invite"))) && !onPodium;
-		if (screen?.inLobby === inLobby) return screen.part;
+		// Each hand gets a screen of its own, so that nothing of the last player's can be left on it.
+		const whose = inLobby ? "" : `${session.holder.slot} ${session.covered}`;
+		if (screen?.inLobby === inLobby && screen.whose === whose) return screen.part;
+		if (screen?.whose && whose) {
+			forgetAnnouncements();
+			last = last && { ...view, turn: undefined, step: -1, call_by: undefined, can: undefined };
+		}
 		const draw = inLobby ? lobby?.lobbyScreen : tableScreen;
 		if (!draw) return;
 		screen?.gone.abort();
 		closeDialogs(".rules, .menu.of-table");
 		const gone = new AbortController();
-		const part = draw({ ...shared, ended: gone.signal });
+		const part = draw({ ...shared, ended: gone.signal, earlier: lastEvents });
 		const el = app.show({ ...part, tick: () => part.tick?.(session.now()) });
 		if (screen) sudden(el);
-		screen = { part, inLobby, gone };
+		screen = { part, inLobby, whose, gone };
 		return part;
 	}
 
@@ -129,6 +147,7 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 
 	/** @param {View} view @param {GameEvent[]} events */
 	function show(view, events) {
+		if (view.new_club && view.new_club !== last?.new_club) keepTogether(view.new_club, session.slots);
 		if (view.split && view.new_club) return followSplit(view, view.new_club);
 		if (view.club) belongsTo(view.club);
 		if (!last) app.goTo(`?table=${session.table}`);
@@ -145,10 +164,12 @@ export function runTable(app, entry, movedOn, belongsTo, typed) {
 		redrawDialogs();
 		announce(narrate(last, view, events));
 		const told = last && news(last, view);
+		speak(last, view, events, session.slots);
 		if (told) toast(told);
 		cue(last, view, events);
 		preferences.update();
 		last = view;
+		if (events.length) lastEvents = events;
 	}
 
 	/** @param {string} why @param {string} detail */

@@ -11,7 +11,7 @@ export const LOW_CLOCK_SECONDS = 5;
 export const LAST_MINUTE_MS = 60000;
 
 /** @param {View} [view] */
-export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you;
+export const myTurn = (view) => view?.turn !== undefined && view.turn === view.you && !view.covered;
 
 /** @type {Partial<Record<GameEvent["type"], SoundName>>} */
 const SOUNDS = {
@@ -47,6 +47,14 @@ function soundsOf({ type, seat, color, why, count }, { you, result }) {
 	return name ? [name] : [];
 }
 
+/** The sound of the button that is wanted now, for someone who cannot read it. @param {View} [view] @returns {SoundName | undefined} */
+function chanceIn({ can = [], playable, call_by } = /** @type {View} */ ({})) {
+	if (call_by) return "mustCall";
+	if (can.includes("catch")) return "canCatch";
+	if (can.includes("keep")) return "keep";
+	if (can.includes("draw") && !playable) return "mustDraw";
+}
+
 /** @param {number | number[]} pattern */
 export function buzz(pattern) {
 	if (setting("vibrate") && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(pattern);
@@ -61,6 +69,8 @@ export function cue(last, view, events) {
 	}
 	if (events.some(({ type, seat, why }) => type === "took" && seat === view.you && why !== "draw"))
 		buzz([40, 50, 40]);
+	const chance = chanceIn(view);
+	if (chance && chance !== chanceIn(last)) sounds.push(chance);
 	if (!myTurn(view) && view.playable && view.step !== last?.step) sounds.push("clock");
 	for (const [place, name] of sounds.entries())
 		sound(name, place * 0.22, name === "stack" ? Math.min(8, view.penalty ?? 0) : 0);

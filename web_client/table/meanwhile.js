@@ -43,6 +43,7 @@ export function meanwhile(session, ended) {
 
 	function tell() {
 		if (document.hidden || !latest || !session.view) return;
+		if (session.slots.length > 1) earlier = earlier && { ...earlier, moves: latest.moves }; // it was another's count
 		const lines = whatHappened(earlier, latest, session.view);
 		if (lines.length) toast(t("meanwhile.line", { what: lines.join(" ") }));
 		earlier = latest;

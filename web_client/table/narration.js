@@ -8,6 +8,9 @@ import { decided } from "./tally.js";
 const added = (before, now) =>
 	now.filter((card, i) => i - now.indexOf(card) >= before.filter((c) => c === card).length);
 
+/** The seat that is called "you". On a shared device everyone is called by name. @param {View} view */
+export const addressed = ({ you, covered }) => (covered === undefined ? you : undefined);
+
 /** Which of the catalogue's events this is. @param {GameEvent} event */
 function kindOf({ type, color, why, count, direction, guilty, waits }) {
 	if (type === "play") return color ? "wild" : "play";
@@ -20,7 +23,8 @@ function kindOf({ type, color, why, count, direction, guilty, waits }) {
 }
 
 /** @param {GameEvent} event @param {View} view */
-function eventText(event, { seats, you }) {
+function eventText(event, view) {
+	const [{ seats }, you] = [view, addressed(view)];
 	const { target, card, color, count } = event;
 	const seat = event.seat ?? event.lead;
 	const slots = {
@@ -43,15 +47,15 @@ export const story = (view, events) => events.flatMap((event) => eventText(event
 /**
  * Make a function that is given each view, and tells what last happened. If the game has moved on
  * with no events, as it does while the connection is down, that is no longer known.
+ * @param {GameEvent[]} [told] what it says until something happens
  */
-export function lastMove() {
-	/** @type {GameEvent[]} */
-	let told = [];
-	let step = 0;
+export function lastMove(told = []) {
+	/** @type {number | undefined} */
+	let step;
 	/** @param {View} view @param {GameEvent[]} events */
 	return (view, events) => {
 		const lines = story(view, events);
-		if (lines.length || (!events.length && view.step !== step)) told = events;
+		if (lines.length || (!events.length && view.step !== (step ?? view.step))) told = events;
 		step = view.step;
 		return told === events ? lines : story(view, told);
 	};
@@ -78,14 +82,15 @@ export function prompt(view) {
 	if (view.turn === undefined) return "";
 	if (view.call_by) return t("prompt.callNow");
 	if (canJumpIn(view)) return t("prompt.jumpNow");
-	if (view.turn !== view.you) return t("prompt.turnOf", { name: view.seats[view.turn].name });
+	if (view.turn !== view.you || view.covered) return t("prompt.turnOf", { name: view.seats[view.turn].name });
 	if (view.penalty) return t(view.playable ? "prompt.stack" : "prompt.take", { count: view.penalty });
 	if (view.drawn) return t(view.can?.includes("keep") ? "prompt.playOrKeep" : "prompt.playIt");
 	return t(view.playable ? "prompt.yourTurn" : "prompt.mustDraw");
 }
 
 /** A newcomer may have the winner's seat by now. @param {Pick<Result, "winner" | "winners" | "names" | "final" | "places" | "time_up" | "no_winner" | "stood_in">} result @param {View} view */
-export function verdict(result, { you = -1, seats }) {
+export function verdict(result, view) {
+	const [{ seats }, you = -1] = [view, addressed(view)];
 	const { winner, winners, names, final, places } = result;
 	if (!decided(result)) return t(`noWinner.${result.no_winner ?? "too_few"}`);
 	const key = final ? "result.match" : "result.round";
@@ -110,7 +115,7 @@ export function narrate(last, view, events) {
 	const { hand = [], playable, you, result } = view;
 	const lines = story(view, events);
 	const newStep = view.step !== last?.step;
-	if (events.some(({ type, seat, count }) => type === "took" && seat === you && count))
+	if (view.hand && events.some(({ type, seat, count }) => type === "took" && seat === you && count))
 		lines.push(t("spoken.newCards", { cards: added(last?.hand ?? [], hand).map(cardName) }));
 	const swapped = events.some(
 		(e) => e.type === "rotated" || (e.type === "swapped" && [e.seat, e.target].includes(you ?? -1)),

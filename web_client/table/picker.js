@@ -4,6 +4,8 @@ import { button, h, patch, set, typed } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
 import { showPanel } from "./panel.js";
+import { sound } from "./sound.js";
+import { sayAloud } from "./speech.js";
 import { onMySide } from "./teams.js";
 
 /** @typedef {ReturnType<typeof picker>} Picker */
@@ -69,10 +71,13 @@ export function picker() {
 		pick: (kind) =>
 			el.hidden || /** @type {HTMLElement | null} */ (el.querySelector(`.choice.${kind}`))?.click(),
 		/** @param {View} view @param {(color: Color) => void} then @param {Color} [advised] */
-		color: (view, then, advised) =>
+		color(view, then, advised) {
+			sound("pickColor");
+			sayAloud(t("table.pickColor"));
 			open(view, t("table.pickColor"), () =>
 				COLORS.map((c) => choice(c, then, advised, shape(c), t(`color.${c}`))),
-			),
+			);
+		},
 		/** @param {View} view @param {(seat: number) => void} then @param {number} [advised] */
 		seat: (view, then, advised) =>
 			open(view, t("table.pickSeat"), (now) =>

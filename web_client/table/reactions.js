@@ -71,10 +71,7 @@ export function reactionTray(session) {
 		/** @param {number} way */
 		choose: (way) => focusAlong(tray, way),
 		/** A tap on someone else's face aims at them, and one anywhere else puts the tray away. @param {Element} tapped */
-		follow(tapped) {
-			const seat = Number(
-				/** @type {HTMLElement | null} */ (tapped.closest(".figure")?.closest(".seat"))?.dataset.seat,
-			);
+		follow(tapped, seat = -1) {
 			if (others().includes(seat)) open(seat);
 			else if (!tray.hidden && !el.contains(tapped) && tapped.isConnected) close();
 		},

@@ -8,7 +8,7 @@ import { t } from "../lib/words.js";
 import { absentAtStart, withoutThem } from "./absent.js";
 import { newMatch } from "./bar.js";
 import { makeClubButton } from "./make-club.js";
-import { verdict } from "./narration.js";
+import { addressed, verdict } from "./narration.js";
 import { onward } from "./onward.js";
 import { showPanel } from "./panel.js";
 import { confetti, podium } from "./podium.js";
@@ -17,7 +17,8 @@ import { sound } from "./sound.js";
 import { countAfter, decided, tally, wonOverall } from "./tally.js";
 
 /** A kind word that is true of this loss. @param {Result} result @param {View} view */
-function comfort(result, { you = -1, seats }) {
+function comfort(result, view) {
+	const [{ seats }, you = -1] = [view, addressed(view)];
 	const ending = result.time_up ? [t(result.early ? "result.early" : "result.timeUp")] : [];
 	if (result.unscored && !result.no_winner) ending.push(t("result.unscored"));
 	if (ending.length || result.no_winner) return ending.join(" ");

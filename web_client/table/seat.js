@@ -1,5 +1,5 @@
 // One player's place at the table.
-import { cardArt } from "../lib/art.js";
+import { cardArt, icon } from "../lib/art.js";
 import { button, fill, h, patch, seatName, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
@@ -20,6 +20,7 @@ export function seatPlate(place, onCatch) {
 	const marks = h("span", "marks");
 	const bubble = h("p", { class: "bubble", "aria-hidden": true, hidden: true });
 	const catcher = button(t("table.catch"), () => onCatch?.(Number(el.dataset.seat)), "catch");
+	catcher.prepend(icon("net"));
 	const figure = h("span", "figure", fan, face, count, marks);
 	const el = h("div", { class: `seat ${place}`, role: "group" }, figure, label, catcher, bubble);
 	let [moodTimer, bubbleTimer] = [0, 0];

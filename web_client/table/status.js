@@ -1,23 +1,25 @@
 // Whose turn it is, how long they have, and what has just happened.
-import { h, write } from "../lib/dom.js";
+import { icon } from "../lib/art.js";
+import { h, patch, write } from "../lib/dom.js";
 import { still } from "../lib/looks.js";
 import { announce } from "../lib/notices.js";
 import { number } from "../lib/words.js";
 import { advice } from "./advice.js";
-import { LOW_CLOCK_SECONDS } from "./cues.js";
+import { LOW_CLOCK_SECONDS, myTurn } from "./cues.js";
 import { lastMove, prompt } from "./narration.js";
 import { tips } from "./tips.js";
 
-/** @returns {Part} */
-export function statusLine() {
+/** @param {GameEvent[]} [earlier] the last move's events @returns {Part} */
+export function statusLine(earlier) {
 	const text = h("b");
+	const yours = h("span", "yours");
 	const seconds = h("span", { class: "seconds", role: "timer" });
 	const fuse = h("span", "fuse");
 	const log = h("p", { class: "log", "aria-hidden": true }); // screen readers hear it as it happens
 	const hint = h("p", "hint");
-	const pill = h("p", "prompt", text, seconds, fuse);
+	const pill = h("p", "prompt", yours, text, seconds, fuse);
 	const el = h("div", "status", h("div", "told", log, hint), pill);
-	const [tipFor, latest] = [tips(), lastMove()];
+	const [tipFor, latest] = [tips(), lastMove(earlier)];
 	let [deadline, span, shown] = [0, 0, -1];
 	let joined = false;
 	/** @type {string | undefined} */
@@ -28,6 +30,7 @@ export function statusLine() {
 		el,
 		update(view, events) {
 			write(text, prompt(view));
+			patch(yours, myTurn(view) && !view.held && icon("tap"));
 			const due = view.phase === "playing" && !view.held ? (view.call_by ?? view.deadline ?? 0) : 0;
 			// A clock that starts before our eyes starts full, however short it is. Only the first may not.
 			if (due !== deadline) [shown, span] = [-1, 0];

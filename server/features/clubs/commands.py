@@ -20,7 +20,7 @@ from server.game.club import commands, founding, gathering, grouping, loans, mem
 from server.game.club.draft import ClubContext, ClubDraft
 from server.game.club.kind import ClubKind, log_of
 from server.game.club.state import Club
-from server.game.roster import screens, vouching
+from server.game.roster import presence, screens, vouching
 from server.game.table import commands as table_commands
 from server.game.table.draft import TableDraft
 from server.game.table.facts import BackToLobby, ClubFounded
@@ -113,6 +113,7 @@ class Clubs:
                 command.face,
                 command.program,
             )
+            presence.note_device(draft, player, command.device)
 
         return await self._found(
             caller, command.title, command.rules or Rules(), found, codes.new_seed()
@@ -190,6 +191,7 @@ class Clubs:
                 members.join(
                     draft, player, node, invitation, command.name, command.face, command.program
                 )
+                presence.note_device(draft, player, command.device)
 
         with self._node.visit(self.kind, log_of(key)) as room:
             await self.tables.settle(room)

@@ -144,6 +144,7 @@ class Tables:
                 face=command.face,
                 grace=command.grace,
                 program=command.program,
+                device=command.device,
             )
 
         def as_a_screen(draft: TableDraft) -> None:

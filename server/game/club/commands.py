@@ -94,7 +94,7 @@ COMMANDS: Final[dict[type, Callable[[ClubDraft, str, Any], None]]] = {
     c.TakeSeat: lambda draft, id, take: tables.take_seat(draft, id, take.table),
     c.Leave: lambda draft, id, _: members.leave(draft, id),
     c.SeatAll: lambda draft, _, asked: seating.seat_all(
-        draft, fill=bool(asked.fill), without_absent=asked.without_absent
+        draft, fill=bool(asked.fill), without_absent=asked.without_absent, by_hand=asked.tables
     ),
     c.SetTournament: lambda draft, _, new: seating.set_tournament(draft, new.seatings, new.seconds),
     c.Finish: lambda draft, _, finish: tables.finish(draft, finish.table),

@@ -23,6 +23,7 @@ def from_table(
     for who in sorted(founders, key=lambda who: who.player != by):
         id = members.enrol(draft, who.player, who.name, who.face)
         draft.amend(id, time=who.time, program=who.program, since=0)  # they all know each other
+        draft.amend(id, device=who.device)
         draft.amend(id, excused=who.excused or not split, expected=split and not who.away)
     draft.change_roster(locked=there.locked)
     if not split:

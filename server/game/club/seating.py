@@ -1,11 +1,14 @@
 """Seating everyone: when a host asks, or when a timed tournament's next matches are due."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Final
 
 from msgspec import structs
 
 from engine.refusal import Refusal
-from server.game.club import gathering, grouping, tables, tournament
+from engine.seats import SEATS
+from server.game.club import gathering, grouping, parties, tables, tournament
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import Met, Notified, SeatedLately, TournamentSet
 from server.game.club.state import EVENING_MS, Club, Tournament
@@ -91,49 +94,81 @@ def go_on(draft: ClubDraft) -> None:
         draft.add(TournamentSet(structs.replace(contest, next_at=draft.now + _RETRY_MS)))
 
 
-def seat_all(draft: ClubDraft, *, fill: bool, without_absent: bool = False) -> None:
+def seat_all(
+    draft: ClubDraft,
+    *,
+    fill: bool,
+    without_absent: bool = False,
+    by_hand: Sequence[Sequence[str]] = (),
+) -> None:
     club, contest = draft.club, draft.club.tournament
     free = free_members(club, draft.context.timing)
     if without_absent:
         presence.excuse(draft, free)
         free = free_members(club, draft.context.timing)
+    _check_arrangement(club, by_hand, free)
     if contest and club.final_is_next:
         _seat_the_final(draft, contest, free)
     elif len(free) < (1 if fill or club.rules.teams else 2):
         raise Refusal("too_few", "A seating needs two people who are free, or one and some bots.")
     else:
-        seat(draft, free, fill=fill)
+        seat(draft, free, fill=fill, by_hand=by_hand)
 
 
-def seat(draft: ClubDraft, members: list[str], *, fill: bool) -> None:
+def _check_arrangement(club: Club, tables: Sequence[Sequence[str]], free: list[str]) -> None:
+    named = [id for table in tables for id in table]
+    if named and club.final_is_next:
+        raise Refusal("not_allowed", "The standings decide who plays the final.")
+    if len(set(named)) < len(named):
+        raise Refusal("already_seated", "Someone is named twice in that seating.")
+    if not set(named) <= set(free):
+        raise Refusal("not_here", "Someone in that seating is away, playing or sitting out.")
+
+
+def seat(
+    draft: ClubDraft, members: list[str], *, fill: bool, by_hand: Sequence[Sequence[str]] = ()
+) -> None:
     club, contest = draft.club, draft.club.tournament
     lately = club.seated_lately if contest or draft.now - club.seated_at < EVENING_MS else ()
-    groups = grouping.seat(members, lately, club.met, draft.context.rng)
-    groups = _with_someone_at_hand(club, groups)
+    named = {id for table in by_hand for id in table}
+    rest = [id for id in members if id not in named]
+    together, rng = parties.of({id: club.members[id].device for id in rest}), draft.context.rng
+    if len(together) < len(rest):
+        groups = parties.seat(together, lately, club.met, rng)
+    else:
+        groups = grouping.seat(rest, lately, club.met, rng) if rest else []
+    _share_out_the_present(club, groups, alone={party[0] for party in together if len(party) == 1})
+    if club.rules.teams:
+        groups = [grouping.in_teams(group, club.partnered) for group in groups]
+    # Stand-ins alone would play for nobody, and the next seating would wait for them.
+    groups = [group for group in (*map(list, by_hand), *groups) if _at_hand(club, group)]
     for group in groups:
-        group = grouping.in_teams(group, club.partnered) if club.rules.teams else group
-        _deal(draft, group, fill=fill)
+        _deal(draft, group, fill=fill or len(group) == 1)
         draft.add(Met(tuple(group), grouping.partners(group) if club.rules.teams else ()))
     draft.add(SeatedLately((*lately, *map(tuple, groups))[-_TABLES_REMEMBERED:]))
     if contest:
         draft.add(TournamentSet(structs.replace(contest, seated=contest.seated + 1)))
 
 
-def _with_someone_at_hand(club: Club, groups: list[list[str]]) -> list[list[str]]:
-    """Give each table someone who is here, if another can spare them, or else drop it.
+def _at_hand(club: Club, group: list[str]) -> list[str]:
+    return [id for id in group if club.members[id].at_hand]
 
-    Stand-ins alone would play for nobody, and the next seating would wait for them.
-    """
 
-    def at_hand(group: list[str]) -> list[str]:
-        return [id for id in group if club.members[id].at_hand]
-
-    for asleep in (group for group in groups if not at_hand(group)):
-        other = max(groups, key=lambda group: len(at_hand(group)))
-        if len(at_hand(other)) > 1:
-            place = other.index(at_hand(other)[-1])
-            asleep[0], other[place] = other[place], asleep[0]
-    return [group for group in groups if at_hand(group)]
+def _share_out_the_present(club: Club, groups: list[list[str]], alone: set[str]) -> None:
+    """Give each table someone who is here, if another can spare one who is `alone` on a device."""
+    for asleep in (group for group in groups if not _at_hand(club, group)):
+        spare = (
+            (other, id)
+            for other in groups
+            if len(present := _at_hand(club, other)) > 1
+            for id in present
+            if id in alone
+        )
+        for other, id in islice(spare, 1):
+            if sleeper := next((one for one in asleep if one in alone), None):
+                asleep[asleep.index(sleeper)], other[other.index(id)] = id, sleeper
+            elif len(asleep) < len(SEATS) and len(other) > 2:
+                asleep.append(other.pop(other.index(id)))
 
 
 def _seat_the_final(draft: ClubDraft, contest: Tournament, free: list[str]) -> None:

@@ -62,7 +62,16 @@ def claims(club: Club, table: ClubTable) -> list[Claim]:
     """The claims to send to a table. A member who has left the club since is passed over."""
     members = ((club.members.get(id), ticket) for id, ticket in table.claims.items())
     return [
-        Claim(ticket, who.player, who.name, who.face, who.time, who.program, not who.at_hand)
+        Claim(
+            ticket,
+            who.player,
+            who.name,
+            who.face,
+            who.time,
+            who.program,
+            not who.at_hand,
+            who.device,
+        )
         for who, ticket in members
         if who
     ]

@@ -8,6 +8,7 @@ from msgspec import structs
 from server.game.roster import screens
 from server.game.roster.draft import Draft
 from server.game.roster.facts import PersonGone, PersonSet, RosterChanged, WhyGone
+from server.game.roster.identity import person_id
 from server.game.roster.state import Roster
 
 
@@ -32,6 +33,12 @@ def disconnect(draft: Draft[Any], gone: Callable[[str, str], bool]) -> list[str]
     showing = {screen: node for screen, node in roster.screens.items() if not gone(screen, node)}
     draft.change_roster(screens=showing)
     return now_away
+
+
+def note_device(draft: Draft[Any], player: str, device: str) -> None:
+    """Note which device a player is on. Like an id, its hash follows nobody from place to place."""
+    if device and (id := draft.roster.id_of(player)):
+        draft.amend(id, device=person_id(draft.state.id, device))
 
 
 def excuse(draft: Draft[Any], ids: Iterable[str]) -> None:

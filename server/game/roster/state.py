@@ -22,6 +22,7 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
     nodes: tuple[str, ...] = ()  # the server processes on which they have a socket
     hidden: tuple[str, ...] = ()  # those of `nodes` on which none of their pages is in sight
     expected: bool = False  # they have been given this place, and have yet to arrive
+    device: str = ""  # hashed; it is equal for those who share one
     came_after: int = 0  # at a table: the deal whose match had just ended when they arrived
     seated_asleep: bool = False  # their turn in the queue came while they were away
     excused: bool = False  # they are away, and no deal includes them until they are back

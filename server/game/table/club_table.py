@@ -31,6 +31,7 @@ class Claim(Struct, frozen=True):
     time: Time = "usual"
     program: bool = False
     away: bool = False
+    device: str = ""
 
 
 class Leaver(Struct, frozen=True):
@@ -98,7 +99,9 @@ def _enrol(draft: TableDraft, claim: Claim, *, expected: bool) -> str:
     One who is not expected in a seat gets none until they have come.
     """
     id, name = draft.table.id_for(claim.player), told_apart(claim.name, draft.table.names)
-    who = Person(claim.player, name, claim.face, claim.program, time=claim.time)
+    who = Person(
+        claim.player, name, claim.face, claim.program, time=claim.time, device=claim.device
+    )
     draft.add(
         PersonSet(id, structs.replace(who, expected=expected, excused=not expected, seen=draft.now))
     )

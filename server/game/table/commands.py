@@ -35,6 +35,7 @@ def create(draft: TableDraft, player: str, node: str, command: c.Create) -> None
         face=command.face,
         grace=command.grace,
         program=command.program,
+        device=command.device,
         sent_here=True,
     )
     for level in command.bots:
@@ -191,6 +192,7 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Catch: _catch,
     c.Ready: _ready,
     c.OneMore: lambda draft, seat, want: rematch.ask(draft, seat, want.on),
+    c.PickUp: lambda draft, seat, _: play.pick_up(draft, seat),
     c.Back: _back,
     c.StandIn: _stand_in,
     c.Wait: _wait,

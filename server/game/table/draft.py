@@ -34,6 +34,7 @@ class Timing(Struct, frozen=True):
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
     interruption: int = 600_000  # the longest wait for people whom a failed link has cut off
+    passing: int = 30_000  # a shared device, to the player whose turn it is
     for_a_glance: int = 20_000  # at something else, before a rematch goes on without one's say
     reconnect: int = 30_000  # for everyone, after an outage
     last_minute: int = 60_000

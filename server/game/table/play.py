@@ -148,14 +148,35 @@ def give_time(draft: TableDraft, id: str, time: Time) -> None:
         draft.add(f.Clock(turn_deadline(draft)))
 
 
-def turn_deadline(draft: TableDraft) -> int | None:
-    """When a turn that begins now must end, or None if it has no limit."""
+def pick_up(draft: TableDraft, seat: int) -> None:
+    """The turn's own time begins now, unless that would make it end later."""
     table = draft.table
-    who = table.round and table.seats[table.round.turn] and table.who(table.round.turn)
-    allowed = table.rules.turn_seconds * 1000 * _TURN_TIMES[who.time if who else "usual"]
+    if (
+        table.phase == "playing"
+        and current_round(draft).turn == seat
+        and table.shares_a_device(seat)
+    ):
+        deadline = turn_deadline(draft, passing=False)
+        if deadline and table.deadline and deadline < table.deadline:
+            draft.add(f.Clock(deadline))
+
+
+def turn_deadline(draft: TableDraft, *, passing: bool = True) -> int | None:
+    """When a turn that begins now must end, or None if it has no limit.
+
+    With `passing`, someone who shares a device also gets time for it to reach them.
+    """
+    table, timing = draft.table, draft.context.timing
+    seat = table.round.turn if table.round and table.seats[table.round.turn] else None
+    time = "usual" if seat is None else table.who(seat).time
+    allowed, to_pass = table.rules.turn_seconds * 1000 * _TURN_TIMES[time], timing.passing
     if table.last_minute:
-        hurried = draft.context.timing.hurried_turn
-        allowed = min(allowed or hurried, hurried)
+        allowed, to_pass = (
+            min(allowed or timing.hurried_turn, timing.hurried_turn),
+            timing.hurried_turn,
+        )
+    if allowed and passing and seat is not None and table.shares_a_device(seat):
+        allowed += to_pass
     return draft.now + allowed if allowed else None
 
 

@@ -25,6 +25,7 @@ def join(
     face: int | None = None,
     grace: bool = False,
     program: bool = False,
+    device: str = "",
     sent_here: bool = False,
 ) -> None:
     """Let a player in, or back to their place. `sent_here` is for one whom the server seats."""
@@ -44,6 +45,8 @@ def join(
             if table.phase == "match_over":
                 who = structs.replace(who, came_after=table.deals)
             _arrive(draft, who, queued=sent_here or (table.policy.private and not watch))
+        if not table.club_link:  # a club has said who shares one
+            presence.note_device(draft, player, device)
 
 
 def show_on(draft: TableDraft, screen: str, node: str) -> None:

@@ -179,11 +179,13 @@ def _seats(table: Table) -> dict[str, int]:
 
 
 def _people_are_opposed(table: Table) -> bool:
-    """Do two people play against each other?
+    """Do two people play against each other, and not all of them on one device?
 
     Only those still seated count, or a friend could sit down and leave to make it so.
     """
     people = tuple(seat for seat, who in table.people.items() if not who.program)
+    if len({table.who(seat).device or seat for seat in people}) < 2:
+        return False
     return any(teams.opponents(table.rules, people, seat) for seat in people)
 
 

@@ -291,6 +291,10 @@ class Table(Place, omit_defaults=True, gc=False):
         """Has this person the host's powers? The host has them even while sitting out."""
         return id in (self.roster.host, self.waiting_host) and id in self.roster.people
 
+    def shares_a_device(self, seat: int) -> bool:
+        device = self.who(seat).device
+        return bool(device) and sum(who.device == device for who in self.people.values()) > 1
+
     def round_effort(self, seat: int) -> Effort:
         return Effort(self.own_moves[seat], self.stand_in_moves[seat])
 
