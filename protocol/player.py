@@ -4,6 +4,8 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from protocol.view import Level
+
 Face: TypeAlias = Annotated[int, Meta(ge=0, le=255)]  # which of the page's drawings
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 
@@ -36,12 +38,21 @@ class RecentRound(Struct, frozen=True):
     points: int
 
 
+class Against(Struct, frozen=True, omit_defaults=True):
+    """A player's rounds alone against one level of bot, without those in which they took a hint."""
+
+    rounds: int = 0
+    wins: int = 0
+    outgrown: bool = False  # of late they have won clearly more than their share
+
+
 class Profile(Struct, frozen=True, omit_defaults=True):
     name: str  # empty until they choose one
     face: int
     settings: str  # the page's own, kept as they came
     stats: Stats
     recent: tuple[RecentRound, ...] = ()  # the latest first
+    against: dict[Level, Against] = {}
 
 
 class OwnTable(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +62,11 @@ class OwnTable(Struct, frozen=True, omit_defaults=True):
     others: tuple[str, ...] = ()  # the names of the other people there
     in_match: bool = False
     club: str | None = None  # the start of the code of the club that it belongs to
+    used: int = 0
+    round: int = 0  # of the match that is under way
+    bots: tuple[Level, ...] = ()
+    day: str | None = None  # of a daily deal
+    challenge: int | None = None  # a step of the ladder
 
 
 class OwnClub(Struct, frozen=True, omit_defaults=True):

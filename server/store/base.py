@@ -1,5 +1,6 @@
 """This is what the server asks of any store. To a store, a log entry is only bytes."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Collection, Set
 from itertools import count
@@ -71,6 +72,14 @@ class Store(ABC):
         self.health = Health(self.probe)
         self.backups = Backups()
         self._ids = count()
+
+    def calendar_time(self) -> int:
+        """Give the time from which to take the date.
+
+        A lone node's clock stands still while its computer sleeps, and cannot catch up while any
+        table or club is open.
+        """
+        return self.now() if self.shared else max(self.now(), time.time_ns() // 1_000_000)
 
     def new_id(self) -> str:
         """Make an id that no other node, and no other run of this one, will make."""

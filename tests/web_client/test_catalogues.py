@@ -21,10 +21,10 @@ ERRORS |= {"banned", "erased", "already_banned", "not_banned"}  # chosen at run 
 
 # The page never sends what causes these, or only the operator's page does.
 NOT_FOR_PLAYERS = set(
-    """already_drew already_joined bad_message bad_method bad_origin bad_request color_needed
-    empty_seat in_use no_challenge no_operator no_result no_upgrade not_allowed not_at_table
-    not_banned not_found not_idle not_in_club not_in_hand not_joined not_solo nothing_drawn
-    seat_needed target_needed try_again wrong_password""".split()  # noqa: SIM905
+    """already_drew already_joined bad_day bad_message bad_method bad_origin bad_request
+    color_needed empty_seat in_use no_challenge no_operator no_result no_upgrade not_allowed
+    not_at_table not_banned not_found not_idle not_in_club not_in_hand not_joined not_solo
+    nothing_drawn seat_needed target_needed try_again wrong_password""".split()  # noqa: SIM905
 )
 
 

@@ -16,6 +16,7 @@ export function showPrivacy() {
 		t("privacy.cookie"),
 		t("privacy.device"),
 		t("privacy.tables", { time: duration(site.tableHours, "hour") }),
+		t("privacy.solo", { time: duration(site.soloDays, "day") }),
 		site.replayDays > 0 && t("privacy.replays", { time: duration(site.replayDays, "day") }),
 		t("privacy.clubs", { time: duration(site.clubDays, "day") }),
 		site.leaderboard && t("privacy.board"),

@@ -1,7 +1,7 @@
 // Whom Play now deals in, and under which rules.
 import { dialog } from "../lib/dialog.js";
 import { field, h, select } from "../lib/dom.js";
-import { change, NO_CLOCK, setting } from "../lib/player.js";
+import { change, NO_CLOCK, recordAgainst, setting } from "../lib/player.js";
 import { opponents } from "../lib/quick-start.js";
 import { number, t, textsOf } from "../lib/words.js";
 import { rulebook } from "../net/api.js";
@@ -15,6 +15,15 @@ export async function rulesName() {
 		? !["classic", "teams"].includes(preset) && textsOf("preset")[preset]
 		: t("rules.custom");
 	return [name, limitText(setting("soloRules"))].filter(Boolean).join(" · ");
+}
+
+/** The player's record against each level that they have played. */
+function record() {
+	const rows = Object.entries(textsOf("level")).flatMap(([level, name]) => {
+		const { rounds, wins = 0 } = recordAgainst(level);
+		return rounds ? [h("dt", {}, name), h("dd", {}, t("home.wonOf", { wins, rounds }))] : [];
+	});
+	return rows.length ? [h("h3", {}, t("home.record")), h("dl", {}, ...rows)] : [];
 }
 
 export function showSolo() {
@@ -50,6 +59,7 @@ export function showSolo() {
 			select(textsOf("pace"), setting("pace"), (value) => change("pace", value)),
 			"setting",
 		),
+		...record(),
 		h("h3", {}, t("rules.title")),
 		picker.el,
 	);

@@ -86,6 +86,10 @@ export function stats() {
 	);
 }
 
+/** @param {string} level @returns {Wire.Against} */
+export const recordAgainst = (level) =>
+	recall("against", /** @type {Record<string, Wire.Against>} */ ({}))[level] ?? {};
+
 export const hasPlayed = () => stats().rounds > 0 || tables().length + clubs().length > 0;
 
 export const recentRounds = () =>
@@ -159,11 +163,12 @@ function applyProfile(profile) {
 	const { best_streak, ...figures } = profile.stats;
 	remember("stats", { ...figures, bestStreak: best_streak });
 	remember("recent", profile.recent ?? []);
+	remember("against", profile.against);
 	const theirs = { ...JSON.parse(profile.settings || "{}"), name: profile.name, face: profile.face };
 	for (const name of PARTS) if (!(name in changed())) remember(name, theirs[name]);
 }
 
-const CACHED = [...PARTS, "stats", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
+const CACHED = [...PARTS, "stats", "against", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
 
 /** @param {Wire.Player} player */
 export function applyPlayer({ profile, tables, clubs, solo }, slot = currentSlot()) {

@@ -1,6 +1,6 @@
 // The games that begin with one tap.
 import { lazy } from "./lazy.js";
-import { chosenName, myName, setting } from "./player.js";
+import { chosenName, myName, recordAgainst, setting } from "./player.js";
 import { textsOf } from "./words.js";
 
 export const CAST = ["Dot", "Pip", "Zig"];
@@ -10,6 +10,12 @@ export function opponents() {
 	const level = /** @type {Level} */ (setting("level") in textsOf("level") ? setting("level") : "normal");
 	const fewer = !setting("soloRules").teams && [1, 2].find((count) => count === +setting("bots"));
 	return /** @type {Level[]} */ (Array(fewer || 3).fill(level));
+}
+
+/** The level above the chosen one, if the player has outgrown that. */
+export function nextLevel() {
+	const [level] = opponents();
+	if (level !== "hard" && recordAgainst(level).outgrown) return level === "easy" ? "normal" : "hard";
 }
 
 /** @param {App} app */

@@ -91,6 +91,10 @@ export const moment = (at) =>
 export const dayAndTime = (at) =>
 	new Date(at).toLocaleString(locale, { weekday: "short", month: "short", day: "numeric", ...TIME });
 
+/** @param {string} day as YYYY-MM-DD @param {"long" | "medium"} [dateStyle] */
+export const dateOf = (day, dateStyle = "long") =>
+	new Date(`${day}T12:00`).toLocaleDateString(locale, { dateStyle });
+
 /** With no date if it is today. @param {number} at */
 export function shortMoment(at) {
 	const today = new Date(at).toDateString() === new Date().toDateString();

@@ -52,6 +52,10 @@ export default {
 	"home.haveCode": "Code eingeben",
 	"home.join": "Beitreten",
 	"home.resumeWith": "Mit {names}",
+	"home.record": "Gewonnene Runden gegen Bots",
+	"home.wonOf": "{wins} von {rounds}",
+	"home.stepUp.normal": "Du gewinnst oft. Probier normale Bots",
+	"home.stepUp.hard": "Du gewinnst oft. Probier schwere Bots",
 	"home.earlier": "Frühere Spiele",
 	"home.solo": "Allein spielen",
 	"home.easy": { one: "Gegen {count} leichten Bot", other: "Gegen {count} leichte Bots" },
@@ -97,7 +101,8 @@ export default {
 	"entry.needName": "Bitte gib einen Namen ein.",
 
 	"ending.no_table": "Diesen Tisch gibt es nicht mehr",
-	"ending.no_table.text": "Der Link hat einen Tippfehler oder der Tisch ist geschlossen.",
+	"ending.no_table.text":
+		"Er wurde geschlossen oder zu lange nicht benutzt. Falls du den Code eingetippt hast, prüfe ihn.",
 	"ending.closed": "Der Tisch ist geschlossen",
 	"ending.closed.text": "Alle sind gegangen oder er wurde zu lange nicht genutzt.",
 	"ending.removed": "Du wurdest entfernt",
@@ -209,7 +214,6 @@ export default {
 	"error.bad_endpoint":
 		"Dieser Server nutzt den Push-Dienst dieses Browsers nicht. Versuch einen anderen Browser.",
 	"error.no_push": "Dieser Server sendet keine Benachrichtigungen.",
-	"error.bad_day": "Diese Runde des Tages ist nicht verfügbar. Prüf das Datum dieses Geräts.",
 	"error.step_locked": "Schaff erst die Stufe davor.",
 
 	"invite.title": "Leute einladen",
@@ -335,7 +339,7 @@ export default {
 	"ask.leaveAsHost.text": "Du wirst aus seiner Tabelle gelöscht, und ein anderes Mitglied wird Host.",
 	"ask.leaveAsHost.yes": "Club verlassen",
 	"ask.tryAgain": "Neu starten?",
-	"ask.tryAgain.text": "Dieser Versuch endet, ein neuer beginnt.",
+	"ask.tryAgain.text": "Dieser Versuch zählt in deiner Statistik als verlorene Runde, und ein neuer beginnt.",
 	"ask.dailyHint.text": "Dein Tagesergebnis zeigt dann, dass du Tipps genutzt hast.",
 	"ask.tryAgain.yes": "Neu starten",
 	"ask.dailyHint": "Tipp nehmen?",
@@ -1017,6 +1021,7 @@ export default {
 		"Dein Browser speichert einen zufälligen Schlüssel, der für dich steht. Sobald du spielst, speichert der Server einen Hash davon mit Name, Avatar, Einstellungen und Statistik, bis du sie löschst oder der Speicherplatz gebraucht wird.",
 	"privacy.tables":
 		"Ein Tisch speichert die Namen aller, die mitspielen, die Züge und die letzten Chatnachrichten. Er wird gelöscht, wenn alle gehen oder er {time} lang ungenutzt bleibt.",
+	"privacy.solo": "Eine Partie nur gegen Bots wartet {time}.",
 	"privacy.replays":
 		"Wer den Link zu einem Replay hat, sieht {time} lang die Namen und Karten aller, die mitgespielt haben.",
 	"privacy.clubs":
@@ -1156,6 +1161,7 @@ export default {
 	"push.blocked": "Erlaube Benachrichtigungen für diese Seite in den Browser-Einstellungen.",
 
 	"daily.title": "Runde des Tages",
+	"daily.of": "Runde vom {date}",
 	"daily.about":
 		"Eine Runde, für alle hier dieselbe. Sie lässt sich gewinnen, und auf gleiche Züge folgen immer gleiche Antworten.",
 	"daily.try": "Versuch {number}",
@@ -1171,6 +1177,7 @@ export default {
 
 	"solo.deal": "Karten geben",
 	"solo.again": "Noch ein Versuch",
+	"solo.goOn": "Diesen Versuch fortsetzen",
 
 	"ladder.title": "Die Leiter",
 	"ladder.step": "Stufe {number}",

@@ -39,6 +39,10 @@ export default {
 	"home.haveCode": "Have a code?",
 	"home.join": "Join",
 	"home.resumeWith": "With {names}",
+	"home.record": "Rounds won against bots",
+	"home.wonOf": "{wins} of {rounds}",
+	"home.stepUp.normal": "You keep winning. Try normal bots",
+	"home.stepUp.hard": "You keep winning. Try hard bots",
 	"home.earlier": "Earlier games",
 	"home.solo": "Playing alone",
 	"home.easy": { one: "Against {count} easy bot", other: "Against {count} easy bots" },
@@ -84,7 +88,7 @@ export default {
 	"entry.needName": "Please type a name.",
 
 	"ending.no_table": "This table is gone",
-	"ending.no_table.text": "The link is mistyped, or the table has closed.",
+	"ending.no_table.text": "It has closed, or nobody used it for too long. If you typed its code, check that.",
 	"ending.closed": "The table has closed",
 	"ending.closed.text": "Everyone has left, or it went unused for too long.",
 	"ending.removed": "You were removed",
@@ -192,7 +196,6 @@ export default {
 	"error.no_next_game": "No game is planned.",
 	"error.bad_endpoint": "This server does not use this browser’s push service. Try another browser.",
 	"error.no_push": "This server sends no notifications.",
-	"error.bad_day": "That day’s deal is not open. Check this device’s date.",
 	"error.step_locked": "Win the step before this one first.",
 
 	"invite.title": "Invite friends",
@@ -314,7 +317,7 @@ export default {
 	"ask.leaveAsHost.text": "Your standings in it are erased, and another member becomes the host.",
 	"ask.leaveAsHost.yes": "Leave the club",
 	"ask.tryAgain": "Start again?",
-	"ask.tryAgain.text": "This try ends, and a new one begins.",
+	"ask.tryAgain.text": "This try ends as a lost round in your stats, and a new one begins.",
 	"ask.dailyHint.text": "Your result for the day will say that you used hints.",
 	"ask.tryAgain.yes": "Start again",
 	"ask.dailyHint": "Take a hint?",
@@ -986,6 +989,7 @@ export default {
 		"Your browser keeps a random key that stands for you. Once you play, the server keeps a hash of it with your name, face, settings and stats, until you erase them or the store needs the room.",
 	"privacy.tables":
 		"A table keeps its players’ names, its moves and its latest chat. It is deleted when everyone leaves, or after {time} unused.",
+	"privacy.solo": "A match against bots alone waits for {time}.",
 	"privacy.replays": "A replay shows the players’ names and cards to anyone who has its link, for {time}.",
 	"privacy.clubs":
 		"A club keeps its members, standings, recent matches, champions and latest chat. It is deleted after {time} unused. That comes a week or two later if the server is always on, and later still if not.",
@@ -1122,6 +1126,7 @@ export default {
 	"push.blocked": "For notifications, allow them for this site in your browser’s settings.",
 
 	"daily.title": "Today’s deal",
+	"daily.of": "The deal of {date}",
 	"daily.about":
 		"One round, the same for everyone here. It can be won, and the same moves always get the same replies.",
 	"daily.try": "Try {number}",
@@ -1137,6 +1142,7 @@ export default {
 
 	"solo.deal": "Deal",
 	"solo.again": "Try again",
+	"solo.goOn": "Go on with this try",
 
 	"ladder.title": "The ladder",
 	"ladder.step": "Step {number}",

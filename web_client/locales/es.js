@@ -55,6 +55,10 @@ export default {
 	"home.haveCode": "¿Tienes código?",
 	"home.join": "Entrar",
 	"home.resumeWith": "Con {names}",
+	"home.record": "Rondas ganadas contra bots",
+	"home.wonOf": "{wins} de {rounds}",
+	"home.stepUp.normal": "Ganas a menudo. Prueba con bots normales",
+	"home.stepUp.hard": "Ganas a menudo. Prueba con bots difíciles",
 	"home.earlier": "Partidas anteriores",
 	"home.solo": "En solitario",
 	"home.easy": { one: "Contra {count} bot fácil", other: "Contra {count} bots fáciles" },
@@ -100,7 +104,7 @@ export default {
 	"entry.needName": "Escribe un nombre.",
 
 	"ending.no_table": "Esta mesa ya no existe",
-	"ending.no_table.text": "El enlace está mal escrito o la mesa se cerró.",
+	"ending.no_table.text": "Se cerró, o nadie la usó en mucho tiempo. Si escribiste el código, revísalo.",
 	"ending.closed": "La mesa se cerró",
 	"ending.closed.text": "Ya no queda nadie o pasó demasiado tiempo sin usarse.",
 	"ending.removed": "Te expulsaron",
@@ -208,7 +212,6 @@ export default {
 	"error.bad_endpoint":
 		"Este servidor no usa el servicio de notificaciones de este navegador. Prueba con otro navegador.",
 	"error.no_push": "Este servidor no envía notificaciones.",
-	"error.bad_day": "El reto de ese día no está abierto. Revisa la fecha del dispositivo.",
 	"error.step_locked": "Gana antes el peldaño anterior.",
 
 	"invite.title": "Invitar a tu gente",
@@ -333,7 +336,7 @@ export default {
 	"ask.leaveAsHost.text": "Se borran tus resultados en el club, y otro miembro pasa a ser líder.",
 	"ask.leaveAsHost.yes": "Dejar el club",
 	"ask.tryAgain": "¿Empezar de nuevo?",
-	"ask.tryAgain.text": "Este intento termina y empieza otro.",
+	"ask.tryAgain.text": "Este intento cuenta como ronda perdida en tus estadísticas y empieza otro.",
 	"ask.dailyHint.text": "Tu resultado del día dirá que usaste pistas.",
 	"ask.tryAgain.yes": "Empezar de nuevo",
 	"ask.dailyHint": "¿Quieres una pista?",
@@ -1016,6 +1019,7 @@ export default {
 		"Tu navegador guarda una clave aleatoria que te representa. Cuando juegas, el servidor guarda un hash de esa clave con tu nombre, avatar, ajustes y estadísticas, hasta que los borres o haga falta el espacio.",
 	"privacy.tables":
 		"Una mesa guarda los nombres de quienes juegan, las jugadas y el chat reciente. Se elimina cuando se va todo el mundo o tras {time} sin uso.",
+	"privacy.solo": "Una partida solo contra bots espera {time}.",
 	"privacy.replays":
 		"Una repetición muestra los nombres y las cartas de quienes jugaron a cualquiera que tenga el enlace, durante {time}.",
 	"privacy.clubs":
@@ -1155,6 +1159,7 @@ export default {
 	"push.blocked": "Permite las notificaciones de este sitio en los ajustes del navegador.",
 
 	"daily.title": "Reto del día",
+	"daily.of": "Reto del {date}",
 	"daily.about":
 		"Una ronda, igual para todo el mundo aquí. Se puede ganar, y las mismas jugadas reciben siempre las mismas respuestas.",
 	"daily.try": "Intento {number}",
@@ -1170,6 +1175,7 @@ export default {
 
 	"solo.deal": "Repartir",
 	"solo.again": "Otro intento",
+	"solo.goOn": "Seguir con este intento",
 
 	"ladder.title": "La escalera",
 	"ladder.step": "Peldaño {number}",

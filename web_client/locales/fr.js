@@ -54,6 +54,10 @@ export default {
 	"home.haveCode": "Tu as un code ?",
 	"home.join": "Rejoindre",
 	"home.resumeWith": "Avec {names}",
+	"home.record": "Manches gagnées contre les bots",
+	"home.wonOf": "{wins} sur {rounds}",
+	"home.stepUp.normal": "Tu gagnes souvent. Essaie les bots normaux",
+	"home.stepUp.hard": "Tu gagnes souvent. Essaie les bots experts",
 	"home.earlier": "Parties précédentes",
 	"home.solo": "En solo",
 	"home.easy": { one: "Contre {count} bot facile", other: "Contre {count} bots faciles" },
@@ -99,7 +103,8 @@ export default {
 	"entry.needName": "Entre un nom.",
 
 	"ending.no_table": "Table introuvable",
-	"ending.no_table.text": "Le lien contient une erreur, ou la table est fermée.",
+	"ending.no_table.text":
+		"Elle a fermé, ou personne ne s’en est servi depuis trop longtemps. Si tu as tapé son code, vérifie-le.",
 	"ending.closed": "La table est fermée",
 	"ending.closed.text": "Tout le monde est parti, ou elle est restée inactive trop longtemps.",
 	"ending.removed": "Tu n’es plus à cette table",
@@ -208,7 +213,6 @@ export default {
 	"error.bad_endpoint":
 		"Ce serveur n’utilise pas le service de notification de ce navigateur. Essaie un autre navigateur.",
 	"error.no_push": "Ce serveur n’envoie pas de notifications.",
-	"error.bad_day": "La donne de ce jour n’est pas ouverte. Vérifie la date de l’appareil.",
 	"error.step_locked": "Gagne d’abord l’échelon précédent.",
 
 	"invite.title": "Inviter des amis",
@@ -334,7 +338,8 @@ export default {
 	"ask.leaveAsHost.text": "Tes résultats dans ce club seront effacés, et un autre membre deviendra l’hôte.",
 	"ask.leaveAsHost.yes": "Quitter le club",
 	"ask.tryAgain": "Recommencer ?",
-	"ask.tryAgain.text": "Cet essai s’arrête et un autre commence.",
+	"ask.tryAgain.text":
+		"Cet essai compte comme une manche perdue dans tes statistiques, et un autre commence.",
 	"ask.dailyHint.text": "Ton résultat du jour mentionnera les indices.",
 	"ask.tryAgain.yes": "Recommencer",
 	"ask.dailyHint": "Prendre un indice ?",
@@ -1030,6 +1035,7 @@ export default {
 		"Ton navigateur garde une clé aléatoire qui te représente. Dès que tu joues, le serveur en garde une empreinte avec ton nom, ton avatar, tes réglages et tes stats, jusqu’à ce que tu les effaces ou qu’il manque de place.",
 	"privacy.tables":
 		"Une table garde les noms des personnes qui y jouent, les coups et les derniers messages. Elle est supprimée quand tout le monde part, ou après {time} d’inactivité.",
+	"privacy.solo": "Une partie contre des bots seulement attend {time}.",
 	"privacy.replays":
 		"Pendant {time}, quiconque a le lien d’une rediffusion y voit le nom et les cartes de chaque personne qui a joué.",
 	"privacy.clubs":
@@ -1168,6 +1174,7 @@ export default {
 	"push.blocked": "Autorise les notifications de ce site dans les réglages du navigateur.",
 
 	"daily.title": "Donne du jour",
+	"daily.of": "Donne du {date}",
 	"daily.about":
 		"Une manche, la même pour tout le monde ici. On peut la gagner, et les mêmes coups ont toujours les mêmes réponses.",
 	"daily.try": "Essai {number}",
@@ -1183,6 +1190,7 @@ export default {
 
 	"solo.deal": "Distribuer",
 	"solo.again": "Réessayer",
+	"solo.goOn": "Continuer cet essai",
 
 	"ladder.title": "L’échelle",
 	"ladder.step": "Échelon {number}",

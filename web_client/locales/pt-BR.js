@@ -55,6 +55,10 @@ export default {
 	"home.haveCode": "Tem um código?",
 	"home.join": "Entrar",
 	"home.resumeWith": "Com {names}",
+	"home.record": "Rodadas vencidas contra bots",
+	"home.wonOf": "{wins} de {rounds}",
+	"home.stepUp.normal": "Você anda vencendo. Tente bots normais",
+	"home.stepUp.hard": "Você anda vencendo. Tente bots difíceis",
 	"home.earlier": "Jogos anteriores",
 	"home.solo": "Jogo solo",
 	"home.easy": { one: "Contra {count} bot fácil", other: "Contra {count} bots fáceis" },
@@ -100,7 +104,7 @@ export default {
 	"entry.needName": "Digite um nome.",
 
 	"ending.no_table": "Esta mesa não existe mais",
-	"ending.no_table.text": "O link está errado ou a mesa fechou.",
+	"ending.no_table.text": "Ela fechou, ou ninguém a usou por muito tempo. Se você digitou o código, confira.",
 	"ending.closed": "A mesa fechou",
 	"ending.closed.text": "Todo mundo saiu ou ela ficou muito tempo parada.",
 	"ending.removed": "Removeram você",
@@ -208,7 +212,6 @@ export default {
 	"error.bad_endpoint":
 		"Este servidor não usa o serviço de notificações deste navegador. Tente outro navegador.",
 	"error.no_push": "Este servidor não envia notificações.",
-	"error.bad_day": "A rodada desse dia não está aberta. Confira a data do aparelho.",
 	"error.step_locked": "Vença antes o degrau anterior.",
 
 	"invite.title": "Chamar a turma",
@@ -332,7 +335,7 @@ export default {
 	"ask.leaveAsHost.text": "Sua classificação nele é apagada, e outro membro passa a ser líder.",
 	"ask.leaveAsHost.yes": "Sair do clube",
 	"ask.tryAgain": "Recomeçar?",
-	"ask.tryAgain.text": "Esta tentativa acaba e começa outra.",
+	"ask.tryAgain.text": "Esta tentativa conta como rodada perdida nas suas estatísticas, e começa outra.",
 	"ask.dailyHint.text": "Seu resultado do dia dirá que você usou dicas.",
 	"ask.tryAgain.yes": "Recomeçar",
 	"ask.dailyHint": "Quer uma dica?",
@@ -1008,6 +1011,7 @@ export default {
 		"Seu navegador guarda uma chave aleatória que representa você. Quando você joga, o servidor guarda um hash dela com seu nome, avatar, ajustes e estatísticas, até você apagar esses dados ou faltar espaço.",
 	"privacy.tables":
 		"A mesa guarda os nomes de quem joga, as jogadas e o chat recente. Ela é excluída quando todo mundo sai ou depois de {time} sem uso.",
+	"privacy.solo": "Uma partida só contra bots espera {time}.",
 	"privacy.replays":
 		"O replay mostra os nomes e as cartas de quem jogou a qualquer pessoa com o link, por {time}.",
 	"privacy.clubs":
@@ -1147,6 +1151,7 @@ export default {
 	"push.blocked": "Permita as notificações deste site nas configurações do navegador.",
 
 	"daily.title": "Rodada do dia",
+	"daily.of": "Rodada de {date}",
 	"daily.about":
 		"Uma rodada, igual para todo mundo aqui. Dá para vencer, e as mesmas jogadas têm sempre as mesmas respostas.",
 	"daily.try": "Tentativa {number}",
@@ -1162,6 +1167,7 @@ export default {
 
 	"solo.deal": "Dar as cartas",
 	"solo.again": "Tentar de novo",
+	"solo.goOn": "Continuar esta tentativa",
 
 	"ladder.title": "A escada",
 	"ladder.step": "Degrau {number}",

@@ -51,6 +51,10 @@ export default {
 	"home.haveCode": "有代码？",
 	"home.join": "加入",
 	"home.resumeWith": "和 {names} 同桌",
+	"home.record": "对机器人的胜局",
+	"home.wonOf": "{rounds}局胜{wins}局",
+	"home.stepUp.normal": "你经常赢。试试普通机器人",
+	"home.stepUp.hard": "你经常赢。试试困难机器人",
 	"home.earlier": "之前的牌局",
 	"home.solo": "单人游戏",
 	"home.easy": "对战{count}个简单机器人",
@@ -92,7 +96,7 @@ export default {
 	"entry.needName": "先起个昵称吧。",
 
 	"ending.no_table": "找不到这张牌桌",
-	"ending.no_table.text": "链接有误，或牌桌已解散。",
+	"ending.no_table.text": "它已关闭，或太久没人使用。如果邀请码是手动输入的，请检查一下。",
 	"ending.closed": "牌桌已解散",
 	"ending.closed.text": "大家都走了，或是太久没人玩。",
 	"ending.removed": "你已被移出",
@@ -197,7 +201,6 @@ export default {
 	"error.no_next_game": "还没有安排下次牌局。",
 	"error.bad_endpoint": "本服务器不支持此浏览器的推送服务，请换个浏览器。",
 	"error.no_push": "本服务器不发送通知。",
-	"error.bad_day": "这一天的牌局未开放，请检查设备日期。",
 	"error.step_locked": "请先通过上一关。",
 
 	"invite.title": "邀请朋友",
@@ -313,7 +316,7 @@ export default {
 	"ask.leaveAsHost.text": "你在积分榜上的成绩将被清除，房主由另一位成员接任。",
 	"ask.leaveAsHost.yes": "退出俱乐部",
 	"ask.tryAgain": "重新开始？",
-	"ask.tryAgain.text": "本次尝试结束，开始新的一次。",
+	"ask.tryAgain.text": "这次尝试会在你的统计里记为输一局，然后重新开始。",
 	"ask.dailyHint.text": "今天的成绩会注明你用了提示。",
 	"ask.tryAgain.yes": "重新开始",
 	"ask.dailyHint": "要看提示吗？",
@@ -963,6 +966,7 @@ export default {
 		"你的浏览器会保存一个代表你的随机密钥。你开始玩之后，服务器会保存它的哈希值，以及你的昵称、头像、设置和战绩，直到你将其删除，或存储空间需要腾出。",
 	"privacy.tables":
 		"牌桌会保存玩家昵称、每一步操作和最近的聊天。所有人离开后，或闲置{time}后，牌桌就会删除。",
+	"privacy.solo": "只和机器人玩的比赛会保留{time}。",
 	"privacy.replays": "在{time}内，任何拿到回放链接的人都能看到玩家的昵称和牌。",
 	"privacy.clubs":
 		"俱乐部会保存成员、积分榜、最近的比赛、冠军名单和最近的聊天。闲置{time}后，俱乐部就会删除。如果服务器一直开着，实际删除会再晚一到两周，否则会更晚。",
@@ -1090,6 +1094,7 @@ export default {
 	"push.blocked": "请在浏览器设置中允许此网站发送通知。",
 
 	"daily.title": "今日牌局",
+	"daily.of": "{date}的牌局",
 	"daily.about": "只有一局，这里人人拿到的牌都一样。一定有赢法，同样的出法总有同样的回应。",
 	"daily.try": "第{number}次尝试",
 	"daily.streak": "连胜{number}天",
@@ -1104,6 +1109,7 @@ export default {
 
 	"solo.deal": "发牌",
 	"solo.again": "再试一次",
+	"solo.goOn": "继续这次尝试",
 
 	"ladder.title": "闯关",
 	"ladder.step": "第{number}关",

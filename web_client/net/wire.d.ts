@@ -693,6 +693,7 @@ declare namespace Wire {
 		settings: string;
 		stats: Stats;
 		recent?: Array<RecentRound>;
+		against?: Record<string, Against>;
 	};
 	type RecentRound = {
 		replay: string;
@@ -701,11 +702,21 @@ declare namespace Wire {
 		won: boolean;
 		points: number;
 	};
+	type Against = {
+		rounds?: number;
+		wins?: number;
+		outgrown?: boolean;
+	};
 	type OwnTable = {
 		code: string;
 		others?: Array<string>;
 		in_match?: boolean;
 		club?: string;
+		used?: number;
+		round?: number;
+		bots?: Array<"easy" | "hard" | "normal">;
+		day?: string;
+		challenge?: number;
 	};
 	type OwnClub = {
 		code: string;

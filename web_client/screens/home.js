@@ -9,18 +9,28 @@ import {
 	openSolo,
 } from "../dialogs/index.js";
 import { cardArt, icon, iconButton } from "../lib/art.js";
-import { button, h, patch, typed, write } from "../lib/dom.js";
+import { button, h, patch, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { banner } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
-import { clubs, myFace, NO_CLOCK, onChange, players, setting, switchPlayer, tables } from "../lib/player.js";
-import { CAST, findTable, opponents, playNow } from "../lib/quick-start.js";
+import {
+	change,
+	clubs,
+	myFace,
+	NO_CLOCK,
+	onChange,
+	players,
+	setting,
+	switchPlayer,
+	tables,
+} from "../lib/player.js";
+import { CAST, findTable, nextLevel, opponents, playNow } from "../lib/quick-start.js";
 import { site } from "../lib/site.js";
 import { currentSlot } from "../lib/storage.js";
-import { dayAndTime, siteName, t } from "../lib/words.js";
+import { dayAndTime, shortMoment, siteName, t } from "../lib/words.js";
 import { ownDay } from "../net/api.js";
 import { keepRefreshing, refreshPlayer } from "../net/player-sync.js";
-import { lastProgress } from "../net/solo.js";
+import { dealName, lastProgress } from "../net/solo.js";
 import { codeScreen, nameScreen } from "./entry.js";
 import { whoPlays } from "./who-plays.js";
 
@@ -40,6 +50,18 @@ function soloTiles() {
 	];
 }
 
+/** A few words that tell one of the player's games from the others. @param {Wire.OwnTable} table */
+function whatGame({ day, challenge, others: names = [], bots = [], round }) {
+	if (day) return [dealName(day)];
+	if (challenge) return [t("ladder.title"), t("ladder.step", { number: challenge })];
+	const company = names.length
+		? t("home.resumeWith", { names })
+		: bots.length
+			? t(`home.${bots.every((one) => one === bots[0]) ? bots[0] : "normal"}`, { count: bots.length })
+			: t("lobby.title");
+	return [company, round && t("table.timedRound", { round })];
+}
+
 /** @param {App} app @param {AbortSignal} ended @param {Promise<void>} restored once it is known who is playing @returns {Part} */
 export function homeScreen(app, ended, restored) {
 	const play = () => restored.then(() => ended.aborted || playNow(app));
@@ -50,6 +72,7 @@ export function homeScreen(app, ended, restored) {
 		onclick: () => openSettings(app),
 	});
 	const company = button("", openSolo, "bare company");
+	const stepUp = button("", () => change("level", nextLevel()), "bare step-up");
 	const rulesChosen = h("span", { key: "rules", class: "chosen" });
 	const alone = [openDaily, openLadder].map((open) =>
 		button("", () => restored.then(() => ended.aborted || open(app)), "tile"),
@@ -66,16 +89,19 @@ export function homeScreen(app, ended, restored) {
 	const myClubs = h("div", "stack resumes");
 	const resume = h("div", "stack resumes");
 
-	/** @param {Wire.OwnTable} table @param {number} place */
-	const wayBack = ({ code: table, others: names }, place) =>
-		keyed(
-			table,
-			button(
-				place && names?.length ? t("home.resumeWith", { names }) : t("home.resume"),
-				() => app.enter({ type: "join", table, resume: true }),
-				place ? "bare" : "resume",
-			),
+	/** The latest has a large button, and the others say when they were played. @param {Wire.OwnTable} table @param {number} place */
+	function wayBack(table, place) {
+		const { code, used } = table;
+		const goBack = () => app.enter({ type: "join", table: code, resume: true });
+		const what = [...whatGame(table), place && used && shortMoment(used)].filter(Boolean).join(" · ");
+		if (place) return keyed(code, button(what, goBack, "bare"));
+		const el = button(
+			h("span", {}, t("home.resume"), h("small", { id: "latest-game" }, what)),
+			goBack,
+			"resume",
 		);
+		return set(el, { key: code, "aria-label": t("home.resume"), "aria-describedby": "latest-game" });
+	}
 
 	/** @param {Wire.OwnClub} club */
 	function clubRow({ code, title, here, names = [], unread, next_game }) {
@@ -121,6 +147,9 @@ export function homeScreen(app, ended, restored) {
 			rulesChosen,
 			icon("next"),
 		);
+		const next = nextLevel();
+		stepUp.hidden = !next;
+		write(stepUp, next ? t(`home.stepUp.${next}`) : "");
 		nameTheRules().catch(() => {}); // until it is known, the line does without
 		for (const [place, content] of soloTiles().entries()) patch(alone[place], ...content);
 		someoneElse.hidden = players().length > 1;
@@ -155,6 +184,7 @@ export function homeScreen(app, ended, restored) {
 			family,
 			button(t("home.playNow"), play, "main big"),
 			company,
+			stepUp,
 			resume,
 			myClubs,
 			site.openTables && button(t("open.find"), () => restored.then(() => ended.aborted || findTable(app))),

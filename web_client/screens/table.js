@@ -9,6 +9,7 @@ import { cover } from "../table/cover.js";
 import { canHurry, myTurn } from "../table/cues.js";
 import { felt } from "../table/felt.js";
 import { handOfCards } from "../table/hand.js";
+import { hurrying } from "../table/hurrying.js";
 import { motion } from "../table/motion.js";
 import { moves } from "../table/moves.js";
 import { noticeStrip } from "../table/notice.js";
@@ -27,9 +28,13 @@ export function tableScreen(context) {
 	const choice = picker();
 	/** @type {import("../table/moves.js").Moves} */
 	const act = moves(session, choice, (node, answered) => hand.send(node, answered));
-	const middle = felt(() => canHurry(session.view) || act.draw(), act.catch);
-	middle.el.addEventListener("click", ({ target }) => {
-		if (!(/** @type {Element} */ (target).closest(".catch"))) act.hurry();
+	const taps = hurrying();
+	const middle = felt((event) => canHurry(session.view) || taps.goOn(event) || act.draw(), act.catch);
+	middle.el.addEventListener("click", (event) => {
+		if (!(/** @type {Element} */ (event.target).closest(".catch")) && canHurry(session.view)) {
+			taps.note(event);
+			act.hurry();
+		}
 	});
 	const hand = handOfCards(act.play, middle.top, context.ended);
 	const several = together(act, choice, hand);
@@ -128,6 +133,7 @@ export function tableScreen(context) {
 		update(view, events) {
 			const showMotion = animate(view, events);
 			act.update(view, events);
+			taps.update(view);
 			const wasOver = !result.el.hidden;
 			if (view.result && !wasOver) sudden(result.el, RESULT_UNSEEN_MS);
 			if (events.some((event) => event.type === "dealt")) sudden(el);

@@ -2,9 +2,11 @@
 import { dialog } from "../lib/dialog.js";
 import { button, h, typed } from "../lib/dom.js";
 import { toast } from "../lib/notices.js";
-import { number, siteName, t } from "../lib/words.js";
+import { tables } from "../lib/player.js";
+import { dateOf, number, siteName, t } from "../lib/words.js";
 import { ownDay } from "../net/api.js";
-import { fetchProgress } from "../net/solo.js";
+import { refreshPlayer } from "../net/player-sync.js";
+import { dealName, fetchProgress } from "../net/solo.js";
 import { deal } from "./deal.js";
 import { whenLoaded } from "./loading.js";
 
@@ -17,14 +19,12 @@ const outcome = ({ tries, solved, hints }) =>
 /** @param {Wire.Solo} solo */
 const streakOf = ({ streak }) => (streak ? t("daily.streak", { number: streak }) : "");
 
-/** @param {string} day */
-const dateOf = (day) =>
-	new Date(`${day}T12:00`).toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
-
 /** For a result at the table. @param {string} day */
 export async function summary(day) {
 	const solo = await fetchProgress(day);
-	return solo.daily.solved ? [outcome(solo.daily), streakOf(solo)].filter(Boolean).join(" · ") : "";
+	return solo.day === day && solo.daily.solved
+		? [outcome(solo.daily), streakOf(solo)].filter(Boolean).join(" · ")
+		: "";
 }
 
 /** It names no card and no move. @param {Wire.Solo} solo */
@@ -61,25 +61,26 @@ function sharing(solo) {
 /** @param {App} app @param {Session} [from] the table at which it was won */
 export function showDaily(app, from) {
 	const play = () => deal(app, undefined, from);
+	const day = from?.view?.daily?.day;
+
 	/** @param {Wire.Solo} solo */
-	const draw = (solo) =>
-		solo.daily.solved
-			? [...sharing(solo), h("p", "quiet", t("daily.next")), button(t("result.again"), play, "bare")]
-			: [
-					h("p", {}, t("daily.about")),
-					h(
-						"p",
-						"quiet",
-						[dateOf(solo.day), t("daily.try", { number: (solo.daily.tries ?? 0) + 1 }), streakOf(solo)]
-							.filter(Boolean)
-							.join(" · "),
-					),
-					button(t(solo.daily.tries ? "solo.again" : "solo.deal"), play, "main big"),
-				];
-	dialog(
-		t("daily.title"),
-		whenLoaded(() => fetchProgress(from?.view?.daily?.day), draw),
-	);
+	function draw(solo) {
+		const { tries = 0, solved } = solo.daily;
+		if (solved)
+			return [...sharing(solo), h("p", "quiet", t("daily.next")), button(t("result.again"), play, "bare")];
+		const begun = !from && tables().find((table) => table.day === solo.day && table.in_match);
+		const goOn = () => begun && app.enter({ type: "join", table: begun.code, resume: true });
+		const about = [dateOf(solo.day), t("daily.try", { number: tries + +!begun }), streakOf(solo)];
+		return [
+			h("p", {}, t("daily.about")),
+			h("p", "quiet", about.filter(Boolean).join(" · ")),
+			begun
+				? button(t("solo.goOn"), goOn, "main big")
+				: button(t(tries ? "solo.again" : "solo.deal"), play, "main big"),
+		];
+	}
+	const load = async () => (await Promise.all([fetchProgress(day), refreshPlayer()]))[0];
+	dialog(dealName(day ?? ownDay()), whenLoaded(load, draw));
 }
 
 /** @param {string} club */

@@ -10,7 +10,7 @@ import { change, onChange, setting } from "../lib/player.js";
 import { site } from "../lib/site.js";
 import { tab } from "../lib/storage.js";
 import { t } from "../lib/words.js";
-import { lastProgress } from "../net/solo.js";
+import { dealName, lastProgress } from "../net/solo.js";
 import { homeLabel } from "../screens/entry.js";
 import { roundText } from "./narration.js";
 import { nobodyElse } from "./reactions.js";
@@ -131,7 +131,7 @@ export function topBar({ app, session, chat, ended }) {
 				view.phase === "lobby"
 					? [t("lobby.title"), view.locked && t("lobby.locked")]
 					: view.daily
-						? [t("daily.title"), t("daily.try", { number: view.daily.tries })]
+						? [dealName(view.daily.day), t("daily.try", { number: view.daily.tries })]
 						: view.challenge
 							? [t("ladder.title"), t("ladder.step", { number: view.challenge })]
 							: [roundText(view), view.unranked && t("table.unranked")];

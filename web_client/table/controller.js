@@ -189,6 +189,8 @@ export function runTable(app, entry, movedOn, belongsTo, typed, slot) {
 			change(entry.bots ? "soloRules" : "rules", undefined);
 			app.enter({ ...entry, rules: undefined });
 			toast(errorText(why, detail));
+		} else if (why === "bad_day" && entry.type === "create" && entry.day) {
+			app.enter({ ...entry, day: undefined }); // the device's date is wrong, so the server's will do
 		} else if (why === "left" || why === "offline") {
 			app.home();
 			if (why === "offline") toast(t("net.notLeft"));

@@ -11,7 +11,7 @@ const DISCARDS_SHOWN = 4;
 
 /** @typedef {ReturnType<typeof felt>} Felt */
 
-/** @param {() => void} draw @param {(seat: number) => void} [onCatch] */
+/** @param {(event: MouseEvent) => void} draw @param {(seat: number) => void} [onCatch] */
 export function felt(draw, onCatch) {
 	const plates = Object.fromEntries(
 		["near", "left", "far", "right"].map((place) => [place, seatPlate(place, onCatch)]),

@@ -93,7 +93,7 @@ export function verdict(result, view) {
 	const [{ seats }, you = -1] = [view, addressed(view)];
 	const { winner, winners, names, final, places } = result;
 	if (!decided(result)) return t(`noWinner.${result.no_winner ?? "too_few"}`);
-	const key = final ? "result.match" : "result.round";
+	const key = final && !(view.daily || view.challenge) ? "result.match" : "result.round";
 	const first = places
 		? Object.keys(places)
 				.filter((seat) => places[seat] === 1)

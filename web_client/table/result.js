@@ -25,7 +25,7 @@ function comfort(result, view) {
 	if (!seats[you] || seats[you].name !== result.names[you]) return ""; // they only watched it
 	const left = result.hands[you]?.length;
 	if (!left || result.stood_in?.includes(you) || wonOverall(result, you)) return "";
-	if (result.final) return t("result.nextMatch");
+	if (result.final) return view.daily || view.challenge ? "" : t("result.nextMatch");
 	if (result.scores[you] >= Math.max(...Object.values(result.scores))) return t("result.stillAhead");
 	return left <= 2 ? t("result.close", { count: left }) : t("result.nextOne");
 }

@@ -25,6 +25,8 @@ def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
     name = record.name if command.name is None else tidy(command.name, NAME_LIMIT)
     face = record.face or 0 if command.face is None else command.face
     stats = record.stats if record.profile and not command.reset_stats else command.stats
+    if command.reset_stats:
+        record = record.but(against={})
     if (name, face) != (record.name, record.face):
         record = record.changed(name=name, face=face)
     return record.but(seen=now, settings=_settings(record, command), stats=stats, uncharged=False)

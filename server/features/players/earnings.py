@@ -6,7 +6,7 @@ from msgspec import structs
 
 from protocol.player import RecentRound
 from server.features.players import solo_progress
-from server.features.players.record import Board, PlayerRecord, Score
+from server.features.players.record import Board, BotRecord, PlayerRecord, Score
 from server.game.table.record import Outcome, RoundRecord
 
 ALL_TIME: Final = 0
@@ -43,6 +43,10 @@ def _with_stats(player: PlayerRecord, round: RoundRecord, own: Outcome) -> Playe
     if round.replay:
         latest = RecentRound(round.id, round.at, round.replay.until, own.won, own.points)
         recent = (latest, *recent)[:RECENT_ROUNDS]
+    if round.against and not own.hinted:
+        level, sides = round.against
+        record = player.against.get(level, BotRecord()).after(own.won, sides)
+        player = player.but(against=player.against | {level: record})
     return player.but(stats=player.stats.after(own.won, own.points), recent=recent)
 
 

@@ -27,6 +27,11 @@ async def tables_of(documents: Documents, player: str) -> tuple[OwnTable, ...]:
             tuple(who.name for who in table.people if who.player != player)[:_NAMES_LISTED],
             table.round > 0,
             table.club and table.club.removeprefix(LOG_PREFIX),
+            table.used,
+            table.round,
+            table.bots,
+            table.day,
+            table.challenge,
         )
         for code, table in found.items()
         if not table.split  # it only leads on to their club

@@ -6,8 +6,9 @@ from msgspec import field, structs
 
 from engine.refusal import Refusal
 from protocol.commands import Arrival
-from protocol.player import Profile, RecentRound, Stats
+from protocol.player import Against, Profile, RecentRound, Stats
 from protocol.solo import DailyResult
+from protocol.view import Level
 from server.formats.document import Document, in_pool
 from server.game.roster.identity import REFUSALS, Identity, Out
 from server.game.roster.older import alias
@@ -21,6 +22,8 @@ BANS: Final = "bans"
 UNFINISHED: Final = "players-to-update"
 
 _A_PROFILE_IS_WORTH_MS: Final = 30 * 86_400_000  # among newcomers, when one has to go
+_ROUNDS_LATELY: Final = 20
+_CLEARLY_MORE: Final = 0.15  # of those rounds, above a fair share
 
 
 class Board(NamedTuple):
@@ -38,6 +41,23 @@ class Score(NamedTuple):
     wins: int = 0
     losses: int = 0
     points: int = 0
+
+
+class BotRecord(NamedTuple):
+    """This is how a player has done against one level of bot."""
+
+    rounds: int = 0
+    wins: int = 0
+    lately: tuple[float, ...] = ()  # for each of the last rounds, 1 or 0 less their fair share
+
+    def after(self, won: bool, sides: int) -> "BotRecord":
+        lately = (*self.lately, round(won - 1 / sides, 2))[-_ROUNDS_LATELY:]
+        return BotRecord(self.rounds + 1, self.wins + won, lately)
+
+    @property
+    def shown(self) -> Against:
+        ahead = sum(self.lately) >= _ROUNDS_LATELY * _CLEARLY_MORE
+        return Against(self.rounds, self.wins, ahead and len(self.lately) >= _ROUNDS_LATELY // 2)
 
 
 class PlayerRecord(Document, frozen=True):
@@ -62,6 +82,8 @@ class PlayerRecord(Document, frozen=True):
     open_table: tuple[str, int] | None = None  # where they were last sent, and when it opened
     dailies: dict[str, DailyResult] = field(default_factory=dict)  # of the last few days
     streak: tuple[str, int] | None = None  # the last day that they solved, and how many in a row
+    earlier_streak: tuple[str, int] | None = None  # the one before, which a late win may join
+    against: dict[Level, BotRecord] = field(default_factory=dict)
     steps_won: int = 0  # of the ladder
     erased: bool = False
     changes: int = 0  # of name, face, ban or erasure, that have yet to reach all their places
@@ -123,7 +145,8 @@ class PlayerRecord(Document, frozen=True):
     def profile(self) -> Profile | None:
         if self.face is None:
             return None
-        return Profile(self.name, self.face, self.settings, self.stats, self.recent)
+        against = {level: record.shown for level, record in self.against.items()}
+        return Profile(self.name, self.face, self.settings, self.stats, self.recent, against)
 
     @property
     def counts(self) -> bool:

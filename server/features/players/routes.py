@@ -53,7 +53,7 @@ async def _player(
             record.profile if record else None,
             tables=await places.tables_of(store.documents, player),
             clubs=await places.clubs_of(store, player),
-            solo=solo_progress.progress(record, day, store.now()) if record else None,
+            solo=solo_progress.progress(record, day, store.calendar_time()) if record else None,
             notice=notice(),
         )
     )
@@ -61,7 +61,10 @@ async def _player(
 
 async def _solo(store: Store, results: Results, request: Request, query: dict[str, str]) -> Reply:
     """Give the asker's daily deal and ladder. A member also gets their club's results that day."""
-    documents, day = store.documents, solo_progress.checked_day(query.get("day"), store.now())
+    documents, day = (
+        store.documents,
+        solo_progress.checked_day(query.get("day"), store.calendar_time()),
+    )
     player = await asker(documents, request)
     await results.count()
     club = await documents.get(ClubSummary, log_of(query.get("club", "")))

@@ -26,14 +26,15 @@ def checked_day(day: str | None, now: int) -> str:
     """Give the day that was asked for, or today in UTC. Refuse one that is today nowhere."""
     todays = _todays(now)
     if day is not None and day not in todays:
-        raise Refusal("bad_day", f"day must be today somewhere, such as {todays[1]}.")
+        raise Refusal("bad_day", f"It is {todays[1]} in UTC, and that day is today nowhere.")
     return day or todays[1]
 
 
 def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
-    """Give their progress for the home page, or None if the device's date is wrong."""
-    if day not in _todays(now):
+    """Give their progress on that day, or if the device's date is wrong, on today's in UTC."""
+    if not day:
         return None
+    day = day if day in _todays(now) else checked_day(None, now)
     daily = player.dailies.get(day, DailyResult())
     return Progress(day, daily, streak(player, day), player.steps_won, len(LADDER))
 
@@ -63,9 +64,25 @@ def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecor
     if not round.day or (was := player.dailies.get(round.day, DailyResult(1))).solved:
         return player
     player = _with(player, round.day, DailyResult(was.tries, own.won, was.hints or own.hinted))
-    if own.won and (not player.streak or player.streak[0] < round.day):
-        return player.but(streak=(round.day, streak(player, round.day) + 1))
-    return player
+    return _with_a_day_won(player, round.day) if own.won else player
+
+
+def _with_a_day_won(player: PlayerRecord, day: str) -> PlayerRecord:
+    """Add a day to the last two streaks. After a journey, days can be won out of order."""
+    runs = [run for run in (player.earlier_streak, player.streak, (day, 1)) if run]
+    spans = sorted((_number(last) - days + 1, _number(last)) for last, days in runs)
+    joined = spans[:1]
+    for first, last in spans[1:]:
+        if first <= joined[-1][1] + 1:
+            joined[-1] = joined[-1][0], max(last, joined[-1][1])
+        else:
+            joined.append((first, last))
+    *earlier, latest = ((date.fromordinal(b).isoformat(), b - a + 1) for a, b in joined)
+    return player.but(streak=latest, earlier_streak=earlier[-1] if earlier else None)
+
+
+def _number(day: str) -> int:
+    return date.fromisoformat(day).toordinal()
 
 
 def streak(player: PlayerRecord, today: str) -> int:

@@ -41,7 +41,7 @@ class SoloSetup:
         await self._results.count()
         table = Table(codes.new_id(), daily.RULES, source=viewer.source)
         if command.challenge is None:
-            day = solo_progress.checked_day(command.day, self._store.now())
+            day = solo_progress.checked_day(command.day, self._store.calendar_time())
             table.seed = await self._seed(day)
             table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id))
             return table, structs.replace(command, bots=daily.BOTS)
@@ -57,7 +57,7 @@ class SoloSetup:
         """Give the code of the one table that a daily deal with this `try_id` may have."""
         if not (command.daily and command.try_id):
             return None
-        day = solo_progress.checked_day(command.day, self._store.now())
+        day = solo_progress.checked_day(command.day, self._store.calendar_time())
         secret = await site.secret(self._documents)
         return codes.from_seed(f"{secret}:try:{viewer.player}:{day}:{command.try_id}")[1]
 

@@ -24,7 +24,7 @@ class Capacity:
         self._all, self._blank = kind.summary.pool(), kind.summary.pool(blank=True)
 
     async def require(self, source: str, wanted: int = 1) -> None:
-        """Make room, at the cost of those in which nothing ever happened, or refuse."""
+        """Make room, at the cost of those that can give way, or refuse."""
         size, name = self._documents.size, self._kind.name
         over = await size(self._all, source) + wanted - self._share
         within_share = await self._close_blank(source, over)
@@ -48,7 +48,7 @@ class Capacity:
         """Close this many of a source's blank logs, and say whether there were enough."""
 
         def close(draft: Draft[Any]) -> None:
-            if draft.state.nodes or not draft.state.blank:
+            if not draft.state.can_give_way(draft.now):
                 raise Refusal("in_use", "Someone has come.")
             self._kind.close(draft)
 

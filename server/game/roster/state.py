@@ -175,6 +175,10 @@ class Place(Struct, kw_only=True, omit_defaults=True):
         """Has nothing ever happened in it?"""
         raise NotImplementedError
 
+    def can_give_way(self, now: int) -> bool:
+        """May it be closed to make room for another?"""
+        return self.blank and not self.nodes
+
     @property
     def nodes(self) -> set[str]:
         """The server processes on which anyone is connected."""

@@ -89,13 +89,18 @@ def _all_due(table: Table, timing: Timing) -> list[Due]:
             else (table.used + timing.away, _abandon, 0)
         )
     else:
-        dues.append((table.used + timing.unused, _expire, 0))
+        dues.append((table.used + life(table, timing), _expire, 0))
     return dues
 
 
 def result_ends(table: Table, timing: Timing) -> int:
     """When the result on show gives way to whatever comes next."""
     return table.since + timing.result * (table.policy.podium if table.phase == "match_over" else 1)
+
+
+def life(table: Table, timing: Timing) -> int:
+    """How long the table is kept with nobody there."""
+    return timing.unused * (table.policy.kept if table.in_match else 1)
 
 
 def leaves_at(table: Table, id: str, timing: Timing) -> int:

@@ -63,7 +63,9 @@ class TableKind:
         return deadlines.due_with_no_socket(table, now, self._context.timing)
 
     def _summary(self, table: Table, now: int) -> TableSummary:
-        return TableSummary.of(table, now, self.due(table, now))
+        timing = self._context.timing
+        spared = deadlines.life(table, timing) - timing.unused
+        return TableSummary.of(table, now, self.due(table, now), spared)
 
     def documents(self, draft: TableDraft, code: str) -> tuple[Change, ...]:
         """The summary, finished rounds and notification that must be stored with this entry."""

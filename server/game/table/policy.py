@@ -20,6 +20,7 @@ class Policy(Struct, frozen=True, cache_hash=True):
     stands_in_for_absent: bool = True  # with nobody asking, and before any turn is lost
     pauses: bool = True  # anyone seated can stop it for a while
     waits: bool = False  # its one player can hold it, and sets the bots' pace
+    kept: int = 1  # how long its match waits with nobody there, in the server's `table_hours`
     hints: bool = False
     ranked: bool = True
     ends_when_abandoned: bool = False
@@ -29,7 +30,7 @@ class Policy(Struct, frozen=True, cache_hash=True):
 
 
 FRIENDS: Final = Policy()
-SOLO: Final = Policy(waits=True, hints=True, stands_in_for_absent=False)
+SOLO: Final = Policy(waits=True, kept=30, hints=True, stands_in_for_absent=False)
 OPEN: Final = Policy(
     "open table",
     hosted=False,

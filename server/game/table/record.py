@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from engine import facts as f
 from engine import scoring, teams
+from engine.bots import Level
 from engine.round import Round
 from engine.shuffle import commitment
 from protocol.replay import FORMAT, VERSION, Player, Replay
@@ -66,6 +67,7 @@ class RoundRecord(Document, frozen=True):
     source: str = ""
     day: str | None = None  # of a daily deal
     challenge: int | None = None
+    against: tuple[Level, int] | None = None  # of a solo game: its bots' level, and how many sides
 
     def indexes(self) -> dict[str, int]:
         return {OUTBOX: self.at}
@@ -109,7 +111,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
             and table.ranked
             and table.policy.ranked
             and _is_their_result(table.round_effort(seat), won=seat in winners),
-            won_match=seat in result.match_winners,
+            won_match=seat in result.match_winners and not table.policy.tried_until_won,
             hinted=table.hint is not None or bool(table.stand_in_moves[seat]),
         )
         for seat, who in table.people.items()
@@ -130,6 +132,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
         table.source,
         table.daily.day if table.daily else None,
         table.challenge,
+        _against(table),
     )
 
 
@@ -150,7 +153,17 @@ def _giving_up(draft: TableDraft) -> RoundRecord | None:
     if not outcomes:
         return None
     id = f"{before.id}-{before.deals}-{quitters[0]}"
-    return RoundRecord(id, draft.now, outcomes, _people_are_opposed(before), source=before.source)
+    against = _against(before) if any(before.own_moves) and not before.hint else None
+    opposed = _people_are_opposed(before)
+    return RoundRecord(id, draft.now, outcomes, opposed, source=before.source, against=against)
+
+
+def _against(table: Table) -> tuple[Level, int] | None:
+    """The level of a solo game's bots, if they all have one, and the number of sides."""
+    levels = {seat.bot for seat in table.occupied.values() if seat.bot}
+    if not table.policy.waits or table.policy.tried_until_won or len(levels) != 1:
+        return None
+    return levels.pop(), 2 if table.rules.teams else len(table.occupied)
 
 
 def replay(table: Table, round: Round) -> Replay:

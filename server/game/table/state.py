@@ -22,6 +22,7 @@ CHOSEN_MOVES: Final = (Play, Draw, Keep, Challenge)
 MOST_DEPARTED: Final = 64
 
 _BOT: Final = "bot:"
+_DAY_MS: Final = 86_400_000
 _MOST_EFFORTS: Final = MOST_DEPARTED + 4
 
 
@@ -180,6 +181,11 @@ class Table(Place, omit_defaults=True, gc=False):
     def blank(self) -> bool:
         """Has nothing ever happened at it?"""
         return not self.deals and not self.club_link
+
+    def can_give_way(self, now: int) -> bool:
+        """So can a match that only its one player waits for, once it has waited for a day."""
+        waited = self.in_match and self.policy.kept > 1 and now - self.used > _DAY_MS
+        return not self.nodes and (self.blank or waited)
 
     @property
     def policy(self) -> Policy:

@@ -2,7 +2,8 @@
 
 from typing import ClassVar, Self
 
-from server.formats.document import LogSummary, Present
+from engine.bots import Level
+from server.formats.document import LogSummary, Present, in_pool
 from server.game.roster import vouching
 from server.game.roster.state import Person
 from server.game.table.state import Table
@@ -17,9 +18,20 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
     split: bool = False
     round: int = 0  # of the match that is under way
     club: str | None = None  # the code of its log
+    bots: tuple[Level, ...] = ()
+    day: str | None = None  # of a daily deal
+    challenge: int | None = None
+    spared: int = 0  # how much longer than other tables it is kept
+
+    def indexes(self) -> dict[str, int]:
+        """A table that is spared expires later, but gives way to a new one after any blank one."""
+        indexes, later = super().indexes(), self.used + self.spared
+        for blank in (False, True) if self.spared else ():
+            indexes |= in_pool(self.pool(blank=blank), self.source, later)
+        return indexes
 
     @classmethod
-    def of(cls, table: Table, used: int, due: int | None = None) -> Self:
+    def of(cls, table: Table, used: int, due: int | None = None, spared: int = 0) -> Self:
         return cls(
             used=used,
             due=due,
@@ -33,6 +45,10 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
             policy=table.policy.name,
             round=table.match.rounds if table.in_match else 0,
             club=table.club_link.club if table.club_link else None,
+            bots=tuple(seat.bot for seat in table.occupied.values() if seat.bot),
+            day=table.daily.day if table.daily else None,
+            challenge=table.challenge,
+            spared=spared,
         )
 
 

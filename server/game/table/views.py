@@ -121,7 +121,7 @@ def _seat_views(table: Table, timing: Timing, clocks_run: bool) -> dict[str, Sea
             else None,
             stand_in=seat.stand_in,
             ready=seat.ready,
-            wins=table.wins.get(seat.who, 0),
+            wins=0 if table.policy.tried_until_won else table.wins.get(seat.who, 0),
             id=seat.who if who.player else None,
             face=who.face,
             team=sides[number],

@@ -5,6 +5,7 @@ from html import escape
 
 import msgspec
 
+from server.game.table.policy import SOLO
 from server.settings import Settings
 
 
@@ -19,6 +20,7 @@ def described(page: bytes, settings: Settings, languages: list[str]) -> bytes:
         "openTables": settings.open_tables,
         "reports": bool(settings.operator_password),
         "tableHours": settings.table_hours,
+        "soloDays": settings.table_hours * SOLO.kept / 24,
         "replayDays": settings.replay_days,
         "clubDays": settings.club_days,
         "backupHours": settings.backup_hours * settings.backups_kept * settings.backs_up,
