@@ -159,10 +159,10 @@ async def test_a_deal_that_could_not_be_stored_costs_no_second_try(serve, monkey
     assert (await lobby.create(**deal)).view["daily"]["tries"] == 1
 
 
-async def test_the_player_comes_with_their_progress_unless_their_date_is_wrong(serve):
+async def test_the_player_comes_with_their_progress_even_if_their_date_is_wrong(serve):
     lobby = await serve()
     day = (await lobby.create(token=ANA, daily=True)).view["daily"]["day"]
     progress = (await get(lobby, f"/api/player?day={day}"))["solo"]
     assert (progress["day"], progress["daily"]["tries"], progress["steps"]) == (day, 1, 12)
     wrong = await get(lobby, "/api/player?day=1999-01-01")
-    assert ("solo" in wrong, len(wrong["tables"])) == (False, 1)
+    assert (wrong["solo"]["day"], len(wrong["tables"])) == (day, 1)
