@@ -66,4 +66,9 @@ def _change(was: Any, now: Any) -> Any:
 def _omitted(kind: type[Struct]) -> dict[str, Any]:
     """For each field, the value at which it is left off the wire."""
     omits = kind.__struct_config__.omit_defaults
-    return {f.name: f.default if omits else NODEFAULT for f in structs.fields(kind)}
+    return {f.name: _default(f) if omits else NODEFAULT for f in structs.fields(kind)}
+
+
+def _default(field: structs.FieldInfo) -> Any:
+    """Give a field's default. msgspec keeps an empty dict or list as a factory."""
+    return field.default if field.default_factory is NODEFAULT else field.default_factory()

@@ -119,7 +119,7 @@ async def test_a_podium_stays_until_its_viewer_leaves_it(sit):
     await ben.until(lambda view: view["phase"] == "lobby")
     await ana.sees("Best round: Ben, with 9 points.", ".highlights")
     await ana.press("Play again")
-    await ana.sees("Waiting for Ben to start")
+    await ana.sees("Waiting for the others")
 
 
 async def test_a_hint_chooses_its_card_and_colour_so_that_enter_plays_them(sit):

@@ -83,12 +83,12 @@ async def test_a_jump_in_by_touch_and_by_keyboard(sit):
 async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_remembers(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
-    await expect(ana(CONTROLS)).to_have_count(10)
+    await expect(ana(CONTROLS)).to_have_count(11)
     ben = await visit(await ana.host("Ana"))
     await ben.give_name("Ben")
     await ana.sees("Ben", ".chairs")
-    await expect(ana(CONTROLS)).to_have_count(11)
-    await expect(ben(CONTROLS)).to_have_count(7)
+    await expect(ana(CONTROLS)).to_have_count(12)
+    await expect(ben(CONTROLS)).to_have_count(8)
     await ana.press("Customize")
     await ana.press("Party")
     await ben.sees("Party", ".presets")

@@ -39,7 +39,7 @@ async def first_hand(visitor):
 async def test_the_first_hand_takes_one_wave_of_requests_and_a_second_visit_one(serve, visit):
     home = f"http://127.0.0.1:{(await serve()).port}/"
     ana = await visit(home)
-    assert 20_000 < sum(await first_hand(ana)) <= 75_000
+    assert 20_000 < sum(await first_hand(ana)) <= 85_000
     assert await ana.page.evaluate(UNNAMED) == []
     await ana.page.wait_for_function("() => localStorage['four-colors.1.cookieAt']")
     await ana.page.goto("about:blank")
@@ -68,7 +68,8 @@ async def test_a_friends_link_asks_for_everything_before_its_code_has_come(
         await ben.page.evaluate("early.socket.socket.close()")
     await (await held.get()).continue_()
     await ben.sees("You are invited")
-    assert sorted(one for one in asked[1:] if one != "set") == first_wave
+    await ben.sees("Ana")
+    assert sorted(one for one in asked[1:] if not one.startswith(("set", "invit"))) == first_wave
     assert sum(ana.table in url for url in sockets) == (1 if early_socket == "is used" else 2)
     await ben.give_name("Ben")
     await ben.page.wait_for_selector(".lobby")

@@ -64,7 +64,9 @@ async def test_each_key_does_what_the_list_says(sit):
     await press("Escape")
     await expect(ana('.hand [data-card="W"]')).to_be_focused()
     await press("m")
-    await expect(ana.button("Sound")).to_have_attribute("aria-pressed", "false")
+    await ana.press("Menu")
+    await expect(ana.button("Turn sound on")).to_be_visible()
+    await ana.press("Close")
     await press("d")
     await ana.sees("Keep", ".draw")
     await press("p")
@@ -150,8 +152,9 @@ async def test_cards_fly_and_sound_unless_motion_is_reduced_and_sound_muted(sit)
     for calm in (False, True):
         motion = "reduce" if calm else "no-preference"
         ana = await sit(duel("rS r1 r2", "b1"), script=WATCH_MOTION, reduced_motion=motion)
-        for _ in range(1 if calm else 2):
-            await ana.press("Sound")
+        await ana.menu("Turn sound off")
+        if not calm:
+            await ana.menu("Turn sound on")
         await ana.page.evaluate("flights = notes = 0")  # the turn's chime came before the press
         await ana.play("rS")
         await ana.sees("missed a turn", ".log")

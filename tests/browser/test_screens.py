@@ -75,7 +75,7 @@ TOO_SMALL = """() => [...document.querySelectorAll('body *')].filter((el) => {
     const hasText = [...el.childNodes].some((node) => node.data?.trim());
     return (el.matches('.button') && el.offsetHeight < 44)
         || (hasText && parseFloat(getComputedStyle(el).fontSize) < 11);
-}).map((el) => el.textContent)"""
+}).map((el) => el.outerHTML)"""
 
 # In the stretched language, a plain letter can only come from outside the catalogue.
 PLAIN_WORDS = """() => {

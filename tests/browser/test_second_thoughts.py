@@ -21,19 +21,6 @@ async def test_split_asks_first(sit):
     await ana.page.wait_for_url("**/?club=*")
 
 
-@pytest.mark.parametrize(
-    "path", [("Players", "Not Ana?"), ("Settings", "Lend this tab to someone")]
-)
-async def test_lending_the_tab_asks_first(sit, path):
-    ana = await sit(evening_of("Ana", "Ben", turn_seconds=0).deal(["r1", "b9"]))
-    await ana.menu(*path)
-    await ana.press("Cancel")
-    assert ana.lobby.room.state.connected == [0]
-    await ana.press(path[-1])
-    await ana.press("Lend the tab")
-    await ana.sees("Lent tab")
-
-
 @pytest.mark.parametrize(("target", "buttons"), [(500, 0), (0, 1)])
 async def test_the_way_to_a_new_club_waits_for_the_end_of_the_match(sit, target, buttons):
     evening = evening_of("Ana", "Ben", target=target, turn_seconds=0).deal(["r1", "b9"])

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from engine.rules import Rules
+from protocol.club import TournamentView
 from protocol.diff import diff, merge, update
 from protocol.view import Result, SeatView, View
 from tests.support.tables import as_json
@@ -63,3 +64,9 @@ def test_a_patch_holds_only_what_changed_and_keeps_a_real_zero():
 
     patch = diff(view(1, 1, True), view(0, 0, False))
     assert patch == {"turn": 0, "seats": {"0": {"cards": 0, "called": None}}}
+
+
+def test_a_dict_that_returns_to_its_empty_default_leaves_the_wire():
+    new = TournamentView(seatings=1, seated=1, entrants={}, order=())
+    old = structs.replace(new, ranking={"m1": 1})
+    assert merge(as_json(old), as_json(diff(old, new))) == as_json(new)

@@ -1,9 +1,8 @@
 """The cover on a shared device hides every field of a view that can name a card in a hand."""
 
+import inspect
 import re
 from pathlib import Path
-
-import msgspec
 
 from protocol.view import OwnView
 
@@ -12,9 +11,6 @@ PARTY = Path(__file__).parents[2] / "web_client/net/party.js"
 
 def test_every_field_of_ones_own_that_holds_a_card_is_covered():
     covered = re.search(r"OF_THE_HAND = \[(.*?)\]", PARTY.read_text(), re.DOTALL)[1]
-    with_cards = {
-        field.name
-        for field in msgspec.structs.fields(OwnView)
-        if '"W4"' in msgspec.json.encode(msgspec.json.schema(field.type)).decode()
-    }
+    fields = re.findall(r"^    (\w+): ([^=]*)=", inspect.getsource(OwnView), re.MULTILINE)
+    with_cards = {name for name, type in fields if re.search("Card|Shown|Hint", type)}
     assert {"hand", "hint", "gave"} <= with_cards <= set(re.findall(r"\w+", covered))
