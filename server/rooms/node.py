@@ -25,8 +25,9 @@ class Node:
         self.store = store
         self.rooms: dict[str, Room[Any, Any]] = {}
         self.stopping = False
-        # These three are how background jobs hear that they have work.
+        # These are how background jobs hear that they have work.
         self.on_stored: Callable[[tuple[Change, ...]], None] = lambda documents: None
+        self.on_stored_elsewhere: Callable[[tuple[Change, ...]], None] = lambda documents: None
         self.on_mail: Callable[[str], None] = lambda to: None
         self.on_clock_step: Callable[[], None] = lambda: None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -69,6 +70,9 @@ class Node:
     def entry_published(self, code: str, entry: bytes) -> None:
         if room := self.rooms.get(code):
             room.receive(entry)
+
+    def documents_published(self, changes: tuple[Change, ...]) -> None:
+        self.on_stored_elsewhere(changes)
 
     def nodes_alive(self, live: Collection[str]) -> None:
         for room in self.rooms.values():

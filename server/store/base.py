@@ -45,6 +45,12 @@ class Listener(Protocol):
     def entry_published(self, code: str, entry: bytes) -> None:
         """Another node has added this entry to a log that is open here."""
 
+    def documents_published(self, changes: tuple[Change, ...]) -> None:
+        """Another node has made these changes. The body of a saved document comes empty.
+
+        Those that were made while the connection was lost are never told.
+        """
+
     def nodes_alive(self, live: Collection[str]) -> None:
         """These are the nodes that hold a lease now. Any other has died or stopped."""
 

@@ -1,6 +1,7 @@
 """This module keeps documents in Redis: a hash for each, and a sorted set for each index."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from typing import Final
 
 import msgspec
 from msgspec import UNSET
@@ -11,13 +12,17 @@ from server.store.documents import ANY_SCORE, STEP, Documents
 from server.store.redis import scripts
 from server.store.redis.connections import Connections
 
+# An announcement holds the writer's node, and each change without its body.
+_read_announcement: Final = msgspec.msgpack.Decoder(tuple[str, tuple[Change, ...]]).decode
+
 
 class RedisDocuments(Documents):
     """These are the documents of a store in Redis. `Documents` describes the operations."""
 
-    def __init__(self, redis: Connections, request_key: Callable[[], str]) -> None:
+    def __init__(self, redis: Connections, node: str, request_key: Callable[[], str]) -> None:
         super().__init__()
-        self._redis, self._request_key = redis, request_key
+        self._redis, self._node, self._request_key = redis, node, request_key
+        self.channel = redis.key(scripts.SITE_CHANNEL)
 
     async def read(self, kind: str, ids: Sequence[str]) -> list[bytes | None]:
         keys = [self._key(kind, id) for id in ids]
@@ -32,8 +37,11 @@ class RedisDocuments(Documents):
             self.on_write(changes)
         return written
 
-    def arguments(self, changes: Iterable[Change]) -> Iterator[str | bytes]:
+    def arguments(self, changes: Sequence[Change]) -> Iterator[str | bytes]:
         """Spell out changes as the arguments that every script which applies them expects."""
+        if changes:
+            bare = [Change(c.kind, c.id, c.body and b"", c.indexes) for c in changes]
+            yield msgspec.msgpack.encode((self._node, bare))
         for c in changes:
             yield from (
                 self._key(c.kind, c.id),
@@ -41,6 +49,11 @@ class RedisDocuments(Documents):
                 c.body or b"",
                 msgspec.json.encode(c.indexes),
             )
+
+    def published(self, announcement: bytes) -> tuple[Change, ...]:
+        """Give the changes that a message on `channel` tells of, unless this node made them."""
+        node, changes = _read_announcement(announcement)
+        return () if node == self._node else changes
 
     async def lowest(self, index: str, count: int, up_to: int = ANY_SCORE) -> list[tuple[str, int]]:
         some = ("-inf", up_to, "WITHSCORES", "LIMIT", 0, count)

@@ -59,7 +59,10 @@ local function preserve(key)
 end
 """
 
-# Each change is four arguments, from ARGV[first] on: key, id, body and indexes.
+SITE_CHANNEL: Final = "site"  # after the prefix; every node subscribes to it
+
+# ARGV[first] is the announcement for the other nodes, and is absent if there are no changes. Each
+# change is then four arguments: key, id, body and indexes.
 _APPLY: Final = f"""{_WRITING}
 local function recount(index)
   local pool, source = string.match(index, '^([^@]*)@(.*)$')
@@ -69,7 +72,7 @@ local function recount(index)
   else redis.call('ZREM', base .. 'shares:' .. pool, source) end
 end
 local function apply(first)
-  for i = first, #ARGV, 4 do
+  for i = first + 1, #ARGV, 4 do
     local key, id, body, indexes = unpack(ARGV, i, i + 3)
     local old = cjson.decode(redis.call('HGET', key, 'indexes') or '{{}}')
     local new = cjson.decode(indexes)
@@ -84,6 +87,7 @@ local function apply(first)
       if not old[index] then recount(index) end
     end
   end
+  if ARGV[first] then redis.call('PUBLISH', base .. '{SITE_CHANNEL}', ARGV[first]) end
 end
 """
 
