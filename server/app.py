@@ -112,7 +112,7 @@ class Service:
             partial(keep_sweeping, store, settings, node.follow_system_clock),
             partial(keep_posting_samples, store, settings, web.viewers),
             store.health.watch,
-            metrics.watch_the_loop,
+            partial(metrics.watch_the_loop, web.gate.activity),
         ]
 
         assets = Assets()

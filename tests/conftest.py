@@ -70,7 +70,9 @@ async def spawn(tmp_path):
 
 
 @pytest.fixture
-async def redis(tmp_path):
+async def redis(tmp_path, monkeypatch):
+    # Whether a node had begun to rest would depend on the machine's speed.
+    monkeypatch.setattr("server.process.activity.LINGER_SECONDS", 3600)
     need(Redis.PROGRAM)
     async with Redis(tmp_path, *Redis.DURABLE) as redis:
         yield redis

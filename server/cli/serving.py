@@ -29,7 +29,7 @@ async def serve_until_stopped(settings: Settings, version: str) -> None:
     settings = behind_a_tunnel(settings) if tunnels else settings
     async with running(settings, version) as service:
         node, connections = service.node, service.gate.connections
-        node.keep_running(garbage.collect_the_new)
+        node.keep_running(lambda: garbage.collect_the_new(service.gate.activity))
         node.keep_running(lambda: garbage.collect_any_leak(connections, node.rooms))
 
         def greet(shared_address: str = "") -> None:

@@ -12,6 +12,8 @@ from collections.abc import Sized
 from time import perf_counter
 from typing import Final
 
+from server.process.activity import Activity
+
 STEP_SECONDS = 0.1
 CHECK_SECONDS = 60.0
 _BEHIND_SECONDS: Final = 0.01
@@ -21,14 +23,16 @@ _BLOCKS_A_ROOM: Final = 1500
 logger = logging.getLogger("four_colors")
 
 
-async def collect_the_new() -> None:
+async def collect_the_new(traffic: Activity) -> None:
     """Take over from Python's collector: look at new objects often, and then freeze them.
 
-    While the event loop is behind, players come first, and the objects are frozen unseen.
+    While the event loop is behind, players come first, and the objects are frozen unseen. With no
+    traffic there are few, so it looks seldom.
     """
     gc.disable()
     try:
         while True:
+            await traffic.rest(CHECK_SECONDS)
             due = perf_counter() + STEP_SECONDS
             await asyncio.sleep(STEP_SECONDS)
             if perf_counter() - due < _BEHIND_SECONDS:

@@ -10,6 +10,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 from prometheus_client.core import Sample
 
 from protocol.operator import Hosting
+from server.process.activity import Activity
 
 REGISTRY: Final = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
@@ -77,9 +78,10 @@ def _samples(metric: Counter | Histogram, suffix: str) -> list[Sample]:
     return [one for one in samples if one.name.endswith(suffix)]
 
 
-async def watch_the_loop() -> None:
-    """Keep measuring how late the event loop wakes a timer, which shows an overload."""
+async def watch_the_loop(traffic: Activity) -> None:
+    """While there is traffic, measure how late the event loop wakes a timer: an overload shows."""
     while True:
+        await traffic.rest()
         due = perf_counter() + _LAG_SAMPLE_SECONDS
         await asyncio.sleep(_LAG_SAMPLE_SECONDS)
         LAG_SECONDS.observe(max(0, perf_counter() - due))

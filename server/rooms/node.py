@@ -30,6 +30,7 @@ class Node:
         self.on_stored_elsewhere: Callable[[tuple[Change, ...]], None] = lambda documents: None
         self.on_mail: Callable[[str], None] = lambda to: None
         self.on_clock_step: Callable[[], None] = lambda: None
+        self.on_unheard_work: Callable[[], None] = lambda: None
         self._tasks: set[asyncio.Task[None]] = set()
         store.listen(self)
         store.documents.on_write = self.stored
@@ -38,7 +39,9 @@ class Node:
     def visit(self, kind: Kind[S, D], code: str) -> Iterator[Room[S, D]]:
         """Hold this code's room open for the length of a block. Its log is read on first use."""
         self.follow_system_clock()
-        room = self.rooms.get(code) or self.rooms.setdefault(code, Room(code, kind, self))
+        if not (room := self.rooms.get(code)):
+            room = self.rooms[code] = Room(code, kind, self)
+            self.store.activity.begin()
         room.holders += 1
         try:
             yield room
@@ -52,6 +55,7 @@ class Node:
         if not room.holders and not room.recovery.needed:
             room.timer.cancel()
             del self.rooms[code]
+            self.store.activity.end()
 
     def stored(self, documents: tuple[Change, ...], mail: Mail | None = None) -> None:
         """Tell the background jobs what this node has just written."""
@@ -78,12 +82,16 @@ class Node:
         for room in self.rooms.values():
             room.check_nodes(live)
 
+    def look_for_work(self) -> None:
+        self.on_unheard_work()
+
     def connection_lost(self) -> None:
         for room in self.rooms.values():
             room.recover_in()
 
     def clock_stepped(self) -> None:
         logger.warning("Redis's clock stepped")
+        self.on_clock_step()
         for room in self.rooms.values():
             room.audience.start_over(room.state, self.store.now())  # a welcome tells the time
             room.recover_in(0)

@@ -19,6 +19,7 @@ from server.formats.document import Change
 from server.formats.entries import UnreadableLog
 from server.rooms.node import Node
 from server.store import meter
+from server.store.base import REST_SECONDS
 from server.store.errors import StoreDown
 from server.store.set_aside import DAMAGED, NEWER, WAITING, Unreadable
 
@@ -52,7 +53,7 @@ class Job(ABC):
 
     name: str  # what the log and the operator's page call one of its items
     index: str | None = None  # storing a document that is in this index wakes the job
-    check_seconds: float = 5  # how often it checks, where other nodes may die and leave work
+    check_seconds: float = 5  # how often a node that is awake checks a shared store
     fed_from_outside = False  # it checks that often on any store, as the command line feeds it
     at_once = 1  # how many of its items may be under way together
     payer: meter.Payer | None = None  # who is charged for the items that it takes
@@ -60,7 +61,7 @@ class Job(ABC):
     def __init__(self) -> None:
         # The worker keeps these. Only `wake`, `add` and `holds` are for a job's own use.
         self.changed = asyncio.Event()
-        self.wake_at = math.inf
+        self.wake_at, self.check_at = math.inf, 0.0
         self.queued: dict[str, meter.Payer | None] = {}
         self.under_way: set[str] = set()
         self.retries: dict[str, _Retry] = {}
@@ -110,6 +111,7 @@ class Worker:
     def start(self) -> None:
         self._node.on_stored = self._notice
         self._node.on_clock_step = self.wake_all
+        self._node.on_unheard_work = self._check_all
         for job in self.jobs:
             self._node.spawn(self._run(job))
 
@@ -117,30 +119,41 @@ class Worker:
         for job in self.jobs:
             job.wake()
 
+    def _check_all(self) -> None:
+        for job in self.jobs:
+            job.check_at = 0
+            job.changed.set()
+
+    def _between_checks(self, job: Job) -> float:
+        store = self._node.store
+        if store.shared:
+            return REST_SECONDS if store.activity.is_resting else job.check_seconds
+        return job.check_seconds if job.fed_from_outside else CHECK_ALONE_SECONDS
+
     def _notice(self, changes: tuple[Change, ...]) -> None:
         for change in changes:
             for job in self.jobs:
                 job.notice(change)
 
     async def _run(self, job: Job) -> None:
-        is_alone = not (self._node.store.shared or job.fed_from_outside)
-        between_checks = CHECK_ALONE_SECONDS if is_alone else job.check_seconds
-        check_at = 0.0
         while True:
             job.changed.clear()
             self._start_items(job)
             # A job that is full takes no more, so that other nodes can.
-            look_at = min(job.wake_at, check_at) if len(job.under_way) < job.at_once else math.inf
+            is_full = len(job.under_way) >= job.at_once
+            look_at = math.inf if is_full else min(job.wake_at, job.check_at)
             if failed := job.retries.get(_THE_SEARCH):
                 look_at = failed.at if look_at < math.inf else look_at
             if look_at > monotonic():
                 await _sleep(job, look_at)
                 continue
-            is_check = bool(failed) or check_at <= monotonic()
+            is_check = bool(failed) or job.check_at <= monotonic()
             job.wake_at = math.inf
+            if is_check:
+                job.check_at = math.inf  # unless another is asked for meanwhile
             await self._look(job, is_check)
             if is_check:
-                check_at = monotonic() + between_checks
+                job.check_at = min(job.check_at, monotonic() + self._between_checks(job))
             await asyncio.sleep(0)  # tables in play go on between batches
 
     async def _look(self, job: Job, is_check: bool) -> None:
@@ -166,6 +179,7 @@ class Worker:
 
     async def _do(self, job: Job, id: str, payer: meter.Payer | None) -> None:
         meter.payer.set(payer)
+        self._node.store.activity.begin()
         try:
             await job.do(id)
         except Exception as error:
@@ -173,6 +187,7 @@ class Worker:
         else:
             self._succeeded(job, id)
         finally:
+            self._node.store.activity.end()
             job.under_way.remove(id)
             job.changed.set()
 

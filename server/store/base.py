@@ -11,6 +11,7 @@ from msgspec import Struct
 from server.codes import new_id
 from server.formats.document import Change
 from server.formats.entries import Mail
+from server.process.activity import Activity
 from server.store.backups import Backups
 from server.store.clock import Clock
 from server.store.documents import Documents
@@ -20,6 +21,7 @@ Topic: TypeAlias = Literal["orders", "samples"]
 
 POSTS_KEPT: Final[dict[Topic, int]] = {"orders": 200, "samples": 600}
 MAIL_AT_ONCE: Final = 100
+REST_SECONDS: Final = 1800  # how seldom a resting node does its regular work on a shared store
 PURGE_SECONDS: Final = 86_400  # between two rewrites of a store's files
 
 
@@ -54,6 +56,9 @@ class Listener(Protocol):
     def nodes_alive(self, live: Collection[str]) -> None:
         """These are the nodes that hold a lease now. Any other has died or stopped."""
 
+    def look_for_work(self) -> None:
+        """This node has woken, or another has left, so work may wait of which it has not heard."""
+
     def clock_stepped(self) -> None:
         """The store's clock has jumped, so timers that were set by it are wrong."""
 
@@ -77,6 +82,7 @@ class Store(ABC):
         self.now = self.clock.now
         self.health = Health(self.probe)
         self.backups = Backups()
+        self.activity = Activity()  # an open room, a job under way, or a write
         self._ids = count()
 
     def calendar_time(self) -> int:
@@ -101,11 +107,25 @@ class Store(ABC):
         """See to it that, within a day, the store's files hold no copy of what has been deleted."""
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
-        """Say which of these nodes no longer run.
+        """Say which of these nodes have no work in hand any more: they have died, or they rest.
 
         Unless the store is shared, all others are dead.
         """
         return nodes - {self.node}
+
+    async def is_running(self, node: str) -> bool:
+        """Say whether a node is at work or resting."""
+        return not await self.dead_among({node})
+
+    async def rest(self, most_seconds: float = REST_SECONDS) -> float:
+        """Put regular work off while this node has no other, and give the seconds that it waited.
+
+        Only a shared store waits, as there each request may be paid for.
+        """
+        began, most_seconds = time.monotonic(), min(most_seconds, REST_SECONDS) * self.shared
+        if most_seconds:
+            await self.activity.rest(most_seconds)
+        return min(time.monotonic() - began, most_seconds)
 
     @abstractmethod
     def append(self, write: Write) -> Awaitable[bool]:

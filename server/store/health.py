@@ -30,6 +30,7 @@ class Health:
         self._probing = asyncio.Lock()
         self._probed_at = -1.0
         self._is_damaged = False
+        self._is_down = asyncio.Event()
 
     def damaged(self, cause: str) -> None:
         """Mark the store as down for good. No probe undoes this, and no later failure hides it."""
@@ -44,6 +45,7 @@ class Health:
         if self.cause is None:
             logger.warning("store down", extra={"cause": str(cause)})
         self.cause = str(cause)
+        self._is_down.set()
 
     async def watch(self) -> None:
         """Probe the store whenever it is down, so that its return is noticed.
@@ -51,6 +53,7 @@ class Health:
         This never returns.
         """
         while True:
+            await self._is_down.wait()
             await asyncio.sleep(_WHILE_DOWN_SECONDS)
             if self.cause:
                 await self.check()
@@ -70,4 +73,5 @@ class Health:
                     if self.cause is not None and not self._is_damaged:
                         logger.warning("store back")
                         self.cause = None
+                        self._is_down.clear()
         return self.cause is None

@@ -16,6 +16,7 @@ from websockets.protocol import OPEN, Event
 
 from protocol.messages import Error
 from server.process import metrics
+from server.process.activity import Activity
 from server.rooms.viewer import CLOSING_SECONDS, encode
 from server.settings import Settings
 from server.web import origins
@@ -42,6 +43,7 @@ class Gate:
         self.settings = settings
         self.quotas = quotas
         self.connections: set[Connection] = set()
+        self.activity = Activity()
         limit = settings.sockets_per_address * _CONNECTIONS_A_SOCKET
         self.per_address = ConnectionCount(None if settings.unlimited else limit)
 
@@ -51,6 +53,7 @@ class Gate:
     async def keep_alive(self) -> None:
         """Check every connection in turn, where the library would run a task for each."""
         while True:
+            await self.activity.rest()
             connections = list(self.connections)
             for start in range(_PING_STEPS):
                 await asyncio.sleep(KEEP_ALIVE_SECONDS / _PING_STEPS)
@@ -98,6 +101,7 @@ class Connection(ServerConnection):
         gate = self._gate
         self.peer = (transport.get_extra_info("peername") or [""])[0]
         gate.connections.add(self)
+        gate.activity.begin()
         with suppress(OSError):
             raw = transport.get_extra_info("socket")
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
@@ -109,6 +113,7 @@ class Connection(ServerConnection):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._gate.connections.discard(self)
+        self._gate.activity.end()
         self._gate.per_address.leave(origins.client_address(self.peer, "", self._gate.settings))
         self._backlog, self.owes_pong = b"", False
         self.quota.reads.run(partial(self._end, exc))

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import logging
+import sys
 from contextlib import suppress
 from typing import Final, cast
 
@@ -21,7 +22,7 @@ from server.web.origins import header
 from server.web.sockets import Sockets
 
 STOPPING_SECONDS: Final = 3
-LISTENER_CHECK_SECONDS: Final = 1
+LISTENER_CHECK_SECONDS: Final = 1 if sys.platform == "win32" else 60
 
 logger = logging.getLogger("four_colors")
 

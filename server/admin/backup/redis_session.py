@@ -22,7 +22,10 @@ from server.store.redis.pipeline import FAILURES, describe
 # Every key of a store, after its prefix.
 DATA: Final = ("document:*", "{*}:log", "{*}:log:inbox", "topic:*")
 DERIVED: Final = ("index:*", "shares:*")
-TRANSIENT: Final = ("format", "nodes", "done:*", "migrating", "backups", "backup:*", "purge:*")
+TRANSIENT: Final = (
+    *("format", "nodes", "resting:*", "done:*"),
+    *("migrating", "backups", "backup:*", "purge:*"),
+)
 FORMAT_1: Final = (*REPLACED.split(), "{*}:log:*")
 
 _PATIENCE_SECONDS: Final = 10

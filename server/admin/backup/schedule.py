@@ -83,6 +83,8 @@ class Schedule(Backups):
             await self.look()
             early = self._first_at - time.monotonic()
             await asyncio.sleep(early if early > 0 else min(usual, self._interval / 4))
+            if early <= 0:
+                await self._store.rest(self._interval / 4)
 
     async def before_deleting(self) -> Cover:
         if not self._folder:
@@ -206,7 +208,7 @@ class Schedule(Backups):
         if not store.shared:
             return True
         found = await store.documents.get(BackupState, _ID)
-        if found and found.node != store.node and not await store.dead_among({found.node}):
+        if found and found.node != store.node and await store.is_running(found.node):
             self._state, self._last_auto = found, time.monotonic()
             return False
         if self._state.node != store.node:

@@ -24,7 +24,7 @@ from server.admin.migration import redis as migration
 from server.admin.migration import redis_memory, replacing
 from server.settings import Settings
 from server.store.errors import CannotOpen, StoreDown
-from server.store.redis import FORMAT, check_format, scripts, stream_id
+from server.store.redis import FORMAT, check_format, peers, scripts, stream_id
 from server.store.sqlite import file
 
 Command: TypeAlias = Sequence[Any]
@@ -33,6 +33,7 @@ VALUES_AT_ONCE = 2000
 _BYTES_AT_ONCE: Final = 500_000
 _MEMBERS_AT_ONCE: Final = 500
 _POLL_SECONDS: Final = 0.2
+_WAKING_SECONDS: Final = 4
 _CLEARED: Final = (*DATA, *DERIVED, *FORMAT_1, "done:*", "backup:*")
 
 # The bytes that each table's rows take in Redis, rounded up from measurements.
@@ -174,11 +175,24 @@ async def _once_unused(redis: Session, *mark: bytes) -> None:
     A node that was just killed still holds a lease, but does not renew it. One that does renew it
     is running, and the restore is refused.
     """
+    await _wake_resting_nodes(redis)
     first = None
     while lease := await redis.run(_BEGIN, *mark):
         if lease != (first := first or lease):
             raise CannotOpen("this Redis is in use: stop every node first; nothing was replaced")
         await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _wake_resting_nodes(redis: Session) -> None:
+    """Have the nodes that rest, and so hold no lease, take one.
+
+    A listener that never answers may be on a dead machine, or use another database.
+    """
+    if await redis.ask("PUBLISH", redis.key(peers.CHANNEL), peers.WAKE):
+        for _ in range(round(_WAKING_SECONDS / _POLL_SECONDS)):
+            if await redis.run(_BEGIN):
+                return
+            await asyncio.sleep(_POLL_SECONDS)
 
 
 async def _check_target(redis: Session, *, replace: bool) -> bool:

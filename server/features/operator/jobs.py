@@ -38,7 +38,7 @@ logger = logging.getLogger("four_colors")
 class FollowOrders(Job):
     """This job carries out the operator's orders on this node, in turn. An id is an order's number.
 
-    It is the one job that polls on every store, because the command line gives orders from another
+    It is the one job that polls on SQLite, because the command line gives orders from another
     process. Each order can be repeated without harm.
     """
 
@@ -125,10 +125,15 @@ class FollowOrders(Job):
 async def keep_posting_samples(
     store: Store, settings: Settings, viewers: Collection[Viewer]
 ) -> None:
-    """Post this node's load every few seconds, if there is an operator's page to show it."""
+    """Post this node's load every few seconds, if there is an operator's page to show it.
+
+    With nobody connected it posts nothing, which that page draws as no load.
+    """
     before = metrics.totals()
     while settings.operator_password:
         await asyncio.sleep(SAMPLE_SECONDS)
+        if not viewers and store.activity.is_resting:
+            continue
         totals = metrics.totals()
         moves, timed, seconds, errors = (now - was for now, was in zip(totals, before, strict=True))
         delay_ms = round(1000 * seconds / timed, 2) if timed else 0

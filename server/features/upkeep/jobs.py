@@ -14,9 +14,13 @@ from server.store.errors import StoreDown
 
 
 async def keep_sweeping(store: Store, settings: Settings, update_clock: Callable[[], None]) -> None:
-    """Sweep at least once a minute. `update_clock` lets the store's clock follow the system's."""
+    """Sweep at least once a minute, unless the node rests.
+
+    `update_clock` lets the store's clock follow the system's.
+    """
     earlier, ran = store.now(), 0
-    pause = min(60, settings.timing.unused / 4000)
+    longest = settings.timing.unused / 4000
+    pause = min(60, longest)
     while True:
         update_clock()
         now = store.now()
@@ -24,5 +28,6 @@ async def keep_sweeping(store: Store, settings: Settings, update_clock: Callable
             # If the clock has just stepped forward, tables in play have yet to catch up with it.
             await expiry.sweep(store, settings, min(earlier, now), ran)
         await asyncio.sleep(pause)
+        rested = await store.rest(longest - pause)
         # The pause is counted as it was asked for, so time spent frozen or asleep adds nothing.
-        earlier, ran = now, round(pause * 1000)
+        earlier, ran = now, round((pause + rested) * 1000)

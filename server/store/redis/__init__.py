@@ -13,7 +13,7 @@ from typing import Any, Final, Self
 from server.formats.document import Change
 from server.store.base import MAIL_AT_ONCE, POSTS_KEPT, Listener, Store, Topic, Write
 from server.store.errors import CannotOpen, OutcomeUnknown, StoreDown
-from server.store.redis import scripts
+from server.store.redis import peers, scripts
 from server.store.redis.connections import Connections
 from server.store.redis.document_keys import RedisDocuments
 from server.store.redis.heartbeat import Heartbeat
@@ -36,9 +36,9 @@ class RedisStore(Store):
     def __init__(self, url: str, prefix: str, node_seconds: float) -> None:
         super().__init__()
         self.redis = Connections(url, prefix)
-        self._heartbeat = Heartbeat(self.redis, self, node_seconds)
-        self.documents = RedisDocuments(self.redis, self._request_key)
-        self._purger = Purger(self.redis)
+        self.documents = RedisDocuments(self.redis, self.node, self._request_key, self._wake)
+        self._heartbeat = Heartbeat(self.redis, self, self.documents, node_seconds)
+        self._purger = Purger(self.redis, self.rest)
 
     async def open(self) -> Self:
         """Check that this Redis can be used, and join its nodes. Otherwise raise `CannotOpen`."""
@@ -64,7 +64,11 @@ class RedisStore(Store):
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         return await self._heartbeat.dead_among(nodes)
 
+    async def is_running(self, node: str) -> bool:
+        return await super().is_running(node) or await self._heartbeat.is_resting(node)
+
     async def append(self, write: Write) -> bool:
+        await self._wake()
         request = self._appending(write, "last" if write.last else "checkpoint" * write.checkpoint)
         try:
             reply = await self.redis.write(request)
@@ -96,6 +100,8 @@ class RedisStore(Store):
     async def post(self, topic: Topic, body: bytes) -> None:
         keys = [self._request_key(), self.redis.key(f"topic:{topic}")]
         await self.redis.run(scripts.POST, keys, self.redis.key(""), POSTS_KEPT[topic], body)
+        if topic == "orders":
+            await self._heartbeat.say(peers.WAKE)
 
     async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
         key = self.redis.key(f"topic:{topic}")
@@ -118,9 +124,12 @@ class RedisStore(Store):
         await self._purger.stop()
         await self._heartbeat.stop()
         with suppress(StoreDown, TimeoutError):
-            async with asyncio.timeout(0.5):  # the others need not wait for this node to lapse
-                await self.redis.ask("ZREM", self.redis.key("nodes"), self.node)
+            async with asyncio.timeout(0.5):
+                await self._heartbeat.leave()
         await self.redis.disconnect("the server is stopping")
+
+    async def _wake(self) -> None:
+        await self._heartbeat.wake()
 
     async def _check_format(self) -> None:
         check_format(await self.redis.ask("GET", self.redis.key("format")))

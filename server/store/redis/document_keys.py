@@ -1,6 +1,6 @@
 """This module keeps documents in Redis: a hash for each, and a sorted set for each index."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from typing import Final
 
 import msgspec
@@ -19,8 +19,15 @@ _read_announcement: Final = msgspec.msgpack.Decoder(tuple[str, tuple[Change, ...
 class RedisDocuments(Documents):
     """These are the documents of a store in Redis. `Documents` describes the operations."""
 
-    def __init__(self, redis: Connections, node: str, request_key: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        redis: Connections,
+        node: str,
+        request_key: Callable[[], str],
+        before_write: Callable[[], Awaitable[None]],
+    ) -> None:
         super().__init__()
+        self._before_write = before_write
         self._redis, self._node, self._request_key = redis, node, request_key
         self.channel = redis.key(scripts.SITE_CHANNEL)
 
@@ -30,6 +37,7 @@ class RedisDocuments(Documents):
 
     async def write(self, *changes: Change) -> bool:
         meter.charge(changes)
+        await self._before_write()
         checked = {self._key(c.kind, c.id): c.was or b"" for c in changes if c.was is not UNSET}
         keys = [self._request_key(), *checked]
         values = (self._redis.key(""), *checked.values(), *self.arguments(changes))

@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Set
+import math
+from collections.abc import Awaitable, Set
+from contextlib import suppress
 from typing import Any, Final
 
 from server.store.base import Listener, Store
 from server.store.errors import StoreDown
-from server.store.redis import scripts
+from server.store.redis import peers, scripts
 from server.store.redis.connections import Connections
+from server.store.redis.document_keys import RedisDocuments
 from server.store.redis.pipeline import FAILURES, PATIENCE_SECONDS, describe
 
 BEATS_A_LEASE: Final = 6
+RESTING_BEAT_SECONDS = 180  # routers and proxies drop a connection that is silent for long
 RECONNECT_SECONDS: Final = 0.2
 SLOW_SAMPLE_MS: Final = 100
 STEP_MS: Final = 1000
@@ -22,15 +26,25 @@ logger = logging.getLogger("four_colors")
 class Heartbeat:
     """This task renews a node's lease, sets its clock, and hears other nodes' entries.
 
-    A lease is the time until which the others count this node as alive. When Redis is lost, it is
-    also the heartbeat that connects again.
+    A lease is the time until which the others count this node as alive. A node with no work rests:
+    it holds no lease, and only listens. When Redis is lost, the heartbeat connects again.
     """
 
-    def __init__(self, redis: Connections, store: Store, lease_seconds: float) -> None:
+    def __init__(
+        self, redis: Connections, store: Store, documents: RedisDocuments, lease_seconds: float
+    ) -> None:
         self.listener: Listener | None = None
         self._redis = redis
         self._store = store
+        self._documents = documents
         self._lease_seconds = lease_seconds
+        self._beat_seconds = min(1, lease_seconds / BEATS_A_LEASE)
+        self._peers_channel = redis.key(peers.CHANNEL)
+        self._peers = peers.Peers(
+            store.activity, self._look_for_work, self._beat_seconds, lease_seconds
+        )
+        self._is_at_work = asyncio.Event()  # it has taken a lease, and not given that up
+        store.activity.on_wake = self._look_for_work
         self._task: asyncio.Task[None] | None = None
         self._in_doubt_until = 0.0
 
@@ -48,11 +62,45 @@ class Heartbeat:
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
+        self._peers.forget()
+
+    async def leave(self) -> None:
+        """Give up the lease, so that the others need not wait for it to end."""
+        await self._redis.ask("ZREM", self._redis.key("nodes"), self._store.node)
+        await self.say(peers.LEAVE)
+
+    async def say(self, word: str) -> None:
+        """Say one of the words in `peers` to the other nodes."""
+        await self._redis.ask("PUBLISH", *self._saying(word))
+
+    async def wake(self) -> None:
+        """Wait for a lease, if this node rests. Without one, its work would pass for a dead node's.
+
+        If none comes, Redis has failed, and the caller's own request will show that.
+        """
+        self._store.activity.stir()
+        if self._task and not (self._is_at_work.is_set() or self._redis.down):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self._is_at_work.wait()
+
+    async def is_resting(self, node: str) -> bool:
+        """Say whether a node has lately said that it rests, and still listens."""
+        ask = self._redis.ask
+        has_said = await ask("EXISTS", self._redis.key(f"resting:{node}"))
+        return bool(has_said and await ask("PUBLISH", self._redis.channel(node), ""))
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         """Say which of these nodes have no lease. While leases are in doubt, none is named."""
         (live,) = await self._run_timed(scripts.LIVE_NODES)
         return set() if self._in_doubt else nodes - {node.decode() for node in live}
+
+    def _saying(self, word: str) -> tuple[str, str]:
+        return self._peers_channel, f"{word} {self._store.node}"
+
+    def _look_for_work(self) -> None:
+        if self.listener:
+            self.listener.look_for_work()
 
     def _doubt_leases(self) -> None:
         """Count no node as dead for the length of one lease.
@@ -67,11 +115,13 @@ class Heartbeat:
         return asyncio.get_running_loop().time() < self._in_doubt_until
 
     async def _connect(self) -> None:
-        subscription = self._redis.subscription
+        subscription, own = self._redis.subscription, self._redis.channel(self._store.node)
+        channels = (own, self._peers_channel, self._documents.channel)
         try:
             async with asyncio.timeout(2 * PATIENCE_SECONDS):
-                await subscription.send_command("SUBSCRIBE", self._redis.channel(self._store.node))
-                await subscription.read_response()
+                await subscription.send_command("SUBSCRIBE", *channels)
+                for _ in channels:
+                    await subscription.read_response()
                 await self._beat()
         except FAILURES as error:
             raise StoreDown(describe(error)) from None
@@ -89,7 +139,7 @@ class Heartbeat:
                     group.create_task(self._listen(echoed))
                     group.create_task(self._keep_beating(echoed))
                     if redis.sentinels:
-                        group.create_task(redis.sentinels.watch())
+                        group.create_task(redis.sentinels.watch(self._store.activity))
             except* (StoreDown, *FAILURES) as errors:
                 redis.down = describe(errors.exceptions[0])
             except* Exception:
@@ -115,32 +165,50 @@ class Heartbeat:
                 redis.down = None
             except StoreDown as error:
                 redis.down = str(error)
+        self._store.activity.stir(2 * self._lease_seconds)  # a node may have died unheard
 
     async def _listen(self, echoed: asyncio.Event) -> None:
-        """Hand each published entry to the listener. An empty message is the echo of a beat."""
+        """Pass on each message. One of this node's own to its peers is an echo."""
         while True:
-            _, _, message = await self._redis.subscription.read_response()
-            if not message:
-                echoed.set()
-            elif self.listener:
+            _, channel, message = await self._redis.subscription.read_response()
+            if channel.decode() == self._peers_channel:
+                word, _, node = message.decode().partition(" ")
+                if node == self._store.node:
+                    echoed.set()
+                else:
+                    self._peers.hear(word, node)
+            elif not (self.listener and message):
+                continue
+            elif channel.decode() == self._documents.channel:
+                self.listener.documents_published(self._documents.published(message))
+            else:
                 code, _, entry = message.partition(b" ")
                 self.listener.entry_published(code.decode(), entry)
 
     async def _keep_beating(self, echoed: asyncio.Event) -> None:
+        activity = self._store.activity
         while True:
-            await asyncio.sleep(min(1, self._lease_seconds / BEATS_A_LEASE))
-            echoed.clear()
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await self._beat()
-            # Each beat echoes on this node's channel, so a dead subscription cannot stay silent.
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await echoed.wait()
+            await asyncio.sleep(self._beat_seconds)
+            while activity.is_resting:
+                await _with_echo(self._rest(), echoed)
+                await activity.rest(RESTING_BEAT_SECONDS)
+                if self._redis.sentinels:  # no write may go to a primary of before the rest
+                    await self._redis.sentinels.check()
+            await _with_echo(self._beat(), echoed)
+
+    async def _rest(self) -> None:
+        """Give up the lease, or say that this node is still resting."""
+        node, word = self._store.node, peers.LEAVE if self._is_at_work.is_set() else peers.REST
+        self._is_at_work.clear()
+        lasts, key = math.ceil(2 * RESTING_BEAT_SECONDS), self._redis.key(f"resting:{node}")
+        await self._run_timed(scripts.REST, node, lasts, *self._saying(word), key)
 
     async def _beat(self) -> None:
         """Renew this node's lease, and tell the listener who is alive, or that it had lapsed."""
-        node = self._store.node
-        lease = (node, round(self._lease_seconds * 1000), self._redis.channel(node))
-        lapsed, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
+        lease = (self._store.node, round(self._lease_seconds * 1000), *self._saying(peers.BEAT))
+        is_new, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
+        lapsed = is_new and self._is_at_work.is_set()
+        self._is_at_work.set()
         if lapsed or self._redis.down:
             self._doubt_leases()
         if self.listener and lapsed:
@@ -167,3 +235,12 @@ class Heartbeat:
             if self.listener:
                 self.listener.clock_stepped()
         return rest
+
+
+async def _with_echo(request: Awaitable[None], echoed: asyncio.Event) -> None:
+    """Make a request that publishes, and hear it. So a dead subscription cannot stay silent."""
+    echoed.clear()
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        await request
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        await echoed.wait()

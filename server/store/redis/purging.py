@@ -6,6 +6,7 @@ another process, so no move waits.
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
@@ -29,8 +30,9 @@ class Purger:
     rewrite has succeeded.
     """
 
-    def __init__(self, redis: Connections) -> None:
-        self._redis = redis
+    def __init__(self, redis: Connections, rest: Callable[[], Awaitable[object]]) -> None:
+        """`rest` puts the next look off while the node has no work."""
+        self._redis, self._rest = redis, rest
         self._wanted, self._granted, self._lease = (
             redis.key(f"purge:{name}") for name in ("wanted", "granted", "lease")
         )
@@ -50,6 +52,7 @@ class Purger:
     async def _keep_purging(self) -> None:
         while True:
             await asyncio.sleep(CHECK_SECONDS)
+            await self._rest()
             try:
                 with suppress(StoreDown):
                     await self._purge_if_due()

@@ -174,8 +174,16 @@ BEAT: Final = f"""{_NOW}
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
 redis.call('ZREMRANGEBYSCORE', KEYS[1], now + ARGV[2] + 60000, '+inf')
 local lapsed = redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
-redis.call('PUBLISH', ARGV[3], '')
+redis.call('PUBLISH', ARGV[3], ARGV[4])
 return {{now, lapsed, redis.call('ZRANGE', KEYS[1], 0, -1)}}
+"""
+
+# Gives the time. In place of its lease, the node has a key that says that it rests.
+REST: Final = f"""{_NOW}
+redis.call('ZREM', KEYS[1], ARGV[1])
+redis.call('SET', ARGV[5], '', 'EX', ARGV[2])
+redis.call('PUBLISH', ARGV[3], ARGV[4])
+return {{now}}
 """
 
 LIVE_NODES: Final = f"""{_NOW}

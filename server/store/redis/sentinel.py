@@ -17,6 +17,7 @@ from redis.asyncio.sentinel import (
     SentinelManagedConnection,
 )
 
+from server.process.activity import Activity
 from server.store.errors import StoreDown
 from server.store.redis.pipeline import FAILURES, certificate_fault
 
@@ -103,19 +104,24 @@ class Sentinels(Sentinel):
         self._primary = None
         await self.aclose()
 
-    async def watch(self) -> None:
-        """Keep asking the Sentinels, and raise `StoreDown` once they name a new primary.
+    async def watch(self, activity: Activity) -> None:
+        """Keep checking, except while this node rests."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            await activity.rest()
+            await self.check()
+
+    async def check(self) -> None:
+        """Ask the Sentinels, and raise `StoreDown` if they name a new primary.
 
         While none of them answers, play goes on with the known one.
         """
-        while True:
-            await asyncio.sleep(WATCH_SECONDS)
-            try:
-                named = await self._newest()
-            except MasterNotFoundError:
-                continue
-            if (own := self._primary) and named.address != own.address and named.epoch >= own.epoch:
-                raise StoreDown("Sentinel has named a new primary")
+        try:
+            named = await self._newest()
+        except MasterNotFoundError:
+            return
+        if (own := self._primary) and named.address != own.address and named.epoch >= own.epoch:
+            raise StoreDown("Sentinel has named a new primary")
 
     async def _newest(self) -> _Primary:
         """Ask all the Sentinels together, and believe the one that knows of the latest failover."""

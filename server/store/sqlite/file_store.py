@@ -57,6 +57,7 @@ class FileStore(SqliteStore):
         self._identity = file.identity(path)
         self._gone = False
         self._tidying_failure = ""
+        self._copied_version: int | None = None
         self._checkpoint_failure: StoreDown | None = None
         self._upkeep = asyncio.create_task(self._keep_up())
         self._check = asyncio.create_task(self._check_whole())
@@ -131,9 +132,16 @@ class FileStore(SqliteStore):
                 self._hurried.clear()
 
     async def _checkpoint(self) -> bool:
+        """Copy what is new in the log into the file, and say if all of it is there."""
         self._check_file()
+        # This changes with each commit of any other connection, our own writer included.
+        if (version := self._db.pragma("data_version")) == self._copied_version:
+            return True
         try:
-            return await self._checkpointer.run()
+            self._copied_version = None
+            if is_copied := await self._checkpointer.run():
+                self._copied_version = version
+            return is_copied
         finally:
             self._check_file()  # if it went meanwhile, that is the cause to name
 

@@ -12,6 +12,7 @@ from websockets.server import ServerProtocol
 
 import server
 from server.process import garbage
+from server.process.activity import Activity
 from server.rooms.viewer import Viewer
 from server.web.gate import Connection
 from tests.support.raw_requests import raw_request, status_of
@@ -44,7 +45,7 @@ async def turns():
 async def test_only_new_objects_are_looked_at_and_only_while_the_loop_keeps_up(start, monkeypatch):
     clock = [0]
     monkeypatch.setattr(garbage, "perf_counter", lambda: clock[0])
-    start(garbage.collect_the_new())
+    start(garbage.collect_the_new(Activity()))
     kept = Cycle()
     new, old = weakref.ref(Cycle()), weakref.ref(kept)
     await turns()

@@ -1,0 +1,163 @@
+"""A server with nobody connected leaves its store alone, and misses nothing by that."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from redis.asyncio import Redis
+
+from server.admin import backup
+from server.features.operator import actions
+from server.game.table.summary import TableSummary
+from server.process import activity
+from server.settings import Settings
+from server.store import open_store
+from server.store.errors import CannotOpen
+from server.store.redis import heartbeat
+from server.store.sqlite import file_store
+from tests.server.features.test_set_aside import until
+from tests.support.sockets import eventually, play_moves, readiness
+
+
+@pytest.fixture
+def resting(serve, redis, monkeypatch):
+    """Start a node on Redis, and wait until it rests."""
+    monkeypatch.setattr(activity, "LINGER_SECONDS", 0.2)
+
+    async def start(**changes):
+        lobby = await serve(store=redis.url, **changes)
+        await rests(lobby, redis)
+        return lobby
+
+    return start
+
+
+async def rests(lobby, redis):
+    node = lobby.service.node.store.node
+
+    async def has_no_lease():
+        (key,) = await redis.tell("KEYS", "*:nodes") or [None]
+        return not key or await redis.tell("ZSCORE", key, node) is None
+
+    await until(has_no_lease)
+
+
+@asynccontextmanager
+async def another_node(redis):
+    store = await open_store(Settings(store=redis.url))
+    store.activity.begin()
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def test_a_resting_node_only_says_now_and_then_that_it_rests(resting, redis, monkeypatch):
+    monkeypatch.setattr(heartbeat, "RESTING_BEAT_SECONDS", 1.5)
+    await resting(operator_password="secret!")
+    async with Redis.from_url(redis.url) as client, client.monitor() as monitor:
+
+        async def up_to_the_next_word():
+            seen = []
+            while seen[-1:] != ["PUBLISH"]:
+                seen.append((await monitor.next_command())["command"].split()[0])
+            return seen
+
+        for _ in range(2):  # each job makes a last check
+            await up_to_the_next_word()
+        assert await up_to_the_next_word() == ["EVAL", "TIME", "ZREM", "SET", "PUBLISH"]
+
+
+async def test_those_who_come_to_resting_nodes_are_not_taken_for_a_dead_nodes(resting, redis):
+    here, there = await resting(), await resting()
+    for _ in range(2):
+        ana, ben = await here.pair(there)
+        await play_moves([ana, ben], 2)
+        assert b"away" not in b"".join(await here.service.node.store.read(ana.table)).lower()
+        for client, lobby in ((ana, here), (ben, there)):
+            await client.socket.close()
+            await rests(lobby, redis)
+
+
+async def test_an_order_wakes_a_resting_node(resting, redis):
+    lobby = await resting()
+    orders = next(job for job in lobby.service.worker.jobs if job.name == "operator's order")
+    async with another_node(redis) as other:
+        await actions.act(other, "notice", "Back at six")
+        await eventually(orders.latest_notice)
+
+
+@pytest.mark.parametrize("ending", ["dies", "stops"])
+async def test_a_resting_node_opens_a_due_table_that_another_left(resting, redis, ending):
+    store = (await resting()).service.node.store
+    async with another_node(redis) as other:
+        summary = TableSummary(used=other.now(), due=other.now() + 50)
+        await other.documents.write(summary.saved_as("left"))
+        await (other._heartbeat.stop() if ending == "dies" else other.close())
+
+        async def is_opened():
+            return (await store.documents.get(TableSummary, "left")).due is None
+
+        await until(is_opened)
+
+
+async def test_a_resting_node_counts_as_running_until_it_stops(resting, redis):
+    store = (await resting()).service.node.store
+    async with another_node(redis) as other:
+        assert await other.dead_among({store.node}) == {store.node}
+        assert await other.is_running(store.node)
+        await store.close()
+
+        async def is_gone():
+            return not await other.is_running(store.node)
+
+        await until(is_gone)
+
+
+async def test_a_restore_is_refused_beside_a_resting_node(resting, redis, tmp_path):
+    lobby, settings = await resting(), Settings(store=redis.url)
+    await backup.back_up(settings, tmp_path / "copy.db")
+    await rests(lobby, redis)
+    with pytest.raises(CannotOpen, match="in use"):
+        await backup.restore(tmp_path / "copy.db", settings, replace=True)
+
+
+async def test_a_resting_node_finds_redis_again_after_a_restart(resting, redis):
+    lobby = await resting(node_seconds=1.2)
+    await redis.kill()
+    await eventually(lambda: lobby.service.node.store.health.cause)
+    await redis.start()
+    await readiness(lobby.port, 200)
+    await rests(lobby, redis)
+    await play_moves(await lobby.pair(), 1)
+
+
+async def test_a_sqlite_file_is_checkpointed_only_after_a_write(tmp_path, monkeypatch):
+    monkeypatch.setattr(file_store, "CHECKPOINT_SECONDS", 0.01)
+    store = await open_store(Settings(store=str(tmp_path / "t.db")))
+    turns, run, tidy = [], store._checkpointer.run, store._tidy
+    store._checkpointer.run = lambda **how: turns.append("checkpoint") or run(**how)
+    store._tidy = lambda: turns.append("look") or tidy()
+    try:
+        for _ in range(2):
+            turns.clear()
+            await store.post("orders", b"-")
+            await eventually(lambda: "checkpoint" in turns and turns[-5:] == ["look"] * 5)
+    finally:
+        await store.close()
+
+
+async def test_a_rest_ends_at_the_next_use(monkeypatch):
+    monkeypatch.setattr(activity, "LINGER_SECONDS", 0)
+    use, woken = activity.Activity(), []
+    use.on_wake = lambda: woken.append(True)
+    rest = asyncio.create_task(use.rest())
+    await asyncio.sleep(0)
+    assert not rest.done()
+    use.begin()
+    use.begin()
+    await rest
+    use.end()
+    assert (use.is_resting, woken) == (False, [True])
+    use.end()
+    assert use.is_resting
