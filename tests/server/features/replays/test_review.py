@@ -24,7 +24,7 @@ def test_a_wasted_wild_is_faulted_whatever_the_hidden_cards_are():
 def test_a_wild_is_not_saved_for_when_nothing_else_fits_if_nothing_else_does():
     game = Game(["W4 b1 b5 b7", "g1 g2 g4 g6", "y1 y2 y4 y6", "g7 g8 y7 y8"], target=0)
     verdict = judge(sight(game.round, 0), f.Play(0, "W4", "y"))
-    assert (verdict.better, verdict.reason.why) == (f.Draw(0), "better")
+    assert (verdict.better, verdict.reason.why) == (f.Draw(0), "wild_last")
 
 
 def test_a_missed_win_is_faulted_and_a_forced_move_is_not():
