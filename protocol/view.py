@@ -12,7 +12,9 @@ Level: TypeAlias = Literal["easy", "normal", "hard"]
 Reason: TypeAlias = Literal[
     "go_out", "stuck", "challenge", "stack", "chain", "swap", "keep_hand", "attack", "last_number",
     "save_wild", "shed", "again", "shed_points", "they_lack", "only_card", "long_color",
-    "save_action", "keep_color", "better", "all_out", "several",
+    "save_action", "keep_color", "better", "all_out", "several", "wild_last", "wilds_last",
+    "leave_color", "seek_attack", "dead_hand", "know_hand", "save_swap", "save_answer", "lose_turn",
+    "keep_pair", "hard_to_follow", "high_points", "fit_more", "follow_color",
     "jump_in", "hold_on", "shape",  # only in stored hints
 ]  # fmt: skip
 Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]

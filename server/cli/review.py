@@ -30,6 +30,20 @@ WHY: Final = {
     "long_color": "more of the cards left are of that colour than of any other",
     "save_action": "it saves {card} for when an opponent is close to going out",
     "keep_color": "it keeps {card}, the only card of its colour in hand",
+    "wild_last": "it saves {card}, which fits any colour, to go out on",
+    "wilds_last": "it saves all the wilds, which fit any colour, for the last turns",
+    "leave_color": "it leaves the colour on which seat {seat}, who plays next, last drew",
+    "seek_attack": "seat {seat} is close to going out, and only a new card could cost them a turn",
+    "dead_hand": "seat {seat} plays next, and gets a hand in which nothing fits",
+    "know_hand": "the hand gets no longer, and all of seat {seat}'s cards will be known",
+    "save_swap": "{card} would only bring seat {seat}'s equally long hand",
+    "save_answer": "it saves {card} to answer a Draw Two with",
+    "lose_turn": "it makes seat {seat} miss a turn",
+    "keep_pair": "it keeps a number in two colours, which is a way to change colour",
+    "hard_to_follow": "fewer of the unseen cards can be played after it",
+    "high_points": "it leaves fewer points in hand",
+    "follow_color": "it leaves more cards of the colour in play to follow with",
+    "fit_more": "the cards left match more of the unseen cards",
 }
 
 

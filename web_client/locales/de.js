@@ -776,6 +776,22 @@ export default {
 	"why.better": "Der schwere Bot hält diesen Zug für besser.",
 	"why.last_number": "Deine letzte Karte muss eine Zahl sein, und {card} ist deine einzige.",
 	"why.keep_color": "Du behältst {card}, deine einzige Karte dieser Farbe.",
+	"why.wild_last": "Ein Joker passt auf jede Farbe: Heb dir die Karte {card} für den Schluss auf.",
+	"why.wilds_last": "Joker passen auf jede Farbe: Heb sie dir alle für deine letzten Züge auf.",
+	"why.leave_color":
+		"{name} ist gleich dran und hat zuletzt bei dieser Farbe gezogen: Lass die Farbe liegen.",
+	"why.seek_attack":
+		"{name} ist fast fertig, und vielleicht ziehst du eine Karte, die {name} aussetzen lässt.",
+	"why.dead_hand": "{name} ist gleich dran und bekommt deine Karten, von denen keine passt.",
+	"why.know_hand": "Deine Hand wird nicht größer, und du kennst danach jede Karte von {name}.",
+	"why.save_swap": "Mit {card} bekämst du von {name} nur eine gleich große Hand: Heb dir die Karte auf.",
+	"why.save_answer": "Du behältst {card}, um eine Plus Zwei zu kontern.",
+	"why.lose_turn": "Damit muss {name} aussetzen.",
+	"why.keep_pair": "Du behältst dieselbe Zahl in zwei Farben und kannst damit die Farbe wechseln.",
+	"why.hard_to_follow": "So passen danach weniger von den verdeckten Karten.",
+	"why.high_points": "Du behältst weniger Punkte auf der Hand, falls die Gegenseite die Runde gewinnt.",
+	"why.fit_more": "Die Karten, die du behältst, passen auf mehr von dem, was die anderen legen könnten.",
+	"why.follow_color": "So hast du für deinen nächsten Zug mehr Karten in der Farbe, die dann liegt.",
 
 	"tip.play": "Farbe oder Zahl muss passen. Tippe auf eine angehobene Karte oder schieb sie in die Mitte.",
 	"tip.draw": "Nichts passt. Tippe auf den Stapel, um zu ziehen.",

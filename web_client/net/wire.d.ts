@@ -466,7 +466,7 @@ declare namespace Wire {
 	type Hint = {
 		step: number;
 		move: string;
-		why: "again" | "all_out" | "attack" | "better" | "chain" | "challenge" | "go_out" | "hold_on" | "jump_in" | "keep_color" | "keep_hand" | "last_number" | "long_color" | "only_card" | "save_action" | "save_wild" | "several" | "shape" | "shed" | "shed_points" | "stack" | "stuck" | "swap" | "they_lack";
+		why: string;
 		card?: string;
 		color?: "b" | "g" | "r" | "y";
 		target?: number;

@@ -8,10 +8,12 @@ from redis.asyncio import Redis
 
 from server.admin import backup
 from server.features.operator import actions
+from server.formats.document import Change
 from server.game.table.summary import TableSummary
 from server.process import activity
 from server.settings import Settings
 from server.store import open_store
+from server.store.base import Write
 from server.store.errors import CannotOpen
 from server.store.redis import heartbeat
 from server.store.sqlite import file_store
@@ -42,6 +44,13 @@ async def rests(lobby, redis):
     await until(has_no_lease)
 
 
+async def commands_up_to(last, monitor):
+    seen = []
+    while seen[-1:] != [last]:
+        seen.append((await monitor.next_command())["command"].split()[0])
+    return seen
+
+
 @asynccontextmanager
 async def another_node(redis):
     store = await open_store(Settings(store=redis.url))
@@ -56,27 +65,36 @@ async def test_a_resting_node_only_says_now_and_then_that_it_rests(resting, redi
     monkeypatch.setattr(heartbeat, "RESTING_BEAT_SECONDS", 1.5)
     await resting(operator_password="secret!")
     async with Redis.from_url(redis.url) as client, client.monitor() as monitor:
-
-        async def up_to_the_next_word():
-            seen = []
-            while seen[-1:] != ["PUBLISH"]:
-                seen.append((await monitor.next_command())["command"].split()[0])
-            return seen
-
         for _ in range(2):  # each job makes a last check
-            await up_to_the_next_word()
-        assert await up_to_the_next_word() == ["EVAL", "TIME", "ZREM", "SET", "PUBLISH"]
+            await commands_up_to("PUBLISH", monitor)
+        assert await commands_up_to("PUBLISH", monitor) == [
+            "EVAL",
+            "TIME",
+            "ZREM",
+            "SET",
+            "PUBLISH",
+        ]
 
 
-async def test_those_who_come_to_resting_nodes_are_not_taken_for_a_dead_nodes(resting, redis):
+async def test_resting_nodes_wake_for_a_game_and_rest_again(resting, redis):
     here, there = await resting(), await resting()
     for _ in range(2):
         ana, ben = await here.pair(there)
         await play_moves([ana, ben], 2)
-        assert b"away" not in b"".join(await here.service.node.store.read(ana.table)).lower()
         for client, lobby in ((ana, here), (ben, there)):
             await client.socket.close()
             await rests(lobby, redis)
+
+
+@pytest.mark.parametrize("write", ["XADD", "HSET"])
+async def test_a_resting_node_takes_a_lease_before_it_writes(resting, redis, write):
+    store = (await resting()).service.node.store
+    async with Redis.from_url(redis.url) as client, client.monitor() as monitor:
+        if write == "XADD":
+            await store.append(Write("log", 1, "1", "", 0, b"-"))
+        else:
+            await store.documents.write(Change("note", "a", b"-"))
+        assert "ZADD" in await commands_up_to(write, monitor)
 
 
 async def test_an_order_wakes_a_resting_node(resting, redis):
