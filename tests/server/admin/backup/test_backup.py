@@ -192,7 +192,8 @@ def temporary_files():
 async def test_a_large_redis_is_copied_with_no_temporary_folder(redis, tmp_path):
     indexes = {f"{n}{'long name ' * 30}": n for n in range(100)}  # 12 MB in all, to be sorted
     async with opened(redis.url) as store:
-        await store.documents.write(*(Change("a", str(n), b"-", indexes) for n in range(400)))
+        for n in range(400):
+            await store.documents.write(Change("a", str(n), b"-", indexes))
     used = set()
     await back_up(
         Settings(store=redis.url), tmp_path / "copy.db", lambda *_: used.update(temporary_files())
