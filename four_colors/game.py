@@ -1,7 +1,7 @@
 """One round in Python, with no server and no clock."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 from random import Random
@@ -14,14 +14,14 @@ from engine import scoring, teams
 from engine.bots import STRATEGIES
 from engine.cards import COLOR, COLORS, POINTS, in_order
 from engine.decide import decide
-from engine.house.same_number import on_top, selections
+from engine.house.same_number import on_top
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
 from engine.rules import Rules
-from engine.seats import drop
 from engine.shuffle import commitment
 from engine.sight import RECALL, sight
 from four_colors.imagining import imagined
+from four_colors.legal import PLAIN, legal_moves
 from four_colors.moves import Challenge, Draw, Keep, Move, Play
 from protocol.events import Event, events_so_far, round_events
 from protocol.round_view import own_fields, public_fields
@@ -30,11 +30,6 @@ from protocol.view import Level, Result, SeatView, View
 _KEYS: Final = ("0", "1", "2", "3")
 _NAMES: Final = ("Seat 0", "Seat 1", "Seat 2", "Seat 3")
 _LEVELS: Final = ("easy", "normal", "hard")
-_PLAYS: Final = {
-    card: (Play(card),) if color else tuple(Play(card, each) for each in COLORS)
-    for card, color in COLOR.items()
-}
-_PLAIN: Final[dict[str, Move]] = {"draw": Draw(), "keep": Keep(), "challenge": Challenge()}
 _ACTIONS: Final[dict[type, type[f.Draw | f.Keep | f.Challenge]]] = {
     Draw: f.Draw,
     Keep: f.Keep,
@@ -167,26 +162,7 @@ class Game:
         Under `same_number` so is each choice of `also` and of its top card, but not every order
         of the cards in between, which `apply` takes too.
         """
-        round, own = self._round, self._on_turn()
-        moves: list[Move] = []
-        for card in dict.fromkeys(own["playable"]):
-            if card in own["swaps"]:
-                moves += [Play(card, None, other) for other in round.seats if other != round.turn]
-            else:
-                moves += _PLAYS[card]
-        if own["companions"]:
-            moves += self._several(own)
-        for name in own["can"]:
-            if name in _PLAIN:
-                moves.append(_PLAIN[name])
-        return moves
-
-    def _several(self, own: dict[str, Any]) -> Iterator[Play]:
-        others = drop(self._round.seats, self._round.turn)
-        for card, companions in own["companions"].items():
-            for also in selections(companions):
-                swaps = card in own["swaps"] and len(own["hand"]) > 1 + len(also)
-                yield from (Play(card, None, seat, also) for seat in (others if swaps else [None]))
+        return legal_moves(self._on_turn(), self._round.seats)
 
     def apply(self, move: Move, seat: int | None = None) -> None:
         """Make a move for the seat on turn. Name another `seat` to jump in, under that rule.
@@ -239,7 +215,7 @@ class Game:
         seen = sight(round, round.turn)
         move = STRATEGIES[level](seen, Random(f"{round.deal.seed}:{round.step}"))
         if not isinstance(move, f.Play):
-            return _PLAIN[str(move.__struct_config__.tag)]
+            return PLAIN[str(move.__struct_config__.tag)]
         also = move.also and on_top(in_order(move.also), move.top)
         if move.card in seen.swaps and len(seen.hand) > len(move.cards):
             target = seen.others[0] if move.target is None else move.target

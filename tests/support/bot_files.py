@@ -1,5 +1,10 @@
+import asyncio
 import re
+from contextlib import asynccontextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
+
+from tools.processes import FOUR_COLORS
 
 _DOCS = (Path(__file__).parents[2] / "docs/write-a-bot.md").read_text(encoding="utf-8")
 FIRST, SECOND = re.findall(r"```python\n(.*?)```", _DOCS, re.DOTALL)[:2]
@@ -16,3 +21,23 @@ def choose(view, events):
 {body}
     return plain(view, events)
 """
+
+
+def bot_at(link, folder, text, *flags):
+    (folder / "mine.py").write_text(text)
+    return bots_at(link, folder, *flags, "mine.py")
+
+
+@asynccontextmanager
+async def bots_at(link, folder, *words):
+    """Run `four-colors bot` with no keyboard. The `words` are any flags, and then its bots."""
+    command = [*FOUR_COLORS, "bot", "--delay", "0", *words, link]
+    pipes = {"stdin": DEVNULL, "stdout": PIPE, "stderr": PIPE}
+    process = await asyncio.create_subprocess_exec(*command, cwd=folder, **pipes)
+    try:
+        async with asyncio.timeout(120):
+            yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.wait()
