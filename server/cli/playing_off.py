@@ -17,6 +17,7 @@ from server.cli.bot_files.files import is_file
 from server.settings.values import timeout, whole_number
 
 BOTS: Final = f"{', '.join(STRATEGIES)}, a file that ends in .py, or a bot's folder"
+RULES: Final = f"a preset ({', '.join(PRESETS)}), or changes such as party,wild_four=strict"
 _MOVE_SECONDS: Final = 10.0
 _Z: Final = 1.96
 
@@ -39,8 +40,7 @@ def add_shared_flags(parser: ArgumentParser, rounds: str) -> None:
         "--rules",
         type=_checked_rules,
         default="classic",
-        help=f"a preset ({', '.join(PRESETS)}), or changes such as party,wild_four=strict "
-        "(default: classic)",
+        help=f"{RULES} (default: classic)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_patience(parser)

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any, Final, TypeAlias
 
 from engine.refusal import Refusal
+from engine.rules import Rules
 from server.cli import playing_off
 from server.cli.bot_files import files, saved_faults
 from server.cli.bot_files.contest import LOSSES_KEPT, Contest, try_loading
+from server.cli.bot_files.printouts import Printouts, printouts_of
 from server.cli.bot_files.processes import Fault, on_all_cores
 from server.cli.bot_files.tallies import FAULTS_KEPT, Tallies
 from server.cli.progress import bar
@@ -25,6 +27,7 @@ Row: TypeAlias = dict[str, Any]
 
 _COLUMNS: Final = "rank name bot share low high rounds faults forfeits move_ms note"
 _STOPPED: Final = "stopped for hanging or crashing too often"
+_UNMEASURED: Final = "no round counts, as other bots forfeited them all"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -42,7 +45,8 @@ def add_flags(parser: ArgumentParser) -> None:
         "--save-faults",
         type=Path,
         metavar="FOLDER",
-        help=f"save each file's first {FAULTS_KEPT} faults, which its author can repeat alone",
+        help=f"save each file's first {FAULTS_KEPT} faults, which its author can repeat alone, "
+        "and what it printed",
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also save the ranking here")
     playing_off.add_shared_flags(parser, "rounds for each bot, rounded up to whole deals")
@@ -54,8 +58,14 @@ def run(flags: Namespace) -> None:
     if len(entered) < 2 or more:
         raise Refusal("bad_request", "a tournament needs two different bots, and one set of rules")
     _check_places(flags)
+    with printouts_of(entered) as printouts:
+        _hold(flags, entered, rules, printouts)
+
+
+def _hold(flags: Namespace, entered: list[str], rules: Rules, printouts: Printouts) -> None:
+    """Play the tournament among the bots that load, and show and save its results."""
     names = dict(zip(entered, files.names_of(entered), strict=True))
-    left_out = _cannot_load(entered, flags.move_seconds)
+    left_out = _cannot_load(entered, flags.move_seconds, printouts)
     faults = {bot: [fault] for bot, fault in left_out.items()}
     for fault in left_out.values():
         print(f"{fault}\nIt is left out.\n", file=sys.stderr)
@@ -65,7 +75,7 @@ def run(flags: Namespace) -> None:
         keep = bool(flags.save_losses)
         contest = Contest(bots, flags.players, rules, flags.seed, keep, names, set())
         deals = -(-flags.rounds // contest.rounds_a_deal)
-        tallies, rounds = _play(contest, deals, flags), deals * contest.rounds_a_deal
+        tallies, rounds = _play(contest, deals, flags, printouts), deals * contest.rounds_a_deal
         rows = _rows(tallies, deals)
         for bot, tally in tallies.of.items():
             if first := list(tally.first_faults.values()):
@@ -92,16 +102,17 @@ def run(flags: Namespace) -> None:
         _save(flags.csv, _as_csv(rows + absent))
     if flags.save_faults:
         _save_faults(flags, faults, names)
+    _hand_back(flags, printouts.read(), names)
     if not rows:
         sys.exit("four-colors: too few bots are left to play")
 
 
-def _cannot_load(entered: list[str], seconds: float) -> dict[str, Fault]:
+def _cannot_load(entered: list[str], seconds: float, printouts: Printouts) -> dict[str, Fault]:
     """Try to load each bot file, and give the fault of each that fails."""
     bots, found = [bot for bot in entered if files.is_file(bot)], dict[int, Fault | None]()
     jobs = [range(place, place + 1) for place in range(len(bots))]
     with bar("Loading the bots", len(bots), log=False) as progress:
-        for news in on_all_cores(partial(try_loading, bots), jobs, seconds):
+        for news in on_all_cores(partial(try_loading, bots), jobs, seconds, printouts):
             found.update(news)
             progress.update(len(news))
     for place, bot in enumerate(bots):
@@ -110,40 +121,40 @@ def _cannot_load(entered: list[str], seconds: float) -> dict[str, Fault]:
     return {bot: fault for place, bot in enumerate(bots) if (fault := found[place])}
 
 
-def _play(contest: Contest, deals: int, flags: Namespace) -> Tallies:
+def _play(contest: Contest, deals: int, flags: Namespace, printouts: Printouts) -> Tallies:
     tallies = Tallies(contest)
     with bar("A first guess", deals * contest.tables_a_deal, log=not flags.json) as progress:
-        for news in on_all_cores(contest.play, contest.jobs(deals), flags.move_seconds):
+        for news in on_all_cores(contest.play, contest.jobs(deals), flags.move_seconds, printouts):
             for number, played in news:
                 tallies.add(number, played)
-            if all(tally.rounds for tally in tallies.of.values()):  # every bot has been timed
+            if all(tally.seated for tally in tallies.of.values()):  # every bot has been timed
                 progress.set_description_str("Playing", refresh=False)
             progress.update(len(news))
     return tallies
 
 
 def _rows(tallies: Tallies, deals: int) -> list[Row]:
-    """Rank the bots by rounds won. Bots with equal wins share a rank."""
+    """Rank the bots by their shares of rounds won, and then by fewest forfeits."""
     contest, rows = tallies.contest, list[Row]()
     hands = deals * contest.sides  # the same hand against other opponents is not fresh evidence
-    wins = {bot: round(tally.wins, 6) for bot, tally in tallies.of.items()}
-    for bot in sorted(wins, key=lambda bot: -wins[bot]):
+    merits = {bot: (tally.share, -tally.forfeits) for bot, tally in tallies.of.items()}
+    for bot in sorted(merits, key=merits.__getitem__, reverse=True):
         tally = tallies.of[bot]
-        share = wins[bot] / tally.rounds
-        low, high = playing_off.interval(share, hands)
+        low, high = playing_off.interval(tally.share, min(hands, tally.rounds))
+        note = _STOPPED if tally.forfeits > tally.faults else ""
         rows.append(
             {
-                "rank": 1 + sum(other > wins[bot] for other in wins.values()),
+                "rank": 1 + sum(other > merits[bot] for other in merits.values()),
                 "name": contest.names[bot],
                 "bot": bot,
-                "share": share,
+                "share": tally.share,
                 "low": low,
                 "high": high,
                 "rounds": tally.rounds,
                 "faults": tally.faults,
                 "forfeits": tally.forfeits,
                 "move_ms": tally.move_ms,
-                "note": _STOPPED if tally.forfeits > tally.faults else "",
+                "note": note if tally.rounds else _UNMEASURED,
             }
         )
     return rows
@@ -152,14 +163,19 @@ def _rows(tallies: Tallies, deals: int) -> list[Row]:
 def _show(flags: Namespace, rows: list[Row], absent: list[Row]) -> None:
     """Print the ranking, with the bots that were left out at its end."""
     width = max(len(row["bot"]) for row in rows + absent) + 2
-    print(f"{'':4}{'bot':<{width}}{'rounds won':<21}faults  forfeits  ms a move")
+    print(f"{'':4}{'bot':<{width}}{'rounds won':<21}rounds  faults  forfeits  ms a move")
     for row in rows:
         won = f"{row['share']:6.1%} ({100 * row['low']:.1f}-{100 * row['high']:.1f})"
+        won = won if row["rounds"] else f"{'-':>6}"
         time = "-" if row["move_ms"] is None else f"{row['move_ms']:.2f}"
-        counts = f"{row['faults']:>6}{row['forfeits']:>10}{time:>11}  {row['note']}"
+        counts = (
+            f"{row['rounds']:>6}{row['faults']:>8}{row['forfeits']:>10}{time:>11}  {row['note']}"
+        )
         print(f"{row['rank']:>2}  {row['bot']:<{width}}{won:<21}{counts}".rstrip())
     for row in absent:
         print(f" -  {row['bot']:<{width}}{row['note']}")
+    if any(row["forfeits"] for row in rows):
+        print("\nA forfeited round is a loss for its bot, and is left out of the others' shares.")
     if flags.save_losses:
         print(f"\nEach file's first lost rounds are saved in {flags.save_losses}.")
     if absent or any(row["faults"] for row in rows):
@@ -216,6 +232,18 @@ def _save_faults(flags: Namespace, faults: dict[str, list[Fault]], names: dict[s
             else:
                 texts.append(f"{_report(flags, fault)}\n")
         _save(folder / "faults.txt", "\n".join(texts).encode(errors="replace"))
+
+
+def _hand_back(flags: Namespace, printed: dict[str, bytes], names: dict[str, str]) -> None:
+    """Save what each bot printed beside its faults, and say in one line who printed."""
+    if not printed:
+        return
+    where = "--save-faults FOLDER saves it, and simulate shows it"
+    if flags.save_faults:
+        where = f"It is in each author's printed.txt, in {flags.save_faults}"
+        for bot, text in printed.items():
+            _save(flags.save_faults / names[bot] / "printed.txt", text)
+    print(f"\nWhat {', '.join(printed)} printed is not shown. {where}.", file=sys.stderr)
 
 
 def _check_places(flags: Namespace) -> None:

@@ -4,16 +4,15 @@ import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Final
 
 from engine import facts as f
+from engine.bots import STRATEGIES
 from protocol import commands as c
 from protocol.view import View
 from server.cli.bot_files import files
+from server.cli.bot_files.built_in import BuiltIn
 from server.cli.bot_files.files import BadBot, Events
 from server.cli.bot_files.processes import LOADING_SECONDS, BotProcess, Doing, Fault, Watch
-
-_load_once: Final = cache(files.load)  # in the bot's process, so that it remembers between moves
 
 
 class Stopped(Exception):
@@ -67,6 +66,12 @@ class BackgroundBot:
         if isinstance(answer, BadBot):
             raise answer
         return answer
+
+
+@cache
+def _load_once(bot: str) -> files.Bot | BuiltIn:
+    """Load a bot in its own process, and keep it, so that it remembers between moves."""
+    return BuiltIn(bot) if bot in STRATEGIES else files.load(bot)
 
 
 def _answer(doing: Doing, watch: Watch, _: range) -> Iterator[f.Move | BadBot | None]:

@@ -13,11 +13,13 @@ from urllib.parse import parse_qs, urlsplit
 from websockets.asyncio.client import ClientConnection
 
 from engine.refusal import Refusal
+from engine.rules import Rules
 from four_colors import Client, Gone
 from four_colors.member import Member, club_in
 from protocol import commands as c
 from protocol.view import View
 from server.cli.bot_files import files
+from server.cli.bot_files.announcer import Announcer
 from server.cli.bot_files.background import BackgroundBot, Stopped
 from server.cli.bot_files.files import BadBot
 from server.game.table.draft import Timing
@@ -32,19 +34,25 @@ class _Seat(Client):
     It queues the end of each round, since the next deal may come before the bot has been told.
     """
 
-    def __init__(self, link: str, name: str, token: str | None) -> None:
-        super().__init__(link, name, token=token, program=True)
+    def __init__(self, link: str, name: str, token: str | None, company: "_Company") -> None:
+        super().__init__(link, name, token=token, program=True, rules=company.rules)
+        self._announcer = company.announcer
         self.endings: asyncio.Queue[tuple[View, list[dict[str, Any]] | None]] = asyncio.Queue()
 
     def _hear(self, socket: ClientConnection, message: dict[str, Any]) -> None:
-        played = self._json.get("phase") == "playing" and self._json.get("you") is not None
+        before = self._json.get("phase") if self._json.get("you") is not None else None
         super()._hear(socket, message)
-        if played and self.view.phase in ("round_over", "match_over"):
+        if before not in ("playing", "round_over") or not (result := self.view.result):
+            return
+        if before == "playing" and self.view.phase in ("round_over", "match_over"):
             self.endings.put_nowait((self.view, self._events and list(self._events)))
+            self._announcer.round_ended(result)
+        if result.final:  # a host can also finish a match between two rounds
+            self._announcer.match_ended(result)
 
 
 class LiveBot:
-    """This is one bot file as a player on a server.
+    """This is one bot file, or a built-in bot, as a player on a server.
 
     If it raises an error or moves illegally, a plain move is made for it. If it hangs or dies, it
     leaves the table.
@@ -58,10 +66,10 @@ class LiveBot:
         self.table: _Seat | None = None
         self._name, self._token, self._delay = name, token, delay
 
-    async def go_to(self, link: str, dealer: "_Dealer") -> None:
+    async def go_to(self, link: str, company: "_Company") -> None:
         """Play at a table until that is over or, for a club's link, at each table in turn."""
         if not club_in(link):
-            await self._sit(link, dealer)
+            await self._sit(link, company)
             return
         async with Member(link, self._name, self._token, program=True) as member:
             self._token = member.token
@@ -69,16 +77,16 @@ class LiveBot:
             self.arrived.set()
             async for table in member.tables():
                 with suppress(Refusal):  # the table has closed already
-                    await self._sit(table, dealer)
+                    await self._sit(table, company)
 
-    async def _sit(self, link: str, dealer: "_Dealer") -> None:
+    async def _sit(self, link: str, company: "_Company") -> None:
         """Join one table, and play there until the seat is gone or the bot has stopped."""
-        async with _Seat(link, self._name, self._token) as table:
+        async with _Seat(link, self._name, self._token, company) as table:
             self.table = table
             waits = "" if table.view.you is not None else ", waiting for a seat"
             _say(f"{self._name} is at {table.link}{waits}")
             self.arrived.set()
-            jobs = (self._play, self._tell_endings, self._answer_results, dealer.serve)
+            jobs = (self._play, self._tell_endings, self._answer_results, company.dealer.serve)
             tasks = [asyncio.create_task(job(table)) for job in jobs]
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -102,16 +110,18 @@ class LiveBot:
             due = monotonic() + self._delay
             events = await table.events()
             await table.endings.join()
+            if table.view.step != view.step:  # the events may now be ahead of the view
+                continue
             try:
                 move = await self.process.choose(view, events)
-                await asyncio.sleep(due - monotonic())
+                await _wait_to_move(table, due)
                 await table.send(move)
             except (BadBot, Refusal) as fault:
                 if isinstance(fault, Refusal) and table.view.step != view.step:
                     continue
                 cause = f"made an illegal move: {fault}" if isinstance(fault, Refusal) else fault
                 _say(f"{self.file} {_with_position(cause, view)}\nIt makes a plain move instead.")
-                await asyncio.sleep(due - monotonic())
+                await _wait_to_move(table, due)
                 with suppress(Refusal):  # the round has ended meanwhile
                     await table.send(_plain_move(view))
             except Stopped as stopped:
@@ -190,16 +200,27 @@ class _Dealer:
                 loop.call_soon_threadsafe(self._entered.set)
 
 
-async def seat_all(bots: Sequence[LiveBot], link: str) -> bool:
+class _Company:
+    """This is what the bots of one command share. The `rules` are for a table that they open."""
+
+    def __init__(self, rules: Rules | None) -> None:
+        self.rules, self.dealer, self.announcer = rules, _Dealer(), Announcer()
+
+
+def opens_a_table(link: str) -> bool:
+    """Say whether a link is a server's own address, with no table and no club."""
+    return not club_in(link) and "table" not in parse_qs(urlsplit(link).query)
+
+
+async def seat_all(bots: Sequence[LiveBot], link: str, rules: Rules | None) -> bool:
     """Seat the bots in order, and play until all have left. Say True unless one had to give up."""
-    dealer, failed, shown = _Dealer(), list[LiveBot](), False
-    opens = not club_in(link) and "table" not in parse_qs(urlsplit(link).query)
-    dealer.deals_unasked = opens and len(bots) > 1
+    company, failed, shown = _Company(rules), list[LiveBot](), False
+    company.dealer.deals_unasked = opens_a_table(link) and len(bots) > 1
 
     async def attend(bot: LiveBot, link: str) -> None:
         try:
             await bot.process.loaded()
-            await bot.go_to(link, dealer)
+            await bot.go_to(link, company)
         except (BadBot, Stopped) as fault:
             _say(f"{bot.file} {fault}")
             failed.append(bot)
@@ -218,11 +239,17 @@ async def seat_all(bots: Sequence[LiveBot], link: str) -> bool:
                     link, shown = bot.table.link, True
             if shown:
                 _say(f"For the television: {link}&screen")
-            dealer.all_here.set()
+            company.dealer.all_here.set()
     finally:
         for bot in bots:
             bot.process.end()
     return not failed
+
+
+async def _wait_to_move(table: Client, due: float) -> None:
+    """Wait out the delay, and then any pause, in which the server's own bots do not move either."""
+    await asyncio.sleep(due - monotonic())
+    await table.until(lambda view: not view.held)
 
 
 def _has_people(view: View) -> bool:

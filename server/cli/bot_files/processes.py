@@ -21,6 +21,7 @@ from msgspec import Struct, structs
 from four_colors.views import read_view
 from protocol.view import View
 from server.cli.bot_files.files import Events, position
+from server.cli.bot_files.printouts import Printouts
 
 R = TypeVar("R")
 
@@ -65,12 +66,14 @@ class Watch:
     The bot's process writes it, and the parent can still read it after that process hangs or dies.
     """
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float, printouts: Printouts | None = None) -> None:
+        self.seconds, self._printouts = seconds, printouts
         self._doing, self._due = _PROCESSES.RawArray("c", _DOING_BYTES), _PROCESSES.RawValue("d")
 
     def begin(self, doing: Doing, seconds: float = 0) -> None:
         """Note a question, and start its time: `seconds` if given, and otherwise that of a move."""
+        if self._printouts:
+            self._printouts.divert(doing.bot)
         self._doing.value = msgspec.json.encode(doing)
         self._due.value = monotonic() + (seconds or self.seconds)
 
@@ -106,29 +109,33 @@ Work: TypeAlias = Callable[[Watch, range], Iterable[R | Fault]]
 
 
 def on_all_cores(
-    work: Work[R], jobs: Sequence[range], seconds: float
+    work: Work[R], jobs: Sequence[range], seconds: float, printouts: Printouts | None = None
 ) -> Iterator[list[tuple[int, R | Fault]]]:
     """Run jobs in up to one process for each core, and yield the new results as they come.
 
     Each list, which may be empty, pairs numbers with their results. One comes several times a
     second. A number at which a process hangs or dies gets a `Fault`, and a new process takes the
-    rest of that job.
+    rest of that job. What the bots print goes to `printouts`, or else to standard error.
     """
     waiting = list(jobs)[::-1]
     processes: list[BotProcess[R]] = []
+    trimmed = monotonic()
     try:
         while waiting or any(process.job for process in processes):
             for process in processes:
                 if waiting and not process.job:
                     process.give(work, waiting.pop())
             while waiting and len(processes) < (os.cpu_count() or 1):
-                processes.append(BotProcess(seconds))
+                processes.append(BotProcess(seconds, printouts))
                 processes[-1].give(work, waiting.pop())
             wait([process.pipe for process in processes if process.job], _LOOK_SECONDS)
             news = [result for process in processes for result in process.collect()]
             for process in [process for process in processes if process.ended]:
                 processes.remove(process)
                 waiting += [process.job] if process.job else []
+            if printouts and monotonic() > trimmed + _LOOK_SECONDS:
+                printouts.trim()
+                trimmed = monotonic()
             yield news
     finally:
         for process in processes:
@@ -138,10 +145,10 @@ def on_all_cores(
 class BotProcess(Generic[R]):
     """This supervises one process that runs bots, and ends it if a bot takes too long."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, printouts: Printouts | None = None) -> None:
         self.job, self.ended = range(0), False  # `job` is the numbers that have no result yet
         self.pipe, theirs = _PROCESSES.Pipe()
-        self._watch = Watch(seconds)
+        self._watch = Watch(seconds, printouts)
         os.environ["PYTHONHASHSEED"] = "0"  # or a bot's sets would come in a new order each run
         self._process = _PROCESSES.Process(target=_serve, args=(self._watch, theirs))
         self._process.start()

@@ -17,8 +17,9 @@ _COSTLY_SHARE: Final = 0.1
 class Tally(Struct):
     """These are one bot's totals, with its first few faults and lost rounds."""
 
-    rounds: int = 0
-    wins: float = 0
+    seated: int = 0
+    rounds: int = 0  # those of `seated` that count, because no other bot forfeited them
+    wins: int = 0
     faults: int = 0
     costly: int = 0
     forfeits: int = 0  # its faults, and the rounds after it was stopped
@@ -27,6 +28,11 @@ class Tally(Struct):
     # By the round's number, since rounds finish in any order.
     first_faults: dict[int, Fault] = {}
     first_losses: dict[int, bytes] = {}
+
+    @property
+    def share(self) -> float:
+        """This is the share of its rounds that the bot has won, or 0 if none counts."""
+        return self.wins / self.rounds if self.rounds else 0.0
 
     @property
     def move_ms(self) -> float | None:
@@ -42,20 +48,20 @@ class Tallies:
         self.of = {bot: Tally() for bot in contest.bots}
 
     def add(self, number: int, played: Played | Fault) -> None:
-        """Count one round. If it was forfeited, the other bots at the table share the win."""
+        """Count one round. A forfeit is a loss for its bot, and nothing for the others there."""
         if isinstance(played, Fault):
             played = Played(fault=played)
         seated = set(self.contest.table(number)[0])
         forfeiting = {played.fault.doing.bot} if played.fault else played.absent
-        winners = {played.winner} if played.winner else seated - forfeiting
         for bot in seated:
             tally = self.of[bot]
-            tally.rounds += 1
+            tally.seated += 1
+            tally.rounds += bot in forfeiting or not forfeiting
             tally.forfeits += bot in forfeiting
             tally.moves += played.moves.get(bot, 0)
             tally.nanoseconds += played.nanoseconds.get(bot, 0)
-            if bot in winners:
-                tally.wins += 1 / len(winners)
+            if bot == played.winner:
+                tally.wins += 1
             elif played.replay and bot not in STRATEGIES:
                 losses = tally.first_losses | {number: played.replay}
                 tally.first_losses = dict(sorted(losses.items())[:LOSSES_KEPT])
@@ -69,5 +75,5 @@ class Tallies:
         tally.costly += fault.costly
         faults = tally.first_faults | {number: fault}
         tally.first_faults = dict(sorted(faults.items())[:FAULTS_KEPT])
-        if tally.costly >= max(_COSTLY_FAULTS, _COSTLY_SHARE * tally.rounds):
+        if tally.costly >= max(_COSTLY_FAULTS, _COSTLY_SHARE * tally.seated):
             self.contest.stopped.add(fault.doing.bot)

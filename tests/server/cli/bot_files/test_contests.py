@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from server.cli.bot_files.printouts import BYTES_KEPT
 from tests.support.bot_files import FIRST, SECOND, bot_that
 
 PROGRAM = Path(sys.executable).with_name("four-colors")
@@ -77,7 +79,7 @@ def test_a_faulty_bot_is_reported_with_a_command_that_repeats_it_and_the_rest_go
     done = run(command, bad=bot_that(line))
     table = rows(done)
     assert table["bad.py"]["faults"] == table["bad.py"]["forfeits"] > table["tips"]["faults"] == 0
-    assert table["tips"]["share"] >= table["bad.py"]["faults"] / 2
+    assert table["tips"]["rounds"] == 2 - table["bad.py"]["faults"]
     report, _, command = done.stderr.partition(f"To repeat it: {shlex.quote(str(PROGRAM))} ")
     report = report[report.index("bad.py") :]
     assert (cause in report, "'s hand: " in report, "workshop" in report) == (True, True, False)
@@ -105,6 +107,41 @@ def test_broken_bots_cost_a_class_neither_its_ranking_nor_its_afternoon(run, tmp
     assert float(table["ana"]["move_ms"]) > 0 == int(table["ana"]["faults"])
     assert "SyntaxError" in (tmp_path / "out/di/faults.txt").read_text()
     assert {file.name.split("-")[0] for file in (tmp_path / "lost").iterdir()} == {"ana", "ben"}
+
+
+def test_faulty_entries_do_not_raise_the_others_shares(run):
+    bad = "def choose(view, events): 1 / 0"
+    command = "tournament a.py b.py x.py y.py --rounds 60 --json"
+    table = rows(run(command, a=FIRST, b=FIRST, x=bad, y=bad))
+    assert [row["share"] for row in table.values()] == [0.5, 0.5, 0, 0]
+    assert 0 < table["a.py"]["rounds"] == table["b.py"]["rounds"] < 60
+
+
+def test_a_bot_that_met_only_forfeits_has_no_share_but_ranks_above_them(run):
+    done = run("tournament x.py tips --rounds 2", x="def choose(view, events): 1 / 0")
+    first, second = (line.split() for line in done.stdout.splitlines()[3:5])
+    assert (first[:4], second[:3]) == (["1", "tips", "-", "0"], ["2", "x.py", "0.0%"])
+    assert "no round counts" in done.stdout
+
+
+def test_what_an_entry_prints_goes_to_its_author_alone(run, tmp_path):
+    files = {
+        "ana": bot_that("print('from ana 李', end='')", "os.write(1, b'from ana, raw')"),
+        "ben": "print('from ben, loading')\n" + bot_that("print('from ben', file=sys.stderr)"),
+        "cy": "import os\nprint('from cy', end='')\nos._exit(1)",
+        "di": bot_that("print('from di' * 20_000)"),
+        "quiet": FIRST,
+    }
+    entries = " ".join(f"{name}.py" for name in files)
+    done = run(f"tournament {entries} --rounds 12 --save-faults out", **files)
+    assert not re.search("from (ana|ben|cy|di)", done.stdout + done.stderr)
+    assert "What ana.py, ben.py, cy.py, di.py printed is not shown" in done.stderr
+    saved = {file.parent.name: file.read_text("utf-8") for file in tmp_path.glob("out/*/printed*")}
+    authors = {name: set(re.findall("from (ana|ben|cy|di)", text)) for name, text in saved.items()}
+    assert authors == {name: {name} for name in ("ana", "ben", "cy", "di")}
+    assert ("from ana 李from ana, raw" in saved["ana"], "loading" in saved["ben"]) == (True, True)
+    assert len(saved["di"]) == BYTES_KEPT
+    assert "from ana" in run("simulate --bots ana.py,tips --rounds 4").stderr
 
 
 @pytest.mark.parametrize(("text", "cause"), [("def choose(", "SyntaxError"), ("", "no function")])

@@ -3,41 +3,32 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import asynccontextmanager
+from random import Random
 
 import msgspec
+import pytest
 
+from engine.bots import STRATEGIES
 from engine.facts import MOVES
 from engine.match import Match
 from engine.rules import PRESETS, Rules
-from four_colors import Client
+from engine.sight import sight
+from four_colors import Client, Game
 from four_colors.views import read_view
 from protocol import commands as c
+from server import cli
 from server.cli.bot_files.bench import Bench
+from server.cli.bot_files.built_in import BuiltIn
 from server.cli.bot_files.processes import Watch
 from server.game.table import play
 from server.game.table.facts import Dealt
 from tests.four_colors.test_client import play_out
-from tests.support.bot_files import FIRST, SECOND
+from tests.support.bot_files import FIRST, SECOND, bot_at, bots_at
 from tests.support.sockets import fetch
 from tests.support.tables import Evening
 from tools.processes import FOUR_COLORS
 
 QUICK = {"target": 0, "turn_seconds": 0}
-
-
-@asynccontextmanager
-async def bot_at(link, folder, text):
-    (folder / "mine.py").write_text(text)
-    command = [*FOUR_COLORS, "bot", "mine.py", link, "--delay", "0"]
-    process = await asyncio.create_subprocess_exec(*command, cwd=folder, stderr=subprocess.PIPE)
-    try:
-        async with asyncio.timeout(120):
-            yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-        await process.wait()
 
 
 async def test_the_tutorials_bot_sits_down_with_friends_and_outlasts_a_kill(spawn, tmp_path):
@@ -107,6 +98,83 @@ async def test_several_files_open_a_table_and_outlast_one_that_hangs(serve, tmp_
         await bots.communicate()
     assert "KeyboardInterrupt" in said
     assert re.findall(r"(\S+) gave no answer", said) == ["stuck.py"]
+
+
+async def test_built_in_bots_open_a_table_with_its_rules_and_say_once_who_won(serve, tmp_path):
+    site = f"http://127.0.0.1:{(await serve()).port}/"
+    flags = ("--rules", "party,same_number,target=0,turn_seconds=0")
+    async with bots_at(site, tmp_path, *flags, "hard", "random") as bots:
+        said = (await bots.stderr.readuntil(b"&screen")).decode()
+        async with Client(re.search(r"television: (\S+)&", said)[1], "Di", watch=True) as di:
+            view = await di.until(lambda view: view.result)
+        lines = [(await bots.stdout.readline()).decode().strip() for _ in range(2)]
+        bots.kill()
+        more, said = await bots.communicate()
+    assert view.rules == msgspec.structs.replace(PRESETS["party"], same_number=True, **QUICK)
+    winner, scores = ["hard", "random"][view.result.winner], view.result.scores
+    assert lines == [
+        f"{winner} won the round. Scores: hard {scores['0']}, random {scores['1']}.",
+        f"{winner} won the match.",
+    ]
+    assert (more, b"plain move" in said) == (b"", False)
+
+
+async def test_a_bot_waits_out_a_pause_and_tells_of_a_match_that_is_cut_short(serve, tmp_path):
+    site = f"http://127.0.0.1:{(await serve()).port}/"
+    stalls = """
+import os, time
+from four_colors import moves
+def choose(view, events):
+    while not os.path.exists("held"):
+        time.sleep(0.01)
+    print("chosen", flush=True)
+    return moves.Keep() if view.drawn else moves.Draw()
+"""
+    async with (
+        Client(site, "Ana", rules=Rules(play_drawn=False, **QUICK)) as ana,
+        bot_at(ana.link, tmp_path, stalls, "--move-seconds", "120") as bot,
+    ):
+        await ana.until(lambda view: len(view.seats) == 2)
+        await ana.start()
+        if ana.view.turn == 0:
+            await ana.draw()
+        await ana.send(c.Hold(on=True))
+        (tmp_path / "held").touch()
+        await bot.stderr.readuntil(b"chosen")
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(ana.until(lambda view: view.turn == 0), 0.5)
+        await ana.send(c.Hold(on=False))
+        await ana.until(lambda view: view.turn == 0)
+        await ana.send(c.Finish())
+        result = (await ana.until(lambda view: view.result)).result
+        said = (await bot.stdout.readuntil(b"won the match.")).decode()
+    winners = " and ".join(result.names[str(seat)] for seat in result.match_winners)
+    assert said.endswith(f"{winners or 'Nobody'} won the match.")
+
+
+@pytest.mark.parametrize(
+    ("link", "rules", "cause"),
+    [
+        ("?table=HXW4KYQ7XE", "party", "--rules is for a new table"),
+        ("?club=HXW4KYQ7XE", "party", "--rules is for a new table"),
+        ("", "all", "one set of rules"),
+        ("", "parti", "no preset or rule"),
+    ],
+)
+async def test_rules_that_cannot_be_had_are_refused(link, rules, cause, serve, capsys):
+    site = f"http://127.0.0.1:{(await serve()).port}/"
+    with pytest.raises(SystemExit) as stop:
+        cli.main(["bot", "hard", site + link, "--rules", rules])
+    assert cause in f"{stop.value}{capsys.readouterr().err}"
+
+
+@pytest.mark.parametrize("preset", ["classic", "party", "official", "teams"])
+def test_a_built_in_bot_plays_from_a_view_as_it_does_on_the_server(preset):
+    game, bot = Game(4, PRESETS[preset], seed=2), BuiltIn("hard")
+    while not game.over:
+        own = STRATEGIES["hard"](sight(game._round, game.turn), Random(0))
+        assert bot.choose(game.view(game.turn), game.events) == own
+        game.apply(game.suggest("hard"))
 
 
 async def test_a_program_is_off_the_leaderboard_and_is_no_person_to_beat(serve):
