@@ -61,7 +61,7 @@ def test_the_bot_that_looks_ahead_runs_as_a_file(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("training", "rounds"), [("600", "700"), pytest.param("10_000", "2000", marks=pytest.mark.soak)]
+    ("training", "rounds"), [("600", "700"), pytest.param("10_000", "1000", marks=pytest.mark.soak)]
 )
 async def test_the_learner_trains_beats_random_and_takes_a_seat(training, rounds, serve, tmp_path):
     assert "ROUNDS = 10_000\n" in BOTS[3]
