@@ -1,9 +1,13 @@
 """What the server says of playing alone: the day's deal and the ladder."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct
 
 from engine.rules import Rules
 from protocol.view import Level
+
+GoalKind: TypeAlias = Literal["no_draw", "wild_last", "turns", "points", "lead", "swap", "jumps"]
 
 
 class DailyResult(Struct, frozen=True):
@@ -14,12 +18,20 @@ class DailyResult(Struct, frozen=True):
     hints: bool = False
 
 
+class Goal(Struct, frozen=True):
+    """What a step asks for its third star. docs/protocol.md explains each kind."""
+
+    kind: GoalKind
+    number: int
+
+
 class LadderStep(Struct, frozen=True):
-    """A step of the ladder: one round, which brings in one idea or house rule."""
+    """A step of the ladder: one chosen deal, which brings in one idea or house rule."""
 
     name: str
     bots: tuple[Level, ...]
     rules: Rules
+    goal: Goal
 
 
 class Progress(Struct, frozen=True):
@@ -30,6 +42,7 @@ class Progress(Struct, frozen=True):
     streak: int
     steps_won: int
     steps: int
+    faces: tuple[int, ...]  # those that the ladder has earned them
 
 
 class Solo(Struct, frozen=True):
@@ -39,3 +52,5 @@ class Solo(Struct, frozen=True):
     ladder: tuple[LadderStep, ...]
     steps_won: int
     members: dict[str, DailyResult]  # by name: those of the club asked about who have tried
+    stars: tuple[int, ...]  # the best on each step, from 0 to 3
+    faces: tuple[int, ...]  # those that the ladder has earned them

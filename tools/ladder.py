@@ -1,38 +1,45 @@
-"""How often simulated players win each step of the ladder, with 95% intervals.
+"""Measure how often simulated players win each step of the ladder, in percent.
 
-python -m tools.ladder [ROUNDS] [PLAYER ...]
+python -m tools.ladder [ROUNDS]
+
+Each player plays so many rounds of each step. Together, all but `random` are the panel.
 """
 
 import sys
-from collections.abc import Sequence
 from math import sqrt
 from typing import Final
 
-from engine.bots import Level
-from protocol.solo import LadderStep
-from server.game.table.ladder import LADDER
-from tools import solo_play
+from server.game.table.ladder import LADDER, MOST_STARS
+from tools.ladder_players import PANEL, RANDOM, Player, attempt, stars
 
-PLAYERS: Final[dict[str, Level]] = {"newcomer": "easy", "tips": "normal", "hard": "hard"}
+ROUNDS: Final = 100
 
 
-def win_rate(step: LadderStep, player: str, rounds: int) -> float:
-    person = solo_play.Person(PLAYERS[player])
-    wins = sum(solo_play.match(person, step.bots, step.rules, seed).won for seed in range(rounds))
-    return wins / rounds
+def stars_won(place: int, player: Player, rounds: int, first_luck: int = 0) -> list[int]:
+    return [stars(attempt(place, player, first_luck + luck)) for luck in range(rounds)]
 
 
-def margin(rate: float, rounds: int) -> float:
-    return 1.96 * sqrt(rate * (1 - rate) / rounds)
+def by_the_panel(place: int, rounds: int) -> list[list[int]]:
+    """Give the stars of each round, for each of the panel. No two share their luck."""
+    return [stars_won(place, one, rounds, n * rounds) for n, one in enumerate(PANEL.values())]
 
 
-def main(rounds: int, players: Sequence[str]) -> None:
-    print(f"| step | bots | {' | '.join(players)} |\n|---|---|{'---|' * len(players)}")
-    for number, step in enumerate(LADDER, 1):
-        rates = (win_rate(step, player, rounds) for player in players)
-        cells = (f"{100 * rate:.0f} ± {100 * margin(rate, rounds):.0f}" for rate in rates)
-        print(f"| {number}. `{step.name}` | {', '.join(step.bots)} | {' | '.join(cells)} |")
+def share(rounds: list[int], least_stars: int = 1) -> float:
+    return sum(won >= least_stars for won in rounds) / len(rounds)
+
+
+def main(rounds: int) -> None:
+    columns = ("step", "random", *PANEL, "panel", "three stars")
+    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    for place, step in enumerate(LADDER, 1):
+        each = by_the_panel(place, rounds)
+        panel = [won for one in each for won in one]
+        rate = share(panel)
+        margin = 1.96 * sqrt(rate * (1 - rate) / len(panel))
+        cells = [f"{100 * share(one):.0f}" for one in (stars_won(place, RANDOM, rounds), *each)]
+        cells += f"{100 * rate:.0f} ± {100 * margin:.0f}", f"{100 * share(panel, MOST_STARS):.0f}"
+        print(f"| {place}. `{step.name}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500, sys.argv[2:] or list(PLAYERS))
+    main(int(sys.argv[1]) if sys.argv[1:] else ROUNDS)

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from protocol.solo import DailyResult, Progress
+from server.features.players import ladder_prizes
 from server.features.players.record import PlayerRecord
 from server.game.table.ladder import LADDER
 from server.game.table.record import Outcome, RoundRecord
@@ -35,7 +36,8 @@ def progress(player: PlayerRecord, day: str, now: int) -> Progress | None:
     if day not in _todays(now):
         return None
     daily = player.dailies.get(day, DailyResult())
-    return Progress(day, daily, streak(player, day), player.steps_won, len(LADDER))
+    faces = ladder_prizes.faces(player)
+    return Progress(day, daily, streak(player, day), player.steps_won, len(LADDER), faces)
 
 
 def trying(player: PlayerRecord, day: str, id: str = "") -> PlayerRecord:
@@ -58,8 +60,9 @@ def dealt(player: PlayerRecord, day: str, id: str) -> PlayerRecord:
 
 def after(player: PlayerRecord, round: RoundRecord, own: Outcome) -> PlayerRecord:
     """Give the record with a finished daily deal or step of the ladder counted."""
-    if round.challenge and own.won:
-        return player.but(steps_won=max(player.steps_won, round.challenge))
+    if round.challenge:
+        earned = int(own.won) if own.stars is None else own.stars  # release 2.0.0 gave none
+        return ladder_prizes.after(player, round.challenge, earned)
     if not round.day or (was := player.dailies.get(round.day, DailyResult(1))).solved:
         return player
     player = _with(player, round.day, DailyResult(was.tries, own.won, was.hints or own.hinted))

@@ -16,7 +16,7 @@ from server.features.players import solo_progress
 from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.game.table import daily
-from server.game.table.ladder import LADDER
+from server.game.table.ladder import LADDER, seed_of
 from server.game.table.state import Table
 from server.rooms.viewer import Viewer
 from server.store import site
@@ -50,7 +50,7 @@ class SoloSetup:
         if not 1 <= command.challenge <= highest:
             raise Refusal("step_locked", f"This player can try steps 1 to {highest} of the ladder.")
         step = LADDER[command.challenge - 1]
-        table.rules, table.challenge = step.rules, command.challenge
+        table.rules, table.challenge, table.seed = step.rules, command.challenge, seed_of(step)
         return table, structs.replace(command, bots=step.bots)
 
     async def code_of_try(self, viewer: Viewer, command: c.Create) -> str | None:

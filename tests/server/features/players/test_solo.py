@@ -115,12 +115,13 @@ async def test_winning_a_step_of_the_ladder_opens_the_next(serve):
     lobby = await serve(bot_delay=0)
     socket = await lobby.connect()
     assert await socket.refused("create", name="Ana", token=ANA, challenge=2) == "step_locked"
-    for _ in range(60):
-        await play(step := await lobby.create(token=ANA, challenge=1), by_hints=True)
-        won = step.view["result"]["winner"] == 0
-        assert (await get(lobby, "/api/solo"))["steps_won"] == won
-        if won:
-            break
+    await play(step := await lobby.create(token=ANA, challenge=1), by_hints=True)
+    assert step.view["result"]["stars"] == 1
+    solo = await get(lobby, "/api/solo")
+    assert (solo["steps_won"], solo["stars"]) == (1, [1, *[0] * 11])
+    assert (await lobby.create(token=ANA, challenge=1)).view["commitment"] == step.view[
+        "commitment"
+    ]
     assert (await lobby.create(token=ANA, challenge=2)).view["challenge"] == 2
 
 
