@@ -1,12 +1,17 @@
 // Choosing a face.
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { FACE_COUNT, faceName, portrait } from "../lib/faces.js";
+import { FACE_COUNT, faceName, kindOf, portrait } from "../lib/faces.js";
 import { change, myFace } from "../lib/player.js";
 import { t } from "../lib/words.js";
+import { lastProgress } from "../net/solo.js";
 
-/** @param {(face: number) => void} [choose] */
-export function faceChoice(chosen = myFace(), choose = (face) => change("face", face)) {
+/** @param {(face: number) => void} [choose] @param {number[]} [earned] on the ladder */
+export function faceChoice(
+	chosen = myFace(),
+	choose = (face) => change("face", face),
+	earned = lastProgress().faces ?? [],
+) {
 	const choice = (/** @type {number} */ face) =>
 		h(
 			"label",
@@ -15,12 +20,12 @@ export function faceChoice(chosen = myFace(), choose = (face) => change("face", 
 				type: "radio",
 				name: "face",
 				"aria-label": faceName(face),
-				checked: face === chosen % FACE_COUNT,
+				checked: kindOf(face) === kindOf(chosen),
 				onchange: () => choose(face),
 			}),
 			portrait({ name: "", face }),
 		);
-	const faces = Array.from({ length: FACE_COUNT }, (_, face) => choice(face));
+	const faces = [...Array(FACE_COUNT).keys(), ...earned].map(choice);
 	return h("div", { class: "face-choice", role: "radiogroup", "aria-label": t("settings.face") }, ...faces);
 }
 

@@ -1,4 +1,4 @@
-// The faces: two dozen animals for people, and a character in each colour's shape for the bots.
+// The faces: two dozen animals for people, two more that the ladder earns, and a character in each colour's shape for the bots.
 // All are drawn on a grid of 64, and share their eyes and mouths, so that any can show a mood.
 import { copyOf, svg } from "./dom.js";
 import { textsOf } from "./words.js";
@@ -216,6 +216,45 @@ const ANIMALS = {
 		NOSE,
 	],
 };
+
+const GOLD = "#ffc93c";
+/** The rim that marks an earned face. The hole is drawn the other way round. @type {Layer} */
+const RIM = [GOLD, `${o(32, 32, 33)}M3 32a29 29 0 1 1 58 0a29 29 0 1 1-58 0`];
+/** @param {number} x @param {number} y @param {number} r */
+const sparkle = (x, y, r) =>
+	`M${x} ${y - r}q0 ${r} ${r} ${r}q${-r} 0 ${-r} ${r}q0 ${-r} ${-r} ${-r}q${r} 0 ${r} ${-r}`;
+
+/** @type {Record<string, [string, ...Layer[]]>} */
+const PRIZES = {
+	dragon: [
+		"#b8324f",
+		["#1f8a68", "|M16 30L4 24l3 9-4 6 6 2-1 7 10-2z"],
+		[GOLD, "|M17 26q-5-9 0-17 2 8 10 11z"],
+		[ORANGE, "M27 20l5-11 5 11z"],
+		head("#3cbf8f"),
+		["#1f8a68", "M28.5 19h7L32 27z"],
+		["#b5eec6", `${o(32, 45, 13, 9)}${o(32, 65, 9, 9)}`],
+		["#1f8a68", `|${o(28, 40.5, 1.5, 1.2)}`],
+		[CREAM, "|M22.5 50l4 2-3.5 4z"],
+		RIM,
+	],
+	unicorn: [
+		"#5a3fc0",
+		[GOLD, `|${sparkle(9.5, 25, 3.5)}${sparkle(23, 9, 2.5)}`],
+		["#6fd0f5", `|${o(13, 47, 7, 9)}`],
+		["#ff8fc0", `|${o(13, 36, 6, 8)}`],
+		[CREAM, "|M15 28l1-15 11 8z"],
+		[PINK, "|M18 23l.4-5.5 4 3z"],
+		[CREAM, o(32, 37, 18.5, 18) + o(32, 66, 15, 14)],
+		["#fbd3dc", o(32, 46, 12, 8.5)],
+		["#ff8fc0", "M33 18q-14-1-18 13 13 0 18-13z"],
+		["#6fd0f5", "M31 18q13-1 17 11-12 0-17-11z"],
+		[GOLD, "M27.5 23L32 3l4.5 20q-4.5 3-9 0z"],
+		["#e09a12", "M28.4 19l6.4-3.5.4 1.8-7.2 3.7zM29.9 12.5l3.7-2.2.4 1.7-4.5 2.4z"],
+		["#d65f78", `|${o(28, 41.5, 1.1)}`],
+		RIM,
+	],
+};
 const MOUTHLESS = ["owl", "penguin", "chick", "elephant"];
 
 /** @type {Record<string, [string, ...Layer[]]>} */
@@ -257,8 +296,15 @@ const MOODS = {
 const KINDS = Object.keys(ANIMALS);
 export const FACE_COUNT = KINDS.length;
 
+/** The numbers below these go round and round the animals. @type {Record<number, "dragon" | "unicorn">} */
+export const EARNED_FACES = { 256: "dragon", 257: "unicorn" };
+export const FACE_NUMBERS = 258;
+
 /** @param {number} face */
-export const faceName = (face) => textsOf("face")[KINDS[face % FACE_COUNT]];
+export const kindOf = (face) => EARNED_FACES[face] ?? KINDS[face % FACE_COUNT];
+
+/** @param {number} face */
+export const faceName = (face) => textsOf("face")[kindOf(face)];
 
 /** Which of the bots' characters this is, if any. @param {{name: string, bot?: string}} who */
 export const character = ({ name, bot }) =>
@@ -266,15 +312,16 @@ export const character = ({ name, bot }) =>
 
 /** A program sends no face, and gets one from its name. @param {{name: string, face?: number, bot?: string, program?: boolean}} who */
 export function portrait(who) {
-	const number = who.face ?? [...who.name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0);
-	const kind = character(who) || KINDS[number % FACE_COUNT];
+	const ofName = () =>
+		[...who.name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % FACE_COUNT;
+	const kind = character(who) || kindOf(who.face ?? ofName());
 	const isBot = !!(who.bot || who.program);
 	return copyOf(`face ${kind} ${isBot}`, () => drawFace(kind, isBot));
 }
 
 /** @param {string} kind @param {boolean} isBot */
 function drawFace(kind, isBot) {
-	const [sky, ...layers] = BOTS[kind] ?? ANIMALS[kind];
+	const [sky, ...layers] = BOTS[kind] ?? ANIMALS[kind] ?? PRIZES[kind];
 	const paths = layers.flatMap(([fill, path]) =>
 		(path[0] === "|" ? [undefined, "matrix(-1 0 0 1 64 0)"] : [undefined]).map((transform) =>
 			svg("path", { fill, d: path.replace("|", ""), transform }),
