@@ -92,7 +92,7 @@ def _play_while_likely(
     for table in rounds:
         played.append(table)
         wins += bool(stars(table))
-        doubt = 1.1 / sqrt(len(played))
+        doubt = 1.5 / sqrt(len(played))  # three standard errors, at most
         _require(least - doubt <= wins / len(played) <= most + doubt, check)
     _require(least <= wins / len(played) <= most, check)
     return played
