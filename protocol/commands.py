@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from engine.cards import Card, Color
 from engine.refusal import Refusal
 from engine.rules import Rules
-from protocol.player import Face, Stats
+from protocol.player import Face, FreeFace, Stats
 from protocol.view import Level, Pace, Time
 
 SETTINGS_LIMIT: Final = 3000
@@ -118,7 +118,7 @@ class ClaimPlayer(_Command, tag="claim_player", frozen=True):
 
 class Rename(_Command, tag="rename", frozen=True):
     name: str | None = None
-    face: Face | None = None
+    face: FreeFace | None = None  # an earned one is put on with `save_player`
 
 
 class Lock(_Command, tag="lock", frozen=True):

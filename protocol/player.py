@@ -6,7 +6,10 @@ from msgspec import Meta, Struct
 
 from protocol.view import Level
 
-Face: TypeAlias = Annotated[int, Meta(ge=0, le=255)]  # which of the page's drawings
+# A face is one of the page's drawings. Anyone may wear the first 256, and two are earned.
+FREE_FACES, LADDER_FACE, ALL_STARS_FACE = 256, 256, 257
+Face: TypeAlias = Annotated[int, Meta(ge=0, le=ALL_STARS_FACE)]
+FreeFace: TypeAlias = Annotated[int, Meta(ge=0, lt=FREE_FACES)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 
 

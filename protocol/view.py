@@ -114,6 +114,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
     unscored: bool = False  # with `time_up`: the last round does not count
     stood_in: tuple[int, ...] = ()  # with `places`: the seats whose people did not play for theirs
     no_winner: NoWinner | None = None  # why the match that it ended has none
+    stars: int | None = None  # what this round earned, on a step of the ladder
+    reached: int | None = None  # with two or three stars: the figure that the goal judges
 
     @property
     def match_winners(self) -> tuple[int, ...]:

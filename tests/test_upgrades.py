@@ -154,6 +154,8 @@ async def test_the_last_releases_store_gives_the_same_whole_views(store_url, rel
     for ours, theirs in zip(after[0], before[0], strict=True):
         ours["may"] = [what for what in ours["may"] if what != "hold"]  # friends could not pause
         assert without_new(ours, theirs) == theirs
+    for _, solo, *_ in (before[1], after[1]):  # the steps are the release's own, and not stored
+        solo["ladder"] = [step["name"] for step in solo["ladder"]]
     assert without_new(after[1], before[1]) == before[1]
     (club, *_), (player, solo, push, *_) = after
     assert (club["chat"]["1"]["name"], len(club["recent"]), push["subscribed"]) == ("Cy", 1, True)

@@ -31,7 +31,6 @@ class Person(NamedTuple):
 
 
 class Played(NamedTuple):
-    won: bool
     own_ms: int  # on the person's turns
     waiting_ms: int  # on the bots' turns
 
@@ -68,8 +67,7 @@ def match(
             play.act(draft, intent[1])
         else:
             deadlines.meet_next(draft)
-    assert table.result
-    return Played(_SEAT in table.result.match_winners, own, waiting)
+    return Played(own, waiting)
 
 
 def _intent(

@@ -60,7 +60,7 @@ export function addPlayer(added) {
 		form(
 			add,
 			field(t("family.name"), input),
-			faceChoice(face, (chosen) => (face = chosen)),
+			faceChoice(face, (chosen) => (face = chosen), []),
 			problem,
 			h("button", "button main", t("family.addYes")),
 		),

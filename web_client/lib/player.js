@@ -1,5 +1,5 @@
 // Who is playing in this browser: a token, a cache of what the server knows, and changes on their way there.
-import { FACE_COUNT } from "./faces.js";
+import { FACE_COUNT, FACE_NUMBERS } from "./faces.js";
 import { asPlayer, chooseSlot, currentSlot, device, recall, remember, SLOTS, tab } from "./storage.js";
 import { t } from "./words.js";
 
@@ -73,7 +73,7 @@ export const token = () => keepFirst("token", newToken());
 export const heldToken = () => recall("token", "");
 
 export const myFace = () =>
-	Math.abs(Math.trunc(keepFirst("face", Math.floor(Math.random() * FACE_COUNT)))) % 256;
+	Math.abs(Math.trunc(keepFirst("face", Math.floor(Math.random() * FACE_COUNT)))) % FACE_NUMBERS;
 export const chosenName = () => recall("name", "");
 export const myName = () => chosenName() || t("home.defaultName");
 
@@ -168,7 +168,18 @@ function applyProfile(profile) {
 	for (const name of PARTS) if (!(name in changed())) remember(name, theirs[name]);
 }
 
-const CACHED = [...PARTS, "stats", "against", "recent", "known", "ownTables", "ownClubs", "push", "solo"];
+const CACHED = [
+	...PARTS,
+	"stats",
+	"against",
+	"recent",
+	"known",
+	"ownTables",
+	"ownClubs",
+	"push",
+	"solo",
+	"celebrated",
+];
 
 /** @param {Wire.Player} player */
 export function applyPlayer({ profile, tables, clubs, solo }, slot = currentSlot()) {

@@ -20,8 +20,8 @@ export async function fetchProgress(day = ownDay(), club = "") {
 		); // looking makes nobody a player
 	// If that day is over, or the device's date is wrong, the server's will do.
 	const solo = await ask(day).catch((error) => (error.cause === 400 ? ask("") : Promise.reject(error)));
-	const { daily, streak, steps_won, ladder } = solo;
+	const { daily, streak, steps_won, ladder, faces } = solo;
 	if (asker && asker === heldToken() && day === ownDay())
-		remember("solo", { day, daily, streak, steps_won, steps: ladder.length });
+		remember("solo", { day, daily, streak, steps_won, steps: ladder.length, faces });
 	return solo;
 }

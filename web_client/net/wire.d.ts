@@ -519,6 +519,8 @@ declare namespace Wire {
 		unscored?: boolean;
 		stood_in?: Array<number>;
 		no_winner?: "no_moves" | "outage" | "too_few";
+		stars?: number;
+		reached?: number;
 	};
 	type Highlight = {
 		kind: string;
@@ -732,6 +734,7 @@ declare namespace Wire {
 		streak: number;
 		steps_won: number;
 		steps: number;
+		faces: Array<number>;
 	};
 	type DailyResult = {
 		tries?: number;
@@ -994,11 +997,18 @@ declare namespace Wire {
 		ladder: Array<LadderStep>;
 		steps_won: number;
 		members: Record<string, DailyResult>;
+		stars: Array<number>;
+		faces: Array<number>;
 	};
 	type LadderStep = {
 		name: string;
 		bots: Array<"easy" | "hard" | "normal">;
 		rules: Rules;
+		goal: Goal;
+	};
+	type Goal = {
+		kind: "jumps" | "lead" | "no_draw" | "points" | "swap" | "turns" | "wild_last";
+		number: number;
 	};
 	type Invitation = {
 		names?: Array<string>;

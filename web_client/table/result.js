@@ -33,15 +33,15 @@ function comfort(result, view) {
 /** @param {Result} result */
 const hasPodium = (result) => !!result.final && decided(result);
 
-/** The tally, and after a match the podium above it. @param {Result} result @param {View} view @param {number} turned */
-function outcome(result, view, turned) {
+/** The tally, and after a match the podium above it. @param {Result} result @param {View} view @param {number} turned @param {Element} [stars] on the ladder, they take the podium's place */
+function outcome(result, view, turned, stars) {
 	const cards = tally(result, view, turned);
 	if (!hasPodium(result)) return [cards];
 	if (result.unscored) return podium(result, view);
 	const ofRound =
 		result.time_up && h("p", "quiet", verdict({ ...result, final: false, places: undefined }, view));
 	return [
-		...podium(result, view),
+		...(stars ? [stars] : podium(result, view)),
 		h("details", { key: result.id }, h("summary", {}, t("result.lastRound")), ofRound, cards),
 	];
 }
@@ -79,6 +79,8 @@ export function resultSheet(context) {
 	let id = "";
 	let [shownAt, turned] = [0, 0];
 	let daySummary = "";
+	/** @type {(() => Element) | undefined} */
+	let stars;
 
 	/** Whoever goes home is not dealt into the next match. */
 	function goHome() {
@@ -90,13 +92,13 @@ export function resultSheet(context) {
 		const { view } = session;
 		if (!view?.result) return;
 		write(note, daySummary || comfort(view.result, view));
-		patch(body, ...outcome(view.result, view, turned));
+		patch(body, ...outcome(view.result, view, turned, stars?.()));
 	}
 
 	/** Start the count or the confetti for a new result. @param {Result} result @param {View} view @param {boolean} live */
-	function begin(result, { you = -1, daily, onward }, live) {
+	function begin(result, { you = -1, daily, challenge, onward }, live) {
 		const final = hasPodium(result);
-		[id, daySummary] = [result.id, ""];
+		[id, daySummary, stars] = [result.id, "", undefined];
 		[shownAt, turned] = [performance.now(), live && !final ? 0 : Infinity];
 		set(el, { class: `result${final ? " final" : ""}${live ? " live" : ""}` });
 		fill(confettiLayer, live && wonOverall(result, you) && confetti());
@@ -107,6 +109,13 @@ export function resultSheet(context) {
 					drawOutcome();
 				})
 				.catch(() => {}); // Share asks again, and says what went wrong
+		if (challenge && you >= 0 && result.stars !== undefined)
+			import("../solo/ladder.js")
+				.then(async ({ starsOfResult }) => {
+					stars = await starsOfResult(app, session, challenge, result);
+					drawOutcome();
+				})
+				.catch(() => {}); // the podium stays, and the ladder shows the stars
 	}
 
 	function lookBack() {

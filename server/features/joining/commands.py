@@ -9,6 +9,7 @@ from server import codes
 from server.features.clubs.commands import Clubs
 from server.features.joining.reclaiming import Reclaims
 from server.features.joining.screens import Screens
+from server.features.players import ladder_prizes
 from server.features.players.commands import Players
 from server.features.tables.commands import Tables
 from server.rooms.node import Node
@@ -58,6 +59,7 @@ class Arrivals:
         player, viewer.generation = await self._players.holder_of(viewer.token)
         viewer.player = player
         known = await self._players.check_arrival(caller, player)
+        command = ladder_prizes.without_unearned_face(command, known)
         command = known.supply(command) if known else command
         way_in = self._ways_in[type(command)]
         if isinstance(command, c.Join | c.JoinClub):

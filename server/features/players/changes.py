@@ -10,7 +10,7 @@ import msgspec
 
 from engine.refusal import Refusal
 from protocol.commands import SETTINGS_LIMIT, SavePlayer
-from server.features.players import places
+from server.features.players import ladder_prizes, places
 from server.features.players.record import PlayerRecord
 from server.game.roster.names import NAME_LIMIT, tidy
 from server.store.documents import Documents
@@ -22,6 +22,7 @@ def saved(record: PlayerRecord, command: SavePlayer, now: int) -> PlayerRecord:
     """Give the record as `save_player` leaves it. A new name or face marks it as changed."""
     record.refuse_if("erased")
     record = record.with_old_aliases()
+    command = ladder_prizes.without_unearned_face(command, record)
     name = record.name if command.name is None else tidy(command.name, NAME_LIMIT)
     face = record.face or 0 if command.face is None else command.face
     stats = record.stats if record.profile and not command.reset_stats else command.stats

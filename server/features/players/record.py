@@ -85,6 +85,7 @@ class PlayerRecord(Document, frozen=True):
     earlier_streak: tuple[str, int] | None = None  # the one before, which a late win may join
     against: dict[Level, BotRecord] = field(default_factory=dict)
     steps_won: int = 0  # of the ladder
+    stars: tuple[int, ...] = ()  # read them with `ladder_prizes.stars`
     erased: bool = False
     changes: int = 0  # of name, face, ban or erasure, that have yet to reach all their places
     aliases: frozenset[str] = frozenset()  # until an erasure is finished

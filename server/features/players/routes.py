@@ -8,7 +8,7 @@ from websockets.http11 import Request
 from protocol.messages import Notice, Player
 from protocol.solo import DailyResult, Solo
 from server import codes
-from server.features.players import cookie, places, solo_progress, tokens
+from server.features.players import cookie, ladder_prizes, places, solo_progress, tokens
 from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.game.club.kind import log_of
@@ -78,4 +78,5 @@ async def _solo(store: Store, results: Results, request: Request, query: dict[st
         if id in names and day in one.dailies
     }
     result, streak = own.dailies.get(day, DailyResult()), solo_progress.streak(own, day)
-    return json_reply(Solo(day, result, streak, LADDER, own.steps_won, members))
+    prizes = ladder_prizes.stars(own), ladder_prizes.faces(own)
+    return json_reply(Solo(day, result, streak, LADDER, own.steps_won, members, *prizes))

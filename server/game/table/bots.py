@@ -1,6 +1,7 @@
 """When bots and stand-ins act, and what they do. They keep to a pace that people can follow."""
 
 from collections.abc import Callable, Iterator
+from random import Random
 from typing import TypeAlias
 from zlib import crc32
 
@@ -54,7 +55,9 @@ def out_of_turn(table: Table, round: Round, timing: Timing) -> Iterator[Due]:
 
 def move(draft: TableDraft, seat: int) -> None:
     """Make a bot's or a stand-in's move. A bot may forget its last-card call."""
-    rng, level = draft.context.rng, draft.table.seat(seat).bot
+    table, level = draft.table, draft.table.seat(seat).bot
+    # On a chosen deal, the same moves must get the same replies.
+    rng = Random(f"{table.seed}:{table.step}") if table.seed else draft.context.rng
     seen = sight(play.current_round(draft), seat, draft.table.match.scores)
     chosen = STRATEGIES[level or "normal"](seen, rng)
     along = len(chosen.also) if isinstance(chosen, round_facts.Play) else 0
@@ -96,7 +99,8 @@ def _reaction(table: Table, seat: int, pause: int) -> int | None:
 
     It follows from the table alone, so that all nodes agree.
     """
-    noticing, speed = divmod(crc32(f"{table.id}:{table.step}:{seat}".encode()) % 10_000, 100)
+    chance = crc32(f"{table.seed or table.id}:{table.step}:{seat}".encode())
+    noticing, speed = divmod(chance % 10_000, 100)
     if noticing / 100 >= NOTICES[table.seat(seat).bot or "normal"]:
         return None
     return round(pause * (QUICKEST + (SLOWEST - QUICKEST) * speed / 100))

@@ -22,6 +22,7 @@ class Policy(Struct, frozen=True, cache_hash=True):
     waits: bool = False  # its one player can hold it, and sets the bots' pace
     kept: int = 1  # how long its match waits with nobody there, in the server's `table_hours`
     hints: bool = False
+    time_to_jump_in: bool = False  # the bots wait for it as long as for a last-card call
     ranked: bool = True
     ends_when_abandoned: bool = False
     podium: int = 1  # how long it shows, in results; longer where the table then closes
@@ -62,7 +63,7 @@ DAILY: Final = replace(
     onward="share",
     tried_until_won=True,
 )
-CHALLENGE: Final = replace(DAILY, name="ladder", onward="next_step")
+CHALLENGE: Final = replace(DAILY, name="ladder", onward="next_step", time_to_jump_in=True)
 
 
 def policy_for(*, of_club: bool, open: bool, daily: bool, challenge: bool, people: int) -> Policy:

@@ -33,6 +33,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     gave_up: bool = False
     won_match: bool = False
     hinted: bool = False
+    stars: int | None = None  # on a step of the ladder
 
 
 class StoredReplay(Document, frozen=True):
@@ -113,6 +114,7 @@ def round_record(table: Table, context: Context) -> RoundRecord | None:
             and _is_their_result(table.round_effort(seat), won=seat in winners),
             won_match=seat in result.match_winners and not table.policy.tried_until_won,
             hinted=table.hint is not None or bool(table.stand_in_moves[seat]),
+            stars=result.stars,
         )
         for seat, who in table.people.items()
         if seat in result.match_winners or not _missed_the_round(table, seat)

@@ -13,7 +13,7 @@ from engine.match import Match
 from engine.round import Round
 from engine.shuffle import commitment
 from protocol.view import Result
-from server.game.table import highlights
+from server.game.table import highlights, ladder
 from server.game.table.draft import TableDraft
 from server.game.table.facts import ClubLinked, Finished, Scored
 from server.game.table.state import Note, Table
@@ -59,7 +59,7 @@ def score(draft: TableDraft, *, time_up: bool = False) -> None:
         # Nobody can know it early, and it gives nothing away. Many tables share a day's seed.
         replay=sha256(f"replay:{seed}:{table.id}".encode()).hexdigest()[:24] if kept else None,
     )
-    result = _placed(table, result, match, time_up) if final else result
+    result = ladder.with_stars(table, _placed(table, result, match, time_up)) if final else result
     draft.add(Scored(result, notes, _highlights(table, result, notes)))
     if table.club_link and result.replay:
         replays = (*table.club_link.replays, result.replay)[-_REPLAYS_FOR_A_CLUB:]

@@ -50,6 +50,8 @@ def full_pause(table: Table, timing: Timing) -> int:
 
 def pause(table: Table, position: Round, timing: Timing) -> int:
     """How long a bot waits before this move: time enough to take in the last one."""
+    if table.policy.time_to_jump_in and _can_jump_in(table, position):
+        return max(timing.call, full_pause(table, timing))
     if not table.policy.waits or _can_jump_in(table, position):
         return full_pause(table, timing)
     return round(timing.bot_delay * (_HURRIED if table.hurried else _share(table, position)))
