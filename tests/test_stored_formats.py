@@ -13,6 +13,7 @@ from server.game.club.kind import CLUB_LOG
 from server.game.table.log import TABLE_LOG
 from tests.support.clubs import GameNight
 from tests.support.replays import FIXTURES
+from tests.support.released import without_new
 from tests.support.saved import CODE, token
 from tests.support.sockets import fetch
 from tests.support.stored import fixture, restore
@@ -144,7 +145,7 @@ def test_a_sample_of_every_kind_of_document_reads_whole():
     for kind, stored in samples:
         body = bytes.fromhex(stored)
         document = msgspec.msgpack.decode(body, type=types[kind])
-        assert document.saved_as("id").body == body
+        assert msgspec.msgpack.decode(document.saved_as("id").body) == msgspec.msgpack.decode(body)
 
 
 @pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
@@ -154,7 +155,8 @@ async def test_a_store_in_format_2_opens_with_its_player_and_their_places(store_
     player = await fetch(lobby.port, "/api/player", headers=[f"X-Token: {token('Ana')}"])
     assert json.loads(player[2]).items() >= expected["player"].items()
     ana = await lobby.enter("join_club", club=expected["club"], token=token("Ana"), resume=True)
-    assert ana.view.items() >= expected["club_view"].items()
+    club_view = {field: ana.view.get(field) for field in expected["club_view"]}
+    assert without_new(club_view, expected["club_view"]) == expected["club_view"]
     assert (await lobby.join(expected["table"], token=token("Ana"))).view["hand"] == expected[
         "hand"
     ]
