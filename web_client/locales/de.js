@@ -90,13 +90,13 @@ export default {
 	"family.full": "Ein Handy fasst bis zu {most} Profile.",
 	"family.last": "Jemand muss bleiben. Wähle zuerst eine andere Person.",
 	"family.cover": "Karten zwischen den Zügen verdecken",
-	"family.takeOff": "{name} von diesem Handy nehmen",
-	"ask.takeOff": "{name} von diesem Handy nehmen?",
+	"family.takeOff": "{name} von diesem Handy entfernen",
+	"ask.takeOff": "{name} von diesem Handy entfernen?",
 	"ask.takeOff.text":
 		"Nichts wird gelöscht. Für die Rückkehr braucht die Person ein anderes eigenes Gerät oder ihren Rettungslink aus den Einstellungen.",
 	"ask.takeOff.yes": "Entfernen",
 	"cover.show": "Karten von {name} zeigen",
-	"cover.tap": "Tippen und Karten sehen",
+	"cover.tap": "Tippe, um deine Karten zu sehen",
 	"cover.other": "An {name} weitergeben",
 	"entry.needName": "Bitte gib einen Namen ein.",
 
@@ -191,7 +191,7 @@ export default {
 	"error.too_fast": "Nicht so schnell. Versuch es gleich noch mal.",
 	"error.too_many_guesses": "Zu viele Fehlversuche aus deinem Netzwerk. Warte ein paar Minuten.",
 	"error.too_much_stored":
-		"Dein Netzwerk hat auf diesem Server so viel gespeichert, wie es darf. Lösche einen Club oder sag dem Betreiber Bescheid.",
+		"Dein Netzwerk hat auf diesem Server so viel gespeichert, wie es darf. Lösche einen Club oder sag der Person Bescheid, die ihn betreibt.",
 	"error.too_many_requests": "Zu viele Anfragen aus deinem Netzwerk. Versuch es später wieder.",
 	"error.too_many_sockets": "In deinen Tabs oder deinem Netzwerk sind zu viele Spiele offen.",
 	"error.too_many_tables":
@@ -289,7 +289,7 @@ export default {
 	"ask.signOut": "Deine anderen Geräte abmelden?",
 	"ask.signOut.text":
 		"Dann kann nur noch dieser Browser mit deinem Profil spielen, und dein alter Rettungslink gilt nicht mehr. Deine Partien, Clubs und Statistiken bleiben.",
-	"ask.signOut.yes": "Abmelden",
+	"ask.signOut.yes": "Geräte abmelden",
 	"ask.handOver": "Soll {name} Host werden?",
 	"ask.handOver.text": "Du bleibst Co-Host.",
 	"ask.handOver.yes": "Übergeben",
@@ -314,7 +314,7 @@ export default {
 	"ask.split.text":
 		"Alle wechseln in einen neuen Club, und die Punkte beginnen bei null. Eine laufende Partie endet, und niemand gewinnt.",
 	"ask.split.yes": "Aufteilen",
-	"ask.ownPlace": "Wieder {name} sein?",
+	"ask.ownPlace": "Darum bitten, wieder {name} zu sein?",
 	"ask.ownPlace.text":
 		"Wenn die anderen zustimmen, bekommst du diesen Platz. Deinen jetzigen gibst du auf, samt Karten und Punkten.",
 	"ask.ownPlace.yes": "Darum bitten",
@@ -429,7 +429,7 @@ export default {
 	"pause.by": "{name} ist gleich zurück. Das Spiel wartet noch {time}.",
 	"pause.you": "Du hast das Spiel angehalten. Es wartet noch {time}.",
 	"pause.resume": "Weiterspielen",
-	"absent.dealtIn": "Weg: {names}. Für alle, die nicht zurück sind, spielt ein Bot.",
+	"absent.dealtIn": "Abwesend: {names}. Für alle, die nicht zurück sind, spielt ein Bot.",
 	"absent.startWithout": "Ohne {names} starten",
 	"meanwhile.line": "Während du weg warst: {what}",
 	"meanwhile.seated": "Du hast einen Platz bekommen.",
@@ -1091,7 +1091,7 @@ export default {
 		"Dieser Browser ist zu alt für das Spiel. Es braucht mindestens iOS 15.4, Chrome 99 oder Firefox 98.",
 
 	"reclaim.title": "Bist du das?",
-	"reclaim.pick": "Schon mal hier gewesen? Tipp auf deinen Namen.",
+	"reclaim.pick": "Schon mal hier gewesen? Tippe auf deinen Namen.",
 	"reclaim.iAm": "Ich bin {name}",
 	"reclaim.away":
 		"{name} hat hier einen Platz und ist abwesend. Wenn du das bist, kann ihn dir jemand von den Anwesenden zurückgeben.",
@@ -1099,10 +1099,11 @@ export default {
 	"reclaim.no": "Nein, ich bin jemand anderes",
 	"reclaim.withdraw": "Anfrage zurückziehen",
 	"reclaim.waiting": "Jemand von den Anwesenden muss noch bestätigen, dass du {name} bist …",
-	"reclaim.nobody": "Gerade ist niemand da, der antworten kann. Sobald so jemand kommt, wird gefragt.",
+	"reclaim.nobody":
+		"Gerade ist niemand da, der antworten kann. Die anderen werden gefragt, sobald sie kommen.",
 	"reclaim.alone":
 		"{name} hat hier einen Platz und ist abwesend. Es gibt dort sonst niemanden, der bestätigen könnte, dass du das bist.",
-	"reclaim.askOperator": "Fragen, wer den Server betreibt",
+	"reclaim.askOperator": "Serververwaltung fragen",
 	"reclaim.waitingForOperator":
 		"Sag der Person, die diesen Server betreibt, dass du wartest. Sie kann bestätigen, dass du {name} bist.",
 	"reclaim.refused": "Die Antwort war Nein, oder {name} ist nicht mehr abwesend.",
@@ -1113,7 +1114,7 @@ export default {
 	"tv.open": "Öffne im Browser des Fernsehers:",
 	"tv.type": "Gib dann diesen Code ein. Er gilt einmal.",
 	"tv.showing": "Ein Bildschirm zeigt jetzt das Spiel.",
-	"tv.newCode": "Code für einen weiteren Fernseher",
+	"tv.newCode": "Code für weiteren Fernseher",
 	"tv.sets":
 		"Gemacht für Fernseher von Samsung und LG ab 2022. Bei einem älteren schließ einen Laptop an oder streame seinen Tab.",
 	"tv.old":
@@ -1201,17 +1202,17 @@ export default {
 	"ladder.step": "Stufe {number}",
 	"ladder.next": "Nächste Stufe",
 	"ladder.won": "Geschafft",
-	"ladder.about": "Jede Stufe hat immer dieselben Karten. Gewinne sie, um die nächste zu öffnen.",
+	"ladder.about": "Jede Stufe hat immer dieselben Karten. Ist sie geschafft, öffnet sich die nächste.",
 	"ladder.done": "Du hast alle Stufen geschafft.",
 	"ladder.stars": "Sterne: {number} von {most}",
 	"ladder.star.win": "Gewinne die Runde.",
 	"ladder.star.noHint": "Schaffe es ohne Tipp.",
 	"ladder.goal.no_draw": "Und ziehe keine Karte.",
-	"ladder.goal.wild_last": "Und spiele als letzte Karte einen Joker.",
+	"ladder.goal.wild_last": "Und lege als letzte Karte einen Joker.",
 	"ladder.goal.turns": "Und brauche höchstens {number} Züge.",
 	"ladder.goal.points": "Und hole mindestens {number} Punkte.",
 	"ladder.goal.lead": "Und lass jeden Bot auf mindestens {number} Karten sitzen.",
-	"ladder.goal.swap": "Und tausche mit einer 7 eine Hand ein, die mindestens {number} Karten weniger hat.",
+	"ladder.goal.swap": "Und hole dir mit einer 7 eine Hand, die mindestens {number} Karten weniger hat.",
 	"ladder.goal.jumps": "Und wirf {number}-mal rein.",
 	"ladder.reached": "Diesmal: {number}",
 	"ladder.partner": "{name} ist in deinem Team.",
@@ -1219,8 +1220,9 @@ export default {
 	"prize.dragon.won": "Du hast die Leiter erklommen!",
 	"prize.unicorn": "Hole alle Sterne",
 	"prize.unicorn.won": "Alle Sterne gehören dir!",
-	"prize.about": "Dieses Gesicht trägt nur, wer es sich verdient hat. Deine Freunde sehen es an jedem Tisch.",
-	"prize.wear": "Aufsetzen",
+	"prize.about":
+		"Diesen Avatar bekommt nur, wer ihn sich verdient hat. Deine Freunde sehen ihn an jedem Tisch.",
+	"prize.wear": "Verwenden",
 	"ladder.name.first_cards": "Erste Karten",
 	"ladder.name.catch": "Erwischen",
 	"ladder.name.reverse": "Richtungswechsel und Aussetzen",

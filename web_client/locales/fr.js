@@ -97,7 +97,7 @@ export default {
 	"ask.takeOff.text":
 		"Rien n’est effacé. Pour revenir, il lui faudra un autre de ses appareils, ou son lien de récupération, dans Réglages.",
 	"ask.takeOff.yes": "Retirer",
-	"cover.show": "Montrer les cartes de {name}",
+	"cover.show": "{name} : montrer ses cartes",
 	"cover.tap": "Touche pour voir tes cartes",
 	"cover.other": "Passer à {name}",
 	"entry.needName": "Entre un nom.",
@@ -311,7 +311,7 @@ export default {
 	"ask.deleteClub.yes": "Supprimer le club",
 	"ask.split": "Faire deux tables ?",
 	"ask.split.text":
-		"Tout le monde passe dans un nouveau club, et les scores repartent de zéro. Une partie en cours s’arrête sans victoire.",
+		"Tout le monde passe dans un nouveau club, et les scores repartent de zéro. Une partie en cours s’arrête, et personne ne gagne.",
 	"ask.split.yes": "Faire deux tables",
 	"ask.ownPlace": "Demander à redevenir {name} ?",
 	"ask.ownPlace.text":
@@ -353,7 +353,7 @@ export default {
 	"chat.lineTo": "{name} à {other} : {text}",
 	"react.open": "Réactions",
 	"react.to": "Pour {name}. Changer",
-	"react.toAll": "Pour tout le monde. Viser quelqu’un",
+	"react.toAll": "Pour tout le monde. Choisir quelqu’un",
 
 	"table.round": "Manche {round} · en {target}",
 	"table.timedRound": "Manche {round}",
@@ -391,7 +391,7 @@ export default {
 	"prompt.take": "À toi : prends {count}",
 	"prompt.paused": "En pause jusqu’au retour de quelqu’un",
 	"prompt.held": "On t’attend",
-	"prompt.pausedBy": "Pause de {name}",
+	"prompt.pausedBy": "{name} fait une pause",
 	"prompt.cutOff": "On attend les autres",
 	"prompt.playIt": "Elle est jouable : joue-la",
 
@@ -440,7 +440,7 @@ export default {
 		one: "Un bot a joué {count} coup pour toi.",
 		other: "Un bot a joué {count} coups pour toi.",
 	},
-	"notice.undone": "Ses éventuels changements dans le club ont été annulés.",
+	"notice.undone": "Ce que cette personne a pu changer dans le club a été annulé.",
 
 	"hint.title": "Indice",
 	"hint.color": "Joue ton {card} et choisis {color}.",
@@ -532,7 +532,7 @@ export default {
 	"noWinner.too_few": "Partie terminée : il ne reste pas assez de monde",
 	"noWinner.no_moves": "Personne ne gagne : personne n’a joué",
 	"noWinner.outage": "Personne ne gagne : le serveur était en panne à la fin du temps",
-	"noWinner.stood_in": "Personne ne gagne : la première place de {names} n’a pas été jouée en personne",
+	"noWinner.stood_in": "Personne ne gagne : pour {names}, la première place n’a pas été obtenue en jouant",
 	"result.score": "Score",
 	"result.points": { one: "+{count} point", other: "+{count} points" },
 	"result.ready": "Manche suivante",
@@ -793,7 +793,7 @@ export default {
 	"why.leave_color": "{name} joue ensuite, et sa dernière pioche était sur cette couleur : ne la change pas.",
 	"why.seek_attack": "{name} a presque fini, et tu peux piocher de quoi lui faire passer son tour.",
 	"why.dead_hand": "{name} joue ensuite et reçoit tes cartes, dont aucune n’est jouable.",
-	"why.know_hand": "Ta main ne s’allonge pas, et tu connaîtras toutes les cartes de {name}.",
+	"why.know_hand": "Ta main ne s’allonge pas, et tu connaîtras toutes les cartes qu’aura {name}.",
 	"why.save_swap": "Avec ton {card}, {name} te donnerait une main tout aussi longue : garde cette carte.",
 	"why.save_answer": "Tu gardes ton {card} pour répondre à un +2.",
 	"why.lose_turn": "Elle fait passer son tour à {name}.",
@@ -946,7 +946,7 @@ export default {
 	"club.seatAll": "Placer tout le monde",
 	"arrange.title": "Composer les tables",
 	"arrange.any": "N’importe quelle table",
-	"arrange.tableFor": "Table de {name}",
+	"arrange.tableFor": "Table pour {name}",
 	"arrange.size": "Il faut deux à quatre personnes à la table {number}.",
 	"club.seatFinal": "Lancer la finale",
 	"club.free": {
@@ -1051,7 +1051,7 @@ export default {
 		"Ton navigateur garde une clé aléatoire qui te représente. Dès que tu joues, le serveur en garde une empreinte avec ton nom, ton avatar, tes réglages et tes stats, jusqu’à ce que tu les effaces ou qu’il manque de place.",
 	"privacy.tables":
 		"Une table garde les noms des personnes qui y jouent, les coups et les derniers messages. Elle est supprimée quand tout le monde part, ou après {time} d’inactivité.",
-	"privacy.solo": "Une partie contre des bots seulement attend {time}.",
+	"privacy.solo": "Une partie jouée uniquement contre des bots reste en attente pendant {time}.",
 	"privacy.replays":
 		"Pendant {time}, quiconque a le lien d’une rediffusion y voit le nom et les cartes de chaque personne qui a joué.",
 	"privacy.clubs":
@@ -1230,8 +1230,8 @@ export default {
 	"prize.dragon.won": "Tu as gravi toute l’échelle !",
 	"prize.unicorn": "Gagne toutes les étoiles",
 	"prize.unicorn.won": "Toutes les étoiles sont à toi !",
-	"prize.about": "Il faut avoir gagné ce visage pour le porter. Tes amis le verront à chaque table.",
-	"prize.wear": "Le porter",
+	"prize.about": "Il faut avoir gagné cet avatar pour l’utiliser. Tes amis le verront à chaque table.",
+	"prize.wear": "L’utiliser",
 	"ladder.name.first_cards": "Premières cartes",
 	"ladder.name.catch": "Attraper",
 	"ladder.name.reverse": "Demi-tour et Passe-tour",
