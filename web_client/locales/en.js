@@ -404,8 +404,8 @@ export default {
 	"notice.cutOff": "The connection to the server broke. The game waits until everyone is back.",
 	"notice.playOn": "Play on",
 	"pause.button": "Back in a minute",
-	"pause.by": "{name} will be back in a minute. The game waits for {time}.",
-	"pause.you": "You paused the game. It waits for {time}.",
+	"pause.by": "{name} will be back in a minute. The game waits up to {time}.",
+	"pause.you": "You paused the game. It waits up to {time}.",
 	"pause.resume": "Resume",
 	"absent.dealtIn": "Away: {names}. A bot plays for anyone who is not back.",
 	"absent.startWithout": "Start without {names}",
@@ -1005,7 +1005,7 @@ export default {
 		"Your browser keeps a random key that stands for you. Once you play, the server keeps a hash of it with your name, face, settings and stats, until you erase them or the store needs the room.",
 	"privacy.tables":
 		"A table keeps its players’ names, its moves and its latest chat. It is deleted when everyone leaves, or after {time} unused.",
-	"privacy.solo": "A match against bots alone waits for {time}.",
+	"privacy.solo": "A match against bots alone is kept for {time}.",
 	"privacy.replays": "A replay shows the players’ names and cards to anyone who has its link, for {time}.",
 	"privacy.clubs":
 		"A club keeps its members, standings, recent matches, champions and latest chat. It is deleted after {time} unused. That comes a week or two later if the server is always on, and later still if not.",
@@ -1109,7 +1109,7 @@ export default {
 
 	"nextGame.title": "Next game",
 	"nextGame.weekly": "Every week",
-	"nextGame.yourTime": "When, in your own time",
+	"nextGame.yourTime": "When, in your local time",
 	"nextGame.zone": "Keeps its hour in this time zone",
 	"nextGame.save": "Set the time",
 	"nextGame.callOff": "Call it off",
