@@ -96,6 +96,13 @@ class ErasePlayer(_Command, tag="erase_player", frozen=True):
     token: str
 
 
+class WatchPlayers(_Command, tag="watch_players", frozen=True):
+    """Be sent each of these players now, and again whenever what the home page shows changes."""
+
+    tokens: Annotated[tuple[str, ...], Meta(max_length=8)] = ()
+    day: str = ""  # the device's date, for their progress alone
+
+
 class ReplaceToken(_Command, tag="replace_token", frozen=True):
     """Give this player a new token, and stop the old one from working.
 
@@ -508,7 +515,7 @@ TableCommand: TypeAlias = (
     | GiveTime
 )
 PlayerCommand: TypeAlias = (
-    Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer
+    Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | WatchPlayers
 )
 ClubCommand: TypeAlias = (
     SeatAll

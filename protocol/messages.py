@@ -66,7 +66,7 @@ class Notice(_Message, tag="notice", frozen=True):
 
 class Player(_Message, tag="player", frozen=True):
     profile: Profile | None = None
-    token: str | None = None  # for whoever has claimed it, or has asked for a new one
+    token: str | None = None  # for whoever has claimed it, watches it, or asked for a new one
     link: str | None = None  # the start of links, where the page's own address would not do
     tables: tuple[OwnTable, ...] | None = None  # the latest first
     clubs: tuple[OwnClub, ...] | None = None

@@ -9,6 +9,7 @@ from typing import Any, Final
 from server.formats.document import Change
 from server.formats.entries import Mail
 from server.rooms.kind import D, Kind, S
+from server.rooms.news import News
 from server.rooms.room import Room
 from server.store.base import Store
 
@@ -25,6 +26,7 @@ class Node:
         self.store = store
         self.rooms: dict[str, Room[Any, Any]] = {}
         self.stopping = False
+        self.news = News()
         # These are how background jobs hear that they have work.
         self.on_stored: Callable[[tuple[Change, ...]], None] = lambda documents: None
         self.on_stored_elsewhere: Callable[[tuple[Change, ...]], None] = lambda documents: None
@@ -54,7 +56,8 @@ class Node:
             del self.rooms[code]
 
     def stored(self, documents: tuple[Change, ...], mail: Mail | None = None) -> None:
-        """Tell the background jobs what this node has just written."""
+        """Tell the background jobs, and whoever watches, what this node has just written."""
+        self.news.stored(documents)
         self.on_stored(documents)
         if mail:
             self.on_mail(mail.to)
@@ -72,13 +75,16 @@ class Node:
             room.receive(entry)
 
     def documents_published(self, changes: tuple[Change, ...]) -> None:
+        self.news.stored(changes)
         self.on_stored_elsewhere(changes)
 
     def nodes_alive(self, live: Collection[str]) -> None:
+        self.news.nodes_alive(live)
         for room in self.rooms.values():
             room.check_nodes(live)
 
     def connection_lost(self) -> None:
+        self.news.missed()
         for room in self.rooms.values():
             room.recover_in()
 

@@ -23,8 +23,6 @@ import { cookie, playerOf, reportDead, whyDead } from "./api.js";
 import { request } from "./request.js";
 
 const SAVE_AFTER_MS = 1000;
-const FIRST_POLL_MS = 1000; // a table that was just left may not have heard so yet
-const POLL_MS = 4000;
 const RENEW_COOKIE_MS = 30 * 86_400_000;
 const TRIES_WHEN_REFUSED = 3;
 const LONGEST_RETRY_MS = 5000;
@@ -50,28 +48,28 @@ export async function savePlayer(resetStats = false) {
 /** A failure costs nothing: the change stays marked, and goes with the next one. */
 const saveChanges = () => isKnown() && needsSaving() && savePlayer().catch(ignore);
 
+/** How often the server has sent a player unasked. An answer that one has overtaken may be out of date. */
+let received = 0;
+
 /** Load the player's places, their stats, and what other devices have changed. @returns {Promise<unknown>} */
 export async function refreshPlayer() {
-	const [asked, before] = [heldToken(), lastSave()];
+	const [asked, before, heard] = [heldToken(), lastSave(), received];
 	if (!asked) return;
 	const player = await playerOf(asked);
 	if (player.notice) showNotice(player.notice);
 	const why = whyDead(player);
 	if (why) return reportDead(why, asked);
 	if (asked !== heldToken()) return;
-	if (before !== lastSave()) return refreshPlayer();
+	if (before !== lastSave() || heard !== received) return refreshPlayer();
 	applyPlayer(player);
 }
 
-const fetchNotice = () => playerOf("").then(({ notice }) => notice && showNotice(notice));
-
-/** @param {AbortSignal} ended */
-export async function keepRefreshing(ended) {
-	for (let turn = 0; !ended.aborted; turn++) {
-		// A newcomer has only notices to fetch, and those can wait until the page has loaded.
-		if (!document.hidden) await (heldToken() || turn < 2 ? refreshPlayer() : fetchNotice()).catch(ignore);
-		await pause(turn ? POLL_MS : FIRST_POLL_MS);
-	}
+/** Take in what the server has sent of a player who is being watched. @param {Wire.Player} player */
+export function receivePlayer(player) {
+	received++;
+	const why = whyDead(player);
+	if (why) return reportDead(why, player.token);
+	for (const slot of players()) if (asPlayer(slot, heldToken) === player.token) applyPlayer(player, slot);
 }
 
 /** The cookie is left alone while it may be the only way back to some other player. */

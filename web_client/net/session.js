@@ -1,4 +1,4 @@
-import { PAGE_VERSION } from "../lib/cached-page.js";
+import { noteUpgrade, PAGE_VERSION } from "../lib/cached-page.js";
 import { banner, showNotice, toast } from "../lib/notices.js";
 import { notificationSweeper } from "../lib/notifications.js";
 import {
@@ -13,7 +13,7 @@ import {
 } from "../lib/player.js";
 import { asPlayer, currentSlot, remember } from "../lib/storage.js";
 import { errorText, t } from "../lib/words.js";
-import { reportDead, whyDead } from "./api.js";
+import { reportDead, socketUrl, whyDead } from "./api.js";
 import { Socket } from "./socket.js";
 
 const TRIES_DURING_AN_UPGRADE = 5;
@@ -66,7 +66,7 @@ export class Session {
 		this.#on = on;
 		this.table = "table" in entry ? entry.table : "club" in entry ? entry.club : "";
 		this.#socket = new Socket({
-			code: () => this.table,
+			url: () => socketUrl(this.table),
 			open: () => asPlayer(slot, () => this.#join()),
 			message: (message) => this.#receive(message),
 			probe: () => this.#ask(undefined, true),
@@ -191,7 +191,7 @@ export class Session {
 		const asked = this.#unanswered.shift();
 		asked?.settle(!asked.refused);
 		this.#saving = undefined;
-		if (stale) dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
+		if (stale) noteUpgrade();
 	}
 
 	/** @param {Wire.Welcome & {club?: string}} welcome */

@@ -1,5 +1,5 @@
 import { openSocket } from "../lib/early.js";
-import { get, socketUrl } from "./api.js";
+import { get } from "./api.js";
 import { merge } from "./merge.js";
 
 const ON_PURPOSE = 1000; // a club keeps no seat for a member who closes the socket with this
@@ -14,7 +14,7 @@ const serverAnswers = () =>
 		() => false,
 	);
 
-/** A socket to one table or club. It keeps the view and the server's time, notices when it has died, and comes back. */
+/** A socket to one table or club, or the home page's. It keeps the view and the server's time, notices when it has died, and comes back. */
 export class Socket {
 	/** @type {any} a table's or a club's */
 	view;
@@ -32,9 +32,14 @@ export class Socket {
 	blocked = false;
 	#ended = new AbortController();
 	#on;
+	#quiet;
 
-	/** @param {{code(): string, open(): void, message(message: Wire.Message): void, lost(): void, probe(): void}} on */
-	constructor(on) {
+	/**
+	 * @param {{url(): URL, open(): void, message(message: Wire.Message): void, lost(): void, probe(): void}} on
+	 * @param {number} quiet how long the server may be silent before `probe` is called
+	 */
+	constructor(on, quiet = QUIET_MS) {
+		this.#quiet = quiet;
 		this.#on = on;
 		const options = { signal: this.#ended.signal };
 		// A phone can kill the socket while locked, with no event.
@@ -74,7 +79,7 @@ export class Socket {
 	}
 
 	#connect() {
-		const { socket, began } = openSocket(socketUrl(this.#on.code()));
+		const { socket, began } = openSocket(this.#on.url());
 		this.#socket = socket;
 		const wasUp = this.#serverUp;
 		socket.onopen = () => {
@@ -90,7 +95,7 @@ export class Socket {
 		};
 		socket.onmessage = ({ data }) => {
 			this.#waiting = false;
-			this.#after(QUIET_MS, () => document.hidden || this.#on.probe());
+			this.#after(this.#quiet, () => document.hidden || this.#on.probe());
 			this.#receive(JSON.parse(data));
 		};
 		this.#after(OPEN_MS, () => this.drop());
@@ -107,6 +112,7 @@ export class Socket {
 			this.view = message.view;
 			this.#tries = 0; // the next loss starts with a short wait again
 		} else if (message.type === "patch") this.view = merge(this.view, message.diff);
+		else if (message.type === "pong" && !this.view) this.#tries = 0; // the home page gets no welcome
 		this.#on.message(message);
 	}
 

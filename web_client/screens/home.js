@@ -29,7 +29,8 @@ import { site } from "../lib/site.js";
 import { currentSlot } from "../lib/storage.js";
 import { dayAndTime, shortMoment, siteName, t } from "../lib/words.js";
 import { ownDay } from "../net/api.js";
-import { keepRefreshing, refreshPlayer } from "../net/player-sync.js";
+import { refreshPlayer } from "../net/player-sync.js";
+import { watchPlayers } from "../net/player-watch.js";
 import { dealName, lastProgress } from "../net/solo.js";
 import { codeScreen, nameScreen } from "./entry.js";
 import { whoPlays } from "./who-plays.js";
@@ -166,7 +167,7 @@ export function homeScreen(app, ended, restored) {
 	for (const name of ["online", "offline"]) addEventListener(name, showLine, { signal: ended });
 	onChange(update, ended);
 	update();
-	keepRefreshing(ended);
+	watchPlayers(ended);
 
 	const el = h(
 		"main",

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import structs
 from websockets.http11 import Request
 
-from protocol.messages import Notice, Player
+from protocol.messages import Notice
 from protocol.solo import DailyResult, Solo
 from server import codes
-from server.features.players import cookie, places, solo_progress, tokens
+from server.features.players import cookie, home, places, solo_progress, tokens
 from server.features.players.record import PlayerRecord
 from server.features.players.results import Results
 from server.game.club.kind import log_of
@@ -42,21 +43,8 @@ async def _player(
     query: dict[str, str],
 ) -> Reply:
     await results.count()
-    player, day = await asker(store.documents, request), query.get("day", "")
-    if not player:
-        return json_reply(Player(replaced=True, notice=notice()))
-    record = await store.documents.get(PlayerRecord, player)
-    if record and record.erased:
-        return json_reply(Player(erased=True, notice=notice()))
-    return json_reply(
-        Player(
-            record.profile if record else None,
-            tables=await places.tables_of(store.documents, player),
-            clubs=await places.clubs_of(store, player),
-            solo=solo_progress.progress(record, day, store.calendar_time()) if record else None,
-            notice=notice(),
-        )
-    )
+    shown = await home.read(store, await asker(store.documents, request), query.get("day", ""))
+    return json_reply(structs.replace(shown, notice=notice()))
 
 
 async def _solo(store: Store, results: Results, request: Request, query: dict[str, str]) -> Reply:

@@ -13,6 +13,7 @@ from server.web.limits.fair_queue import FairQueue, NoQueue
 from server.web.limits.rates import DepositLimit, RateLimit
 
 REMEMBERED_ADDRESSES: Final = 50_000
+_WATCH_READS_AT_ONCE: Final = 8
 _WRONG_CODE: Final = ("no_table", "no_club", "bad_move_code", "not_found")
 
 
@@ -33,6 +34,7 @@ class Quota:
         self.reads, self.commands = queue(), queue()
         self.account = Account(settings, self.commands)
         self.costly_request = asyncio.Lock()
+        self.watch_reads = asyncio.Semaphore(_WATCH_READS_AT_ONCE)
 
     def spend_tables(self, count: int = 1) -> None:
         if not self.tables.spend(count):
