@@ -65,5 +65,7 @@ def _change(was: Any, now: Any) -> Any:
 @cache
 def _omitted(kind: type[Struct]) -> dict[str, Any]:
     """For each field, the value at which it is left off the wire."""
-    omits = kind.__struct_config__.omit_defaults
-    return {f.name: f.default if omits else NODEFAULT for f in structs.fields(kind)}
+    fields = structs.fields(kind)
+    if not kind.__struct_config__.omit_defaults:
+        return {f.name: NODEFAULT for f in fields}
+    return {f.name: {} if f.default_factory is dict else f.default for f in fields}

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from engine.rules import Rules
+from protocol.club import TournamentView
 from protocol.diff import diff, merge, update
 from protocol.view import Result, SeatView, View
 from tests.support.tables import as_json
@@ -63,3 +64,8 @@ def test_a_patch_holds_only_what_changed_and_keeps_a_real_zero():
 
     patch = diff(view(1, 1, True), view(0, 0, False))
     assert patch == {"turn": 0, "seats": {"0": {"cards": 0, "called": None}}}
+
+
+def test_a_dictionary_that_becomes_empty_goes_if_a_fresh_view_would_leave_it_out():
+    over, running = TournamentView(2, 2, {}, (), ranking={"m1": 1}), TournamentView(2, 2, {}, ())
+    assert diff(over, running) == {"ranking": None}
