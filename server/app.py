@@ -23,6 +23,7 @@ from server.features.players.commands import Players
 from server.features.players.jobs import CountRounds, FinishUpdates
 from server.features.players.results import Results
 from server.features.players.updates import Updates
+from server.features.players.watching import Watchers
 from server.features.push import routes as push_routes
 from server.features.push.commands import Subscribers
 from server.features.push.jobs import SendPushes
@@ -76,6 +77,7 @@ class Service:
             tables.handlers,
             clubs.handlers,
             players.handlers,
+            Watchers(node, orders.greet).handlers,
             Listings(store, settings, players).handlers,
             Subscribers(store, settings).handlers,
             Uploads().handlers,

@@ -12,8 +12,8 @@ from server.formats.entries import UnreadableLog
 from server.game.club.kind import CLUB_LOG
 from server.game.table.log import TABLE_LOG
 from tests.support.clubs import GameNight
-from tests.support.replays import FIXTURES
 from tests.support.released import without_new
+from tests.support.replays import FIXTURES
 from tests.support.saved import CODE, token
 from tests.support.sockets import fetch
 from tests.support.stored import fixture, restore

@@ -54,6 +54,7 @@ class Viewer:
     generation: int = 0  # which of that player's tokens `token` is
     source: str = ""  # it stands for their address
     looking: bool = True
+    watching: bool = False  # it has sent `watch_players`
     own: Any = None  # their own part of the view, as last sent
     _whole_bytes: int = 0
     _closing: asyncio.Task[None] | None = None

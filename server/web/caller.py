@@ -29,6 +29,8 @@ class Caller:
     room: Room[Any, Any] | None = None
     upload: Upload | None = None
     only_return: bool = False  # its address has no guess left, so it may not come anywhere new
+    only_watch: bool = False  # it was opened as `/ws?watch`, and may do nothing else
+    end_watch: Callable[[], None] = lambda: None
 
     @property
     def place(self) -> Room[Any, Any]:
@@ -52,5 +54,6 @@ class Handlers:
     """These are one feature's handlers, by each command's type and by where its socket must be."""
 
     anywhere: Mapping[type, Handler] = field(default_factory=dict)
+    watching: Mapping[type, Handler] = field(default_factory=dict)  # and anywhere else
     at_a_table: Mapping[type, Handler] = field(default_factory=dict)
     in_a_club: Mapping[type, Handler] = field(default_factory=dict)

@@ -14,7 +14,6 @@ from protocol import commands as c
 from protocol.messages import Pong
 from server.formats.entries import UnreadableLog
 from server.process import metrics
-from server.rooms.viewer import Viewer
 from server.settings import Settings
 from server.store.base import Store
 from server.store.errors import OutcomeUnknown, StoreDown
@@ -23,6 +22,7 @@ from server.web.limits.quotas import Quota
 
 _WRONG_PLACE: Final = {
     None: ("not_joined", "Create or join a table first."),
+    "watch": ("bad_message", "A socket at /ws?watch takes only watch_players and ping."),
     "table": ("not_in_club", "This socket is at a table. That is a club's command."),
     "club": ("not_at_table", "This socket is in a club. That is a table's command."),
 }
@@ -56,21 +56,25 @@ class Conversations:
         self._store, self._settings, self._page_version = store, settings, page_version
         self._check_words, self._charges = check_words, charges
         looking: dict[type, Handler] = {c.Looking: _set_looking}
-        own = Handlers(anywhere={c.Ping: self._ping}, at_a_table=looking, in_a_club=looking)
+        own = Handlers(watching={c.Ping: self._ping}, at_a_table=looking, in_a_club=looking)
         # These are by the kind of room that the socket is in.
-        self._handlers: dict[str | None, dict[type, Handler]] = {None: {}, "table": {}, "club": {}}
+        self._handlers: dict[str | None, dict[type, Handler]] = {
+            where: {} for where in _WRONG_PLACE
+        }
         for one in (own, *features):
-            self._handlers[None] |= one.anywhere
-            self._handlers["table"] |= {**one.anywhere, **one.at_a_table}
-            self._handlers["club"] |= {**one.anywhere, **one.in_a_club}
+            anywhere = {**one.watching, **one.anywhere}
+            self._handlers["watch"] |= one.watching
+            self._handlers[None] |= anywhere
+            self._handlers["table"] |= {**anywhere, **one.at_a_table}
+            self._handlers["club"] |= {**anywhere, **one.in_a_club}
 
-    async def run(self, viewer: Viewer, quota: Quota, same_site: bool) -> None:
+    async def run(self, caller: Caller) -> None:
         """Answer one socket's commands, one at a time, until it closes."""
-        caller = Caller(viewer, quota, same_site)
-        self._charges.begin(quota)
+        viewer = caller.viewer
+        self._charges.begin(caller.quota)
 
         def close_unless_joined() -> None:
-            if not caller.room:
+            if not (caller.room or viewer.watching):
                 viewer.refuse_and_close("join_timeout", "No table was joined in time.")
 
         loop = asyncio.get_running_loop()
@@ -85,12 +89,14 @@ class Conversations:
         finally:
             join_timer.cancel()
             caller.drop_upload()
+            caller.end_watch()
             if caller.room:
                 await viewer.turn()
                 await caller.room.part(viewer)
 
     async def _answer(self, caller: Caller, frame: bytes) -> None:
-        viewer, where = caller.viewer, caller.room.kind.name if caller.room else None
+        viewer, outside = caller.viewer, "watch" if caller.only_watch else None
+        where = caller.room.kind.name if caller.room else outside
         try:
             command = c.decode(frame)
             self._check_words(command)

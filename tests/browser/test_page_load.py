@@ -18,12 +18,13 @@ UNNAMED = """() => performance.getEntriesByType('resource').map(({name}) => name
     .filter((name) => ![...document.head.children].some((el) => (el.href ?? el.src) === name))"""
 PATHS_FETCHED = """() => performance.getEntries()
     .filter((entry) => entry.transferSize).map(({name}) => new URL(name).pathname)"""
-# An open home page keeps asking for news, and Playwright's own clock hides what was fetched.
+# An open home page fetches more code in time, and Playwright's own clock hides what was fetched.
 NO_SECOND_PASSES = """{const later = setTimeout;
     window.setTimeout = (job, ms) => ms >= 1000 ? 0 : later(job, ms)}"""
 HURRIED = """{const later = setTimeout;
-    window.setTimeout = (job, ms) => later(job, ms <= 5000 ? ms / 40 : ms);
-    toldStale = 0; addEventListener('stale', () => toldStale++)}"""
+    window.setTimeout = (job, ms) => {
+        waitsSinceStale += toldStale; return later(job, ms <= 5000 ? ms / 40 : ms)};
+    toldStale = waitsSinceStale = 0; addEventListener('stale', () => toldStale = 1)}"""
 PUT_AWAY = """Object.defineProperty(document, 'hidden', {value: true});
     document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))"""
 VERSIONS = """() => [...new Set(performance.getEntriesByType('resource')
@@ -132,7 +133,8 @@ async def test_a_home_page_that_was_left_open_takes_the_new_version_in_a_lull(
         await ana.press("How to play")
         await ana.page.wait_for_selector("dialog")
         relay.to_port = newer.port
-        await ana.page.wait_for_function("() => toldStale > 20")
+        relay.cut()
+        await ana.page.wait_for_function("() => waitsSinceStale > 20")
         await expect(ana("dialog")).to_be_visible()
         assert not await ana.page.evaluate("window.newer")
         await ana.close_dialogs()

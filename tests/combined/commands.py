@@ -139,6 +139,7 @@ MAKERS = {
     c.Reclaim: Choices.reclaim,
     c.ErasePlayer: lambda a: c.ErasePlayer(a.token),
     c.ReplaceToken: lambda a: c.ReplaceToken(a.token, f"{a.world.rng.getrandbits(128):032x}"),
+    c.WatchPlayers: lambda a: c.WatchPlayers((a.token,)),
     c.OfferPlayer: lambda a: c.OfferPlayer(a.token),
     c.ClaimPlayer: lambda a: c.ClaimPlayer(a.person.move_code),
     c.ShowReplay: lambda a: c.ShowReplay(_replay_file()),

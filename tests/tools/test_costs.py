@@ -1,7 +1,7 @@
 from tools.costs.__main__ import costs
 from tools.costs.script import Size
 
-WRITE_NOTHING = {"ping", "recap", "show_replay", "operate"}
+WRITE_NOTHING = {"ping", "recap", "show_replay", "operate", "watch_players"}
 
 
 async def test_every_command_is_measured_and_each_that_writes_is_charged():

@@ -194,6 +194,7 @@ async def _anywhere(bench: Bench, player: dict[str, Any]) -> None:
     change = {"a": "\U0001d11e" * (SETTINGS_LIMIT // 4)}  # as much as a frame holds
     await bench.measure(client, "save_player", face=5, change=change, **player)
     await bench.measure(client, "listing", token=token, listed=False)
+    await bench.measure(await bench.connect(), "watch_players", tokens=[token])
     await bench.measure(client, "offer_player", token=token)
     await bench.measure(client, "claim_player", code=client.last["move_code"]["code"])
     await _subscribe(bench, client, token)

@@ -7,6 +7,9 @@ const isHome = () => location.pathname.endsWith("/") && !location.search;
 /** The code's address ends with v/VERSION/built/main.js. */
 export const PAGE_VERSION = import.meta.url.split("/").at(-3);
 
+/** The server has a newer page than this one. retry.js loads it in a lull. */
+export const noteUpgrade = () => dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
+
 /** Until the server has been heard from, this page may be an old copy. */
 export let unconfirmed = isHome() && arrival?.type !== "reload" && !arrival?.transferSize;
 
@@ -18,7 +21,6 @@ export let unconfirmed = isHome() && arrival?.type !== "reload" && !arrival?.tra
  */
 export function confirmPage(reply) {
 	if (unconfirmed && reply?.headers.get("X-Page-Tag") !== TAG) location.reload();
-	else if (isHome() && (reply?.headers.get("X-Page") ?? PAGE_VERSION) !== PAGE_VERSION)
-		dispatchEvent(new CustomEvent("stale", { detail: PAGE_VERSION }));
+	else if (isHome() && (reply?.headers.get("X-Page") ?? PAGE_VERSION) !== PAGE_VERSION) noteUpgrade();
 	unconfirmed = false;
 }

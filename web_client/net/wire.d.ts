@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | PickUp | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | WatchPlayers | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | PickUp | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
@@ -135,6 +135,11 @@ declare namespace Wire {
 	type ClaimPlayer = {
 		type: "claim_player";
 		code: string;
+	};
+	type WatchPlayers = {
+		type: "watch_players";
+		tokens?: Array<string>;
+		day?: string;
 	};
 	type Recap = {
 		type: "recap";

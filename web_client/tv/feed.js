@@ -1,4 +1,5 @@
 import { PAGE_VERSION } from "../lib/cached-page.js";
+import { socketUrl } from "../net/api.js";
 import { Socket } from "../net/socket.js";
 
 const PASSING = /^(store_down|join_timeout|unreadable|too_many_sockets|too_fast)$/;
@@ -15,7 +16,7 @@ export class Feed extends Socket {
 			on.over(why, detail);
 		};
 		super({
-			code: () => ("club" in entry ? entry.club : entry.table),
+			url: () => socketUrl("club" in entry ? entry.club : entry.table),
 			open: () => this.send(entry),
 			probe: () => this.send({ type: "ping", page: PAGE_VERSION }),
 			lost: () => on.lost?.(),

@@ -107,7 +107,7 @@ class FollowOrders(Job):
             self._notice = Notice(subject, f"{order.at}-{number}")
             self._notice_until = order.at + NOTICE_SECONDS
             for viewer in self._viewers:
-                if viewer.token:
+                if viewer.token or viewer.watching:
                     self.greet(viewer)
         logger.warning("operator", extra={"action": order.action, "subject": subject})
 

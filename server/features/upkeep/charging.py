@@ -15,7 +15,7 @@ from server.web.limits.account import Account
 from server.web.limits.quotas import Quota
 
 # A command that is in none of these sets is the first to be refused, which suits a new one.
-_NEVER_HELD_UP: Final = {c.Ping, c.Recap, c.ShowReplay, c.Operate}
+_NEVER_HELD_UP: Final = {c.Ping, c.Recap, c.ShowReplay, c.Operate, c.WatchPlayers}
 _PLAY: Final = {c.Play, c.Draw, c.Keep, c.Challenge, c.Call, c.Catch, c.Ready, c.Back, c.PickUp}
 _NEEDS_NO_ROOM: Final = {c.Leave, c.DeleteClub, c.ErasePlayer, c.UnsubscribePush, c.ReplaceToken}
 

@@ -209,6 +209,9 @@ class Heartbeat:
         is_new, live = await self._run_timed(scripts.BEAT, *lease, even_if_down=True)
         lapsed = is_new and self._is_at_work.is_set()
         self._is_at_work.set()
+        if not self._task:  # one of these may have just died, and would never be heard
+            for node in {node.decode() for node in live} - {self._store.node}:
+                self._peers.hear(peers.BEAT, node)
         if lapsed or self._redis.down:
             self._doubt_leases()
         if self.listener and lapsed:

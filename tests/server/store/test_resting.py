@@ -52,8 +52,8 @@ async def commands_up_to(last, monitor):
 
 
 @asynccontextmanager
-async def another_node(redis):
-    store = await open_store(Settings(store=redis.url))
+async def another_node(redis, **changes):
+    store = await open_store(Settings(store=redis.url, **changes))
     store.activity.begin()
     try:
         yield store
@@ -117,6 +117,15 @@ async def test_a_resting_node_opens_a_due_table_that_another_left(resting, redis
             return (await store.documents.get(TableSummary, "left")).due is None
 
         await until(is_opened)
+
+
+async def test_a_node_that_starts_after_another_died_sees_its_lease_end(serve, redis, monkeypatch):
+    monkeypatch.setattr(activity, "LINGER_SECONDS", 0)
+    async with another_node(redis, node_seconds=3) as other:
+        await other._heartbeat.stop()
+        node, heard = (await serve(store=redis.url, node_seconds=3)).service.node, []
+        node.nodes_alive = heard.append
+        await eventually(lambda: {node.store.node} in heard)
 
 
 async def test_a_resting_node_counts_as_running_until_it_stops(resting, redis):
