@@ -18,7 +18,7 @@ x-node: &node
     # The nodes publish no port, so on these networks only the proxy can reach them.
     FOUR_COLORS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd4c:7a1e:c0de::/64
   healthcheck:
-    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
     interval: 5s
     timeout: 4s
   logging: &logging

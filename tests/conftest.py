@@ -69,10 +69,14 @@ async def spawn(tmp_path):
         yield start
 
 
-@pytest.fixture
-async def redis(tmp_path, monkeypatch):
-    # Whether a node had begun to rest would depend on the machine's speed.
+@pytest.fixture(autouse=True)
+def awake(monkeypatch):
+    """No server in this process rests unless a test asks, as that would depend on real time."""
     monkeypatch.setattr("server.process.activity.LINGER_SECONDS", 3600)
+
+
+@pytest.fixture
+async def redis(tmp_path):
     need(Redis.PROGRAM)
     async with Redis(tmp_path, *Redis.DURABLE) as redis:
         yield redis

@@ -117,6 +117,9 @@ class Store(ABC):
         """Say whether a node is at work or resting."""
         return not await self.dead_among({node})
 
+    async def wake_all(self) -> None:  # noqa: B027 - only a shared store has other nodes
+        """Have every node that rests look for work, for the next few seconds."""
+
     async def rest(self, most_seconds: float = REST_SECONDS) -> float:
         """Put regular work off while this node has no other, and give the seconds that it waited.
 

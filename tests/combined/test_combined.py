@@ -24,6 +24,7 @@ RARE = (
     *("a host who sits out", "a match that counts for nobody"),
 )
 STEPS_A_RUN = 150
+SHORT_RUNS = 100
 
 
 class Evenings(RuleBasedStateMachine):
@@ -78,6 +79,20 @@ def play_alone(reached):
         world.close()
 
 
+def seek_the_rare(reached, wanted):
+    """Make short runs in which every kind of step is as likely, until nothing is left unreached."""
+    for seed in range(SHORT_RUNS):
+        if all(reached[name] for name in wanted):
+            return
+        world = World(seed, reached)
+        try:
+            steps.begin(world)
+            for step in world.rng.choices(list(steps.STEPS), k=STEPS_A_RUN // 5):
+                step(world)
+        finally:
+            world.close()
+
+
 def test_every_command_can_be_drawn():
     assert set(MAKERS) == set(COMMANDS)
 
@@ -90,4 +105,5 @@ def test_whatever_happens_the_server_keeps_its_invariants(runs):
     run_state_machine_as_test(lambda: Evenings(reached), settings=chosen)
     play_alone(reached)
     wanted = [*RARE, *(command.__name__ for command in COMMANDS)]
+    seek_the_rare(reached, wanted)
     assert not [name for name in wanted if not reached[name]], reached

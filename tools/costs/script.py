@@ -43,6 +43,7 @@ async def send_every_command(bench: Bench, size: Size) -> None:
     await _in_a_club(bench, size, player)
     await _at_a_table(bench, size, player)
     await _in_a_lobby(bench, size)
+    await _on_one_phone(bench)
     await _alone(bench)
     await _anywhere(bench, player)
 
@@ -121,19 +122,27 @@ async def _at_a_table(bench: Bench, size: Size, player: dict[str, Any]) -> None:
     bench.skip(61)
     await bench.measure(seated[host.view["turn"] - 1], "stand_in", seat=host.view["turn"])
     await bench.measure(seated[host.view["turn"]], "back")
-    await bench.measure(seated[host.view["turn"]], "pick_up")
     await bench.measure(host, "rename", name=somebody()["name"], face=3)
     while "result" not in host.view:
         await _move(bench, seated, may_win=True)
     if replay := host.view["result"].get("replay"):  # a round that ran too long has none
         await _show_replay(bench, replay)
     await bench.measure(host, "ready")
-    await bench.measure(host, "one_more", on=False)
+    await bench.measure(host, "one_more")
     await seated[3].socket.close()
     while not host.view["seats"]["3"].get("away"):
         await host.sync()
     await bench.measure(host, "wait", seat=3)
     await bench.measure(guest, "ask_seat", seat=3)
+
+
+async def _on_one_phone(bench: Bench) -> None:
+    device = secrets.token_urlsafe(12)
+    host = await bench.enter("create", device=device, **somebody())
+    code = host.last["welcome"]["table"]
+    seated = [host, await bench.enter("join", table=code, device=device, **somebody())]
+    await bench.measure(host, "start", fill=False)
+    await bench.measure(seated[host.view["turn"]], "pick_up")
 
 
 async def _move(bench: Bench, seated: list[Client], *, may_win: bool) -> None:

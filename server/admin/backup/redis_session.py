@@ -23,7 +23,7 @@ from server.store.redis.pipeline import FAILURES, describe
 DATA: Final = ("document:*", "{*}:log", "{*}:log:inbox", "topic:*")
 DERIVED: Final = ("index:*", "shares:*")
 TRANSIENT: Final = (
-    *("format", "nodes", "resting:*", "done:*"),
+    *("format", "nodes", "resting", "done:*"),
     *("migrating", "backups", "backup:*", "purge:*"),
 )
 FORMAT_1: Final = (*REPLACED.split(), "{*}:log:*")

@@ -91,6 +91,8 @@ class Schedule(Backups):
             return "safe"
         await self.look(before_deleting=True)
         if self._state.node != self._store.node:
+            with suppress(StoreDown):
+                await self._store.wake_all()  # the deleting is left to a node that may be resting
             return "elsewhere"
         # Deleting makes room, so it must not wait for ever for a copy that may need room too.
         is_urgent = (

@@ -186,9 +186,10 @@ async def _once_unused(redis: Session, *mark: bytes) -> None:
 async def _wake_resting_nodes(redis: Session) -> None:
     """Have the nodes that rest, and so hold no lease, take one.
 
-    A listener that never answers may be on a dead machine, or use another database.
+    One that does not hear may be about to follow a failover. One that never answers is dead.
     """
-    if await redis.ask("PUBLISH", redis.key(peers.CHANNEL), peers.WAKE):
+    await redis.ask("PUBLISH", redis.key(peers.CHANNEL), peers.WAKE)
+    if await redis.ask("EXISTS", redis.key("resting")):
         for _ in range(round(_WAKING_SECONDS / _POLL_SECONDS)):
             if await redis.run(_BEGIN):
                 return

@@ -130,7 +130,8 @@ async def _shut_out_older_nodes(redis: Connections) -> None:
     """Change the format key once no node holds a lease, so that no older one can start.
 
     A node that was just killed still holds a lease, but does not renew it. One that does renew it
-    is running, and the upgrade is refused.
+    is running, and the upgrade is refused. Nodes of the first format never rest. An upgrade from a
+    later one must first wake those that do, as a restore does.
     """
     keys, first = [redis.key(name) for name in ("format", "nodes", "migrating")], None
     while lease := await redis.run(_BEGIN, keys):

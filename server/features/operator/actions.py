@@ -37,6 +37,7 @@ async def act(store: Store, action: str, subject: str) -> str:
     """Do an action and say what was done, or refuse with the reason why nothing was."""
     subject, done = await _ACTIONS[action](store, subject)
     await store.post("orders", msgspec.json.encode(Order(1, int(time()), action, subject)))
+    await store.wake_all()
     return done
 
 

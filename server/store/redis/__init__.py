@@ -67,6 +67,9 @@ class RedisStore(Store):
     async def is_running(self, node: str) -> bool:
         return await super().is_running(node) or await self._heartbeat.is_resting(node)
 
+    async def wake_all(self) -> None:
+        await self._heartbeat.say(peers.WAKE)
+
     async def append(self, write: Write) -> bool:
         await self._wake()
         request = self._appending(write, "last" if write.last else "checkpoint" * write.checkpoint)
@@ -98,10 +101,10 @@ class RedisStore(Store):
         await self.redis.run(scripts.DISCARD_MAIL, [inbox], self.redis.key(""), *ends)
 
     async def post(self, topic: Topic, body: bytes) -> None:
+        if topic == "orders":  # a sample is no reason to wake
+            await self._wake()
         keys = [self._request_key(), self.redis.key(f"topic:{topic}")]
         await self.redis.run(scripts.POST, keys, self.redis.key(""), POSTS_KEPT[topic], body)
-        if topic == "orders":
-            await self._heartbeat.say(peers.WAKE)
 
     async def posts(self, topic: Topic, newest: int = 1000) -> list[tuple[int, bytes]]:
         key = self.redis.key(f"topic:{topic}")

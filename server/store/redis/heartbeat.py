@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 from collections.abc import Awaitable, Set
 from contextlib import suppress
 from typing import Any, Final
@@ -66,7 +65,8 @@ class Heartbeat:
 
     async def leave(self) -> None:
         """Give up the lease, so that the others need not wait for it to end."""
-        await self._redis.ask("ZREM", self._redis.key("nodes"), self._store.node)
+        for listing in ("nodes", "resting"):
+            await self._redis.ask("ZREM", self._redis.key(listing), self._store.node)
         await self.say(peers.LEAVE)
 
     async def say(self, word: str) -> None:
@@ -87,7 +87,9 @@ class Heartbeat:
     async def is_resting(self, node: str) -> bool:
         """Say whether a node has lately said that it rests, and still listens."""
         ask = self._redis.ask
-        has_said = await ask("EXISTS", self._redis.key(f"resting:{node}"))
+        has_said = (
+            float(await ask("ZSCORE", self._redis.key("resting"), node) or 0) > self._store.now()
+        )
         return bool(has_said and await ask("PUBLISH", self._redis.channel(node), ""))
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
@@ -200,7 +202,7 @@ class Heartbeat:
         """Give up the lease, or say that this node is still resting."""
         node, word = self._store.node, peers.LEAVE if self._is_at_work.is_set() else peers.REST
         self._is_at_work.clear()
-        lasts, key = math.ceil(2 * RESTING_BEAT_SECONDS), self._redis.key(f"resting:{node}")
+        lasts, key = round(2000 * RESTING_BEAT_SECONDS), self._redis.key("resting")
         await self._run_timed(scripts.REST, node, lasts, *self._saying(word), key)
 
     async def _beat(self) -> None:

@@ -178,10 +178,11 @@ redis.call('PUBLISH', ARGV[3], ARGV[4])
 return {{now, lapsed, redis.call('ZRANGE', KEYS[1], 0, -1)}}
 """
 
-# Gives the time. In place of its lease, the node has a key that says that it rests.
+# Gives the time. In place of its lease, the node is listed in ARGV[5] as resting.
 REST: Final = f"""{_NOW}
 redis.call('ZREM', KEYS[1], ARGV[1])
-redis.call('SET', ARGV[5], '', 'EX', ARGV[2])
+redis.call('ZREMRANGEBYSCORE', ARGV[5], '-inf', now)
+redis.call('ZADD', ARGV[5], now + ARGV[2], ARGV[1])
 redis.call('PUBLISH', ARGV[3], ARGV[4])
 return {{now}}
 """

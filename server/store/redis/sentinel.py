@@ -23,6 +23,7 @@ from server.store.redis.pipeline import FAILURES, certificate_fault
 
 ANSWER_SECONDS: Final = 1
 WATCH_SECONDS: Final = 0.25
+_RESTING_SECONDS: Final = 2
 _STRAGGLER_SECONDS: Final = 0.2  # once one has answered
 
 
@@ -105,10 +106,10 @@ class Sentinels(Sentinel):
         await self.aclose()
 
     async def watch(self, activity: Activity) -> None:
-        """Keep checking, except while this node rests."""
+        """Keep checking, less often while this node rests."""
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            await activity.rest()
+            await activity.rest(_RESTING_SECONDS)
             await self.check()
 
     async def check(self) -> None:

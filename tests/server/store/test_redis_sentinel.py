@@ -10,6 +10,7 @@ import pytest
 from server.settings import Settings
 from server.store import open_store
 from server.store.errors import CannotOpen
+from tests.server.features.test_set_aside import until
 from tests.support.programs import need
 from tests.support.sockets import PATIENCE, eventually, play_moves, readiness
 from tools.processes import Redis, Sentinel, free_port
@@ -79,6 +80,18 @@ async def test_play_goes_on_over_two_nodes_with_a_new_primary(start, pair, serve
     await play_moves(players, 3)
     assert [player.view["step"] for player in players] == [step + 3] * 2
     assert await new.tell("XLEN", log) >= before + 3
+
+
+async def test_a_resting_node_follows_a_failover(start, pair, serve, tmp_path, monkeypatch):
+    monkeypatch.setattr("server.process.activity.LINGER_SECONDS", 0.2)
+    old, new = pair
+    sentinel = await start(Sentinel(tmp_path, old))
+    await sentinel.until_it_can_promote(new)
+    lobby = await serve(store=url(sentinel.port))
+    await until(lambda: old.tell("EXISTS", "four-colors:resting"))
+    await old.tell("ACL", "SETUSER", "default", "-replicaof", "-slaveof")  # it stays a primary
+    await sentinel.tell("SENTINEL", "FAILOVER", "cards")
+    await until_on(new, lobby)
 
 
 async def test_a_sentinel_that_is_down_hung_or_out_of_date_is_passed_over(

@@ -71,7 +71,8 @@ async def test_a_resting_node_only_says_now_and_then_that_it_rests(resting, redi
             "EVAL",
             "TIME",
             "ZREM",
-            "SET",
+            "ZREMRANGEBYSCORE",
+            "ZADD",
             "PUBLISH",
         ]
 
@@ -139,6 +140,18 @@ async def test_a_resting_node_counts_as_running_until_it_stops(resting, redis):
             return not await other.is_running(store.node)
 
         await until(is_gone)
+
+
+async def test_a_deletion_wakes_the_resting_node_that_makes_the_back_ups(
+    resting, serve, redis, tmp_path
+):
+    chosen = {"backups_kept": 1, "backup_dir": str(tmp_path / "backups")}
+    maker, woken = (await resting(**chosen)).service.node.store, []
+    other = (await serve(store=redis.url, **chosen)).service.node.store
+    other.activity.begin()
+    maker.activity.on_wake = lambda: woken.append(True)
+    assert await other.backups.before_deleting() == "elsewhere"
+    await eventually(lambda: woken)
 
 
 async def test_a_restore_is_refused_beside_a_resting_node(resting, redis, tmp_path):
