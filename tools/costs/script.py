@@ -128,7 +128,6 @@ async def _at_a_table(bench: Bench, size: Size, player: dict[str, Any]) -> None:
     if replay := host.view["result"].get("replay"):  # a round that ran too long has none
         await _show_replay(bench, replay)
     await bench.measure(host, "ready")
-    await bench.measure(host, "one_more")
     await seated[3].socket.close()
     while not host.view["seats"]["3"].get("away"):
         await host.sync()
@@ -143,6 +142,8 @@ async def _on_one_phone(bench: Bench) -> None:
     seated = [host, await bench.enter("join", table=code, device=device, **somebody())]
     await bench.measure(host, "start", fill=False)
     await bench.measure(seated[host.view["turn"]], "pick_up")
+    await bench.measure(host, "finish")
+    await bench.measure(host, "one_more")
 
 
 async def _move(bench: Bench, seated: list[Client], *, may_win: bool) -> None:
