@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Protocol
 
 import msgspec
-from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode, Frame, Opcode
 
 from protocol.messages import Error, Message
 from server.process import metrics
 from server.store.meter import Payer
-
-CLOSING_SECONDS: Final = 2
 
 encode: Final = msgspec.json.Encoder().encode
 
@@ -25,6 +22,22 @@ def framed(message: Message) -> bytes:
     `broadcast` would build the frame again for each socket.
     """
     return Frame(Opcode.TEXT, encode(message)).serialize(mask=False)
+
+
+class Socket(Protocol):
+    """This is a WebSocket whose handshake is done."""
+
+    transport: asyncio.Transport
+
+    @property
+    def close_code(self) -> int | None:
+        """Give the code that the client closed with, once the connection has ended."""
+
+    async def receive(self) -> bytes | None:
+        """Wait for the next message. Give None once the connection has ended."""
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        """Begin to close. A client that does not answer in time is cut off."""
 
 
 class Network(Payer, Protocol):
@@ -44,7 +57,7 @@ class Viewer:
     Sending never blocks. A client that lets too much go unread is cut off instead.
     """
 
-    socket: ServerConnection
+    socket: Socket
     network: Network
     _batch: "FrameBatch"
     _max_queued: int
@@ -55,16 +68,12 @@ class Viewer:
     source: str = ""  # it stands for their address
     looking: bool = True
     own: Any = None  # their own part of the view, as last sent
+    closing: bool = False
     _whole_bytes: int = 0
-    _closing: asyncio.Task[None] | None = None
     transport: asyncio.Transport = field(init=False)
 
     def __post_init__(self) -> None:
         self.transport = self.socket.transport
-
-    @property
-    def closing(self) -> bool:
-        return self._closing is not None
 
     @property
     def said_goodbye(self) -> bool:
@@ -107,20 +116,14 @@ class Viewer:
 
     def write(self, frame: bytes) -> None:
         """Queue a frame that `framed` has made. It is dropped if the socket is being closed."""
-        if not self._closing:
+        if not self.closing:
             self._batch.add(self, frame)
 
     def close(self, code: CloseCode, reason: str = "") -> None:
         """Begin to close the socket. Frames that were queued before this are sent first."""
-        self._closing = self._closing or asyncio.create_task(self._close(code, reason))
-
-    async def _close(self, code: CloseCode, reason: str) -> None:
-        # A client that has stopped reading would block a polite close for ever.
-        try:
-            async with asyncio.timeout(CLOSING_SECONDS):
-                await self.socket.close(code, reason)
-        except TimeoutError:
-            self.transport.abort()
+        if not self.closing:
+            self.closing = True
+            asyncio.get_running_loop().call_soon(self.socket.close, code, reason)
 
 
 class FrameBatch:

@@ -3,10 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Final, Protocol
 
-from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from engine.refusal import Refusal
@@ -68,20 +66,15 @@ class Conversations:
         """Answer one socket's commands, one at a time, until it closes."""
         caller = Caller(viewer, quota, same_site)
         self._charges.begin(quota)
-
-        def close_unless_joined() -> None:
-            if not caller.room:
-                viewer.refuse_and_close("join_timeout", "No table was joined in time.")
-
         loop = asyncio.get_running_loop()
-        join_timer = loop.call_later(self._settings.join_seconds, close_unless_joined)
+        join_timer = loop.call_later(self._settings.join_seconds, _close_unless_joined, caller)
         try:
-            with suppress(ConnectionClosed):
-                while True:
-                    frame = await viewer.socket.recv(decode=False)
-                    await viewer.turn()
-                    if not viewer.closing:
-                        await self._answer(caller, frame)
+            while (frame := await viewer.socket.receive()) is not None:
+                await viewer.turn()
+                if not viewer.closing:
+                    await self._answer(caller, frame)
+                if caller.room:
+                    join_timer.cancel()
         finally:
             join_timer.cancel()
             caller.drop_upload()
@@ -113,6 +106,11 @@ class Conversations:
 
     async def _ping(self, caller: Caller, ping: c.Ping) -> None:
         caller.viewer.send(Pong(self._store.now(), ping.page not in (None, self._page_version)))
+
+
+def _close_unless_joined(caller: Caller) -> None:
+    if not caller.room:
+        caller.viewer.refuse_and_close("join_timeout", "No table was joined in time.")
 
 
 async def _set_looking(caller: Caller, looking: c.Looking) -> None:

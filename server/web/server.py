@@ -4,9 +4,10 @@ import asyncio
 import errno
 import logging
 from contextlib import suppress
-from typing import Final, cast
+from functools import partial
+from typing import Final
 
-from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -14,20 +15,17 @@ from server.rooms.node import Node
 from server.rooms.viewer import Viewer
 from server.settings import BadSetting, Settings
 from server.web import addresses
-from server.web.gate import Gate
+from server.web.gate import Connection, Gate
 from server.web.http.router import Router
 from server.web.limits.quotas import Quotas
 from server.web.origins import header
 from server.web.sockets import Sockets
 
+REQUEST_SECONDS: Final = 10  # to send a request and, unless it is upgraded, to read the answer
 STOPPING_SECONDS: Final = 3
 LISTENER_CHECK_SECONDS: Final = 1
 
 logger = logging.getLogger("four_colors")
-
-# The library reports every port probe and broken client, with a traceback. None is our fault.
-_socket_logger = logging.getLogger("four_colors.sockets")
-_socket_logger.setLevel(logging.CRITICAL)
 
 
 class WebServer:
@@ -36,7 +34,7 @@ class WebServer:
     Those two come with `start`, because what they are made of needs `viewers` and `link_base`.
     """
 
-    server: Server
+    server: asyncio.Server
 
     def __init__(self, node: Node, settings: Settings) -> None:
         self.port = settings.port  # once it listens, the one that the system chose for port 0
@@ -44,6 +42,7 @@ class WebServer:
         self.viewers: set[Viewer] = set()
         self._node, self._settings = node, settings
         self._shared_address = ""
+        self._tasks: set[asyncio.Task[None]] = set()  # one for each connection
 
     async def start(self, router: Router, sockets: Sockets) -> None:
         self._router, self._sockets = router, sockets
@@ -52,14 +51,13 @@ class WebServer:
     async def stop(self) -> None:
         """Close the port, and tell clients to reconnect, which may take them to another node."""
         self._node.stopping = True
-        self.server.close(close_connections=False)
+        self.server.close()
         for connection in list(self.gate.connections):
             if connection.state is State.CONNECTING:
                 connection.transport.abort()
         self._sockets.ask_all_to_reconnect()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(STOPPING_SECONDS):
-                await self.server.wait_closed()
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=STOPPING_SECONDS)
 
     def link_base(self, request: Request) -> str | None:
         """Give the start of a link to pass on, or None if the page's own address will do."""
@@ -79,7 +77,7 @@ class WebServer:
         while not self._node.stopping:
             sockets = self.server.sockets
             if not sockets or any(socket.fileno() < 0 for socket in sockets):
-                self.server.close(close_connections=False)
+                self.server.close()
                 await asyncio.sleep(0)  # for the other sockets to close
                 with suppress(BadSetting):  # it is tried again
                     await self._listen()
@@ -88,22 +86,42 @@ class WebServer:
 
     async def _listen(self) -> None:
         host, port = self._settings.host, self.port
+        connect = partial(self.gate, self._opened, self._settings.max_frame_bytes)
+        loop = asyncio.get_running_loop()
         try:
-            self.server = await serve(
-                self._sockets.serve,
-                host or None,
-                port,
-                process_request=self._router.answer,
-                create_connection=cast(type[ServerConnection], self.gate),
-                compression=None,
-                ping_interval=None,  # the gate does this
-                max_size=self._settings.max_frame_bytes,
-                server_header=None,
-                logger=_socket_logger,
-                backlog=4096,
-            )
+            self.server = await loop.create_server(connect, host or None, port, backlog=4096)
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise BadSetting(f"port {port} is in use: choose another with --port") from None
             raise BadSetting(f"cannot listen on --host {host!r} --port {port}: {error}") from None
         self.port = min(self.server.sockets, key=lambda socket: socket.family).getsockname()[1]
+
+    def _opened(self, connection: Connection) -> None:
+        self._tasks.add(asyncio.create_task(self._attend(connection)))
+
+    async def _attend(self, connection: Connection) -> None:
+        """Look after one connection, from its first byte to its last."""
+        try:
+            if request := await self._answer_request(connection):
+                await self._sockets.serve(connection, request)
+        except Exception:
+            logger.exception("connection failed")
+            connection.close(CloseCode.INTERNAL_ERROR)
+        finally:
+            connection.transport.abort()
+            self._tasks.discard(asyncio.current_task())
+
+    async def _answer_request(self, connection: Connection) -> Request | None:
+        """Answer a connection's one request, and give it back if it has opened a WebSocket."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(REQUEST_SECONDS):
+                if not (request := await connection.read_request()):
+                    return None
+                response = await self._router.answer(connection, request)
+                if self._node.stopping:  # it came too late to be told to reconnect
+                    return None
+                connection.respond(response or connection.protocol.accept(request))
+                if connection.state is State.OPEN:
+                    return request
+                await connection.wait_closed()
+        return None

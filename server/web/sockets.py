@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
+from websockets.http11 import Request
 
 from server.rooms.viewer import FrameBatch, Viewer
 from server.settings import Settings
@@ -30,16 +30,14 @@ class Sockets:
         self._by_address: dict[str, set[Connection]] = {}
         self._ping_checks: dict[str, asyncio.Task[None]] = {}
 
-    async def serve(self, socket: ServerConnection) -> None:
+    async def serve(self, socket: Connection, request: Request) -> None:
         """Look after one WebSocket, from the end of its handshake until it closes."""
-        assert isinstance(socket, Connection)
-        assert socket.request
         settings, quota = self._settings, socket.quota
-        address = client_address(socket.peer, header(socket.request, "X-Forwarded-For"), settings)
-        link_base = self._link_base(socket.request)
+        address = client_address(socket.peer, header(request, "X-Forwarded-For"), settings)
+        link_base = self._link_base(request)
         viewer = Viewer(socket, quota.account, self._batch, settings.max_queued_bytes, link_base)
-        same_site = origin_allowed(socket.request, socket.peer, settings, only_our_own=True)
-        socket.forget_handshake()
+        same_site = origin_allowed(request, socket.peer, settings, only_our_own=True)
+        request.headers.clear()  # the parser keeps the request for as long as the socket is open
         self.viewers.add(viewer)
         try:
             if await self._has_room(address, viewer):
