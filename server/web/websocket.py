@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final, Self, cast
+from typing import Any, Final, Self, cast
 
 from websockets.frames import DATA_OPCODES, CloseCode
 from websockets.http11 import Request, Response
@@ -36,7 +36,7 @@ class WebSocket(asyncio.Protocol):
         """`opened` is called when the client has connected, before anything is read."""
         self.protocol = ServerProtocol(max_size=max_message_bytes, logger=_logger)
         self.request: Request | None = None
-        self._opened = opened
+        self._opened: Callable[[Any], None] = opened
         self._messages: list[bytes] = []
         self._fragments = b""
         self._news: asyncio.Future[None] | None = None
