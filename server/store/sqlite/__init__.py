@@ -48,7 +48,7 @@ class SqliteStore(Store):
 
     def append(self, write: Write) -> Awaitable[bool]:
         plain = not (write.documents or write.mail or write.checkpoint or write.last)
-        return self._db.write(lambda: self._append(write), one_statement=plain)
+        return self._db.write(lambda: self._append(write), one_statement=plain, log=write.code)
 
     async def read(self, code: str, start: int = 0) -> list[bytes]:
         query = "SELECT entry FROM log WHERE code = ? AND seq >= ? ORDER BY seq"

@@ -1,8 +1,9 @@
 """This module commits SQLite's writes in groups. Each is on the disk before anyone sees it.
 
 Writes that arrive during one sync share the next transaction, so a slow disk makes the groups
-larger and holds up nothing else. Only the COMMIT gets a thread: statements in one would fight the
-event loop for the GIL.
+larger and holds up nothing else. On a fast disk, `gathering.py` makes the groups.
+
+Only the COMMIT gets a thread: statements in one would fight the event loop for the GIL.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from typing import Any, Final, Generic, Protocol, TypeVar
 
 from server.store.errors import OutcomeUnknown, StoreDown
 from server.store.sqlite.file import uri
+from server.store.sqlite.gathering import Gathering
 
 T = TypeVar("T")
 
@@ -87,6 +89,7 @@ class Database:
         self._patience, self._failed = patience, failed
         self._working = False
         self._waiting: list[_Job[Any]] = []
+        self._gathering = Gathering()
         self._committer: asyncio.Task[None] | None = None
         self._thread: ThreadPoolExecutor | None = None
         if path := connection.execute("PRAGMA database_list").fetchone()[2]:
@@ -105,17 +108,21 @@ class Database:
     def pragma(self, name: str) -> int:
         return int(self.rows(f"PRAGMA {name}")[0][0])
 
-    def write(self, work: Callable[[], T], *, one_statement: bool = False) -> Awaitable[T]:
+    def write(
+        self, work: Callable[[], T], *, one_statement: bool = False, log: str | None = None
+    ) -> Awaitable[T]:
         """Run `work` once, wholly or not at all, and give its result when that is committed.
 
         Cancelling the caller does not withdraw it. Say so if the work is `one_statement`: SQLite
-        itself undoes a single statement that fails, which spares a savepoint.
+        itself undoes a single statement that fails, which spares a savepoint. Name the `log`
+        that it appends to, if any: on a busy server it then waits a moment for others to join it.
         """
         if self.refusal:
             raise StoreDown(self.refusal)
         job = _Job(work, one_statement)
         if self._thread:
             self._waiting.append(job)
+            self._gathering.add(log, len(self._waiting))
             self._committer = self._committer or asyncio.create_task(self._commit_all())
         else:
             self._run(job)  # in memory there is nothing to wait for
@@ -137,6 +144,7 @@ class Database:
         """Commit group after group, and answer their callers, until no write is waiting."""
         while self._waiting:
             group = self._waiting  # more can join it until its turn comes
+            await self._gathering.wait()
             try:
                 async with self.gate:
                     if self.guard:
