@@ -24,7 +24,7 @@ _ON_A_SHARE: Final = re.compile(r"\\\\(?![?.]\\(?!UNC\\))", re.IGNORECASE)
 
 _TUNING: Final = """
 PRAGMA journal_mode = WAL;
-PRAGMA cache_size = -32000;  -- KiB at most: the logs and players of a thousand busy tables
+PRAGMA cache_size = -8000;  -- KiB at most; any other page comes cheaply from the system's cache
 PRAGMA wal_autocheckpoint = 0;  -- only checkpoints.py may run one
 """
 # The log has a rowid so that the moves of one commit share pages, whichever tables they are from.
