@@ -1,11 +1,10 @@
 """This is all the wiring: it builds the features, and lists their commands, routes and jobs."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-
-from websockets.asyncio.server import Server
 
 from server.admin.backup import starting
 from server.admin.backup.schedule import Schedule
@@ -135,7 +134,7 @@ class Service:
         return self.web.port
 
     @property
-    def server(self) -> Server:
+    def server(self) -> asyncio.Server:
         return self.web.server
 
     async def start(self) -> None:

@@ -9,7 +9,6 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any, Final
 
-from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import InvalidMessage
 from websockets.frames import CloseCode
 from websockets.protocol import OPEN, Event
@@ -17,11 +16,12 @@ from websockets.protocol import OPEN, Event
 from protocol.messages import Error
 from server.process import metrics
 from server.process.activity import Activity
-from server.rooms.viewer import CLOSING_SECONDS, encode
+from server.rooms.viewer import encode
 from server.settings import Settings
 from server.web import origins
 from server.web.limits.quotas import ConnectionCount, Quota, Quotas
 from server.web.limits.rates import RateLimit
+from server.web.websocket import WebSocket
 
 BURST_SECONDS: Final = 3
 KEEP_ALIVE_SECONDS = 15.0
@@ -75,7 +75,7 @@ async def drop_the_dead(connections: Iterable["Connection"]) -> None:
         connection.transport.abort()
 
 
-class Connection(ServerConnection):
+class Connection(WebSocket):
     """This is one TCP connection. It parses its input in slices, in its address's turn."""
 
     quota: Quota  # the peer until the request has been read, and then whoever is behind it
@@ -116,22 +116,10 @@ class Connection(ServerConnection):
         self._gate.activity.end()
         self._gate.per_address.leave(origins.client_address(self.peer, "", self._gate.settings))
         self._backlog, self.owes_pong = b"", False
-        self.quota.reads.run(partial(self._end, exc))
-
-    def _end(self, exc: Exception | None) -> None:
-        """Finish closing, and break the cycles that the library's parser and its errors leave."""
-        super().connection_lost(exc)
-        self.protocol.parser.close()
-        self.protocol.parser_exc = self.protocol.handshake_exc = self.recv_exc = None
+        self.quota.reads.run(partial(super().connection_lost, exc))
 
     def eof_received(self) -> None:
         """The transport now closes, and `connection_lost` does the rest in its turn."""
-
-    def forget_handshake(self) -> None:
-        """Drop the handshake's headers, which would be a fifth of a socket's memory."""
-        for message in (self.request, self.response):
-            if message:
-                message.headers.clear()
 
     def check_alive(self) -> None:
         """Ping a socket that has been silent since the last check, and drop it at the next."""
@@ -181,7 +169,7 @@ class Connection(ServerConnection):
         if self.request is None and self.protocol.handshake_exc is None:
             self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
         self.transport.pause_reading()
-        self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
+        self.abort_soon()
 
     def send_data(self) -> None:
         """Send what is waiting, with an HTTP error first if the request could not be parsed.
@@ -216,4 +204,3 @@ class Connection(ServerConnection):
             self.protocol.send_text(encode(Error("too_fast", "Too many messages a second.")))
             self.protocol.fail(CloseCode.POLICY_VIOLATION, "too_fast")
             self.send_data()
-            self.loop.call_later(CLOSING_SECONDS, self.transport.abort)

@@ -10,7 +10,6 @@ from typing import Final
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
@@ -96,9 +95,8 @@ class Router:
             "/metrics": Route(self._metrics, 10),
         }
 
-    async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
+    async def answer(self, socket: Connection, request: Request) -> Response | None:
         """Give the response to a request, or None to let a WebSocket's handshake go ahead."""
-        assert isinstance(socket, Connection)
         try:
             reply = await self._reply(socket, request)
         except Refusal as refusal:

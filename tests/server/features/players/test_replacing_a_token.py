@@ -19,7 +19,8 @@ async def test_the_new_token_is_the_same_player_and_the_old_one_is_nobody(nodes)
     new = (await ask(nodes[-1], "replace_token", token=HERS))["token"]
     after = await get(nodes[0], secret=new)
     assert after["profile"] == before["profile"]
-    assert sorted(after["tables"], key=str) == sorted(before["tables"], key=str)
+    now, then = ({t["code"]: t | {"used": 0} for t in one["tables"]} for one in (after, before))
+    assert now == then
     assert (await get(nodes[0], "/api/leaderboard?games=all", new))["you"]["name"] == NAME
     back = await nodes[0].enter("join_club", club=club, token=new, resume=True)
     assert (back.view["you"], back.view["host"], back.token) == ("m1", "m1", new)

@@ -79,13 +79,14 @@ async def test_a_proxy_that_drops_the_upgrade_is_named_once_in_the_log(serve, ca
     assert caplog.text.count("does not pass WebSockets") == 1
 
 
-async def test_a_listener_that_a_failed_accept_closed_is_opened_again(serve):
+async def test_a_listener_that_a_failed_accept_closed_is_opened_again(serve, monkeypatch):
+    monkeypatch.setattr("server.web.server.LISTENER_CHECK_SECONDS", 0.05)
     lobby = await serve()
     ana, closed = await lobby.create(), lobby.service.server
-    for listener in closed.server._sockets:  # as asyncio does on Windows
+    for listener in closed._sockets:  # as asyncio does on Windows
         asyncio.get_running_loop().remove_reader(listener)
         listener.close()
-    closed.server._sockets = []
+    closed._sockets = []
     await eventually(lambda: lobby.service.server is not closed)
     await lobby.join(ana.table)
     await ana.until(lambda view: len(view["seats"]) == 2)
