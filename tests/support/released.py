@@ -13,7 +13,7 @@ from tests.support.programs import missing
 RELEASES = FIRST_RELEASE, SECOND_RELEASE, LAST_RELEASE = "5d000e6", "19b5395", "fe84c8f"
 ROOT = Path(__file__).parents[2]
 _NEW_INSIDE = {"finalists", "place", "leaves_at", "seated_until", "zone", "in_final", "ranking"}
-_NEW_INSIDE |= {"same_number", "stars", "faces"}
+_NEW_INSIDE |= {"same_number", "stars", "faces", "used", "round"}
 BUILD_FILES = ("pyproject.toml", "README.md")
 
 

@@ -73,6 +73,6 @@ def test_rounds_under_the_later_rules_play_out_by_time_outs_and_their_replays_ag
     for seed in range(12):
         evening = finished(seed, Evening("Ana", "easy", "hard", "normal", seed=seed, **rules))
         replay = read_replay(file_of(evening))
-        assert (replay.version, len(check(replay).end.winners)) == (3, 2)
+        assert (replay.version, len(check(replay).end.winners)) == (4, 2)
         openings.add(bool(replay.deal.opening))
     assert openings == {True, False}
