@@ -44,7 +44,7 @@ MATCHING: Final[dict[tuple[Color | None, str], frozenset[Card]]] = {
 }
 MATCHING[None, WILD] = frozenset(DECK)
 
-_PLACE: Final = {card: place for place, card in enumerate(DECK)}
+_place: Final = {card: place for place, card in enumerate(DECK)}.__getitem__
 
 
 def is_number(card: Card) -> bool:
@@ -53,12 +53,15 @@ def is_number(card: Card) -> bool:
 
 def in_order(cards: Cards) -> Cards:
     """Sorted as a player would hold them: by colour, then by face, with wilds last."""
-    return tuple(sorted(cards, key=_PLACE.__getitem__))
+    held = [*cards]
+    held.sort(key=_place)
+    return tuple(held)
 
 
 def without(cards: Cards, card: Card) -> Cards:
-    place = cards.index(card)
-    return cards[:place] + cards[place + 1 :]
+    rest = [*cards]
+    rest.remove(card)
+    return tuple(rest)
 
 
 def without_all(cards: Cards, gone: Cards) -> Cards:

@@ -26,12 +26,18 @@ _RULES: Final[dict[type[f.Action], Callable[[Draft, Any], None]]] = {
 
 def decide(round: Round, action: f.Action) -> tuple[Round, tuple[f.Fact, ...]]:
     """The position after `action`, and the facts that lead there. The first fact is the action."""
+    draft = work_out(round, action)
+    facts = tuple(draft.facts)
+    draft.round.remember(facts)
+    return draft.round, facts
+
+
+def work_out(round: Round, action: f.Action) -> Draft:
+    """Decide an action, but leave its facts out of the history, for a caller that keeps its own."""
     if round.end:
         raise Refusal("not_playing", "The round is over.")
     if action.seat not in round.seats:
         raise Refusal("not_seated", "That seat is not in this round.")
-    draft = Draft(round)
+    draft = Draft(round.copy(), [])
     _RULES[type(action)](draft, action)
-    facts = tuple(draft.facts)
-    draft.round.remember(facts)
-    return draft.round, facts
+    return draft

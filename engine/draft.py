@@ -1,18 +1,17 @@
 """One action while it is being worked out."""
 
+from msgspec import Struct
+
 from engine.facts import Fact, PenaltyOver, Reshuffled, Took, Turn, Why
 from engine.round import Round
 from engine.shuffle import shuffled
 
 
-class Draft:
+class Draft(Struct, gc=False):
     """A copy of the round, and the facts that have changed it so far."""
 
-    __slots__ = ("facts", "round")
-
-    def __init__(self, round: Round) -> None:
-        self.round = round.copy()
-        self.facts: list[Fact] = []
+    round: Round
+    facts: list[Fact]
 
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)
@@ -29,7 +28,7 @@ class Draft:
         """Give `seat` up to `count` cards, and say how many there were."""
         if len(self.round.pile) < count:
             self.refill()
-        count = min(count, len(self.round.pile))
+            count = min(count, len(self.round.pile))
         self.add(Took(seat, count, why))
         return count
 

@@ -42,9 +42,10 @@ class Position(Struct, omit_defaults=True, gc=False):
     end: Ended | None = None
 
     def clear_call(self, seat: int) -> None:
-        self.called = drop(self.called, seat)
-        self.owing = drop(self.owing, seat)
-        self.exposed = drop(self.exposed, seat)
+        if self.called or self.owing or self.exposed:
+            self.called = drop(self.called, seat)
+            self.owing = drop(self.owing, seat)
+            self.exposed = drop(self.exposed, seat)
 
     def pass_hands(self, to: dict[int, int]) -> None:
         hands = list(self.hands)

@@ -1,10 +1,14 @@
-"""What a seat may do now. Views, bots and refusals all ask here."""
+"""What a seat may do now. Views, bots and refusals all ask here.
+
+Each move asks several times, so these are plain loops: a comprehension costs a call of its own.
+"""
 
 from typing import Final, Literal, TypeAlias
 
 from engine import calls, house
 from engine.cards import FACE, MATCHING, Card, Cards, without
-from engine.house import same_number
+from engine.house import same_number, seven_zero
+from engine.house.rule import Hooks
 from engine.refusal import Refusal
 from engine.round import Round
 
@@ -19,51 +23,61 @@ _WHY_NOT: Final = {
 
 def fitting(round: Round, seat: int) -> frozenset[Card]:
     """The cards of the deck that `seat` could put on the discards on its turn."""
+    return _fitting(round, seat, house.in_force(round.deal.rules))
+
+
+def _fitting(round: Round, seat: int, hooks: Hooks) -> frozenset[Card]:
     fit = frozenset() if round.penalty else MATCHING[round.color, FACE[round.discards[-1]]]
-    for rule in house.in_force(round.deal.rules):
-        fit = rule.fitting(round, seat, fit)
+    for adjust in hooks.fitting:
+        fit = adjust(round, seat, fit)
     return fit
 
 
-def playable(round: Round, seat: int) -> Cards:
-    """The cards in hand that `seat` may play, twins included."""
-    rules = house.in_force(round.deal.rules)
-    if round.end or (not rules and seat != round.turn):
+def playable(round: Round, seat: int, hand: Cards = ()) -> Cards:
+    """The cards in hand that `seat` may play, twins included.
+
+    They come in the order of the hand. For another order, pass the `hand` arranged that way.
+    """
+    if round.end:
         return ()
-    hand = round.hands[seat]
-    if len(hand) == 1 and not all(rule.may_go_out_on(hand[0]) for rule in rules):
-        return ()
+    hooks, hand = house.in_force(round.deal.rules), hand or round.hands[seat]
+    if len(hand) == 1:
+        for may_go_out_on in hooks.may_go_out_on:
+            if not may_go_out_on(hand[0]):
+                return ()
+    cards: Cards = ()
     if seat != round.turn:
-        return sum([rule.out_of_turn(round, seat) for rule in rules], ())
-    if round.drawn:
-        return (round.drawn,)
-    return tuple(filter(fitting(round, seat).__contains__, hand))
+        for out_of_turn in hooks.out_of_turn:
+            cards += out_of_turn(round, seat)
+    elif round.drawn:
+        cards = (round.drawn,)
+    else:
+        fit = _fitting(round, seat, hooks)
+        for card in hand:
+            if card in fit:
+                cards += (card,)
+    return cards
 
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
     """Those of `cards` that would need another seat as their target."""
-    if not (rules := house.in_force(round.deal.rules)):
-        return ()
-    return tuple([card for rule in rules for card in cards if rule.needs_target(round, seat, card)])
+    return seven_zero.swapping(round, seat, cards) if round.deal.rules.seven_zero else ()
 
 
 def companions(round: Round, seat: int, cards: Cards) -> dict[Card, Cards]:
     """For each of the playable `cards` that can take others along, those others."""
-    if not round.deal.rules.same_number:
-        return {}
-    found = ((card, same_number.companions(round, seat, card)) for card in cards)
-    return {card: others for card, others in found if others}
+    found = {}
+    if round.deal.rules.same_number:
+        for card in cards:
+            if others := same_number.companions(round, seat, card):
+                found[card] = others
+    return found
 
 
 def can(round: Round, seat: int) -> tuple[Can, ...]:
     if round.end:
         return ()
-    open_now: tuple[Can, ...] = ()
-    if seat == round.turn:
-        if not _must_play(round):
-            open_now = ("keep",) if round.drawn else ("draw",)
-        if round.suspect:
-            open_now += ("challenge",)
+    open_now = _instead_of_playing(round) if seat == round.turn else ()
     if calls.may_call(round, seat):
         open_now += ("call",)
     if round.exposed and calls.catchable(round, seat):
@@ -71,16 +85,18 @@ def can(round: Round, seat: int) -> tuple[Can, ...]:
     return open_now
 
 
-def _must_play(round: Round) -> bool:
-    for rule in house.in_force(round.deal.rules):
-        if rule.forces_a_play(round):
-            return bool(playable(round, round.turn))
-    return False
+def _instead_of_playing(round: Round) -> tuple[Can, ...]:
+    """What the seat on turn may do with its turn, other than play a card."""
+    open_now: tuple[Can, ...] = ("keep",) if round.drawn else ("draw",)
+    # Even under `must_play`, a penalty may always be taken.
+    if round.deal.rules.must_play and not round.penalty and playable(round, round.turn):
+        open_now = ()
+    return (*open_now, "challenge") if round.suspect else open_now
 
 
 def require(round: Round, seat: int, move: Literal["draw", "keep", "challenge"]) -> None:
-    if move not in can(round, seat):
-        require_turn(round, seat)
+    require_turn(round, seat)
+    if move not in _instead_of_playing(round):
         if move == ("keep" if round.drawn else "draw"):
             raise Refusal("must_play", "You hold a card that fits, and must play.")
         raise Refusal(*_WHY_NOT[move])

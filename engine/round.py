@@ -1,6 +1,5 @@
 """A round: its deal, and how facts move it on."""
 
-from collections.abc import Iterable
 from typing import Final, Self
 
 from engine import first_card, teams
@@ -43,8 +42,8 @@ class Round(Position, omit_defaults=True, gc=False):
     def copy(self) -> Self:
         return self.__copy__()  # type: ignore[attr-defined,no-any-return]
 
-    def remember(self, facts: Iterable[Fact]) -> None:
-        self.history += tuple(facts)
+    def remember(self, facts: tuple[Fact, ...]) -> None:
+        self.history += facts
         if len(self.history) > HISTORY_LIMIT:
             self.history = self.history[HISTORY_LIMIT // 2 :]
             self.history_cut = True

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    changed = list(by_seat)
+    changed = [*by_seat]
     changed[seat] = value
     return tuple(changed)
 

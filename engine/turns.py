@@ -5,22 +5,26 @@ from engine import facts as f
 from engine.cards import COLOR, FACE, PENALTY, REVERSE, SKIP, Color
 from engine.draft import Draft
 from engine.house import seven_zero, wild_four
+from engine.house.rule import Hooks
 from engine.refusal import Refusal
 from engine.round import Round
 
 
 def play(draft: Draft, move: f.Play) -> None:
-    round, house_rules = draft.round, house.in_force(draft.round.deal.rules)
+    round, hooks = draft.round, house.in_force(draft.round.deal.rules)
     move, color_before = _checked(round, move), round.color
     _begin(draft, move)
-    for rule in house_rules:
-        rule.card_played(draft, move)
+    for card_played in hooks.card_played:
+        card_played(draft, move)
     if not round.hands[move.seat]:
         _go_out(draft, move)
         return
-    if not (house_rules and any(rule.move_hands(draft, move) for rule in house_rules)):
+    for move_hands in hooks.move_hands:
+        if move_hands(draft, move):
+            break
+    else:
         calls.after_play(draft, move)
-    _take_effect(draft, move, color_before)
+    _take_effect(draft, move, color_before, hooks)
 
 
 def draw(draft: Draft, move: f.Draw) -> None:
@@ -68,13 +72,14 @@ def leave(draft: Draft, action: f.Leave) -> None:
             draft.add(f.PenaltyOver())
         draft.pass_turn(action.seat)
     else:
-        for rule in house.in_force(round.deal.rules):
-            rule.bystander_left(draft, action.seat)
+        for bystander_left in house.in_force(round.deal.rules).bystander_left:
+            bystander_left(draft, action.seat)
 
 
 def _begin(draft: Draft, move: f.Move) -> None:
     draft.add(move)
-    calls.close_catches(draft)
+    if draft.round.exposed:
+        calls.close_catches(draft)
 
 
 def _pick_up(draft: Draft, seat: int) -> bool:
@@ -101,15 +106,15 @@ def _checked(round: Round, move: f.Play) -> f.Play:
     return f.Play(seat, card, None if COLOR[card] else move.color, target, due, move.also)
 
 
-def _take_effect(draft: Draft, move: f.Play, color_before: Color | None) -> None:
+def _take_effect(draft: Draft, move: f.Play, color_before: Color | None, hooks: Hooks) -> None:
     round, face = draft.round, FACE[move.card]
     if face == REVERSE:
         draft.add(f.Reversed(-round.direction))
-    following, house_rules = round.after(move.seat), house.in_force(round.deal.rules)
-    if face in PENALTY and any(rule.holds_penalty_open(round) for rule in house_rules):
+    following = round.after(move.seat)
+    if face in PENALTY and _held_open(round, hooks):
         draft.add(f.Penalty(following, round.penalty + PENALTY[face]))
-        for rule in house_rules:
-            rule.penalty_opened(draft, move, color_before)
+        for penalty_opened in hooks.penalty_opened:
+            penalty_opened(draft, move, color_before)
         draft.add(f.Turn(following))
     elif face in PENALTY:
         draft.serve(following, PENALTY[face])
@@ -119,6 +124,10 @@ def _take_effect(draft: Draft, move: f.Play, color_before: Color | None) -> None
         draft.pass_turn(following)
     else:
         draft.add(f.Turn(following))
+
+
+def _held_open(round: Round, hooks: Hooks) -> bool:
+    return any(holds_open(round) for holds_open in hooks.holds_penalty_open)
 
 
 def _go_out(draft: Draft, move: f.Play) -> None:

@@ -1,6 +1,6 @@
 """The fields of a view that follow from the round alone, with a table or without one."""
 
-from typing import Any
+from typing import Any, Final
 
 from engine import options
 from engine.cards import in_order
@@ -8,6 +8,9 @@ from engine.house.wild_four import WRONG_CHALLENGE
 from engine.round import Round
 from engine.shuffle import commitment
 from protocol.view import Shown
+
+# Every keyword adds to the cost of making a view, and most views have none of these.
+SELDOM_SET: Final = {"drawn": None, "swaps": (), "companions": None, "gave": None, "shown": None}
 
 
 def public_fields(round: Round, playing: bool) -> dict[str, Any]:
@@ -29,19 +32,23 @@ def public_fields(round: Round, playing: bool) -> dict[str, Any]:
 
 
 def own_fields(round: Round, seat: int) -> dict[str, Any]:
-    playable, shown = options.playable(round, seat), round.shown
-    playable = playable and in_order(playable)
-    taker = round.handed_to[seat] if round.handed_to else None
-    return {
+    """The fields that only `seat` sees. Those in `SELDOM_SET` are left out when they are empty."""
+    hand = in_order(round.hands[seat])
+    playable = options.playable(round, seat, hand)
+    fields: dict[str, Any] = {
         "you": seat,
-        "hand": in_order(round.hands[seat]),
+        "hand": hand,
         "playable": playable,
-        "swaps": playable and options.swapping(round, seat, playable),
-        "companions": options.companions(round, seat, playable) or None,
         "can": options.can(round, seat),
-        "drawn": round.drawn if seat == round.turn else None,
-        "gave": None if taker is None else Shown(taker, in_order(round.handed[seat])),
-        "shown": Shown(shown.target, in_order(shown.hand))
-        if shown and shown.seat == seat
-        else None,
     }
+    if round.drawn and seat == round.turn:
+        fields["drawn"] = round.drawn
+    if swaps := options.swapping(round, seat, playable):
+        fields["swaps"] = swaps
+    if companions := options.companions(round, seat, playable):
+        fields["companions"] = companions
+    if round.handed_to and (taker := round.handed_to[seat]) is not None:
+        fields["gave"] = Shown(taker, in_order(round.handed[seat]))
+    if (shown := round.shown) and shown.seat == seat:
+        fields["shown"] = Shown(shown.target, in_order(shown.hand))
+    return fields

@@ -5,5 +5,5 @@ from engine.house.rule import HouseRule
 
 RULE = HouseRule(
     in_force=lambda rules: rules.finish_on == "number",
-    may_go_out_on=is_number,
+    may_go_out_on=[is_number],
 )

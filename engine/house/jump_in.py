@@ -18,4 +18,4 @@ def announce(draft: Draft, play: Play) -> None:
         draft.add(JumpedIn(play.seat))
 
 
-RULE = HouseRule(in_force=lambda rules: rules.jump_in, out_of_turn=twins, card_played=announce)
+RULE = HouseRule(in_force=lambda rules: rules.jump_in, out_of_turn=[twins], card_played=[announce])

@@ -1,6 +1,6 @@
 """The moments at which a house rule can act."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -14,21 +14,23 @@ from engine.rules import Rules
 Fit: TypeAlias = frozenset[Card]
 
 
-class HouseRule(Struct, frozen=True, kw_only=True):
-    """A rule fills in the moments that it affects. The others leave the game as it is."""
-
-    in_force: Callable[[Rules], bool]
+class Hooks(Struct, frozen=True, kw_only=True):
+    """The functions to call at each moment. A moment that has none leaves the game as it is."""
 
     # What a seat may do (`options`).
-    fitting: Callable[[Round, int, Fit], Fit] = lambda round, seat, fit: fit
-    out_of_turn: Callable[[Round, int], Cards] = lambda round, seat: ()
-    needs_target: Callable[[Round, int, Card], bool] = lambda round, seat, card: False
-    may_go_out_on: Callable[[Card], bool] = lambda card: True
-    forces_a_play: Callable[[Round], bool] = lambda round: False
+    fitting: Sequence[Callable[[Round, int, Fit], Fit]] = ()
+    out_of_turn: Sequence[Callable[[Round, int], Cards]] = ()
+    may_go_out_on: Sequence[Callable[[Card], bool]] = ()
 
     # What a move does (`turns`), in the order that it happens.
-    card_played: Callable[[Draft, Play], None] = lambda draft, play: None
-    move_hands: Callable[[Draft, Play], bool] = lambda draft, play: False
-    holds_penalty_open: Callable[[Round], bool] = lambda round: False
-    penalty_opened: Callable[[Draft, Play, Color | None], None] = lambda draft, play, before: None
-    bystander_left: Callable[[Draft, int], None] = lambda draft, seat: None
+    card_played: Sequence[Callable[[Draft, Play], None]] = ()
+    move_hands: Sequence[Callable[[Draft, Play], bool]] = ()
+    holds_penalty_open: Sequence[Callable[[Round], bool]] = ()
+    penalty_opened: Sequence[Callable[[Draft, Play, Color | None], None]] = ()
+    bystander_left: Sequence[Callable[[Draft, int], None]] = ()
+
+
+class HouseRule(Hooks, frozen=True, kw_only=True):
+    """One rule: when it is in force, and its hooks for the moments that it affects."""
+
+    in_force: Callable[[Rules], bool]

@@ -1,6 +1,11 @@
-"""`seven_zero`: a 7 swaps hands with a chosen player, and a 0 passes every hand along."""
+"""`seven_zero`: a 7 swaps hands with a chosen player, and a 0 passes every hand along.
 
-from engine.cards import FACE, Card
+`options` asks here directly which cards need a target.
+"""
+
+from typing import Final
+
+from engine.cards import DECK, FACE, Cards
 from engine.draft import Draft
 from engine.facts import Called, Play, Rotated, Swapped
 from engine.house.rule import HouseRule
@@ -8,10 +13,12 @@ from engine.refusal import Refusal
 from engine.round import Round
 from engine.seats import drop
 
+_SEVENS: Final = frozenset(card for card in DECK if FACE[card] == "7")
 
-def swaps(round: Round, seat: int, card: Card) -> bool:
-    """Asked before the card is played."""
-    return FACE[card] == "7" and len(round.hands[seat]) > 1
+
+def swapping(round: Round, seat: int, cards: Cards) -> Cards:
+    """The 7s among `cards`, asked before one is played. A last card swaps nothing."""
+    return tuple(filter(_SEVENS.__contains__, cards)) if len(round.hands[seat]) > 1 else ()
 
 
 def target(round: Round, play: Play) -> int | None:
@@ -41,4 +48,4 @@ def move_hands(draft: Draft, play: Play) -> bool:
     return True
 
 
-RULE = HouseRule(in_force=lambda rules: rules.seven_zero, needs_target=swaps, move_hands=move_hands)
+RULE = HouseRule(in_force=lambda rules: rules.seven_zero, move_hands=[move_hands])

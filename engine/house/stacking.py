@@ -27,6 +27,6 @@ def answers(round: Round) -> frozenset[Card]:
 
 RULE = HouseRule(
     in_force=lambda rules: rules.stacking,
-    fitting=lambda round, _, fit: answers(round) if round.penalty else fit,
-    holds_penalty_open=holds_penalty_open,
+    fitting=[lambda round, _, fit: answers(round) if round.penalty else fit],
+    holds_penalty_open=[holds_penalty_open],
 )

@@ -54,8 +54,8 @@ def _holds(hand: Cards, color: Color | None) -> bool:
 
 RULE = HouseRule(
     in_force=lambda rules: rules.wild_four != "free",
-    fitting=lambda round, seat, fit: fit - {WILD_FOUR} if forbidden(round, seat) else fit,
-    holds_penalty_open=holds_penalty_open,
-    penalty_opened=note_suspect,
-    bystander_left=withdraw,
+    fitting=[lambda round, seat, fit: fit - {WILD_FOUR} if forbidden(round, seat) else fit],
+    holds_penalty_open=[holds_penalty_open],
+    penalty_opened=[note_suspect],
+    bystander_left=[withdraw],
 )
