@@ -96,7 +96,7 @@ def _open_actions(view: View) -> dict[int, Move]:
         return {}
     return {
         action_for(legal, view): legal
-        for legal in legal_moves(structs.asdict(view), seats)
+        for legal in legal_moves(structs.asdict(view), tuple(seats))
         if not isinstance(legal, Play) or len(legal.also) in (0, len(_companions(legal, view)))
     }
 

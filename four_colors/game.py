@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from functools import lru_cache
 from hashlib import sha256
 from random import Random
 from typing import Any, Final, Self
@@ -13,11 +12,11 @@ from engine import facts as f
 from engine import scoring, teams
 from engine.bots import STRATEGIES
 from engine.cards import COLOR, COLORS, POINTS, in_order
-from engine.decide import decide
+from engine.decide import work_out
 from engine.house.same_number import on_top
 from engine.refusal import Refusal
 from engine.round import Round, deal_cards
-from engine.rules import Rules
+from engine.rules import PRESETS, Rules
 from engine.shuffle import commitment
 from engine.sight import RECALL, sight
 from four_colors.imagining import imagined
@@ -50,7 +49,7 @@ class Game:
     no clock, and each last card is called for you.
     """
 
-    __slots__ = ("_events", "_own", "_round", "_untold")
+    __slots__ = ("_events", "_facts", "_own", "_round", "_told")
 
     def __init__(
         self, players: int = 2, rules: Rules | None = None, seed: int | None = None
@@ -83,7 +82,8 @@ class Game:
         self._round = round
         self._own: dict[str, Any] | None = None  # of the seat on turn, for `view` and `moves`
         self._events = _as_sent(events_so_far(round)) if events is None else list(events)
-        self._untold: list[f.Fact] = []  # events are written only when someone asks
+        self._facts = list(round.history)  # a round's own history would be copied by each move
+        self._told = len(self._facts)  # the rest become events only when someone asks
 
     @property
     def over(self) -> bool:
@@ -112,9 +112,9 @@ class Game:
         >>> Game(seed=1).events
         [{'type': 'dealt', 'lead': 0, 'cards': ['W', 'rR', 'r3']}]
         """
-        if self._untold:
-            self._events += _as_sent(round_events(self._untold))
-            self._untold.clear()
+        if untold := self._facts[self._told :]:
+            self._events += _as_sent(round_events(untold))
+            self._told = len(self._facts)
         return self._events.copy()
 
     def view(self, seat: int) -> View:
@@ -130,14 +130,13 @@ class Game:
         end, rules = round.end, round.deal.rules
         sides, seats = teams.sides(rules), {}
         for each in round.seats:
-            score, called = scoring.points_for(end, each) if end else 0, each in round.called
-            seats[_KEYS[each]] = _seat_view(
-                each,
+            seats[_KEYS[each]] = SeatView(
+                _NAMES[each],
                 len(round.hands[each]),
-                score,
-                called and not end,
-                each in round.exposed,
-                sides[each],
+                scoring.points_for(end, each) if end else 0,
+                called=each in round.called and not end,
+                catchable=each in round.exposed,
+                team=sides[each],
             )
         return View(
             phase="round_over" if end else "playing",
@@ -186,18 +185,16 @@ class Game:
             action = plain(seat)
         else:
             raise Refusal("bad_move", f"{move!r:.200} is not one of four_colors.moves.")
-        self._round, facts = decide(round, action)
-        self._own = None
-        self._untold += facts
-        if len(self._round.history) > 2 * RECALL:  # each move copies it, and bots read no more
-            self._round.history, self._round.history_cut = self._round.history[-RECALL - 1 :], True
+        draft = work_out(round, action)
+        self._round, self._own = draft.round, None
+        self._facts += draft.facts
 
     def copy(self) -> Self:
         """The same round, hidden cards and all. A move in one does not change the other."""
         twin = self.__class__.__new__(self.__class__)
         twin._round = self._round  # the engine never changes a round in place
         twin._own = self._own
-        twin._events, twin._untold = self._events.copy(), self._untold.copy()
+        twin._events, twin._facts, twin._told = self._events.copy(), self._facts.copy(), self._told
         return twin
 
     __copy__ = copy
@@ -212,7 +209,8 @@ class Game:
             raise ValueError(f"the levels are {', '.join(_LEVELS)}, and not {level!r}")
         if round.end:
             raise Refusal("not_playing", "The round is over.")
-        seen = sight(round, round.turn)
+        recent = tuple(self._facts[-RECALL - 1 :])  # one more shows that the start is forgotten
+        seen = sight(msgspec.structs.replace(round, history=recent), round.turn)
         move = STRATEGIES[level](seen, Random(f"{round.deal.seed}:{round.step}"))
         if not isinstance(move, f.Play):
             return PLAIN[str(move.__struct_config__.tag)]
@@ -223,16 +221,9 @@ class Game:
         return Play(move.card, None if COLOR[move.card] else move.color, also=also)
 
 
-@lru_cache(maxsize=4096)
-def _seat_view(
-    seat: int, cards: int, score: int, called: bool, exposed: bool, team: int | None
-) -> SeatView:
-    return SeatView(_NAMES[seat], cards, score, called=called, catchable=exposed, team=team)
-
-
 def _checked(rules: Rules | None) -> Rules:
     if rules is None:
-        return Rules()
+        return PRESETS["classic"]
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be a four_colors.Rules, not {rules!r}")
     try:  # making a `Rules` checks neither types nor spellings

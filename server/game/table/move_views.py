@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import asdict, replace
 
 from protocol.diff import Fields
-from protocol.round_view import own_fields, public_fields
+from protocol.round_view import SELDOM_SET, own_fields, public_fields
 from protocol.view import OwnView, View
 from server.game.table import views
 from server.game.table.draft import Context
@@ -67,4 +67,4 @@ class Move:
             return {}
         if last.call_by or seat in now.owing or self._hints:
             return asdict(views.own_view(self._table, player, self._context))
-        return own_fields(now, seat)
+        return SELDOM_SET | own_fields(now, seat)
