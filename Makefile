@@ -9,7 +9,7 @@ NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run share page test soak wine quick lint format constraints environment
+.PHONY: run share page test soak bench wine quick lint format constraints environment
 
 run: .venv/installed
 	$(BIN)/four-colors serve $(ARGS)
@@ -30,6 +30,14 @@ soak: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
 	$(PYTEST) -m soak $(ARGS)
 	$(PYTEST) --redis valkey-server tests/server/store tests/server/admin/backup tests/tools/test_programs.py
+
+bench: .venv/installed-dev .tools/rlcard
+	$(BIN)/python -m tools.prepare_tests
+	$(BIN)/python -m tools.bench $(ARGS)
+
+# `game` measures beside it. It uses the NumPy that the tests install.
+.tools/rlcard: | .venv/installed-dev
+	$(PIP) --no-deps --target $@ rlcard==1.2.0 termcolor
 
 wine: .venv/installed-dev
 	$(BIN)/python -m tools.wine $(ARGS)

@@ -18,6 +18,7 @@ class Relay:
     def __init__(self, to_port: int, round_trip: float = 0) -> None:
         self.round_trip = round_trip  # in seconds; opening a connection costs one too
         self.refusing = False
+        self.carried = 0  # bytes, in both directions
         self.replies_to_lose = 0  # each is swallowed, and its connection cut
         self.lose_reply_to = b""  # only replies to requests that hold these bytes
         self.rewrite = (b"", b"")  # these bytes become those
@@ -78,6 +79,7 @@ class Relay:
                     self.replies_to_lose -= 1
                     link.losing_reply = True
                 if not link.silent:
+                    self.carried += len(data)
                     on_the_way.put_nowait(
                         (now() + self.round_trip / 2, data.replace(*self.rewrite))
                     )

@@ -1,24 +1,22 @@
-"""Does memory stay level while sockets come and go?
-
-python -m tools.churn [MINUTES]
+"""Whether memory stays level while sockets come and go.
 
 Ten tables a second are opened against bots. Their players leave, close the socket, or are cut
-off, in equal shares. The default is an hour.
+off, in equal shares.
 """
 
 import asyncio
 import socket
 import struct
-import sys
-import tempfile
-from itertools import count
+from pathlib import Path
 from time import monotonic
 
 from websockets.asyncio.client import connect
 
-from server.process import runtime
+from tools.bench.support.figures import Rows
 from tools.processes import Node
 
+COLUMNS = ("minutes", "sockets so far", "MiB", "full collections")
+READINGS = 6
 TABLES_A_SECOND = 10
 STAY_SECONDS = 2
 # Small bounds, so that the store is soon as large as it gets.
@@ -40,21 +38,13 @@ async def visit(port: int, number: int) -> None:
             client.transport.abort()
 
 
-async def main(minutes: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        async with Node(f"{folder}/t.db", *FLAGS) as node, asyncio.TaskGroup() as visits:
-            began, numbers = monotonic(), count()
-            for minute in range(1, minutes + 1):
-                while monotonic() < began + 60 * minute:
-                    visits.create_task(visit(node.port, number := next(numbers)))
-                    await asyncio.sleep(1 / TABLES_A_SECOND)
-                full = node.output.count("collected all garbage")
-                print(
-                    f"{minute} min, {number} sockets: {node.memory_mib:.1f} MiB, "
-                    f"{full} full collections",
-                    flush=True,
-                )
-
-
-if __name__ == "__main__":
-    runtime.run(main(int(sys.argv[1]) if sys.argv[1:] else 60))
+async def rows(folder: Path, *, seconds: int = 3600) -> Rows:
+    async with Node(folder / "t.db", *FLAGS) as node, asyncio.TaskGroup() as visits:
+        began, sockets = monotonic(), 0
+        for reading in range(1, READINGS + 1):
+            while (elapsed := monotonic() - began) < seconds * reading / READINGS:
+                visits.create_task(visit(node.port, sockets))
+                sockets += 1
+                await asyncio.sleep(1 / TABLES_A_SECOND)
+            full = node.output.count("collected all garbage")
+            yield f"{elapsed / 60:.0f}", f"{sockets:,}", f"{node.memory_mib:.0f}", full

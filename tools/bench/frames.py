@@ -1,22 +1,19 @@
-"""How long do frames take during play, at phone size with the CPU slowed four times?
+"""How long frames take during play, at phone size with the CPU slowed four times."""
 
-python -m tools.frames [SECONDS]
-
-It needs Linux and two cores.
-"""
-
-import asyncio
 import os
-import statistics
-import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 from tools.autoplay import AUTOPLAY
+from tools.bench.support import cores
+from tools.bench.support.figures import SPREAD, Row, Rows, spread
+from tools.bench.support.versions import versions
 from tools.browser import chromium
 from tools.processes import Node
 
+COLUMNS = ("", "frames", "within 20 ms", *SPREAD, "CPU time stolen")
 _TIME_FRAMES = """(seconds) => new Promise((done) => {
     const times = [];
     requestAnimationFrame(function frame(now) {
@@ -33,11 +30,11 @@ def _give_the_page_a_core() -> None:
         with suppress(psutil.Error, ProcessLookupError):
             is_page = "--type=renderer" in " ".join(process.cmdline())
             for thread in process.threads():
-                os.sched_setaffinity(thread.id, {0 if is_page and thread.id == process.pid else 1})
+                is_its_own = is_page and thread.id == process.pid
+                os.sched_setaffinity(thread.id, {cores.SERVER if is_its_own else cores.LOAD})
 
 
-async def measure(url: str, seconds: int) -> str:
-    """Play against bots at that address, and describe the frames in a line."""
+async def _play_against_bots(url: str, seconds: int) -> Row:
     async with chromium() as browser:
         page = await browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True)
         await page.goto(url)
@@ -49,18 +46,11 @@ async def measure(url: str, seconds: int) -> str:
         psutil.cpu_times_percent()
         frames = await page.evaluate(_TIME_FRAMES, seconds)
         stolen = psutil.cpu_times_percent().steal
-    cuts = statistics.quantiles(frames, n=100)
     share = sum(frame <= 20 for frame in frames) / len(frames)
-    return (
-        f"{share:.1%} of {len(frames)} frames took 20 ms or less; "
-        f"p95 {cuts[94]:.1f} ms, p99 {cuts[98]:.1f} ms; {stolen:.0f}% of CPU time was stolen"
-    )
+    return f"{len(frames):,}", f"{share:.1%}", *spread(frames), f"{stolen:.0f}%"
 
 
-async def main(seconds: int) -> None:
-    async with Node("memory") as node:
-        print(await measure(node.url, seconds))
-
-
-if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 60))
+async def rows(folder: Path, *, seconds: int = 40) -> Rows:
+    for version, source in versions(folder).items():
+        async with Node("memory", cwd=source) as node:
+            yield version, *await _play_against_bots(node.url, seconds)

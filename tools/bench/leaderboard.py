@@ -1,67 +1,24 @@
-"""How long the leaderboard's route takes with 100,000 players.
+"""How long the leaderboard takes to give the top 100 and the last player's rank."""
 
-python -m tools.board_speed
-"""
-
-import asyncio
-import statistics
-import tempfile
-import time
 from pathlib import Path
-from random import Random
-from urllib.request import ProxyHandler, Request, build_opener
 
-from server import codes
-from server.features.players.results import Results
-from server.game.table.record import Outcome, RoundRecord
-from server.settings import Settings
-from server.store import open_store
+from tools.bench.support.clients import get, token
+from tools.bench.support.figures import SPREAD, Rows, milliseconds, spread
+from tools.bench.support.stock import add_players
 from tools.processes import Node, Redis
 
-PLAYERS = 100_000
+COLUMNS = ("store", *SPREAD)
 
 
-def token(number: int) -> str:
-    return f"{number:032}"
+async def _last_rank(url: str, number: int, players: int) -> None:
+    query = f"by={('points', 'wins')[number % 2]}&period={('all', 'week')[number // 2 % 2]}"
+    assert f'"rank":{players}'.encode() in await get(f"{url}api/leaderboard?{query}", token(0))
 
 
-async def fill(where: str) -> None:
-    """Player 0 comes last, which makes theirs the costliest rank to work out."""
-    store, rng = await open_store(Settings(store=where)), Random(1)
-    for start in range(0, PLAYERS, 1000):
-        outcomes = tuple(
-            Outcome(codes.hashed(token(n)), f"Player {n}", n > 0, n and rng.randrange(1, 5000))
-            for n in range(start, start + 1000)
-        )
-        await store.documents.write(RoundRecord("", store.now(), outcomes).saved_as("round"))
-        await Results(store.documents).count()
-    await store.close()
-
-
-def milliseconds(url: str) -> list[float]:
-    opener, times = build_opener(ProxyHandler({})), []
-    for number in range(400):
-        query = f"by={('points', 'wins')[number % 2]}&period={('all', 'week')[number // 2 % 2]}"
-        started = time.perf_counter()
-        with opener.open(
-            Request(f"{url}api/leaderboard?{query}", headers={"X-Token": token(0)})
-        ) as reply:
-            assert f'"rank":{PLAYERS}'.encode() in reply.read()
-        times.append((time.perf_counter() - started) * 1000)
-    return times
-
-
-async def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        async with Redis(Path(folder)) as redis:
-            for name, where in (("SQLite", f"{folder}/t.db"), ("Redis", redis.url)):
-                await fill(where)
-                async with Node(where, "--unlimited") as node:
-                    cuts = statistics.quantiles(
-                        await asyncio.to_thread(milliseconds, node.url), n=100
-                    )
-                print(f"{name}: p50 {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms")
-
-
-if __name__ == "__main__":
-    asyncio.run(main())
+async def rows(folder: Path, *, players: int = 100_000, requests: int = 400) -> Rows:
+    async with Redis(folder) as redis:
+        for name, where in (("SQLite", folder / "t.db"), ("Redis", redis.url)):
+            await add_players(where, players)
+            async with Node(where, "--unlimited") as node:
+                asked = (_last_rank(node.url, number, players) for number in range(requests))
+                yield name, *spread([await milliseconds(request) for request in asked])

@@ -1,132 +1,59 @@
-"""Do rude clients cost anyone else time?
+"""One table's moves, while one address does the costliest things that the default limits allow."""
 
-python -m tools.neighbours [sqlite] [redis]
-"""
-
-import asyncio
 import multiprocessing
 import os
-import statistics
-import sys
-import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from four_colors import Client, Rules
-from server.features.replays.commands import LONGEST
-from server.process import runtime
-from tools import board_speed, rude_clients
+from tools.bench.support import clients, cores, rude_clients
+from tools.bench.support.figures import SPREAD, Row, Rows, spread
+from tools.bench.support.rude_clients import Rudeness, Stock
+from tools.bench.support.stock import add_players
 from tools.processes import Node, Redis
-from tools.rude_clients import Stock
 
-LONG_ROUND_MOVES = 1900  # about the most that a round remembers
-LONG_FILE_MOVES = 900
-RULES = Rules(target=0, turn_seconds=0)
+COLUMNS = ("store", "beside", *SPREAD, "CPU seconds", "MiB", "CPU time stolen")
+_LONGEST_FILE_MOVES = 900
 
 
-async def move(a: Client, b: Client, *, stall: bool = False) -> None:
-    view = a.view
-    mover = b if view.turn else a
-    if mover.view.playable and not (stall and len(mover.view.hand) == 1):
-        await mover.play(mover.view.playable[0], "g")
-    else:
-        await mover.draw()
-    for player in (a, b):
-        await player.until(lambda seen: seen.step > view.step)
-
-
-async def long_round(url: str, moves: int, *, finish: bool) -> Client:
-    async with Client(url, "A", rules=RULES) as a, Client(a.link, "B") as b:
-        await a.start()
-        await b.until(lambda seen: seen.step)
-        while a.view.step < moves or (finish and not a.view.result):
-            await move(a, b, stall=a.view.step < moves)
-    return a
-
-
-async def replay_of(url: str, moves: int) -> str:
-    while True:  # a round that ran too long has none
-        result = (await long_round(url, moves, finish=True)).view.result
-        if result and result.replay:
-            return result.replay
-
-
-async def stock_up(store: str) -> Stock:
-    await board_speed.fill(store)
+async def _stock_up(store: object, players: int, moves: int) -> Stock:
+    await add_players(store, players)
     async with Node(store, "--unlimited") as node:
-        table = (await long_round(node.url, LONG_ROUND_MOVES, finish=False)).table
-        replay, text = await replay_of(node.url, LONG_ROUND_MOVES), ""
-        while not 0 < len(text) <= LONGEST:
-            address = f"{node.url}api/replay?id={await replay_of(node.url, LONG_FILE_MOVES)}"
-            text = build_opener(ProxyHandler({})).open(address).read().decode()
-    return Stock(table, replay, text, board_speed.token(0))
+        async with clients.dealt_pair(node.url) as pair:
+            await clients.play_until(pair, moves)
+        replay = await clients.long_replay(node.url, moves)
+        _, text = await clients.long_replay_file(node.url, min(moves, _LONGEST_FILE_MOVES))
+    return Stock(pair[0].table, replay, text, clients.token(0))
 
 
-async def move_times(url: str, going_on: Callable[[], bool]) -> list[float]:
-    times: list[float] = []
-    async with Client(url, "A", rules=RULES) as a, Client(a.link, "B") as b:
-        await a.start()
-        await b.until(lambda seen: seen.step)
-        while going_on():
-            started = time.perf_counter()
-            await move(a, b, stall=True)
-            times.append((time.perf_counter() - started) * 1000)
-            await asyncio.sleep(0.04)
-    return times
-
-
-def nobody(*_: object) -> None:
-    time.sleep(rude_clients.SECONDS)
-
-
-async def beside_each(store: str) -> None:
-    stock = await stock_up(store)
-    for rudeness in (nobody, *rude_clients.ALL):
-        async with Node(
-            store, "--trusted-proxies", rude_clients.PROXY, "--log-level", "error"
-        ) as node:
-            os.sched_setaffinity(node.process.pid, {0})
+async def _beside(rudeness: Rudeness, store: object, stock: Stock, seconds: int) -> Row:
+    node = Node(store, "--trusted-proxies", rude_clients.PROXY, "--log-level", "error")
+    async with cores.started(node), clients.dealt_pair(node.url) as pair:
+        with cores.on_core(cores.LOAD):
             rude = multiprocessing.get_context("spawn").Process(
-                target=rudeness, args=(node.port, stock)
+                target=rude_clients.run, args=(rudeness, node.port, stock, seconds)
             )
             rude.start()
             os.setpriority(os.PRIO_PROCESS, rude.pid or 0, 19)  # it shares the measurer's core
             before = node.cpu_seconds
             psutil.cpu_times_percent()
-            times = await move_times(node.url, rude.is_alive)
-            assert rude.exitcode == 0
-            cuts = statistics.quantiles(times, n=100, method="inclusive")
-            print(
-                f"{rudeness.__name__:22} p50 {cuts[49]:5.1f} ms, p99 {cuts[98]:5.1f} ms, "
-                f"slowest {max(times):5.1f} ms of {len(times)}; "
-                f"{node.cpu_seconds - before:4.1f} s of CPU, {node.memory_mib:.0f} MiB; "
-                f"{psutil.cpu_times_percent().steal:.0f}% of CPU time was stolen",
-                flush=True,
-            )
+            times = await clients.move_times(pair, rude.is_alive, pause=0.04)
+        assert rude.exitcode == 0
+        cpu, stolen = node.cpu_seconds - before, psutil.cpu_times_percent().steal
+        return *spread(times), f"{cpu:.1f}", f"{node.memory_mib:.0f}", f"{stolen:.0f}%"
 
 
-async def sqlite(folder: Path) -> None:
-    await beside_each(f"{folder}/t.db")
-
-
-async def redis(folder: Path) -> None:
-    async with Redis(folder) as server:
-        await beside_each(server.url)
-
-
-async def main(names: list[str]) -> None:
-    parts = {part.__name__: part for part in (sqlite, redis)}
-    with tempfile.TemporaryDirectory() as folder:
-        for name in names or parts:
-            print(name)
-            await parts[name](Path(folder))
-
-
-if __name__ == "__main__":
-    runtime.raise_open_file_limit()
-    os.sched_setaffinity(0, {1})
-    runtime.run(main(sys.argv[1:]))
+async def rows(
+    folder: Path,
+    *,
+    players: int = 100_000,
+    moves: int = 1900,  # about the most that a round remembers
+    seconds: int = 10,
+    kinds: int = len(rude_clients.ALL),
+) -> Rows:
+    async with Redis(folder) as redis:
+        for name, store in (("SQLite", folder / "t.db"), ("Redis", redis.url)):
+            stock = await _stock_up(store, players, moves)
+            for rudeness in rude_clients.ALL[:kinds]:
+                what = rudeness.__name__.replace("_", " ")
+                yield name, what, *await _beside(rudeness, store, stock, seconds)

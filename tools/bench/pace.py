@@ -1,17 +1,16 @@
-"""The share of a default match against three bots that one person spends waiting.
+"""The share of a default match against three bots that one person spends waiting."""
 
-python -m tools.pace [MATCHES]
-"""
-
-import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Final
 
 from engine.rules import Rules
 from protocol import commands as c
 from server.game.table.draft import Timing
 from tools import solo_play
+from tools.bench.support.figures import Rows
 
+COLUMNS = ("bots' pauses", "waiting")
 # Chosen so that even pauses of 0.9 s give the 55% that was seen in play.
 PERSON: Final = solo_play.Person("normal", thinking_ms=2_200)
 
@@ -32,12 +31,10 @@ def with_even_pauses(matches: int) -> float:
     return waiting_share(matches, PERSON, Timing(bot_delay=500), [c.SetPace("slow")])
 
 
-def main(matches: int) -> None:
-    hurrying = PERSON._replace(hurries=True)
-    print(f"even pauses of 0.9 s: {with_even_pauses(matches):.1%}")
-    print(f"the normal pace: {waiting_share(matches, PERSON, Timing()):.1%}")
-    print(f"always hurrying: {waiting_share(matches, hurrying, Timing()):.1%}")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50)
+async def rows(_: Path, *, matches: int = 50) -> Rows:
+    yield "an even 0.9 s, as at a table of several people", f"{with_even_pauses(matches):.0%}"
+    for what, person in (
+        ("the normal pace for one person", PERSON),
+        ("the same, with `hurry` after every turn", PERSON._replace(hurries=True)),
+    ):
+        yield what, f"{waiting_share(matches, person, Timing()):.0%}"

@@ -1,18 +1,12 @@
-"""Measure how soon the page opens on a slow line, what it fetches, and how smoothly it then plays.
+"""How soon the page opens on a slow line, and what it fetches.
 
-python -m tools.page_load [--beside COMMIT] [--runs N] [--frame-seconds SECONDS]
-
-Each figure is taken for another commit too, which is release 2.0.0 unless one is named.
+The round trip is so long that the work of a busy CPU cannot hide one.
 """
 
-import argparse
-import asyncio
 import hashlib
 import json
-import shutil
 import ssl
 import subprocess
-import tempfile
 from base64 import b64encode
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -23,13 +17,18 @@ from typing import Final, NamedTuple
 from playwright.async_api import Browser, Page
 from websockets.asyncio.client import connect
 
-from tools import frames
+from tools.bench.support.figures import Row, Rows
+from tools.bench.support.versions import versions
 from tools.browser import chromium
 from tools.processes import Caddy, Node
-from tools.programs import ROOT
 from tools.relay import Relay
 
-ROUND_TRIP: Final = 2.0  # so long that the work of a busy CPU cannot hide one
+COLUMNS = ("visit", "version", "round trips", "requests", "sockets", "kB")
+_VISITS: Final = (
+    "by a friend's link, straight from the server",
+    "to the home page, through Caddy",
+    "the same, a second time",
+)
 
 _NOTE_WHEN_READY: Final = """new MutationObserver(() => {
     if (document.querySelector('.home, main input'))
@@ -112,7 +111,7 @@ async def home_twice(browser: Browser, caddy: Caddy, round_trip: float) -> list[
         return [first, await visit(page, url, play_now)]
 
 
-async def measure(journey: Journey, runs: int) -> list[str]:
+async def measure(journey: Journey, runs: int, delay: float) -> list[Row]:
     """Describe each visit of a journey. Noise only adds time, so the quickest run counts."""
 
     async def quickest(round_trip: float) -> list[Visit]:
@@ -120,9 +119,8 @@ async def measure(journey: Journey, runs: int) -> list[str]:
         return [min(visits) for visits in zip(*tries, strict=True)]
 
     return [
-        f"{(far.seconds - near.seconds) / ROUND_TRIP:z.1f} round trips, "
-        f"{far.requests} requests and {far.sockets} sockets, {far.kb:.0f} kB"
-        for near, far in zip(await quickest(0), await quickest(ROUND_TRIP), strict=True)
+        (f"{(far.seconds - near.seconds) / delay:z.1f}", far.requests, far.sockets, round(far.kb))
+        for near, far in zip(await quickest(0), await quickest(delay), strict=True)
     ]
 
 
@@ -141,36 +139,16 @@ def trusting(folder: Path) -> str:
     return f"--ignore-certificate-errors-spki-list={b64encode(digest).decode()}"
 
 
-async def report(name: str, source: Path, runs: int, frame_seconds: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        async with Node("memory", "--unlimited", cwd=source) as node:
-            async with (
-                Caddy(Path(folder), "https://localhost", node) as caddy,
-                chromium(trusting(Path(folder))) as browser,
-            ):
-                [link] = await measure(partial(by_a_link, browser, node), runs)
-                first, second = await measure(partial(home_twice, browser, caddy), runs)
-            print(name)
-            print(f"  a link, straight (until the name; until the lobby): {link}")
-            print(f"  home, through Caddy (until Play now; until the first hand): {first}")
-            print(f"  the same, a second time: {second}", flush=True)
-            if frame_seconds:
-                print(f"  {await frames.measure(node.url, frame_seconds)}", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", default="fe84c8f", metavar="COMMIT")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--frame-seconds", type=int, default=60, help="0 leaves frames out")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        archive, other = Path(folder, "other.zip"), Path(folder, "other")
-        subprocess.run(["git", "archive", "-o", archive, options.beside], cwd=ROOT, check=True)
-        shutil.unpack_archive(archive, other)
-        for name, source in ((options.beside, other), ("this checkout", ROOT)):
-            asyncio.run(report(name, source, options.runs, options.frame_seconds))
-
-
-if __name__ == "__main__":
-    main()
+async def rows(folder: Path, *, runs: int = 2, round_trip_ms: int = 2000) -> Rows:
+    delay = round_trip_ms / 1000
+    for version, source in versions(folder).items():
+        (data := folder / version).mkdir()
+        async with (
+            Node("memory", "--unlimited", cwd=source) as node,
+            Caddy(data, "https://localhost", node) as caddy,
+            chromium(trusting(data)) as browser,
+        ):
+            found = await measure(partial(by_a_link, browser, node), runs, delay)
+            found += await measure(partial(home_twice, browser, caddy), runs, delay)
+        for what, figures in zip(_VISITS, found, strict=True):
+            yield what, version, *figures

@@ -1,21 +1,17 @@
-"""How long from Seat everyone until 64 people, behind one address, each hold a hand?
-
-python -m tools.club_speed
-"""
+"""The time from Seat everyone until a club's people, behind one address, each hold a hand."""
 
 import asyncio
 import statistics
-import tempfile
 import time
 from pathlib import Path
 from random import Random
 
 from four_colors import Client
+from tools.bench.support.figures import Rows
 from tools.faults.clubs import Member
 from tools.processes import Node, Redis
 
-PEOPLE = 64
-RUNS = 5
+COLUMNS = ("store", "median ms", "slowest ms")
 
 
 async def dealt(url: str, member: Member) -> float:
@@ -26,10 +22,10 @@ async def dealt(url: str, member: Member) -> float:
         return time.perf_counter()
 
 
-async def seating(url: str, rng: Random) -> float:
+async def seating(url: str, people: int, rng: Random) -> float:
     members = [Member([url], rng)]
     stays = [asyncio.create_task(members[0].stay())]
-    while len(members) < PEOPLE or not members[-1].view:
+    while len(members) < people or not members[-1].view:
         if members[-1].view:
             members.append(Member([url], rng, members[0].code))
             stays.append(asyncio.create_task(members[-1].stay()))
@@ -44,16 +40,9 @@ async def seating(url: str, rng: Random) -> float:
     return (last - tapped) * 1000
 
 
-async def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        async with Redis(Path(folder), *Redis.DURABLE) as redis:
-            for name, store in (("SQLite", f"{folder}/t.db"), ("Redis", redis.url)):
-                async with Node(store) as node:
-                    times = [await seating(node.url, Random(run)) for run in range(RUNS)]
-                print(
-                    f"{name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
-                )
-
-
-if __name__ == "__main__":
-    asyncio.run(main())
+async def rows(folder: Path, *, people: int = 64, runs: int = 5) -> Rows:
+    async with Redis(folder, *Redis.DURABLE) as redis:
+        for name, store in (("SQLite", folder / "t.db"), ("Redis", redis.url)):
+            async with Node(store) as node:
+                times = [await seating(node.url, people, Random(run)) for run in range(runs)]
+            yield name, f"{statistics.median(times):.0f}", f"{max(times):.0f}"

@@ -1,20 +1,15 @@
-"""A large SQLite store: its start, and how long its upkeep holds a write.
-
-python -m tools.start_speed [MEGABYTES] [READER_SECONDS]
-"""
+"""How soon a large SQLite store is ready, and how long its upkeep holds a write."""
 
 import asyncio
 import os
 import sqlite3
-import sys
-import tempfile
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
-from urllib.request import ProxyHandler, build_opener
 
 from server import codes
 from server.features.players.record import PlayerRecord
@@ -24,11 +19,13 @@ from server.store.base import Write
 from server.store.sqlite import file, space
 from server.store.sqlite.document_rows import apply
 from server.store.sqlite.file_store import FileStore
+from tools.bench.support.clients import get
+from tools.bench.support.figures import SPREAD, Row, Rows, spread
 from tools.processes import Node
 
+COLUMNS = ("", "seconds", *(f"a write: {cut}" for cut in SPREAD), "file, MB", "log, MB")
 TABLES = 2500
 WRITES_A_SECOND = 625
-_NUMBERS = count(1)
 
 
 def fill(path: Path, megabytes: int) -> int:
@@ -52,24 +49,25 @@ def fill(path: Path, megabytes: int) -> int:
     return units
 
 
-async def time_the_start(name: str, path: Path) -> None:
+async def time_the_start(path: Path, megabytes: int) -> Row:
     started = time.perf_counter()
     async with Node(path) as node:
-        (await asyncio.to_thread(build_opener(ProxyHandler({})).open, f"{node.url}readyz")).close()
-        ready = time.perf_counter()
+        await get(f"{node.url}readyz")
+        seconds = time.perf_counter() - started
         await node.stop()
-        print(f"{name}: ready in {ready - started:.2f} s, stop {time.perf_counter() - ready:.2f} s")
+    return "starting the server", f"{seconds:.2f}", "", "", "", megabytes, ""
 
 
-async def writing(store: FileStore, name: str, meanwhile: Awaitable[object]) -> None:
+async def writing(store: FileStore, numbers: Iterator[int], meanwhile: Awaitable[object]) -> Row:
+    """Write at a busy server's rate until something else is done."""
     times: list[float] = []
 
     async def write(due: float) -> None:
-        number = next(_NUMBERS)
+        number = next(numbers)
         seq, table = divmod(number, TABLES)
         entry = Write(f"T{table}", seq + bool(table), "id", "id", 1, bytes(300))
         assert await store.append(entry)
-        times.append(time.perf_counter() - due)
+        times.append((time.perf_counter() - due) * 1000)
 
     job, started = asyncio.ensure_future(meanwhile), time.perf_counter()
     async with asyncio.TaskGroup() as writes:
@@ -80,20 +78,15 @@ async def writing(store: FileStore, name: str, meanwhile: Awaitable[object]) -> 
             if job.done():
                 break
     await job
-    times.sort()
-    sizes = store._space
-    print(
-        f"{name}: {time.perf_counter() - started:.0f} s, p99 "
-        f"{times[len(times) * 99 // 100] * 1000:.0f} ms, slowest {times[-1] * 1000:.0f} ms; "
-        f"file {sizes.file_bytes / 1e6:.0f} MB, log {sizes.log_bytes / 1e6:.0f} MB"
-    )
+    sizes = (round(size / 1e6) for size in (store._space.file_bytes, store._space.log_bytes))
+    return f"{time.perf_counter() - started:.0f}", *spread(times), *sizes
 
 
 async def read_for(path: Path, seconds: float) -> None:
     with closing(sqlite3.connect(path)) as reader:
         reader.executescript("BEGIN; SELECT * FROM probe")
         await asyncio.sleep(seconds)
-    await asyncio.sleep(15)
+    await asyncio.sleep(seconds / 4)
 
 
 async def rewrite(store: FileStore) -> None:
@@ -103,7 +96,7 @@ async def rewrite(store: FileStore) -> None:
         await asyncio.sleep(0.05)
 
 
-async def delete_most(store: FileStore, units: int) -> None:
+async def delete_most(store: FileStore, units: int, then_seconds: float) -> None:
     async def delete(id: str) -> None:
         replays = (StoredReplay.deleted(f"{id}{n}") for n in range(4))
         await store.delete(id, 40, PlayerRecord.deleted(id), TableSummary.deleted(id), *replays)
@@ -112,25 +105,20 @@ async def delete_most(store: FileStore, units: int) -> None:
         await asyncio.gather(*(delete(codes.hashed(str(kept + n))) for n in range(1, 10)))
     while store._db.rows("PRAGMA freelist_count")[0][0] > space.SPARE_PAGES:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
-    await asyncio.sleep(6)
+    await asyncio.sleep(then_seconds)
 
 
-async def main(megabytes: int = 1000, reader_seconds: int = 60) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.db"), Path(folder, "large.db")
-        fill(small, 1)
-        units = fill(large, megabytes)
-        await time_the_start("1 MB", small)
-        await time_the_start(f"{megabytes} MB", large)
-        store = FileStore(large)
-        await writing(store, "the check", store._check)
-        await writing(store, "no upkeep but checkpoints", asyncio.sleep(11))
-        await writing(store, "a long reader, and after", read_for(large, reader_seconds))
-        await writing(store, "the rewrite after an erasure", rewrite(store))
-        await writing(store, "deleting nine tenths", delete_most(store, units))
-        await store.close()
-        print(f"on the disk: {large.stat().st_size / 1e6:.0f} MB")  # noqa: ASYNC240
-
-
-if __name__ == "__main__":
-    asyncio.run(main(*map(int, sys.argv[1:])))
+async def rows(folder: Path, *, megabytes: int = 1000, seconds: int = 60) -> Rows:
+    small, large = folder / "small.db", folder / "large.db"
+    fill(small, 1)
+    units = fill(large, megabytes)
+    yield await time_the_start(small, 1)
+    yield await time_the_start(large, megabytes)
+    store = FileStore(large)
+    beside = partial(writing, store, count(1))
+    yield "the check of the file", *await beside(store._check)
+    yield "no upkeep but checkpoints", *await beside(asyncio.sleep(seconds / 5))
+    yield "a long reader, and after", *await beside(read_for(large, seconds))
+    yield "the rewrite after an erasure", *await beside(rewrite(store))
+    yield "deleting nine tenths", *await beside(delete_most(store, units, seconds / 10))
+    await store.close()

@@ -15,7 +15,7 @@ from four_colors import Client, Gone, Refusal, Rules
 from protocol import commands as c
 
 SEATS: Final = 4
-_RULES: Final = Rules(target=1000, turn_seconds=300)
+RULES: Final = Rules(target=1000, turn_seconds=300)
 _AT_ONCE: Final = 32  # tables being set up or cleared away
 _PATIENCE_SECONDS: Final = 60
 
@@ -40,7 +40,14 @@ class Load:
     now and then.
     """
 
-    def __init__(self, urls: Sequence[str], tables: int, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        urls: Sequence[str],
+        tables: int,
+        progress: Callable[[str], None],
+        rules: Rules = RULES,
+    ) -> None:
+        self._rules = rules
         self._urls, self._size, self._progress = urls, tables, progress
         self._tables: list[list[Client]] = []
         self._latencies: list[float] = []
@@ -125,7 +132,11 @@ class Load:
             url = self._urls[seat % len(self._urls)].partition("?")[0]
             link = f"{url}?table={table[0].table}" if table else url
             client = Client(
-                link, "Load test", rules=_RULES, on_message=self._heard, timeout=_PATIENCE_SECONDS
+                link,
+                "Load test",
+                rules=self._rules,
+                on_message=self._heard,
+                timeout=_PATIENCE_SECONDS,
             )
             table.append(await client.__aenter__())
         await table[0].start()

@@ -1,11 +1,14 @@
-"""Steps a second of random two-player play: `Game` beside RLCard's `uno`, taking turns.
+"""This script prints the steps a second of `Game`, and of RLCard's `uno` if that is installed.
 
-pip install --target FOLDER rlcard
-PYTHONPATH=FOLDER python -m tools.game_speed
+The two take turns at random two-player rounds. The script imports nothing else of ours, so that it
+can run on any release.
 """
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from random import Random
 from time import process_time
 from typing import Any
@@ -22,7 +25,7 @@ def our_round(rng: Random) -> int:
     return steps
 
 
-def their_round(rng: Random, env: Any) -> int:
+def their_round(env: Any, rng: Random) -> int:
     (state, _), steps = env.reset(), 0
     while not env.is_over():
         state, _ = env.step(rng.choice(list(state["legal_actions"])))
@@ -30,19 +33,17 @@ def their_round(rng: Random, env: Any) -> int:
     return steps
 
 
-def main() -> None:
-    try:
-        env = import_module("rlcard").make("uno", config={"seed": 1})
-    except ImportError as error:
-        sys.exit(f"{error}\n{__doc__}")
-    rng, steps, seconds = Random(1), [0, 0], [0.0, 0.0]
-    while min(seconds) < 1:
-        side, began = int(seconds[1] < seconds[0]), process_time()
-        steps[side] += their_round(rng, env) if side else our_round(rng)
+def main(each_seconds: float) -> None:
+    sides: list[Callable[[Random], int]] = [our_round]
+    if find_spec("rlcard"):
+        sides.append(partial(their_round, import_module("rlcard").make("uno", config={"seed": 1})))
+    rng, steps, seconds = Random(1), [0] * len(sides), [0.0] * len(sides)
+    while min(seconds) < each_seconds:
+        side, began = seconds.index(min(seconds)), process_time()
+        steps[side] += sides[side](rng)
         seconds[side] += process_time() - began
-    ours, theirs = steps[0] / seconds[0], steps[1] / seconds[1]
-    print(f"Game {ours:,.0f}, RLCard {theirs:,.0f} steps a second: {ours / theirs:.2f} times")
+    print(*(count / time for count, time in zip(steps, seconds, strict=True)))
 
 
 if __name__ == "__main__":
-    main()
+    main(float(sys.argv[1]))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from websockets.frames import Frame, Opcode
 
-SECONDS = 10
+_seconds = 0  # how long this process is rude for
 SOCKETS, CONNECTIONS, BURST, RATE = 200, 1500, 80, 28  # just within the default limits
 LABEL = "X-Forwarded-For: 192.0.2.1\r\n"  # only a label, so that it is not the neighbours' address
 PROXY = "127.0.0.2"  # they come through one, which lifts the cap on connections
@@ -52,7 +52,7 @@ def enter(port: int, hello: bytes) -> socket.socket:
 
 
 def until_time_is_up() -> Iterator[None]:
-    end = time.monotonic() + SECONDS
+    end = time.monotonic() + _seconds
     while time.monotonic() < end:
         yield
 
@@ -98,6 +98,10 @@ def all_at_once(port: int, message: bytes, count: int) -> None:
             for raw in crowd:
                 with suppress(OSError):
                     raw.recv(1024)
+
+
+def nobody(_port: int, _: Stock) -> None:
+    time.sleep(_seconds)
 
 
 def flood(port: int, _: Stock) -> None:
@@ -159,7 +163,7 @@ def replay_files(port: int, stock: Stock) -> None:
         crowd = [stack.enter_context(enter(port, upload)) for _ in range(SOCKETS // 4)]
         for raw in crowd:
             raw.sendall(frame(type="show_replay", text=""))
-        time.sleep(SECONDS - 1)
+        time.sleep(_seconds - 1)
 
 
 def full_clubs(port: int, _: Stock) -> None:
@@ -199,7 +203,9 @@ def long_headers(port: int, _: Stock) -> None:
     all_at_once(port, request("/", f"X-Filler: {'x' * 500}\r\n" * 120), CONNECTIONS)
 
 
-ALL: list[Callable[[int, Stock], None]] = [
+Rudeness = Callable[[int, Stock], None]
+ALL: list[Rudeness] = [
+    nobody,
     flood,
     deaf_client,
     piles_of_marks,
@@ -216,3 +222,10 @@ ALL: list[Callable[[int, Stock], None]] = [
     readiness_checks,
     long_headers,
 ]
+
+
+def run(rudeness: Rudeness, port: int, stock: Stock, seconds: int) -> None:
+    """This is the whole work of a process."""
+    global _seconds
+    _seconds = seconds
+    rudeness(port, stock)
