@@ -1,6 +1,6 @@
 """The home page's data of someone who hosts many full clubs, and their erasure, on SQLite.
 
-Another table moves without a pause during the erasure, so any hold-up falls within one of its moves.
+Another table moves without a pause during the erasure, so one of its moves meets any hold-up.
 """
 
 import asyncio

@@ -38,7 +38,7 @@ async def back_up(store: Path) -> str:
 
 
 async def ask_for_the_last_rank(url: str, seconds: int) -> str:
-    for _ in range(seconds * 4 // 5):
+    for _ in range(max(1, seconds * 4 // 5)):
         assert b'"you":' in await get(f"{url}api/leaderboard", token(0))
         await asyncio.sleep(1)
     return "a request a second for the last rank on the board"

@@ -74,13 +74,11 @@ def _environment(size: Size) -> Work:
     table = env(players=4)
 
     def work() -> None:
-        for _ in range(size.rounds):
-            table.reset()
-            for _ in table.agent_iter():
-                seen, _, *ended, _ = table.last()
-                table.step(
-                    None if any(ended) else choice(seen["action_mask"].nonzero()[0].tolist())
-                )
+        table.reset()
+        for _ in range(size.moves):
+            if any(table.terminations.values()):
+                table.reset()
+            table.step(choice(table.last()[0]["action_mask"].nonzero()[0].tolist()))
 
     return work
 
@@ -93,7 +91,7 @@ def _try_each(size: Size) -> list[tuple[str, str, Cost]]:
         ("`copy`, 1,000 times", "moves", _copies),
         ("`imagine`, 100 times", "moves", _imagined),
         ("`suggest`, 100 times", "moves", _suggestions),
-        ("the PettingZoo environment", "rounds", _environment),
+        ("the PettingZoo environment", "moves", _environment),
     ):
         work = prepare(size)
         forget_peak(os.getpid())

@@ -22,18 +22,22 @@ async def open_big_screens(site: Site) -> None:
         await page.goto(f"{site.node.url}healthz")  # so that no trial pays for a new process
         devtools = await page.context.new_cdp_session(page)
 
+        await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        async def metrics() -> dict[str, float]:
+            found = (await devtools.send("Performance.getMetrics"))["metrics"]
+            return {metric["name"]: metric["value"] for metric in found}
+
         @asynccontextmanager
         async def timing(feature: str, sizes: str) -> AsyncIterator[None]:
-            await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-            began = perf_counter()
+            before, began = await metrics(), perf_counter()
             yield
             await page.evaluate(_PAINTED)
-            seconds = perf_counter() - began
-            metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
-            await devtools.send("Performance.disable")
-            found = {metric["name"]: metric["value"] for metric in metrics}
-            cost = Cost(seconds, found["TaskDuration"], found["JSHeapTotalSize"] / 2**20)
-            site.note(feature, "page", sizes, cost)
+            seconds, after = perf_counter() - began, await metrics()
+            cpu = after["TaskDuration"]
+            if after["NavigationStart"] == before["NavigationStart"]:  # a new page counts from 0
+                cpu -= before["TaskDuration"]
+            site.note(feature, "page", sizes, Cost(seconds, cpu, after["JSHeapTotalSize"] / 2**20))
 
         for feature, sizes, query, ready in (
             ("home", "clubs", "", ".home"),
@@ -45,6 +49,6 @@ async def open_big_screens(site: Site) -> None:
                 await page.goto(site.node.url + query, wait_until="commit")
                 await page.locator(ready).wait_for()
         async with timing("a replay's last move", "moves"):
-            await page.get_by_role("slider").press("End")
+            await page.keyboard.press("End")
         async with timing("a step back from there", "moves"):
-            await page.get_by_role("slider").press("ArrowLeft")
+            await page.keyboard.press("ArrowLeft")

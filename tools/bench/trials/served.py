@@ -53,7 +53,7 @@ async def _in_a_long_round(site: Site) -> None:
     site.replay, text = await clients.long_replay_file(url, size.moves)
     site.replay_file.write_text(text)
     with site.timing("open a replay file", "moves"):
-        client = await site.enter("ping")
+        client = await site.connect()
         for start in range(0, len(text), _PART):
             more = start + _PART < len(text)
             await client.do("show_replay", text=text[start : start + _PART], more=more)
@@ -149,7 +149,7 @@ async def fetch(site: Site) -> None:
 
 async def part(site: Site) -> None:
     """These trials come last, because the host is erased in them."""
-    client = await site.enter("ping")
+    client = await site.connect()
     host: dict[str, Any] = {"token": site.host["token"]}
     with site.timing("the operator's overview", "clubs present"):
         await client.do("operate", password=PASSWORD)

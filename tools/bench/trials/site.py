@@ -92,9 +92,13 @@ class Site:
         cost = Cost(perf_counter() - began, node.cpu_seconds - cpu, peak_mib(node.process.pid))
         self.note(feature, way, sizes, cost)
 
-    async def enter(self, type: str, **fields: object) -> Client:
-        """Open a socket, and send its first command."""
+    async def connect(self) -> Client:
         url = f"ws://127.0.0.1:{self.node.port}/ws"
         self.sockets.append(client := Client(await connect(url, proxy=None, max_size=None)))
+        return client
+
+    async def enter(self, type: str, **fields: object) -> Client:
+        """Open a socket, and send its first command."""
+        client = await self.connect()
         await client.do(type, **fields)
         return client
