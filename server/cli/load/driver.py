@@ -15,7 +15,7 @@ from four_colors import Client, Gone, Refusal, Rules
 from protocol import commands as c
 
 SEATS: Final = 4
-RULES: Final = Rules(target=1000, turn_seconds=300)
+_RULES: Final = Rules(target=1000, turn_seconds=300)
 _AT_ONCE: Final = 32  # tables being set up or cleared away
 _PATIENCE_SECONDS: Final = 60
 
@@ -45,9 +45,9 @@ class Load:
         urls: Sequence[str],
         tables: int,
         progress: Callable[[str], None],
-        rules: Rules = RULES,
+        rules: Rules | None = None,
     ) -> None:
-        self._rules = rules
+        self._rules = rules or _RULES
         self._urls, self._size, self._progress = urls, tables, progress
         self._tables: list[list[Client]] = []
         self._latencies: list[float] = []

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Final, cast
 
 from four_colors import Rules
-from server.cli.load.driver import RULES, Load, Measurements
+from server.cli.load.driver import Load, Measurements
 from tools.bench.support import cores
 from tools.processes import Node, Process
 
 PACE: Final = 4  # seconds between a table's moves
-# A whole `Rules` would also send the newer house rules, which the release refuses.
-_RULES: Final = cast(Rules, {"target": RULES.target, "turn_seconds": RULES.turn_seconds})
+# These are the driver's own. A whole `Rules` would also send newer ones, which the release refuses.
+_RULES: Final = cast(Rules, {"target": 1000, "turn_seconds": 300})
 
 
 @asynccontextmanager
