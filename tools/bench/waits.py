@@ -118,4 +118,4 @@ async def rows(
         hosts = [await subscribed_club(node.url, number, members, port) for number in range(CLUBS)]
         yield await beside(load, seconds, nudge(node.url, hosts, service))
         if replays:
-            yield await beside_a_sweep(load, store, replays, 5 * seconds)  # to meet a sweep
+            yield await beside_a_sweep(load, store, replays, 6 * seconds)  # it takes two sweeps
