@@ -4,7 +4,7 @@ from playwright.async_api import expect
 from tests.support.catalogues import texts_in
 from tests.support.pages import DESKTOP, PHONE
 from tests.support.saved import CODE, evening_of
-from tools.page_load import FETCHED
+from tools.bench.page_load import FETCHED
 
 CATALOGUES = """() => performance.getEntriesByType('resource')
     .flatMap(({name}) => name.match(/locales.(.*)\\.js/)?.[1] ?? [])"""

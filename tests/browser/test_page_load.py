@@ -1,4 +1,4 @@
-"""What the page fetches, and what an upgrade does to it. tools/page_load.py measures its speed."""
+"""What the page fetches, and what an upgrade does to it. `tools.bench` measures its speed."""
 
 import asyncio
 from posixpath import basename
@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from tests.support.released import next_release
 from tests.support.saved import token
 from tests.support.sockets import eventually
-from tools.page_load import FETCHED
+from tools.bench.page_load import FETCHED
 from tools.relay import Relay
 
 UNNAMED = """() => performance.getEntriesByType('resource').map(({name}) => name)

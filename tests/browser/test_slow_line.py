@@ -18,7 +18,7 @@ CALL_AT_THE_LAST_MOMENT = """() => new MutationObserver((_, watcher) => {
 
 
 async def slowly(visit, relay, round_trip):
-    """The page's own files come quickly: tools/page_load.py times those."""
+    """The page's own files come quickly: tools/bench/page_load.py times those."""
     ana = await visit(f"http://127.0.0.1:{relay.port}/", DESKTOP, reduced_motion="reduce")
     relay.round_trip = round_trip
     return ana

@@ -4,7 +4,8 @@ import pytest
 
 from server.game.table.draft import Timing
 from server.game.table.ladder import LADDER, seed_of
-from tools import ladder, ladder_search, pace
+from tools import ladder, ladder_search
+from tools.bench import pace
 
 
 def test_one_person_waits_for_two_fifths_of_a_match_at_most():
