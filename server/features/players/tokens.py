@@ -4,7 +4,6 @@ A player's id is the hash of their first token, and stays so. Only a player who 
 token has anything stored here.
 """
 
-from contextlib import suppress
 from typing import ClassVar, Final, NamedTuple
 
 from msgspec import structs
@@ -16,6 +15,7 @@ from server.features.players.subscriptions import Subscriptions
 from server.formats.document import Document, in_pool
 from server.game.roster.identity import REFUSALS
 from server.store.documents import Documents, Transaction
+from server.store.set_aside import Unreadable
 
 TOKENS: Final = "tokens"
 
@@ -60,9 +60,12 @@ async def player_of(documents: Documents, token: str) -> str:
 
 async def player_or_nobody(documents: Documents, token: str) -> str:
     """Give a token's player, or an empty id if it was replaced. This is for routes that read."""
-    with suppress(Refusal):
+    try:
         return await player_of(documents, token)
-    return ""
+    except Unreadable:  # a device that was told "replaced" would forget its player
+        raise
+    except Refusal:
+        return ""
 
 
 async def replace(documents: Documents, old: str, new: str, source: str, now: int) -> str:

@@ -80,8 +80,10 @@ class _Watch:
             self._follow(topics)
 
     async def _read(self, token: str) -> tuple[Player | Error, set[str]]:
-        player = await tokens.player_or_nobody(self._store.documents, codes.token_for(token))
+        secret = codes.token_for(token)
+        player = codes.hashed(secret)  # if the token's own document is unreadable, that is its id
         try:
+            player = await tokens.player_or_nobody(self._store.documents, secret)
             shown = await home.read(self._store, player, self._day)
         except Unreadable as error:
             return Error(error.code, error.message), {player}

@@ -87,10 +87,10 @@ class Heartbeat:
     async def is_resting(self, node: str) -> bool:
         """Say whether a node has lately said that it rests, and still listens."""
         ask = self._redis.ask
-        has_said = (
-            float(await ask("ZSCORE", self._redis.key("resting"), node) or 0) > self._store.now()
+        until = float(await ask("ZSCORE", self._redis.key("resting"), node) or 0)
+        return until > self._store.now() and bool(
+            await ask("PUBLISH", self._redis.channel(node), "")
         )
-        return bool(has_said and await ask("PUBLISH", self._redis.channel(node), ""))
 
     async def dead_among(self, nodes: Set[str]) -> Set[str]:
         """Say which of these nodes have no lease. While leases are in doubt, none is named."""

@@ -12,6 +12,7 @@ from server.features.clubs.tables import ClubTables
 from server.features.players import changes
 from server.features.players.record import NEWCOMERS, PlayerRecord
 from server.features.players.results import Results
+from server.features.players.tokens import StoredToken
 from server.features.upkeep.expiry import sweep
 from server.formats.document import EVERYONE, Change
 from server.game.club.kind import log_of
@@ -95,6 +96,12 @@ async def test_no_kind_of_document_is_taken_for_missing(store, caplog):
     await documents.write(*(type.deleted("id") for type in types))
     time_passes(store)
     assert not await listed(store)
+
+
+async def test_an_unreadable_token_is_not_taken_for_a_replaced_one(serve):
+    lobby = await serve()
+    await spoil(lobby.service.node.store, ANA, StoredToken(BEN, 1))
+    assert await get(lobby, "/api/player", "Ana") == 503
 
 
 async def test_a_round_counts_for_the_others_now_and_for_its_unreadable_player_later(
