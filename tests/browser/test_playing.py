@@ -78,7 +78,8 @@ async def test_each_key_does_what_the_list_says(sit):
     await ana.press("Start again")
     await expect(ana(".hand button")).to_have_count(7)
     await ana.page.reload()
-    await expect(ana.button("Sound")).to_have_attribute("aria-pressed", "false")
+    await ana.press("Menu")
+    await expect(ana.button("Turn sound on")).to_be_visible()
 
 
 async def test_no_key_fires_in_a_field_or_with_ctrl_or_cmd(sit):
