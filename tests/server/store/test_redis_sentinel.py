@@ -3,9 +3,10 @@
 import asyncio
 import signal
 import socket
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import pytest
+from redis.exceptions import RedisError
 
 from server.settings import Settings
 from server.store import open_store
@@ -46,11 +47,13 @@ async def can_save(store):
 
 async def until_on(redis, *lobbies):
     nodes = {lobby.service.node.store.node.encode() for lobby in lobbies}
-    async with asyncio.timeout(PATIENCE):
-        while nodes != {  # noqa: ASYNC110
-            name.rpartition(b":")[2] for name in await redis.tell("PUBSUB CHANNELS", "*:node:*")
-        }:
-            await asyncio.sleep(0.02)
+
+    async def all_listen():
+        with suppress(RedisError):  # a Sentinel cuts off the clients of the one that it promotes
+            channels = await redis.tell("PUBSUB CHANNELS", "*:node:*")
+            return nodes == {name.rpartition(b":")[2] for name in channels}
+
+    await until(all_listen)
     for lobby in lobbies:
         await readiness(lobby.port, 200)
 

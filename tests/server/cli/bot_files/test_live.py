@@ -7,6 +7,7 @@ from random import Random
 
 import msgspec
 import pytest
+from msgspec import structs
 
 from engine.bots import STRATEGIES
 from engine.facts import MOVES
@@ -172,7 +173,8 @@ async def test_rules_that_cannot_be_had_are_refused(link, rules, cause, serve, c
 def test_a_built_in_bot_plays_from_a_view_as_it_does_on_the_server(preset):
     game, bot = Game(4, PRESETS[preset], seed=2), BuiltIn("hard")
     while not game.over:
-        own = STRATEGIES["hard"](sight(game._round, game.turn), Random(0))
+        round = structs.replace(game._round, history=tuple(game._facts))
+        own = STRATEGIES["hard"](sight(round, game.turn), Random(0))
         assert bot.choose(game.view(game.turn), game.events) == own
         game.apply(game.suggest("hard"))
 
