@@ -162,7 +162,8 @@ class Connection(WebSocket):
             self._cut_off()
         elif self._held:
             self._held = False
-            self.transport.resume_reading()
+            if not self.has_many_unread:
+                self.transport.resume_reading()
 
     def _cut_off(self) -> None:
         """End a connection that has sent too much before finishing its handshake."""

@@ -109,8 +109,9 @@ class WebServer:
             logger.exception("connection failed")
             connection.close(CloseCode.INTERNAL_ERROR)
         finally:
-            connection.transport.abort()
             self._tasks.discard(asyncio.current_task())
+            if connection in self.gate.connections:  # asyncio cannot abort one that has ended
+                connection.transport.abort()
 
     async def _answer_request(self, connection: Connection) -> Request | None:
         """Answer a connection's one request, and give it back if it has opened a WebSocket."""

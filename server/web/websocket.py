@@ -50,6 +50,11 @@ class WebSocket(asyncio.Protocol):
     def close_code(self) -> int | None:
         return self.protocol.close_code
 
+    @property
+    def has_many_unread(self) -> bool:
+        """Say whether so many messages wait that reading is paused until `receive` takes some."""
+        return len(self._messages) > MOST_UNREAD
+
     async def read_request(self) -> Request | None:
         """Wait for the request. Give None if the connection ends without a valid one."""
         while not self.request and self.state is not CLOSED:
@@ -117,7 +122,7 @@ class WebSocket(asyncio.Protocol):
             if event.fin:
                 self._messages.append(self._fragments)
                 self._fragments = b""
-                if len(self._messages) > MOST_UNREAD:
+                if self.has_many_unread:
                     self.transport.pause_reading()
                 self._wake()
 

@@ -44,6 +44,7 @@ class _Watch:
         self._store, self._news, self._day = node.store, node.news, command.day
         self._viewer, self._reads = caller.viewer, caller.quota.watch_reads
         self._sent: dict[str, Player | Error | None] = dict.fromkeys(command.tokens)
+        self._secrets = {token: codes.token_for(token) for token in command.tokens}
         self._topics: set[str] = set()
         self._ended = False
         self._stale = asyncio.Event()
@@ -80,7 +81,7 @@ class _Watch:
             self._follow(topics)
 
     async def _read(self, token: str) -> tuple[Player | Error, set[str]]:
-        secret = codes.token_for(token)
+        secret = self._secrets[token]
         player = codes.hashed(secret)  # if the token's own document is unreadable, that is its id
         try:
             player = await tokens.player_or_nobody(self._store.documents, secret)

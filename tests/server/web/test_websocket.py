@@ -9,6 +9,7 @@ from websockets.asyncio.client import connect
 from websockets.frames import CloseCode
 
 from server.web import server, websocket
+from server.web.conversation import Conversations
 from server.web.websocket import MOST_UNREAD, WebSocket
 from tests.support.raw_requests import raw_request
 from tests.support.sockets import eventually
@@ -105,3 +106,16 @@ async def test_a_close_frame_that_comes_with_the_request_is_no_fault_of_ours(ser
         assert await reader.read() == b""
     await eventually(lambda: not lobby.service.gate.connections)
     assert "connection failed" not in caplog.text
+
+
+async def test_long_messages_do_not_undo_the_pause_for_unread_ones(serve, monkeypatch):
+    monkeypatch.setattr(Conversations, "_answer", lambda *_: stuck.wait())
+    lobby, stuck = await serve(), asyncio.Event()
+    client = await lobby.connect()
+    (ours,) = lobby.service.gate.connections
+    for _ in range(MOST_UNREAD + 2):
+        await client.socket.send("x" * 3000)
+    await eventually(lambda: ours.has_many_unread and not ours._backlog)
+    is_reading = ours.transport.is_reading()
+    stuck.set()
+    assert not is_reading

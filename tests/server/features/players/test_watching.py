@@ -52,6 +52,12 @@ def in_her_club(player):
     return [name for club in player["clubs"] for name in club.get("names", ())]
 
 
+async def test_a_malformed_token_is_not_read_again_and_again(serve, reads):
+    lobby = await serve()
+    await shows(await watch(lobby, "x"), lambda nobody: nobody["clubs"] == [], "x")
+    await at_rest(lobby, reads)
+
+
 async def test_it_follows_who_is_in_a_club_and_what_they_are_called(nodes):
     page, there = await watch(nodes[0], HERS), nodes[-1]
     await shows(page, lambda her: her["clubs"] == [])
