@@ -109,7 +109,7 @@ class Ledger:
             for seat, who in table.people.items():
                 if result.places[str(seat)] == 1 and moves.earned(table.seat(seat).who):
                     winners.append(who.player)
-                    self._add(who.player, matches=1)
+                    self._add(who.player, matches=not (table.daily or table.challenge))
         club = table.club_link and self.clubs.get(table.club_link.club)
         if club and (played_out or not table.people):
             self._reached["a club match's end"] += played_out
