@@ -49,7 +49,7 @@ def _count_traffic(page: Page) -> Counter[str]:
     return counts
 
 
-async def rows(folder: Path, *, settle: int = 8, seconds: int = 60) -> Rows:
+async def rows(folder: Path, *, settle: int = 40, seconds: int = 60) -> Rows:
     async with AsyncExitStack() as stack:
         browser, watched = await stack.enter_async_context(chromium()), []
         for version, source in versions(folder).items():

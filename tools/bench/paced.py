@@ -4,6 +4,7 @@ With 1,000 tables, the first is 250 moves a second. The versions take turns, and
 median of its runs.
 """
 
+import asyncio
 from pathlib import Path
 from statistics import median
 
@@ -25,6 +26,7 @@ async def _run(store: Path, source: Path, tables: int, seconds: int) -> list[flo
     async with seated(store, tables, source=source) as (load, nodes):
         # The busy run comes first, because it leaves the tables at every stage of a round.
         busy, (busy_cpu,) = await cpu_a_move(load, nodes, 0, max(1, seconds / 4))
+        await asyncio.sleep(1)  # for the moves that were on their way when it ended
         paced, (cpu,) = await cpu_a_move(load, nodes, PACE, seconds)
     errors = sum(busy.errors.values()) + sum(paced.errors.values())
     return [cpu, paced.moves_per_second, paced.latency_ms["p50"], busy_cpu, errors]

@@ -8,7 +8,7 @@ import asyncio
 from time import monotonic
 from typing import Final
 
-GATHER_SECONDS = 0.005
+GATHER_SECONDS = 0.01
 ENOUGH_WRITES: Final = 8  # sharing a commit among more saves little
 # The server is busy when this many logs are written to within this time, which is 160 a second.
 BUSY_LOGS: Final = 40
