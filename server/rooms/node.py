@@ -29,7 +29,6 @@ class Node:
         self.news = News()
         # These are how background jobs hear that they have work.
         self.on_stored: Callable[[tuple[Change, ...]], None] = lambda documents: None
-        self.on_stored_elsewhere: Callable[[tuple[Change, ...]], None] = lambda documents: None
         self.on_mail: Callable[[str], None] = lambda to: None
         self.on_clock_step: Callable[[], None] = lambda: None
         self.on_unheard_work: Callable[[], None] = lambda: None
@@ -80,7 +79,6 @@ class Node:
 
     def documents_published(self, changes: tuple[Change, ...]) -> None:
         self.news.stored(changes)
-        self.on_stored_elsewhere(changes)
 
     def nodes_alive(self, live: Collection[str]) -> None:
         self.news.nodes_alive(live)

@@ -125,9 +125,10 @@ class Store(ABC):
 
         Only a shared store waits, as there each request may be paid for.
         """
-        began, most_seconds = time.monotonic(), min(most_seconds, REST_SECONDS) * self.shared
-        if most_seconds:
-            await self.activity.rest(most_seconds)
+        if not (self.shared and most_seconds):
+            return 0
+        began, most_seconds = time.monotonic(), min(most_seconds, REST_SECONDS)
+        await self.activity.rest(most_seconds)
         return min(time.monotonic() - began, most_seconds)
 
     @abstractmethod

@@ -186,7 +186,8 @@ async def _once_unused(redis: Session, *mark: bytes) -> None:
 async def _wake_resting_nodes(redis: Session) -> None:
     """Have the nodes that rest, and so hold no lease, take one.
 
-    One that does not hear may be about to follow a failover. One that never answers is dead.
+    This waits even if no node heard, since one may be about to follow a failover to this Redis.
+    A node that has taken no lease by the end of the wait counts as dead.
     """
     await redis.ask("PUBLISH", redis.key(peers.CHANNEL), peers.WAKE)
     if await redis.ask("EXISTS", redis.key("resting")):

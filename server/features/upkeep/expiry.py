@@ -132,8 +132,9 @@ async def _expire_logs(
 
     async def expire_one(code: str) -> bool:
         if last := await _unused(store, type, code, before):
-            await store.delete(code, last.seq, *type.all_deleted(code))
-            store.documents.on_write(type.all_deleted(code))
+            deletions = type.all_deleted(code)
+            await store.delete(code, last.seq, *deletions)
+            store.documents.on_write(deletions)
         return bool(last)
 
     index, last_time, count = share_of(type.pool(blank=blank)), None, 0

@@ -8,8 +8,8 @@ from tests.support.sockets import eventually
 async def test_a_node_hears_of_documents_that_another_stored_in_any_way(serve, redis):
     here, there = [(await serve(store=redis.url)).service.node for _ in range(2)]
     heard, own = [], []
-    here.on_stored_elsewhere = lambda changes: heard.extend(c for c in changes if c.kind == "note")
-    there.on_stored_elsewhere = lambda changes: own.extend(c for c in changes if c.kind == "note")
+    here.documents_published = lambda changes: heard.extend(c for c in changes if c.kind == "note")
+    there.documents_published = lambda changes: own.extend(c for c in changes if c.kind == "note")
     store = there.store
 
     assert await store.documents.write(Change("note", "a", b"secret", {"notes": 7}))
