@@ -41,7 +41,7 @@ def copy_source(folder):
 
 
 def next_release(folder):
-    """Today's code with one more house rule, `fives`, added as docs/architecture.md says."""
+    """Today's code with one more house rule, `fives`, added as docs/contributing.md says."""
     rules = copy_source(folder) / "engine/rules.py"
     source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
     rules.write_text(source)

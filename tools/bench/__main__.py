@@ -1,4 +1,4 @@
-"""Take measurements, and print them as the Markdown tables of docs/performance.md.
+"""Take measurements, and print them as Markdown tables.
 
 A measurement is a module with `COLUMNS` and an asynchronous generator `rows`, which is given an
 empty folder. Its keyword arguments are the sizes that `SIZE=NUMBER` can change. It needs Linux.

@@ -2,7 +2,7 @@
 
 python -m tools.costs
 
-It prints a table for docs/performance.md, and fails if a command is missing from its script. It
+It prints a table, and fails if a command is missing from its script. It
 needs Linux.
 """
 
