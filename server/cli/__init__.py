@@ -1,43 +1,52 @@
 """This is the `four-colors` command.
 
-Each subcommand is a module with the functions `add_flags` and `run`, and is listed in `_GROUPS`.
-That module's docstring is the subcommand's help, so it is written for the user.
+Each subcommand is listed in `_HELP`, and is a module with the functions `add_flags` and `run`. Only
+the one that is asked for is imported, so that a small command does not wait for the whole server.
 """
 
 import re
 import sys
-from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Iterable, Iterator
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from importlib import import_module
 from io import TextIOWrapper
-from types import ModuleType
 from typing import Final, NoReturn
 
 from engine.refusal import Refusal
-from server.cli import (
-    backup,
-    board,
-    bot,
-    load,
-    operating,
-    restore,
-    review,
-    schema,
-    serve,
-    simulate,
-    tournament,
-    verify,
-    version,
-    vouch,
-)
-from server.settings import BadSetting
-from server.store.errors import CannotOpen
+from server.cli import version
+from server.errors import UserError
 
-_GROUPS: Final = {
-    "playing": (review, verify),
-    "hosting": (serve, backup, restore, load),
-    "operating": (board, operating, vouch),
-    "writing bots": (simulate, tournament, bot, schema),
+# The list of commands shows the first sentence of each.
+_HELP: Final = {
+    "playing": {
+        "review": "Show the moves of a replay that had a clearly better choice.",
+        "verify": "Check a replay file against its seed and the rules.",
+    },
+    "hosting": {
+        "serve": "Run the server. It needs no flag. "
+        "Each is also a variable: --port is FOUR_COLORS_PORT.",
+        "backup": "Copy any store to a file, or into a folder. It is safe while the server runs.",
+        "restore": "Fill any store from a back-up. Stop its servers first.",
+        "load": "Report how your own server copes with many tables. Start it with --unlimited.",
+    },
+    "operating": {
+        "board": "List or change the leaderboard. It is safe while the server runs.",
+        "ban": "Ban a player. `board list` and the operator's page show their id.",
+        "unban": "Let a banned player back in.",
+        "close": "Close a table or delete a club, by its link or code.",
+        "notice": "Send a line to everyone who is connected.",
+        "vouch": "Let in someone who says that they are an absent person. "
+        "It answers their waiting request.",
+    },
+    "writing bots": {
+        "simulate": "Play bots against each other, with no server.",
+        "tournament": "Rank bots and bot files. They play the same deals, with the seats rotated.",
+        "bot": "Seat bots at a live table, or in a club. "
+        "A bot file runs with your rights, like any program.",
+        "schema": "Print the JSON Schema of the socket's messages.",
+    },
 }
+# These share one module. Every other subcommand has a module of its own name.
+_MODULES: Final = dict.fromkeys(("ban", "unban", "close", "notice"), "operating")
 
 
 class _Parser(ArgumentParser):
@@ -59,8 +68,8 @@ class _ShowVersion(Action):
         parser.exit()
 
 
-def command_line() -> ArgumentParser:
-    """Build the parser for every subcommand, with a help that lists them in groups."""
+def parse(arguments: list[str]) -> Namespace:
+    """Read a command line, or end the process with its help or with what is wrong."""
     parser = _Parser(
         prog="four-colors",
         usage="%(prog)s COMMAND ...",
@@ -74,26 +83,19 @@ def command_line() -> ArgumentParser:
         prog=parser.prog, required=True, metavar="COMMAND", help=SUPPRESS
     )
     lines = ["The colour-matching card game. To play it, run: four-colors serve"]
-    for group, modules in _GROUPS.items():
+    for group, commands in _HELP.items():
         lines += ["", f"{group}:"]
-        for name, about, module in _commands(modules):
-            subcommand = subcommands.add_parser(name, description=about)
-            module.add_flags(subcommand)
-            subcommand.set_defaults(run=module.run)
+        for name, about in commands.items():
             lines.append(f"  {name:12}{about.partition('. ')[0].removesuffix('.')}")
+            subcommand = subcommands.add_parser(name, description=about)
+            if name in arguments:
+                module = import_module(f"{__name__}.{_MODULES.get(name, name)}")
+                module.add_flags(subcommand)
+                subcommand.set_defaults(run=module.run)
     parser.description = "\n".join(lines)
-    return parser
-
-
-def _commands(modules: Iterable[ModuleType]) -> Iterator[tuple[str, str, ModuleType]]:
-    """Yield each subcommand's name, help and module.
-
-    A module is one subcommand, unless it lists several in `COMMANDS`.
-    """
-    for module in modules:
-        own = {module.__name__.rpartition(".")[2]: module.__doc__}
-        for name, about in getattr(module, "COMMANDS", own).items():
-            yield name, about, module
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    return parser.parse_args(arguments)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -104,13 +106,10 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # On Windows a pipe or a file takes one code page, which lacks most of the world's letters.
         sys.stdout.reconfigure(errors="replace")
-    parser, arguments = command_line(), sys.argv[1:] if arguments is None else arguments
-    if not arguments:
-        parser.exit(2, parser.format_help())
-    flags = parser.parse_args(arguments)
+    flags = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         flags.run(flags)
-    except (BadSetting, CannotOpen, Refusal) as error:
+    except (UserError, Refusal) as error:
         sys.exit(f"four-colors: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

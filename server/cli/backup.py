@@ -1,4 +1,4 @@
-"""Copy any store to a file, or into a folder. It is safe while the server runs."""
+"""This is `four-colors backup`, which copies a store."""
 
 import os
 import signal

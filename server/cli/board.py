@@ -1,4 +1,4 @@
-"""List or change the leaderboard. It is safe while the server runs."""
+"""This is `four-colors board`, which lists or changes the leaderboard."""
 
 import json
 from argparse import ArgumentParser, Namespace

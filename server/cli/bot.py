@@ -1,4 +1,4 @@
-"""Seat bots at a live table, or in a club. A bot file runs with your rights, like any program."""
+"""This is `four-colors bot`, which seats bots at a live table or in a club."""
 
 import asyncio
 import sys

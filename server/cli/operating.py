@@ -1,6 +1,6 @@
-"""These are the operator's simple subcommands, and the way in which all of them open the store.
+"""This is `four-colors ban`, `unban`, `close` and `notice`, which are safe while the server runs.
 
-They are safe while the server runs.
+`board` and `vouch` open the store in the same way, with `with_store`.
 """
 
 import asyncio
@@ -18,12 +18,6 @@ from server.store import share_store
 from server.store.base import Store
 from server.store.errors import StoreDown
 
-COMMANDS: Final = {
-    "ban": "Ban a player. `board list` and the operator's page show their id.",
-    "unban": "Let a banned player back in.",
-    "close": "Close a table or delete a club, by its link or code.",
-    "notice": "Send a line to everyone who is connected.",
-}
 # Each may be the first to open an older store, and then backs it up and migrates it.
 STORE_FLAGS: Final = ("store", "redis_prefix", "backup_dir", "backups_kept")
 _SUBJECTS: Final = {"ban": "ID", "unban": "ID", "close": "LINK", "notice": "TEXT"}

@@ -31,7 +31,7 @@ def bar(title: str, total: float | None, *, log: bool, form: str = "") -> "tqdm[
     On a terminal it is redrawn in place, and erased when it is closed. A file or a pipe cannot be
     redrawn: it gets a line now and then if `log` is true, and otherwise nothing.
     """
-    from tqdm import tqdm  # every command loads this module, and few of them draw a bar
+    from tqdm import tqdm  # each bot's process loads this module too, and draws no bar
 
     tqdm.set_lock(RLock())  # its own is a semaphore of the system's, which a kill would leave
     options: dict[str, Any] = {}

@@ -1,4 +1,4 @@
-"""Fill any store from a back-up. Stop its servers first."""
+"""This is `four-colors restore`, which fills a store from a back-up."""
 
 import os
 from argparse import ArgumentParser, Namespace

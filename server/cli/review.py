@@ -1,4 +1,4 @@
-"""Show the moves of a replay that had a clearly better choice."""
+"""This is `four-colors review`, which prints the hard bot's opinion of a replay's moves."""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-"""Print the JSON Schema of the socket's messages."""
+"""This is `four-colors schema`, which prints the protocol's JSON Schema."""
 
 import json
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""Run the server. It needs no flag. Each is also a variable: --port is FOUR_COLORS_PORT."""
+"""This is `four-colors serve`, which reads the settings and starts the server."""
 
 import io
 import logging

@@ -1,4 +1,4 @@
-"""Play bots against each other, with no server."""
+"""This is `four-colors simulate`, which plays bots against each other."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Rank bots and bot files. They play the same deals, with the seats rotated."""
+"""This is `four-colors tournament`, which ranks bots, and saves their results."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Check a replay file against its seed and the rules."""
+"""This is `four-colors verify`, which checks a replay file."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Let in someone who says that they are an absent person. It answers their waiting request."""
+"""This is `four-colors vouch`, which answers a request to be vouched for."""
 
 from argparse import ArgumentParser, Namespace
 

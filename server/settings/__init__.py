@@ -12,6 +12,7 @@ from typing import Any, Final, Self, TypeVar
 
 from platformdirs import user_data_path
 
+from server.errors import UserError
 from server.game.table.draft import Timing
 from server.settings.location import InFile, InRedis, Location, locate
 from server.settings.values import (
@@ -47,8 +48,8 @@ _METAVARS: Final = {
 }
 
 
-class BadSetting(Exception):
-    """A variable has a value that cannot be used. The message names it, and says why."""
+class BadSetting(UserError):
+    """A setting has a value that cannot be used. The message names it, and says why."""
 
 
 def _setting(default: Any, parse: Callable[[str], T], help: str) -> T:

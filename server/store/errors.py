@@ -1,7 +1,9 @@
 """These are the ways in which a store fails."""
 
+from server.errors import UserError
 
-class CannotOpen(Exception):
+
+class CannotOpen(UserError):
     """The store cannot be used. The message is one line for the operator."""
 
 

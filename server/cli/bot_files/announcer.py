@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Final
 
+from engine import scoring
 from protocol.view import Result
 
 _REMEMBERED: Final = 100
@@ -17,7 +18,7 @@ class Announcer:
 
     def round_ended(self, result: Result) -> None:
         """Say who won a round, and what the scores now are."""
-        winners = result.winners or ([] if result.winner is None else [result.winner])
+        winners = scoring.winners(result)
         scores = (f"{_named(result, [int(seat)])} {n}" for seat, n in result.scores.items())
         won = f"{_named(result, winners)} won the round. Scores: {', '.join(scores)}."
         self._tell(("round", result.id), won)

@@ -1,18 +1,15 @@
-"""Report how your own server copes with many tables. Start it with --unlimited."""
+"""This is `four-colors load`, which measures a server under many tables."""
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from engine.refusal import Refusal
+from server.cli.load.driver import Load, Measurements
 from server.cli.progress import status_line
 from server.process import runtime
 from server.settings.values import duration, timeout, web_address, whole_number
-
-if TYPE_CHECKING:
-    from server.cli.load.driver import Measurements
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -59,16 +56,14 @@ def run(flags: Namespace) -> None:
     sys.exit(bool(report.errors))
 
 
-async def _test(flags: Namespace) -> "Measurements":
+async def _test(flags: Namespace) -> Measurements:
     """Seat the tables, play for the time that was asked for, and clear them away."""
-    from server.cli.load.driver import Load
-
     with status_line() as show:
         async with Load(flags.urls, flags.tables, show) as load:
             return await load.play(flags.pace, flags.seconds)
 
 
-def _print(report: "Measurements") -> None:
+def _print(report: Measurements) -> None:
     rows = {
         "tables": f"{report.tables} ({report.sockets} sockets)",
         "moves": f"{report.moves} in {report.seconds} s",
