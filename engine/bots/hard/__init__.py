@@ -48,14 +48,17 @@ def best_move(sight: Sight) -> Move:
 
 
 def weigh(sight: Sight, *, passing: bool, besides: Move | None = None) -> list[Option]:
-    """Each play that it would consider; and with `passing`, to draw or keep.
+    """Score each play that the bot would consider and, with `passing`, drawing or keeping.
 
-    `besides` is a move to weigh too, if it takes other cards along than the bot would.
+    `besides` is someone else's move. It is scored too if it involved a choice that the bot makes
+    by rule: which cards to take along, or whom to swap hands with.
     """
     at, reading, seat = memory.position(sight), memory.read_table(sight), sight.seat
     plays = _plays(sight)
-    if isinstance(besides, Play) and besides.card in sight.companions:
-        plays.append(besides)
+    if isinstance(besides, Play):
+        chose_whom = besides.target is not None and len(sight.others) > 1
+        if chose_whom or besides.card in sight.companions:
+            plays.append(besides)
     moves: list[Move] = [*plays]
     outlooks = [_outlook(at, reading, play) for play in plays]
     if passing:
@@ -66,7 +69,12 @@ def weigh(sight: Sight, *, passing: bool, besides: Move | None = None) -> list[O
 
 
 def _outlook(at: features.Position, reading: Reading, play: Play) -> features.Outlook:
-    """The network knows single cards, so it sees the top one played from what the rest leave."""
+    """Describe a play for the network.
+
+    That knows only single cards, so it is shown the top one, played from what the rest leave.
+    """
+    if play.target is not None:
+        at = at._replace(swap_with=play.target)
     if play.also:
         hand = at.hand.copy()
         for card in play.cards[:-1]:
@@ -94,7 +102,7 @@ def _plays(sight: Sight) -> list[Play]:
 
 
 def _may_pass(sight: Sight) -> bool:
-    """Only where passing costs one card, as it did in training."""
+    """Say whether to weigh drawing or keeping. In training, that never cost more than one card."""
     cheap = "keep" in sight.can or ("draw" in sight.can and not sight.rules.draw_until_playable)
     allowed = features.may_draw_by_choice(len(sight.hand), sight.pile, sight.reshuffles)
     return cheap and allowed and not sight.penalty and not house.goes_out(sight, sight.playable[0])
