@@ -51,6 +51,7 @@ def catch(draft: Draft, action: Catch) -> None:
 
 
 def miss(draft: Draft, action: MissCall | ForgetCall) -> None:
+    """Deal with a missed call: it costs cards at once, or lays the seat open to a catch."""
     if action.seat not in draft.round.owing:
         raise Refusal("no_call", "That seat owes no call.")
     draft.add(action)
@@ -66,6 +67,7 @@ def check_last_card(round: Round, play: Play) -> None:
 
 
 def after_play(draft: Draft, play: Play) -> None:
+    """Note that a seat which is down to one card has called it, or now owes the call."""
     round = draft.round
     left = len(round.hands[play.seat])
     if left == 1 and play.seat not in round.called and round.rules.last_call != "off":
@@ -73,7 +75,7 @@ def after_play(draft: Draft, play: Play) -> None:
 
 
 def close_catches(draft: Draft) -> None:
-    """A move ends the chance to catch anyone."""
+    """Let everyone who could be caught get away, as each move does."""
     for seat in draft.round.exposed:
         draft.add(GotAway(seat))
 

@@ -11,7 +11,7 @@ def opens(rules: Rules, card: Card) -> bool:
 
 
 def effects(card: Card, seats: tuple[int, ...], lead: int) -> tuple[f.Opening, ...]:
-    """A Wild has none: it leaves no colour in force, so any card fits."""
+    """Give what the first card does. A Wild does nothing, and leaves no colour in force."""
     face, passed = FACE[card], f.Turn(next_seat(seats, lead))
     if face == SKIP:
         return f.Skipped(lead), passed

@@ -27,5 +27,8 @@ class Match(Struct, frozen=True, omit_defaults=True):
         return self.with_score(seat, self.scores[seat] + points)
 
     def is_won(self, rules: Rules) -> bool:
-        """Asked after a round has been scored, so a target of 0 makes a match one round."""
+        """Say whether a score has reached the target.
+
+        Call it only after a round has been scored, because a target of 0 means one round.
+        """
         return max(self.scores) >= rules.target

@@ -75,6 +75,7 @@ def companions(round: Round, seat: int, cards: Cards) -> dict[Card, Cards]:
 
 
 def can(round: Round, seat: int) -> tuple[Can, ...]:
+    """Give what a seat may do now, other than play a card."""
     if round.end:
         return ()
     open_now = _instead_of_playing(round) if seat == round.turn else ()

@@ -1,3 +1,6 @@
+"""This is how every layer says no to a request."""
+
+
 class Refusal(Exception):
     """A request that cannot be granted. Nothing has changed."""
 

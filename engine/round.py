@@ -50,7 +50,10 @@ class Round(Position, omit_defaults=True, gc=False):
 
 
 def deal_cards(rules: Rules, seats: tuple[int, ...], lead: int, seed: str) -> Deal:
-    """Each seat in rising order takes its whole hand; cards are turned up to one that opens."""
+    """Shuffle the deck by its seed, and deal a round.
+
+    Each seat in rising order takes its whole hand. Then cards are turned up until one may open.
+    """
     teams.check_enough(rules, len(seats))
     pile = shuffled(DECK, seed, 0)
     hands: list[Cards] = [() for _ in SEATS]

@@ -21,6 +21,7 @@ class Ending(Protocol):
 
 
 def going_out(round: Round, seat: int) -> Ended:
+    """Give the ending of a round that this seat wins, with the points of its opponents' hands."""
     beaten = teams.opponents(round.rules, round.seats, seat)
     side = tuple(each for each in round.seats if each not in beaten)
     won = sum(points(round.hands[loser]) for loser in beaten)
@@ -28,7 +29,10 @@ def going_out(round: Round, seat: int) -> Ended:
 
 
 def as_it_stands(round: Round) -> Ended:
-    """The side whose cards are worth least wins, and then the one with fewer. Otherwise nobody."""
+    """Give the ending of a round whose time is up.
+
+    The side whose cards are worth least wins, and then the one with fewer. Otherwise nobody does.
+    """
 
     def held(seats: tuple[int, ...]) -> tuple[int, int]:
         cards = sum((round.hands[seat] for seat in seats), ())
@@ -41,7 +45,10 @@ def as_it_stands(round: Round) -> Ended:
 
 
 def places(round: Round, match: Match, seats: tuple[int, ...]) -> dict[int, int]:
-    """From 1: by score, and then by fewer points left in hand. Partners share a place."""
+    """Give each seat's place in the match, from 1. Partners share a place.
+
+    The higher score comes first, and then the fewer points left in hand.
+    """
     sides = {seat: teams.side(round.rules, seat) for seat in seats}
     marks = {
         side: (-match.scores[seat], sum(points(round.hands[each]) for each in side))
@@ -53,7 +60,7 @@ def places(round: Round, match: Match, seats: tuple[int, ...]) -> dict[int, int]
 
 
 def winners(ending: Ending) -> tuple[int, ...]:
-    """Nobody, if the round ended for lack of players."""
+    """Give the seats that won. There are none after a tie, or for lack of players."""
     return () if ending.winner is None else ending.winners or (ending.winner,)
 
 

@@ -32,5 +32,8 @@ def _words(seed: str, number: int) -> Iterator[int]:
 
 @lru_cache(maxsize=4096)  # every view has it
 def commitment(seed: str) -> str:
-    """Shown at the deal. It gives nothing away, and no other seed will match it later."""
+    """Give the hash of a seed, which is shown at the deal.
+
+    It gives nothing away, and no other seed will match it later.
+    """
     return sha256(seed.encode()).hexdigest()

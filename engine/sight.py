@@ -35,6 +35,8 @@ RECALL: Final = 200  # facts, or about 80 moves; it bounds the time that a decis
 
 
 class Sight(Struct, frozen=True):
+    """This is a round as one seat sees it, with no other hand and no order of the pile."""
+
     rules: Rules
     seat: int
     turn: int

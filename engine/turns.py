@@ -11,6 +11,7 @@ from engine.round import Round
 
 
 def play(draft: Draft, move: f.Play) -> None:
+    """Play a card, or refuse it: the card lands, hands may move, and then it takes effect."""
     round, hooks = draft.round, house.in_force(draft.round.deal.rules)
     move, color_before = _checked(round, move), round.color
     _begin(draft, move)
@@ -91,7 +92,7 @@ def _pick_up(draft: Draft, seat: int) -> bool:
 
 
 def _checked(round: Round, move: f.Play) -> f.Play:
-    """What is stored holds only the parts of the move that count."""
+    """Refuse an illegal play. Give a legal one with only the parts that count, for storing."""
     seat, card = move.seat, move.card
     options.require_playable(round, seat, card)
     if move.also:
@@ -107,6 +108,7 @@ def _checked(round: Round, move: f.Play) -> f.Play:
 
 
 def _take_effect(draft: Draft, move: f.Play, color_before: Color | None, hooks: Hooks) -> None:
+    """Do what the card says, and begin the next turn."""
     round, face = draft.round, FACE[move.card]
     if face == REVERSE:
         draft.add(f.Reversed(-round.direction))
@@ -131,6 +133,7 @@ def _held_open(round: Round, hooks: Hooks) -> bool:
 
 
 def _go_out(draft: Draft, move: f.Play) -> None:
+    """End the round. A last draw card still makes the next player take cards, which then score."""
     round, face = draft.round, FACE[move.card]
     if face in PENALTY:
         draft.serve(round.after(move.seat), PENALTY[face])

@@ -20,17 +20,17 @@ from engine.refusal import Refusal
 from engine.rules import Rules
 from four_colors.views import read_view
 from protocol import commands as c
+from protocol.codes import TABLE_CODE_LENGTH
 from protocol.diff import merge
 from protocol.view import Level, View
 
 _PASSING: Final = ("store_down", "join_timeout", "too_many_sockets", "too_fast")
 _LONGEST_WAIT_SECONDS: Final = 5
-_CODE_LENGTH: Final = 10
 _NOT_OF_THE_ROUND: Final = ("sat", "left", "stood_in")
 
 
-def code_in(text: str, length: int = _CODE_LENGTH) -> str:
-    """Chat apps add punctuation and trackers to the end of a link."""
+def code_in(text: str, length: int = TABLE_CODE_LENGTH) -> str:
+    """Give the code at the start of a text. Chat apps add punctuation and trackers to a link."""
     return re.sub(r"[^A-Za-z0-9]", "", text.partition("?")[0])[:length] or text
 
 

@@ -1,4 +1,4 @@
-"""Apart from `server/codes.py`, which makes secrets, so that pure code can import it."""
+"""This has the length of a code. Pure code cannot import `server/codes.py`, which makes them."""
 
 from typing import Final
 

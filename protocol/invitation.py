@@ -13,7 +13,7 @@ class Absent(Struct, frozen=True, omit_defaults=True):
 
 
 class Invitation(Struct, frozen=True, omit_defaults=True):
-    """It is empty for a place that the link alone would not let anyone into."""
+    """This describes a table or a club. It is empty if the link alone would let nobody in."""
 
     names: tuple[str, ...] = ()  # of up to four who are there, the host first
     faces: tuple[int | None, ...] = ()

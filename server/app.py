@@ -1,6 +1,5 @@
 """This is all the wiring: it builds the features, and lists their commands, routes and jobs."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -132,10 +131,6 @@ class Service:
     @property
     def port(self) -> int:
         return self.web.port
-
-    @property
-    def server(self) -> asyncio.Server:
-        return self.web.server
 
     async def start(self) -> None:
         """Open the port, and then start everything that runs in the background."""

@@ -18,7 +18,10 @@ _LAST_FEW: Final = 3  # cards left, among which a number is kept to go out on
 
 
 def sensible(sight: Sight) -> Sight:
-    """Without the cards that would hurt a partner or spoil the finish, if another will do."""
+    """Give the sight less the playable cards that would hurt a partner or spoil the finish.
+
+    If every playable card would, they all stay.
+    """
     if not (sight.rules.teams or sight.rules.finish_on == "number"):
         return sight
     cards = sight.playable
@@ -39,7 +42,7 @@ def would_jump_in(sight: Sight) -> bool:
 
 
 def _hits_partner(sight: Sight, card: Card) -> bool:
-    """Cards act on an opponent, but a 0 would pass the partner's short hand to one."""
+    """Say whether this is a 0 that would pass the partner's short hand to an opponent."""
     rotates = sight.rules.seven_zero and FACE[card] == "0" and not goes_out(sight, card)
     return rotates and sight.partner is not None and sight.counts[sight.partner] <= _NEARLY_OUT
 
@@ -77,7 +80,7 @@ def taken_along(sight: Sight, card: Card) -> Cards:
 
 
 def swap_target(sight: Sight, card: Card) -> int | None:
-    """The shortest hand of an opponent, if this card swaps."""
+    """Choose the opponent with the shortest hand, if this card swaps hands."""
     if card not in sight.swaps or goes_out(sight, card):
         return None
     return min(sight.opponents, key=lambda seat: sight.counts[seat])

@@ -17,12 +17,12 @@ _SEVENS: Final = frozenset(card for card in DECK if FACE[card] == "7")
 
 
 def swapping(round: Round, seat: int, cards: Cards) -> Cards:
-    """The 7s among `cards`, asked before one is played. A last card swaps nothing."""
+    """Give the 7s among `cards` that would swap hands if played now. A last card swaps nothing."""
     return tuple(filter(_SEVENS.__contains__, cards)) if len(round.hands[seat]) > 1 else ()
 
 
 def target(round: Round, play: Play) -> int | None:
-    """For a card that swaps. With one other player, it goes without saying."""
+    """Give the seat with which a 7 swaps. With one other player, it need not be named."""
     others = drop(round.seats, play.seat)
     chosen = others[0] if play.target is None and len(others) == 1 else play.target
     if chosen not in others:
@@ -31,7 +31,7 @@ def target(round: Round, play: Play) -> int | None:
 
 
 def move_hands(draft: Draft, play: Play) -> bool:
-    """Say whether any moved."""
+    """Swap hands for a 7, or pass them all on for a 0, and say whether any moved."""
     round = draft.round
     if play.target is not None:
         draft.add(Swapped(play.seat, play.target))

@@ -13,7 +13,10 @@ _KINDS: Final = {face: frozenset(card for card in DECK if FACE[card] == face) fo
 
 
 def holds_penalty_open(round: Round) -> bool:
-    """Even for a player with no answer: serving it at once would show that they have none."""
+    """Say whether the next player gets a turn in which to answer a penalty.
+
+    They get it even if they hold no answer, because serving it at once would show that.
+    """
     return round.rules.stacking
 
 

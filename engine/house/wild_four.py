@@ -20,7 +20,7 @@ def holds_penalty_open(round: Round) -> bool:
 
 
 def note_suspect(draft: Draft, play: Play, color_before: Color | None) -> None:
-    """The hand is recorded now, because a missed call could add to it before the challenge."""
+    """Record the hand that a Wild Draw Four left, as a missed call could add to it meanwhile."""
     if color_before and holds_penalty_open(draft.round):
         draft.add(Suspect(play.seat, draft.round.hands[play.seat], color_before))
 
@@ -40,7 +40,7 @@ def challenge(draft: Draft, move: Challenge) -> None:
 
 
 def withdraw(draft: Draft, leaver: int) -> None:
-    """A card that can no longer be challenged no longer counts."""
+    """Take a leaver's Wild Draw Four off the penalty, since nobody can challenge it any more."""
     round = draft.round
     if round.suspect and round.suspect.seat == leaver:
         rest = round.penalty - PENALTY[WILD_FOUR]

@@ -44,7 +44,9 @@ class Mail(Struct, frozen=True):
     body: bytes
 
 
-class _Versioned(Struct):
+class Versioned(Struct):
+    """This reads the one field that every version of a stored format has."""
+
     v: int
 
 
@@ -85,7 +87,7 @@ class LogFormat(Generic[S, F]):
     def decode(self, stored: bytes) -> Entry[S, F]:
         """Read one stored entry. Raise `UnreadableLog` if it is damaged or from a newer version."""
         try:
-            version = msgspec.json.decode(stored, type=_Versioned).v
+            version = msgspec.json.decode(stored, type=Versioned).v
             if version > VERSION:
                 raise UnreadableLog("it was saved by a newer version of Four Colors")
             if version >= _FIRST_WITH_A_ROSTER:

@@ -30,7 +30,6 @@ class Node:
         # These are how background jobs hear that they have work.
         self.on_stored: Callable[[tuple[Change, ...]], None] = lambda documents: None
         self.on_mail: Callable[[str], None] = lambda to: None
-        self.on_clock_step: Callable[[], None] = lambda: None
         self.on_unheard_work: Callable[[], None] = lambda: None
         self._tasks: set[asyncio.Task[None]] = set()
         store.listen(self)
@@ -71,7 +70,7 @@ class Node:
             before = self.store.now()
             self.store.clock.follow_system()
             if abs(self.store.now() - before) > _CLOCK_STEP_MS:
-                self.on_clock_step()
+                self.look_for_work()
 
     def entry_published(self, code: str, entry: bytes) -> None:
         if room := self.rooms.get(code):
@@ -86,6 +85,7 @@ class Node:
             room.check_nodes(live)
 
     def look_for_work(self) -> None:
+        """Have every job check for work that woke nobody, or that a step of the clock made due."""
         self.on_unheard_work()
 
     def connection_lost(self) -> None:
@@ -95,7 +95,7 @@ class Node:
 
     def clock_stepped(self) -> None:
         logger.warning("Redis's clock stepped")
-        self.on_clock_step()
+        self.look_for_work()
         for room in self.rooms.values():
             room.audience.start_over(room.state, self.store.now())  # a welcome tells the time
             room.recover_in(0)

@@ -110,14 +110,9 @@ class Worker:
 
     def start(self) -> None:
         self._node.on_stored = self._notice
-        self._node.on_clock_step = self.wake_all
         self._node.on_unheard_work = self._check_all
         for job in self.jobs:
             self._node.spawn(self._run(job))
-
-    def wake_all(self) -> None:
-        for job in self.jobs:
-            job.wake()
 
     def _check_all(self) -> None:
         for job in self.jobs:

@@ -12,9 +12,10 @@ from time import monotonic
 from typing import Final, TypeVar
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from server.formats.document import Change, Document
+from server.formats.entries import Versioned
 from server.store.errors import StoreDown
 from server.store.set_aside import DAMAGED, NEWER, Item, SetAside, Unreadable
 
@@ -27,12 +28,6 @@ _DECODING_ERRORS: Final = (msgspec.DecodeError, UnicodeError, RecursionError)
 _FORGOTTEN_AFTER_SECONDS: Final = 1800  # work that still waits is tried more often than this
 
 
-class Versioned(Struct):
-    """This reads the one field that every version of a stored format has."""
-
-    v: int
-
-
 class Documents(ABC):
     """These are all the documents of a store, with their indexes.
 
@@ -42,6 +37,7 @@ class Documents(ABC):
 
     def __init__(self) -> None:
         self.aside = SetAside()
+        # It hears of each `write` and each `Store.delete`. A room tells of what goes with an entry.
         self.on_write: Callable[[tuple[Change, ...]], None] = lambda changes: None
         self._unreadable_types: dict[str, type[Document]] = {}
 

@@ -30,9 +30,7 @@ PONG_SECONDS = 1.5
 _SLICE_BYTES: Final = 2048
 _REQUEST_BYTES: Final = 65_536
 _OTHER_METHOD: Final = re.compile(rb"(?!GET |HEAD )[A-Z-]+ ")
-_KERNEL_BUFFER_BYTES: Final = (
-    65_536  # left alone, it grows to megabytes for a client that never reads
-)
+_KERNEL_BUFFER_BYTES: Final = 65_536  # or it grows to megabytes for a client that never reads
 _CONNECTIONS_A_SOCKET: Final = 8  # a browser also opens six at a time for the page's files
 
 

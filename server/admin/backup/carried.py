@@ -47,10 +47,8 @@ async def _token(restored: Documents, id: str, was: StoredToken) -> None:
     def renewed(record: PlayerRecord | None) -> PlayerRecord:
         return (record or PlayerRecord(was.at, was.source)).changed(generation=was.generation)
 
-    known, record = (
-        await restored.get(StoredToken, id),
-        await restored.get(PlayerRecord, was.player),
-    )
+    known = await restored.get(StoredToken, id)
+    record = await restored.get(PlayerRecord, was.player)
     if not (known and known.replaced):
         await restored.write(was.saved_as(id))
     if was.generation > (record.generation if record else 0):

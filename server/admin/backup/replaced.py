@@ -35,7 +35,7 @@ def next_path(name: Path) -> Path:
 def announce(kept: Path) -> None:
     """Tell the host where the old data is kept, and start that file's age from now."""
     with suppress(OSError):
-        os.utime(kept)  # its age counts from now
+        os.utime(kept)
     logger.warning("What the store held is kept in %s. To go back, restore that file.", kept)
 
 

@@ -13,6 +13,7 @@ from msgspec import structs
 from protocol.operator import Hosting
 from server.admin.backup import copier, dated, starting
 from server.admin.backup.folder import Copy, Folder, Reason, digest
+from server.admin.migration import redis_memory
 from server.formats.document import Document
 from server.settings import Settings
 from server.settings.location import InFile
@@ -234,11 +235,5 @@ class Schedule(Backups):
     async def _measure_redis(self) -> None:
         if self._store.shared:
             with suppress(StoreDown):  # some hosted plans refuse INFO
-                self._redis_bytes = await _used_memory(cast("RedisStore", self._store))
-
-
-async def _used_memory(store: "RedisStore") -> int | None:
-    for line in (await store.redis.ask("INFO", "memory")).splitlines():
-        if line.startswith(b"used_memory:"):
-            return int(line.partition(b":")[2])
-    return None
+                memory = await cast("RedisStore", self._store).redis.ask("INFO", "memory")
+                self._redis_bytes = redis_memory.figure(memory, "used_memory") or None

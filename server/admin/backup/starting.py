@@ -23,7 +23,6 @@ from server.admin.backup.folder import Folder, redis_address
 from server.admin.migration import migrate
 from server.formats import entries
 from server.settings import Settings
-from server.store.documents import Versioned
 from server.store.errors import CannotOpen
 from server.store.sqlite import file
 
@@ -65,7 +64,7 @@ def _has_older_entries(store: Path) -> bool:
         closing(sqlite3.connect(file.uri(store, "ro"), uri=True)) as db,
     ):
         for (entry,) in db.execute("SELECT entry FROM log LIMIT 1"):
-            return msgspec.json.decode(entry, type=Versioned).v < entries.VERSION
+            return msgspec.json.decode(entry, type=entries.Versioned).v < entries.VERSION
     return False
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from server.admin.backup import carried, files, replaced
 from server.admin.migration import replacing
 from server.store.errors import CannotOpen
-from server.store.sqlite import file
+from server.store.sqlite import file, locks
 
 
 async def restore(copy: Path, store: Path, report: files.OnProgress, *, replace: bool) -> None:
@@ -20,7 +20,7 @@ async def restore(copy: Path, store: Path, report: files.OnProgress, *, replace:
     files.check_apart(store, copy)
     store = _prepared(store)
     owner = (store if store.exists() else store.parent).stat()
-    with closing(file.claim(store)):
+    with closing(locks.claim(store)):
         replacing.give_to(owner, Path(f"{store}.lock"))
         holds_anything = _holds_anything(store)
         if holds_anything and not replace:

@@ -20,10 +20,8 @@ def figure(memory: bytes, name: str) -> int:
 
 def check_room(memory: bytes, growth: int, work: str) -> None:
     """Raise `CannotOpen` unless Redis can grow by this many bytes. It must have a limit."""
-    needed, limit = (
-        figure(memory, "used_memory") + growth + _SPARE_BYTES,
-        figure(memory, "maxmemory"),
-    )
+    needed = figure(memory, "used_memory") + growth + _SPARE_BYTES
+    limit = figure(memory, "maxmemory")
     if needed > limit:
         raise CannotOpen(
             f"{work} needs a Redis with a maxmemory of {ceil(needed / 2**20)}mb, and this one has "

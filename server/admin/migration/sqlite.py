@@ -61,7 +61,7 @@ def migrate(path: Path) -> None:
         return
     try:
         locks.check_alone(path)
-        lock = file.claim(path)
+        lock = locks.claim(path)
     except CannotOpen as error:
         raise CannotOpen(f"{error}, and must be upgraded: stop that server first") from None
     with closing(lock), file.explained(path):

@@ -16,6 +16,7 @@ from msgspec import structs
 
 from engine.refusal import Refusal
 from engine.rules import Rules
+from server.formats.entries import Versioned
 from server.game.club import results, tables
 from server.game.club.draft import ClubDraft
 from server.game.club.facts import TableSet
@@ -26,7 +27,6 @@ from server.game.table.kind import TableKind
 from server.game.table.state import ClubLink, Table
 from server.rooms.node import Node
 from server.rooms.room import Room
-from server.store.documents import Versioned
 from server.store.set_aside import DAMAGED, NEWER
 
 ClubRoom: TypeAlias = Room[Club, ClubDraft]

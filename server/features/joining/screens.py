@@ -26,10 +26,8 @@ class Screens:
         caller.quota.spend_new_row()
         player, sponsor = codes.hashed(token), caller.viewer.player
         await room.submit(lambda draft: screens.give_pass(draft, player, sponsor))
-        secret, until = (
-            f"{token} {getattr(room.state, 'code', room.code)}",
-            self._store.now() + self._life,
-        )
+        secret = f"{token} {getattr(room.state, 'code', room.code)}"
+        until = self._store.now() + self._life
         code = await devices.offer(self._store.documents, secret, until, codes.SCREEN_CODE_LENGTH)
         caller.viewer.send(MoveCode(code, until))
 

@@ -80,7 +80,8 @@ class FollowOrders(Job):
         posts, new = dict(await self._store.posts("orders")), {}
         for number, body in posts.items():
             if number not in (seen or ()) and (order := _decoded(body)):
-                # An earlier notice may be about the very restart that has just happened.
+                # Of the orders from before this node started, only a recent `close` is followed.
+                # A notice may be about the very restart that has just happened.
                 recent = order.action == "close" and time() - order.at < _STALE_SECONDS
                 if recent or seen is not None:
                     new[number] = order

@@ -27,9 +27,7 @@ async def answer(documents: Documents, request: Request, query: dict[str, str]) 
     Another site cannot send that header without asking first, and is never allowed to.
     """
     action, offered = header(request, "X-Cookie"), header(request, "X-Token")
-    if action not in ("get", "set", "clear") or (
-        action == "set" and codes.token_for(offered) != offered
-    ):
+    if action not in ("get", "set", "clear") or (action == "set" and not codes.is_token(offered)):
         raise Refusal("bad_request", "X-Cookie is get, clear, or set with an X-Token.")
     if (chosen := query.get("slot", "0")) not in _SLOTS:
         raise Refusal("bad_request", f"slot is a number from 0 to {_SLOTS[-1]}.")

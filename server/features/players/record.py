@@ -123,10 +123,11 @@ class PlayerRecord(Document, frozen=True):
         return structs.replace(command, **parts)
 
     def with_old_aliases(self, *names: str) -> Self:
-        """Release 1.0.0 stored some names with no id, so an erasure finds those by name and face.
+        """Give the record with the aliases by which an erasure finds what release 1.0.0 stored.
 
-        Only a player of that release, whose record has no source, has such aliases. They are fixed
-        before that player can next change anything, or they could choose someone else's.
+        That release stored some names with no id, so those are found by name and face. Only a
+        player of that release, whose record has no source, has such aliases. They are fixed before
+        that player can next change anything, or they could choose someone else's.
         """
         if self.source or self.old_aliases is not None:
             return self

@@ -31,7 +31,7 @@ async def latest(documents: Documents) -> dict[str, StoredReport]:
 
 
 async def anonymise(documents: Documents, who: Identity) -> None:
-    """The operator still needs to read what was said."""
+    """Take an erased player's name out of the reports. What they said stays, for the operator."""
 
     def person(one: Person) -> Person:
         return Person(one.id, ANONYMOUS) if one.id == who.player else one

@@ -49,10 +49,8 @@ async def _player(
 
 async def _solo(store: Store, results: Results, request: Request, query: dict[str, str]) -> Reply:
     """Give the asker's daily deal and ladder. A member also gets their club's results that day."""
-    documents, day = (
-        store.documents,
-        solo_progress.checked_day(query.get("day"), store.calendar_time()),
-    )
+    documents = store.documents
+    day = solo_progress.checked_day(query.get("day"), store.calendar_time())
     player = await asker(documents, request)
     await results.count()
     club = await documents.get(ClubSummary, log_of(query.get("club", "")))

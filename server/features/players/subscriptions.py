@@ -31,9 +31,8 @@ class Subscriptions(Document, frozen=True):
     browsers: tuple[Subscription, ...]  # the latest last
     at: int = 0
     source: str = ""
-    gone: tuple[
-        str, ...
-    ] = ()  # hashes of endpoints that their services ended, and nobody turned off
+    # These are the hashes of endpoints that their services ended, and nobody turned off.
+    gone: tuple[str, ...] = ()
 
     def indexes(self) -> dict[str, int]:
         holding = {_holding(browser.endpoint): 0 for browser in self.browsers}

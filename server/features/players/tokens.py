@@ -77,10 +77,8 @@ async def replace(documents: Documents, old: str, new: str, source: str, now: in
     async def work(transaction: Transaction) -> str:
         old_key, new_key = codes.hashed(old), codes.hashed(new)
         found = await transaction.get_all(StoredToken, [old_key, new_key])
-        was, taken = (
-            found.get(old_key) or StoredToken(old_key, at=now, source=source),
-            found.get(new_key),
-        )
+        was = found.get(old_key) or StoredToken(old_key, at=now, source=source)
+        taken = found.get(new_key)
         if was.replaced and taken and taken.player == was.player and not taken.replaced:
             return was.player
         if was.replaced:

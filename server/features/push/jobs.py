@@ -12,6 +12,7 @@ from typing import Final
 
 from msgspec import structs
 
+from engine.refusal import Refusal
 from server import codes
 from server.features.players import places
 from server.features.players.record import PlayerRecord
@@ -19,13 +20,12 @@ from server.features.players.subscriptions import Subscriptions, subscribed
 from server.features.push import payload
 from server.features.push.delivery import Deliveries, Push
 from server.features.push.keys import server_key
-from server.formats.entries import UnreadableLog
 from server.game.club.summary import ClubSummary
 from server.game.notifications import BEING_SENT, UNSENT, Notification, What
 from server.game.table.log import TABLE_LOG
 from server.game.table.summary import TableSummary
 from server.rooms.node import Node
-from server.rooms.replica import Replica
+from server.rooms.replica import read_only
 from server.rooms.worker import Job
 from server.settings import Settings
 from server.store.documents import Transaction
@@ -156,10 +156,9 @@ class SendPushes(Job):
 
         A deadline that is past belongs to a table whose node stopped. Its clock will start again.
         """
-        copy = Replica(log, TABLE_LOG, self._store)
-        with suppress(UnreadableLog):
-            await copy.catch_up()
-        table = copy.state
+        table = None
+        with suppress(Refusal):  # its log cannot be read
+            table = await read_only(log, TABLE_LOG, self._store)
         if not table or table.phase != "playing" or not table.round:
             return None, None
         who, deadline = table.people.get(table.round.turn), table.deadline or 0

@@ -36,9 +36,7 @@ def read_replay(data: bytes) -> Replay:
         )
     try:
         replay = msgspec.convert(content, Replay)
-        msgspec.json.encode(
-            replay
-        )  # JSON can escape half a surrogate pair, which UTF-8 cannot hold
+        msgspec.json.encode(replay)  # JSON can escape half a surrogate pair, and UTF-8 cannot
     except UnicodeError:
         raise _unreadable("it has been altered: a text holds half a character") from None
     except msgspec.ValidationError as error:

@@ -76,9 +76,8 @@ class SoloSetup:
             record.refuse_if("erased")
             return solo_progress.trying(record, day, id)
 
-        return (
-            (await self._documents.update(PlayerRecord, viewer.player, change)).dailies[day].tries
-        )
+        record = await self._documents.update(PlayerRecord, viewer.player, change)
+        return record.dailies[day].tries
 
     async def _seed(self, day: str) -> str:
         """Give a day's seed. Every node finds the same one, and it tells nothing of other days."""

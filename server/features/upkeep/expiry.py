@@ -82,7 +82,7 @@ async def _expire_clubs(store: Store, settings: Settings, now: int, ran: int) ->
     days = min(overdue.WAIT_DAYS, settings.club_days)
 
     async def overdue_at(time: int, most: int) -> dict[str, int]:
-        """Each club's code, with the time since which it must have been used."""
+        """Give each overdue club's code, with the time since which it must have been used."""
         return {
             code: time - life
             for blank, life in sorted(lives.items(), key=lambda pair: -pair[1])
@@ -132,9 +132,7 @@ async def _expire_logs(
 
     async def expire_one(code: str) -> bool:
         if last := await _unused(store, type, code, before):
-            deletions = type.all_deleted(code)
-            await store.delete(code, last.seq, *deletions)
-            store.documents.on_write(deletions)
+            await store.delete(code, last.seq, *type.all_deleted(code))
         return bool(last)
 
     index, last_time, count = share_of(type.pool(blank=blank)), None, 0

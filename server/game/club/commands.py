@@ -1,4 +1,4 @@
-"""From a member's command to facts, or a refusal."""
+"""This module turns a member's command into facts, or refuses it."""
 
 from collections.abc import Callable
 from typing import Any, Final
@@ -13,6 +13,7 @@ from server.game.roster import changes, chat, screens
 
 
 def obey(draft: ClubDraft, player: str, command: c.Command) -> None:
+    """Carry out a member's command, or raise a `Refusal`."""
     action = command.__struct_config__.tag
     if type(command) is c.SetRole and command.role == "host":
         action = "take_over" if command.who == draft.club.id_of(player) else "hand_over"

@@ -35,9 +35,8 @@ class ClubDraft(Draft[Club]):
         super().__init__(club, self.club, now)
 
     def amend_membership(self, id: str, **changes: object) -> None:
-        if (new := structs.replace(self.club.membership(id), **changes)) != self.club.membership(
-            id
-        ):
+        old = self.club.membership(id)
+        if (new := structs.replace(old, **changes)) != old:
             self.add(MembershipSet(id, new))
 
     def finish(self) -> None:

@@ -73,10 +73,8 @@ class MembershipEnded(Fact, tag="membership_ended", frozen=True):
 
     def apply(self, club: Club) -> None:
         id = self.id
-        club.memberships, club.suspended = (
-            without(club.memberships, id),
-            without(club.suspended, id),
-        )
+        club.memberships = without(club.memberships, id)
+        club.suspended = without(club.suspended, id)
         club.standings, club.tonight = without(club.standings, id), without(club.tonight, id)
         club.met, club.partnered, club.ahead = (
             {one: without(row, id) for one, row in counts.items() if one != id}

@@ -81,10 +81,11 @@ def _shares_out(tables: Sequence[Sequence[str]], room: Mapping[str, float]) -> b
 
 
 def _rotated(people: Sequence[str], lately: Sequence[Sequence[str]]) -> list[list[str]] | None:
-    """In seating k, whoever began in seat s moves on by k times s tables, in a finite field.
+    """Give the next seating by a formula, or None if none fits these people.
 
-    So two people share a table for at most one k. A search of one seating at a time runs into
-    dead ends long before that.
+    In seating k, whoever began in seat s moves on by k times s tables, in a finite field. So two
+    people share a table for at most one k. A search of one seating at a time runs into dead ends
+    long before that.
     """
     counts = sizes(len(people))
     count = len(counts)
@@ -111,7 +112,10 @@ def _moved(start: int, place: int, seating: int, count: int) -> int:
 
 
 class _Search:
-    """Pairs change places. People are numbers here, and those who have had most room come first."""
+    """This improves a seating by having two people change places, again and again.
+
+    People are numbers here, and those who have had most room come first.
+    """
 
     def __init__(self, costs: list[list[int]], room: list[float]) -> None:
         counts, everyone = sizes(len(room)), range(len(room))

@@ -145,13 +145,13 @@ def mark_away(draft: ClubDraft, gone: Callable[[str, str], bool]) -> None:
 
 
 def say_goodbye(draft: ClubDraft, player: str) -> None:
-    """A member who has chosen to go is in no seating, unlike one whose phone has fallen asleep."""
+    """Leave a member who has chosen to go out of seatings. One whose phone sleeps stays in them."""
     if id := draft.club.id_of(player):
         presence.excuse(draft, [id])
 
 
 def _connect(draft: ClubDraft, id: str, node: str) -> None:
-    """Sitting out lasts for one evening."""
+    """Note that a member has a socket on this node. On a new evening they no longer sit out."""
     is_another_evening = draft.now - draft.club.members[id].seen >= EVENING_MS
     if presence.connect(draft, id, node) and is_another_evening:
         draft.amend_membership(id, sitting_out=False)

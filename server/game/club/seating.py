@@ -101,6 +101,7 @@ def seat_all(
     without_absent: bool = False,
     by_hand: Sequence[Sequence[str]] = (),
 ) -> None:
+    """Seat everyone who is free, or the finalists if a tournament's final is next."""
     club, contest = draft.club, draft.club.tournament
     free = free_members(club, draft.context.timing)
     if without_absent:
@@ -128,6 +129,7 @@ def _check_arrangement(club: Club, tables: Sequence[Sequence[str]], free: list[s
 def seat(
     draft: ClubDraft, members: list[str], *, fill: bool, by_hand: Sequence[Sequence[str]] = ()
 ) -> None:
+    """Share these members out among new tables, and deal. The tables in `by_hand` stay as given."""
     club, contest = draft.club, draft.club.tournament
     lately = club.seated_lately if contest or draft.now - club.seated_at < EVENING_MS else ()
     named = {id for table in by_hand for id in table}

@@ -187,7 +187,11 @@ class Club(Place, omit_defaults=True, dict=True):
         yield from (crown.who for crown in self.champions)
 
     def is_frozen(self, id: str) -> bool:
-        """A removed member, or a borrower who has left, cannot go on rewriting history."""
+        """Say whether a former row must stay as it is.
+
+        That of a removed member, or of a borrower who has left, does, so they cannot rewrite
+        history.
+        """
         return self.suspended.get(id) in ("removed", "left")
 
     def membership(self, id: str) -> Membership:

@@ -30,7 +30,7 @@ def form_of(title: str, founder: str) -> str:
 
 
 def set_title(draft: ClubDraft, title: str) -> None:
-    """A made title is stored as its form, so that it holds no name."""
+    """Set the title. One made from the founder's name is stored as its form, with no name."""
     title = clean_title(title)
     form = form_of(title, draft.roster.shown(FOUNDER).name)
     draft.add(Arranged(typed_title="" if form else title, title_form=form))

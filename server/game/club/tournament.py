@@ -29,6 +29,7 @@ def points(sitters: Sequence[Sitter]) -> list[int]:
 
 
 def after(tournament: Tournament, sitters: Sequence[Sitter]) -> Tournament:
+    """Give the tournament with one finished match counted."""
     entrants = dict(tournament.entrants)
     for one, earned in zip(sitters, points(sitters), strict=True):
         if id := one.counts_for:
@@ -94,6 +95,7 @@ def share(tournament: Tournament, now: int) -> int:
 
 
 def pause(tournament: Tournament, now: int) -> int:
+    """Give how long to wait between a match and the next seating."""
     return min(_LONGEST_PAUSE_MS, share(tournament, now) // 10)
 
 

@@ -141,10 +141,8 @@ class ClubViews:
 
     def _unaffected(self, before: Club, after: Club) -> Collection[str | None]:
         """The players whose own part of the view cannot have changed. It only saves work."""
-        if (
-            before.roster.requests or after.roster.requests
-        ):  # who must answer depends on who is here
-            return ()
+        if before.roster.requests or after.roster.requests:
+            return ()  # who must answer depends on who is here
         if (before.code, before.roster.generations) != (after.code, after.roster.generations):
             return ()  # passes have changed
         was, now = (

@@ -33,6 +33,8 @@ _WORD_OR_SYMBOL: Final = regex.compile(rf"{_WORD.pattern}|[^\s_\-‐]|(?<!\w)[_\
 
 
 class BlockedWords:
+    """This finds any entry of the list in a text, however its letters are disguised."""
+
     def __init__(self, entries: Iterable[str]) -> None:
         self._lone: set[str] = set()  # single characters, which are part of many words
         self._of_words, self._with_symbols = _Phrases(_WORD), _Phrases(_WORD_OR_SYMBOL)
@@ -56,7 +58,7 @@ class BlockedWords:
 
 
 class _Phrases:
-    """A text may add accents to a phrase, but must have the phrase's own."""
+    """This holds phrases to search for. A text may add accents to one, but must have its own."""
 
     def __init__(self, word: regex.Pattern[str]) -> None:
         self._word = word
@@ -96,7 +98,7 @@ def _plain(text: str) -> str:
 
 
 def _readings(plain: str) -> list[str]:
-    """The last two also take "0" for "o", and "1" or "I" for "l"."""
+    """Give the ways to read a text. The last two also take "0" for "o", and "1" or "I" for "l"."""
     ways = (
         plain.casefold().translate(_OF_OTHER_SCRIPTS),
         plain.translate(_OF_OTHER_SCRIPTS),

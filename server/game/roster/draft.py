@@ -56,7 +56,7 @@ class Draft(Generic[P]):
                 self.add(Forgotten(tuple(sorted(spare))))
 
     def drop_lapsed_requests(self) -> None:
-        """An agreement lapses with its request."""
+        """Drop the requests that have lapsed, and the agreements to them."""
         requests = self.roster.open_requests
         agreed = (one for one in self.roster.agreements if requests.get(one.asker) == one.absent)
         self.change_roster(requests=requests, agreements=tuple(agreed))

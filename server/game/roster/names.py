@@ -31,7 +31,10 @@ _THE_VIEWER: Final = ("You", "Tú", "Você", "Toi", "Vous", "Du", "你", "أنت
 
 
 def _prototypes() -> dict[int, str]:
-    """Unicode's confusables. The library lists each pair both ways, with marks of direction."""
+    """Map each character to the plain ones that it looks like, by Unicode's list of confusables.
+
+    The library lists each pair both ways, with marks of direction.
+    """
     table = {}
     for char, alike in confusables_data.items():
         source, prototype = char.strip("\u200e"), alike[0]["c"].strip("\u200e")
@@ -79,8 +82,9 @@ def unnumbered(name: str) -> str | None:
 
 
 def spelt_out(text: str) -> str:
-    """The text in plain letters and marks, with nothing invisible, and at most a few times as
-    long.
+    """Give the text in plain letters and marks, with nothing invisible.
+
+    It becomes at most a few times as long.
     """
     return _UNREAD.sub("", text.translate({ord(char): _spelling(char) for char in set(text)}))
 

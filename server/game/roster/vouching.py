@@ -24,7 +24,7 @@ def namesake(name: str, away: Mapping[str, str]) -> str | None:
 
 
 def with_name(name: str, away: Mapping[str, str]) -> str | None:
-    """The same for a name that is already tidy. An empty one is nobody's."""
+    """Give the absent player who has this name, which must be tidy. Nobody has an empty one."""
     typed = set(readings(name))
     return next((player for player, own in away.items() if typed & set(readings(own))), None)
 

@@ -1,4 +1,4 @@
-"""From a player's command to facts, or a refusal."""
+"""This module turns a player's command into facts, or refuses it."""
 
 from collections.abc import Callable
 from typing import Any, Final
@@ -67,7 +67,10 @@ def require(draft: TableDraft, player: str, action: object) -> None:
 
 
 def _action(draft: TableDraft, player: str, command: c.Command) -> object:
-    """The command's name in `may`. A move needs no permission, nor does undoing or repeating."""
+    """Give the command's name in `may`, or None if it needs no permission.
+
+    A move needs none, and nor does a command that undoes or repeats something.
+    """
     table = draft.table
     if isinstance(command, c.Move):
         return None
@@ -89,6 +92,7 @@ def _play(draft: TableDraft, seat: int, command: c.Play) -> None:
 
 
 def _move(draft: TableDraft, move: round_facts.Move, command: c.Move) -> None:
+    """Make a move, unless it was chosen for an earlier step of the game."""
     if command.step != draft.table.step:
         raise Refusal("stale", "The game has moved on since that move was chosen.")
     play.own_move(draft, move)

@@ -21,7 +21,10 @@ _MOST_CARELESS_WINS: Final = 3
 
 
 def is_suitable(seed: str) -> Generator[None, None, bool]:
-    """It yields after each move, so that the caller can let tables go on."""
+    """Say whether a seed makes a good daily deal: the hints win it, and careless play seldom does.
+
+    It yields after each move, so that the caller can let tables go on.
+    """
     won, moves = yield from _play(seed, "hard", Random(0))
     if not won or moves not in _MOVES:
         return False

@@ -24,7 +24,7 @@ def next_due(table: Table, timing: Timing) -> Due:
 
 
 def due_with_no_socket(table: Table, now: int, timing: Timing) -> int | None:
-    """When the table must be opened though nobody is there. No move changes this."""
+    """Give the time at which to open the table though nobody is there. No move changes that."""
     limit = table.pause.until if table.pause else _limit(table) or _goes_on_at(table)
     if table.awake:  # in case its node dies
         return min(now + _LOOK_AGAIN_MS, limit or now + _LOOK_AGAIN_MS)
@@ -56,6 +56,7 @@ def _goes_on_at(table: Table) -> int | None:
 
 
 def _all_due(table: Table, timing: Timing) -> list[Due]:
+    """List every deadline that the table has now, each with what happens when it comes."""
     dues: list[Due] = []
     if limit := _limit(table):
         dues.append((limit, lambda draft, _: play.finish(draft), 0))
@@ -164,7 +165,7 @@ def _move_on(draft: TableDraft, _: int) -> None:
 
 
 def _give_up_on(draft: TableDraft, place: int) -> None:
-    """Someone has been away too long. `place` is where their row comes in the roster."""
+    """Stop waiting for someone who is away. `place` is where their row comes in the roster."""
     id, who = list(draft.roster.people.items())[place]
     seat = draft.table.seat_with(id)
     if seat is not None and who.seated_asleep:
@@ -174,7 +175,7 @@ def _give_up_on(draft: TableDraft, place: int) -> None:
 
 
 def _lend_host(draft: TableDraft, _: int) -> None:
-    """The host is away, so the next person who is here stands in until they are back."""
+    """Make the next person who is here the host, until the absent one is back."""
     table, roster = draft.table, draft.roster
     stand_in = table.seat(next_seat(tuple(table.connected), table.host)).who
     draft.change_roster(host=stand_in, absent_hosts=roster.absent_hosts or {roster.host: ()})

@@ -22,7 +22,7 @@ class Timing(Struct, frozen=True):
     away: int = 300_000
     guest_away: int = 3 * 3_600_000  # a guest holds nobody up, so their place lasts the evening
     pause: int = 600_000
-    pauses: int = 1_800_000  # in one match, after which no new one begins
+    pauses: int = 1_800_000  # once a match's pauses add up to this, no new one begins
     unused: int = 24 * 3_600_000
     catch: int = 2_000
     replay: int = 7 * 86_400_000
@@ -34,8 +34,8 @@ class Timing(Struct, frozen=True):
     arrival: int = 20_000  # at a table that a club has opened
     grace: int = 1_200  # what a round trip of up to a second needs
     interruption: int = 600_000  # the longest wait for people whom a failed link has cut off
-    passing: int = 30_000  # a shared device, to the player whose turn it is
-    for_a_glance: int = 20_000  # at something else, before a rematch goes on without one's say
+    passing: int = 30_000  # for handing a shared device to the player whose turn it is
+    for_a_glance: int = 20_000  # how long a rematch waits for someone who has looked away
     reconnect: int = 30_000  # for everyone, after an outage
     last_minute: int = 60_000
     hurried_turn: int = 10_000  # in the last minute
@@ -67,7 +67,7 @@ class TableDraft(Draft[Table]):
         super().__init__(table, self.table, now)
 
     def acted(self, round: Round, facts: tuple[round_facts.Fact, ...]) -> None:
-        """Adds `Acted`, without working out again the position that `decide` gave."""
+        """Add `Acted`, without working out again the position that `decide` gave."""
         self.facts.append(Acted(facts))
         self.table.round, self.table.step = round, round.step
         self.table.count_move(facts[0])
@@ -104,7 +104,7 @@ class TableDraft(Draft[Table]):
         self.add(MatchClock(self.table.ends_at + self.now - self.table.stopped_at))
 
     def _relieve_stand_ins(self) -> None:
-        """Whoever has just looked back takes over at once."""
+        """Stop the stand-in of anyone who has just looked back at the table."""
         for seat, who in self.table.people.items():
             if self.table.seat(seat).stand_in and who.looking:
                 was = self.before.roster.people.get(self.table.seat(seat).who)

@@ -28,5 +28,5 @@ def public_events(table: Table, facts: Sequence[object]) -> tuple[events.Event, 
 
 
 def _takes_another_place(id: str, facts: Sequence[object]) -> bool:
-    """Someone who gives up a seat for the one that is really theirs has not left."""
+    """Say whether someone gave up a seat for the one that is really theirs, and so has not left."""
     return any(type(fact) is f.PlaceMoved and fact.new == id for fact in facts)

@@ -218,7 +218,7 @@ class Unranked(Fact, tag="unranked", frozen=True):
 
 class Dealt(Fact, tag="dealt", frozen=True):
     deal: round_facts.Deal
-    at: int = 0  # its own, so that a deal in version 1 gives the table that its checkpoint holds
+    at: int = 0  # not the entry's time, since version 1's checkpoints have 0 in `dealt_at`
 
     def apply(self, table: Table) -> None:
         table.phase, table.hint = "playing", None

@@ -28,7 +28,7 @@ def _went_out_on_a_wild(round: Round, seat: int) -> int:
 
 
 def _turns(round: Round, seat: int) -> int:
-    """A draw, and what is done with that card, are one turn."""
+    """Count a seat's turns. A draw, and what is done with that card, are one turn."""
     moves = sum(isinstance(fact, f.Move) and fact.seat == seat for fact in round.history)
     return moves - round.history.count(f.Turn(seat, drew=True))
 
@@ -46,7 +46,10 @@ def _best_swap(round: Round, seat: int) -> int:
 
 
 def _cards_shed_by_swaps(round: Round, seat: int) -> Iterator[int]:
-    """No fact holds the size of a hand, so this goes through the round again."""
+    """Yield how many cards shorter each of this seat's swaps made its hand.
+
+    No fact holds the size of a hand, so this goes through the round again.
+    """
     position = Round.dealt(round.deal)
     for fact in round.history[len(round.deal.opening) :]:
         if type(fact) is f.Swapped and fact.seat == seat:

@@ -11,7 +11,7 @@ from server.game.table.facts import LostToOutage, MatchClock, PauseSet, SoloSet
 from server.game.table.state import Pause
 
 _A_BLIP_MS: Final = 3_000  # a shorter outage has decided no match
-_SHORTEST_PAUSE_MS: Final = 60_000  # that is charged, since each one starts the clocks afresh
+_SHORTEST_PAUSE_MS: Final = 60_000  # a shorter one counts as this, since each restarts the clocks
 
 
 def hold(draft: TableDraft, seat: int) -> None:

@@ -54,7 +54,7 @@ def take_out(draft: TableDraft, player: str, why: Why | Out) -> None:
 
 
 def _hand_to_those_waiting(draft: TableDraft) -> None:
-    """The last person has left. A match among bots alone is given up."""
+    """Give a table that its last person has left to those who wait, or else close it."""
     table = draft.table
     for id in (id for id, queued in table.guests.items() if queued and table.policy.private):
         draft.amend(id, excused=False)

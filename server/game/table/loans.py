@@ -81,6 +81,6 @@ def _give_back(draft: TableDraft, loan: Loan, why: WhyGone) -> None:
 
 
 def _pass_on(draft: TableDraft, old: str, new: str, loans: list[Loan]) -> None:
-    """These replace the loans of the place that goes from `old` to `new`."""
+    """Make these the loans of the place that goes from `old` to `new`."""
     others = (one for one in draft.table.loans if one.holder != old and one.lender != new)
     draft.add(LoansSet((*others, *(structs.replace(one, holder=new) for one in loans))))

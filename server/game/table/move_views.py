@@ -1,4 +1,7 @@
-"""The views after an ordinary move, made from the last ones. It only saves work."""
+"""This makes the views after a plain move from the last ones, which is quicker.
+
+They must equal those that `views.py` would build afresh.
+"""
 
 from collections.abc import Iterable
 from typing import Final

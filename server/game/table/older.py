@@ -167,7 +167,7 @@ class Hidden(OlderFact, tag="hidden", frozen=True):
 
 
 class MoveOffered(OlderFact, tag="move_offered", frozen=True):
-    """It changed nothing that is still kept."""
+    """This changed nothing that a table still keeps."""
 
 
 class SeatMoved(OlderFact, tag="seat_moved", frozen=True):
@@ -288,7 +288,7 @@ class SeatAsked(OlderFact, tag="seat_asked", frozen=True):
 
 
 class Requested(OlderFact, tag="requested", frozen=True):
-    """It left out the requests of guests."""
+    """This replaces the requests of those outside. It never held those of guests."""
 
     requests: dict[str, str]
 
@@ -299,7 +299,7 @@ class Requested(OlderFact, tag="requested", frozen=True):
 
 
 class Remembered(OlderFact, tag="remembered", frozen=True):
-    """Whoever goes now keeps their row, so there is nothing more to note."""
+    """This changes nothing, because everyone who goes keeps a row in the roster."""
 
 
 class Relabelled(OlderFact, tag="relabelled", frozen=True):

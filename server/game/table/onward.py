@@ -1,5 +1,6 @@
 """Where a person can go from a table. The view says it, so no page asks the table's kind."""
 
+from engine import scoring
 from protocol.codes import TABLE_CODE_LENGTH
 from protocol.view import May, Offer, Onward
 from server.game.table import rematch
@@ -16,9 +17,7 @@ def after_the_match(table: Table, seat: int | None, may: tuple[May, ...]) -> Onw
         if seat is not None and any(other != seat for other in rematch.asked(table)):
             return "rematch"
         return "start" if "start" in may else "lobby" if seat is None else "rematch"
-    if policy.tried_until_won and (
-        seat is None or seat not in (result.winners or (result.winner,))
-    ):
+    if policy.tried_until_won and seat not in scoring.winners(result):
         return "try_again"
     return "ladder" if table.challenge == len(LADDER) else policy.onward
 

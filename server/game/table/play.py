@@ -87,7 +87,7 @@ def own_move(draft: TableDraft, move: round_facts.Move) -> None:
 
 
 def take_back(draft: TableDraft, seat: int) -> None:
-    """A person is playing again, so their time-outs are forgiven and any stand-in stops."""
+    """Forgive a person's time-outs and stop their stand-in, because they are playing again."""
     who = draft.table.seat(seat)
     if who.time_outs:
         draft.add(f.TimeOuts(seat, 0))
@@ -130,6 +130,7 @@ def finish(draft: TableDraft) -> None:
 
 
 def begin_last_minute(draft: TableDraft) -> None:
+    """Shorten every turn from now on, including the one that is open."""
     table, soon = draft.table, draft.now + draft.context.timing.hurried_turn
     draft.add(f.LastMinute(min(table.deadline or soon, soon) if table.phase == "playing" else None))
 
@@ -149,7 +150,10 @@ def give_time(draft: TableDraft, id: str, time: Time) -> None:
 
 
 def pick_up(draft: TableDraft, seat: int) -> None:
-    """The turn's own time begins now, unless that would make it end later."""
+    """Note that a shared device has reached the seat on turn, and start the turn's own time.
+
+    The turn never ends later for that.
+    """
     table = draft.table
     if (
         table.phase == "playing"
@@ -171,10 +175,8 @@ def turn_deadline(draft: TableDraft, *, passing: bool = True) -> int | None:
     time = "usual" if seat is None else table.who(seat).time
     allowed, to_pass = table.rules.turn_seconds * 1000 * _TURN_TIMES[time], timing.passing
     if table.last_minute:
-        allowed, to_pass = (
-            min(allowed or timing.hurried_turn, timing.hurried_turn),
-            timing.hurried_turn,
-        )
+        allowed = min(allowed or timing.hurried_turn, timing.hurried_turn)
+        to_pass = timing.hurried_turn
     if allowed and passing and seat is not None and table.shares_a_device(seat):
         allowed += to_pass
     return draft.now + allowed if allowed else None
@@ -188,7 +190,10 @@ def restart_clocks(draft: TableDraft) -> None:
 
 
 def allowed_until(table: Table, seat: int, deadline: int, timing: Timing) -> int:
-    """When a deadline is enforced: a move made in time on a slow line may still be on its way."""
+    """Give the time at which a deadline is enforced.
+
+    On a slow line that is a little later, as a move made in time may still be on its way.
+    """
     return deadline + timing.grace if table.who(seat).grace else deadline
 
 
@@ -203,6 +208,7 @@ def call_by(table: Table, seat: int, timing: Timing) -> int:
 
 
 def _next_deadline(draft: TableDraft, round: Round) -> int | None:
+    """Give the deadline of the next decision. A drawn card adds a few seconds at most."""
     running = draft.table.deadline
     if round.drawn and running:
         return max(

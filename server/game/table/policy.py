@@ -22,10 +22,10 @@ class Policy(Struct, frozen=True, cache_hash=True):
     waits: bool = False  # its one player can hold it, and sets the bots' pace
     kept: int = 1  # how long its match waits with nobody there, in the server's `table_hours`
     hints: bool = False
-    time_to_jump_in: bool = False  # the bots wait for it as long as for a last-card call
+    time_to_jump_in: bool = False  # bots give a person as long to jump in as to call a last card
     ranked: bool = True
     ends_when_abandoned: bool = False
-    podium: int = 1  # how long it shows, in results; longer where the table then closes
+    podium: int = 1  # how many times as long as a round's result the podium is shown
     onward: Onward = "rematch"  # what follows a match
     tried_until_won: bool = False  # its match is set up by the server, and can be tried again
 

@@ -59,7 +59,7 @@ def show_on(draft: TableDraft, screen: str, node: str) -> None:
 
 @contextmanager
 def waking(draft: TableDraft) -> Iterator[None]:
-    """Around anything that can end a pause: all clocks then start afresh."""
+    """Wrap a change that may wake the table. If it does, every clock starts afresh."""
     was_awake, was_cut_off = draft.table.awake, draft.table.cut_off
     yield
     if was_cut_off and not draft.table.cut_off:
@@ -71,7 +71,7 @@ def waking(draft: TableDraft) -> Iterator[None]:
 
 
 def interrupt(draft: TableDraft) -> None:
-    """The server's own link has failed. Nobody loses a turn or a seat through that."""
+    """Have the table wait for whoever is away, because the server's own link has failed."""
     if len(draft.table.people) > 1:
         draft.add(Interrupted(draft.now + draft.context.timing.interruption))
 

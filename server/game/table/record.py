@@ -214,7 +214,10 @@ def _too_fast_for_people(table: Table, round: Round, context: Context) -> bool:
 
 
 def _is_their_result(effort: Effort, *, won: bool) -> bool:
-    """A win takes most of the moves, and a loss only one, or a stand-in would be a way out."""
+    """Say whether a round counts for a person.
+
+    A win takes most of the moves. A loss takes only one, or a stand-in would be a way out of it.
+    """
     return effort.earns if won else effort.own > 0
 
 

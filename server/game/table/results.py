@@ -99,11 +99,9 @@ def _highlights(table: Table, result: Result, notes: tuple[Note, ...]) -> tuple[
 
 def _placed(table: Table, result: Result, match: Match, time_up: bool) -> Result:
     """Add how the match ended to its last result: the places, and whose own they are."""
-    round, ran_out = (
-        table.round,
-        bool(table.ends_at and (table.stopped_at or table.at) >= table.ends_at),
-    )
+    round = table.round
     assert round
+    ran_out = bool(table.ends_at and (table.stopped_at or table.at) >= table.ends_at)
     result = structs.replace(result, time_up=time_up, early=time_up and not ran_out)
     if table.lost_to_outage or not table.anyone_has_moved:
         return structs.replace(result, no_winner="outage" if table.lost_to_outage else "no_moves")

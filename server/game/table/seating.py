@@ -102,7 +102,7 @@ def leave_out_the_absent(draft: TableDraft, host: str) -> None:
 
 
 def queue(draft: TableDraft, player: str, want: bool) -> None:
-    """A guest wants a seat, or only to watch."""
+    """Put a guest in the queue for a seat, or take them out of it to watch."""
     table, id = draft.table, draft.table.id_for(player)
     if id not in table.guests:
         raise Refusal("already_seated", "You already have a seat.")

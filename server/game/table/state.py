@@ -27,7 +27,7 @@ _MOST_EFFORTS: Final = MOST_DEPARTED + 4
 
 
 def bot_id(name: str) -> str:
-    """A bot has no row in the roster. Its id holds its name, which never changes."""
+    """Give a bot's id. A bot has no row in the roster, so its id holds its name."""
     return _BOT + name
 
 
@@ -158,7 +158,7 @@ class Table(Place, omit_defaults=True, gc=False):
     interrupted_until: int = 0  # the server's link has failed, so it waits for whoever is away
     hold: bool = False  # this and the pace count only while one person plays alone
     pace: Pace = "normal"
-    hurried: bool = False  # the bots are, until a person's turn
+    hurried: bool = False  # the bots move quickly until a person's turn
 
     club_link: ClubLink | None = field(default=None, name="tie")
     open: bool = False  # for strangers
@@ -170,7 +170,7 @@ class Table(Place, omit_defaults=True, gc=False):
 
     @property
     def awake(self) -> bool:
-        """With no seated person connected, the table is paused."""
+        """Say whether the clocks run, which they do while any seated person is connected."""
         people = self.roster.people
         for seat in self.seats:  # noqa: SIM110 - a generator would triple the cost, on every move
             if seat and not seat.bot and people[seat.who].nodes:
@@ -183,7 +183,10 @@ class Table(Place, omit_defaults=True, gc=False):
         return not self.deals and not self.club_link
 
     def can_give_way(self, now: int) -> bool:
-        """So can a match that only its one player waits for, once it has waited for a day."""
+        """Say whether it may be closed to make room for another.
+
+        A blank table may, and so may a solo match that has waited a day for its player.
+        """
         waited = self.in_match and self.policy.kept > 1 and now - self.used > _DAY_MS
         return not self.nodes and (self.blank or waited)
 
@@ -225,6 +228,7 @@ class Table(Place, omit_defaults=True, gc=False):
 
     @property
     def ranked(self) -> bool:
+        """Say whether nothing has happened that keeps this round off the leaderboard."""
         return not (self.unranked or self.hand_moved) and self.hint is None
 
     @property

@@ -24,7 +24,7 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
     spared: int = 0  # how much longer than other tables it is kept
 
     def indexes(self) -> dict[str, int]:
-        """A table that is spared expires later, but gives way to a new one after any blank one."""
+        """Name its indexes. A spared table expires later, but can give way like a blank one."""
         indexes, later = super().indexes(), self.used + self.spared
         for blank in (False, True) if self.spared else ():
             indexes |= in_pool(self.pool(blank=blank), self.source, later)

@@ -9,7 +9,7 @@ from server.game.table.state import Table
 
 
 def ask_for(draft: TableDraft, player: str, seat: int) -> None:
-    """A guest says that an absent player's seat is theirs."""
+    """Note a guest's request for an absent player's seat, which they say is theirs."""
     who = draft.table.people.get(seat)
     if not who or not who.away:
         raise Refusal("not_away", "That player is not away.")
@@ -50,7 +50,7 @@ def to_answer(table: Table, player: str) -> tuple[str, ...]:
 
 
 def answer(draft: TableDraft, seat: int, id: str, agree: bool) -> None:
-    """One refusal ends the request, and the last agreement grants it."""
+    """Take one seat's answer. One refusal ends the request, and the last agreement grants it."""
     asker = vouching.asker_with_id(draft.table, id)
     if asker == draft.table.who(seat).player:
         raise Refusal("cannot_vouch", "Nobody can vouch for themselves.")

@@ -88,7 +88,8 @@ class RedisStore(Store):
 
     async def delete(self, code: str, last_seq: int, *changes: Change) -> None:
         values = (self.redis.key(""), last_seq + 1, *self.documents.arguments(changes))
-        await self.redis.run(scripts.DELETE, [self.redis.log(code)], *values)
+        if await self.redis.run(scripts.DELETE, [self.redis.log(code)], *values):
+            self.documents.on_write(changes)
 
     async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
         inbox = f"{self.redis.log(code)}:inbox"
@@ -146,10 +147,8 @@ class RedisStore(Store):
         redis = self.redis
         entry = (w.code, w.seq, w.id, w.after, w.entry, kind)
         mail = (redis.log(w.mail.to), w.mail.body) if w.mail else ("", "")
-        told, documents = (
-            " ".join(map(redis.channel, w.tell)),
-            self.documents.arguments(w.documents),
-        )
+        told = " ".join(map(redis.channel, w.tell))
+        documents = self.documents.arguments(w.documents)
         values = (redis.key(""), *entry, *mail, told, *documents)
         return Request(("EVALSHA", _APPEND, 1, redis.log(w.code), *values), scripts.APPEND)
 

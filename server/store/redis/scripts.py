@@ -95,7 +95,8 @@ end
 _UNLESS_DONE: Final = "if redis.call('EXISTS', KEYS[1]) == 1 then return 1 end\n"
 _DONE: Final = "redis.call('SET', KEYS[1], '', 'EX', 60)\nreturn 1\n"
 
-STORED, LOST_THE_RACE, CANNOT_TELL = 1, 0, -1
+# What `APPEND` answers. Its third answer, 0, means that another node has won the race.
+STORED, CANNOT_TELL = 1, -1
 
 # A log has no time to live: a step of the clock, or a full Redis that evicts such keys, would
 # delete tables in play.
@@ -135,11 +136,12 @@ return entries
 """
 
 DELETE: Final = f"""{_APPLY}
-if redis.call('XRANGE', KEYS[1], ARGV[2], '+', 'COUNT', 1)[1] then return end
+if redis.call('XRANGE', KEYS[1], ARGV[2], '+', 'COUNT', 1)[1] then return 0 end
 preserve(KEYS[1])
 preserve(KEYS[1] .. ':inbox')
 redis.call('DEL', KEYS[1], KEYS[1] .. ':inbox')
 apply(3)
+return 1
 """
 
 DISCARD_MAIL: Final = f"""{_WRITING}

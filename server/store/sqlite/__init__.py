@@ -55,11 +55,14 @@ class SqliteStore(Store):
         return [entry for (entry,) in self._db.rows(query, code, start)]
 
     async def delete(self, code: str, last_seq: int, *changes: Change) -> None:
-        def work() -> None:
-            if not self._db.rows("SELECT 1 FROM log WHERE code = ? AND seq > ?", code, last_seq):
-                self._delete(code, changes)
+        def work() -> bool:
+            if self._db.rows("SELECT 1 FROM log WHERE code = ? AND seq > ?", code, last_seq):
+                return False
+            self._delete(code, changes)
+            return True
 
-        await self._db.write(work)
+        if await self._db.write(work):
+            self.documents.on_write(changes)
 
     async def mail(self, code: str, start: int = 0) -> list[tuple[int, bytes]]:
         query = "SELECT number, body FROM mail WHERE code = ? AND number >= ? ORDER BY 1 LIMIT ?"

@@ -13,7 +13,6 @@ from typing import Final
 from urllib.parse import quote
 
 from server.store.errors import CannotOpen
-from server.store.sqlite.locks import claim as claim
 
 FORMAT: Final = 2
 OLDEST_SQLITE: Final = (3, 24)  # the first with ON CONFLICT … DO UPDATE

@@ -38,7 +38,8 @@ class FileStore(SqliteStore):
             opened.callback(locks.claim(path).close)  # first, or a restore could swap the file
             with file.explained(path):
                 rescue_if_stuck(path)
-                Path(f"{path.resolve()}-rewrite").unlink(missing_ok=True)  # 2.0.0's, after a kill
+                # Release 2.0.0 left this copy of the store behind if it was killed in a rewrite.
+                Path(f"{path.resolve()}-rewrite").unlink(missing_ok=True)
             descriptors = opened.enter_context(ExitStack())  # these close after the connections
             super().__init__(Database(file.connect(path), failed=self._look_for_damage))
             opened.callback(self._db.close)
@@ -155,9 +156,8 @@ class FileStore(SqliteStore):
         try:
             usual = self._headroom.usual_log_bytes
             more = await self._space.shrink_log(usual) | await self._space.shrink_file()
-            if (
-                purges := self._purges
-            ) != self._purges_out_of_log and await self._space.empty_log():
+            purges = self._purges
+            if purges != self._purges_out_of_log and await self._space.empty_log():
                 self._purges_out_of_log = purges
             if self._purger.is_due:
                 await self._purger.rewrite()

@@ -18,7 +18,7 @@ _LIFTED: Final = 10**18
 _DEPOSITS: Final = 32  # one is this part of the allowance, which is about the largest write
 _KEPT_FOR_PLAY: Final = 4  # only games under way may spend this last part of the allowance
 _PLAY_STOPS_AT: Final = 1.25  # times the bound on what is stored
-_WEIGHINGS: Final = 8  # while an address writes as much as it may keep
+_WEIGHINGS: Final = 8  # how often an address is weighed while it writes as much as it may keep
 _BOTS_DEBT_SECONDS: Final = 1
 
 
