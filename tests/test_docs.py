@@ -4,7 +4,7 @@ from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
-from server.cli import command_line
+from server.cli import parse
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -21,7 +21,7 @@ def test_every_command_works_as_written_with_only_the_checkouts_venv(tmp_path, m
     for program, *words in (shlex.split(command, comments=True) for command in commands):
         assert program.startswith(".venv/bin/"), (program, words)
         if program.endswith("four-colors"):
-            command_line().parse_args([each for word in words for each in glob(word) or [word]])
+            parse([each for word in words for each in glob(word) or [word]])
         elif words[0] == "-m":
             assert find_spec(words[1])
 

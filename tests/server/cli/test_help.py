@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from dataclasses import fields
 
 import pytest
@@ -30,3 +32,21 @@ def test_serve_begins_with_what_most_hosts_need_and_leaves_no_setting_out(capsys
     flags = re.findall(r"(?m)^  --([\w-]+)", help_of(capsys, "serve", "--help"))
     assert flags[:5] == ["share", "port", "store", "public-url", "trusted-proxies"]
     assert sorted(flags) == sorted(field.name.replace("_", "-") for field in fields(Settings))
+
+
+@pytest.mark.parametrize(
+    ("words", "unwanted"),
+    [
+        ("--help", {"msgspec", "asyncio"}),
+        ("verify replay.json", {"server.store", "asyncio"}),
+        ("simulate", {"server.store", "tqdm"}),
+        ("serve", {"server.cli.bot_files", "tqdm"}),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(words, unwanted):
+    script = """import atexit, sys, server.cli
+atexit.register(lambda: print(*sys.modules))
+server.cli.parse(sys.argv[1:])"""
+    loaded = subprocess.check_output([sys.executable, "-c", script, *words.split()], text=True)
+    assert "server.cli" in loaded.split()
+    assert not unwanted.intersection(loaded.split())

@@ -1,4 +1,3 @@
-import subprocess
 import sys
 
 import pytest
@@ -43,8 +42,3 @@ def test_a_terminal_gets_one_line_that_is_erased_at_the_end(capsys, monkeypatch)
     err = capsys.readouterr().err
     assert "\n" not in err
     assert err.endswith("\rSeating\r       \r")
-
-
-def test_a_command_that_draws_no_bar_does_not_load_the_library():
-    script = "import sys, server.cli; sys.exit('tqdm' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

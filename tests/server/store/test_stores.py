@@ -86,10 +86,13 @@ async def test_the_last_entry_deletes_the_log_and_its_mail(store):
 
 async def test_a_log_that_has_grown_since_it_was_looked_at_is_not_deleted(store):
     await fill(store, 2, documents=(Change("k", "T", b"-"),))
+    heard = []
+    store.documents.on_write = heard.extend
     await store.delete("T", 1, Change("k", "T", None))
     assert (len(await store.read("T")), await store.documents.read("k", "T")) == (2, [b"-"])
     await store.delete("T", 2, Change("k", "T", None))
     assert (await store.read("T"), await store.documents.read("k", "T")) == ([], [None])
+    assert heard == [Change("k", "T", None)]
 
 
 async def test_only_the_latest_posts_are_kept(store):

@@ -16,7 +16,7 @@ from server.cli import main
 from server.settings import Settings
 from server.store import site
 from server.store.errors import CannotOpen
-from server.store.sqlite import file
+from server.store.sqlite import file, locks
 from tests.server.admin.backup.contents import contents, entry, fill, opened
 from tests.support import stored
 from tests.support.programs import four_colors
@@ -153,7 +153,7 @@ async def test_a_store_that_cannot_be_copied_is_not_migrated(tmp_path):
 async def test_a_migration_that_keeps_being_refused_makes_one_copy(tmp_path):
     await stored.restore(str(store := tmp_path / "t.db"), "1")
     folder = Folder.of(settings := Settings(store=str(store)))
-    with closing(file.claim(store)):
+    with closing(locks.claim(store)):
         for _ in range(2):
             with pytest.raises(CannotOpen, match="in use"):
                 await starting.prepare(settings)

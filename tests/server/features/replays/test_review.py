@@ -32,6 +32,18 @@ def test_a_missed_win_is_faulted_and_a_forced_move_is_not():
     assert judge(sight(Game(["b2", "b1"]).round, 0), f.Draw(0)) is None
 
 
+def test_a_swap_is_judged_by_whose_hand_it_takes():
+    hands = ["r7 g1 g2 y3 y4", "b1 b2 b3 b4 b5 b6 b8 b9 g3 g4 g6 g8", "y1 y2", "y6 y8 y9"]
+    seen = sight(Game(hands, seven_zero=True).round, 0)
+    verdict = judge(seen, f.Play(0, "r7", target=1))
+    assert (verdict.better.target, verdict.reason) == (2, ("swap", None, 2))
+    assert verdict.gap > CLEARLY_BETTER
+    assert judge(seen, f.Play(0, "r7", target=2)).gap == 0
+
+    in_teams = sight(Game(hands, seven_zero=True, teams=True).round, 0)
+    assert judge(in_teams, f.Play(0, "r7", target=2)) is None
+
+
 async def test_it_tells_of_at_most_three_moves_and_finds_no_fault_with_the_hard_bot():
     lessons = []
     for seed in range(10):

@@ -82,12 +82,12 @@ async def test_a_proxy_that_drops_the_upgrade_is_named_once_in_the_log(serve, ca
 async def test_a_listener_that_a_failed_accept_closed_is_opened_again(serve, monkeypatch):
     monkeypatch.setattr("server.web.server.LISTENER_CHECK_SECONDS", 0.05)
     lobby = await serve()
-    ana, closed = await lobby.create(), lobby.service.server
+    ana, closed = await lobby.create(), lobby.service.web.server
     for listener in closed._sockets:  # as asyncio does on Windows
         asyncio.get_running_loop().remove_reader(listener)
         listener.close()
     closed._sockets = []
-    await eventually(lambda: lobby.service.server is not closed)
+    await eventually(lambda: lobby.service.web.server is not closed)
     await lobby.join(ana.table)
     await ana.until(lambda view: len(view["seats"]) == 2)
 
