@@ -17,6 +17,13 @@ async def eventually(condition):
             await asyncio.sleep(0.005)
 
 
+async def until(condition):
+    """Wait as `eventually` does, for a condition whose answer must itself be awaited."""
+    async with asyncio.timeout(PATIENCE):
+        while not await condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
 async def fetch(port, path, method="GET", headers=()):
     """The status, the headers in lower case, and the body."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)

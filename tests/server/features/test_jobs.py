@@ -24,10 +24,9 @@ from server.settings import Settings
 from server.store import share_store
 from tests.server.features.clubs.test_clubs import gather, play_out, sit_down
 from tests.server.features.push.stand_in import StandIn
-from tests.server.features.test_set_aside import until
 from tests.support.rounds import credit
 from tests.support.saved import token
-from tests.support.sockets import eventually, fetch
+from tests.support.sockets import eventually, fetch, until
 
 pytestmark = pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
 

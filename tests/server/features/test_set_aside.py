@@ -27,7 +27,7 @@ from server.store.set_aside import DAMAGED, NEWER, Unreadable
 from tests.server.features.clubs.test_clubs import gather, play_out, sit_down
 from tests.support.rounds import credit
 from tests.support.saved import token
-from tests.support.sockets import PATIENCE, eventually, fetch
+from tests.support.sockets import eventually, fetch, until
 from tests.test_stored_formats import document_types
 
 LATER = msgspec.msgpack.encode({"v": 2})
@@ -47,12 +47,6 @@ async def spoil(store, id, document):
     change = document.saved_as(id)
     await store.documents.write(msgspec.structs.replace(change, body=LATER))
     return change
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE):
-        while not await condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 async def listed(store):

@@ -1,7 +1,5 @@
 """A bug in a background loop is logged, and the loop goes on."""
 
-import asyncio
-
 import pytest
 
 from server.features.upkeep import expiry
@@ -9,7 +7,7 @@ from server.rooms import node
 from server.store.health import Health
 from server.store.redis.pipeline import Pipeline
 from server.store.sqlite import file_store
-from tests.support.sockets import eventually, play_moves, readiness
+from tests.support.sockets import eventually, play_moves, readiness, until
 
 
 @pytest.fixture
@@ -67,9 +65,7 @@ async def test_what_keeps_a_node_in_touch_with_redis(redis, serve, fail_once, ow
     if name == "connection_lost":
         for _ in range(2):
             await redis.tell("CLIENT", "KILL", "TYPE", "pubsub")
-            async with asyncio.timeout(20):
-                while not await redis.tell("PUBSUB CHANNELS"):  # noqa: ASYNC110
-                    await asyncio.sleep(0.02)
+            await until(lambda: redis.tell("PUBSUB CHANNELS"))
     await called_again()
     await readiness(lobby.port, 200)
     await play_moves(await lobby.pair(), 1)

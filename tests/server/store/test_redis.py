@@ -39,14 +39,6 @@ def events(caplog):
     return [record.message for record in caplog.records if record.name == "four_colors"]
 
 
-async def caught_up(replica, primary):
-    """WAIT would not do: it waits only for the writes of the connection that sends it."""
-    written = (await primary.tell("INFO"))["master_repl_offset"]
-    async with asyncio.timeout(60):
-        while (await replica.tell("INFO"))["slave_repl_offset"] < written:  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-
-
 @pytest.mark.parametrize("old_primary", ["stays up", "dies"])
 async def test_after_a_failover_play_goes_on_from_the_last_move(start, serve, old_primary):
     primary, replica = await start(), await start()
@@ -58,7 +50,7 @@ async def test_after_a_failover_play_goes_on_from_the_last_move(start, serve, ol
     await play_moves([ana, ben], 4)
     deadline = ben.view["deadline"]
     if old_primary == "dies":
-        await caught_up(replica, primary)
+        await replica.catch_up_with(primary)
         await primary.kill()
         await replica.tell("REPLICAOF", "NO", "ONE")
     else:

@@ -11,9 +11,8 @@ from redis.exceptions import RedisError
 from server.settings import Settings
 from server.store import open_store
 from server.store.errors import CannotOpen
-from tests.server.features.test_set_aside import until
 from tests.support.programs import need
-from tests.support.sockets import PATIENCE, eventually, play_moves, readiness
+from tests.support.sockets import PATIENCE, eventually, play_moves, readiness, until
 from tools.processes import Redis, Sentinel, free_port
 
 

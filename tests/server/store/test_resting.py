@@ -17,8 +17,7 @@ from server.store.base import Write
 from server.store.errors import CannotOpen
 from server.store.redis import heartbeat
 from server.store.sqlite import file_store
-from tests.server.features.test_set_aside import until
-from tests.support.sockets import eventually, play_moves, readiness
+from tests.support.sockets import eventually, play_moves, readiness, until
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from server.admin.backup.schedule import Schedule
 from server.settings import Settings
 from server.store import open_store
 from tests.server.admin.backup.contents import entry, fill
+from tests.support.sockets import eventually
 
 HOUR, DAY, YEAR = 3600, 86_400, 365 * 86_400
 
@@ -242,9 +243,7 @@ async def test_a_redis_that_loses_its_data_under_its_nodes_is_not_copied(host, r
 
 async def test_a_start_on_redis_with_no_folder_says_so(serve, redis, caplog):
     lobby = await serve(store=redis.url, backups_kept=7)
-    async with asyncio.timeout(20):
-        while not lobby.service.node.store.backups.hosting().store_bytes:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    await eventually(lambda: lobby.service.node.store.backups.hosting().store_bytes)
     assert caplog.text.count("--backup-dir") == 1
 
 
