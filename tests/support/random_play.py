@@ -16,7 +16,7 @@ from server.game.roster.identity import person_id
 from server.game.table.kind import TableViews
 from server.game.table.log import TABLE_LOG
 from tests.support.positions import all_cards
-from tests.support.tables import as_json, view_of
+from tests.support.tables import as_json
 
 PEOPLE = ["Ana", "Ben", "Cy", "Di", "Eve"]
 
@@ -63,11 +63,15 @@ def any_command(evening, rng):
     )
 
 
-def something_happens(evening, rng, hoarding):
-    """One decision. Returns the person's command, if it was one and was accepted."""
+def something_happens(evening, rng, hoarding, seen=None):
+    """One decision. Returns the person's command, if it was one and was accepted.
+
+    `seen` has each person's view, if the caller has worked those out already.
+    """
+    view = seen.get if seen else evening.view
     table, luck, name = evening.table, rng.random(), rng.choice(PEOPLE)
     movers = [
-        (who.player, open_moves(evening.view(who.player), rng))
+        (who.player, open_moves(view(who.player), rng))
         for who in table.people.values()
         if who.nodes
     ]
@@ -121,7 +125,8 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
         return
     twin = after.copy()
     twin.round = rearranged(after.round, seat, rng)
-    assert told(rewound(evening, twin), viewer) == told(evening, viewer)
+    truth = told(evening, viewer)
+    assert told(rewound(evening, twin), viewer) == truth
     if not sent or isinstance(sent[1], c.Draw):  # the rules show whether a drawn card fits
         return
     kinds = {event["type"] for event in evening.events}
@@ -136,7 +141,7 @@ def check_hidden_cards_change_no_message(evening, before, sent, viewer, rng):
     keep = (getattr(sent[1], "card", None), before.round.drawn, *getattr(sent[1], "also", ()))
     other.table.round = rearranged(before.round, seat, rng, keep=keep, keep_pile=dealt_to_viewer)
     other.send(*sent)
-    assert told(other, viewer) == told(evening, viewer)
+    assert told(other, viewer) == truth
 
 
 def told(evening, viewer):
@@ -150,7 +155,7 @@ def rewound(evening, table):
     return other
 
 
-def check_position(evening, before, rng):
+def check_position(evening, before, seen, rng):
     table = evening.table
     if table.round:
         assert all_cards(table.round) == Counter(DECK)
@@ -161,36 +166,39 @@ def check_position(evening, before, rng):
         assert set(table.round.seats) == set(table.occupied)
         who = table.who(table.round.turn)
         if who.player:
-            assert open_moves(evening.view(who.player), rng)
+            assert open_moves(seen[who.player], rng)
         if table.awake and table.seat(table.round.turn).plays_itself and not table.held:
             assert evening.due <= evening.now + 5000
 
 
 def play_at_random(evening, seed, steps, hoarding=0.1):
-    rng = Random(seed)
+    """Views are most of the work, so each is built once, and kept for the next step's patch."""
+    rng, views = Random(seed), TableViews(evening.context)
     seen = {name: evening.view(name) for name in PEOPLE}
+    public = views.public(evening.table)
+    own = {name: views.own(evening.table, name) for name in PEOPLE}
     stored = TABLE_LOG.load([TABLE_LOG.decode(TABLE_LOG.encode(entry)) for entry in evening.log])
     for _ in range(steps):
         before, length = evening.table, len(evening.log)
         untouched = deepcopy(before) if rng.random() < 0.05 else before
-        sent = something_happens(evening, rng, hoarding)
+        sent = something_happens(evening, rng, hoarding, seen)
         assert before == untouched
         if evening.table.closed:
             return
         if len(evening.log) == length:
             continue
-        check_position(evening, before, rng)
         entry = TABLE_LOG.decode(TABLE_LOG.encode(evening.log[-1]))
         stored = TABLE_LOG.follow(stored, structs.replace(entry, checkpoint=None))
         assert stored == evening.table == (entry.checkpoint or stored)
-        views = TableViews(evening.context)
-        last = views.public(before)
-        public, own_after = views.after(before, evening.table, entry.facts, last)
-        assert update(last, public)[0] == views.public(evening.table)
+        last_public, public = public, views.public(evening.table)
+        changed, own_after = views.after(before, evening.table, entry.facts, last_public)
+        assert update(last_public, changed)[0] == public
         for name in PEOPLE:
-            old, new = (view_of(table, name, evening.context) for table in (before, evening.table))
+            last_own, own[name] = own[name], views.own(evening.table, name)
+            assert update(last_own, own_after(name, last_own))[0] == own[name]
+            old = structs.replace(last_public, **structs.asdict(last_own))
+            new = structs.replace(public, **structs.asdict(own[name]))
             seen[name] = merge(seen[name], as_json(diff(old, new)))
             assert seen[name] == as_json(new)
-            own = views.own(before, name)
-            assert update(own, own_after(name, own))[0] == views.own(evening.table, name)
+        check_position(evening, before, seen, rng)
         check_hidden_cards_change_no_message(evening, before, sent, rng.choice(PEOPLE), rng)
