@@ -102,8 +102,9 @@ def test_it_uses_the_house_rules_sensibly():
 @pytest.mark.parametrize(
     ("better", "worse", "share"), [("hard", "normal", 0.6), ("normal", "easy", 0.53)]
 )
-def test_the_levels_are_clearly_apart(better, worse, share):
-    assert tournament([better, worse], [Rules()], 5, range(1500))["round 0"] / 1500 > share
+@pytest.mark.parametrize("rounds", [400, pytest.param(1500, marks=pytest.mark.soak)])
+def test_the_levels_are_clearly_apart(better, worse, share, rounds):
+    assert tournament([better, worse], [Rules()], 5, range(rounds))["round 0"] / rounds > share
 
 
 @pytest.mark.slow

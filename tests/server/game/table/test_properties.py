@@ -26,37 +26,41 @@ rules = st.fixed_dictionaries(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("share", range(4))
-@settings(max_examples=4, phases=[Phase.generate])
-@given(st.integers(0, 2**32))
-def test_every_mix_of_house_rules_keeps_the_invariants(share, start):
-    rng = Random(start + share)
-    for house in combinations()[share::4]:
-        seed = rng.getrandbits(32)
-        company = ["Ben", "hard", "Cy"][: 1 + seed % 3]
-        numbers = {"starting_hand": 3 + seed % 13, "call_penalty": 1 + seed % 8}
-        evening = Evening("Ana", *company, seed=seed, **numbers, **house)
-        play_at_random(
-            evening.send("Ana", c.Start(fill=house["teams"])),
-            seed,
-            steps=120,
-            hoarding=seed % 2 * 0.8,
-        )
+@pytest.mark.parametrize("examples", [1, pytest.param(4, marks=pytest.mark.soak)])
+def test_every_mix_of_house_rules_keeps_the_invariants(share, examples):
+    @settings(max_examples=examples, phases=[Phase.generate])
+    @given(st.integers(0, 2**32))
+    def play_each_mix(start):
+        rng = Random(start + share)
+        for house in combinations()[share::4]:
+            seed = rng.getrandbits(32)
+            company = ["Ben", "hard", "Cy"][: 1 + seed % 3]
+            numbers = {"starting_hand": 3 + seed % 13, "call_penalty": 1 + seed % 8}
+            evening = Evening("Ana", *company, seed=seed, **numbers, **house)
+            evening.send("Ana", c.Start(fill=house["teams"]))
+            play_at_random(evening, seed, steps=120, hoarding=seed % 2 * 0.8)
+
+    play_each_mix()
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
-@given(
-    others,
-    st.builds(or_, rules, st.just({}) | st.sampled_from(combinations())),
-    st.integers(0, 2**32),
-    st.sampled_from([0.1, 0.95]),
-)
-def test_whatever_happens_the_table_keeps_its_invariants(others, rules, seed, hoarding):
+@pytest.mark.parametrize("examples", [30, pytest.param(100, marks=pytest.mark.soak)])
+def test_whatever_happens_the_table_keeps_its_invariants(examples):
     """108 cards; a move is open; patches add up; the log reloads; hidden cards change nothing."""
-    evening = Evening("Ana", *others, seed=seed, **rules).send(
-        "Ana", c.Start(fill=rules.get("teams"))
+
+    @settings(max_examples=examples)
+    @given(
+        others,
+        st.builds(or_, rules, st.just({}) | st.sampled_from(combinations())),
+        st.integers(0, 2**32),
+        st.sampled_from([0.1, 0.95]),
     )
-    play_at_random(evening, seed, steps=300, hoarding=hoarding)
+    def play(others, rules, seed, hoarding):
+        evening = Evening("Ana", *others, seed=seed, **rules)
+        evening.send("Ana", c.Start(fill=rules.get("teams")))
+        play_at_random(evening, seed, steps=300, hoarding=hoarding)
+
+    play()
 
 
 def test_the_log_since_the_last_checkpoint_stays_short_even_with_no_deal():
