@@ -87,18 +87,17 @@ async def test_a_replay_that_has_expired_says_so(serve, visit):
 async def test_on_redis_a_round_reaches_the_board_and_its_replay_opens_on_another_node(
     redis, sit, serve, visit
 ):
-    evening = evening_of("Ana", "easy", starting_hand=3, turn_seconds=0, last_call="off")
+    evening = evening_of("Ana", "easy", turn_seconds=0).deal(["r1", "b1 b2 b4 g1 g2"])
     named = """localStorage['four-colors.1.name'] = '"Ana"'"""
-    ana = await sit(evening.send("Ana", c.Start()), settings={"store": redis.url}, script=named)
-    await ana.play_until(".result")
-    won = "You win" in await ana(".result").inner_text()
+    ana = await sit(evening, settings={"store": redis.url}, script=named)
+    await ana.play("r1")
     replay = await ana(".result a").evaluate("(a) => a.search")
 
     other = f"http://127.0.0.1:{(await serve(store=redis.url)).port}/"
     again = await visit(other, DESKTOP, "Ana")
     await again.press("Leaderboard")
     row = again('tr[aria-current="true"] td:not(:last-child)')
-    await expect(row).to_have_text(["1", "Ana", str(int(won)), str(int(not won))])
+    await expect(row).to_have_text(["1", "Ana", "1", "0"])
     await again.page.goto(other + replay)
     await expect(again(".hands .small")).to_have_count(6)
     await again.page.keyboard.press("End")

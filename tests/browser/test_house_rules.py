@@ -39,16 +39,16 @@ async def test_a_challenge_by_touch_shows_the_hand(sit):
     await expect(ana(".asking")).to_be_hidden()
 
 
-async def test_a_challenge_or_an_acceptance_by_keyboard(sit):
-    for key, heard in [("x", "was holding Red 9, Blue 1"), ("d", "You took 4 cards")]:
-        ana = await challenged(sit, device=DESKTOP)
-        await ana.page.keyboard.press(key)
-        await ana.sees(heard, "[role=log]")
+async def test_an_acceptance_by_keyboard(sit):
+    ana = await challenged(sit, device=DESKTOP)
+    await ana.page.keyboard.press("d")
+    await ana.sees("You took 4 cards", "[role=log]")
 
 
-async def test_enter_puts_a_revealed_hand_away_and_plays_no_card(sit):
+async def test_a_challenge_by_keyboard_is_heard_and_enter_puts_the_hand_away_and_plays_no_card(sit):
     ana = await challenged(sit, device=DESKTOP)
     await ana.page.keyboard.press("x")
+    await ana.sees("was holding Red 9, Blue 1", "[role=log]")
     await ana.sees("You were right! Ben takes 4.", ".asking")
     await ana.page.keyboard.press("Enter")
     await expect(ana(".asking")).to_be_hidden()

@@ -3,7 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-from protocol import commands as c
 from server.web import addresses
 from server.web.http.invitations import qr_code
 from tests.support.saved import CODE, evening_of
@@ -48,14 +47,13 @@ async def test_every_shared_link_opens(sit, visit, monkeypatch, opened_at, setti
     if opened_at == "localhost":  # this server listens on loopback, so it has no LAN address
         monkeypatch.setattr(addresses, "lan_url", lambda *_: f"http://lan.test:{port}/")
     settings = {"lan_links": {"lan_links": False}, "public_url": {"public_url": base}}
-    evening = evening_of("Ana", "easy", starting_hand=3, turn_seconds=0, last_call="off")
     ana = await sit(
-        evening.send("Ana", c.Start()),
+        evening_of("Ana", "easy", turn_seconds=0).deal(["r1", "b9"]),
         settings={"port": port} | settings.get(setting, {}),
         host=opened_at,
     )
     local = shared == "localhost"
-    await ana.play_until(".result")
+    await ana.play("r1")
 
     own = await visit(await ana(".result a").evaluate("(a) => a.href"))
     await own.menu("Share this replay")

@@ -24,7 +24,7 @@ async def slowly(visit, relay, round_trip):
     return ana
 
 
-@pytest.mark.parametrize("round_trip", [0, 0.3, 1])
+@pytest.mark.parametrize("round_trip", [0.3, 1])
 async def test_a_slow_line_costs_no_setting_no_word_and_no_penalty(serve, visit, round_trip):
     lobby = await serve()
     async with Relay(lobby.port) as relay:

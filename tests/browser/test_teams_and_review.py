@@ -1,15 +1,23 @@
 import re
 
+from msgspec.structs import asdict
 from playwright.async_api import expect
 
 from engine import facts as f
 from server.game.table import play
+from tests.support.positions import rigged
 from tests.support.replays import file_of, finished
 from tests.support.saved import evening_of
 
 
-async def test_one_person_plays_with_a_bot_as_partner_and_reviews_the_round(serve, visit):
-    lobby = await serve(bot_delay=0.02)
+async def test_one_person_plays_with_a_bot_as_partner_and_reviews_the_round(
+    serve, visit, monkeypatch
+):
+    def last_cards(rules, *_):
+        return rigged(["r1", "b9", "g2", "y4"], **asdict(rules))
+
+    monkeypatch.setattr(play, "deal_cards", last_cards)
+    lobby = await serve()
     ana = await visit(f"http://127.0.0.1:{lobby.port}/")
     await ana.press("Against 3 bots")
     await ana.press("Teams")
@@ -18,7 +26,8 @@ async def test_one_person_plays_with_a_bot_as_partner_and_reviews_the_round(serv
     await ana.press("Play now")
     await ana.sees("Your partner", ".seat.far")
     await ana.sees("Them: 0", ".seat.left")
-    await ana.play_until(".result")
+    await ana.settled()
+    await ana.play("r1")
     await expect(ana(".tally .winner")).to_have_count(2)
     await ana.settled()
     await ana.press("Review")

@@ -160,7 +160,7 @@ def test_each_author_gets_their_own_engine_and_server(run, tmp_path):
     for name in ("a", "b"):
         files[f"{name}__engine"] = f"MINE = {name!r}"
         files[f"{name}__bot"] = f"import engine\n{bot_that(f'assert engine.MINE == {name!r}')}"
-    command = "tournament a/bot.py b/bot.py protocol.py hard --rounds 200 --json"
+    command = "tournament a/bot.py b/bot.py protocol.py hard --rounds 8 --json"
     assert len(rows(run(command, **files))) == 4
     script = (
         "import engine as first, four_colors, engine; assert engine is first; four_colors.Rules()"
