@@ -9,6 +9,14 @@ from tests.support.programs import need
 from tests.support.saved import CODE, save, token
 from tools.browser import chromium
 
+# Drawing motion in software is a third of what a page costs. So a device asks for less motion,
+# except in these files, which play at a table as most people see it, or where a test says so.
+WITH_MOTION = {
+    *("test_playing", "test_feel", "test_stray_taps", "test_house_rules", "test_together"),
+    *("test_company", "test_connection", "test_coming_and_going", "test_playing_alone"),
+    *("test_teams_and_review", "test_television"),
+}
+
 
 @pytest.fixture(scope="session")
 async def browser():
@@ -19,12 +27,13 @@ async def browser():
 
 
 @pytest.fixture
-async def visit(browser):
+async def visit(browser, request):
     """Open a page as a new device. A script error or an outside request fails the test."""
     visitors = []
+    motion = "no-preference" if request.path.stem in WITH_MOTION else "reduce"
 
     async def open(url, device=PHONE, name=None, script=None, newcomer=False, **options):
-        options = device | {"service_workers": "block"} | options
+        options = {"service_workers": "block", "reduced_motion": motion} | device | options
         language = options.pop("language", "en")
         if language not in ("en", "stretched"):
             options.setdefault("locale", language)

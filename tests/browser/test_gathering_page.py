@@ -65,6 +65,7 @@ async def test_settings_turn_notifications_on_and_off_and_only_a_tap_asks(serve,
     switch = ana.page.get_by_role("switch", name="Notifications")
     await expect(switch).not_to_be_checked()
     assert await ana.page.evaluate("Notification.permission") == "default"
+    await ana.pause()
     await switch.click()
     await ana.sees("Notifications are on.")
     kept = "localStorage['four-colors.1.push']"
@@ -81,6 +82,7 @@ async def test_a_switch_shows_that_another_device_has_turned_notifications_off(s
     ana = await visit(link, name="Ana", script=SUBSCRIBABLE, service_workers="allow")
     switch = ana.page.get_by_role("switch", name="Notifications")
     await ana.press(menu)
+    await ana.pause()
     await switch.click()
     await ana.sees("Notifications are on.")
     for on in (True, False):

@@ -154,6 +154,7 @@ async def test_a_subscription_that_has_gone_is_made_again_on_the_next_visit(serv
         codes.hashed(token("Ana")),
     )
     await ana.press("Settings")
+    await ana.pause()
     await switch.click()
     await ana.sees("Notifications are on.")
     # The browser has replaced it, or still holds it; or has replaced it before any push found out.

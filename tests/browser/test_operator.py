@@ -23,6 +23,7 @@ async def test_a_player_mutes_and_reports_and_the_operator_bans_and_sends_a_noti
     await ben.do("say", text="<b>you stink</b>")
     await ana.menu("Players")
     await ana.press(ana.page.get_by_role("button", name="Mute or report"))
+    await ana.pause()
     await ana.page.get_by_label("Hide their chat").check()
     await ana.sees("will see your name", "dialog:last-of-type")
     await ana.press("Report")

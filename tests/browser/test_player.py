@@ -17,6 +17,7 @@ async def saved(visitor):
 async def dress_up(visitor, name, face):
     await visitor.page.get_by_label("Your name").fill(name)
     await visitor.page.keyboard.press("Tab")  # the face may be theirs already
+    await visitor.pause()
     await visitor.page.get_by_label(face, exact=True).check()
 
 

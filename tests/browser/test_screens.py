@@ -19,7 +19,8 @@ from tests.support.pages import DESKTOP, SIDEWAYS, SMALL
 from tests.support.programs import missing
 from tests.support.saved import save, token
 
-SIZES = {"phone": SMALL, "sideways": SIDEWAYS, "desktop": DESKTOP}
+MOVING = {"reduced_motion": "no-preference"}  # what motion leaves behind must fit the smallest too
+SIZES = {"phone": SMALL | MOVING, "sideways": SIDEWAYS, "desktop": DESKTOP}
 for _language in ["stretched", *filter(None, os.environ.get("LANGUAGES", "").split(","))]:
     SIZES[_language] = SMALL | {"language": _language}
 HANDS = ["r2 r7 yS y3 g5 gD b8 W", "g1 g2 g4 y8 b9", "b1 b2", "y1 y2 y4 rS W4 bD"]
