@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
 NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH" node
-PYTEST := $(BIN)/pytest -n 3 --dist worksteal
+# Each worker takes the next test in line, so the slow ones, which stand first, begin first.
+PYTEST := $(BIN)/pytest --dist load --maxschedchunk 1
 NEEDED := 3.11
 NEW_ENOUGH := import sys; assert sys.version_info >= tuple(map(int, "$(NEEDED)".split(".")))
 
@@ -22,14 +23,15 @@ page: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests lint
 	$(NODE) tools/build_page.mjs
 
+# Many tests mostly wait, so it takes five workers to keep two cores busy.
 test: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -n 5 $(ARGS)
 
 soak: .venv/installed-dev
 	$(BIN)/python -m tools.prepare_tests
-	$(PYTEST) -m soak $(ARGS)
-	$(PYTEST) --redis valkey-server tests/server/store tests/server/admin/backup tests/tools/test_programs.py
+	$(PYTEST) -n 3 -m soak $(ARGS)
+	$(PYTEST) -n 3 --redis valkey-server tests/server/store tests/server/admin/backup tests/tools/test_programs.py
 
 bench: .venv/installed-dev .tools/rlcard
 	$(BIN)/python -m tools.prepare_tests

@@ -1,11 +1,14 @@
+import gc
 import subprocess
 from contextlib import AsyncExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from server.app import running
 from server.settings import Settings
+from server.web.http.assets import Assets
 from tests.support.programs import need
 from tests.support.released import RELEASES, unpack_release
 from tests.support.sockets import Lobby
@@ -37,9 +40,16 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
+    # A long test that began last would leave the other workers with nothing to do.
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
     for item in items:
         if item.get_closest_marker("soak") and not item.get_closest_marker("timeout"):
             item.add_marker(pytest.mark.timeout(SOAK_SECONDS))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that has been imported, which stays to the end anyway."""
+    gc.freeze()
 
 
 @pytest.fixture
@@ -73,6 +83,14 @@ async def spawn(tmp_path):
 def awake(monkeypatch):
     """No server in this process rests unless a test asks, as that would depend on real time."""
     monkeypatch.setattr("server.process.activity.LINGER_SECONDS", 3600)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_assets():
+    """Compress the page's files once for all servers in this process, as it is most of a start."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("server.app.Assets", cache(Assets))
+        yield
 
 
 @pytest.fixture

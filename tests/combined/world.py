@@ -5,7 +5,6 @@ import logging
 import sqlite3
 from collections import Counter
 from contextlib import ExitStack, closing
-from functools import cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -16,7 +15,6 @@ from protocol import commands as c
 from server.app import running
 from server.settings import Settings
 from server.store.sqlite import database
-from server.web.http.assets import Assets
 from tests.combined import invariants, people
 from tests.combined.ledger import Ledger
 from tests.combined.promises import REPEAT, promised
@@ -42,7 +40,6 @@ _CHEAPER = {
     "server.web.server.LISTENER_CHECK_SECONDS": 600,
     "server.web.gate.KEEP_ALIVE_SECONDS": 3600,
     "server.store.sqlite.database._SETTINGS": database._SETTINGS + "PRAGMA synchronous = OFF;",
-    "server.web.http.router.Assets": cache(Assets),
 }
 
 

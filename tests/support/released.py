@@ -31,10 +31,10 @@ def unpack_release(folder, commit):
     return folder
 
 
-def copy_source(folder):
+def copy_source(folder, leave_out=("*.pyc",)):
     """What a build needs of today's code, with no git."""
     for package in PACKAGES:
-        shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("*.pyc"))
+        shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns(*leave_out))
     for name in BUILD_FILES:
         shutil.copy(ROOT / name, folder)
     return folder
@@ -42,7 +42,7 @@ def copy_source(folder):
 
 def next_release(folder):
     """Today's code with one more house rule, `fives`, added as docs/architecture.md says."""
-    rules = copy_source(folder) / "engine/rules.py"
+    rules = copy_source(folder, leave_out=()) / "engine/rules.py"  # compiling would double a start
     source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
     rules.write_text(source)
     for name in ("server/formats/entries.py", "protocol/replay.py"):

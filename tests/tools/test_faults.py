@@ -16,6 +16,7 @@ from tools.faults.losses import Losses
 from tools.fuzz import fuzz
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("store", "faults", "kinds"),
     [

@@ -1,11 +1,14 @@
 import json
 from importlib.util import find_spec
 
+import pytest
+
 from engine.bots.hard.features import Outlook, Situation
 from engine.bots.hard.network import Network
 from tests.support.programs import missing
 
 
+@pytest.mark.slow
 def test_the_trainer_is_seeded_and_makes_a_network_that_the_bot_reads(tmp_path):
     if not find_spec("numba"):
         missing("Numba", "install the `train` extra")
