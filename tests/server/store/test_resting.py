@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from time import monotonic
 
 import pytest
 from redis.asyncio import Redis
@@ -62,9 +63,11 @@ async def another_node(redis, **changes):
 
 async def test_a_resting_node_only_says_now_and_then_that_it_rests(resting, redis, monkeypatch):
     monkeypatch.setattr(heartbeat, "RESTING_BEAT_SECONDS", 1.5)
-    await resting(operator_password="secret!")
+    jobs = (await resting(operator_password="secret!")).service.worker.jobs
+    # Each job makes a last check, and only then puts the next one off.
+    await eventually(lambda: all(job.check_at > monotonic() + job.check_seconds for job in jobs))
     async with Redis.from_url(redis.url) as client, client.monitor() as monitor:
-        for _ in range(2):  # each job makes a last check
+        for _ in range(2):  # the last check may still be under way
             await commands_up_to("PUBLISH", monitor)
         assert await commands_up_to("PUBLISH", monitor) == [
             "EVAL",
