@@ -42,7 +42,7 @@ def copy_source(folder, leave_out=("*.pyc",)):
 
 def next_release(folder):
     """Today's code with one more house rule, `fives`, added as docs/architecture.md says."""
-    rules = copy_source(folder, leave_out=()) / "engine/rules.py"  # compiling would double a start
+    rules = copy_source(folder, leave_out=()) / "engine/rules.py"  # so a start compiles little
     source = rules.read_text().replace("\n    def check(", "    fives: int = 0\n\n    def check(")
     rules.write_text(source)
     for name in ("server/formats/entries.py", "protocol/replay.py"):
