@@ -43,7 +43,9 @@ class Asset(NamedTuple):
     @classmethod
     def of(cls, name: str, body: bytes, cache_control: str, brotli: bytes | None = None) -> "Asset":
         type, tag = TYPES[name.rpartition(".")[2]], f'W/"{sha256(body).hexdigest()[:16]}"'
-        packed = {"gzip": gzip.compress(body)} | ({"br": brotli} if brotli else {})
+        # Only a debugger asks for a map, and packing those well would slow every start.
+        level = 1 if name.endswith(".map") else 9
+        packed = {"gzip": gzip.compress(body, level)} | ({"br": brotli} if brotli else {})
         return cls(type, body, packed, tag, cache_control)
 
 
