@@ -31,6 +31,7 @@ TRIALS: Final[dict[str, Callable[[Site], Awaitable[str]]]] = {
     "backup": storing.backup,
     "automatic-backups": storing.automatic_backups,
     "last-byte": storing.last_byte,
+    "network-share": storing.network_share,
     "tournament": playing.tournament,
     "share": sharing.share,
     "share-console": sharing.share_in_a_console,

@@ -14,6 +14,14 @@ from tools.wine.site import Site
 from tools.wine.windows import eventually
 
 _CTRL_Z: Final = b"\x1a"
+# This runs `four-colors`. Wine resolves a share's path to the Linux folder behind it, on drive Z:,
+# which would hide the share from the server. Windows leaves such a path as it is.
+_KEEPING_SHARES: Final = """
+import os, sys
+os.path.realpath = lambda path, strict=False: os.path.abspath(path)
+from server.cli import main
+main(sys.argv[1:])
+"""
 
 
 async def lock(site: Site) -> str:
@@ -97,6 +105,27 @@ async def last_byte(site: Site) -> str:
             (found,) = db.execute("SELECT filler FROM probe WHERE id = 2").fetchone()
         assert found == filler, f"{file.name} has lost its last byte"
     return "a store that ends in 0x1A stays whole, on a C runtime that was seen to cut that byte"
+
+
+async def network_share(site: Site) -> str:
+    """SQLite refuses a share's path if it is written in the usual way for a `file:` address."""
+
+    async def run(*words: object, status: int = 0) -> str:
+        python = site.windows.venv / "Scripts/python.exe"
+        return await site.windows.run(python, "-c", _KEEPING_SHARES, *words, status=status)
+
+    folder, share = site.windows.empty_share("nas", "games"), r"\\nas\games"
+    async with site.serving(), Client(site.url, "Ana") as host:
+        await run("backup", rf"{share}\copy.db")
+    await site.windows.until_none_runs("python.exe")
+    await run("restore", rf"{share}\copy.db", "--replace")
+    async with site.serving(), coming_back(host) as again:
+        assert again.view.seats["0"].name == "Ana"
+
+    refusal = await run(*site.serve_words(), "--store", rf"{share}\live.db", status=1)
+    assert "is on a network share" in refusal, refusal
+    assert [path.name for path in folder.iterdir()] == ["copy.db"]
+    return "a back-up went there and came back; a live store there is refused, with the reason"
 
 
 def _end_with_ctrl_z(store: Path) -> bytes:

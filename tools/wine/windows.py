@@ -4,6 +4,7 @@ import asyncio
 import os
 import pty
 import re
+import shutil
 import subprocess
 import termios
 import time
@@ -16,7 +17,6 @@ from typing import Final, NamedTuple
 USER: Final = "Zoë 李"
 CODE_PAGE: Final = "cp1252"  # what Python writes to a pipe or a file on a Western Windows
 PATIENCE_SECONDS: Final = 120
-_LINGERING_SECONDS: Final = 15
 
 _ESCAPE: Final = re.compile(r"\x1b\[[?\d;]*[A-Za-z]")
 _CURSOR_RIGHT: Final = re.compile(r"\x1b\[(\d*)C")
@@ -112,6 +112,13 @@ class Windows:
             return "C:\\" + "\\".join(word.relative_to(self.drive).parts)
         return str(word)
 
+    def empty_share(self, host: str, name: str) -> Path:
+        """Make the folder that Wine shows as that host's network share. No network is used."""
+        folder = self.drive.parent / "dosdevices/unc" / host / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        return folder
+
     @asynccontextmanager
     async def switched_on(self) -> AsyncIterator[None]:
         """Boot it, and afterwards end every process in it."""
@@ -180,7 +187,7 @@ class Windows:
         return [Task(name, int(id), int(parent)) for name, parent, id in rows]
 
     async def until_none_runs(self, *names: str) -> None:
-        deadline = time.monotonic() + _LINGERING_SECONDS
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while left := [task.name for task in await self.tasks() if task.name in names]:
             assert time.monotonic() < deadline, f"still running: {', '.join(left)}"
 

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from math import ceil
 from pathlib import Path
 from typing import Final
 
@@ -87,8 +88,8 @@ def require_room(folder: Folder, needed: int) -> None:
     """Raise `CannotOpen` unless the folder's disk has this many bytes free."""
     if (free := shutil.disk_usage(folder.path).free) < needed:
         raise CannotOpen(
-            f"the disk is short: a back-up in {folder.path} needs {needed / 1e6:.0f} MB free, "
-            f"and there is {free / 1e6:.0f} MB"
+            f"the disk is short: a back-up in {folder.path} needs {ceil(needed / 1e6)} MB free, "
+            f"and there is {free // 1_000_000} MB"
         )
 
 

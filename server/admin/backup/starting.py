@@ -20,7 +20,8 @@ import msgspec
 
 from server.admin.backup import back_up, dated
 from server.admin.backup.folder import Folder, redis_address
-from server.admin.migration import migrate
+from server.admin.migration import migrate, replacing
+from server.admin.migration import sqlite as format_1
 from server.formats import entries
 from server.settings import Settings
 from server.store.errors import CannotOpen
@@ -88,10 +89,24 @@ async def _copy_file(folder: Folder, store: Path) -> None:
         if any(copy.path.stat().st_mtime_ns == changed for copy in folder.own("")):
             return
     with dated.adding(folder, "upgrade") as draft:
-        dated.require_room(folder, dated.store_bytes(store))
+        _check_room(folder, store)
         await back_up(folder.settings, draft)
         os.utime(draft, ns=(changed, changed))
     logger.info("back-up made", extra={"folder": str(folder.path)})
+
+
+def _check_room(folder: Folder, store: Path) -> None:
+    """Refuse a copy that would not fit.
+
+    If a migration is to follow on the same disk, that is counted too, so that the host is given one
+    figure, and is not refused again after making room for the copy.
+    """
+    size = dated.store_bytes(store)
+    if file.format_of(store) == 1 and folder.path.stat().st_dev == store.stat().st_dev:
+        size += format_1.size_once_upgraded(store)
+        replacing.check_room(store.resolve().parent, size, "doing both")
+    else:
+        dated.require_room(folder, size)
 
 
 async def _prepare_redis(folder: Folder) -> bool:

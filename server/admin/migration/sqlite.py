@@ -69,6 +69,13 @@ def migrate(path: Path) -> None:
             _replace(path.resolve())
 
 
+def size_once_upgraded(path: Path) -> int:
+    """Estimate the bytes of the file that will replace this one, which is in format 1."""
+    with closing(sqlite3.connect(file.uri(path, "ro"), uri=True)) as old:
+        prepare_to_read(old)
+        return upgraded_size(old)
+
+
 def _replace(path: Path) -> None:
     with replacing.workspace(path.parent) as folder:
         with closing(sqlite3.connect(file.uri(path, "ro"), uri=True)) as old:

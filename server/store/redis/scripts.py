@@ -100,6 +100,10 @@ STORED, CANNOT_TELL = 1, -1
 
 # A log has no time to live: a step of the clock, or a full Redis that evicts such keys, would
 # delete tables in play.
+#
+# A checkpoint begins its stream afresh. XTRIM would only mark the latest entries as deleted, and
+# Redis would go on saving them, with any erased name. The checkpoint is first added to the old
+# stream, so that a Redis which refuses it has deleted nothing.
 APPEND: Final = f"""{_APPLY}
 local log = KEYS[1]
 local code, seq, id, after, entry, kind, to, mail, channels = unpack(ARGV, 2, 10)
@@ -116,7 +120,10 @@ end
 preserve(log)
 if kind == 'last' then preserve(log .. ':inbox') end
 if kind ~= 'last' then redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry) end
-if kind == 'checkpoint' or kind == 'probe' then redis.call('XTRIM', log, 'MAXLEN', 1) end
+if kind == 'checkpoint' then
+  redis.call('DEL', log)
+  redis.call('XADD', log, seq .. '-0', 'id', id, 'entry', entry)
+end
 if kind == 'last' or kind == 'probe' then redis.call('DEL', log, log .. ':inbox') end
 apply(11)
 if to ~= '' and redis.call('EXISTS', to) == 1 then

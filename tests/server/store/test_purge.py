@@ -13,6 +13,7 @@ from server.admin.backup import back_up
 from server.formats.document import Change
 from server.settings import Settings
 from server.store import open_store
+from server.store.base import Write
 from server.store.redis import purging as in_redis
 from server.store.sqlite import file, file_store, purging
 from server.store.sqlite.file_store import FileStore
@@ -144,13 +145,13 @@ async def node(redis, monkeypatch):
         await store.documents.write(Change("k", "id", None))
         await store.purge()
 
-    yield SimpleNamespace(erase=erase, look=store._purger._purge_if_due)
+    yield SimpleNamespace(store=store, erase=erase, look=store._purger._purge_if_due)
     await store.close()
 
 
 def in_append_only_file(folder):
     try:
-        return any(NAME in path.read_bytes() for path in folder.rglob("*.aof"))
+        return any(NAME in path.read_bytes() for path in folder.rglob("*.aof*"))
     except FileNotFoundError:  # Redis is deleting an old part
         return True
 
@@ -171,6 +172,15 @@ async def test_redis_rewrites_its_file_once_a_day_whichever_node_asks(
     other = await open_store(Settings(store=redis.url))
     await eventually(lambda: not in_append_only_file(tmp_path))
     await other.close()
+
+
+async def test_the_entries_before_a_checkpoint_leave_redis_s_file(node, tmp_path):
+    assert await node.store.append(Write("log", 1, "a", "", 1, NAME))
+    assert await node.store.append(Write("log", 2, "b", "a", 2, b"Nobody", checkpoint=True))
+    await node.store.purge()
+    await node.look()
+    await eventually(lambda: not in_append_only_file(tmp_path))
+    assert await node.store.read("log") == [b"Nobody"]
 
 
 async def test_a_redis_that_denies_the_rewrite_is_logged_once(node, redis, tmp_path, caplog):

@@ -52,7 +52,7 @@ async def test_orders_are_carried_out_after_redis_has_lost_the_latest(redis, ser
 ORDER = '{"v": 1, "at": 99999999999, "action": "notice", "subject": "four"}'
 
 
-@pytest.mark.parametrize("denied", ["-@stream", "-xadd", "-xtrim", "-hset", "-evalsha"])
+@pytest.mark.parametrize("denied", ["-@stream", "-xadd", "-del", "-hset", "-evalsha"])
 async def test_it_is_ready_only_if_a_move_could_be_saved(redis, serve, denied):
     await redis.tell("ACL", "SETUSER", "cards", "on", ">word", "~*", "&*", "+@all", denied)
     lobby = await serve(store=redis.url.replace("//", "//cards:word@"))

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from server.admin.backup import starting
 from server.admin.migration import migrate, replacing
 from server.admin.migration import sqlite as format_1
 from server.admin.migration.redis_memory import MEMORY
@@ -56,6 +57,20 @@ async def test_a_file_is_upgraded_within_the_room_that_it_asks_for(
     await migrate(Settings(store=str(path)))
     assert peak[0] <= needed - replacing.SPARE_BYTES <= 2 * peak[0] + 1_000_000
     assert len(contents(path)["documents"]) > max(shape.values())
+
+
+async def test_a_start_asks_once_for_the_room_of_both_the_copy_and_the_upgrade(
+    tmp_path, monkeypatch
+):
+    await crowd(str(path := tmp_path / "t.db"), 2000)
+    before, room, settings = bytes_in(tmp_path), 0, Settings(store=str(path))
+    monkeypatch.setattr(
+        shutil, "disk_usage", lambda _: SimpleNamespace(free=room + before - bytes_in(tmp_path))
+    )
+    room = await megabytes_named_by(starting.prepare(settings)) * 1_000_000
+    assert not list(tmp_path.glob("backups/*"))
+    await starting.prepare(settings)
+    assert len(list(tmp_path.glob("backups/*-upgrade.db"))) == 1
 
 
 async def test_a_disk_that_fills_all_the_same_leaves_the_file_as_it_was(tmp_path, monkeypatch):
