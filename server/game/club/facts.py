@@ -160,7 +160,7 @@ class TournamentSet(Fact, tag="tournament_set", frozen=True):
     def apply(self, club: Club) -> None:
         club.tournament = self.tournament
         if self.tournament:
-            club.tournaments = self.tournament.number
+            club.tournaments = max(club.tournaments, self.tournament.number)
 
 
 class TournamentOver(Fact, tag="tournament_over", frozen=True):

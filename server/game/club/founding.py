@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from server.game.club import members, seating
+from server.game.club import loans, members, seating
 from server.game.club.draft import ClubDraft
 from server.game.roster import screens
 from server.game.roster.state import Person
@@ -26,11 +26,13 @@ def from_table(
         draft.amend(id, device=who.device)
         draft.amend(id, excused=who.excused or not split, expected=split and not who.away)
     draft.change_roster(locked=there.locked)
-    if not split:
-        return
-    if table.rightful_host and (host := club.id_of(there.people[table.rightful_host].player)):
+    rightful = there.people[table.rightful_host] if split and table.rightful_host else None
+    if rightful and (host := club.id_of(rightful.player)):
         draft.amend(club.host, cohost=True)  # `by` was only standing in
         draft.change_roster(host=host)
+    _carry_over_loans(draft, table)
+    if not split:
+        return
     # Those who only watched go on watching, through a lock too.
     for guest in (there.people[id].player for id in table.guests):
         if not club.id_of(guest):
@@ -39,3 +41,13 @@ def from_table(
         screens.give_pass(draft, player, there.screen_sponsors.get(player))
     ids = [id for id, who in club.members.items() if not who.excused]
     seating.seat(draft, ids, fill=len(ids) == 1)
+
+
+def _carry_over_loans(draft: ClubDraft, table: Table) -> None:
+    """Whoever could take a place back at the table can take back the membership that it became."""
+    for loan in table.loans:
+        if (id := draft.club.id_of(loan.holder)) and not draft.club.id_of(loan.lender):
+            row = draft.club.members[id]
+            was = table.roster.former.get(table.id_for(loan.lender), row)
+            lender = Person(loan.lender, was.name, was.face, was.program, seen=row.seen)
+            loans.keep_for(draft, id, lender)

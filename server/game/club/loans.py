@@ -11,15 +11,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-from msgspec import UNSET, structs
+from msgspec import UNSET, UnsetType, structs
 
 from server.game.club import hosts, members, tables
 from server.game.club.draft import ClubDraft
-from server.game.club.facts import Arranged, LoansSet, MembershipEnded, MembershipSet, NextGameSet
-from server.game.club.state import LOAN_MS, Arrangement, Club, Loan, Position, joining_order
+from server.game.club.facts import (
+    Arranged,
+    LoansSet,
+    MembershipEnded,
+    MembershipSet,
+    NextGameSet,
+    TournamentSet,
+)
+from server.game.club.state import (
+    LOAN_MS,
+    Arrangement,
+    Club,
+    Loan,
+    Position,
+    Tournament,
+    joining_order,
+)
 from server.game.roster import changes
 from server.game.roster.facts import FormerSet, PersonSet
 from server.game.roster.identity import ANONYMOUS, Identity
+from server.game.roster.state import Person
 
 _MOST_LOANS: Final = 6  # of one membership at once
 _POWER: Final = {"removed": 0, "member": 0, "cohost": 1, "host": 2}
@@ -27,16 +43,22 @@ _POWER: Final = {"removed": 0, "member": 0, "cohost": 1, "host": 2}
 
 def lend(draft: ClubDraft, id: str, player: str, voucher_since: int) -> None:
     """Give a membership to a borrower, who counts as no earlier a member than their voucher."""
-    club, who = draft.club, draft.club.members[id]
+    who = draft.club.members[id]
+    keep_for(draft, id, who)
+    tables.hand_over(draft, id, player)
+    borrower = structs.replace(who, player=player, since=max(who.since, voucher_since))
+    draft.add(PersonSet(id, borrower, moved_from=who.player))
+
+
+def keep_for(draft: ClubDraft, id: str, lender: Person) -> None:
+    """Begin a loan, so that this person can take the membership back as it is now."""
+    club = draft.club
     # The oldest are kept, so that no run of borrowers can push out the rightful player.
     earlier = club.loans.get(id, ())[: _MOST_LOANS - 1]
     undo = Arrangement(positions={id: _noted_positions(club).get(id, _position(club, id))})
     draft.add(
-        LoansSet(id, (*earlier, Loan(who, draft.now, club.joined, club.membership(id), undo)))
+        LoansSet(id, (*earlier, Loan(lender, draft.now, club.joined, club.membership(id), undo)))
     )
-    tables.hand_over(draft, id, player)
-    borrower = structs.replace(who, player=player, since=max(who.since, voucher_since))
-    draft.add(PersonSet(id, borrower, moved_from=who.player))
 
 
 def _take_back(draft: ClubDraft, player: str) -> None:
@@ -104,6 +126,8 @@ def noting_changes(draft: ClubDraft, by: str) -> Iterator[None]:
     before = _arrangement(club)
     yield
     changed, earliest = _changed(before, _arrangement(club)), _noted_positions(club)
+    if _is_played_on(club, before.tournament):
+        changed = structs.replace(changed, tournament=UNSET)
 
     def noted(id: str, loan: Loan) -> Loan:
         if (id, loan.was.player) in covering:
@@ -187,7 +211,14 @@ def _arrangement(club: Club) -> Arrangement:
         club.invitation,
         game and structs.replace(game, answers={}, announced=False),
         {id: _position(club, id) for id in (*club.members, *sorted(removed))},
+        club.tournament,
     )
+
+
+def _is_played_on(club: Club, was: Tournament | UnsetType | None) -> bool:
+    """Is this tournament still running, or has it been won? Play is never undone."""
+    kept = (club.tournament, club.last_tournament)
+    return isinstance(was, Tournament) and any(one and one.number == was.number for one in kept)
 
 
 def _settings(part: Arrangement) -> dict[str, object]:
@@ -270,3 +301,6 @@ def _undo(draft: ClubDraft, undo: Arrangement) -> None:
         draft.add(Arranged(invitation=undo.invitation))
     if undo.next_game is not UNSET:
         draft.add(NextGameSet(undo.next_game))
+    # One that the borrower only began goes on, and one whose time is up stays called off.
+    if isinstance(lost := undo.tournament, Tournament) and (lost.ends_at or draft.now) >= draft.now:
+        draft.add(TournamentSet(lost))

@@ -106,6 +106,7 @@ class Arrangement(Struct, frozen=True, omit_defaults=True):
     invitation: str | UnsetType = UNSET
     next_game: NextGame | UnsetType | None = UNSET
     positions: dict[str, Position] = {}  # by member
+    tournament: Tournament | UnsetType | None = UNSET
 
 
 class Loan(Struct, frozen=True, omit_defaults=True):
