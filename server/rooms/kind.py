@@ -76,6 +76,9 @@ class Kind(Protocol[S, D]):
     def vouch(self, draft: D, asker: str, /) -> None:
         """Agree to a request, as the operator."""
 
+    def is_in_play(self, state: S, /) -> bool:
+        """Say whether people are in a game here, which a step of the clock would disturb."""
+
     def next_deadline(self, state: S, /) -> int: ...
 
     def meet_deadline(self, draft: D, /, skipping: int) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, Final
@@ -15,6 +16,7 @@ from server.store.base import Store
 
 RESTART_SECONDS: Final = 1
 _CLOCK_STEP_MS: Final = 500  # a smaller correction makes nothing noticeably late
+_WORTH_A_RECOVERY_MS: Final = 60_000  # a smaller one waits until no room is open
 
 logger = logging.getLogger("four_colors")
 
@@ -65,12 +67,21 @@ class Node:
             self.on_mail(mail.to)
 
     def follow_system_clock(self) -> None:
-        """Set a lone node's clock by the system's, if no room is open for a step to reach."""
-        if not self.rooms and not self.store.shared:
-            before = self.store.now()
-            self.store.clock.follow_system()
-            if abs(self.store.now() - before) > _CLOCK_STEP_MS:
-                self.look_for_work()
+        """Set a lone node's clock by the system's, unless that would disturb a game.
+
+        Its own stands still while the computer sleeps, and a screen can be left open for weeks.
+        """
+        if self.store.shared:
+            return
+        step = abs(time.time_ns() // 1_000_000 - self.store.clock.now())
+        if self.rooms and (step < _WORTH_A_RECOVERY_MS or self._has_a_game_in_play()):
+            return
+        self.store.clock.follow_system()
+        if step > _CLOCK_STEP_MS:
+            self._follow_step()
+
+    def _has_a_game_in_play(self) -> bool:
+        return any(room.state and room.kind.is_in_play(room.state) for room in self.rooms.values())
 
     def entry_published(self, code: str, entry: bytes) -> None:
         if room := self.rooms.get(code):
@@ -95,6 +106,9 @@ class Node:
 
     def clock_stepped(self) -> None:
         logger.warning("Redis's clock stepped")
+        self._follow_step()
+
+    def _follow_step(self) -> None:
         self.look_for_work()
         for room in self.rooms.values():
             room.audience.start_over(room.state, self.store.now())  # a welcome tells the time

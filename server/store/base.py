@@ -89,7 +89,7 @@ class Store(ABC):
         """Give the time from which to take the date.
 
         A lone node's clock stands still while its computer sleeps, and cannot catch up while any
-        table or club is open.
+        game is being played.
         """
         return self.now() if self.shared else max(self.now(), time.time_ns() // 1_000_000)
 

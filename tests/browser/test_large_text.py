@@ -24,13 +24,27 @@ async def test_large_german_text_is_not_cut_off_on_a_small_phone(sit, dealt):
     assert await ana.page.evaluate(CUT_OFF) == []
 
 
+@pytest.mark.parametrize("script", [LARGE, None], ids=["large", "usual"])
+async def test_sideways_the_buttons_hold_their_words(sit, script):
+    evening = evening_of("Ana", "Maximiliane", "Bartholomew", "Christopher")
+    evening.deal(HANDS, top="r5", lead=0, pile="r1")
+    sideways = SMALL | {"viewport": {"width": 640, "height": 360}}
+    ana = await sit(evening, sideways, language="de", script=script, reduced_motion="reduce")
+    await ana.press("Draw")
+    await expect(ana.button("Keep")).to_be_visible()
+    spilling = "(all) => all.filter((el) => el.scrollWidth > el.clientWidth).length"
+    assert await ana(".actions .button").evaluate_all(spilling) == 0
+    if script:
+        assert await ana.page.evaluate(BROKEN_WORDS, ".felt .name") == []
+
+
 BROKEN_WORDS = """(css) => [...document.querySelectorAll(css)].flatMap((el) =>
     [...el.textContent.matchAll(/\\S+/g)].filter(({ 0: word, index }) => {
         const range = new Range();
         range.setStart(el.firstChild, index);
         range.setEnd(el.firstChild, index + word.length);
         const [line, ...more] = range.getClientRects();
-        return more.length || line.left < 0 || line.right > 320
+        return more.length || line.left < 0 || line.right > innerWidth
             || [el, el.parentNode].some((box) => box.scrollWidth > box.clientWidth + 1);
     }).map(([word]) => word))"""
 

@@ -59,6 +59,10 @@ class ClubKind:
     def draft(self, club: Club, now: int) -> ClubDraft:
         return ClubDraft(club, now, self._context)
 
+    def is_in_play(self, club: Club) -> bool:
+        """Only a timed tournament counts, because each of its tables answers for itself."""
+        return bool(club.tournament and club.tournament.ends_at)
+
     def next_deadline(self, club: Club) -> int:
         dues = (seating.next_due(club), gathering.next_due(club), loans.next_lapse(club))
         return min(filter(None, (club.at + _TOUCH_MS, *dues)))

@@ -56,6 +56,9 @@ class TableKind:
     def draft(self, table: Table, now: int) -> TableDraft:
         return TableDraft(table, now, self._context)
 
+    def is_in_play(self, table: Table) -> bool:
+        return table.in_match and table.awake
+
     def next_deadline(self, table: Table) -> int:
         return deadlines.next_due(table, self._context.timing)[0]
 

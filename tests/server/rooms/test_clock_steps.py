@@ -59,6 +59,32 @@ async def test_the_server_takes_the_step_once_no_table_is_open(serve, monkeypatc
     assert now == pytest.approx(time.time_ns() / 1e6, abs=60_000)
 
 
+@pytest.mark.parametrize("step", STEPS)
+async def test_an_open_club_or_lobby_does_not_keep_the_old_time(serve, monkeypatch, step):
+    lobby = await serve()
+    ana = await lobby.enter("create_club", title="Friday", name="Ana")
+    ben = await lobby.create("Ben")
+    await (await lobby.join(ben.table, "Cy")).socket.close()
+    await ben.until(lambda view: view["seats"].get("1", {}).get("away"))
+    set_system_clock(monkeypatch, step)
+    await lobby.enter("join_club", club=ana.club, name="Dee")
+    true = pytest.approx(time.time_ns() / 1e6, abs=60_000)
+    for person in (ana, ben):
+        answers = await person.do("say", text="Good morning")
+        assert [one["now"] for one in answers if one["type"] == "welcome"] == [true]
+        assert person.view["chat"]["1"]["at"] > true.expected - 60_000
+    assert ben.view["seats"]["1"]["leaves_at"] - 300_000 == true
+
+
+async def test_a_step_waits_for_the_end_of_a_timed_tournament(serve, monkeypatch):
+    lobby = await serve()
+    ana = await lobby.enter("create_club", title="Friday", name="Ana")
+    await lobby.enter("join_club", club=ana.club, name="Ben")
+    await ana.do("set_tournament", seatings=1, seconds=1800)
+    set_system_clock(monkeypatch, 72 * HOUR)
+    assert (await lobby.create()).heard[0]["now"] < ana.view["tournament"]["ends_at"]
+
+
 async def test_a_table_saved_before_a_step_back_goes_on_after_a_restart(store_url, serve):
     evening = against_a_bot()
     evening.now += HOUR * 1000
