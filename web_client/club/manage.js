@@ -86,16 +86,16 @@ export function management(app, session, invite) {
 								ask("callOff", () => session.send({ type: "set_tournament", seatings: 0 })),
 							)
 						: button(t("tournament.title"), () => openTournament(session, now))),
+				may(club, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, club)),
+				button(t("rules.title"), () => dialog(t("rules.title"), rules.el)),
+				button(t("club.members"), () => showMembers(session, now)),
+				may(club, "offer_screen") && button(t("menu.television"), () => openTelevision(session)),
 				may(club, "seat_all") &&
 					!club.tournament?.ends_at &&
 					!club.tournament?.finalists &&
 					button(t("arrange.title"), () => arrangeSeating(session, now)),
-				button(t("family.add"), () => chooseParty(session)),
-				may(club, "set_next_game") && button(t("nextGame.title"), () => planNextGame(session, club)),
 				may(club, "nudge") && nudgeButton(session),
-				may(club, "offer_screen") && button(t("menu.television"), () => openTelevision(session)),
-				button(t("rules.title"), () => dialog(t("rules.title"), rules.el)),
-				button(t("club.members"), () => showMembers(session, now)),
+				button(t("family.add"), () => chooseParty(session)),
 				button(t("settings.title"), () => openSettings(app)),
 				button(t("club.more"), () => liveDialog(t("club.more"), () => seldomDone(session, invite))),
 			),

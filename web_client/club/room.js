@@ -146,9 +146,7 @@ export function clubRoom(app, session, goToTable) {
 			nudge,
 			!nudge &&
 				may(club, "sit_out") &&
-				toggle(t(tournament ? "club.dropOut" : "club.sitOut"), sitting_out, (on) =>
-					session.send({ type: "sit_out", on }),
-				),
+				toggle(t("club.sitOut"), sitting_out, (on) => session.send({ type: "sit_out", on })),
 			h(
 				"div",
 				"menu",

@@ -64,21 +64,17 @@ export function showBoard() {
 			body,
 			nameless && h("p", {}, t("board.needsName")),
 			nameless && nameForm({ label: t("name.save"), saved: load }),
-			h(
-				"div",
-				"row",
-				season > 1 && h("p", "quiet about", t("board.season", { season })),
-				!unlisted &&
-					button(
-						t(you ? "board.unlist" : "board.keepOff"),
-						() => ask("unlist", () => setListed(false)),
-						"bare",
-					),
-				unlisted === "self" && button(t("board.relist"), () => setListed(true), "bare"),
-			),
+			season > 1 && h("p", "quiet", t("board.season", { season })),
 			rows.length
 				? h("table", {}, head, ...rows.map(line), you && !rows.some((row) => row.you) && line(you))
 				: h("p", "quiet", t("board.empty")),
+			!unlisted &&
+				button(
+					t(you ? "board.unlist" : "board.keepOff"),
+					() => ask("unlist", () => setListed(false)),
+					"bare",
+				),
+			unlisted === "self" && button(t("board.relist"), () => setListed(true), "bare"),
 		);
 	}
 	load();

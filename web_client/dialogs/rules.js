@@ -89,7 +89,6 @@ function editor(rule, book, change) {
 				(value) => void change(typeof book.presets.classic[rule] === "number" ? +value : value),
 			)
 		: h("input", high ? { inputmode: "numeric" } : { type: "checkbox", role: "switch" });
-	const range = high ? t(canBeOff ? "rules.rangeOrOff" : "rules.range", { low, high }) : "";
 	const meaning = h("small", "quiet");
 	const problem = h("small", { class: "problem", role: "alert" });
 	let typing = false;
@@ -118,7 +117,7 @@ function editor(rule, book, change) {
 		show(rules) {
 			const value = high ? +(+rules[rule] / unit).toFixed(2) : rules[rule];
 			if (!typing) Object.assign(input, { value, checked: rules[rule] === true });
-			write(meaning, [ruleMeaning(rule, rules, book), range].join(" "));
+			write(meaning, ruleMeaning(rule, rules, book));
 		},
 	};
 }
@@ -197,7 +196,8 @@ export function rulePicker(change, { twist, folded, session } = {}) {
 		patch(chips, ...(editing ? Object.entries(names).map(chip) : []));
 		title.hidden = editing && !folded;
 		write(title, chosen ? names[chosen] : t("rules.custom"));
-		for (const line of [about, aboutInside]) write(line, maybe(`about.${chosen}`) ?? t("rules.customText"));
+		for (const line of [about, aboutInside]) write(line, maybe(`about.${chosen}`) ?? t("rules.custom"));
+		about.hidden = !title.hidden && (!chosen || chosen === "classic"); // the title says it all
 		const limited = limitText(current());
 		patch(limit, !!limited && icon("clock"), limited || false);
 		write(more, t(editing ? "rules.customise" : "rules.title"));

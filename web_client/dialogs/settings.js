@@ -5,7 +5,7 @@ import { toast } from "../lib/notices.js";
 import { keyed } from "../lib/patch.js";
 import { change, myName, players, recentRounds, setting, stats } from "../lib/player.js";
 import { checkPush, pushSwitch } from "../lib/push.js";
-import { moment, number, t, textsOf } from "../lib/words.js";
+import { number, shortMoment, t, textsOf } from "../lib/words.js";
 import { refreshPlayer, savePlayer } from "../net/player-sync.js";
 import { askToSignOutOthers, changeDevice, erase, showRecoveryLink } from "./devices.js";
 import { faceChoice } from "./face-choice.js";
@@ -34,7 +34,7 @@ const replayRow = ({ replay, at, won, points }) =>
 			{ href: `?replay=${replay}`, target: "_blank" },
 			won ? t("settings.won", { count: points }) : t("settings.lost"),
 		),
-		h("small", "quiet", moment(at)),
+		h("small", "quiet", shortMoment(at)),
 	);
 
 function record() {

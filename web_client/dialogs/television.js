@@ -17,8 +17,7 @@ export function openTelevision({ link, table, view }) {
 		h("b", { class: "code", translate: "no", dir: "ltr" }, address),
 		code,
 		h("p", "quiet", t("tv.sets")),
-		h("p", "quiet", t("tv.laptop")),
-		invitation(t("tv.laptop"), `${link}&screen`),
+		invitation(t("screen.title"), `${link}&screen`),
 	);
 	el.querySelector(".main")?.classList.remove("main"); // the code is the next step, not the link
 	let renewal = 0;

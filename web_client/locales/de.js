@@ -67,7 +67,7 @@ export default {
 	"home.nextGame": "Termin: {time}",
 
 	"entry.yourName": "Dein Name",
-	"entry.invited": "Du bist an einen Tisch eingeladen",
+	"entry.invited": "Du bist zum Kartenspielen eingeladen",
 	"entry.waiting": { one: "{names} wartet auf dich.", other: "{names} warten auf dich." },
 	"entry.waitingMore": "Auf dich warten: {names}, dazu noch {count}",
 	"entry.rules": "Regeln: {rules}",
@@ -81,7 +81,6 @@ export default {
 		one: "Das ist {count} Zeichen. Ein Tischcode hat 10.",
 		other: "Das sind {count} Zeichen. Ein Tischcode hat 10.",
 	},
-	"entry.fixCode": "Code korrigieren",
 	"entry.notMe": "Nicht {name}?",
 	"family.add": "Noch jemand an diesem Handy",
 	"family.name": "Name der Person",
@@ -102,7 +101,7 @@ export default {
 
 	"ending.no_table": "Diesen Tisch gibt es nicht mehr",
 	"ending.no_table.text":
-		"Er wurde geschlossen oder zu lange nicht benutzt. Falls du den Code eingetippt hast, prüfe ihn.",
+		"Er wurde geschlossen, oder der Link ist falsch. Frag nach einem neuen Link oder eröffne selbst einen Tisch.",
 	"ending.closed": "Der Tisch ist geschlossen",
 	"ending.closed.text": "Alle sind gegangen oder er wurde zu lange nicht genutzt.",
 	"ending.removed": "Du wurdest entfernt",
@@ -154,7 +153,7 @@ export default {
 	"error.too_chatty": "Nicht so schnell. Versuch es gleich noch mal.",
 	"error.no_hint": "Tipps gibt es nur gegen Bots und wenn du dran bist.",
 	"error.bad_name": "Dieser Name geht hier nicht.",
-	"error.bad_title": "Dieser Clubname geht hier nicht.",
+	"error.bad_title": "Bitte wähle einen anderen Namen für den Club.",
 	"error.store_down": "Der Server kann gerade nicht speichern. Versuch es gleich noch mal.",
 	"error.no_table": "Kein Tisch hat diesen Code. Vielleicht vertippt?",
 	"error.bad_move_code": "Der Code ist falsch, schon benutzt oder abgelaufen.",
@@ -323,7 +322,7 @@ export default {
 		"Die Person kann nicht an diesen Tisch zurückkommen. Ein Bot übernimmt ihren Platz, und die Partie wird nicht gewertet.",
 	"ask.removePlaying.yes": "Entfernen",
 	"ask.hint": "Tipp nehmen?",
-	"ask.hint.text": "Mit einem Tipp wird diese Runde nicht gewertet.",
+	"ask.hint.text": "Mit einem Tipp zählt diese Runde nicht für die Bestenliste.",
 	"ask.hint.yes": "Tipp zeigen",
 	"ask.finishMatch": "Partie jetzt beenden?",
 	"ask.finishMatch.text":
@@ -412,7 +411,7 @@ export default {
 	"notice.idle": "{name} hat seit einer Minute keinen Zug gemacht.",
 	"notice.askStandIn": "Bot einsetzen",
 	"notice.watching": "Du schaust zu.",
-	"notice.queued": "Du bekommst einen Platz, sobald beim Geben einer frei ist.",
+	"notice.queued": "Du spielst mit, sobald eine Runde mit freiem Platz beginnt.",
 	"notice.sit": "Platz anfragen",
 	"notice.isItYours": "{name} ist weg. Bist du das?",
 	"notice.mySeat": "Das ist mein Platz",
@@ -440,7 +439,7 @@ export default {
 		one: "Ein Bot hat {count} Zug für dich gemacht.",
 		other: "Ein Bot hat {count} Züge für dich gemacht.",
 	},
-	"notice.undone": "Was diese Person im Club geändert hat, wurde rückgängig gemacht.",
+	"notice.undone": "Alles, was diese Person im Club geändert hat, ist wieder wie vorher.",
 
 	"hint.title": "Tipp",
 	"hint.color": "Leg {card} und wähle {color}.",
@@ -499,7 +498,7 @@ export default {
 	"event.removed": "{name} wurde entfernt.",
 	"event.stood_in": "Ein Bot spielt für {name}.",
 	"event.stood_in.you": "Ein Bot spielt für dich.",
-	"event.forgot": "{name} hat nicht angesagt und kann erwischt werden.",
+	"event.forgot": "{name} hat EINS! vergessen und kann erwischt werden.",
 	"event.time_up": "Hier endet das Spiel.",
 
 	"spoken.playable": { one: "Du kannst {count} Karte legen.", other: "Du kannst {count} Karten legen." },
@@ -524,7 +523,7 @@ export default {
 	"noWinner.too_few": "Spiel beendet: zu wenige am Tisch",
 	"noWinner.no_moves": "Niemand gewinnt: Niemand hat einen Zug gemacht",
 	"noWinner.outage": "Niemand gewinnt: Der Server war ausgefallen, als die Zeit ablief",
-	"noWinner.stood_in": "Niemand gewinnt: Der erste Platz von {names} wurde nicht selbst erspielt",
+	"noWinner.stood_in": "Niemand gewinnt: Für {names} hat meist ein Bot gespielt",
 	"result.score": "Punkte",
 	"result.points": { one: "+{count} Punkt", other: "+{count} Punkte" },
 	"result.ready": "Nächste Runde",
@@ -558,12 +557,9 @@ export default {
 	"rules.custom": "Eigene Regeln",
 	"rules.on": "An",
 	"rules.off": "Aus",
-	"rules.customText": "Dein eigener Regelmix.",
 	"rules.customise": "Anpassen",
 	"rules.more": "Weitere Regeln",
 	"rules.limit": "Zeitlimit: {time}",
-	"rules.range": "Von {low} bis {high}.",
-	"rules.rangeOrOff": "Von {low} bis {high} oder 0.",
 	"rules.outOfRange": "Nicht geändert: Gib eine ganze Zahl von {low} bis {high} ein.",
 	"preset.classic": "Klassisch",
 	"preset.quick": "Schnell",
@@ -645,7 +641,7 @@ export default {
 		"Plus-Vier-Joker: Wie ein Joker, und wer nach dir kommt, nimmt vier Karten und setzt aus.",
 	"guide.here": "An diesem Tisch",
 	"guide.lastCard": "Deine letzte Karte",
-	"guide.noCall": "An diesem Tisch wird nicht angesagt.",
+	"guide.noCall": "An diesem Tisch musst du deine letzte Karte nicht ansagen.",
 	"guide.call":
 		"Drück EINS!, bevor du deine vorletzte Karte legst, oder spätestens {time} danach. Vergisst du es, kann dich das {penalty} kosten. Auch Bots vergessen es: Erscheint „Erwischt!“ an einem Platz, drück drauf.",
 	"guide.scoring": "Wertung",
@@ -661,7 +657,7 @@ export default {
 	"guide.teamValues":
 		"Wird jemand von euch fertig, bekommt ihr Punkte für alle Karten des anderen Teams: Zahlen nach ihrem Wert, Aktionskarten 20, Joker 50.",
 	"guide.goal": "Wer zuerst keine Karten mehr hat, gewinnt die Runde.",
-	"advice.call": "Sag früh an, dann bist du nie zu spät.",
+	"advice.call": "Drück früh EINS!, dann bist du nie zu spät.",
 	"advice.next":
 		"Schau, wer nach dir kommt: Aussetzen und Pluskarten treffen am härtesten, wenn dort nur noch wenige Karten sind.",
 	"advice.color":
@@ -692,13 +688,7 @@ export default {
 	"proof.seal":
 		"Bei jedem Geben wählt der Server einen geheimen Seed und zeigt dir sein Commitment: den SHA-256-Hash des Seeds. Ist die Runde gewonnen, legt er den Seed offen. Lade das Replay herunter und führe „four-colors verify FILE“ aus, um das Geben, jedes Neumischen und jeden Zug zu prüfen.",
 	"proof.limits":
-		"Das beweist, dass die Reihenfolge der Karten vor dem ersten Zug feststand und nie geändert wurde. Es beweist nicht, dass der Server seinen Seed blind gewählt hat oder dass niemand hinter dem Server in die Karten geschaut hat.",
-	"proof.deck":
-		"Das Deck liegt anfangs in der Reihenfolge Rot, Gelb, Grün, Blau, jeweils mit einer 0 und je zweimal 1–9, Aussetzen, Richtungswechsel und Plus Zwei; dann folgen vier Joker und vier Plus-Vier-Joker.",
-	"proof.shuffle":
-		"Mischvorgang n (0 beim Geben) hasht die Texte „seed:n:0“, „seed:n:1“ usw. mit SHA-256 und liest die Hashes als 32-Bit-Zahlen (Big-Endian). Für jede Position i, von der letzten bis hinunter zu 1, nimmt er die nächste Zahl x unter 2³² − (2³² mod (i + 1)) und vertauscht die Positionen i und x mod (i + 1).",
-	"proof.deal":
-		"Die Plätze erhalten der Reihe nach je eine ganze Hand von vorn. Dann wird aufgedeckt, bis eine Karte kommt, mit der die Runde beginnen darf. Beim Neumischen wird die Ablage ohne ihre oberste Karte genommen, die älteste zuerst, und unter den Stapel gelegt.",
+		"Die Reihenfolge der Karten steht vor dem ersten Zug fest, und du kannst hinterher prüfen, dass sie nie geändert wurde. Das beweist nicht, dass der Server sie blind gewählt hat oder dass niemand hinter dem Server in die Karten geschaut hat.",
 
 	"stats.title": "Deine Statistik",
 	"stat.rounds": "Runden gespielt",
@@ -796,7 +786,7 @@ export default {
 	"tip.play": "Farbe oder Zahl muss passen. Tippe auf eine angehobene Karte oder schieb sie in die Mitte.",
 	"tip.draw": "Nichts passt. Tippe auf den Stapel, um zu ziehen.",
 	"tip.call": "Noch zwei Karten! Drück vor dem Legen EINS!, sonst droht eine Strafe.",
-	"tip.catch": "Da fehlt die Ansage. Drück „Erwischt!“, dann gibt es Strafkarten.",
+	"tip.catch": "Jemand hat EINS! vergessen. Drück „Erwischt!“, dann gibt es Strafkarten.",
 	"tip.wild": "Ein Joker passt auf alles, und du wählst die Farbe. Aufheben lohnt sich.",
 	"tip.hurry": "Tippe auf den Tisch, dann spielen die Bots schneller.",
 
@@ -818,9 +808,9 @@ export default {
 	},
 
 	"about.classic": "Das Spiel, wie es alle kennen.",
-	"about.quick": "Eine Runde, mit Kontern.",
-	"about.friendly": "Ohne Zeitlimit, ohne Ansage.",
-	"about.strict": "Mit Anzweifeln und Erwischen.",
+	"about.quick": "Eine Runde, und +2 oder +4 lässt sich weitergeben.",
+	"about.friendly": "Ohne Zeitlimit, und niemand muss EINS! drücken.",
+	"about.strict": "Zweifle eine +4 an und erwische, wer EINS! vergisst.",
 	"about.party": "Kontern, Karten tauschen, reinwerfen.",
 	"about.teams": "Zwei gegen zwei, über Kreuz.",
 	"about.official": "Bis 500, mit Anzweifeln, und die erste Karte gilt.",
@@ -837,7 +827,7 @@ export default {
 	"settings.replays": "Deine letzten Replays",
 	"settings.won": { one: "Gewonnen, {count} Punkt", other: "Gewonnen, {count} Punkte" },
 	"settings.lost": "Verloren",
-	"settings.keep": "Profil sichern",
+	"settings.keep": "Dein Profil",
 
 	"sort.color": "Nach Farbe",
 	"sort.number": "Nach Zahl",
@@ -920,7 +910,7 @@ export default {
 	"club.example": "Kartenabend",
 	"club.usualTitle": "Club von {plain}",
 	"club.create": "Club eröffnen",
-	"club.invited": "Du bist in einen Club eingeladen",
+	"club.invited": "Du bist in einen Kartenclub eingeladen",
 	"club.make": "Zum Club machen",
 	"club.goThere": "Zu deinem neuen Club",
 	"club.back": "Zurück zum Club",
@@ -939,11 +929,10 @@ export default {
 	"arrange.size": "Tisch {number} braucht zwei bis vier Personen.",
 	"club.seatFinal": "Finale besetzen",
 	"club.free": { one: "{count} Person ist bereit.", other: "{count} Leute sind bereit." },
-	"club.waitForHost": "Beim nächsten Durchgang bist du dabei.",
+	"club.waitForHost": "Bleib hier. Der Host schickt dich an einen Tisch.",
 	"club.hostAway": "Gerade ist kein Host da. Alle können einen Tisch eröffnen.",
 	"club.youSitOut": "Du pausierst.",
 	"club.sitOut": "Pausieren",
-	"club.dropOut": "Vorerst aussteigen",
 	"club.openTable": "Tisch eröffnen",
 	"club.myTable": "Zurück zum Tisch",
 	"club.table": "Tisch {number}",
@@ -980,11 +969,10 @@ export default {
 	"clubEnding.moved": "Diese Mitgliedschaft liegt jetzt bei einem anderen Browser oder Gerät.",
 
 	"tournament.title": "Turnier",
-	"tournament.about":
-		"Alle spielen eine feste Zahl von Durchgängen, dann geht es für die besten vier ins Finale.",
-	"tournament.seatings": "Durchgänge vor dem Finale",
+	"tournament.about": "Alle spielen gleich viele Partien, dann geht es für die besten vier ins Finale.",
+	"tournament.seatings": "Partien vor dem Finale",
 	"tournament.begin": "Starten",
-	"tournament.progress": "Durchgänge bisher: {seated} von {seatings}.",
+	"tournament.progress": "Partien bisher: {seated} von {seatings}",
 	"tournament.finalNext": "Die besten vier spielen das Finale.",
 	"tournament.cut": "↑ Nach jetzigem Stand im Finale",
 	"tournament.byFinal": "↑ In der Reihenfolge des Finales",
@@ -994,7 +982,7 @@ export default {
 	"tournament.length": "Dauer",
 	"tournament.untimed": "Ohne Limit",
 	"tournament.runsItself": "Es beginnt sofort und läuft von selbst. Jede Partie hat etwa {time} Zeit.",
-	"tournament.byHand": "Du startest jeden Durchgang selbst.",
+	"tournament.byHand": "Du startest jede Partie selbst.",
 	"tournament.timeLeft": "Restzeit im Turnier",
 	"tournament.nextIn": "Nächste Partien in {time}",
 	"tournament.finalIn": "Finale in {time}",
@@ -1043,7 +1031,7 @@ export default {
 	"privacy.replays":
 		"Wer den Link zu einem Replay hat, sieht {time} lang die Namen und Karten aller, die mitgespielt haben.",
 	"privacy.clubs":
-		"Ein Club speichert Mitglieder, Tabelle, die letzten Partien, Champions und die letzten Chatnachrichten. Er wird gelöscht, wenn er {time} lang ungenutzt bleibt. Das geschieht ein bis zwei Wochen später, wenn der Server immer läuft, sonst noch später.",
+		"Ein Club speichert Mitglieder, Tabelle, die letzten Partien, Champions und die letzten Chatnachrichten. Öffnet ihn {time} lang niemand, wird er gelöscht, sobald der Server weitere ein bis zwei Wochen gelaufen ist.",
 	"privacy.board":
 		"Die Bestenliste zeigt allen deinen Namen, deinen Avatar und deine Ergebnisse. Du kannst dich dort austragen.",
 	"privacy.operator":
@@ -1116,17 +1104,16 @@ export default {
 	"tv.showing": "Ein Bildschirm zeigt jetzt das Spiel.",
 	"tv.newCode": "Code für weiteren Fernseher",
 	"tv.sets":
-		"Gemacht für Fernseher von Samsung und LG ab 2022. Bei einem älteren schließ einen Laptop an oder streame seinen Tab.",
+		"Gemacht für Fernseher von Samsung und LG ab 2022. Bei einem älteren öffne diesen Link auf einem Laptop und schließ ihn an oder streame den Tab.",
 	"tv.old":
 		"Der Browser dieses Fernsehers ist zu alt für das Spiel. Öffne diese Adresse auf einem Laptop und schließ ihn an den Fernseher an oder streame den Tab.",
-	"tv.laptop": "Oder öffne diesen Link auf einem Laptop",
 	"tv.where": "Den Code gibt es im Tisch- oder Clubmenü unter „{title}“.",
 	"tv.show": "Spiel zeigen",
 	"tv.another": "Anderen Code eingeben",
 	"tv.left": "Noch {time}",
 	"tv.next": "Weiter in {time}",
-	"tv.seating": "Durchgang {seated} von {seatings}",
-	"tv.afterSeating": "Nach Durchgang {seated} von {seatings}",
+	"tv.seating": "Partie {seated} von {seatings}",
+	"tv.afterSeating": "Nach Partie {seated} von {seatings}",
 	"tv.code": "Code",
 
 	"time.left": "Restzeit",
@@ -1167,7 +1154,7 @@ export default {
 	"notification.next_game": "Die nächste Partie beginnt gleich.",
 	"notification.seated": "Du hast einen Platz an einem Tisch.",
 	"notification.turn": "Du bist dran.",
-	"push.all": "Benachrichtigungen",
+	"push.all": "Benachrichti\u00adgungen",
 	"push.club": "Benach­richti­gungen von diesem Club",
 	"push.offer": "Dieses Gerät kann dir sagen, wenn eine Partie gleich beginnt oder jemand spielen will.",
 	"push.accept": "Benachrichtige mich",
@@ -1188,7 +1175,6 @@ export default {
 	"daily.won": "Im {number}. Versuch gewonnen, ohne Tipps",
 	"daily.wonWithHints": "Im {number}. Versuch gewonnen, mit Tipps",
 	"daily.notYet": "Noch nicht gewonnen. Versuche: {number}",
-	"daily.share": "Teilen",
 	"daily.copied": "Ergebnis kopiert.",
 	"daily.selected": "Zum Kopieren markiert.",
 	"daily.next": "Jeden Tag gibt es eine neue Runde.",
@@ -1225,12 +1211,12 @@ export default {
 	"prize.wear": "Verwenden",
 	"ladder.name.first_cards": "Erste Karten",
 	"ladder.name.catch": "Erwischen",
-	"ladder.name.reverse": "Richtungswechsel und Aussetzen",
+	"ladder.name.reverse": "Richtungs\u00adwechsel und Aus\u00adsetzen",
 	"ladder.name.masters": "Die Meister",
 	"ladder.idea.first_cards":
 		"Leg eine Karte, die in Farbe, Zahl oder Symbol zur obersten passt, oder zieh. Wer zuerst keine Karten mehr hat, gewinnt.",
 	"ladder.idea.call": "Drück EINS!, wenn du die vorletzte Karte legst.",
-	"ladder.idea.catch": "Drück „Erwischt!“, wenn ein Bot die Ansage vergisst.",
+	"ladder.idea.catch": "Drück „Erwischt!“, wenn ein Bot EINS! vergisst.",
 	"ladder.idea.party": "Kontern, Sieben-Null und Reinwerfen zugleich. Jede Hand kann wandern.",
 	"ladder.idea.masters":
 		"Drei schwere Bots, keine Hausregeln. Spar deine Joker und merk dir, wem welche Farbe fehlt.",

@@ -70,7 +70,7 @@ export default {
 	"home.nextGame": "Próximo: {time}",
 
 	"entry.yourName": "Tu nombre",
-	"entry.invited": "Te invitan a una mesa",
+	"entry.invited": "Te invitan a un juego de cartas",
 	"entry.waiting": { one: "{names} te espera.", other: "{names} te esperan." },
 	"entry.waitingMore": "Te esperan: {names}, con {count} más",
 	"entry.rules": "Reglas: {rules}",
@@ -84,7 +84,6 @@ export default {
 		one: "Hay {count} letra o número. El código de una mesa tiene 10.",
 		other: "Hay {count} letras y números. El código de una mesa tiene 10.",
 	},
-	"entry.fixCode": "Corregir el código",
 	"entry.notMe": "¿No eres {name}?",
 	"family.add": "Alguien más en este teléfono",
 	"family.name": "Su nombre",
@@ -104,7 +103,7 @@ export default {
 	"entry.needName": "Escribe un nombre.",
 
 	"ending.no_table": "Esta mesa ya no existe",
-	"ending.no_table.text": "Se cerró, o nadie la usó en mucho tiempo. Si escribiste el código, revísalo.",
+	"ending.no_table.text": "Se cerró, o el enlace está mal. Pide un enlace nuevo o abre tu propia mesa.",
 	"ending.closed": "La mesa se cerró",
 	"ending.closed.text": "Ya no queda nadie o pasó demasiado tiempo sin usarse.",
 	"ending.removed": "Te expulsaron",
@@ -153,7 +152,7 @@ export default {
 	"error.too_chatty": "Más despacio. Inténtalo en un momento.",
 	"error.no_hint": "Las pistas son para tu turno, en partidas contra bots.",
 	"error.bad_name": "Ese nombre no se puede usar aquí.",
-	"error.bad_title": "Ese nombre de club no se puede usar aquí.",
+	"error.bad_title": "Elige otro nombre para el club.",
 	"error.store_down": "El servidor no puede guardar ahora. Inténtalo en un momento.",
 	"error.no_table": "No hay ninguna mesa con ese código. Revísalo.",
 	"error.bad_move_code": "Ese código es incorrecto, ya se usó o caducó.",
@@ -320,7 +319,7 @@ export default {
 		"No podrá volver a esta mesa. Un bot ocupa su asiento y la partida queda sin ranking.",
 	"ask.removePlaying.yes": "Expulsar",
 	"ask.hint": "¿Quieres una pista?",
-	"ask.hint.text": "Con una pista, esta ronda queda sin ranking.",
+	"ask.hint.text": "Con una pista, esta ronda no cuenta para el ranking.",
 	"ask.hint.yes": "Ver la pista",
 	"ask.finishMatch": "¿Terminar ya la partida?",
 	"ask.finishMatch.text":
@@ -409,7 +408,7 @@ export default {
 	"notice.idle": "{name} lleva un minuto sin jugar.",
 	"notice.askStandIn": "Que juegue un bot",
 	"notice.watching": "Estás mirando.",
-	"notice.queued": "Tendrás asiento cuando haya uno libre al repartir.",
+	"notice.queued": "Entrarás cuando empiece una ronda con un asiento libre.",
 	"notice.sit": "Pedir asiento",
 	"notice.isItYours": "{name} está ausente. ¿Eres tú?",
 	"notice.mySeat": "Es mi asiento",
@@ -436,7 +435,7 @@ export default {
 		one: "Un bot hizo {count} jugada por ti.",
 		other: "Un bot hizo {count} jugadas por ti.",
 	},
-	"notice.undone": "Se deshicieron los cambios que esa persona haya hecho en el club.",
+	"notice.undone": "Todo lo que esa persona cambió en el club volvió a quedar como estaba.",
 
 	"hint.title": "Pista",
 	"hint.color": "Juega el {card} y elige {color}.",
@@ -495,7 +494,7 @@ export default {
 	"event.removed": "Expulsaron a {name}.",
 	"event.stood_in": "Un bot juega por {name}.",
 	"event.stood_in.you": "Un bot juega por ti.",
-	"event.forgot": "{name} no avisó: es el momento de atrapar.",
+	"event.forgot": "{name} no tocó «¡Última!»: es el momento de atrapar.",
 	"event.time_up": "El juego termina aquí.",
 
 	"spoken.playable": { one: "Puedes jugar {count} carta.", other: "Puedes jugar {count} cartas." },
@@ -520,7 +519,7 @@ export default {
 	"noWinner.too_few": "Fin de la partida: no queda suficiente gente",
 	"noWinner.no_moves": "Nadie gana: nadie hizo una jugada",
 	"noWinner.outage": "Nadie gana: el servidor estaba caído al acabarse el tiempo",
-	"noWinner.stood_in": "Nadie gana: el primer puesto de {names} no se ganó jugando",
+	"noWinner.stood_in": "Nadie gana: un bot jugó la mayor parte de la partida por {names}",
 	"result.score": "Puntos",
 	"result.points": { one: "+{count} punto", other: "+{count} puntos" },
 	"result.ready": "Siguiente ronda",
@@ -557,12 +556,9 @@ export default {
 	"rules.custom": "Reglas propias",
 	"rules.on": "Sí",
 	"rules.off": "No",
-	"rules.customText": "Tu propia mezcla de reglas.",
 	"rules.customise": "Personalizar",
 	"rules.more": "Más reglas",
 	"rules.limit": "Límite de tiempo: {time}",
-	"rules.range": "De {low} a {high}.",
-	"rules.rangeOrOff": "De {low} a {high}, o 0.",
 	"rules.outOfRange": "Sin cambios: escribe un número entero de {low} a {high}.",
 	"preset.classic": "Clásico",
 	"preset.quick": "Rápido",
@@ -645,7 +641,7 @@ export default {
 	"guide.wildFour": "Comodín más cuatro: es un Comodín y, además, quien sigue toma cuatro y pierde el turno.",
 	"guide.here": "En esta mesa",
 	"guide.lastCard": "Tu última carta",
-	"guide.noCall": "En esta mesa no hay que avisar.",
+	"guide.noCall": "En esta mesa no hay que avisar de la última carta.",
 	"guide.call":
 		"Toca «¡Última!» antes de jugar tu penúltima carta o hasta {time} después. Si lo olvidas, puede costarte {penalty}. A los bots también se les olvida: cuando aparezca «¡Atrapar!» en un asiento, tócalo.",
 	"guide.scoring": "Puntos",
@@ -660,7 +656,7 @@ export default {
 	"guide.teamValues":
 		"Cuando alguien se queda sin cartas, su equipo suma las de la pareja rival: los números, su valor; las de acción, 20; los comodines, 50.",
 	"guide.goal": "Gana la ronda quien se quede antes sin cartas.",
-	"advice.call": "Avisa pronto y nunca se te hará tarde.",
+	"advice.call": "Toca «¡Última!» pronto y nunca se te hará tarde.",
 	"advice.next":
 		"Fíjate en quién sigue: los Saltos, los +2 y los +4 duelen más cuando le quedan pocas cartas.",
 	"advice.color":
@@ -692,13 +688,7 @@ export default {
 	"proof.seal":
 		"En cada reparto, el servidor elige una semilla secreta y te muestra su compromiso: el hash SHA-256 de la semilla. Cuando alguien gana la ronda, revela la semilla. Descarga la repetición y ejecuta «four-colors verify FILE» para comprobar el reparto, cada nueva mezcla y todas las jugadas.",
 	"proof.limits":
-		"Esto prueba que el orden de las cartas se fijó antes de la primera jugada y nunca cambió. No prueba que el servidor eligiera la semilla a ciegas, ni que quien lo administra no haya mirado.",
-	"proof.deck":
-		"La baraja empieza en este orden: rojo, amarillo, verde y azul, cada color con un 0 y dos cartas de cada tipo: 1–9, Salto, Giro y Más dos; después, cuatro Comodines y cuatro Comodines más cuatro.",
-	"proof.shuffle":
-		"La mezcla n (0 para el reparto) calcula el hash SHA-256 de los textos «seed:n:0», «seed:n:1», etc., y lee los hashes como números big-endian de 32 bits. Para cada posición i, desde la última hasta la 1, toma el siguiente número x menor que 2³² − (2³² mod (i + 1)) e intercambia las posiciones i y x mod (i + 1).",
-	"proof.deal":
-		"Los asientos reciben, por orden, manos completas del principio de la baraja. Luego se destapan cartas hasta que sale una con la que pueda empezar la ronda. Al volver a mezclar, se toman todos los descartes menos el de arriba, empezando por el más antiguo, y se ponen debajo del mazo.",
+		"El orden de las cartas se fija antes de la primera jugada, y después puedes comprobar que nunca cambió. Eso no prueba que el servidor eligiera el orden a ciegas, ni que quien lo administra no haya mirado.",
 
 	"stats.title": "Tus estadísticas",
 	"stat.rounds": "Rondas jugadas",
@@ -793,7 +783,7 @@ export default {
 	"tip.play": "Sigue el color o el número. Toca una carta levantada o arrástrala al centro.",
 	"tip.draw": "Ninguna sirve. Toca el mazo para robar una carta.",
 	"tip.call": "¡Te quedan dos! Toca «¡Última!» antes de jugar o puede salirte caro.",
-	"tip.catch": "Alguien olvidó avisar. Toca «¡Atrapar!» y lo pagará.",
+	"tip.catch": "Alguien olvidó tocar «¡Última!». Toca «¡Atrapar!» para que tome cartas.",
 	"tip.wild": "Un comodín va sobre cualquier carta y tú eliges el color. Conviene guardarlo.",
 	"tip.hurry": "Toca la mesa para que los bots jueguen más rápido.",
 
@@ -815,9 +805,9 @@ export default {
 	},
 
 	"about.classic": "El juego de toda la vida.",
-	"about.quick": "Una ronda, y los castigos se acumulan.",
-	"about.friendly": "Sin reloj y sin aviso.",
-	"about.strict": "Desafía y atrapa.",
+	"about.quick": "Una ronda, y un +2 o +4 se puede pasar al siguiente.",
+	"about.friendly": "Sin reloj, y sin tener que tocar «¡Última!».",
+	"about.strict": "Desafía un +4 y atrapa a quien olvide «¡Última!».",
 	"about.party": "Acumula, cambia de mano y cuélate.",
 	"about.teams": "Dos contra dos, con tu pareja enfrente.",
 	"about.official": "A 500, con desafíos, y la primera carta tiene efecto.",
@@ -834,7 +824,7 @@ export default {
 	"settings.replays": "Tus últimas repeticiones",
 	"settings.won": { one: "Victoria, {count} punto", other: "Victoria, {count} puntos" },
 	"settings.lost": "Derrota",
-	"settings.keep": "Conserva tu perfil",
+	"settings.keep": "Tu perfil",
 
 	"sort.color": "Por color",
 	"sort.number": "Por número",
@@ -917,7 +907,7 @@ export default {
 	"club.example": "Viernes de cartas",
 	"club.usualTitle": "Club de {plain}",
 	"club.create": "Abrir el club",
-	"club.invited": "Te invitan a un club",
+	"club.invited": "Te invitan a un club de cartas",
 	"club.make": "Convertir en club",
 	"club.goThere": "Ir a tu nuevo club",
 	"club.back": "Volver al club",
@@ -936,11 +926,10 @@ export default {
 	"arrange.size": "La mesa {number} necesita de dos a cuatro personas.",
 	"club.seatFinal": "Formar la final",
 	"club.free": { one: "{count} persona lista para jugar.", other: "{count} personas listas para jugar." },
-	"club.waitForHost": "Jugarás cuando quien lidera forme la próxima tanda.",
+	"club.waitForHost": "Quédate aquí. Quien lidera te enviará a una mesa.",
 	"club.hostAway": "Quien lidera está ausente. Cualquiera puede abrir una mesa.",
 	"club.youSitOut": "Estás descansando.",
 	"club.sitOut": "Descansar",
-	"club.dropOut": "Retirarme por ahora",
 	"club.openTable": "Abrir una mesa",
 	"club.myTable": "Volver a tu mesa",
 	"club.table": "Mesa {number}",
@@ -978,10 +967,10 @@ export default {
 
 	"tournament.title": "Torneo",
 	"tournament.about":
-		"Todo el mundo juega una serie de tandas, y los cuatro primeros puestos pasan a la final.",
-	"tournament.seatings": "Tandas antes de la final",
+		"Todo el mundo juega el mismo número de partidas, y los cuatro primeros puestos pasan a la final.",
+	"tournament.seatings": "Partidas antes de la final",
 	"tournament.begin": "Empezar",
-	"tournament.progress": "Tandas hasta ahora: {seated} de {seatings}.",
+	"tournament.progress": "Partidas hasta ahora: {seated} de {seatings}",
 	"tournament.finalNext": "Los cuatro primeros puestos pasan a la final.",
 	"tournament.cut": "↑ En la final, por ahora",
 	"tournament.byFinal": "↑ Según el orden de la final",
@@ -991,7 +980,7 @@ export default {
 	"tournament.length": "Duración",
 	"tournament.untimed": "Sin límite",
 	"tournament.runsItself": "Empieza ya y avanza solo. Cada partida dura más o menos {time}.",
-	"tournament.byHand": "Tú inicias cada tanda.",
+	"tournament.byHand": "Tú inicias cada partida.",
 	"tournament.timeLeft": "Tiempo restante del torneo",
 	"tournament.nextIn": "Próximas partidas en {time}",
 	"tournament.finalIn": "La final en {time}",
@@ -1039,7 +1028,7 @@ export default {
 	"privacy.replays":
 		"Una repetición muestra los nombres y las cartas de quienes jugaron a cualquiera que tenga el enlace, durante {time}.",
 	"privacy.clubs":
-		"Un club guarda sus miembros, posiciones, últimas partidas, títulos y chat reciente. Se elimina tras {time} sin uso. Ocurre una o dos semanas después si el servidor está siempre encendido, y más tarde si no.",
+		"Un club guarda sus miembros, posiciones, últimas partidas, títulos y chat reciente. Si nadie lo abre en {time}, se elimina cuando el servidor haya funcionado una o dos semanas más.",
 	"privacy.board":
 		"El ranking muestra tu nombre, avatar y resultados a todo el mundo. Puedes quitarte desde el propio ranking.",
 	"privacy.operator":
@@ -1111,17 +1100,16 @@ export default {
 	"tv.showing": "Una pantalla ya muestra el juego.",
 	"tv.newCode": "Código para otra tele",
 	"tv.sets":
-		"Está hecho para teles Samsung y LG de 2022 en adelante. Con una más antigua, conecta un portátil o transmite su pestaña.",
+		"Está hecho para teles Samsung y LG de 2022 en adelante. Con una más antigua, abre este enlace en un portátil y conéctalo o transmite su pestaña.",
 	"tv.old":
 		"El navegador de esta tele es demasiado antiguo para el juego. Abre esta dirección en un portátil y conéctalo a la tele o transmite su pestaña.",
-	"tv.laptop": "O abre este enlace en un portátil",
 	"tv.where": "Para obtener un código, elige «{title}» en el menú de una mesa o un club.",
 	"tv.show": "Mostrar la partida",
 	"tv.another": "Escribir otro código",
 	"tv.left": "Quedan {time}",
 	"tv.next": "El juego sigue en {time}",
-	"tv.seating": "Tanda {seated} de {seatings}",
-	"tv.afterSeating": "Tras la tanda {seated} de {seatings}",
+	"tv.seating": "Partida {seated} de {seatings}",
+	"tv.afterSeating": "Tras la partida {seated} de {seatings}",
 	"tv.code": "Código",
 
 	"time.left": "Tiempo restante",
@@ -1183,7 +1171,6 @@ export default {
 	"daily.won": "Victoria en el intento {number}, sin pistas",
 	"daily.wonWithHints": "Victoria en el intento {number}, con pistas",
 	"daily.notYet": "Aún sin ganar. Intentos: {number}",
-	"daily.share": "Compartir",
 	"daily.copied": "Resultado copiado.",
 	"daily.selected": "Seleccionado para copiar.",
 	"daily.next": "Cada día hay un reto nuevo.",
@@ -1224,7 +1211,7 @@ export default {
 	"ladder.idea.first_cards":
 		"Sigue el color, el número o el símbolo de la carta en juego, o roba. Gana quien se quede antes sin cartas.",
 	"ladder.idea.call": "Toca «¡Última!» al jugar tu penúltima carta.",
-	"ladder.idea.catch": "Toca «¡Atrapar!» cuando un bot olvide avisar.",
+	"ladder.idea.catch": "Toca «¡Atrapar!» cuando un bot olvide «¡Última!».",
 	"ladder.idea.party":
 		"Acumular, siete-cero y colarse, todo a la vez. Cualquier mano puede cambiar de dueño.",
 	"ladder.idea.masters":

@@ -69,7 +69,7 @@ export default {
 	"home.nextGame": "Prochaine partie : {time}",
 
 	"entry.yourName": "Ton nom",
-	"entry.invited": "On t’invite à une table",
+	"entry.invited": "On t’invite à jouer aux cartes",
 	"entry.waiting": { one: "{names} t’attend.", other: "{names} t’attendent." },
 	"entry.waitingMore": "On t’attend : {names}, et {count} de plus",
 	"entry.rules": "Règles : {rules}",
@@ -83,7 +83,6 @@ export default {
 		one: "Il y a {count} lettre ou chiffre. Un code de table en a 10.",
 		other: "Il y a {count} lettres et chiffres. Un code de table en a 10.",
 	},
-	"entry.fixCode": "Corriger le code",
 	"entry.notMe": "Tu n’es pas {name} ?",
 	"family.add": "Quelqu’un d’autre sur ce téléphone",
 	"family.name": "Son nom",
@@ -104,7 +103,7 @@ export default {
 
 	"ending.no_table": "Table introuvable",
 	"ending.no_table.text":
-		"Elle a fermé, ou personne ne s’en est servi depuis trop longtemps. Si tu as tapé son code, vérifie-le.",
+		"Elle a fermé, ou le lien est incorrect. Demande un nouveau lien, ou ouvre ta propre table.",
 	"ending.closed": "La table est fermée",
 	"ending.closed.text": "Tout le monde est parti, ou elle est restée inactive trop longtemps.",
 	"ending.removed": "Tu n’es plus à cette table",
@@ -153,7 +152,7 @@ export default {
 	"error.too_chatty": "Pas si vite ! Réessaie dans un instant.",
 	"error.no_hint": "Les indices ne sont donnés qu’à ton tour, dans une partie contre des bots.",
 	"error.bad_name": "Ce nom n’est pas permis ici.",
-	"error.bad_title": "Ce nom de club n’est pas permis ici.",
+	"error.bad_title": "Choisis un autre nom pour le club.",
 	"error.store_down": "Le serveur n’arrive pas à enregistrer. Réessaie dans un instant.",
 	"error.no_table": "Aucune table n’a ce code. Une faute de frappe ?",
 	"error.bad_move_code": "Ce code est incorrect, déjà utilisé ou expiré.",
@@ -322,7 +321,7 @@ export default {
 		"Cette personne ne pourra plus revenir à cette table. Un bot prend sa place, et la partie devient non classée.",
 	"ask.removePlaying.yes": "Exclure",
 	"ask.hint": "Prendre un indice ?",
-	"ask.hint.text": "Avec un indice, cette manche devient non classée.",
+	"ask.hint.text": "Avec un indice, cette manche ne compte pas au classement général.",
 	"ask.hint.yes": "Voir l’indice",
 	"ask.finishMatch": "Terminer la partie maintenant ?",
 	"ask.finishMatch.text":
@@ -412,7 +411,7 @@ export default {
 	"notice.idle": "{name} n’a pas joué depuis une minute.",
 	"notice.askStandIn": "Faire jouer un bot",
 	"notice.watching": "Tu regardes la partie.",
-	"notice.queued": "Tu auras une place dès qu’il y en aura une de libre à la donne.",
+	"notice.queued": "Tu joueras dès qu’une manche commencera avec une place libre.",
 	"notice.sit": "Demander une place",
 	"notice.isItYours": "{name} n’est pas là. C’est toi ?",
 	"notice.mySeat": "C’est ma place",
@@ -440,7 +439,7 @@ export default {
 		one: "Un bot a joué {count} coup pour toi.",
 		other: "Un bot a joué {count} coups pour toi.",
 	},
-	"notice.undone": "Ce que cette personne a pu changer dans le club a été annulé.",
+	"notice.undone": "Tout ce que cette personne a changé dans le club a été remis comme avant.",
 
 	"hint.title": "Indice",
 	"hint.color": "Joue ton {card} et choisis {color}.",
@@ -506,7 +505,7 @@ export default {
 	"event.removed": "{name} se fait exclure.",
 	"event.stood_in": "Un bot joue pour {name}.",
 	"event.stood_in.you": "Un bot joue pour toi.",
-	"event.forgot": "{name} n’a rien annoncé et peut se faire attraper.",
+	"event.forgot": "{name} a oublié CARTE ! et peut se faire attraper.",
 	"event.time_up": "Le jeu s’arrête ici.",
 
 	// For screen readers alone.
@@ -532,7 +531,7 @@ export default {
 	"noWinner.too_few": "Partie terminée : il ne reste pas assez de monde",
 	"noWinner.no_moves": "Personne ne gagne : personne n’a joué",
 	"noWinner.outage": "Personne ne gagne : le serveur était en panne à la fin du temps",
-	"noWinner.stood_in": "Personne ne gagne : pour {names}, la première place n’a pas été obtenue en jouant",
+	"noWinner.stood_in": "Personne ne gagne : un bot a joué l’essentiel de la partie pour {names}",
 	"result.score": "Score",
 	"result.points": { one: "+{count} point", other: "+{count} points" },
 	"result.ready": "Manche suivante",
@@ -569,12 +568,9 @@ export default {
 	"rules.custom": "Règles sur mesure",
 	"rules.on": "Oui",
 	"rules.off": "Non",
-	"rules.customText": "Ton propre mélange de règles.",
 	"rules.customise": "Personnaliser",
 	"rules.more": "Plus de règles",
 	"rules.limit": "Limite de temps : {time}",
-	"rules.range": "De {low} à {high}.",
-	"rules.rangeOrOff": "De {low} à {high}, ou 0.",
 	"rules.outOfRange": "Rien n’a changé : entre un nombre entier de {low} à {high}.",
 	"preset.classic": "Classique",
 	"preset.quick": "Rapide",
@@ -656,7 +652,7 @@ export default {
 	"guide.wildFour": "Joker +4 : un Joker, et la personne suivante prend quatre cartes et passe son tour.",
 	"guide.here": "À cette table",
 	"guide.lastCard": "Ta dernière carte",
-	"guide.noCall": "Pas d’annonce à cette table.",
+	"guide.noCall": "À cette table, inutile d’annoncer ta dernière carte.",
 	"guide.call":
 		"Appuie sur CARTE ! avant de jouer ton avant-dernière carte, ou au plus tard {time} après. Un oubli peut te coûter {penalty}. Les bots aussi oublient : quand « Vu ! » apparaît à une place, appuie dessus.",
 	"guide.scoring": "Les points",
@@ -672,7 +668,7 @@ export default {
 	"guide.teamValues":
 		"Dès qu’une personne vide sa main, son équipe marque les points des deux mains adverses : leur valeur pour les chiffres, 20 pour les cartes action, 50 pour les jokers.",
 	"guide.goal": "Vide ta main avant les autres pour gagner la manche.",
-	"advice.call": "Annonce tôt : tu ne seras jamais en retard.",
+	"advice.call": "Appuie tôt sur CARTE ! Tu ne seras jamais en retard.",
 	"advice.next":
 		"Surveille qui joue après toi : Passe-tour, +2 et +4 font plus mal quand sa main est presque vide.",
 	"advice.color":
@@ -704,13 +700,7 @@ export default {
 	"proof.seal":
 		"À chaque donne, le serveur choisit une graine secrète et s’engage en te montrant son empreinte : le hachage SHA-256 de la graine. Une fois la manche gagnée, il révèle la graine. Télécharge la rediffusion et lance « four-colors verify FILE » pour vérifier la donne, chaque nouveau mélange et tous les coups.",
 	"proof.limits":
-		"Cela prouve que l’ordre des cartes était fixé avant le premier coup et n’a jamais changé. Cela ne prouve pas que le serveur a choisi sa graine à l’aveugle, ni que la personne qui le gère n’a pas regardé.",
-	"proof.deck":
-		"Au départ, le paquet suit l’ordre rouge, jaune, vert, bleu, avec pour chaque couleur un 0, puis deux exemplaires des cartes 1 à 9, Passe-tour, Demi-tour et +2 ; viennent ensuite quatre Jokers et quatre Jokers +4.",
-	"proof.shuffle":
-		"Le mélange n (0 pour la donne) hache les textes « seed:n:0 », « seed:n:1 », etc. avec SHA-256, et lit les résultats comme des nombres de 32 bits gros-boutistes. Pour chaque position i, de la dernière jusqu’à 1, il prend le prochain nombre x inférieur à 2³² − (2³² mod (i + 1)), et échange les positions i et x mod (i + 1).",
-	"proof.deal":
-		"Chaque place, dans l’ordre, reçoit une main entière prise au début du paquet. On retourne ensuite des cartes jusqu’à en trouver une qui peut ouvrir la manche. Un nouveau mélange prend toute la défausse sauf la carte du dessus, en commençant par la plus ancienne, et la met sous la pioche.",
+		"L’ordre des cartes est fixé avant le premier coup, et tu peux vérifier ensuite qu’il n’a jamais changé. Cela ne prouve pas que le serveur a choisi cet ordre à l’aveugle, ni que la personne qui le gère n’a pas regardé.",
 
 	"stats.title": "Tes stats",
 	"stat.rounds": "Manches jouées",
@@ -806,7 +796,7 @@ export default {
 	"tip.play": "Suis la couleur ou le chiffre. Touche une carte surélevée, ou glisse-la au centre.",
 	"tip.draw": "Rien à jouer. Touche la pioche pour tirer une carte.",
 	"tip.call": "Plus que deux cartes ! Appuie sur CARTE ! avant de jouer, ou gare à la pénalité.",
-	"tip.catch": "Quelqu’un a oublié l’annonce. Appuie sur « Vu ! » pour le lui faire payer.",
+	"tip.catch": "Quelqu’un a oublié CARTE ! Appuie sur « Vu ! » pour lui faire prendre des cartes.",
 	"tip.wild": "Un joker se pose sur tout, et tu choisis la couleur. Garde-le pour le bon moment.",
 	"tip.hurry": "Touche la table pour accélérer les bots.",
 
@@ -828,9 +818,9 @@ export default {
 	},
 
 	"about.classic": "Le jeu que tout le monde connaît.",
-	"about.quick": "Une seule manche, et les pénalités se cumulent.",
-	"about.friendly": "Ni chrono ni annonce.",
-	"about.strict": "On conteste, et on attrape.",
+	"about.quick": "Une seule manche, et un +2 ou un +4 peut être renvoyé au suivant.",
+	"about.friendly": "Pas de chrono, et pas besoin d’appuyer sur CARTE !",
+	"about.strict": "Conteste un +4, et attrape qui oublie CARTE !",
 	"about.party": "Cumul, échanges de mains et jeu à la volée.",
 	"about.teams": "Deux contre deux, partenaires face à face.",
 	"about.official": "En 500 points, on peut contester, et la première carte agit.",
@@ -847,7 +837,7 @@ export default {
 	"settings.replays": "Tes dernières rediffusions",
 	"settings.won": { one: "Victoire, {count} point", other: "Victoire, {count} points" },
 	"settings.lost": "Défaite",
-	"settings.keep": "Garder ton profil",
+	"settings.keep": "Ton profil",
 
 	"sort.color": "Par couleur",
 	"sort.number": "Par chiffre",
@@ -930,7 +920,7 @@ export default {
 	"club.example": "Les cartes du vendredi",
 	"club.usualTitle": "Chez {plain}",
 	"club.create": "Ouvrir le club",
-	"club.invited": "On t’invite dans un club",
+	"club.invited": "On t’invite dans un club de cartes",
 	"club.make": "En faire un club",
 	"club.goThere": "Voir ton nouveau club",
 	"club.back": "Retour au club",
@@ -953,11 +943,10 @@ export default {
 		one: "{count} personne est prête à jouer.",
 		other: "{count} personnes sont prêtes à jouer.",
 	},
-	"club.waitForHost": "L’hôte te placera à la prochaine ronde.",
+	"club.waitForHost": "Reste ici. L’hôte va t’envoyer à une table.",
 	"club.hostAway": "L’hôte n’est pas là. Tout le monde peut ouvrir une table.",
 	"club.youSitOut": "Tu es en pause.",
 	"club.sitOut": "Faire une pause",
-	"club.dropOut": "Me retirer pour l’instant",
 	"club.openTable": "Ouvrir une table",
 	"club.myTable": "Retour à ta table",
 	"club.table": "Table {number}",
@@ -994,10 +983,10 @@ export default {
 
 	"tournament.title": "Tournoi",
 	"tournament.about":
-		"Tout le monde joue un certain nombre de rondes, puis les quatre en tête disputent la finale.",
-	"tournament.seatings": "Rondes avant la finale",
+		"Tout le monde joue le même nombre de parties, puis les quatre en tête disputent la finale.",
+	"tournament.seatings": "Parties avant la finale",
 	"tournament.begin": "Commencer",
-	"tournament.progress": "Rondes lancées : {seated} sur {seatings}.",
+	"tournament.progress": "Parties lancées : {seated} sur {seatings}",
 	"tournament.finalNext": "Les quatre en tête disputent la finale.",
 	"tournament.cut": "↑ En finale, pour l’instant",
 	"tournament.byFinal": "↑ Dans l’ordre de la finale",
@@ -1008,7 +997,7 @@ export default {
 	"tournament.untimed": "Sans limite",
 	"tournament.runsItself":
 		"Il commence aussitôt et se déroule tout seul. Chaque partie dispose d’environ {time}.",
-	"tournament.byHand": "Tu lances chaque ronde toi-même.",
+	"tournament.byHand": "Tu lances chaque partie toi-même.",
 	"tournament.timeLeft": "Temps restant du tournoi",
 	"tournament.nextIn": "Prochaines parties dans {time}",
 	"tournament.finalIn": "Finale dans {time}",
@@ -1055,7 +1044,7 @@ export default {
 	"privacy.replays":
 		"Pendant {time}, quiconque a le lien d’une rediffusion y voit le nom et les cartes de chaque personne qui a joué.",
 	"privacy.clubs":
-		"Un club garde ses membres, son classement, ses parties récentes, son palmarès et ses derniers messages. Il est supprimé après {time} d’inactivité. Cela arrive une ou deux semaines plus tard si le serveur est toujours allumé, et plus tard encore sinon.",
+		"Un club garde ses membres, son classement, ses parties récentes, son palmarès et ses derniers messages. Si personne ne l’ouvre pendant {time}, il est supprimé après encore une ou deux semaines de fonctionnement du serveur.",
 	"privacy.board":
 		"Le classement général montre ton nom, ton avatar et tes résultats à tout le monde. Tu peux t’en retirer depuis le classement.",
 	"privacy.operator":
@@ -1127,17 +1116,16 @@ export default {
 	"tv.showing": "Un écran affiche maintenant le jeu.",
 	"tv.newCode": "Code pour une autre télé",
 	"tv.sets":
-		"Conçu pour les télés Samsung et LG de 2022 ou après. Pour une plus ancienne : brancher un ordinateur ou caster son onglet.",
+		"Conçu pour les télés Samsung et LG de 2022 ou après. Pour une plus ancienne, ouvre ce lien sur un ordinateur, puis branche-le ou caste son onglet.",
 	"tv.old":
 		"Le navigateur de cette télé est trop ancien pour le jeu. Il faut ouvrir cette adresse sur un ordinateur, puis le brancher à la télé ou caster son onglet.",
-	"tv.laptop": "Ou ce lien, sur un ordinateur",
 	"tv.where": "Le code est dans le menu d’une table ou d’un club, sous « {title} ».",
 	"tv.show": "Afficher la partie",
 	"tv.another": "Saisir un autre code",
 	"tv.left": "Encore {time}",
 	"tv.next": "Reprise dans {time}",
-	"tv.seating": "Ronde {seated} sur {seatings}",
-	"tv.afterSeating": "Après la ronde {seated} sur {seatings}",
+	"tv.seating": "Partie {seated} sur {seatings}",
+	"tv.afterSeating": "Après la partie {seated} sur {seatings}",
 	"tv.code": "Code",
 
 	"time.left": "Temps restant",
@@ -1198,7 +1186,6 @@ export default {
 	"daily.won": "Gagné à l’essai {number}, sans indice",
 	"daily.wonWithHints": "Gagné à l’essai {number}, avec indices",
 	"daily.notYet": "Pas encore gagné. Essais : {number}",
-	"daily.share": "Partager",
 	"daily.copied": "Résultat copié.",
 	"daily.selected": "Sélectionné, prêt à copier.",
 	"daily.next": "Il y a une nouvelle donne chaque jour.",
@@ -1239,7 +1226,7 @@ export default {
 	"ladder.idea.first_cards":
 		"Pose une carte de même couleur, chiffre ou symbole que celle du dessus, sinon pioche. Vide ta main avant les autres pour gagner.",
 	"ladder.idea.call": "Appuie sur CARTE ! en jouant ton avant-dernière carte.",
-	"ladder.idea.catch": "Appuie sur « Vu ! » si un bot oublie l’annonce.",
+	"ladder.idea.catch": "Appuie sur « Vu ! » si un bot oublie CARTE !",
 	"ladder.idea.party": "Cumul, sept-zéro et à la volée ensemble. Toute main peut changer de place.",
 	"ladder.idea.masters":
 		"Trois bots experts, sans règle maison. Garde tes jokers et repère les couleurs qui manquent aux autres.",

@@ -70,7 +70,7 @@ export default {
 	"home.nextGame": "Próximo: {time}",
 
 	"entry.yourName": "Seu nome",
-	"entry.invited": "Chamaram você para uma mesa",
+	"entry.invited": "Chamaram você para um jogo de cartas",
 	"entry.waiting": { one: "{names} está esperando você.", other: "{names} estão esperando você." },
 	"entry.waitingMore": "Esperando você: {names}, com mais {count}",
 	"entry.rules": "Regras: {rules}",
@@ -84,7 +84,6 @@ export default {
 		one: "Isso tem {count} letra ou número. O código da mesa tem 10.",
 		other: "Isso tem {count} letras e números. O código da mesa tem 10.",
 	},
-	"entry.fixCode": "Corrigir o código",
 	"entry.notMe": "Não é {name}?",
 	"family.add": "Mais alguém neste celular",
 	"family.name": "Nome da pessoa",
@@ -104,7 +103,7 @@ export default {
 	"entry.needName": "Digite um nome.",
 
 	"ending.no_table": "Esta mesa não existe mais",
-	"ending.no_table.text": "Ela fechou, ou ninguém a usou por muito tempo. Se você digitou o código, confira.",
+	"ending.no_table.text": "Ela fechou, ou o link está errado. Peça um link novo ou abra sua própria mesa.",
 	"ending.closed": "A mesa fechou",
 	"ending.closed.text": "Todo mundo saiu ou ela ficou muito tempo parada.",
 	"ending.removed": "Removeram você",
@@ -154,7 +153,7 @@ export default {
 	"error.too_chatty": "Calma! Tente de novo daqui a pouco.",
 	"error.no_hint": "As dicas valem só na sua vez, em jogos contra bots.",
 	"error.bad_name": "Esse nome não pode ser usado aqui.",
-	"error.bad_title": "Esse nome de clube não pode ser usado aqui.",
+	"error.bad_title": "Escolha outro nome para o clube.",
 	"error.store_down": "O servidor não consegue salvar agora. Tente de novo daqui a pouco.",
 	"error.no_table": "Nenhuma mesa tem esse código. Confira se digitou certo.",
 	"error.bad_move_code": "Esse código está errado, já foi usado ou expirou.",
@@ -319,7 +318,7 @@ export default {
 		"Essa pessoa não poderá voltar a esta mesa. Um bot assume o lugar, e a partida fica sem ranking.",
 	"ask.removePlaying.yes": "Remover",
 	"ask.hint": "Quer uma dica?",
-	"ask.hint.text": "Com uma dica, esta rodada fica sem ranking.",
+	"ask.hint.text": "Com uma dica, esta rodada não conta para o ranking.",
 	"ask.hint.yes": "Ver a dica",
 	"ask.finishMatch": "Encerrar a partida agora?",
 	"ask.finishMatch.text":
@@ -435,7 +434,7 @@ export default {
 		one: "Um bot fez {count} jogada por você.",
 		other: "Um bot fez {count} jogadas por você.",
 	},
-	"notice.undone": "Qualquer mudança que essa pessoa fez no clube foi desfeita.",
+	"notice.undone": "Tudo o que essa pessoa mudou no clube voltou a ser como era.",
 
 	"hint.title": "Dica",
 	"hint.color": "Jogue {card} e escolha {color}.",
@@ -494,7 +493,7 @@ export default {
 	"event.removed": "Removeram {name}.",
 	"event.stood_in": "Um bot está jogando por {name}.",
 	"event.stood_in.you": "Um bot está jogando por você.",
-	"event.forgot": "{name} não gritou. Dá para pegar!",
+	"event.forgot": "{name} não apertou “UMA!”. Dá para pegar!",
 	"event.time_up": "O jogo termina aqui.",
 
 	"spoken.playable": { one: "Dá para jogar {count} carta.", other: "Dá para jogar {count} cartas." },
@@ -519,7 +518,7 @@ export default {
 	"noWinner.too_few": "O jogo acabou: sobrou pouca gente",
 	"noWinner.no_moves": "Ninguém venceu: ninguém fez uma jogada",
 	"noWinner.outage": "Ninguém venceu: o servidor estava fora do ar quando o tempo acabou",
-	"noWinner.stood_in": "Ninguém venceu: o primeiro lugar de {names} não foi conquistado jogando",
+	"noWinner.stood_in": "Ninguém venceu: um bot jogou a maior parte da partida por {names}",
 	"result.score": "Placar",
 	"result.points": { one: "+{count} ponto", other: "+{count} pontos" },
 	"result.ready": "Próxima rodada",
@@ -556,12 +555,9 @@ export default {
 	"rules.custom": "Regras próprias",
 	"rules.on": "Sim",
 	"rules.off": "Não",
-	"rules.customText": "As regras do seu jeito.",
 	"rules.customise": "Personalizar",
 	"rules.more": "Mais regras",
 	"rules.limit": "Limite de tempo: {time}",
-	"rules.range": "De {low} a {high}.",
-	"rules.rangeOrOff": "De {low} a {high}, ou 0.",
 	"rules.outOfRange": "Nada mudou: digite um número inteiro de {low} a {high}.",
 	"preset.classic": "Clássico",
 	"preset.quick": "Rápido",
@@ -641,7 +637,7 @@ export default {
 	"guide.wildFour": "Coringa +4: vale como Coringa, e a próxima pessoa leva quatro cartas e perde a vez.",
 	"guide.here": "Nesta mesa",
 	"guide.lastCard": "Sua última carta",
-	"guide.noCall": "Nesta mesa não precisa gritar.",
+	"guide.noCall": "Nesta mesa não precisa anunciar a última carta.",
 	"guide.call":
 		"Aperte “UMA!” antes de jogar a penúltima carta, ou até {time} depois. Esquecer pode custar {penalty}. Bots também esquecem: quando aparecer “Peguei!” junto a alguém, aperte.",
 	"guide.scoring": "Pontuação",
@@ -657,7 +653,7 @@ export default {
 	"guide.teamValues":
 		"A dupla de quem bate soma as cartas da dupla rival: números valem o que mostram; cartas de ação, 20; coringas, 50.",
 	"guide.goal": "Quem ficar sem cartas primeiro bate e vence a rodada.",
-	"advice.call": "Quem grita cedo nunca se atrasa.",
+	"advice.call": "Quem aperta “UMA!” cedo nunca se atrasa.",
 	"advice.next": "Olho em quem vem depois: Bloqueio, +2 e +4 doem mais em quem tem poucas cartas.",
 	"advice.color":
 		"Use um número igual para mudar para a cor que você mais tem, e deixe os coringas para o fim.",
@@ -687,13 +683,7 @@ export default {
 	"proof.seal":
 		"A cada distribuição, o servidor escolhe uma semente secreta e mostra o compromisso: o hash SHA-256 dela. Quando alguém vence a rodada, a semente é revelada. Baixe o replay e rode “four-colors verify FILE” para conferir a distribuição, cada novo embaralhamento e todas as jogadas.",
 	"proof.limits":
-		"Isso prova que a ordem das cartas foi definida antes da primeira jogada e nunca mudou. Não prova que o servidor escolheu a semente às cegas, nem que quem cuida dele não espiou.",
-	"proof.deck":
-		"O baralho começa na ordem vermelho, amarelo, verde e azul, cada cor com um 0 e duas cópias de cada carta de 1 a 9, Bloqueio, Inverter e +2; depois vêm quatro Coringas e quatro Coringas +4.",
-	"proof.shuffle":
-		"O embaralhamento n (0 na distribuição) calcula o SHA-256 dos textos “seed:n:0”, “seed:n:1” e assim por diante, e lê os hashes como números big-endian de 32 bits. Para cada posição i, da última até 1, pega o próximo número x menor que 2³² − (2³² mod (i + 1)) e troca as posições i e x mod (i + 1).",
-	"proof.deal":
-		"Cada lugar, em ordem, recebe uma mão inteira do começo do baralho. Depois, as cartas são viradas até sair uma que possa abrir a rodada. Um novo embaralhamento pega todo o descarte, menos a carta de cima, da mais antiga à mais nova, e põe as cartas embaixo do monte.",
+		"A ordem das cartas é definida antes da primeira jogada, e depois você pode conferir que ela nunca mudou. Isso não prova que o servidor escolheu a ordem às cegas, nem que quem cuida dele não espiou.",
 
 	"stats.title": "Suas estatísticas",
 	"stat.rounds": "Rodadas jogadas",
@@ -788,7 +778,7 @@ export default {
 	"tip.play": "Combine a cor ou o número. Toque em uma carta levantada ou arraste até o meio.",
 	"tip.draw": "Nada serve. Toque no monte para comprar uma carta.",
 	"tip.call": "Só duas cartas! Aperte “UMA!” antes de jogar, ou pode sair caro.",
-	"tip.catch": "Alguém esqueceu de gritar. Aperte “Peguei!” e faça pagar por isso.",
+	"tip.catch": "Alguém esqueceu o “UMA!”. Aperte “Peguei!” para essa pessoa levar cartas.",
 	"tip.wild": "O coringa serve em qualquer carta, e você escolhe a cor. Vale a pena guardar.",
 	"tip.hurry": "Toque na mesa para apressar os bots.",
 
@@ -810,9 +800,9 @@ export default {
 	},
 
 	"about.classic": "O jogo que todo mundo conhece.",
-	"about.quick": "Uma rodada só, e as punições acumulam.",
-	"about.friendly": "Sem relógio e sem grito.",
-	"about.strict": "Vale desafiar e pegar.",
+	"about.quick": "Uma rodada só, e dá para repassar um +2 ou +4.",
+	"about.friendly": "Sem relógio, e sem precisar apertar “UMA!”.",
+	"about.strict": "Desafie um +4 e pegue quem esquecer o “UMA!”.",
 	"about.party": "Acumule, troque de mão e corte.",
 	"about.teams": "Dupla contra dupla, com seu par à sua frente.",
 	"about.official": "Até 500, com desafios, e a primeira carta tem efeito.",
@@ -829,7 +819,7 @@ export default {
 	"settings.replays": "Seus replays recentes",
 	"settings.won": { one: "Vitória, {count} ponto", other: "Vitória, {count} pontos" },
 	"settings.lost": "Derrota",
-	"settings.keep": "Guarde seu perfil",
+	"settings.keep": "Seu perfil",
 
 	"sort.color": "Por cor",
 	"sort.number": "Por número",
@@ -911,7 +901,7 @@ export default {
 	"club.example": "Carteado de sexta",
 	"club.usualTitle": "Clube de {plain}",
 	"club.create": "Abrir o clube",
-	"club.invited": "Chamaram você para um clube",
+	"club.invited": "Chamaram você para um clube de cartas",
 	"club.make": "Transformar em clube",
 	"club.goThere": "Ir ao seu novo clube",
 	"club.back": "Voltar ao clube",
@@ -930,11 +920,10 @@ export default {
 	"arrange.size": "A mesa {number} precisa de duas a quatro pessoas.",
 	"club.seatFinal": "Montar a final",
 	"club.free": { one: "{count} pessoa pronta para jogar.", other: "{count} pessoas prontas para jogar." },
-	"club.waitForHost": "Você entra quando quem lidera montar as próximas mesas.",
+	"club.waitForHost": "Fique aqui. Quem lidera vai mandar você para uma mesa.",
 	"club.hostAway": "Quem lidera está ausente. Qualquer pessoa pode abrir uma mesa.",
 	"club.youSitOut": "Você está de fora.",
 	"club.sitOut": "Ficar de fora",
-	"club.dropOut": "Sair por enquanto",
 	"club.openTable": "Abrir uma mesa",
 	"club.myTable": "Voltar à sua mesa",
 	"club.table": "Mesa {number}",
@@ -971,10 +960,10 @@ export default {
 	"clubEnding.moved": "Este lugar no clube passou para outro navegador ou aparelho.",
 
 	"tournament.title": "Torneio",
-	"tournament.about": "Todo mundo joga algumas etapas, e quem ficar no top 4 disputa a final.",
-	"tournament.seatings": "Etapas antes da final",
+	"tournament.about": "Todo mundo joga o mesmo número de partidas, e quem ficar no top 4 disputa a final.",
+	"tournament.seatings": "Partidas antes da final",
 	"tournament.begin": "Começar",
-	"tournament.progress": "Etapas até agora: {seated} de {seatings}.",
+	"tournament.progress": "Partidas até agora: {seated} de {seatings}",
 	"tournament.finalNext": "O top 4 disputa a final.",
 	"tournament.cut": "↑ Na final, por enquanto",
 	"tournament.byFinal": "↑ Na ordem da final",
@@ -984,7 +973,7 @@ export default {
 	"tournament.length": "Duração",
 	"tournament.untimed": "Sem limite",
 	"tournament.runsItself": "Começa na hora e segue sozinho. Cada partida dura cerca de {time}.",
-	"tournament.byHand": "Você inicia cada etapa.",
+	"tournament.byHand": "Você inicia cada partida.",
 	"tournament.timeLeft": "Tempo restante do torneio",
 	"tournament.nextIn": "Próximas partidas em {time}",
 	"tournament.finalIn": "Final em {time}",
@@ -1031,7 +1020,7 @@ export default {
 	"privacy.replays":
 		"O replay mostra os nomes e as cartas de quem jogou a qualquer pessoa com o link, por {time}.",
 	"privacy.clubs":
-		"O clube guarda membros, classificação, últimas partidas, títulos e o chat recente. Ele é excluído depois de {time} sem uso. Isso acontece uma ou duas semanas depois se o servidor fica sempre ligado, e mais tarde se não.",
+		"O clube guarda membros, classificação, últimas partidas, títulos e o chat recente. Se ninguém o abrir por {time}, ele é excluído depois de o servidor funcionar por mais uma ou duas semanas.",
 	"privacy.board":
 		"O ranking mostra seu nome, avatar e resultados para todo mundo. Você pode sair dele por lá mesmo.",
 	"privacy.operator":
@@ -1103,17 +1092,16 @@ export default {
 	"tv.showing": "Uma tela já mostra o jogo.",
 	"tv.newCode": "Código para outra TV",
 	"tv.sets":
-		"Feito para TVs Samsung e LG de 2022 em diante. Com uma mais antiga, conecte um notebook ou transmita a aba dele.",
+		"Feito para TVs Samsung e LG de 2022 em diante. Com uma mais antiga, abra este link em um notebook e conecte-o ou transmita a aba dele.",
 	"tv.old":
 		"O navegador desta TV é antigo demais para o jogo. Abra este endereço em um notebook e conecte-o à TV ou transmita a aba.",
-	"tv.laptop": "Ou abra este link em um notebook",
 	"tv.where": "Para obter um código, escolha “{title}” no menu de uma mesa ou clube.",
 	"tv.show": "Mostrar o jogo",
 	"tv.another": "Digitar outro código",
 	"tv.left": "Faltam {time}",
 	"tv.next": "O jogo continua em {time}",
-	"tv.seating": "Etapa {seated} de {seatings}",
-	"tv.afterSeating": "Após a etapa {seated} de {seatings}",
+	"tv.seating": "Partida {seated} de {seatings}",
+	"tv.afterSeating": "Após a partida {seated} de {seatings}",
 	"tv.code": "Código",
 
 	"time.left": "Tempo restante",
@@ -1175,7 +1163,6 @@ export default {
 	"daily.won": "Vitória na tentativa {number}, sem dicas",
 	"daily.wonWithHints": "Vitória na tentativa {number}, com dicas",
 	"daily.notYet": "Ainda sem vitória. Tentativas: {number}",
-	"daily.share": "Compartilhar",
 	"daily.copied": "Resultado copiado.",
 	"daily.selected": "Selecionado para copiar.",
 	"daily.next": "Todo dia tem uma rodada nova.",
@@ -1216,7 +1203,7 @@ export default {
 	"ladder.idea.first_cards":
 		"Combine a cor, o número ou o símbolo da carta da mesa, ou compre. Vence quem ficar sem cartas primeiro.",
 	"ladder.idea.call": "Aperte “UMA!” ao jogar a penúltima carta.",
-	"ladder.idea.catch": "Aperte “Peguei!” quando um bot esquecer de gritar.",
+	"ladder.idea.catch": "Aperte “Peguei!” quando um bot esquecer o “UMA!”.",
 	"ladder.idea.party": "Acumular, “sete e zero” e corte, tudo junto. Qualquer mão pode mudar de dono.",
 	"ladder.idea.masters":
 		"Três bots difíceis, sem regras da casa. Guarde os coringas e note que cores faltam a eles.",

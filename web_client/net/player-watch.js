@@ -69,7 +69,8 @@ export function watchPlayers(ended) {
 	}
 
 	const timer = setInterval(check, TICK_MS);
-	addEventListener("visibilitychange", check, { signal: ended, capture: true });
+	// Not in the capture phase: a socket made there would hear the same event, and start again.
+	addEventListener("visibilitychange", check, { signal: ended });
 	onChange(check, ended);
 	ended.addEventListener("abort", () => {
 		clearInterval(timer);

@@ -215,7 +215,6 @@ export function endingScreen(app, why, detail, table) {
 			() => app.show(nameScreen(app, again ? table : "")),
 			"main",
 		),
-		why === "no_table" && button(t("entry.fixCode"), () => app.show(codeScreen(app, table))),
 		button(t("home"), app.home, "bare"),
 	);
 }

@@ -1,6 +1,7 @@
 // The table before a match: its chairs, the invitation, and the rules.
 
 import { chooseParty } from "../dialogs/family.js";
+import { openGuide } from "../dialogs/index.js";
 import { codeText, showInvitation } from "../dialogs/invite.js";
 import { showPlayers } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
@@ -46,7 +47,8 @@ export function lobbyScreen(context) {
 	const start = button("", () => begin(), "big");
 	const [inLine, absent] = [h("div"), h("div")];
 	const again = button("", () => askForOneMore(session), "main big");
-	const waiting = h("p", "quiet");
+	const waiting = h("p", "wait-to-start");
+	const guide = button(t("guide.title"), () => openGuide(session));
 	const el = h(
 		"main",
 		"lobby",
@@ -56,15 +58,16 @@ export function lobbyScreen(context) {
 			"div",
 			"starter",
 			inLine,
-			family,
 			lastResult,
+			waiting,
+			guide,
 			rules.el,
 			partners.el,
 			filling,
 			start,
 			again,
 			absent,
-			waiting,
+			family,
 			makeClub.el,
 		),
 	);
@@ -135,6 +138,7 @@ export function lobbyScreen(context) {
 			start.hidden = !waiting.hidden;
 			again.hidden = !start.hidden || !may(view, "one_more");
 			waiting.hidden ||= !again.hidden;
+			guide.hidden = waiting.hidden || !!result; // a newcomer can learn the game while they wait
 			again.classList.toggle("asked", iWantOneMore(view));
 			write(
 				set(again, { "aria-pressed": iWantOneMore(view) }),

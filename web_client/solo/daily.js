@@ -55,7 +55,7 @@ function sharing(solo) {
 		navigator.share
 			? navigator.share({ text }).catch(({ name }) => (name === "AbortError" ? undefined : copy()))
 			: copy();
-	return [shown, button(t("daily.share"), share, "main big")];
+	return [shown, button(t("share"), share, "main big")];
 }
 
 /** @param {App} app @param {Session} [from] the table at which it was won */

@@ -41,8 +41,13 @@ function eventText(event, view) {
 	);
 }
 
-/** @param {View} view @param {GameEvent[]} events */
-export const story = (view, events) => events.flatMap((event) => eventText(event, view) ?? []);
+/** Tell these events, but not that bots filled the empty seats at a deal. @param {View} view @param {GameEvent[]} events */
+export function story(view, events) {
+	const dealt = events.some(({ type }) => type === "dealt");
+	return events
+		.filter(({ type, seat }) => !(dealt && type === "sat" && view.seats[seat]?.bot))
+		.flatMap((event) => eventText(event, view) ?? []);
+}
 
 /**
  * Make a function that is given each view, and tells what last happened. If the game has moved on

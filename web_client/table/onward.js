@@ -32,7 +32,7 @@ const AFTER_A_MATCH = {
 	},
 	find_table: { label: "result.again", go: ({ app }) => findTable(app), outlastsTable: true },
 	try_again: { label: "solo.again", go: newMatch, outlastsTable: true },
-	share: { label: "daily.share", go: ({ app, session }) => openDaily(app, session), outlastsTable: true },
+	share: { label: "share", go: ({ app, session }) => openDaily(app, session), outlastsTable: true },
 	next_step: { label: "ladder.next", go: toLadder, outlastsTable: true },
 	ladder: { label: "ladder.title", go: toLadder, outlastsTable: true },
 };
