@@ -38,7 +38,7 @@ async def test_a_replay_opens_from_the_result_steps_plays_and_downloads(sit, vis
     ana = await sit(evening.send("Ana", c.Start()))
     await ana.play_until(".result")
     await ana.menu("How to play", "Is the deal fair?")
-    await ana.sees("does not prove that the server chose its seed blindly", "dialog:last-of-type")
+    await ana.sees("does not prove that the server chose the order blindly", "dialog:last-of-type")
     sealed = await ana("dialog code").first.inner_text()
     link = await ana(".result a").evaluate("(a) => a.href")
     assert "table" not in link

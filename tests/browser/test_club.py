@@ -107,7 +107,7 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     await ana.page.evaluate(SHORTEN)
     for label in ("Club menu", "Tournament"):
         await ana.press(label)
-    seatings = ana.page.get_by_label("Seatings before the final")
+    seatings = ana.page.get_by_label("Matches before the final")
     await expect(seatings).to_have_value("3")
     await expect(seatings.locator("option")).to_have_text([str(n) for n in range(1, 11)])
     await seatings.select_option("2")
@@ -235,7 +235,7 @@ async def test_a_table_becomes_a_club_whose_tournament_crowns_a_champion(sit, vi
     for label in ("Club menu", "Tournament"):
         await ana.press(label)
     await ana.page.get_by_label("Duration").select_option("No limit")
-    await ana.page.get_by_label("Seatings before the final").select_option("1")
+    await ana.page.get_by_label("Matches before the final").select_option("1")
     await ana.press("Begin")
     for person in (ana, ben):
         await person.page.evaluate(AUTOPLAY, 100)

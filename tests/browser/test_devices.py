@@ -181,7 +181,7 @@ async def test_a_blocked_word_is_blamed_on_the_field_that_has_it(serve, visit):
     await expect(title).to_have_value("The rude club")
     await name.fill("Ana")
     await device.enter()
-    await device.sees("That title cannot be used", ".toast")
+    await device.sees("another title", ".toast")
     await title.fill("The polite club")
     await device.enter()
     await device.sees("The polite club", "h1")

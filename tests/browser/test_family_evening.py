@@ -15,7 +15,7 @@ async def test_a_family_of_six_takes_turns_ends_on_time_and_splits(serve, visit)
     await lobby.join(code, "Di")
     eve = await visit(link, DESKTOP, reduced_motion="reduce")
     await eve.give_name("Eve")
-    await eve.sees("You will get a seat")
+    await eve.sees("You will join when")
     await ana.press("Take turns")
     await expect(ana(".seat-offer")).to_be_hidden()
 

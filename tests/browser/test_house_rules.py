@@ -88,7 +88,7 @@ async def test_the_host_picks_a_preset_which_everyone_sees_and_the_device_rememb
     await ben.give_name("Ben")
     await ana.sees("Ben", ".chairs")
     await expect(ana(CONTROLS)).to_have_count(12)
-    await expect(ben(CONTROLS)).to_have_count(8)
+    await expect(ben(CONTROLS)).to_have_count(9)
     await ana.press("Customize")
     await ana.press("Party")
     await ben.sees("Party", ".presets")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.test_screens import SPILLED
 from tests.support.pages import SMALL
 from tests.support.saved import evening_of, token
 from tests.support.sockets import fetch
@@ -36,6 +37,17 @@ async def test_sideways_the_buttons_hold_their_words(sit, script):
     assert await ana(".actions .button").evaluate_all(spilling) == 0
     if script:
         assert await ana.page.evaluate(BROKEN_WORDS, ".felt .name") == []
+
+
+async def test_a_pause_and_a_request_for_a_seat_fit_together(sit, visit):
+    evening = evening_of("Ana", "Ben", "Cy").deal(HANDS[:3], top="r5", lead=0)
+    ana = await sit(evening, SMALL, language="de", script=LARGE, reduced_motion="reduce")
+    await (await ana.friend("Ben")).do("pause")
+    stranger = await visit(ana.page.url)
+    await stranger.press(stranger(".pick-name button"))
+    await expect(ana(".paused .vouch button")).to_have_count(2)
+    assert await ana.page.evaluate(SPILLED) == []
+    assert await ana.page.evaluate(BROKEN_WORDS, ".seat .name") == []
 
 
 BROKEN_WORDS = """(css) => [...document.querySelectorAll(css)].flatMap((el) =>

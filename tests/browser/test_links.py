@@ -1,5 +1,7 @@
 """Every link that leaves the page, opened as its receiver would open it."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -78,3 +80,17 @@ async def test_every_shared_link_opens(sit, visit, monkeypatch, opened_at, setti
     move = await link_in(ana, local)
     assert move.startswith(f"{base}#move=")
     await expect((await visit(move))(".result")).to_be_visible()
+
+
+async def test_a_guest_can_learn_the_game_while_waiting_and_is_then_told_of_the_deal(serve, visit):
+    lobby = await serve(bot_delay=600)
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/")
+    ben = await visit(await ana.host("Ana"))
+    await ben.give_name("Ben")
+    await ben.sees("Waiting for Ana to start", ".starter")
+    await expect(ana.button("How to play")).to_have_count(0)
+    await ben.press("How to play")
+    await ben.sees("The first to run out of cards", "dialog")
+    await ben.close_dialogs()
+    await ana.press("Start")
+    await expect(ben(".log")).to_have_text(re.compile(r"^New deal\. \w+ starts?\."))

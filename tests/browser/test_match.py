@@ -92,7 +92,7 @@ async def test_a_latecomer_watches_and_is_dealt_in(sit, visit):
     ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]))
     cy = await visit(ana.page.url)
     await cy.give_name("Cy")
-    await cy.sees("You will get a seat", ".notice")
+    await cy.sees("You will join when", ".notice")
     await ana.play("r1")
     await ana.press("Next round")
     await expect(cy(".hand button")).not_to_have_count(0)

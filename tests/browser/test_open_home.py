@@ -8,6 +8,9 @@ from tests.support.sockets import eventually
 SHOW = """(shown) => {
     Object.defineProperty(document, 'hidden', {value: !shown, configurable: true});
     document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))}"""
+COUNT_SOCKETS = """() => {
+    sockets = 0;
+    WebSocket = class extends WebSocket {constructor(url) {super(url); sockets++}}}"""
 
 
 def watchers(lobby):
@@ -38,9 +41,11 @@ async def test_it_shows_who_comes_with_no_request_and_has_no_socket_while_hidden
     await ben.socket.close()
     await ana.page.clock.run_for(30_000)
     assert (asked, watchers(lobby)) == ([], [])
+    await ana.page.evaluate(COUNT_SOCKETS)
     await ana.page.evaluate(SHOW, True)
     await expect(ana(".my-club")).not_to_contain_text("Ben")
     await eventually(lambda: watchers(lobby))
+    assert await ana.page.evaluate("sockets") == 1
 
 
 async def test_it_opens_a_new_socket_after_a_sleep_and_after_a_restart(serve, visit):

@@ -172,7 +172,7 @@ async def test_the_countdown_is_right_when_the_devices_clock_is_wrong(sit):
 async def test_a_hint_names_a_card_and_a_reason(sit):
     ana = await sit(evening_of("Ana", "easy").deal(["r1", "b9"]), DESKTOP)
     await ana.page.keyboard.press("h")
-    await ana.sees("makes this round unranked", "dialog")
+    await ana.sees("does not count on the leaderboard", "dialog")
     await ana.press("Show the hint")
     for place in (".hint", "[role=log]"):
         await ana.sees("Play Red 1. It is your last card, so it wins the round.", place)

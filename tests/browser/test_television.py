@@ -166,9 +166,9 @@ async def test_a_tournament_shows_its_seating_its_cut_and_the_finals_podium(
     tv = await television(f"{link}&screen")
     await host.do("set_tournament", seatings=1)
     await host.do("seat_all")
-    await tv.sees("Seating 1 of 1", ".seating")
+    await tv.sees("Match 1 of 1", ".seating")
     await play_out(lobby, members)
-    await tv.sees("After seating 1 of 1", ".seating")
+    await tv.sees("After match 1 of 1", ".seating")
     await expect(tv(".ranks tr").nth(5)).to_have_text("↑ In the final, as things stand")
 
     await host.do("seat_all")

@@ -207,7 +207,10 @@ BESIDE_ANOTHER = {
         card == other.card and it.keeps(card) and card[0] == "W" != (it.card or "-")[0]
     ),
     "shed_points": lambda it, other, card, seat: (
-        card == it.card and seat in it.close and points(it.has) < points(other.has)
+        it.before.rules.target > 0
+        and card == it.card
+        and seat in it.close
+        and points(it.has) < points(other.has)
     ),
     "save_action": lambda it, other, card, _: (
         card == other.card

@@ -157,7 +157,7 @@ def _gains(sight: Sight, move: f.Move, rival: f.Move) -> Iterator[Reason]:
         yield Reason("save_wild", kept)
     closest = min(sight.opponents, key=sight.counts.__getitem__)
     if sight.counts[closest] <= _CLOSE:
-        if card and POINTS[card] >= POINTS[kept] + 10:
+        if sight.rules.target and card and POINTS[card] >= POINTS[kept] + 10:
             yield Reason("shed_points", card, closest)
     elif _is_stronger(kept, card):
         yield Reason("save_action", kept)
