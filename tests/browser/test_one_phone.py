@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from server import codes
 from server.features.players.record import PlayerRecord
+from server.game.table import play
 from tests.support.positions import rigged
 from tests.support.saved import token
 
@@ -201,6 +202,26 @@ async def test_with_no_cover_the_hand_follows_the_turn_and_moves_are_read_aloud(
     said = " ".join(text for _, text in heard)
     assert ({language for language, _ in heard}, "Red 1" in said) == ({"en"}, True)
     assert "Green 9" not in said
+
+
+async def test_a_player_for_whom_a_bot_plays_can_come_back_while_another_has_the_phone(
+    serve, visit, monkeypatch
+):
+    deal = rigged(["r1 r2 r4", "b5 b6 b7"], pile="g9")
+    monkeypatch.setattr("server.game.table.play.deal_cards", lambda *_: deal)
+    lobby = await serve()
+    phone = await visit(f"http://127.0.0.1:{lobby.port}/", reduced_motion="reduce")
+    await phone.host("Ana")
+    await add(phone, "Ben")
+    await phone.page.get_by_label("Fill empty seats with bots").uncheck()
+    await phone.press("Start")
+    await pick_up(phone, "Ana")
+    await lobby.room.submit(lambda draft: play.stand_in(draft, 1))
+    await phone.sees("A bot is playing for Ben.", ".notice")
+    await phone.press("I’m back")
+    await expect(phone(".notice")).to_be_hidden()
+    await phone.play("r1")
+    await pick_up(phone, "Ben")
 
 
 async def test_a_club_seats_those_on_one_phone_together_unless_the_host_arranges_it(serve, visit):

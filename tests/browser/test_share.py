@@ -114,10 +114,12 @@ async def test_two_weeks_at_two_addresses(tmp_path, visit):
         await ana.page.goto(laptop.own_address)
         await ana.press("Ana’s club")
         await ana.sees("The link has changed", "dialog")
+        await expect(ana("dialog input")).to_have_accessible_name("Link to this club")
         link = laptop.through_the_tunnel(await ana.link())
-        await ana.close_dialogs()
         ben, cy = await visit(link), await visit(link)
         await ben.press(ben(".pick-name button").filter(has_text="Ben"))
+        await expect(ana("dialog")).to_have_count(0)  # it would cover the question
+        await expect(ana("[role=log] p").filter(has_text="they are Ben")).to_have_count(1)
         await lets_back(ana, "Ben")
         await cy.give_name("cy")
         await cy.press("Yes, that’s me")

@@ -29,11 +29,12 @@ export function runClub(app, entry, movedOn, tables, typed) {
 	let lastTable;
 	const session = new Party(entry, {
 		view: (view) => show(/** @type {any} */ (view)),
-		joined: () => offerAnyNewLink(session),
+		joined: () => offerAnyNewLink(session, "club.link"),
 		heard: followSeats,
 		over,
 	});
-	const vouch = vouchStrip(session, "vouch", tables.notice); // the room's own is out of sight at a table
+	// The room's own strip is out of sight at a table, but it still announces the question.
+	const vouch = vouchStrip(session, "vouch", { el: tables.notice, silent: true });
 	tables.finisher = (table) =>
 		may(club, "finish") && club?.tables[table]?.round
 			? () => session.send({ type: "finish", table })

@@ -84,7 +84,8 @@ export function runTable(app, entry, movedOn, belongsTo, typed, slot) {
 		preferences.sendAll();
 		absence.tell();
 		// A game that waits for its one player has nobody to send a link to.
-		if (may(session.view, "invite") && !offered(session.view, "hold")) offerAnyNewLink(session);
+		if (may(session.view, "invite") && !offered(session.view, "hold"))
+			offerAnyNewLink(session, "invite.link");
 	}
 
 	/** A place that nobody would come back to is given up. */

@@ -8,8 +8,8 @@ import { t } from "../lib/words.js";
 const PLACES_REMEMBERED = 60;
 const LASTING_PART = 10; // of a club's code
 
-/** Call this whenever a table or club has been joined. @param {Session} session */
-export function offerAnyNewLink(session) {
+/** Call this whenever a table or club has been joined. @param {Session} session @param {"invite.link" | "club.link"} label */
+export function offerAnyNewLink(session, label) {
 	const [place, address] = [session.table.slice(0, LASTING_PART), new URL(session.link).origin];
 	/** @type {Record<string, string>} */
 	const { [place]: earlier, ...others } = recall("addresses", {});
@@ -21,8 +21,8 @@ export function offerAnyNewLink(session) {
 		() => import("../dialogs/invite.js"),
 		({ invitation }) => {
 			closeDialogs(".invite");
-			const link = invitation(t("invite.link"), session.link, session.table);
-			dialog(t("newLink.title"), h("p", {}, t("newLink.text")), link);
+			const link = invitation(t(label), session.link, session.table);
+			dialog(t("newLink.title"), h("p", "new-link", t("newLink.text")), link);
 		},
 	)();
 }

@@ -8,8 +8,11 @@ import { anyoneLeaving, leavesSoon } from "./absent.js";
 import { crowdOffer, whenNext } from "./crowd.js";
 import { vouchStrip } from "./vouch.js";
 
-/** @param {View} view @param {number} now @returns {[line: string, label?: string, answer?: Command] | undefined} */
-function mostUrgent(view, now) {
+/**
+ * @param {View} view @param {number} now @param {Session["sessions"]} ours the players on this device
+ * @returns {[line: string, label?: string, answer?: Command] | undefined}
+ */
+function mostUrgent(view, now, ours) {
 	if (view.held_until) {
 		const line = t(view.held_by === view.you ? "pause.you" : "pause.by", {
 			name: view.seats[view.held_by ?? -1]?.name,
@@ -36,6 +39,9 @@ function mostUrgent(view, now) {
 			return [t("notice.idle", { name }), t("notice.askStandIn"), { type: "stand_in", seat: +seat }];
 		}
 	}
+	// A shared device is never passed to someone for whom a bot plays, so they must be told here.
+	const stoodIn = view.seats[ours.find((one) => may(one.view, "back"))?.view?.you ?? -1];
+	if (stoodIn) return [t("event.stood_in", { name: stoodIn.name }), t("notice.back"), { type: "back" }];
 	if (view.seats[view.you].sits_out_next && (view.result?.final || view.phase === "lobby"))
 		return [t("crowd.youSitOut")];
 	const leaving = anyoneLeaving(view, now);
@@ -55,7 +61,8 @@ export function noticeStrip(session, fromClub) {
 	const el = h("div", "notice", ...strips, text, answer);
 	/** @param {number} now */
 	function show(now) {
-		const [line = "", label = "", next] = (session.view && mostUrgent(session.view, now)) ?? [];
+		const [line = "", label = "", next] =
+			(session.view && mostUrgent(session.view, now, session.sessions)) ?? [];
 		const does = JSON.stringify([!!line, next?.type, next && "seat" in next && next.seat, label]);
 		if (does !== answer.dataset.does) announce(line);
 		if (!next && answer === document.activeElement) el.closest("main")?.focus();

@@ -1,4 +1,5 @@
 // Someone says that they are a person who is away, and whoever is here answers.
+import { closeDialogs } from "../lib/dialog.js";
 import { button, h, patch } from "../lib/dom.js";
 import { may } from "../lib/may.js";
 import { announce, toast } from "../lib/notices.js";
@@ -29,8 +30,11 @@ function request(session, view) {
 	};
 }
 
-/** @param {Session} session @param {string} [kind] @param {HTMLElement} [el] a place that is already on the page */
-export function vouchStrip(session, kind = "vouch", el = h("div")) {
+/**
+ * @param {Session} session @param {string} [kind]
+ * @param {{el?: HTMLElement, silent?: boolean}} [options] `el` is a place that is already on the page
+ */
+export function vouchStrip(session, kind = "vouch", { el = h("div"), silent = false } = {}) {
 	el.className = kind;
 	let asked = "";
 	/** @param {View | ClubView} view */
@@ -44,7 +48,8 @@ export function vouchStrip(session, kind = "vouch", el = h("div")) {
 		patch(el, shown && h("span", {}, shown.line), ...(shown?.buttons ?? []));
 		el.hidden = !shown;
 		if (shown && question !== asked) {
-			announce(shown.line);
+			if (!silent) announce(shown.line);
+			if (who) closeDialogs(".new-link"); // the link has arrived, and its dialog would cover the question
 			if (who) sudden(el); // a tap meant for something else must not give a place away
 		}
 		asked = question;

@@ -50,6 +50,7 @@ def _hear(draft: ClubDraft, code: str, table: ClubTable, status: TableStatus) ->
         confirmed=status.ticket,
         heard_at=status.at or draft.now,
         ends_at=status.ends_at,
+        last_deal=status.last_deal,
     )
     draft.add(TableSet(code, heard))
 

@@ -55,6 +55,7 @@ class ClubTable(Struct, frozen=True, omit_defaults=True):
     leavers: tuple[Leaver, ...] = ()  # until the table has confirmed that they are out
     ends_at: int | None = None
     finish: bool = False  # a host has told it to
+    last_deal: bool = False  # seats are given at a deal, so a newcomer would wait in vain
 
     @property
     def begun(self) -> bool:
@@ -62,7 +63,8 @@ class ClubTable(Struct, frozen=True, omit_defaults=True):
 
     @property
     def has_room(self) -> bool:
-        return bool(self.confirmed) and len(self.claims) < 4 and not self.tournament
+        closed = self.tournament or self.last_deal
+        return bool(self.confirmed) and len(self.claims) < 4 and not closed
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True):

@@ -56,6 +56,7 @@ class TableStatus(Struct, frozen=True, omit_defaults=True):
     replays: tuple[str, ...] = ()
     ends_at: int | None = None
     at: int = 0  # it may be read so much later that the table has been deleted
+    last_deal: bool = False  # the match is a single round, and that has been dealt
 
 
 def open_for(
@@ -134,6 +135,7 @@ def status(draft: TableDraft) -> TableStatus | None:
         link.replays if result else (),
         table.ends_at if table.in_match and not table.stopped_at else None,
         draft.now,
+        last_deal=table.in_match and not table.rules.target,
     )
 
 

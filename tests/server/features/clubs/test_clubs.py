@@ -80,6 +80,18 @@ async def test_a_member_opens_a_table_with_the_host_away_and_another_takes_a_sea
     assert not table_of(ben)
 
 
+@pytest.mark.parametrize(("target", "another_deal"), [(0, False), (250, True)])
+async def test_a_match_offers_a_seat_only_if_it_may_have_another_deal(serve, target, another_deal):
+    lobby = await serve()
+    host, _ = await gather([lobby], 2)
+    await host.do("set_rules", rules={"target": target})
+    await host.do("seat_all")
+    await host.until(lambda view: any(table.get("round") for table in view["tables"].values()))
+    late = await lobby.enter("join_club", club=host.club, name="Late")
+    assert late.view["tables"][table_of(host)].get("has_room", False) == another_deal
+    assert ("take_seat" in late.view["may"]) == another_deal
+
+
 async def test_a_table_becomes_a_club_with_its_people(lobbies):
     ana, ben = await lobbies[0].pair(lobbies[-1], rules=QUICK)
     assert await ben.refused("make_club", title="Ours") == "not_host"
