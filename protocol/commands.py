@@ -133,9 +133,13 @@ class Lock(_Command, tag="lock", frozen=True):
 
 
 class Hold(_Command, tag="hold", frozen=True):
-    """Stop the clocks and the bots, or let them go on."""
+    """Make a game against bots alone wait, or let any game go on. A page sends it unasked."""
 
     on: bool
+
+
+class Pause(_Command, tag="pause", frozen=True):
+    """Stop the clocks and the bots at a table with other people, in the sender's name."""
 
 
 class Hurry(_Command, tag="hurry", frozen=True):
@@ -506,6 +510,7 @@ TableCommand: TypeAlias = (
     | Rename
     | Lock
     | Hold
+    | Pause
     | SetPace
     | Hurry
     | AskSeat

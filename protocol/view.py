@@ -21,7 +21,7 @@ Phase: TypeAlias = Literal["lobby", "playing", "round_over", "match_over"]
 May: TypeAlias = Literal[
     "start", "restart", "ready", "back", "sit", "hint", "set_rules", "add_bot", "arrange", "remove",
     "lock", "make_club", "hold", "set_pace", "ask_seat", "give_seat", "say", "report", "invite",
-    "finish", "take_turns", "split", "give_time", "offer_screen", "hurry", "one_more",
+    "finish", "take_turns", "split", "give_time", "offer_screen", "hurry", "one_more", "pause",
 ]  # fmt: skip
 Onward: TypeAlias = Literal[
     "start", "rematch", "lobby", "club", "find_table", "try_again", "share", "next_step", "ladder",

@@ -152,7 +152,7 @@ async def test_the_last_releases_store_gives_the_same_whole_views(store_url, rel
     async with Lobby(new.port) as lobby:
         after = await everything(new, lobby)
     for ours, theirs in zip(after[0], before[0], strict=True):
-        ours["may"] = [what for what in ours["may"] if what != "hold"]  # friends could not pause
+        ours["may"] = [what for what in ours["may"] if what != "pause"]  # friends could not
         assert without_new(ours, theirs) == theirs
     for _, solo, *_ in (before[1], after[1]):  # the steps are the release's own, and not stored
         solo["ladder"] = [step["name"] for step in solo["ladder"]]

@@ -60,7 +60,7 @@ def at_a_table(rng):
             happenings += [lambda: evening.send("Ana", c.Hold(False))] * 4
         elif phase == "playing":
             happenings += [lambda: move(evening, rng)] * 40
-            happenings += [lambda who=someone: evening.send(who, c.Hold(True))]
+            happenings += [lambda who=someone: evening.send(who, c.Pause())]
         elif phase == "round_over":
             happenings += [evening.wake] * 2
         elif number > 15:

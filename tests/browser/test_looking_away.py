@@ -184,7 +184,7 @@ async def test_anyone_pauses_with_one_tap_and_everyone_sees_who(sit, visit):
     await ana.sees("You paused the game.", ".notice")
     await ben.do("hold", on=False)
     await expect(ana(".notice")).to_be_hidden()
-    await ben.do("hold", on=True)
+    await ben.do("pause")
     await ana.sees("Ben will be back in a minute.", ".notice")
     await ana.press("Resume")
     await ben.until(lambda view: "held" not in view)

@@ -172,6 +172,7 @@ MAKERS = {
     c.Rename: lambda a: c.Rename(a.new_name(), a.pick(None, 2)),
     c.Lock: lambda a: c.Lock(a.chance(0.4)),
     c.Hold: lambda a: c.Hold(a.chance()),
+    c.Pause: lambda a: c.Pause(),
     c.SetPace: lambda a: c.SetPace(a.pick("slow", "normal", "fast")),
     c.Hurry: lambda a: c.Hurry(),
     c.AskSeat: lambda a: c.AskSeat(a.seat("away")),

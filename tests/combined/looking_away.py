@@ -62,7 +62,7 @@ def a_phone_sleeps(world):
                 world.drop(each)
         for _ in range(4):
             for other in world.tabs_at(code):
-                command = rng.choice([c.Start(fill=True), c.Finish(), c.Lock(True), c.Hold(True)])
+                command = rng.choice([c.Start(fill=True), c.Finish(), c.Lock(True), c.Pause()])
                 if other.open and command.__struct_config__.tag in other.view.get("may", ()):
                     world.send(other, command)
             world.wait(rng.choice([1, 2, 70]))

@@ -17,14 +17,19 @@ def places_are_those_that_hold_them(world):
     ledger = world.ledger
     for person in world.people + world.erased[-1:]:
         if person.player in ledger.touched:
-            # A table that has split only leads on to its club.
-            tables = {c for c, t in ledger.tables.items() if _holds(t, person) and not t.split}
+            tables = {c for c, t in ledger.tables.items() if _holds(t, person) and _is_listed(t)}
             clubs = {club.code for club in ledger.clubs.values() if _holds(club, person)}
             listed = read(places.tables_of(world.store.documents, person.player))
             assert {table.code for table in listed} == tables, person
             assert {
                 club.code for club in read(places.clubs_of(world.store, person.player))
             } == clubs
+
+
+def _is_listed(table):
+    """A table that has split only leads on to its club, and a finished game alone is done."""
+    alone = table.policy.waits and not table.guests
+    return not table.split and not (alone and table.phase == "match_over")
 
 
 def _holds(place, person):

@@ -69,8 +69,8 @@ def _at_a_table(view, command, now):
             return bool(own)
         case c.Back() if own and "back" not in may:
             return REPEAT
-        case c.Hold(on=False) if own and not view.get("held"):
-            return REPEAT
+        case c.Hold(on=False) if own:
+            return view.get("held") or REPEAT
         case c.Sit(want=False) if not own:
             return view.get("queued") or REPEAT
         case c.Start():

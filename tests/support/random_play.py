@@ -48,7 +48,7 @@ def any_command(evening, rng):
     id, on = person_id(evening.table.id, rng.choice(PEOPLE)), rng.random() < 0.3
     rare = [
         c.Lock(on),
-        c.Hold(on),
+        c.Pause() if on and not evening.table.policy.waits else c.Hold(on),
         c.SetPace("fast"),
         c.Hurry(),
         c.Say("hi"),

@@ -141,6 +141,8 @@ async def _on_one_phone(bench: Bench) -> None:
     code = host.last["welcome"]["table"]
     seated = [host, await bench.enter("join", table=code, device=device, **somebody())]
     await bench.measure(host, "start", fill=False)
+    await bench.measure(host, "pause")
+    await host.do("hold", on=False)
     await bench.measure(seated[host.view["turn"]], "pick_up")
     await bench.measure(host, "finish")
     await bench.measure(host, "one_more")

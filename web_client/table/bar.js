@@ -110,7 +110,7 @@ export function topBar({ app, session, chat, ended }) {
 	let timed = false;
 	const hint = iconButton("hint", t("hint.title"), () => askForHint(session));
 	const sound = soundButton(ended);
-	const pause = iconButton("pause", t("pause.button"), () => session.send({ type: "hold", on: true }));
+	const pause = iconButton("pause", t("pause.button"), () => session.send({ type: "pause" }));
 
 	return {
 		el: h(

@@ -90,9 +90,10 @@ class Bot:
 def is_file(name: str) -> bool:
     """Say whether a name stands for a bot's file or folder, and not for a built-in bot.
 
+    Any file that exists does, so that a stray one among a contest's entries is only left out.
     A folder that has a built-in bot's name is given as ./hard.
     """
-    return name.lower().endswith(".py") or (name.lower() not in STRATEGIES and os.path.isdir(name))
+    return name.lower().endswith(".py") or (name.lower() not in STRATEGIES and os.path.exists(name))
 
 
 def name_of(bot: str) -> str:
@@ -139,6 +140,8 @@ def main_file(bot: str) -> Path:
     """
     path = Path(bot)
     if not path.is_dir():
+        if path.suffix.lower() != ".py":
+            raise BadBot("is neither a file that ends in .py nor a folder")
         return path
     inside = sorted(one for one in path.iterdir() if not one.name.startswith((".", "__MACOSX")))
     sources = [one for one in inside if one.suffix.lower() == ".py" and one.is_file()]
@@ -182,8 +185,13 @@ def _checked(move: object, view: View) -> f.Move:
         raise BadBot(f"answered {move!r:.200}, which is not one of four_colors.moves")
     if move.card not in view.playable:
         raise BadBot(f"made an illegal move, {move!r:.200}: that card is not in view.playable")
-    color = move.color if not COLOR[move.card] and move.color in COLORS else None
-    target = move.target if move.card in view.swaps and type(move.target) is int else None
+    color = None if COLOR[move.card] else move.color
+    if not COLOR[move.card] and color not in COLORS:
+        letters = ", ".join(map(repr, COLORS))
+        raise BadBot(f"made an illegal move, {move!r:.200}: a wild's color is one of {letters}")
+    target = move.target if move.card in view.swaps and len(view.seats) > 2 else None
+    if target is not None and type(target) is not int:
+        raise BadBot(f"made an illegal move, {move!r:.200}: target must be a seat, as an int")
     allowed = (view.companions or {}).get(move.card, ())
     if not isinstance(move.also, tuple | list) or any(
         move.also.count(card) > allowed.count(card) for card in move.also

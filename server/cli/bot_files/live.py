@@ -37,11 +37,14 @@ class _Seat(Client):
     def __init__(self, link: str, name: str, token: str | None, company: "_Company") -> None:
         super().__init__(link, name, token=token, program=True, rules=company.rules)
         self._announcer = company.announcer
+        self.invitation = ""  # unlike a link to localhost, it opens on other devices too
         self.endings: asyncio.Queue[tuple[View, list[dict[str, Any]] | None]] = asyncio.Queue()
 
     def _hear(self, socket: ClientConnection, message: dict[str, Any]) -> None:
         before = self._json.get("phase") if self._json.get("you") is not None else None
         super()._hear(socket, message)
+        if message["type"] == "welcome":
+            self.invitation = message.get("link", self.link)
         if before not in ("playing", "round_over") or not (result := self.view.result):
             return
         if before == "playing" and self.view.phase in ("round_over", "match_over"):
@@ -84,7 +87,7 @@ class LiveBot:
         async with _Seat(link, self._name, self._token, company) as table:
             self.table = table
             waits = "" if table.view.you is not None else ", waiting for a seat"
-            _say(f"{self._name} is at {table.link}{waits}")
+            _say(f"{self._name} is at {table.invitation}{waits}")
             self.arrived.set()
             jobs = (self._play, self._tell_endings, self._answer_results, company.dealer.serve)
             tasks = [asyncio.create_task(job(table)) for job in jobs]
@@ -214,7 +217,7 @@ def opens_a_table(link: str) -> bool:
 
 async def seat_all(bots: Sequence[LiveBot], link: str, rules: Rules | None) -> bool:
     """Seat the bots in order, and play until all have left. Say True unless one had to give up."""
-    company, failed, shown = _Company(rules), list[LiveBot](), False
+    company, failed, shown = _Company(rules), list[LiveBot](), ""
     company.dealer.deals_unasked = opens_a_table(link) and len(bots) > 1
 
     async def attend(bot: LiveBot, link: str) -> None:
@@ -236,9 +239,9 @@ async def seat_all(bots: Sequence[LiveBot], link: str, rules: Rules | None) -> b
                 group.create_task(attend(bot, link))
                 await bot.arrived.wait()
                 if bot.table and not club_in(link):
-                    link, shown = bot.table.link, True
+                    link, shown = bot.table.link, bot.table.invitation
             if shown:
-                _say(f"For the television: {link}&screen")
+                _say(f"For the television: {shown}&screen")
             company.dealer.all_here.set()
     finally:
         for bot in bots:

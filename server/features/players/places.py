@@ -34,7 +34,8 @@ async def tables_of(documents: Documents, player: str) -> tuple[OwnTable, ...]:
             table.challenge,
         )
         for code, table in found.items()
-        if not table.split  # it only leads on to their club
+        # A table that has split only leads on to their club.
+        if not (table.split or table.played_out)
     )
 
 

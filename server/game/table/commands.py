@@ -109,11 +109,9 @@ def _set_rules(draft: TableDraft, _: str, command: c.SetRules) -> None:
     draft.add(RulesSet(command.rules))
 
 
-def _hold(draft: TableDraft, seat: int, command: c.Hold) -> None:
-    if command.on:
-        holding.hold(draft, seat)
-    else:
-        holding.end_solo_hold(draft)
+def _hold(draft: TableDraft, _: int, command: c.Hold) -> None:
+    holding.hold_solo(draft, command.on)
+    if not command.on:
         holding.end_pause(draft)
         presence.play_on(draft)
 
@@ -202,6 +200,7 @@ FOR_THE_SEATED: Final[dict[type, Callable[[TableDraft, int, Any], None]]] = {
     c.Wait: _wait,
     c.AskHint: lambda draft, seat, _: hints.give(draft, seat),
     c.Hold: _hold,
+    c.Pause: lambda draft, seat, _: holding.pause(draft, seat),
     c.SetPace: lambda draft, _, new: solo.set_pace(draft, new.pace),
     c.Hurry: lambda draft, seat, _: solo.hurry(draft, seat),
     c.GiveSeat: lambda draft, seat, give: vouching.answer(draft, seat, give.who, give.agree),

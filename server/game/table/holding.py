@@ -14,24 +14,18 @@ _A_BLIP_MS: Final = 3_000  # a shorter outage has decided no match
 _SHORTEST_PAUSE_MS: Final = 60_000  # a shorter one counts as this, since each restarts the clocks
 
 
-def hold(draft: TableDraft, seat: int) -> None:
+def pause(draft: TableDraft, seat: int) -> None:
     """Stop the clocks and the bots. Asking again does not make a pause last longer."""
     table = draft.table
-    if table.policy.waits:
-        _hold_solo(draft, True)
-    elif not table.pause:
+    if not table.pause:
         draft.add(PauseSet(Pause(table.seat(seat).who, draft.now + draft.context.timing.pause)))
-
-
-def end_solo_hold(draft: TableDraft) -> None:
-    _hold_solo(draft, False)
 
 
 def end_pause(draft: TableDraft) -> None:
     """Let a paused game go on, with every clock afresh."""
-    if pause := draft.table.pause:
+    if paused := draft.table.pause:
         longest = draft.context.timing.pause
-        lasted = longest - max(0, pause.until - draft.now)
+        lasted = longest - max(0, paused.until - draft.now)
         draft.add(PauseSet(lasted=max(lasted, _SHORTEST_PAUSE_MS)))
         play.restart_clocks(draft)
 
@@ -55,7 +49,8 @@ def allow_for_outage(draft: TableDraft, interrupted: bool) -> None:
         draft.add(LostToOutage())
 
 
-def _hold_solo(draft: TableDraft, on: bool) -> None:
+def hold_solo(draft: TableDraft, on: bool) -> None:
+    """Make a game against bots alone wait, or let it go on."""
     table = draft.table
     if on != table.hold:
         was_held = table.held

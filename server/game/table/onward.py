@@ -32,7 +32,7 @@ def offers(table: Table, id: str, may: tuple[May, ...]) -> tuple[Offer, ...]:
         "try_again": policy.tried_until_won,
         "home": waits and not policy.starts_itself,
         "hold": waits and phase != "lobby",
-        "pause": "hold" in may and not waits and table.in_match,
+        "pause": "pause" in may and table.in_match,
         "hints": policy.hints and seat is not None and phase == "playing",
         "lobby": over and not waits and "start" in may,
         "skip_podium": came_late and policy.private,

@@ -26,7 +26,7 @@ class Situation(NamedTuple):
     stood_in_for: bool
     hint: bool
     waits: bool
-    can_wait: bool
+    pauses: bool
     pauses_left: bool
     someone_away: bool
     someone_to_ask: bool
@@ -52,7 +52,8 @@ _NEEDS: Final[dict[May, str]] = {
     "remove": "seated_or_host host private_or_lobby",
     "lock": "seated_or_host host private",
     "make_club": "private host",
-    "hold": "seated can_wait pauses_left",
+    "hold": "seated waits",
+    "pause": "seated pauses pauses_left",
     "set_pace": "seated waits",
     "hurry": "seated waits in_round",
     "ask_seat": "private guest someone_away someone_to_ask",
@@ -84,8 +85,8 @@ PERMISSIONS: Final = Permissions(
         "unread_result": ("no_result", "There is no result to move on from."),
         "after_a_match": ("no_result", "No match has been played here yet."),
         "hint": ("no_hint", "Hints are for your own move, in a game against bots alone."),
-        "waits": ("not_solo", "Only a game against bots alone can change its pace."),
-        "can_wait": ("not_solo", "An open table, or a timed tournament's, cannot be paused."),
+        "waits": ("not_solo", "Only a game against bots alone can be held, slowed or hurried."),
+        "pauses": ("not_solo", "Only friends can pause, and not in a timed tournament."),
         "pauses_left": ("paused_enough", "This match has been paused for half an hour already."),
         "in_match": ("not_playing", "No match is being played."),
         "in_round": ("not_playing", "No round is being played."),
@@ -119,8 +120,8 @@ def situation(table: Table, id: str, context: Context) -> Situation:
         stood_in_for=bool(who and who.stand_in),
         hint=hint,
         waits=policy.waits,
-        can_wait=policy.waits or (policy.pauses and not table.must_end_on_time),
-        pauses_left=policy.waits or table.paused_ms < context.timing.pauses,
+        pauses=policy.pauses and not policy.waits and not table.must_end_on_time,
+        pauses_left=table.paused_ms < context.timing.pauses,
         someone_away=not who and any(other.away for other in table.people.values()),
         someone_to_ask=not who and table.awake,
         someone_asks=bool(table.roster.requests and table.roster.open_requests),

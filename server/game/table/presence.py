@@ -115,7 +115,7 @@ def _come_back(draft: TableDraft, id: str, node: str) -> None:
     seat = draft.table.seat_with(id)
     _connect(draft, id, node)
     if seat is not None:
-        holding.end_solo_hold(draft)  # the page that asked for it may be gone
+        holding.hold_solo(draft, False)  # the page that asked for it may be gone
         if draft.table.seat(seat).stand_in:
             draft.add(StandIn(seat, False))
 

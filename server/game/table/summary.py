@@ -21,6 +21,7 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
     bots: tuple[Level, ...] = ()
     day: str | None = None  # of a daily deal
     challenge: int | None = None
+    played_out: bool = False  # a game against bots alone that is over
     spared: int = 0  # how much longer than other tables it is kept
 
     def indexes(self) -> dict[str, int]:
@@ -48,6 +49,7 @@ class TableSummary(LogSummary, frozen=True, kw_only=True):
             bots=tuple(seat.bot for seat in table.occupied.values() if seat.bot),
             day=table.daily.day if table.daily else None,
             challenge=table.challenge,
+            played_out=table.policy.waits and table.phase == "match_over" and not table.guests,
             spared=spared,
         )
 

@@ -103,3 +103,17 @@ def choose(view, events):
     rules = Rules(same_number=True, starting_hand=15)
     round = Bench(Watch(60)).play(("all.py", "all.py"), rules, 3, 0, Match(rounds=1))
     assert any(getattr(fact, "also", ()) for fact in round.history)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ("color='red', target=(view.you + 1) % 3", "a wild's color is one of 'r', 'y', 'g', 'b'"),
+        ("color='r', target=str((view.you + 1) % 3)", "target must be a seat, as an int"),
+    ],
+)
+def test_a_colour_or_a_target_in_the_wrong_form_is_not_called_missing(write, answer, cause):
+    write({"a.py": FIRST.replace('color="r"', answer)})
+    rules = Rules(seven_zero=True, starting_hand=15)
+    with pytest.raises(Fault, match=cause):
+        Bench(Watch(60)).play(("a.py",) * 3, rules, 3, 0, Match(rounds=1))

@@ -109,6 +109,16 @@ def test_broken_bots_cost_a_class_neither_its_ranking_nor_its_afternoon(run, tmp
     assert {file.name.split("-")[0] for file in (tmp_path / "lost").iterdir()} == {"ana", "ben"}
 
 
+def test_an_entry_that_is_no_python_file_is_left_out_like_any_other(run, tmp_path):
+    for name in ("cy.py.txt", "di.zip"):
+        (tmp_path / name).write_text(FIRST)
+    done = run("tournament a.py b.py cy.py.txt di.zip --rounds 2 --json", a=FIRST, b=FIRST)
+    assert list(rows(done)) == ["a.py", "b.py"]
+    notes = {row["bot"]: row["note"] for row in json.loads(done.stdout)["left_out"]}
+    why = "left out: is neither a file that ends in .py nor a folder"
+    assert notes == {"cy.py.txt": why, "di.zip": why}
+
+
 def test_faulty_entries_do_not_raise_the_others_shares(run):
     bad = "def choose(view, events): 1 / 0"
     command = "tournament a.py b.py x.py y.py --rounds 60 --json"

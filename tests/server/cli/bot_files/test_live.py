@@ -101,6 +101,13 @@ async def test_several_files_open_a_table_and_outlast_one_that_hangs(serve, tmp_
     assert re.findall(r"(\S+) gave no answer", said) == ["stuck.py"]
 
 
+async def test_the_printed_links_open_on_other_devices_too(serve, tmp_path):
+    lobby = await serve(public_url="https://cards.test/")
+    async with bots_at(f"http://127.0.0.1:{lobby.port}/", tmp_path, "easy", "random") as bots:
+        said = (await bots.stderr.readuntil(b"&screen")).decode()
+    assert re.findall(r"(\S+)\?table=", said) == ["https://cards.test/"] * 3
+
+
 async def test_built_in_bots_open_a_table_with_its_rules_and_say_once_who_won(serve, tmp_path):
     site = f"http://127.0.0.1:{(await serve()).port}/"
     flags = ("--rules", "party,same_number,target=0,turn_seconds=0")
@@ -139,7 +146,7 @@ def choose(view, events):
         await ana.start()
         if ana.view.turn == 0:
             await ana.draw()
-        await ana.send(c.Hold(on=True))
+        await ana.send(c.Pause())
         (tmp_path / "held").touch()
         await bot.stderr.readuntil(b"chosen")
         with pytest.raises(TimeoutError):

@@ -52,6 +52,17 @@ async def test_a_match_against_bots_waits_for_30_days_and_each_game_says_what_it
     assert await own_tables(lobby) == []
 
 
+async def test_a_game_that_was_closed_at_its_result_does_not_hide_one_that_waits(serve):
+    lobby = await serve()
+    waiting = await begin(lobby, bots=["easy"])
+    ana = await lobby.enter("create", name="Ana", token=token("Ana"), bots=["hard"])
+    await ana.do("finish")
+    assert ana.view["phase"] == "match_over"
+    assert [table["code"] for table in await own_tables(lobby)] == [waiting]
+    await ana.do("start")
+    assert {table["code"] for table in await own_tables(lobby)} == {ana.table, waiting}
+
+
 async def test_on_a_full_server_a_match_that_has_waited_for_a_day_gives_way(serve, monkeypatch):
     lobby = await serve(max_tables=2)
     store = lobby.service.node.store

@@ -58,7 +58,7 @@ def status_after(evening, decision):
 def test_a_member_left_alone_with_bots_has_no_hints_and_holds_the_table_only_for_a_while():
     evening = seated("Ana", teams=True).join("Ana")
     assert not {"hint", "set_pace"} & set(evening.view("Ana")["may"])
-    assert not evening.send("Ana", c.Hold(True)).wait(600)["held"]
+    assert not evening.send("Ana", c.Pause()).wait(600)["held"]
 
 
 @pytest.mark.parametrize("removed", [True, False])

@@ -17,7 +17,7 @@ HANDS = ["r1 r2 r4", "r5 r6 r7", "r8 r9 g1"]
 
 def paused(**rules):
     evening = Evening("Ana", "easy", "Cy", **rules).deal(HANDS).play("Ana", "r1")
-    return evening.send("Cy", c.Hold(True))
+    return evening.send("Cy", c.Pause())
 
 
 def in_a_timed_tournament(seconds):
@@ -47,17 +47,17 @@ def test_anyone_seated_can_pause_and_anyone_seated_can_resume():
 
 
 def test_a_pause_ends_by_itself_after_ten_minutes_however_often_it_is_asked_for():
-    evening = paused().wait(599).send("Ana", c.Hold(True)).send("Cy", c.Hold(True))
+    evening = paused().wait(599).send("Ana", c.Pause()).send("Cy", c.Pause())
     assert (evening["held_by"], evening.wait(1)["held"]) == (2, None)
 
 
 def test_a_match_is_paused_for_half_an_hour_at_most():
     evening = paused(turn_seconds=0).wait(600)
     for _ in range(2):
-        evening.send("Cy", c.Hold(True)).wait(600)
+        evening.send("Cy", c.Pause()).wait(600)
     with refused("paused_enough"):
-        evening.send("Cy", c.Hold(True))
-    assert evening.send("Ana", c.Start(restart=True)).send("Cy", c.Hold(True))["held"]
+        evening.send("Cy", c.Pause())
+    assert evening.send("Ana", c.Start(restart=True)).send("Cy", c.Pause())["held"]
 
 
 def test_a_pause_survives_a_restart_and_everyones_coming_back():
@@ -72,13 +72,13 @@ def test_nobody_loses_a_seat_or_the_role_during_a_pause():
 
 
 def test_nobody_is_idle_during_a_pause():
-    evening = Evening("Ana", "Ben", turn_seconds=0).deal(HANDS[:2]).send("Ana", c.Hold(True))
+    evening = Evening("Ana", "Ben", turn_seconds=0).deal(HANDS[:2]).send("Ana", c.Pause())
     with refused("not_idle"):
         evening.wait(120).send("Ben", c.StandIn(0))
 
 
 def test_a_result_stays_during_a_pause_though_everyone_here_is_ready():
-    evening = Evening("Ana", "Ben").deal(["r1", "b1"]).play("Ana", "r1").send("Ben", c.Hold(True))
+    evening = Evening("Ana", "Ben").deal(["r1", "b1"]).play("Ana", "r1").send("Ben", c.Pause())
     assert evening.drop("Ben").send("Ana", c.Ready()).wait(60)["phase"] == "round_over"
 
 
@@ -87,18 +87,28 @@ def test_a_pause_ends_with_its_match_and_when_whoever_asked_for_it_leaves(name, 
     assert not paused().send(name, command)["held"]
 
 
-@pytest.mark.parametrize("company", [("Ana", "easy"), ("Ana", "Ben")])
-def test_the_matchs_clock_stands_still_too(company):
-    evening = Evening(*company, match_seconds=90).deal(HANDS[:2]).wait(10).send("Ana", c.Hold(True))
+@pytest.mark.parametrize(
+    ("company", "stop"), [(("Ana", "easy"), c.Hold(True)), (("Ana", "Ben"), c.Pause())]
+)
+def test_the_matchs_clock_stands_still_too(company, stop):
+    evening = Evening(*company, match_seconds=90).deal(HANDS[:2]).wait(10).send("Ana", stop)
     assert evening.wait(500)["ends_at"] - evening["stopped_at"] == 80_000
     evening.send("Ana", c.Hold(False))
     assert (evening["ends_at"], evening["stopped_at"]) == (evening.now + 80_000, None)
 
 
 def test_a_clubs_table_is_not_abandoned_while_paused_and_is_afterwards():
-    evening = seated("Ana", "Ben").join("Ana").join("Ben").send("Ana", c.Hold(True))
+    evening = seated("Ana", "Ben").join("Ana").join("Ben").send("Ana", c.Pause())
     assert evening.drop("Ana", "Ben").wait(899)["phase"] == "playing"
     assert evening.wait(1)["phase"] == "match_over"
+
+
+def test_the_hold_that_a_hidden_page_sends_unasked_pauses_no_game_among_friends():
+    """A page of release 2.0.0 sends one wherever `may` has it, as when it reloads to upgrade."""
+    evening = Evening("Ana", "Ben").deal(HANDS[:2])
+    assert {"hold", "pause"} & set(evening.view("Ana")["may"]) == {"pause"}
+    with refused("not_solo"):
+        evening.send("Ana", c.Hold(True))
 
 
 def test_neither_strangers_nor_a_timed_tournament_can_be_paused():
@@ -108,7 +118,7 @@ def test_neither_strangers_nor_a_timed_tournament_can_be_paused():
         strangers.commit(lambda d, n=name: open_tables.sit_down(d, n, NODE, n, None, False))
     for evening in (strangers.wait(15), in_a_timed_tournament(300)):
         with refused("not_solo"):
-            evening.send("Ana", c.Hold(True))
+            evening.send("Ana", c.Pause())
 
 
 def test_a_clock_that_is_set_back_makes_a_pause_no_longer():
@@ -156,8 +166,8 @@ def test_a_match_that_ends_in_a_pause_costs_nobody_their_seat_and_has_not_run_ou
 def test_short_pauses_cannot_renew_a_turn_for_ever():
     evening = Evening("Ana", "Ben").deal(HANDS[:2])
     for _ in range(30):
-        evening.wait(10).send("Ana", c.Hold(True)).send("Ana", c.Hold(False))
-    assert "hold" not in evening.view("Ana")["may"]
+        evening.wait(10).send("Ana", c.Pause()).send("Ana", c.Hold(False))
+    assert "pause" not in evening.view("Ana")["may"]
 
 
 def test_nobody_is_caught_during_a_pause():
@@ -165,7 +175,7 @@ def test_nobody_is_caught_during_a_pause():
         Evening("Ana", "Ben", last_call="catch").deal(["r1 r2", "b1"]).play("Ana", "r1").wait(3)
     )
     with refused("paused"):
-        evening.send("Ana", c.Hold(True)).send("Ben", c.Catch())
+        evening.send("Ana", c.Pause()).send("Ben", c.Catch())
     assert evening.send("Ben", c.Hold(False)).send("Ben", c.Catch()).seat(0)["cards"] == 3
 
 
