@@ -1,6 +1,6 @@
 // Written by `make format`.
 declare namespace Wire {
-	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | WatchPlayers | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | PickUp | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
+	type Command = Create | Join | FindTable | CreateClub | JoinClub | Ping | Reclaim | Listing | SavePlayer | ErasePlayer | ReplaceToken | OfferPlayer | ClaimPlayer | WatchPlayers | Recap | ShowReplay | MakeClub | Split | OfferScreen | ClaimScreen | Looking | SubscribePush | UnsubscribePush | Report | Operate | SetRules | AddBot | Arrange | Remove | Start | Play | Draw | Keep | Challenge | Call | Catch | Ready | OneMore | PickUp | Back | StandIn | Wait | Sit | AskHint | Say | React | Leave | Rename | Lock | Hold | Pause | SetPace | Hurry | AskSeat | GiveSeat | Finish | TakeTurns | GiveTime | SeatAll | SitOut | OpenTable | TakeSeat | SetTournament | SetTitle | SetRole | NewLink | DeleteClub | Readmit | SetNextGame | Coming | Nudge | Silence | MarkUnread;
 	type Message = Welcome | Patch | Error | Pong | MoveCode | Player | Reclaiming | Screen | Nudged | RecapEvent | ReplayViews | Notice | Overview | Bye;
 	type Create = {
 		type: "create";
@@ -297,6 +297,9 @@ declare namespace Wire {
 		type: "hold";
 		on: boolean;
 	};
+	type Pause = {
+		type: "pause";
+	};
 	type SetPace = {
 		type: "set_pace";
 		pace: "fast" | "normal" | "slow";
@@ -404,7 +407,7 @@ declare namespace Wire {
 		playable?: Array<string>;
 		swaps?: Array<string>;
 		can?: Array<"call" | "catch" | "challenge" | "draw" | "keep">;
-		may?: Array<"add_bot" | "arrange" | "ask_seat" | "back" | "finish" | "give_seat" | "give_time" | "hint" | "hold" | "hurry" | "invite" | "lock" | "make_club" | "offer_screen" | "one_more" | "ready" | "remove" | "report" | "restart" | "say" | "set_pace" | "set_rules" | "sit" | "split" | "start" | "take_turns">;
+		may?: Array<"add_bot" | "arrange" | "ask_seat" | "back" | "finish" | "give_seat" | "give_time" | "hint" | "hold" | "hurry" | "invite" | "lock" | "make_club" | "offer_screen" | "one_more" | "pause" | "ready" | "remove" | "report" | "restart" | "say" | "set_pace" | "set_rules" | "sit" | "split" | "start" | "take_turns">;
 		drawn?: string;
 		call_by?: number;
 		shown?: Shown;
