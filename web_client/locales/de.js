@@ -4,7 +4,7 @@
 // to go out fertig werden; Skip Aussetzen; Reverse Richtungswechsel; Draw Two Plus Zwei; Wild Joker;
 // Wild Draw Four Plus-Vier-Joker; the call EINS!, Ansage, ansagen; catch erwischen (button: Erwischt!);
 // challenge anzweifeln; stacking Kontern; jump-in Reinwerfen; host Host; seat Platz; to watch zuschauen;
-// watchers Publikum; stand-in Ersatz; one's saved player Profil; face Avatar; club Club; seating Durchgang;
+// watchers Publikum; stand-in Ersatz; one's saved player Profil; face Avatar; club Club;
 // to sit out pausieren; standings Tabelle; leaderboard Bestenliste; replay Replay; review Analyse;
 // today's deal Runde des Tages; try Versuch; streak Serie; hint Tipp (to tap: tippe); ladder Leiter;
 // its step Stufe, won: geschafft; away abwesend, at a seat weg; to vouch bestätigen (button: Zustimmen);
@@ -662,7 +662,8 @@ export default {
 		"Schau, wer nach dir kommt: Aussetzen und Pluskarten treffen am härtesten, wenn dort nur noch wenige Karten sind.",
 	"advice.color":
 		"Wechsle mit einer passenden Zahl zu der Farbe, von der du am meisten hast, und heb Joker für den Schluss auf.",
-	"advice.actions": "Horte keine Aktionskarten. Wird jemand vor dir fertig, verschenkst du ihre Punkte.",
+	"advice.actions":
+		"Horte keine Aktionskarten. Gewinnt jemand anderes, bekommt diese Person die Punkte dafür.",
 
 	"keys.title": "Tastatur",
 	"keys.choose": "Karte wählen",
@@ -688,7 +689,7 @@ export default {
 	"proof.seal":
 		"Bei jedem Geben wählt der Server einen geheimen Seed und zeigt dir sein Commitment: den SHA-256-Hash des Seeds. Ist die Runde gewonnen, legt er den Seed offen. Lade das Replay herunter und führe „four-colors verify FILE“ aus, um das Geben, jedes Neumischen und jeden Zug zu prüfen.",
 	"proof.limits":
-		"Die Reihenfolge der Karten steht vor dem ersten Zug fest, und du kannst hinterher prüfen, dass sie nie geändert wurde. Das beweist nicht, dass der Server sie blind gewählt hat oder dass niemand hinter dem Server in die Karten geschaut hat.",
+		"Die Reihenfolge der Karten steht vor dem ersten Zug fest, und du kannst hinterher prüfen, dass sie nie geändert wurde. Das beweist nicht, dass der Server sie blind gewählt hat oder dass sein Betreiber nicht in die Karten geschaut hat.",
 
 	"stats.title": "Deine Statistik",
 	"stat.rounds": "Runden gespielt",
@@ -752,7 +753,7 @@ export default {
 	"why.swap": "Du bekommst von {name} eine kleinere Hand.",
 	"why.only_card": "Nur diese Karte kannst du jetzt legen.",
 	"why.chain": "Damit beginnt eine Kartenfolge, die deine Hand leeren könnte.",
-	"why.attack": "{name} ist fast fertig, und mit dieser Karte hältst du dagegen.",
+	"why.attack": "{name} ist fast fertig, und diese Karte bremst {name} aus.",
 	"why.again": "Damit bist du sofort wieder dran.",
 	"why.they_lack":
 		"{name} ist danach dran und hat zuletzt bei dieser Farbe gezogen, hat sie also vielleicht nicht.",

@@ -7,7 +7,7 @@
 // Wild = Comodín; Wild Draw Four = Comodín más cuatro; the call = ¡Última! (aviso, avisar);
 // catch = atrapar; challenge = desafío, desafiar; stacking = acumular; jump-in = colarse;
 // host = líder, quien lidera; co-host = colíder; watchers = público; stand-in = suplente; club = club;
-// seating = tanda; standings = posiciones; leaderboard = ranking; replay = repetición; face = avatar;
+// standings = posiciones; leaderboard = ranking; replay = repetición; face = avatar;
 // your player = perfil; top card = carta en juego; hint = pista; house rules = reglas de la casa;
 // today's deal = reto del día; try = intento; streak = racha; ladder = escalera; step = peldaño;
 // to vouch = confirmar; away = ausente; to ban = prohibir el acceso; to let back in = readmitir;
@@ -494,7 +494,7 @@ export default {
 	"event.removed": "Expulsaron a {name}.",
 	"event.stood_in": "Un bot juega por {name}.",
 	"event.stood_in.you": "Un bot juega por ti.",
-	"event.forgot": "{name} no tocó «¡Última!»: es el momento de atrapar.",
+	"event.forgot": "{name} no tocó «¡Última!» y se le puede atrapar.",
 	"event.time_up": "El juego termina aquí.",
 
 	"spoken.playable": { one: "Puedes jugar {count} carta.", other: "Puedes jugar {count} cartas." },
@@ -656,7 +656,7 @@ export default {
 	"guide.teamValues":
 		"Cuando alguien se queda sin cartas, su equipo suma las de la pareja rival: los números, su valor; las de acción, 20; los comodines, 50.",
 	"guide.goal": "Gana la ronda quien se quede antes sin cartas.",
-	"advice.call": "Toca «¡Última!» pronto y nunca se te hará tarde.",
+	"advice.call": "Toca «¡Última!» antes y siempre llegarás a tiempo.",
 	"advice.next":
 		"Fíjate en quién sigue: los Saltos, los +2 y los +4 duelen más cuando le quedan pocas cartas.",
 	"advice.color":
@@ -752,15 +752,15 @@ export default {
 	"why.swap": "Recibes de {name} una mano con menos cartas.",
 	"why.only_card": "Es la única carta que puedes jugar ahora.",
 	"why.chain": "Inicia una cadena de jugadas que podría dejarte sin cartas.",
-	"why.attack": "{name} está a punto de terminar, y esta carta le pone freno.",
+	"why.attack": "A {name} le quedan pocas cartas, y esta le pone freno.",
 	"why.again": "Te da otro turno al instante.",
 	"why.they_lack": "Sigue {name}, que robó por última vez con este color: quizá no lo tenga.",
 	"why.long_color": "Te quedan más cartas de este color que de cualquier otro.",
 	"why.shed": "Si juegas ahora, te quedan menos cartas que si no juegas.",
 	"why.several": "Te quitas más cartas en un solo turno.",
-	"why.shed_points": "{name} está a punto de terminar y sumaría los puntos de tu {card}.",
+	"why.shed_points": "{name} tiene pocas cartas y sumaría los puntos de tu {card}.",
 	"why.save_wild": "Guardas tu {card} para cuando no sirva ninguna otra carta.",
-	"why.save_action": "Guardas tu {card} para cuando un rival esté a punto de terminar.",
+	"why.save_action": "Guardas tu {card} para cuando un rival tenga pocas cartas.",
 	"why.keep_hand": "Con {card} recibirías de {name} una mano con más cartas.",
 	"why.better": "El bot difícil considera mejor esta jugada.",
 	"why.last_number": "Debes terminar con un número, y {card} es el único que tienes.",
@@ -768,7 +768,7 @@ export default {
 	"why.wild_last": "Un comodín sirve con cualquier color: guarda tu {card} para terminar.",
 	"why.wilds_last": "Los comodines sirven con cualquier color: guárdalos todos para tus últimos turnos.",
 	"why.leave_color": "Sigue {name}, que robó por última vez con este color: no lo cambies.",
-	"why.seek_attack": "{name} está a punto de terminar, y quizá robes una carta que le quite el turno.",
+	"why.seek_attack": "A {name} le quedan pocas cartas, y quizá robes una que le quite el turno.",
 	"why.dead_hand": "Sigue {name}, que recibe tus cartas, y ninguna le sirve.",
 	"why.know_hand": "No tendrás más cartas que ahora, y conocerás todas las de {name}.",
 	"why.save_swap": "Con {card} solo recibirías de {name} una mano igual de larga: guarda esa carta.",

@@ -3,7 +3,7 @@
 // to take penalty cards: prendre; to deal: distribuer; a deal: donne; to lead: commencer; turn: tour; move: coup;
 // Skip: Passe-tour; Reverse: Demi-tour; Draw Two: +2; Wild: Joker; Wild Draw Four: Joker +4;
 // the call: l’annonce, CARTE !; to catch: attraper (button: Vu !); to challenge: contester; stacking: cumul;
-// jump-in: à la volée; host: hôte; watchers: public; stand-in: relais; seat: place; club: club; seating: ronde;
+// jump-in: à la volée; host: hôte; watchers: public; stand-in: relais; seat: place; club: club;
 // standings: classement; leaderboard: classement général; replay: rediffusion; review: analyse;
 // chat: discussion; face: avatar; your player: ton profil; Settings: Réglages; seed: graine;
 // today’s deal: donne du jour; try: essai; streak: série; hint: indice; ladder: échelle; its step: échelon;
@@ -781,7 +781,7 @@ export default {
 	"why.wild_last": "Un joker va sur toutes les couleurs : garde ton {card} pour finir.",
 	"why.wilds_last": "Les jokers vont sur toutes les couleurs : garde-les tous pour tes derniers tours.",
 	"why.leave_color": "{name} joue ensuite, et sa dernière pioche était sur cette couleur : ne la change pas.",
-	"why.seek_attack": "{name} a presque fini, et tu peux piocher de quoi lui faire passer son tour.",
+	"why.seek_attack": "{name} a presque fini, et tu pourrais piocher de quoi lui faire passer son tour.",
 	"why.dead_hand": "{name} joue ensuite et reçoit tes cartes, dont aucune n’est jouable.",
 	"why.know_hand": "Ta main ne s’allonge pas, et tu connaîtras toutes les cartes qu’aura {name}.",
 	"why.save_swap": "Avec ton {card}, {name} te donnerait une main tout aussi longue : garde cette carte.",

@@ -7,7 +7,7 @@
 //   stacking = acumular, jump-in = corte (cortar), team and partner = dupla.
 // People: host = líder or quem lidera, co-host = colíder, watcher = quem assiste, stand-in = reserva,
 //   bot = bot, your player = perfil, face = avatar, seat = lugar, table = mesa.
-// Records: club = clube, seating = etapa, standings = classificação, leaderboard = ranking, replay = replay,
+// Records: club = clube, standings = classificação, leaderboard = ranking, replay = replay,
 //   stats = estatísticas, Settings = Ajustes.
 // Alone: today's deal = rodada do dia, try = tentativa, streak = sequência, ladder = escada, step = degrau.
 // Together: to vouch = confirmar, away = ausente, to let back in = readmitir, nudge = “Quero jogar”,
@@ -572,7 +572,7 @@ export default {
 	"rule.starting_hand": "Cartas iniciais",
 	"means.starting_hand": "Com quantas cada pessoa começa.",
 	"rule.turn_seconds": "Segundos por vez",
-	"means.turn_seconds": "Com 0, não há limite de tempo.",
+	"means.turn_seconds": "Com 0, não há relógio.",
 	"rule.last_call": "Grito da última carta",
 	"choice.last_call.auto": "Punição",
 	"means.last_call.auto": "Se não gritar em {time}, você leva {penalty}.",
@@ -755,7 +755,7 @@ export default {
 	"why.several": "Você se livra de mais cartas de uma só vez.",
 	"why.shed_points": "{name} está quase batendo e somaria os pontos da sua carta {card}.",
 	"why.save_wild": "Você guarda a carta {card} para quando nada mais servir.",
-	"why.save_action": "Você guarda a carta {card} para quando outra pessoa estiver quase batendo.",
+	"why.save_action": "Você guarda a carta {card} para quando um rival estiver quase batendo.",
 	"why.keep_hand": "Com {card}, você receberia de {name} uma mão maior.",
 	"why.better": "O bot difícil considera esta jogada melhor.",
 	"why.last_number": "Você precisa bater com um número, e {card} é o único que tem.",
@@ -763,7 +763,7 @@ export default {
 	"why.wild_last": "Um coringa serve em qualquer cor: guarde a carta {card} para bater.",
 	"why.wilds_last": "Coringas servem em qualquer cor: guarde todos para as últimas jogadas.",
 	"why.leave_color": "{name} joga em seguida e comprou pela última vez nesta cor: deixe a cor como está.",
-	"why.seek_attack": "{name} está quase batendo, e você pode comprar uma carta que pule essa pessoa.",
+	"why.seek_attack": "{name} está quase batendo, e talvez você compre uma carta que tire a vez dessa pessoa.",
 	"why.dead_hand": "{name} joga em seguida e recebe suas cartas, e nenhuma delas serve.",
 	"why.know_hand": "Sua mão não aumenta, e você vai conhecer todas as cartas de {name}.",
 	"why.save_swap": "Com {card}, você só receberia de {name} uma mão do mesmo tamanho: guarde a carta.",

@@ -4,7 +4,7 @@
 // next player 下家, Skip 跳过, Reverse 反转, Draw Two +2, Wild 万能牌, Wild Draw Four 万能+4,
 // action card 功能牌, the call 报单, catch 抓包, challenge 质疑, stacking 叠加, jump-in 抢牌,
 // table 牌桌, code 邀请码, host 房主, co-host 副房主, to watch 观战, bot 机器人, stand-in 托管, away 暂离,
-// partner 队友, club 俱乐部, seating 分桌 (counted in 轮), tournament 锦标赛, standings 积分榜,
+// partner 队友, club 俱乐部, to seat at tables 分桌, tournament 锦标赛, standings 积分榜,
 // leaderboard 排行榜, stats 战绩, replay 回放, review 复盘, name 昵称, face 头像, recovery link 找回链接,
 // today's deal 今日牌局, try 尝试, streak 连胜, ladder 闯关, step 关, hint 提示, unranked 不计排名,
 // to vouch 确认, place 位置, to remove 移出, nudge 我想玩, notification 通知, a club's next game 下次牌局,
@@ -610,7 +610,7 @@ export default {
 	"guide.wildFour": "万能+4：和万能牌一样，下家还要罚摸4张，并停一回合。",
 	"guide.here": "本桌规则",
 	"guide.lastCard": "最后一张牌",
-	"guide.noCall": "这桌剩最后一张牌时不用报。",
+	"guide.noCall": "在这桌，剩最后一张牌时不用报单。",
 	"guide.call":
 		"在出倒数第二张牌之前，或出牌后{time}内，点“报单！”。忘了可能要罚摸{penalty}。机器人也会忘：哪个座位上出现“抓包！”，就赶紧点。",
 	"guide.scoring": "计分",
@@ -624,7 +624,7 @@ export default {
 	"guide.teamValues":
 		"任一队友出完手牌，两名对手剩下的牌都算本队的分：数字牌按点数，功能牌20分，万能牌50分。",
 	"guide.goal": "谁先出完手牌，谁就赢下这一局。",
-	"advice.call": "早点按“报单！”，就不怕来不及。",
+	"advice.call": "提前点“报单！”，就不怕来不及。",
 	"advice.next": "盯紧下家：下家的牌越少，跳过、+2和+4就越管用。",
 	"advice.color": "用相同的数字换成你手里最多的颜色，万能牌留着收尾。",
 	"advice.actions": "别攥着功能牌不放。别人先出完，它们就成了别人的分。",
@@ -930,9 +930,9 @@ export default {
 	"tournament.runsItself": "立即开赛，自动进行。每场约{time}。",
 	"tournament.byHand": "每一场都由你来开始。",
 	"tournament.timeLeft": "锦标赛剩余时间",
-	"tournament.nextIn": "{time}后开始下一轮",
+	"tournament.nextIn": "{time}后开始下一场",
 	"tournament.finalIn": "{time}后开始决赛",
-	"tournament.matchesEnd": "本轮最迟{time}后结束",
+	"tournament.matchesEnd": "本场最迟{time}后结束",
 	"tournament.last": "上届锦标赛",
 	"tournament.score": "牌局得分",
 
