@@ -145,7 +145,11 @@ async def test_an_office_of_fourteen_has_a_champion_on_time(serve, visit, monkey
     assert {"=1+1", "007"} & played.keys()
     assert rows[0][1].lstrip("'") == club["champions"][0]["name"]
     await ben.press("Matches")
-    await expect(ben(".past li").first.locator(".winner")).to_contain_text(rows[0][1].lstrip("'"))
+    # So short a final can end before its leader's first turn, and that seat then wins nothing.
+    *_, final = club["recent"].values()
+    won = [one["name"] for one in final["sitters"] if one.get("won")]
+    await expect(ben(".past li").first.locator(".winner .name")).to_have_text(won)
+    assert club["champions"][0]["name"] in (won or [one["name"] for one in final["sitters"]])
 
 
 async def test_the_room_shows_how_long_a_tournament_has_left(serve, visit):

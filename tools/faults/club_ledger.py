@@ -109,10 +109,11 @@ class ClubLedger:
 
 
 def _places(club: Club, table: Table) -> dict[str, int]:
+    """Give the places of the finalists who made their own moves. Nobody else can win the title."""
     assert table.result
     places = table.result.places or {}
     return {
         club.id_of(who.player) or "": places[str(seat)]
         for seat, who in table.people.items()
-        if places and seat not in table.result.stood_in
+        if places and table.effort(table.seat(seat).who).earns
     }
