@@ -14,6 +14,8 @@ from tools.bench.trials.site import Site
 from tools.browser import chromium
 
 _PAINTED: Final = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+# This is checked at every frame. A locator would soon check only twice a second.
+_SHOWN: Final = "(selector) => document.querySelector(selector)?.checkVisibility()"
 
 
 async def open_big_screens(site: Site) -> None:
@@ -47,7 +49,7 @@ async def open_big_screens(site: Site) -> None:
         ):
             async with timing(feature, sizes):
                 await page.goto(site.node.url + query, wait_until="commit")
-                await page.locator(ready).wait_for()
+                await page.wait_for_function(_SHOWN, arg=ready)
         async with timing("a replay's last move", "moves"):
             await page.keyboard.press("End")
         async with timing("a step back from there", "moves"):
