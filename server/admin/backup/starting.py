@@ -49,22 +49,23 @@ async def _prepare_file(folder: Folder, store: Path) -> bool:
     elif version < file.FORMAT and folder.settings.backs_up:
         with _before_upgrading():
             await _copy_file(folder, store)
-    elif folder.settings.backs_up and not folder.restorable() and _has_older_entries(store):
+    elif folder.settings.backs_up and _has_uncopied_older_play(folder, store):
         with suppress(CannotOpen):  # the daily copy is tried next, and says why it fails
             await _copy_file(folder, store)
     return not version
 
 
-def _has_older_entries(store: Path) -> bool:
-    """Say whether an older release wrote the logs, judging by one entry.
+def _has_uncopied_older_play(folder: Folder, store: Path) -> bool:
+    """Say whether an older release wrote to the logs since the last back-up, judging by one entry.
 
     That release cannot read a log that this one has added to, so going back takes a copy.
     """
     with (
-        suppress(sqlite3.Error, msgspec.DecodeError),
+        suppress(OSError, sqlite3.Error, msgspec.DecodeError),
         closing(sqlite3.connect(file.uri(store, "ro"), uri=True)) as db,
     ):
-        for (entry,) in db.execute("SELECT entry FROM log LIMIT 1"):
+        copied = next((copy.at for copy in folder.restorable()), -1)  # in whole seconds
+        for (entry,) in db.execute("SELECT entry FROM log WHERE at / 1000 > ? LIMIT 1", (copied,)):
             return msgspec.json.decode(entry, type=entries.Versioned).v < entries.VERSION
     return False
 

@@ -164,6 +164,23 @@ async def test_a_migration_that_keeps_being_refused_makes_one_copy(tmp_path):
     assert [copy.serial for copy in folder.copies()] == [2]
 
 
+async def test_whatever_an_older_release_has_played_is_copied_once_before_this_one_writes(tmp_path):
+    await stored.restore(str(store := tmp_path / "t.db"), "2")
+    folder = Folder.of(settings := Settings(store=str(store)))
+
+    async def copies_after_a_start(last_move):
+        with closing(sqlite3.connect(store)) as db, db:
+            db.execute("UPDATE log SET at = ?", (int(last_move * 1000),))
+        await starting.prepare(settings)
+        return [(copy.serial, copy.reason) for copy in folder.copies()]
+
+    assert await copies_after_a_start(0) == [(1, "upgrade")]
+    copied = folder.copies()[0].at
+    assert await copies_after_a_start(copied + 0.5) == [(1, "upgrade")]
+    # The host has gone back to the older release, and played there.
+    assert await copies_after_a_start(copied + 60) == [(2, "upgrade")]
+
+
 async def test_redis_in_format_1_is_copied_key_by_key_before_it_is_migrated(redis, tmp_path):
     async def everything():
         return {key: await redis.tell("TYPE", key) for key in await redis.tell("KEYS", "*")}
