@@ -14,7 +14,7 @@ from four_colors.views import read_view
 from tests.four_colors.test_client import play_out
 from tests.server.features.push.stand_in import Browser
 from tests.support.programs import four_colors
-from tests.support.released import LAST_RELEASE, RELEASES, next_release, without_new
+from tests.support.released import LAST_RELEASE, RELEASES, SECOND_RELEASE, next_release, without_new
 from tests.support.sockets import Lobby, fetch, play_moves
 from tests.support.tables import Evening
 
@@ -101,6 +101,29 @@ async def test_what_a_release_stored_opens_whole_and_play_goes_on(
         assert (await fetch(new.port, f"/api/replay?id={result['replay']}"))[2] == replay[2]
         await finish_round(back)
         assert len(await board(new)) == 4
+
+
+@pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)
+async def test_an_erasure_spares_an_old_replay_of_someone_with_the_same_name_and_face(
+    store_url, releases, spawn
+):
+    async def first_names():
+        files = [await fetch(new.port, f"/api/replay?id={id}") for id in replays]
+        return [json.loads(file[2])["players"][0]["name"] for file in files]
+
+    tokens, replays = ("a" * 32, "b" * 32), []
+    old = await spawn(*FAST, store=store_url, source=releases[SECOND_RELEASE])
+    async with Lobby(old.port) as lobby:
+        for token in tokens:
+            await (await lobby.connect()).do("save_player", token=token, name="Ana", face=7)
+            players = await lobby.pair(token=token, face=7, rules={"target": 0, "starting_hand": 3})
+            replays.append((await finish_round(players))["replay"])
+        await old.stop()
+    new = await spawn(*FAST, store=store_url)
+    async with Lobby(new.port) as lobby:
+        for token, left in zip(tokens, (["?", "Ana"], ["?", "?"]), strict=True):
+            await (await lobby.connect()).ask("erase_player", token=token)
+            assert await first_names() == left
 
 
 @pytest.mark.parametrize("store_url", ["sqlite", "redis"], indirect=True)

@@ -159,10 +159,12 @@ async def _documents(store: RedisStore) -> AsyncIterator[list[Change]]:
     yield [site.Site(codes.new_seed(), season).saved_as(site.ID)]
     yield [release_1.report(*post) for post in await _posts(redis, "reports")]
     boards = [name async for names in _names(redis, "board:", ":wins") for name in names]
+    replays = release_1.Replays()
     for index in ("seen", "names", "unlisted", "bans"):
         async for found in scan(redis, "ZSCAN" if index == "seen" else "HSCAN", redis.key(index)):
-            yield await asyncio.gather(*(_player(redis, id.decode(), boards) for id in found[::2]))
-    for start, document in (("replay:", release_1.replay), ("offer:", release_1.offer)):
+            players = (_player(redis, id.decode(), boards, replays) for id in found[::2])
+            yield await asyncio.gather(*players)
+    for start, document in (("replay:", replays.document), ("offer:", release_1.offer)):
         async for ids in _names(redis, start):
             for id in ids:
                 keys = [redis.key(start + id), redis.key("replays")]
@@ -186,19 +188,27 @@ async def _posts(redis: Connections, topic: str) -> list[tuple[int, bytes]]:
     return [(int(number), body) for number, body in (item.split(b" ", 1) for item in items)]
 
 
-async def _player(redis: Connections, id: str, boards: list[str]) -> Change:
-    """Gather one player's record from the many keys over which format 1 spread it."""
+async def _player(
+    redis: Connections, id: str, boards: list[str], replays: release_1.Replays
+) -> Change:
+    """Gather one player's record from the many keys over which format 1 spread it.
+
+    Their profile is also shown to `replays`.
+    """
     keys = [redis.key(f"board:{board}:") for board in boards]
     seen, listed_as, unlisted, banned_as, ms, rounds, flat, recent, scores = await redis.run(
         _PLAYER, keys, redis.key(""), id
     )
+    profile = _profile([part.decode() for part in flat], recent) if flat else None
+    if profile:
+        replays.note(id, profile)
     return release_1.player(
         id,
         seen=int(seen or 0),
         listed_as=listed_as and listed_as.decode(),
         unlisted=unlisted and unlisted.decode(),
         banned_as=None if banned_as is None else banned_as.decode(),
-        profile=_profile([part.decode() for part in flat], recent) if flat else None,
+        profile=profile,
         scores={
             _board(*board.split(":")): Score(*(int(figure or 0) for figure in figures))
             for board, figures in zip(boards, scores, strict=True)

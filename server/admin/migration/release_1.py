@@ -92,11 +92,30 @@ def summary(code: str, entries: Sequence[bytes], now: int) -> Change:
     return structs.replace(found, named=tuple(sorted({*found.named, *gone}))).saved_as(code)
 
 
-def replay(id: str, file: bytes, until: int) -> Change:
-    """Make a replay's document. The file has no ids, so people are known by their aliases."""
-    players = enumerate(msgspec.json.decode(zlib.decompress(file))["players"])
-    seats = {alias(p["name"], p.get("face")): seat for seat, p in players if p and "bot" not in p}
-    return StoredReplay(file, until, seats=seats).saved_as(id)
+class Replays:
+    """This makes the replays' documents, once it has been shown every profile.
+
+    A replay's file has no ids, so its people are known by their aliases, which namesakes can share.
+    But a profile lists its last rounds, and in those the seat gets the player's own id.
+    """
+
+    def __init__(self) -> None:
+        self._owners: dict[tuple[str, str], str] = {}  # by replay and alias
+
+    def note(self, player: str, profile: Profile) -> None:
+        known_as = alias(profile.name, profile.face)
+        for round in profile.recent:
+            seat = (round.replay, known_as)
+            if self._owners.setdefault(seat, player) != player:
+                self._owners[seat] = known_as  # both played in it, so either may have sat there
+
+    def document(self, id: str, file: bytes, until: int) -> Change:
+        seats = {}
+        for seat, who in enumerate(msgspec.json.decode(zlib.decompress(file))["players"]):
+            if who and "bot" not in who:
+                known_as = alias(who["name"], who.get("face"))
+                seats[self._owners.get((id, known_as), known_as)] = seat
+        return StoredReplay(file, until, seats=seats).saved_as(id)
 
 
 def offer(id: str, sealed_token: bytes, until: int) -> Change:

@@ -50,6 +50,7 @@ FROM (SELECT player FROM players UNION SELECT player FROM profiles UNION SELECT 
 LEFT JOIN seen USING (player) LEFT JOIN players USING (player) LEFT JOIN bans USING (player)
 LEFT JOIN paces USING (player) LEFT JOIN profiles USING (player)
 """
+_PROFILES: Final = "SELECT player, name, face, settings, stats, recent FROM profiles"
 _SCORES: Final = "SELECT season, week, with_bots, wins, losses, points FROM scores WHERE player = ?"
 
 logger = logging.getLogger("four_colors")
@@ -135,8 +136,11 @@ def _documents(db: sqlite3.Connection) -> Iterator[Change]:
     (season,) = db.execute("SELECT max(season) FROM seasons").fetchone()
     yield site.Site(codes.new_seed(), season).saved_as(site.ID)
     yield from players(db)
+    replays = release_1.Replays()
+    for id, *profile in db.execute(_PROFILES):
+        replays.note(id, _profile(*profile))
     for id, until, replay in db.execute("SELECT id, keep_until, file FROM replays"):
-        yield release_1.replay(id, replay, until)
+        yield replays.document(id, replay, until)
     for key, token, until in db.execute("SELECT key, token, until FROM offers"):
         yield release_1.offer(key, token, until)
     for number, body in db.execute("SELECT number, body FROM posts WHERE topic = 'reports'"):
