@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from playwright.async_api import expect
 
 from server import codes
@@ -49,6 +50,23 @@ async def test_home_says_what_each_game_is_and_todays_deal_goes_on_though_the_da
     await ana.press("Go on with this try")
     await ana.sees("Try 1", "h1")
     assert ana.page.url == table
+
+
+@pytest.mark.parametrize("game", [{"daily": True}, {"challenge": 1}], ids=["daily", "step"])
+async def test_the_guide_and_the_keys_do_not_call_a_chosen_deal_a_match(serve, visit, game):
+    lobby = await serve(bot_delay=600)
+    tab = await lobby.create(token=token("Ana"), **game)
+    ana = await visit(f"http://127.0.0.1:{lobby.port}/?table={tab.table}", name="Ana")
+    await ana.page.wait_for_selector(".table")
+    await ana.settled()
+    await ana.page.keyboard.press("?")
+    await ana.sees("Try againN", "dialog")
+    await ana.close_dialogs()
+    await ana.menu("How to play")
+    await ana.sees("Scoring", "dialog")
+    await expect(ana("dialog")).not_to_contain_text("the match")
+    await ana.press("Keyboard")
+    await ana.sees("Try againN", "dialog:has(kbd)")
 
 
 async def test_home_shows_the_record_and_suggests_the_next_level(serve, visit):

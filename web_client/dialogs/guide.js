@@ -50,6 +50,7 @@ function guide(book, session) {
 	const unusual = Object.keys(textsOf("rule")).filter(
 		(rule) => rules[rule] !== classic[rule] && rules[rule] !== "off" && !TOLD_ELSEWHERE.includes(rule),
 	);
+	const howAMatchEnds = rules.target ? t("guide.target", { target: +rules.target }) : t("guide.oneRound");
 	return [
 		lesson("", t("guide.goal")),
 		...topic(
@@ -84,7 +85,7 @@ function guide(book, session) {
 			lesson(
 				"g9 rS W",
 				t(rules.teams ? "guide.teamValues" : "guide.values"),
-				rules.target ? t("guide.target", { target: +rules.target }) : t("guide.oneRound"),
+				view?.daily || view?.challenge ? "" : howAMatchEnds,
 			),
 		),
 		...topic(t("guide.controls"), lesson("", t("guide.tap"))),
@@ -93,7 +94,7 @@ function guide(book, session) {
 			"div",
 			"chips",
 			session && button(t("rules.title"), () => showRules(session), "chip"),
-			button(t("keys.title"), showKeys, "chip"),
+			button(t("keys.title"), () => showKeys(view), "chip"),
 			button(t("fair.title"), () => showFairness(view?.commitment, view?.result?.seed), "chip"),
 		),
 	];

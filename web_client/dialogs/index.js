@@ -5,14 +5,17 @@ export const openBoard = lazy(
 	() => import("./board.js"),
 	({ showBoard }) => showBoard(),
 );
-export const openKeys = lazy(
-	() => import("./keys.js"),
-	({ showKeys }) => showKeys(),
-);
 export const openSolo = lazy(
 	() => import("./solo.js"),
 	({ showSolo }) => showSolo(),
 );
+
+/** @param {View} [view] */
+export const openKeys = (view) =>
+	lazy(
+		() => import("./keys.js"),
+		({ showKeys }) => showKeys(view),
+	)();
 
 /** @param {App} app */
 export const openSettings = (app) =>

@@ -1,8 +1,10 @@
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { offered } from "../lib/may.js";
 import { t } from "../lib/words.js";
 
-export function showKeys() {
+/** @param {View} [view] of the table, if the list is opened at one */
+export function showKeys(view) {
 	const rows = [
 		["← →", t("keys.choose")],
 		[t("keys.playKeys"), t("keys.play")],
@@ -19,7 +21,7 @@ export function showKeys() {
 		["E", t("react.open")],
 		["V", t("keys.nextHand")],
 		["Esc", t("cancel")],
-		["N", t("menu.newMatch")],
+		["N", t(offered(view, "try_again") ? "solo.again" : "menu.newMatch")],
 		["M", t("keys.sound")],
 		["?", t("keys.list")],
 	];

@@ -1,3 +1,4 @@
+import { openKeys } from "../dialogs/index.js";
 import { COLORS } from "../lib/art.js";
 import { h } from "../lib/dom.js";
 import { focusAlong } from "../lib/keys.js";
@@ -128,6 +129,7 @@ export function tableScreen(context) {
 			1: act.call,
 			c: act.catchOrCall,
 			n: () => newMatch(context),
+			"?": () => openKeys(session.view),
 			...Object.fromEntries(COLORS.map((color) => [color, () => choice.pick(color)])),
 		},
 		update(view, events) {
