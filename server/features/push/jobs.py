@@ -22,6 +22,7 @@ from server.features.push.delivery import Deliveries, Push
 from server.features.push.keys import server_key
 from server.game.club.summary import ClubSummary
 from server.game.notifications import BEING_SENT, UNSENT, Notification, What
+from server.game.table import deadlines
 from server.game.table.log import TABLE_LOG
 from server.game.table.summary import TableSummary
 from server.rooms.node import Node
@@ -33,6 +34,7 @@ from server.store.set_aside import Unreadable
 
 _TAKEN_TOGETHER: Final = 20
 _USEFUL_MINUTES: Final[dict[What, int]] = {"nudge": 30, "next_game": 20, "seated": 10, "turn": 5}
+_LONGEST_ON_SHOW_MS: Final = 270_000  # `web_client/sw.js` cannot wait much longer to take it back
 
 
 class SendPushes(Job):
@@ -121,10 +123,10 @@ class SendPushes(Job):
         table = await documents.get(TableSummary, log) if what == "turn" else None
         lasts = None
         if table:
-            player, deadline = await self._turn_at(log)
+            player, left = await self._turn_at(log)
             browsers = {one: theirs for one, theirs in browsers.items() if one == player}
-            if deadline:  # a service that cannot reach the phone by then must drop it
-                until, lasts = min(until, deadline), deadline - self._store.now()
+            # A service that cannot reach the phone while the turn lasts must drop the push.
+            until, lasts = min(until, self._store.now() + left), min(left, _LONGEST_ON_SHOW_MS)
         club_log = table.club if table else log
         club = await documents.get(ClubSummary, club_log) if club_log else None
         if not (place := table or club) or (what == "next_game" and club and not club.next_game):
@@ -151,18 +153,23 @@ class SendPushes(Job):
         for error in filter(None, outcomes):
             raise error
 
-    async def _turn_at(self, log: str) -> tuple[str | None, int | None]:
-        """Give the player whose turn it is now, and when their time is up if that is still ahead.
+    async def _turn_at(self, log: str) -> tuple[str | None, int]:
+        """Give the player whose turn it is now, and how many milliseconds they have left.
 
-        A deadline that is past belongs to a table whose node stopped. Its clock will start again.
+        That is until their time is up or, with no clock, until a stand-in plays. If the moment is
+        past, they get a stand-in's usual wait: either the table's node stopped and its clock will
+        start again, or a stand-in is just taking over and they are being called back.
         """
-        table = None
+        table, timing = None, self._settings.timing
         with suppress(Refusal):  # its log cannot be read
             table = await read_only(log, TABLE_LOG, self._store)
         if not table or table.phase != "playing" or not table.round:
-            return None, None
-        who, deadline = table.people.get(table.round.turn), table.deadline or 0
-        return who.player if who else None, deadline if deadline > self._store.now() else None
+            return None, 0
+        if not (who := table.people.get(table.round.turn)):
+            return None, 0
+        ends = table.deadline or deadlines.stand_in_at(table, table.round.turn, timing) or 0
+        left = ends - self._store.now()
+        return who.player, left if left > 0 else timing.idle
 
     async def _readers(self, players: Sequence[str]) -> dict[str, str]:
         """Give those who are neither banned nor erased, each with their profile's settings."""

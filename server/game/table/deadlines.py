@@ -110,6 +110,16 @@ def leaves_at(table: Table, id: str, timing: Timing) -> int:
     return table.roster.people[id].waited_since + patience
 
 
+def stand_in_at(table: Table, seat: int, timing: Timing) -> int | None:
+    """When a stand-in takes this person's turn, if that is what happens unless they look."""
+    who = table.who(seat)
+    if who.looking or not table.policy.stands_in_for_absent:
+        return None
+    if who.expected:
+        return who.looked_away_at + timing.arrival
+    return None if table.deadline else who.looked_away_at + timing.idle
+
+
 def _on_result(dues: list[Due], table: Table, timing: Timing) -> None:
     if not table.cut_off and all(table.seat(seat).ready for seat in table.connected):
         dues.append((table.since, _move_on, 0))
@@ -125,13 +135,8 @@ def _in_play(dues: list[Due], table: Table, round: Round, timing: Timing) -> Non
     if table.seat(round.turn).plays_itself:
         move = bots.on_turn(table, round, timing)
         dues += (move, (move[0], _pass_over, round.turn))  # the second is in case the first fails
-    elif (
-        not (who := table.who(round.turn)).looking
-        and table.policy.stands_in_for_absent
-        and (who.expected or not table.deadline)
-    ):
-        patience = timing.arrival if who.expected else timing.idle
-        dues.append((who.looked_away_at + patience, play.stand_in, round.turn))
+    elif (at := stand_in_at(table, round.turn, timing)) is not None:
+        dues.append((at, play.stand_in, round.turn))
     elif table.deadline is not None:
         at = play.allowed_until(table, round.turn, table.deadline, timing)
         dues.append((at, play.time_out, round.turn))

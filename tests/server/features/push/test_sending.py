@@ -123,6 +123,25 @@ async def test_a_turn_is_announced_and_a_service_that_hangs_holds_up_no_move(lob
     assert waiting.view["step"] > step
 
 
+@pytest.mark.parametrize(
+    ("turn_seconds", "looked_away_ms", "lasts"),
+    [(0, 20_000, 40_000), (0, 90_000, 60_000), (300, 0, 270_000)],
+)
+async def test_a_turn_with_no_clock_or_a_long_one_is_not_left_on_show(
+    serve, service, monkeypatch, turn_seconds, looked_away_ms, lasts
+):
+    lobby = await serve(push_hosts=("127.0.0.1",), bot_delay=600)
+    players = await lobby.pair(rules={"turn_seconds": turn_seconds})
+    waiting = next(p for p in players if p.view["you"] != p.view["turn"])
+    browser = await service.browser().subscribe(waiting)
+    await waiting.do("looking", on=False)
+    store = lobby.service.node.store
+    monkeypatch.setattr(store, "now", lambda now=store.now: now() + looked_away_ms)
+    while waiting.view["turn"] != waiting.view["you"]:
+        await play_moves(players, 1)
+    assert lasts - 15_000 < (await browser.told())["lasts"] <= lasts
+
+
 async def test_a_turn_that_is_over_is_not_announced(lobby, service):
     players = await lobby.pair()
     waiting = next(p for p in players if p.view["you"] != p.view["turn"])
