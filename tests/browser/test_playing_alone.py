@@ -9,13 +9,13 @@ from server import codes
 from server.features.players.record import BotRecord, PlayerRecord
 from tests.support.saved import evening_of, token
 
-TAP_THROUGH_THE_TURN = """async () => {
+TAP_THROUGH_THE_TURN = """async (beforeIt) => {
     const pile = document.querySelector('.pile');
     const tap = () => pile.dispatchEvent(new MouseEvent('click', {bubbles: true, detail: 1}));
     await new Promise((done) => {
         new MutationObserver(() => document.querySelector('.mine') && done())
             .observe(document.querySelector('main'), {attributes: true});
-        tap();
+        if (beforeIt) tap();
     });
     for (const _ of [1, 2, 3]) tap();
 }"""
@@ -24,8 +24,16 @@ TAP_THROUGH_THE_TURN = """async () => {
 async def test_taps_that_hurry_the_bots_draw_no_card_and_a_later_one_does(sit):
     evening = evening_of("Ana", "easy").deal(["r1 r2", "r5 b8 b2"], lead=1, pile="g9")
     ana = await sit(evening, settings={"bot_delay": 5})
-    await ana.page.evaluate(TAP_THROUGH_THE_TURN)
+    await ana.page.evaluate(TAP_THROUGH_THE_TURN, True)
     await ana.play("r1")  # it could not be played after a draw
+    await expect(ana(".hand button")).to_have_count(1)
+
+
+async def test_a_first_tap_that_lands_as_the_turn_comes_draws_no_card(sit):
+    evening = evening_of("Ana", "easy").deal(["r1 r2", "r5 b8 b2"], lead=1, pile="g9")
+    ana = await sit(evening, settings={"bot_delay": 5})
+    await ana.page.evaluate(TAP_THROUGH_THE_TURN, False)
+    await ana.play("r1")
     await expect(ana(".hand button")).to_have_count(1)
 
 
