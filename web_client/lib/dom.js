@@ -73,9 +73,9 @@ export function patch(el, ...children) {
 /** What a player typed keeps its own direction, and no browser translates it. @param {string} text @param {string} [kind] */
 export const typed = (text, kind) => h("bdi", { class: kind, translate: "no" }, text);
 
-/** A name at a seat. Large text sizes it by its longest word, which then stays whole. @param {string} name */
-export function seatName(name) {
-	const el = typed(name, "name");
+/** A name in a narrow place. It is sized by its longest word, which then stays whole. @param {string} name */
+export function fittedName(name, kind = "") {
+	const el = typed(name, `name fitted ${kind}`.trim());
 	el.style.setProperty("--letters", `${Math.max(...name.split(/[\s-]/).map((word) => word.length))}`);
 	return el;
 }

@@ -6,7 +6,7 @@ import { codeText, showInvitation } from "../dialogs/invite.js";
 import { showPlayers } from "../dialogs/players.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { icon } from "../lib/art.js";
-import { button, field, h, patch, seatName, set, write } from "../lib/dom.js";
+import { button, field, fittedName, h, patch, set, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { may } from "../lib/may.js";
 import { change } from "../lib/player.js";
@@ -109,7 +109,7 @@ export function lobbyScreen(context) {
 			() => showPlayers(session),
 			portrait(who),
 			teamSign(who),
-			seatName(who.name),
+			fittedName(who.name),
 			mark && h("small", "quiet", mark),
 		);
 	}

@@ -5,7 +5,7 @@ import { invitation } from "../dialogs/invite.js";
 import { showRules } from "../dialogs/rules.js";
 import { icon, smallCard } from "../lib/art.js";
 import { dialog } from "../lib/dialog.js";
-import { fill, h, patch, set, typed, write } from "../lib/dom.js";
+import { fill, fittedName, h, patch, set, write } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { t } from "../lib/words.js";
 import { get } from "../net/api.js";
@@ -137,7 +137,7 @@ export function replayScreen(app, views, id) {
 				h(
 					"li",
 					{ key: seat, "aria-current": +seat === view.turn },
-					typed(view.seats[seat].name, "name"),
+					fittedName(view.seats[seat].name),
 					h("span", {}, ...cards.map(smallCard)),
 				),
 			),

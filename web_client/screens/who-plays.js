@@ -1,6 +1,6 @@
 // The faces of this device's players.
 import { icon } from "../lib/art.js";
-import { h, typed } from "../lib/dom.js";
+import { fittedName, h } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { playerIn, players } from "../lib/player.js";
 import { t } from "../lib/words.js";
@@ -12,7 +12,7 @@ export function whoPlays(chosen, tapped, add) {
 			"button",
 			{ key: slot, type: "button", "aria-pressed": chosen.includes(slot), onclick: () => tapped(slot) },
 			portrait(playerIn(slot)),
-			typed(playerIn(slot).name, "name"),
+			fittedName(playerIn(slot).name),
 		);
 	return h(
 		"div",

@@ -1,6 +1,6 @@
 // A question that comes with a card. Nothing is sent until it is answered, so closing it costs nothing.
 import { COLORS, shape } from "../lib/art.js";
-import { button, h, patch, set, typed } from "../lib/dom.js";
+import { button, fittedName, h, patch, set } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { t } from "../lib/words.js";
 import { showPanel } from "./panel.js";
@@ -89,7 +89,7 @@ export function picker() {
 							then,
 							advised,
 							portrait(who),
-							typed(who.name, "name"),
+							fittedName(who.name),
 							h("small", {}, t("cards", { count: who.cards })),
 							onMySide(now, +seat) && h("small", {}, t("team.partner")),
 						),

@@ -1,6 +1,6 @@
 // The end of a match: the places, and what was worth remembering.
 import { COLORS, icon, shape } from "../lib/art.js";
-import { h, typed } from "../lib/dom.js";
+import { fittedName, h } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { maybe, number, t } from "../lib/words.js";
 import { behind, byScore, whoWas, wonOverall } from "./tally.js";
@@ -24,7 +24,7 @@ export function podium(result, view) {
 			{ key: seat, "data-place": place, "data-mood": wonOverall(result, seat) && "glad" },
 			wonOverall(result, seat) && icon("crown"),
 			portrait(whoWas(result, view, seat)),
-			typed(names[seat], +seat === view.you ? "name mine" : "name"),
+			fittedName(names[seat], +seat === view.you ? "mine" : ""),
 			h(
 				"span",
 				"step",

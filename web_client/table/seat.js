@@ -1,6 +1,6 @@
 // One player's place at the table.
 import { cardArt, icon } from "../lib/art.js";
-import { button, fill, h, patch, seatName, set, typed, write } from "../lib/dom.js";
+import { button, fill, fittedName, h, patch, set, typed, write } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
 import { onMySide, scoreText, teamSign } from "./teams.js";
@@ -62,7 +62,7 @@ export function seatPlate(place, onCatch) {
 			write(set(count, { "aria-label": t("cards", { count: cards }), "data-cards": cards }), number(cards));
 			patch(
 				label,
-				seatName(name),
+				fittedName(name),
 				mine && seat !== view.you && h("span", "partner-tag", t("team.partner")),
 				bot && h("span", "unseen", t("seat.bot")),
 				h(

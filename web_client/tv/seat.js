@@ -1,6 +1,6 @@
 // One player at a table on the television: a face, with a fan of cards behind it.
 import { cardArt } from "../lib/art.js";
-import { h, seatName, set } from "../lib/dom.js";
+import { fittedName, h, set } from "../lib/dom.js";
 import { portrait } from "../lib/faces.js";
 import { number, t } from "../lib/words.js";
 import { wonOverall } from "../table/tally.js";
@@ -58,7 +58,7 @@ export function seatAt(view, seat, { seconds, fanned, reaction }) {
 			toPlay && seconds && h("span", { class: "seconds", role: "timer" }, seconds),
 			reaction && h("span", { key: reaction, class: "bubble", "aria-hidden": true }, reaction),
 		),
-		set(seatName(who.name), { "data-long": who.name.length > 9 }),
+		set(fittedName(who.name), { "data-long": who.name.length > 9 }),
 		h(
 			"small",
 			{ dir: document.dir },
