@@ -249,12 +249,19 @@ class Room(Generic[S, D]):
             self.run_soon(self._recover)
 
     async def _recover(self) -> None:
-        failures = self.recovery.failures
-        if self.store.shared or self.recovery.needed or self.state is None:
-            await self.catch_up()
-        if self.state and not self.state.closed:
-            await self.recovery.correct(self.state, self.commit)
-        self.recovery.recovered = failures
+        """Catch up, and correct the room. If the store fails or pauses meanwhile, do it again.
+
+        Clocks that were restarted before a long pause may have run out by its end.
+        """
+        while True:
+            failures = self.recovery.failures
+            if self.store.shared or self.recovery.needed or self.state is None:
+                await self.catch_up()
+            if self.state and not self.state.closed:
+                await self.recovery.correct(self.state, self.commit)
+            self.recovery.recovered = failures
+            if not self.recovery.needed:
+                break
         self._set_timer()
 
     def _set_timer(self) -> None:

@@ -116,21 +116,36 @@ async def test_with_too_little_room_the_rewrite_waits_and_says_so_once(path, mon
     await store.close()
 
 
-async def test_nobody_loses_a_turn_to_the_pause(serve, path, monkeypatch):
+@pytest.fixture
+async def paused(serve, path, monkeypatch):
+    """Ana's turn has just begun, and so has a rewrite that lasts until `end` is called."""
     lobby, vacuum, may_end = await serve(store=str(path)), purging._vacuum, threading.Event()
     monkeypatch.setattr(purging, "_vacuum", lambda path: may_end.wait(PATIENCE) and vacuum(path))
     (ana, ben), store = await lobby.pair(), lobby.service.node.store
-    room, whole_turn = lobby.room, lobby.room.state.deadline - store.now()
+    whole_turn = lobby.room.state.deadline - store.now()
     await store.purge()
     await eventually(lambda: store._purger.is_running)
-    await ana.send(**ana.next_move())  # so the next turn begins unseen
-    await eventually(room._queue.locked)
-    assert (await fetch(lobby.port, "/readyz"))[0] == 200
-    store.clock.set(store.now() + whole_turn - 1000)
-    may_end.set()
-    await ben.until(lambda view: view["step"] == 2)
-    await eventually(lambda: not room.recovery.needed)
-    assert room.state.deadline - store.now() > whole_turn / 2
+
+    async def end(ms_past_a_turn):
+        await eventually(lobby.room._queue.locked)  # a decision is waiting to be written
+        store.clock.set(store.now() + whole_turn + ms_past_a_turn)
+        may_end.set()
+        await eventually(lambda: not (lobby.room.recovery.needed or lobby.room._queue.locked()))
+        assert lobby.room.state.deadline - store.now() > whole_turn / 2
+
+    return SimpleNamespace(lobby=lobby, ana=ana, ben=ben, end=end)
+
+
+async def test_a_turn_that_begins_in_the_pause_gets_its_whole_time(paused):
+    await paused.ana.send(**paused.ana.next_move())
+    assert (await fetch(paused.lobby.port, "/readyz"))[0] == 200
+    await paused.end(-1000)
+    await paused.ben.until(lambda view: view["step"] == 2)
+
+
+async def test_nobody_loses_a_turn_to_a_pause_that_outlasts_it(paused):
+    await paused.end(2000)
+    await paused.ana.move()
 
 
 @pytest.fixture
