@@ -93,7 +93,11 @@ const app = {
 	claimPlayer: (secret, typed) =>
 		go(
 			() => import("./screens/claim-player.js"),
-			({ claimPlayer }, ended) => claimPlayer(app, secret, ended, typed),
+			({ claimPlayer }, ended) => {
+				// A link's secret must not stay in the history. Until now, a reload may have needed it.
+				if (location.hash) app.goTo("");
+				return claimPlayer(app, secret, ended, typed);
+			},
 		),
 };
 
@@ -108,10 +112,9 @@ function route() {
 			() => import("./operator/sign-in.js"),
 			({ openOperator }) => openOperator(app),
 		);
-	else if (player || move) {
-		app.goTo(""); // the secret must not stay in the address bar or the history
+	else if (player || move)
 		app.claimPlayer(player ? { token: player.slice(0, 32) } : { code: codeIn(`${move}`).slice(0, 15) });
-	} else if (replay)
+	else if (replay)
 		go(
 			() => import("./screens/replay.js"),
 			({ openReplay }, ended) => openReplay(app, codeIn(replay).slice(0, 24), ended),

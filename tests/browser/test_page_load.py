@@ -1,6 +1,7 @@
 """What the page fetches, and what an upgrade does to it. `tools.bench` measures its speed."""
 
 import asyncio
+import re
 from posixpath import basename
 
 import pytest
@@ -208,3 +209,24 @@ async def test_a_recovery_link_works_when_the_cached_page_is_out_of_date(
         relay.to_port = newer.port
         await come_back(laptop, f"{home}#player={token('Ana')}")
         await expect(laptop.page.locator(".resume")).to_be_visible()
+
+
+async def test_a_recovery_link_outlasts_a_failure_of_the_code_that_reads_it(serve, visit):
+    home = f"http://127.0.0.1:{(lobby := await serve()).port}/"
+    await (await lobby.connect()).ask("save_player", token=token("Ana"), name="Ana")
+    laptop = await visit(f"{home}healthz")
+    await laptop.page.route("**/later.js", lambda route: route.abort(), times=1)
+    await laptop.page.goto(f"{home}#player={token('Ana')}")
+    await laptop.sees("Ana", ".toast")
+    assert laptop.page.url == home
+
+
+async def test_a_page_with_neither_texts_nor_an_answer_about_the_cookie_mends_itself(serve, visit):
+    home = f"http://127.0.0.1:{(await serve()).port}/"
+    ana = await visit(f"{home}healthz")
+    await ana.page.route(re.compile("/en.js|/api/cookie/"), lambda route: route.abort())
+    await ana.page.goto(home)
+    await ana.page.wait_for_event("load")  # it has tried again
+    await ana.page.unroute_all()
+    await first_hand(ana)
+    assert not ana.problems

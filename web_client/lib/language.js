@@ -3,9 +3,12 @@ import { onChange, setting } from "./player.js";
 import { setLanguage } from "./words.js";
 
 let loading = Promise.resolve();
+/** @type {(value?: unknown) => void} */
+let gotTexts;
+const firstTexts = new Promise((resolve) => (gotTexts = resolve));
 
-/** Wait until the screen has been drawn in the language that is wanted now. */
-export const languageSettled = () => loading;
+/** Wait until there are texts, and the screen has been drawn in the language that is wanted now. */
+export const languageSettled = () => firstTexts.then(() => loading);
 
 /** @param {() => void} redraw called once the texts are there, and after each change */
 export function followLanguage(redraw) {
@@ -24,6 +27,7 @@ export function followLanguage(redraw) {
 		if (language !== wanted) return;
 		if (!texts) return void dispatchEvent(new Event("stale"));
 		setLanguage(language, texts.default);
+		gotTexts();
 		redraw();
 	}
 	onChange(follow);
