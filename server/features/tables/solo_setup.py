@@ -43,7 +43,7 @@ class SoloSetup:
         if command.challenge is None:
             day = solo_progress.checked_day(command.day, self._store.calendar_time())
             table.seed = await self._seed(day)
-            table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id))
+            table.daily = Daily(day, await self._count_a_try(viewer, day, command))
             return table, structs.replace(command, bots=daily.BOTS)
         record = await self._documents.get(PlayerRecord, viewer.player)
         highest = min(len(LADDER), (record.steps_won if record else 0) + 1)
@@ -70,14 +70,27 @@ class SoloSetup:
 
         await self._documents.transact(work)
 
-    async def _count_a_try(self, viewer: Viewer, day: str, id: str) -> int:
-        def change(record: PlayerRecord | None) -> PlayerRecord:
+    async def _count_a_try(self, viewer: Viewer, day: str, command: c.Create) -> int:
+        """Count a try, and give its number.
+
+        A request can be so slow that it is sent again. Once that copy has dealt, or the first
+        one's socket has been closed, the first counts for nothing.
+        """
+        code = await self.code_of_try(viewer, command)
+
+        async def work(transaction: Transaction) -> int:
+            record = await transaction.get(PlayerRecord, viewer.player)
             record = record or PlayerRecord(self._store.now(), viewer.source, uncharged=True)
             record.refuse_if("erased")
-            return solo_progress.trying(record, day, id)
+            if viewer.closing:
+                raise Refusal("try_again", "That took too long. Ask for the deal again.")
+            # The table is looked for after the record, which forgets the id once there is one.
+            if not (code and day in record.dailies and await self._store.read(code)):
+                record = solo_progress.trying(record, day, command.try_id)
+                transaction.put(viewer.player, record)
+            return record.dailies[day].tries
 
-        record = await self._documents.update(PlayerRecord, viewer.player, change)
-        return record.dailies[day].tries
+        return await self._documents.transact(work)
 
     async def _seed(self, day: str) -> str:
         """Give a day's seed. Every node finds the same one, and it tells nothing of other days."""

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from datetime import UTC, datetime
 from random import Random
@@ -6,12 +7,13 @@ import pytest
 
 from server.features.players import solo_progress
 from server.features.players.record import PlayerRecord
+from server.features.tables.solo_setup import SoloSetup
 from server.game.table import daily
 from server.game.table.record import Outcome, RoundRecord
 from server.store.errors import StoreDown
 from tests.support.positions import refused
 from tests.support.saved import token
-from tests.support.sockets import fetch
+from tests.support.sockets import eventually, fetch
 
 ANA = token("Ana")
 
@@ -158,6 +160,34 @@ async def test_a_deal_that_could_not_be_stored_costs_no_second_try(serve, monkey
         patch.setattr(lobby.service.node.store, "append", fail)
         assert await (await lobby.connect()).refused("create", **deal) == "store_down"
     assert (await lobby.create(**deal)).view["daily"]["tries"] == 1
+
+
+@pytest.mark.parametrize("slow_at", ["set_up", "code_of_try"])
+async def test_a_slow_request_that_its_copy_has_overtaken_costs_no_try(
+    serve, store_url, monkeypatch, slow_at
+):
+    lobby, step, stalled = await serve(store=store_url), getattr(SoloSetup, slow_at), []
+    deal, overtaken = {"token": ANA, "daily": True, "try_id": "same"}, asyncio.Event()
+
+    async def slow_once(self, viewer, command):
+        if not stalled:
+            stalled.append((viewer, asyncio.current_task()))
+            await overtaken.wait()
+        return await step(self, viewer, command)
+
+    monkeypatch.setattr(SoloSetup, slow_at, slow_once)
+    slow = await lobby.connect()
+    await slow.send("create", name="Ana", **deal)
+    await eventually(lambda: stalled)
+    (viewer, conversation), copy = stalled[0], await lobby.create(**deal)
+    await copy.sync()
+    if slow_at == "code_of_try":  # after a move, only its closed socket tells it from a new try
+        viewer.refuse_and_close("join_timeout", "")
+        await copy.move()
+    overtaken.set()
+    await slow.socket.close()
+    await conversation
+    assert (await get(lobby, "/api/solo"))["daily"]["tries"] == 1
 
 
 async def test_the_player_comes_with_their_progress_even_if_their_date_is_wrong(serve):
