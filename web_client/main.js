@@ -94,7 +94,7 @@ const app = {
 		go(
 			() => import("./screens/claim-player.js"),
 			({ claimPlayer }, ended) => {
-				// A link's secret must not stay in the history. Until now, a reload may have needed it.
+				// A link's secret must leave the history, but a reload needs it while this code loads.
 				if (location.hash) app.goTo("");
 				return claimPlayer(app, secret, ended, typed);
 			},

@@ -99,7 +99,7 @@ class Tables:
                     raise
         table = Table(codes.new_id(), command.rules or Rules(), source=viewer.source)
         if command.daily or command.challenge is not None:
-            table, command = await self._solo.set_up(viewer, command)
+            table, command = await self._solo.set_up(viewer, command, code)
         with self._node.visit(self.kind, code or codes.new_code()) as room:
             if not await room.create(table, decision, viewer):
                 if code:  # the same command came on another socket meanwhile

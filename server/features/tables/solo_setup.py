@@ -34,8 +34,13 @@ class SoloSetup:
         self._seeds: dict[str, str] = {}
         self._choosing = asyncio.Lock()
 
-    async def set_up(self, viewer: Viewer, command: c.Create) -> tuple[Table, c.Create]:
-        """Give the new table, and the command with its bots filled in."""
+    async def set_up(
+        self, viewer: Viewer, command: c.Create, code: str | None
+    ) -> tuple[Table, c.Create]:
+        """Give the new table, and the command with its bots filled in.
+
+        `code` is what `code_of_try` gave.
+        """
         if command.rules or command.bots or (command.daily and command.challenge is not None):
             raise Refusal("bad_message", "A daily deal or a challenge has its own rules and bots.")
         await self._results.count()
@@ -43,7 +48,7 @@ class SoloSetup:
         if command.challenge is None:
             day = solo_progress.checked_day(command.day, self._store.calendar_time())
             table.seed = await self._seed(day)
-            table.daily = Daily(day, await self._count_a_try(viewer, day, command))
+            table.daily = Daily(day, await self._count_a_try(viewer, day, command.try_id, code))
             return table, structs.replace(command, bots=daily.BOTS)
         record = await self._documents.get(PlayerRecord, viewer.player)
         highest = min(len(LADDER), (record.steps_won if record else 0) + 1)
@@ -70,13 +75,12 @@ class SoloSetup:
 
         await self._documents.transact(work)
 
-    async def _count_a_try(self, viewer: Viewer, day: str, command: c.Create) -> int:
+    async def _count_a_try(self, viewer: Viewer, day: str, id: str, code: str | None) -> int:
         """Count a try, and give its number.
 
         A request can be so slow that it is sent again. Once that copy has dealt, or the first
         one's socket has been closed, the first counts for nothing.
         """
-        code = await self.code_of_try(viewer, command)
 
         async def work(transaction: Transaction) -> int:
             record = await transaction.get(PlayerRecord, viewer.player)
@@ -86,7 +90,7 @@ class SoloSetup:
                 raise Refusal("try_again", "That took too long. Ask for the deal again.")
             # The table is looked for after the record, which forgets the id once there is one.
             if not (code and day in record.dailies and await self._store.read(code)):
-                record = solo_progress.trying(record, day, command.try_id)
+                record = solo_progress.trying(record, day, id)
                 transaction.put(viewer.player, record)
             return record.dailies[day].tries
 

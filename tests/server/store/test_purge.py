@@ -138,6 +138,7 @@ async def paused(serve, path, monkeypatch):
 
 async def test_a_turn_that_begins_in_the_pause_gets_its_whole_time(paused):
     await paused.ana.send(**paused.ana.next_move())
+    await eventually(paused.lobby.room._queue.locked)
     assert (await fetch(paused.lobby.port, "/readyz"))[0] == 200
     await paused.end(-1000)
     await paused.ben.until(lambda view: view["step"] == 2)

@@ -169,11 +169,11 @@ async def test_a_slow_request_that_its_copy_has_overtaken_costs_no_try(
     lobby, step, stalled = await serve(store=store_url), getattr(SoloSetup, slow_at), []
     deal, overtaken = {"token": ANA, "daily": True, "try_id": "same"}, asyncio.Event()
 
-    async def slow_once(self, viewer, command):
+    async def slow_once(self, viewer, *rest):
         if not stalled:
             stalled.append((viewer, asyncio.current_task()))
             await overtaken.wait()
-        return await step(self, viewer, command)
+        return await step(self, viewer, *rest)
 
     monkeypatch.setattr(SoloSetup, slow_at, slow_once)
     slow = await lobby.connect()
