@@ -163,9 +163,13 @@ async def test_a_timed_tournament_in_which_she_sleeps_through_the_final(serve, p
         await ana.until(lambda view: not view["tables"])
         await ana.do("seat_all")
         final = await table_of(lobby, ana)
-        while final.view["phase"] == "playing":  # Ana never plays a card, so the stand-in wins
+        while final.view["phase"] == "playing":  # Ana hoards her cards, so the stand-in wins
             await final.until(lambda view: view.get("turn", view["you"]) == view["you"])
-            await pass_the_turn(final)
+            # If she held the whole deck and never played, nobody could move again.
+            if final.view.get("playable") and len(final.view["hand"]) > 40:
+                await final.move()
+            else:
+                await pass_the_turn(final)
         await ana.until(lambda view: "champions" in view)
     assert final.view["result"]["stood_in"] == [1 - final.view["you"]]
     assert [champion["name"] for champion in ana.view["champions"]] == ["Ana"]

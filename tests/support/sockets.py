@@ -175,3 +175,11 @@ async def play_moves(players, count):
         await next(p for p in players if p.view.get("you") == view["turn"]).move()
         for player in players:
             await player.until(lambda seen, step=view["step"]: seen["step"] > step)
+
+
+async def play_to_the_end(players):
+    """Play a round that has just been dealt. Everyone moves first, so that it counts for all."""
+    await everyone_moves(players)
+    for player in players:
+        await player.sync()
+    await play_moves(players, 2000)

@@ -20,7 +20,7 @@ from server.store.sqlite.file import SCHEMA
 from tests.support.programs import four_colors
 from tests.support.released import SECOND_RELEASE
 from tests.support.saved import token
-from tests.support.sockets import Lobby, fetch, play_moves
+from tests.support.sockets import Lobby, fetch, play_to_the_end
 from tests.support.stored import restore
 
 FLAGS = ("--bot-delay", 0, "--unlimited", "--operator-password", "secret!", "--node-seconds", 1)
@@ -47,7 +47,7 @@ async def play_a_round(lobby, one, other):
     players.append(await lobby.join(players[0].table, other, token=token(other)))
     await players[0].do("start")
     await players[1].sync()
-    await play_moves(players, 2000)
+    await play_to_the_end(players)
     return players
 
 

@@ -24,7 +24,7 @@ from server.store import site
 from tests.support import rounds
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import fetch, play_moves
+from tests.support.sockets import fetch, play_to_the_end
 from tests.support.tables import Evening
 
 
@@ -244,7 +244,7 @@ def test_a_round_is_between_people_only_at_half_a_second_a_card(seconds, counts)
 async def test_a_round_at_machine_speed_is_only_on_the_board_of_all_games(serve):
     lobby = await serve(unlimited=False, messages_per_second=1000)
     players = await lobby.pair(rules={"starting_hand": 3})
-    await play_moves(players, 2000)
+    await play_to_the_end(players)
     assert await names(lobby) == []
     assert sorted(await names(lobby, "games=all")) == ["Ana", "Ben"]
 

@@ -9,7 +9,14 @@ from server.features.operator import jobs
 from server.features.players.results import Results
 from tests.support.programs import four_colors
 from tests.support.saved import CODE, evening_of, save, token
-from tests.support.sockets import PATIENCE, Lobby, eventually, everyone_moves, fetch, play_moves
+from tests.support.sockets import (
+    PATIENCE,
+    Lobby,
+    eventually,
+    everyone_moves,
+    fetch,
+    play_to_the_end,
+)
 
 PASSWORD = "open sesame"
 BEN = codes.hashed(token("Ben"))
@@ -141,8 +148,7 @@ async def test_the_command_line_does_the_same_while_the_server_runs(serve, store
 
 async def test_each_players_pace_is_measured(nodes):
     players = await nodes[0].pair(rules={"starting_hand": 3})
-    while players[0].view["phase"] == "playing":
-        await play_moves(players, 100)
+    await play_to_the_end(players)
     board = (await operate(nodes[0]))["board"]
     assert [type(row["seconds_a_round"]) for row in board] == [float, float]
 

@@ -16,7 +16,12 @@ from server.features.replays.checking import check
 from server.features.replays.reading import read_replay
 from tests.support.released import SECOND_RELEASE
 from tests.support.saved import token
-from tests.support.sockets import Lobby, eventually, fetch, play_moves
+from tests.support.sockets import (
+    Lobby,
+    eventually,
+    fetch,
+    play_to_the_end,
+)
 
 NAME, SECRET = "Quetzal", "open sesame"
 HERS, BENS = token("Ana"), token("Ben")
@@ -36,7 +41,7 @@ async def club_match(lobby, members):
     await members[0].until(lambda view: "table" in view["members"]["m1"])
     code = members[0].view["members"]["m1"]["table"]
     players = [await lobby.join(code, token=member.token) for member in members]
-    await play_moves(players, 2000)
+    await play_to_the_end(players)
     await members[0].until(lambda view: not view["tables"])
     return players
 
@@ -340,7 +345,7 @@ async def test_people_who_leave_an_open_tables_lobby_free_their_places(serve):
 async def test_nobody_is_listed_without_a_name_of_their_own(serve):
     lobby = await serve()
     await ask(lobby, "save_player", token=HERS, face=1)
-    await play_moves(await lobby.pair(name="Player", token=HERS, rules=SHORT), 2000)
+    await play_to_the_end(await lobby.pair(name="Player", token=HERS, rules=SHORT))
     board = await get(lobby, "/api/leaderboard")
     assert ([row["name"] for row in board["rows"]], board["needs_name"]) == (["Ben"], True)
     await ask(lobby, "save_player", token=HERS, name=NAME)
